@@ -1,0 +1,79 @@
+"""Reading and writing whole files, with errors that a player can act on."""
+
+import codecs
+import os
+import secrets
+from pathlib import Path
+
+from kit.play.objections import BadFile
+
+FilePath = str | os.PathLike[str]
+
+MEGABYTE = 1_000_000
+
+
+def read_bytes(path: FilePath, limit: int) -> bytes:
+    """A file's content, refused unread past `limit` bytes."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            content = file.read(limit + 1)
+    except FileNotFoundError:
+        raise BadFile(f"{path}: there is no such file. Check its name and folder.") from None
+    except (OSError, ValueError) as error:
+        raise BadFile(f"{path}: it can't be opened ({_cause(error)}). Choose another file.") from None
+    if len(content) > limit:
+        raise too_large(path, limit)
+    return content
+
+
+def too_large(path: FilePath, limit: int) -> BadFile:
+    return BadFile(f"{path}: it is over the limit of {limit / MEGABYTE:g} MB. Is it the right file?")
+
+
+def decode(content: bytes) -> str:
+    """Text as editors save it: UTF-8, UTF-16 or Windows' Western encoding, with any line ends."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = content.decode("utf-16", errors="replace")
+    elif content[:4].count(0) == 2:
+        text = content.decode("utf-16-be" if content[0] == 0 else "utf-16-le", errors="replace")
+    else:
+        try:
+            text = content.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = content.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_bytes(path: FilePath, content: bytes) -> None:
+    """Write a file whole or not at all, so that a failure leaves the last good one."""
+    target = Path(path).expanduser()
+    draft = target.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        mend = "Any earlier file there is unharmed; try another name or folder."
+        raise BadFile(f"{path}: it can't be written ({_cause(error)}). {mend}") from None
+
+
+def file_name(title: str) -> str:
+    """A player's words as a name that stays in its folder on any system.
+
+    >>> file_name("../Côte 112: the <sequel>")
+    'Côte 112 the sequel'
+    """
+    words = "".join(letter if letter.isalnum() or letter in "-_'()" else " " for letter in title).split()
+    name = " ".join(words)[:60].strip() or "untitled"
+    devices = {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))}
+    return f"{name}_" if name.lower() in devices else name
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

@@ -1,0 +1,185 @@
+"""Saves: versioned JSON that holds a table, or a game with its whole history."""
+
+import importlib
+import json
+import re
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter, ValidationError, with_config
+
+from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes, write_bytes
+from kit.play.checked import STRICTURES, faults
+from kit.play.dice import Throw
+from kit.play.game import GAMES, Game
+from kit.play.history import Entry, Record, Step
+from kit.play.names import choose
+from kit.play.objections import BadFile, Illegal, impossible
+from kit.table.table import Table
+
+FORMAT = 1
+LARGEST = 50 * MEGABYTE
+MOST_STEPS = 100_000
+
+
+@with_config(STRICTURES)
+@dataclass
+class _SavedStep:
+    action: str
+    given: dict[str, Any]
+    turn: int
+    when: str
+    what: str
+    dice: tuple[Throw, ...] = ()
+    overruled: tuple[str, ...] = ()
+
+
+@with_config(STRICTURES)
+@dataclass
+class _SavedGame:
+    seed: Annotated[int, Field(ge=0)]
+    position: Annotated[int, Field(ge=0)]
+    start: dict[str, Any]
+    state: dict[str, Any]
+    steps: Annotated[list[_SavedStep], Field(max_length=MOST_STEPS)]
+
+
+def save(table_or_game: Table | Game[Any], path: FilePath) -> None:
+    """Write a table or a game to a JSON file."""
+    write_bytes(path, to_bytes(table_or_game))
+
+
+def load(path: FilePath) -> Any:
+    """The table or game in a file that `save` wrote."""
+    return from_bytes(read_bytes(path, LARGEST), str(path))
+
+
+def kind_of(path: Path) -> str | None:
+    """What a save says that it holds, from a glance at its first lines; None if they don't tell."""
+    try:
+        with path.open("rb") as file:
+            found = re.match(r'\s*{\s*"zerzura":\s*\d+,\s*"kind":\s*"([\w.]+)"', decode(file.read(400)))
+    except OSError:
+        return None
+    return found[1] if found else None
+
+
+def to_bytes(thing: Table | Game[Any]) -> bytes:
+    if isinstance(thing, Table):
+        return _written("table", _dump(thing))
+    if isinstance(thing, Game):
+        return record_to_bytes(thing.kind, thing.record())
+    raise impossible(
+        "Saves", f"Only a table or a game can be saved, not {thing!r:.40}. The path goes second."
+    )
+
+
+def record_to_bytes(kind: str, record: Record[Any]) -> bytes:
+    return _written(kind, _dump(_saved(record)))
+
+
+def _written(kind: str, body: dict[str, Any]) -> bytes:
+    # A line for each field, piece and step keeps a save small, yet readable in a diff.
+    fields = {"zerzura": FORMAT, "kind": kind} | body
+    line = partial(json.dumps, ensure_ascii=False, allow_nan=False)
+    rows = [
+        f'"{key}": '
+        + ("[\n" + ",\n".join(map(line, value)) + "\n]" if isinstance(value, list) else line(value))
+        for key, value in fields.items()
+    ]
+    return ("{\n" + ",\n".join(rows) + "\n}\n").encode()
+
+
+def from_bytes(content: bytes, name: str) -> Table | Game[Any]:
+    fields = _envelope(decode(content), name)
+    kind = fields.pop("kind", None)
+    try:
+        if kind == "table":
+            table: Table = _adapter(Table).validate_python(fields)
+            return table
+        game = _game_of(kind, name)
+        return game.from_record(_record(game, _adapter(_SavedGame).validate_python(fields)))
+    except (ValidationError, Illegal) as error:
+        found = faults(error) if isinstance(error, ValidationError) else error.objections
+        causes = " ".join(objection.message for objection in found)
+        raise BadFile(f"{name}: this save is damaged. {causes} Mend that, or open an earlier copy.") from None
+
+
+def _envelope(text: str, name: str) -> dict[str, Any]:
+    """The fields of a save whose format this release can read."""
+    foreign = BadFile(f"{name}: this is not a Zerzura save. Choose a file made by Save or Download.")
+    if not text.strip():
+        raise BadFile(f"{name}: the file is empty. Open an earlier copy, or the autosave.")
+    try:
+        fields = json.loads(text)
+    except json.JSONDecodeError as error:
+        if '"zerzura"' not in text:
+            raise foreign from None
+        cause = "damaged" if text.count("{") == text.count("}") else "cut off"
+        where = f"line {error.lineno}, column {error.colno}"
+        raise BadFile(
+            f"{name}: this save is {cause} at {where}. Open an earlier copy, or the autosave."
+        ) from None
+    except (RecursionError, ValueError):
+        raise foreign from None
+    version = fields.pop("zerzura", None) if isinstance(fields, dict) else None
+    if type(version) is not int or version < 1:
+        raise foreign
+    if version > FORMAT:
+        raise BadFile(
+            f"{name}: this save is in format {version}, from a newer Zerzura; this one reads format {FORMAT}. "
+            "Upgrade Zerzura to open it."
+        )
+    return dict(fields)
+
+
+def _game_of(kind: object, name: str) -> type[Game[Any]]:
+    """The game that a save names, which is imported only if it is one of the kit's own."""
+    if isinstance(kind, str) and re.fullmatch(r"[a-z][a-z_]*(\.[a-z][a-z_]*)?", kind) and kind not in GAMES:
+        try:
+            if find_spec(f"kit.games.{kind}"):
+                importlib.import_module(f"kit.games.{kind}")
+        except ModuleNotFoundError:
+            pass
+    if not isinstance(kind, str) or kind not in GAMES:
+        raise BadFile(
+            f"{name}: this is a save of {kind!r:.60}, a game unknown here. "
+            "Upgrade Zerzura, or run the code that defines the game first."
+        )
+    return GAMES[kind]
+
+
+def _saved(record: Record[Any]) -> _SavedGame:
+    steps = [
+        _SavedStep(type(s.action).__name__, _dump(s.action), s.turn, *s.entry, s.throws, s.overruled)
+        for s in record.steps
+    ]
+    return _SavedGame(record.seed, record.position, _dump(record.start), _dump(record.state), steps)
+
+
+def _record(game: type[Game[Any]], saved: _SavedGame) -> Record[Any]:
+    if saved.position > len(saved.steps):
+        raise impossible("Saves", f"It stands at step {saved.position} of only {len(saved.steps)}.")
+    actions = {action.__name__: action for action in game.actions}
+    steps = []
+    for step in saved.steps:
+        if not all(1 <= face <= 6 for throw in step.dice for face in throw.faces):
+            raise impossible("Saves", f"Step {len(steps) + 1} has a die that isn't from 1 to 6.")
+        action = _adapter(actions[choose(step.action, actions, "action")]).validate_python(step.given)
+        steps.append(Step(action, step.turn, step.dice, step.overruled, partial(Entry, step.when, step.what)))
+    start, state = (_adapter(game.state_type).validate_python(each) for each in (saved.start, saved.state))
+    game.audit(start)
+    game.audit(state)
+    return Record(saved.seed, start, tuple(steps), saved.position, state)
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _dump(value: object) -> dict[str, Any]:
+    return dict(_adapter(type(value)).dump_python(value, mode="json"))

@@ -1,0 +1,82 @@
+"""Frozen data that checks what it is given, and complains in a player's words."""
+
+import dataclasses
+import functools
+from typing import Annotated, Any, TypeVar, cast, dataclass_transform
+
+import pydantic
+from pydantic import AfterValidator, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from kit.play.objections import Illegal, Objection, impossible
+
+T = TypeVar("T")
+
+STRICTURES = ConfigDict(allow_inf_nan=False, extra="forbid")
+LONGEST_NAME = 80
+MOST_FAULTS = 10
+
+
+def _one_line(text: str) -> str:
+    words = " ".join(text.split())
+    if not words:
+        raise impossible("Names", "A name is empty. Type at least one letter.")
+    if len(words) > LONGEST_NAME:
+        raise impossible("Names", f"{words[:20]!r}... has {len(words)} letters; the limit is {LONGEST_NAME}.")
+    return words
+
+
+Title = Annotated[str, AfterValidator(_one_line)]
+Number = Annotated[float, Field(ge=-1e6, le=1e6, allow_inf_nan=False)]
+Point = tuple[Number, Number]
+
+
+def faults(error: ValidationError) -> list[Objection]:
+    """A validation error as objections, one for each value at fault."""
+    details = error.errors(include_url=False)[:MOST_FAULTS]
+    return [objection for detail in details for objection in _explain(detail, error.title)]
+
+
+def _explain(detail: ErrorDetails, subject: str) -> tuple[Objection, ...]:
+    if isinstance(cause := detail.get("ctx", {}).get("error"), Illegal):
+        return cause.objections
+    place = ".".join(str(part) for part in detail["loc"] if "[" not in str(part)) or "it"
+    if detail["type"].startswith("missing"):
+        message = f"{place} is missing."
+    elif detail["type"].startswith(("unexpected", "extra")):
+        message = f"{place} is not something that it takes."
+    else:
+        wanted = detail["msg"].replace("Input should", "it should").removeprefix("Value error, ")
+        message = f"{place} is {detail['input']!r:.60}, but {wanted[0].lower()}{wanted[1:]}."
+    return (Objection(subject, message, firm=True),)
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))
+def checked(cls: type[T]) -> type[T]:
+    """Make a frozen dataclass whose arguments are converted to their types, or refused as `Illegal`."""
+    made = pydantic.dataclasses.dataclass(cls, frozen=True, config=STRICTURES)
+    validate = made.__init__
+    positional = [field.name for field in dataclasses.fields(made) if not field.kw_only]
+
+    @functools.wraps(validate)
+    def build(self: Any, *args: Any, **kwargs: Any) -> None:
+        # Passing by name makes an error name the argument, not its position.
+        named = dict(zip(positional, args, strict=False))
+        if len(named) < len(args) or named.keys() & kwargs.keys():
+            raise TypeError(f"{cls.__name__} takes {', '.join(positional) or 'nothing'}, once each")
+        try:
+            validate(self, **named, **kwargs)
+        except ValidationError as error:
+            raise Illegal(*faults(error)) from None
+
+    made.__init__ = build  # type: ignore[method-assign]
+    return cast(type[T], made)
+
+
+def whole_number(value: Any, what: str, least: int = 0, most: int | None = None) -> int:
+    """A function's argument as an int within bounds."""
+    whole = not isinstance(value, bool) and hasattr(value, "__index__")
+    if not whole or value < least or (most is not None and value > most):
+        bounds = f"{least} or more" if most is None else f"from {least} to {most}"
+        raise impossible(what.capitalize(), f"{value!r:.40} won't do; give a whole number {bounds}.")
+    return int(value)

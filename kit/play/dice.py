@@ -1,0 +1,184 @@
+"""Dice as an argument: a rule asks for a roll, and doesn't know who throws it."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from hashlib import shake_128
+from itertools import groupby
+from typing import Any, Generic, TypeVar
+
+from kit.play.checked import whole_number
+from kit.play.names import counted
+from kit.play.objections import Illegal, Objection, impossible
+
+T = TypeVar("T", bound=Hashable)
+
+Occasion = tuple[int, str, str]  # turn, actor, purpose
+
+
+@dataclass(frozen=True)
+class Die(Generic[T]):
+    """What each face from 1 to 6 means, with a `note` such as " (assumed)" if nothing confirms it."""
+
+    outcomes: tuple[T, ...]
+    note: str = ""
+
+    @cached_property
+    def is_test(self) -> bool:
+        return isinstance(self.outcomes[0], bool)
+
+    @cached_property
+    def legend(self) -> str:
+        """The die as a rulebook prints it.
+
+        >>> at_least(3).legend, Die(("wet", "wet", "dry", "dry", "dry", "dust")).legend
+        ('3+', '1-2 wet, 3-5 dry, 6 dust')
+        """
+        if self.is_test:
+            return f"{self.outcomes.count(False) + 1}+{self.note}"
+        if self.outcomes == D6.outcomes:
+            return ""
+        return (
+            ", ".join(f"{span} {self.outcomes[int(span[0]) - 1]}" for span in dict.fromkeys(self._spans))
+            + self.note
+        )
+
+    @cached_property
+    def _spans(self) -> list[str]:
+        """For each face, the run of faces that mean the same."""
+        runs = [list(run) for _, run in groupby(range(1, 7), key=lambda face: self.outcomes[face - 1])]
+        return [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs for _ in run]
+
+    def needed(self, faces: Sequence[int]) -> str:
+        """A test's score, or the row of a table that one die fell on."""
+        if self.is_test or len(faces) > 1 or not self.legend:
+            return self.legend
+        return self._spans[faces[0] - 1] + self.note
+
+    def read(self, faces: Sequence[int]) -> str:
+        """What some faces come to, in a word or two."""
+        outcomes = [self.outcomes[face - 1] for face in faces]
+        if not self.is_test:
+            return ", ".join(map(str, outcomes))
+        if len(faces) == 1:
+            return "passed" if outcomes[0] else "failed"
+        return f"{outcomes.count(True)} of {len(faces)}"
+
+
+D6 = Die((1, 2, 3, 4, 5, 6))
+
+
+@cache
+def at_least(score: int, note: str = "") -> Die[bool]:
+    """The test that passes on `score` or more."""
+    return Die(tuple(face >= score for face in range(1, 7)), note)
+
+
+@dataclass(frozen=True)
+class Roll(Generic[T]):
+    """A rule's request for dice."""
+
+    purpose: str
+    actor: str
+    die: Die[T]
+    count: int = 1
+
+    def __str__(self) -> str:
+        legend = f" ({self.die.legend})" if self.die.legend else ""
+        return f"{counted(self.count, 'die', 'dice')} for {self.actor}: {self.purpose}{legend}"
+
+
+@dataclass(frozen=True)
+class Throw:
+    """A roll as it fell; `real` if a player gave the faces."""
+
+    purpose: str
+    actor: str
+    faces: tuple[int, ...]
+    needed: str
+    outcome: str
+    real: bool = False
+
+    def __str__(self) -> str:
+        needed = f" [{self.needed}]" if self.needed else ""
+        faces = " ".join(map(str, self.faces))
+        return f"{self.actor}, {self.purpose}{needed}: {faces}" + f", {self.outcome}" * (
+            self.outcome != faces
+        )
+
+
+class NeedsRoll(Illegal):
+    """The faces given ran out before `roll`."""
+
+    roll: Roll[Any]
+
+
+class Dice(ABC):
+    """Whatever answers a rule's rolls."""
+
+    @abstractmethod
+    def answer(self, roll: Roll[T]) -> Sequence[T]:
+        """An outcome for each die of the roll, in no particular order."""
+
+    def roll(self, purpose: str, actor: str, die: Die[T]) -> T:
+        """The outcome of one die."""
+        return self.answer(Roll(purpose, actor, die))[0]
+
+    def tally(self, purpose: str, actor: str, die: Die[T], count: int) -> Counter[T]:
+        """How many of `count` dice give each outcome."""
+        return Counter(self.answer(Roll(purpose, actor, die, count)) if count > 0 else ())
+
+
+class Cup(Dice):
+    """The dice for one action, which remembers its `throws`.
+
+    With no `script` the faces derive from the seed, the turn, the actor, the purpose and how many such
+    rolls came `earlier`, so neither undo nor reordering re-rolls them. A script gives the faces instead,
+    with None for any die that the seed should throw.
+    """
+
+    def __init__(
+        self,
+        seed: int = 1,
+        turn: int = 0,
+        earlier: Mapping[Occasion, int] | None = None,
+        script: Sequence[int | None] | None = None,
+    ) -> None:
+        self.throws: list[Throw] = []
+        self._seed, self._turn, self._earlier = seed, turn, earlier or {}
+        self._repeats: dict[Occasion, int] = {}
+        self._script = None if script is None else [_face(face) for face in script]
+
+    def answer(self, roll: Roll[T]) -> Sequence[T]:
+        faces, real = self._seeded(roll), False
+        if self._script is not None:
+            if len(self._script) < roll.count:
+                error = NeedsRoll(Objection("Dice", f"The next roll is {roll}. Add its faces.", firm=True))
+                error.roll = roll
+                raise error
+            given, self._script = self._script[: roll.count], self._script[roll.count :]
+            faces, real = tuple(mine or its for mine, its in zip(given, faces, strict=True)), any(given)
+        self.throws.append(
+            Throw(roll.purpose, roll.actor, faces, roll.die.needed(faces), roll.die.read(faces), real)
+        )
+        return [roll.die.outcomes[face - 1] for face in faces]
+
+    def require_empty(self) -> None:
+        """Refuse a script with faces to spare, which were surely meant for something."""
+        if self._script:
+            used = counted(sum(len(throw.faces) for throw in self.throws), "die", "dice")
+            raise impossible("Dice", f"This took {used}, and {self._script} went unused. Leave them out.")
+
+    def _seeded(self, roll: Roll[T]) -> tuple[int, ...]:
+        occasion = (self._turn, roll.actor, roll.purpose)
+        repeat = self._repeats.get(occasion, self._earlier.get(occasion, 0))
+        self._repeats[occasion] = repeat + 1
+        key = f"{self._seed}|{self._turn}|{roll.actor}|{roll.purpose}|{repeat}"
+        noise = shake_128(key.encode()).digest(8 * roll.count)
+        return tuple(int.from_bytes(noise[at : at + 8]) % 6 + 1 for at in range(0, len(noise), 8))
+
+
+def _face(face: object) -> int | None:
+    return None if face is None else whole_number(face, "a die's face", 1, 6)

@@ -1,0 +1,116 @@
+"""Every value that no rule sheet prints, with its standing, so that a player can correct it."""
+
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+
+from pydantic import BaseModel, Field, ValidationError, model_validator
+
+from kit.play.checked import STRICTURES, faults
+from kit.play.dice import Die
+from kit.play.names import Name, choose, require_unique
+from kit.play.objections import Illegal
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+T = TypeVar("T")
+
+
+class Standing(Name):
+    PRINTED = "printed"  # on the rule sheet
+    PUBLISHED = "published"  # in a public play aid, but not checked against the rulebook
+    ASSUMED = "assumed"  # our reading: nothing confirms it
+    HOUSE_RULE = "house rule"  # changed by the player
+
+
+def _setting(standing: Standing, value: T, meaning: str) -> T:
+    return cast(T, Field(value, description=meaning, json_schema_extra={"standing": standing}))
+
+
+def printed(value: T, meaning: str) -> T:
+    return _setting(Standing.PRINTED, value, meaning)
+
+
+def published(value: T, meaning: str) -> T:
+    return _setting(Standing.PUBLISHED, value, meaning)
+
+
+def assumed(value: T, meaning: str) -> T:
+    return _setting(Standing.ASSUMED, value, meaning)
+
+
+class Rules(BaseModel):
+    """A game's house rules; each game declares its own with `printed`, `published` and `assumed`."""
+
+    model_config = STRICTURES | {"frozen": True, "validate_default": True, "title": "House rules"}
+
+    def __init__(self, /, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            raise Illegal(*faults(error)) from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_out(cls, values: Any) -> Any:
+        if not isinstance(values, Mapping):
+            return values
+        require_unique(map(str, values), "house rules")
+        return {choose(key, cls.model_fields, "house rule"): value for key, value in values.items()}
+
+    def amended(self, changes: Mapping[str, Any]) -> Self:
+        """These rules with some values changed."""
+        named = {choose(key, type(self).model_fields, "house rule"): value for key, value in changes.items()}
+        return type(self)(**dict(self) | named)
+
+    def standing(self, key: str) -> Standing:
+        """How far one value can be trusted."""
+        setting = type(self).model_fields[key]
+        if getattr(self, key) != setting.default:
+            return Standing.HOUSE_RULE
+        return cast(dict[str, Standing], setting.json_schema_extra)["standing"]
+
+    def note(self, *keys: str) -> str:
+        """What to print after a sentence that leans on these values: " (assumed)", for one."""
+        standings = {self.standing(key) for key in keys}
+        return next((f" ({s})" for s in (Standing.HOUSE_RULE, Standing.ASSUMED) if s in standings), "")
+
+    def die(self, key: str) -> Die[Any]:
+        """The die whose six faces a setting lists."""
+        return Die(cast(tuple[Hashable, ...], getattr(self, key)), self.note(key))
+
+    def options(self, key: str, present: Name) -> list[Name]:
+        """The words that may stand in a setting where one stands now."""
+        return list(type(present))
+
+    def rows(self) -> list[tuple[str, str, Standing, str]]:
+        """Each setting's key, value in words, standing and meaning."""
+        settings = type(self).model_fields
+        return [(k, in_words(v), self.standing(k), settings[k].description or "") for k, v in self]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each setting."""
+        import pandas as pd
+
+        return pd.DataFrame(self.rows(), columns=["rule", "value", "standing", "meaning"]).set_index("rule")
+
+    def _repr_html_(self) -> str:
+        return self.to_frame().to_html()
+
+    def __repr_args__(self) -> list[tuple[str, Any]]:
+        return [(key, value) for key, value in self if self.standing(key) == Standing.HOUSE_RULE]
+
+
+def in_words(value: Any) -> str:
+    """A setting as a player would say it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:g}"
+    if hasattr(value, "_asdict"):
+        return ", ".join(f"{key.replace('_', ' ')} {in_words(part)}" for key, part in value._asdict().items())
+    if isinstance(value, tuple):
+        if len(value) == 6 and all(isinstance(face, Name) for face in value):
+            return Die(value).legend
+        return "; ".join(map(in_words, value))
+    return str(value)

@@ -1,0 +1,1 @@
+"""The physical table: units, pieces and their geometry."""

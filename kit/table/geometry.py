@@ -1,0 +1,104 @@
+"""Shapely geometry as checked data, and the few measures that every game takes."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
+
+import numpy as np
+import shapely
+from pydantic import PlainSerializer, PlainValidator
+from shapely import Geometry
+
+from kit.play.checked import Point
+from kit.play.objections import impossible
+from kit.table.units import TOLERANCE
+
+MOST_CORNERS = 5_000
+FURTHEST = 1e6
+
+
+def sound(shape: Any) -> Geometry:
+    """A shapely geometry, or its GeoJSON, once it is known to be fit to measure."""
+    if isinstance(shape, Mapping):
+        try:
+            with np.errstate(invalid="ignore"):
+                shape = shapely.geometry.shape(shape)
+        except (
+            ArithmeticError,
+            AttributeError,
+            LookupError,
+            TypeError,
+            ValueError,
+            shapely.errors.ShapelyError,
+        ):
+            raise impossible("Shapes", "A shape's coordinates are damaged. Draw it again.") from None
+    if not isinstance(shape, Geometry):
+        raise impossible("Shapes", f"{shape!r:.40} is not a shape. Try shapely.box(10, 10, 22, 18).")
+    if shape.is_empty:
+        raise impossible("Shapes", "The shape is empty. Give it at least three corners.")
+    corners = shapely.get_coordinates(shape)
+    if len(corners) > MOST_CORNERS:
+        raise impossible("Shapes", f"The shape has {len(corners)} corners; simplify it to {MOST_CORNERS}.")
+    if not (abs(corners) <= FURTHEST).all():
+        raise impossible("Shapes", "A corner of the shape is NaN, infinite or huge. Give it plain numbers.")
+    if not shape.is_valid:
+        reason, _, place = shapely.is_valid_reason(shape).rstrip("]").partition("[")
+        fault = "crosses itself" if "intersection" in reason else f"is malformed ({reason.lower()})"
+        near = ", ".join(f"{float(number):.4g}" for number in place.split()[:2])
+        raise impossible(
+            "Shapes", f"The shape {fault} near ({near}). List its corners in order round the edge."
+        )
+    return shapely.force_2d(shape) if shape.has_z else shape
+
+
+Shape = Annotated[Any, PlainValidator(sound), PlainSerializer(lambda shape: shape.__geo_interface__)]
+
+
+def overlap(one: Geometry, other: Geometry) -> Geometry | None:
+    """Where two areas overlap, or None if they only touch or lie apart."""
+    if not one.intersects(other):
+        return None
+    shared = one.intersection(other)
+    return shared if shared.area > TOLERANCE * shared.length else None
+
+
+def centre_of(shape: Geometry) -> Point:
+    centre = shape.centroid
+    return centre.x, centre.y
+
+
+def middle(points: Iterable[Point]) -> Point:
+    xs, ys = zip(*points, strict=True)
+    return sum(xs) / len(xs), sum(ys) / len(ys)
+
+
+def heading(start: Point, end: Point) -> float:
+    """The direction from one point to another, in degrees anticlockwise from east."""
+    return math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) % 360
+
+
+def carried(point: Point, by: Point = (0, 0), turn: float = 0, about: Point = (0, 0)) -> Point:
+    """A point turned anticlockwise about another, then slid."""
+    cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    x, y = point[0] - about[0], point[1] - about[1]
+    return about[0] + x * cos - y * sin + by[0], about[1] + x * sin + y * cos + by[1]
+
+
+def moved(shape: Geometry, by: Point = (0, 0), turn: float = 0, about: Point = (0, 0)) -> Geometry:
+    """A shape turned anticlockwise about a point, then slid."""
+    if not turn:
+        return shapely.transform(shape, lambda corners: corners + by)
+    cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    return shapely.transform(
+        shape, lambda corners: (corners - about) @ [[cos, sin], [-sin, cos]] + about + by
+    )
+
+
+def rectangle(centre: Point, along: float, across: float, facing: float = 0) -> Geometry:
+    """A rectangle that measures `along` in the direction that it faces."""
+    cos, sin = math.cos(math.radians(facing)) / 2, math.sin(math.radians(facing)) / 2
+    (x, y), ax, ay, bx, by = centre, along * cos, along * sin, -across * sin, across * cos
+    return shapely.polygons([(x + i * ax + j * bx, y + i * ay + j * by) for i, j in _CORNERS])
+
+
+_CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))

@@ -1,0 +1,160 @@
+"""A table and the pieces on it."""
+
+from collections.abc import Iterator
+from dataclasses import field, replace
+from functools import cached_property
+from typing import Annotated, Self
+
+import shapely
+from pydantic import AfterValidator, Field
+from shapely import Geometry
+
+from kit.play.checked import Point, Title, checked
+from kit.play.names import Name, choose, require_unique
+from kit.play.objections import Illegal, Objection, impossible
+from kit.table.geometry import Shape, centre_of, moved
+from kit.table.units import TOLERANCE, Unit
+
+MOST_PIECES = 2_000
+MOST_PARTS = 200
+
+Word = Annotated[Title, AfterValidator(lambda kind: kind.lower().replace("_", " "))]
+Side = Annotated[float, Field(gt=0, le=10_000)]
+
+
+class Edge(Name):
+    NORTH = "north"
+    EAST = "east"
+    SOUTH = "south"
+    WEST = "west"
+
+
+@checked
+class Part:
+    """A feature that moves with its piece, such as a wadi's bank or a village's building."""
+
+    kind: Word
+    shape: Shape
+
+
+@checked
+class Piece:
+    """One piece of terrain, of any kind, in table coordinates."""
+
+    name: Title
+    kind: Word
+    shape: Shape
+    parts: Annotated[tuple[Part, ...], Field(max_length=MOST_PARTS)] = field(default=(), kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self.shape.geom_type not in ("Polygon", "MultiPolygon"):
+            mend = "Give it an outline, or a width with shape.buffer(1)."
+            raise impossible("Shapes", f"{self.name} is a {self.shape.geom_type}, which has no area. {mend}")
+
+    @cached_property
+    def centre(self) -> Point:
+        return centre_of(self.shape)
+
+    def shapes_of(self, kind: str) -> list[Geometry]:
+        """The shapes of its parts of one kind."""
+        return [part.shape for part in self.parts if part.kind == kind]
+
+    def moved(self, by: Point = (0, 0), turn: float = 0) -> Self:
+        """The piece turned anticlockwise about its centre, then slid."""
+        parts = tuple(Part(part.kind, moved(part.shape, by, turn, self.centre)) for part in self.parts)
+        return replace(self, shape=moved(self.shape, by, turn, self.centre), parts=parts)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.shape.bounds, self.shape.area, len(self.parts)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        return f"<Piece {self.name!r}: {self.kind} at ({self.centre[0]:.1f}, {self.centre[1]:.1f})>"
+
+
+@checked
+class Table:
+    """A table, with x running east and y north from its south-west corner. Its pieces may overlap.
+
+    >>> table = Table(72, 48, pieces=[Piece("Hill 112", "hill", shapely.box(10, 10, 22, 18))])
+    >>> table["hill 112"]
+    <Piece 'Hill 112': hill at (16.0, 14.0)>
+    """
+
+    width: Side
+    depth: Side
+    unit: Unit = Unit.INCH
+    pieces: Annotated[tuple[Piece, ...], Field(max_length=MOST_PIECES)] = ()
+
+    def __post_init__(self) -> None:
+        require_unique((piece.name for piece in self.pieces), "pieces")
+        if overhangs := [each for piece in self.pieces for each in self.overhangs(piece.name, piece.shape)]:
+            raise Illegal(*(replace(objection, firm=True) for objection in overhangs))
+
+    @cached_property
+    def shape(self) -> Geometry:
+        return shapely.box(0, 0, self.width, self.depth)
+
+    @cached_property
+    def _named(self) -> dict[str, Piece]:
+        return {piece.name: piece for piece in self.pieces}
+
+    def __getitem__(self, name: str) -> Piece:
+        return self._named[choose(name, self._named, "piece")]
+
+    def __iter__(self) -> Iterator[Piece]:
+        return iter(self.pieces)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._named
+
+    def edge(self, edge: Edge) -> Geometry:
+        """One edge, as a line."""
+        w, d = self.width, self.depth
+        ends = {"north": [(0, d), (w, d)], "east": [(w, 0), (w, d)], "south": [(0, 0), (w, 0)]}
+        return shapely.LineString(ends.get(Edge(edge), [(0, 0), (0, d)]))
+
+    def margins(self, shape: Geometry) -> dict[Edge, float]:
+        """How far a shape lies inside each edge; negative where it hangs over."""
+        west, south, east, north = shape.bounds
+        return {
+            Edge.NORTH: self.depth - north,
+            Edge.EAST: self.width - east,
+            Edge.SOUTH: south,
+            Edge.WEST: west,
+        }
+
+    def overhangs(self, name: str, shape: Geometry) -> Iterator[Objection]:
+        """An objection for each edge that a shape hangs over."""
+        for edge, margin in self.margins(shape).items():
+            if margin < -TOLERANCE:
+                over = self.unit.show(-margin, unlike=0)
+                message = f"{name} is off the table, {over} past the {edge} edge. Move it in."
+                yield Objection("On the table", message, shape)
+
+    def with_piece(self, piece: Piece) -> Self:
+        """The table with a piece added, or put in the place of its namesake."""
+        return replace(self, pieces=tuple((self._named | {piece.name: piece}).values()))
+
+    def without(self, name: str) -> Self:
+        """The table with a piece taken off."""
+        gone = self[name]
+        return replace(self, pieces=tuple(piece for piece in self.pieces if piece is not gone))
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.width, self.depth, self.pieces))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        return f"<Table {self.width:g} × {self.depth:g} {self.unit}, pieces: {len(self.pieces)}>"
+
+    def _repr_png_(self) -> bytes:
+        from kit.draw.terrain import table_scene
+
+        return table_scene(self)._repr_png_()
