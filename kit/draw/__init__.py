@@ -1,0 +1,1 @@
+"""Scenes, and the two renderers that draw them."""

@@ -1,0 +1,89 @@
+"""Finding each label a spot where it hides no token and no other label."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from kit.draw.scene import Layer, Mark, Scene
+
+MAP_PIXELS = 700  # the width that labels are laid out for; zooming in only spreads them
+LETTER = 0.56  # a letter's width, as a share of its height
+LONGEST = 30
+
+# Where a tag may go, in steps of its own size from the mark's centre or rim, best first.
+SPOTS = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, 0)])
+
+
+class Label(NamedTuple):
+    x: float
+    y: float
+    text: str
+    ink: str
+    size: float
+    tag: bool
+
+
+def place_labels(scene: Scene) -> list[Label]:
+    """Every label, with lettering where it belongs and tags where they overlap least."""
+    pixel = max(scene.width, 1.5 * scene.depth) / MAP_PIXELS
+    labelled = [mark for mark in scene.marks if mark.label and not mark.shape.is_empty]
+    lettering = [_label(mark, *_centre(mark)) for mark in labelled if mark.role.inline]
+    tagged = sorted((mark for mark in labelled if not mark.role.inline), key=lambda mark: mark.role.layer)
+    tokens = [mark.bounds for mark in scene.marks if mark.role.layer == Layer.TOKENS and mark.key]
+    taken = np.zeros((len(tokens) + len(tagged), 4))
+    taken[: len(tokens)] = np.reshape(tokens, (-1, 4))
+    features = np.reshape([mark.bounds for mark in tagged if _is_compact(mark)], (-1, 4))
+    surface = np.array([0, 0, scene.width, scene.depth])
+    tags = []
+    for number, mark in enumerate(tagged, len(tokens)):
+        letters = min(len(mark.label), LONGEST)
+        half = pixel * np.array([LETTER * mark.role.size * letters + 8, mark.role.size + 6]) / 2
+        spots = _spots(mark, *half)
+        boxes = np.hstack([spots - half, spots + half])
+        hidden = _shared(boxes[:, None], taken[None, :number]).sum(axis=1)
+        outside = 4 * half.prod() - _shared(boxes, surface)
+        astray = _shared(boxes[:, None], features[None]).sum(axis=1)
+        astray -= _shared(boxes, np.array(mark.bounds)) * _is_compact(mark)
+        best = (hidden + 2 * outside + astray / 4).round(6).argmin()
+        taken[number] = boxes[best]
+        tags.append(_label(mark, *spots[best]))
+    return lettering + tags
+
+
+@lru_cache(maxsize=4096)
+def _spots(mark: Mark, across: float, high: float) -> np.ndarray:
+    """Where the middle of a mark's tag may go, best first."""
+    (west, south, east, north), half = mark.bounds, np.array([across, high])
+    reach = np.array([east - west, north - south]) / 2
+    around = _centre(mark) + SPOTS * (reach + half)
+    if mark.role.layer < Layer.TOKENS and not _is_compact(mark):
+        # A winding or slanting shape leaves most of its box empty, so hug its middle instead.
+        inside = mark.shape.point_on_surface()
+        thickness = mark.shape.area / mark.shape.length
+        around = np.vstack([(inside.x, inside.y) + SPOTS[:4] * (thickness + half) * 1.3, around])
+    return np.asarray(around)
+
+
+@lru_cache(maxsize=4096)
+def _is_compact(mark: Mark) -> bool:
+    """Whether a mark fills enough of its box for the box to stand for it."""
+    west, south, east, north = mark.bounds
+    return bool(mark.shape.area > 0.55 * (east - west) * (north - south))
+
+
+def _shared(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    sides = np.minimum(boxes[..., 2:], others[..., 2:]) - np.maximum(boxes[..., :2], others[..., :2])
+    return np.asarray(sides.clip(0).prod(axis=-1))
+
+
+def _centre(mark: Mark) -> tuple[float, float]:
+    west, south, east, north = mark.bounds
+    return (west + east) / 2, (south + north) / 2
+
+
+def _label(mark: Mark, x: float, y: float) -> Label:
+    text = mark.label if len(mark.label) <= LONGEST else mark.label[: LONGEST - 1] + "…"
+    return Label(
+        round(float(x), 3), round(float(y), 3), text, mark.role.text, mark.role.size, not mark.role.inline
+    )

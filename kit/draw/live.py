@@ -1,0 +1,76 @@
+"""Scenes drawn with bokeh: one empty plot, and the rows that fill its layers."""
+
+import json
+from functools import cache
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from bokeh.embed import json_item
+from bokeh.models import ColumnDataSource, MultiLine, MultiPolygons, Plot, Range1d, Text
+
+from kit.draw.labels import place_labels
+from kit.draw.scene import Layer, Mark, Scene
+from kit.draw.strokes import take_apart
+
+_STROKE = {"line_color": "line", "line_width": "width", "line_dash": "dash"}
+_rows: WeakKeyDictionary[Mark, str] = WeakKeyDictionary()
+
+
+@cache
+def empty_plot() -> str:
+    """A borderless plot with a named source for each layer's areas and lines, and for the labels."""
+    plot = Plot(x_range=Range1d(), y_range=Range1d(), sizing_mode="stretch_both", name="map")
+    plot.update(toolbar_location=None, min_border=0, outline_line_color=None)
+    plot.update(background_fill_color=None, border_fill_color=None)
+
+    def add(name: str, glyph: type, columns: dict[str, str], **fixed: Any) -> None:
+        source = ColumnDataSource({column: [] for column in columns.values()}, name=name)
+        plot.add_glyph(source, glyph(**{key: {"field": column} for key, column in columns.items()}, **fixed))
+
+    for layer in Layer:
+        fill = {"fill_color": "fill", "fill_alpha": "opacity"}
+        add(f"areas {layer}", MultiPolygons, {"xs": "xs", "ys": "ys"} | fill | _STROKE, line_join="round")
+        add(f"lines {layer}", MultiLine, {"xs": "xs", "ys": "ys"} | _STROKE, line_join="round")
+    lettering = {"text_color": "ink", "text_font_size": "size", "background_fill_color": "paper"}
+    add(
+        "labels",
+        Text,
+        {"x": "x", "y": "y", "text": "text"} | lettering,
+        text_align="center",
+        text_baseline="middle",
+        text_font={"value": "system-ui, sans-serif"},
+        background_fill_alpha=0.8,
+        padding=(3, 1),
+        border_radius=3,
+    )
+    return json.dumps(json_item(plot))
+
+
+def layer_rows(scene: Scene) -> list[str]:
+    """Each layer's marks as JSON. A mark that is drawn again costs nothing, so games cache their marks."""
+    layers: list[list[str]] = [[] for _ in Layer]
+    for mark in scene.marks:
+        if mark not in _rows:
+            _rows[mark] = _row(mark)
+        layers[mark.role.layer].append(_rows[mark])
+    return [f"[{','.join(rows)}]" for rows in layers]
+
+
+def label_rows(scene: Scene) -> str:
+    return json.dumps([label._asdict() for label in place_labels(scene)])
+
+
+def _row(mark: Mark) -> str:
+    areas, lines = take_apart(mark.shape)
+    role = mark.role
+    row = {
+        "areas": [[ring.round(3).tolist() for ring in area] for area in areas],
+        "lines": [line.round(3).tolist() for line in lines],
+        **{key: getattr(role, key) for key in ("fill", "line", "width", "opacity", "dashed")},
+        **{
+            key: value
+            for key in ("tip", "key", "group", "movable", "turnable")
+            if (value := getattr(mark, key))
+        },
+    }
+    return json.dumps(row, separators=(",", ":"))

@@ -1,0 +1,82 @@
+"""Scenes drawn with matplotlib, for pictures that need neither a browser nor a kernel."""
+
+import io
+import warnings
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
+
+from kit.draw.labels import place_labels
+from kit.draw.palette import PALETTE
+from kit.draw.scene import Role, Scene
+from kit.draw.strokes import take_apart
+
+POINTS = 0.75  # to a pixel
+
+
+def picture(scene: Scene, form: str = "png") -> bytes:
+    """A scene and its legend as a PNG, SVG or PDF."""
+    longest = max(scene.width, 1.5 * scene.depth)
+    figure = Figure(figsize=(8, 8 * scene.depth / longest + 1), facecolor=_ink("paper"), layout="constrained")
+    paint(scene, figure.add_subplot())
+    if roles := scene.legend:
+        keys = [
+            Patch(**_style(role)) if role.fill else Line2D([], [], color=_ink(role.line)) for role in roles
+        ]
+        names = [role.name.replace("$", r"\$") for role in roles]
+        figure.legend(keys, names, loc="outside lower center", ncols=7, fontsize=7.5, frameon=False)
+    file = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(file, format=form, dpi=100)
+    return file.getvalue()
+
+
+def paint(scene: Scene, axes: Axes) -> None:
+    """Draw a scene to scale on some axes."""
+    axes.set(
+        xlim=(-scene.margin, scene.width + scene.margin), ylim=(-scene.margin, scene.depth + scene.margin)
+    )
+    axes.set_aspect("equal")
+    axes.set_axis_off()
+    for mark in scene.marks:
+        areas, lines = take_apart(mark.shape)
+        if areas:
+            rings = Path.make_compound_path(*(Path(ring, closed=True) for area in areas for ring in area))
+            axes.add_artist(PathPatch(rings, zorder=2 * mark.role.layer, **_style(mark.role)))
+        if lines:
+            strokes = Path.make_compound_path(*map(Path, lines))
+            axes.add_artist(
+                PathPatch(strokes, zorder=2 * mark.role.layer + 1, fill=False, **_style(mark.role))
+            )
+    tag = {"boxstyle": "round,pad=0.2", "facecolor": _ink("paper", 0.8), "linewidth": 0}
+    for label in place_labels(scene):
+        axes.text(
+            *label[:3],
+            color=_ink(label.ink),
+            size=label.size * POINTS * 0.92,
+            bbox=tag if label.tag else None,
+            ha="center",
+            va="center",
+            zorder=100,
+            parse_math=False,
+        )
+
+
+def _ink(name: str, opacity: float = 1) -> tuple[float, float, float, float]:
+    return to_rgba(PALETTE[name][0], opacity) if name else (0, 0, 0, 0)
+
+
+def _style(role: Role) -> dict[str, Any]:
+    return {
+        "facecolor": _ink(role.fill, role.opacity),
+        "edgecolor": _ink(role.line),
+        "linewidth": role.width * POINTS,
+        "linestyle": "--" if role.dashed else "-",
+        "joinstyle": "round",
+    }

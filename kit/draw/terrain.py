@@ -1,0 +1,158 @@
+"""How a table and its terrain look, whatever the game."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from kit.draw import textures
+from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.table.table import Piece, Table
+from kit.table.units import Unit
+
+Texture = Callable[[Geometry, float], Geometry]
+"""Lines for an area, given the pen: a length that looks like an inch of a six-foot table."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """A kind of terrain's inks and texture."""
+
+    fill: str
+    line: str
+    texture: Texture | None = None
+    layer: Layer = Layer.TERRAIN
+    dashed: bool = False
+
+
+def strewn(*symbols: textures.Symbol, size: float = 0.4, spacing: float = 1.5) -> Texture:
+    return lambda area, pen: textures.scatter(area, symbols, size * pen, spacing * pen)
+
+
+def hatched(angle: float, spacing: float = 0.6) -> Texture:
+    return lambda area, pen: textures.hatch(area, spacing * pen, angle)
+
+
+def contoured(area: Geometry, pen: float) -> Geometry:
+    height = shapely.maximum_inscribed_circle(area, pen / 4).length
+    rings = [area.buffer(-height * share, quad_segs=3).boundary for share in (0.3, 0.6)]
+    return shapely.union_all(rings)
+
+
+LOOKS = {
+    "hill": Look("ochre", "earth", contoured, Layer.GROUND),
+    "river": Look("water", "deep", strewn(textures.WAVE, size=0.35, spacing=1.2), Layer.GROUND),
+    "road": Look("salt", "pencil", dashed=True),
+    "building": Look("slate", "ink"),
+    "wall": Look("slate", "ink"),
+    "wood": Look("grass", "leaf", strewn(textures.TREE)),
+    "palm grove": Look("grass", "leaf", strewn(textures.PALM, size=0.45)),
+    "crops": Look("grass", "leaf", hatched(20)),
+    "soft sand": Look("sand", "earth", strewn(textures.DUNE, spacing=1.3), dashed=True),
+    "wadi": Look("sand", "", strewn(textures.SPECK, spacing=0.8)),
+    "escarpment": Look("ochre", ""),
+    "oasis": Look("water", "deep", strewn(textures.WAVE, size=0.35, spacing=1.2)),
+    "wreckage": Look("stone", "slate", strewn(textures.HULK, size=0.45, spacing=1.8), dashed=True),
+    "uneven ground": Look("sand", "earth", strewn(textures.DASH, textures.SPECK, spacing=1), dashed=True),
+    "village": Look("salt", "pencil", dashed=True),
+}
+PLAIN = Look("stone", "slate")
+
+SURFACE = Role(fill="table", line="pencil", width=1.5, layer=Layer.GROUND)
+GRID = Role(fill="grid", layer=Layer.GROUND)
+NUMBERS = Role(layer=Layer.GROUND, text="pencil", size=10, inline=True)
+BUILDING = Role("building", fill="slate", line="ink")
+CLIFF = Role("steep bank", line="earth", width=2.2)
+SLOPE = Role(line="earth")
+GAP = Role("access gap", line="green", width=3.5)
+
+
+def pen_for(table: Table) -> float:
+    return max(table.width, 1.5 * table.depth) / 72
+
+
+def table_scene(table: Table) -> Scene:
+    """A table with all its pieces in their usual looks."""
+    return bare_scene(table).plus(mark for piece in table for mark in piece_marks(piece, pen_for(table)))
+
+
+def bare_scene(table: Table) -> Scene:
+    """A table's surface, with a grid every foot or 30 cm and a ruler in both units."""
+    return _surface(table.width, table.depth, table.unit)
+
+
+@lru_cache(maxsize=8)
+def _surface(width: float, depth: float, unit: Unit) -> Scene:
+    other = Unit.CM if unit is Unit.INCH else Unit.INCH
+    scales = ((1, unit.sign), (unit.mm / other.mm, other.sign))
+    scene = Scene(width, depth, (), scales, nudge=0.1 if unit is Unit.INCH else 0.25)
+    step = 12 if unit is Unit.INCH else 30
+    step *= 1 + max(width, depth) // (16 * step)
+    xs, ys, aside = np.arange(0, width + 1e-9, step), np.arange(step, depth + 1e-9, step), -scene.margin / 2
+    lines = [[(x, 0), (x, depth)] for x in xs if 0 < x < width] + [
+        [(0, y), (width, y)] for y in ys if y < depth
+    ]
+    # The grid is an area, so that hills and rivers cover it.
+    grid = shapely.MultiLineString(lines).buffer(scene.margin / 45, cap_style="flat")
+    numbers = [((x, aside), f"{x:g}{unit.sign * bool(x == xs[-1])}") for x in xs] + [
+        ((aside, y), f"{y:g}") for y in ys
+    ]
+    return scene.plus(
+        [
+            Mark(shapely.box(0, 0, width, depth), SURFACE),
+            Mark(grid, GRID),
+            *(Mark(shapely.Point(spot), NUMBERS, text) for spot, text in numbers),
+        ]
+    )
+
+
+def piece_key(name: str, part: int | None = None) -> str:
+    """The key of a piece, or of one of its parts. No name holds a line break, so no token's key is the same."""
+    return f"piece\n{name}\n{'' if part is None else part}"
+
+
+def piece_and_part(key: str) -> tuple[str, int | None]:
+    """The piece that a key stands for, or "" if it is no piece's, and the number of its part."""
+    _, name, part = key.split("\n") if key.startswith("piece\n") else ("", "", "")
+    return name, int(part) if part else None
+
+
+@lru_cache(maxsize=1024)
+def piece_marks(
+    piece: Piece,
+    pen: float,
+    look: Look | None = None,
+    label: str | None = None,
+    tip: str = "",
+    movable: bool = False,
+) -> tuple[Mark, ...]:
+    """A piece's outline, texture and parts; by default in its kind's look, under its name."""
+    look = look or LOOKS.get(piece.kind, PLAIN)
+    role = Role(piece.kind, look.fill, look.line, dashed=look.dashed, layer=look.layer, size=10.5)
+    label, tip = piece.name if label is None else label, tip or f"{piece.name}\n{piece.kind}"
+    outline = Mark(piece.shape, role, label, tip, piece_key(piece.name), movable=movable, turnable=movable)
+    marks = [outline]
+    if look.texture:
+        ink = Role(line=look.line or "earth", width=0.9, layer=look.layer)
+        marks.append(Mark(look.texture(piece.shape, pen), ink))
+    return (*marks, *_part_marks(piece, pen, outline))
+
+
+def _part_marks(piece: Piece, pen: float, outline: Mark) -> Iterator[Mark]:
+    if banks := piece.shapes_of("bank"):
+        gaps = shapely.union_all(piece.shapes_of("gap")).buffer(pen / 10, cap_style="flat")
+        faces = shapely.GeometryCollection([bank.difference(gaps) for bank in banks])
+        steep = shapely.multilinestrings(
+            [line for line in shapely.get_parts(shapely.get_parts(faces)) if line.length]
+        )
+        if steep is not None:
+            yield Mark(steep, CLIFF)
+            yield Mark(textures.hachures(steep, 0.85 * pen, 0.45 * pen), SLOPE)
+    for number, part in enumerate(piece.parts):
+        if role := {"gap": GAP, "building": BUILDING}.get(part.kind):
+            key = piece_key(piece.name, number if outline.movable else None)
+            turnable = outline.movable and part.kind == "building"
+            yield replace(outline, shape=part.shape, role=role, label="", key=key, turnable=turnable)
