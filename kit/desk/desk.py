@@ -1,0 +1,239 @@
+"""A game on screen: the map, the history bar, a panel for the next step, and the dice tray."""
+
+import logging
+import secrets
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar, Generic, TypeVar
+from weakref import WeakValueDictionary
+
+import ipywidgets
+
+from kit.desk.bridge import discard
+from kit.desk.cells import take_seat
+from kit.desk.file_panel import FilePanel
+from kit.desk.form import Form
+from kit.desk.live_map import Gesture, LiveMap
+from kit.desk.rules_panel import fill_rules
+from kit.desk.tray import Tray, throw_html
+from kit.draw.scene import Scene
+from kit.files.autosave import Autosave
+from kit.files.saves import to_bytes
+from kit.play.actions import Action
+from kit.play.game import Game
+from kit.play.history import Step
+from kit.play.objections import BadFile, Illegal, Objection, impossible
+
+G = TypeVar("G", bound=Game[Any])
+
+LOG_LINES = 60
+
+log = logging.getLogger("kit")
+log.addHandler(logging.NullHandler())
+
+_autosaves: WeakValueDictionary[int, Autosave] = WeakValueDictionary()
+"""By the id of their game, so that all the desks on one game share one."""
+
+
+class Desk(ipywidgets.Box, Generic[G]):
+    """A game's desk says how to make a game, draw it, and turn gestures and buttons into actions."""
+
+    game_type: ClassVar[type[Game[Any]]]
+    opens: ClassVar[tuple[str, ...]] = ()  # other kinds of save, which `game_from` can start a game with
+
+    def __init__(self, game: G | None = None) -> None:
+        if game is not None and not isinstance(game, self.game_type):
+            raise impossible("Desk", f"This desk takes a {self.game_type.__name__}, not {game!r:.60}.")
+        super().__init__(_dom_classes=["zz-desk"])
+        self.game: G = self.new_game(fresh_seed()) if game is None else game
+        self.selected, self._tab, self._busy = "", "", False
+        self.tray = Tray(self.game)
+        shared = _autosaves.get(id(self.game))
+        path = take_seat(self, type(self).__name__.encode() if game is None else to_bytes(game))
+        self._autosave = _autosaves[id(self.game)] = shared or Autosave(self.game, path)
+        self._files = FilePanel(self._autosave, self._open, self.tray.tell)
+        self.map = LiveMap(lambda fields: self.attempt(lambda: self._gesture(Gesture(**fields))))
+        fills = {
+            "tabs": self._fill_tabs,
+            "panel": self._fill_panel,
+            "tray": self._fill_tray,
+            "history": self._fill_history,
+        }
+        self.forms = {name: Form(fill, self.attempt, f"zz-{name}") for name, fill in fills.items()}
+        *side, history = self.forms.values()
+        self.children = [self.map, history, ipywidgets.VBox(side, _dom_classes=["zz-side"])]
+        self.game.watch(self._changed)
+        self._guarded(bool if shared else self._resume)
+
+    # What each game supplies.
+
+    def new_game(self, seed: int) -> G:
+        raise NotImplementedError
+
+    def scene(self) -> Scene:
+        raise NotImplementedError
+
+    def fill_play(self, form: Form) -> None:
+        """The one next step."""
+        raise NotImplementedError
+
+    def tabs(self) -> dict[str, Callable[[Form], None]]:
+        """The game's own tabs, which come before Log, Rules and File."""
+        return {"Play": self.fill_play}
+
+    def fill_new_game(self, form: Form) -> None:
+        form.button("New game", lambda: self.start(self.new_game(fresh_seed())))
+
+    def game_from(self, saved: Any) -> G:
+        raise NotImplementedError
+
+    def on_click(self, click: Gesture) -> None:
+        self.selected = click.key
+
+    def on_drop(self, drop: Gesture) -> None: ...
+
+    def on_delete(self, gesture: Gesture) -> None: ...
+
+    def on_sketch(self, sketch: Gesture) -> None: ...
+
+    @property
+    def sketching(self) -> bool:
+        """Whether a drag draws a line, for `on_sketch`."""
+        return False
+
+    def shown_steps(self, most: int) -> list[tuple[int, Step]]:
+        """The latest steps that the player may read, newest first, with their numbers."""
+        numbers = range(self.game.position, max(0, self.game.position - most), -1)
+        return [(number, self.game.steps[number - 1]) for number in numbers]
+
+    # What each game uses.
+
+    def do(self, action: Action[Any]) -> bool:
+        """Play an action for the player; False if it was refused, or waits for real dice."""
+        return self.tray.play(action)
+
+    def action_button(self, form: Form, label: str, action: Action[Any], **options: Any) -> None:
+        form.button(label, partial(self.do, action), **options)
+
+    def start(self, game: G) -> None:
+        """Turn the desk's game into another, keeping a copy of the old one."""
+        self._autosave.set_aside()
+        self._files.forget()
+        self.game.restore(game.record())
+        self.selected = self._tab = ""
+
+    def attempt(self, deed: Callable[[], object]) -> None:
+        """Do something that the player asked for, then redraw once."""
+        self._autosave.armed = True  # not before: a notebook that only runs code must start afresh each time
+        self._guarded(deed)
+
+    def close(self) -> None:
+        if self.comm is not None and hasattr(self, "forms"):
+            self._autosave.flush()
+            for widget in (*self.forms.values(), self.map, self.children[-1], self.layout):
+                discard(widget)
+        super().close()
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: run this cell in JupyterLab to see the live map>"
+
+    def _guarded(self, deed: Callable[[], object]) -> None:
+        self._busy = True
+        self._shielded(deed)
+        self._shielded(lambda: self.map.show(self.scene().faulted(self.tray.objections), self.selected, self.sketching))
+        for form in self.forms.values():
+            self._shielded(form.refill)
+        self._busy = False
+
+    def _shielded(self, deed: Callable[[], object]) -> None:
+        """No traceback reaches a desk."""
+        try:
+            deed()
+        except Illegal as refusal:
+            self.tray.refuse(refusal.objections)
+        except BadFile as error:
+            self.tray.refuse([Objection("File", line, firm=True) for line in str(error).splitlines()])
+        except Exception as error:
+            log.exception("A desk failed")
+            mend = "Your game is safe. Try Undo, and please report this with a save."
+            self.tray.refuse([Objection("A fault in Zerzura", f"{error!r:.200}. {mend}", firm=True)])
+
+    def _changed(self) -> None:
+        if self.comm is not None:
+            self.tray.clear()
+            if not self._busy:
+                self._guarded(bool)
+
+    def _resume(self) -> None:
+        if self._autosave.resume():
+            self.tray.tell(f"Carrying on from the autosave, at step {self.game.position}. File has New game.")
+
+    def _open(self, saved: Any, name: str) -> None:
+        kind = getattr(saved, "kind", "table")
+        if kind != self.game.kind and kind not in self.opens:
+            raise BadFile(f"{name}: this is a save of {kind}, which this desk can't show. Open it in its own notebook.")
+        self.start(saved if kind == self.game.kind else self.game_from(saved))
+        self.tray.tell(f"Opened {name}.")
+
+    def _gesture(self, gesture: Gesture) -> None:
+        if gesture.type in ("undo", "redo"):
+            getattr(self.game, gesture.type)()
+        elif gesture.type == "pick":
+            self.selected = gesture.key
+            self.tray.refuse(())
+        else:
+            getattr(self, f"on_{gesture.type}")(gesture)
+
+    def _all_tabs(self) -> dict[str, Callable[[Form], None]]:
+        rules = partial(fill_rules, rules=self.game.state.rules, do=self.do)
+        return self.tabs() | {"Log": self._fill_log, "Rules": rules, "File": self._fill_file}
+
+    def _fill_tabs(self, form: Form) -> None:
+        self._tab = form.toggles("tabs", self._all_tabs(), self._tab, partial(setattr, self, "_tab"))
+
+    def _fill_panel(self, form: Form) -> None:
+        self._all_tabs()[self._tab](form)
+
+    def _fill_file(self, form: Form) -> None:
+        self._files.fill(form, (self.game.kind, *self.opens))
+        form.heading("Start again")
+        self.fill_new_game(form)
+
+    def _fill_log(self, form: Form) -> None:
+        for number, step in self.shown_steps(LOG_LINES):
+            form.say(f"{number} · {step.entry.moment}", "faint")
+            _fill_step(form, step)
+        if not 0 < self.game.position <= LOG_LINES:
+            form.say(
+                "Slide back for earlier steps." if self.game.position else "Nothing has happened yet.",
+                "faint",
+            )
+
+    def _fill_tray(self, form: Form) -> None:
+        def last_step(form: Form) -> None:
+            for _, step in self.shown_steps(1):
+                return _fill_step(form, step)
+            return form.say("Rolls and rulings will show here.", "faint")
+
+        if self._autosave.trouble:
+            form.say(f"Autosave has failed, so download your game. {self._autosave.trouble}", "strong")
+        self.tray.fill(form, last_step)
+
+    def _fill_history(self, form: Form) -> None:
+        game = self.game
+        with form.row():
+            form.button("Undo", game.undo, enabled=game.position > 0)
+            form.button("Redo", game.redo, enabled=game.position < len(game.steps))
+            form.slider("Step", game.position, len(game.steps), game.goto)
+            form.tick("Real dice", self.tray.real_dice, partial(setattr, self.tray, "real_dice"))
+
+
+def _fill_step(form: Form, step: Step) -> None:
+    form.say(step.entry.line)
+    form.html("".join(map(throw_html, step.throws)))
+    for objection in step.overruled:
+        form.say(f"The umpire overruled {objection}", "faint")
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(1_000_000)

@@ -1,0 +1,211 @@
+"""Controls that are described afresh after every change, so that they hold no game state."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Any, TypeVar
+
+import ipywidgets
+
+from kit.desk.bridge import discard
+from kit.desk.file_button import Attempt, FileButton
+from kit.desk.plot import Plot
+from kit.draw.charts import Bars, figure_json
+
+T = TypeVar("T")
+
+MOST_KEPT = 150
+
+
+class Form(ipywidgets.VBox):
+    """A column of ipywidgets, filled by a function that calls the methods below and runs again on each change.
+
+    Widgets are kept and reused. An input gives back its present value: the player's own until its default
+    changes or, if it has a `changed` callback, always the value passed in. All words are shown as text.
+    """
+
+    def __init__(self, fill: Callable[["Form"], None], attempt: Attempt, css: str) -> None:
+        super().__init__(_dom_classes=("zz-form", css))
+        self._fill, self._attempt, self._filling = fill, attempt, False
+        self._kept: dict[tuple[Hashable, int], Any] = {}
+        self._defaults: dict[Any, object] = {}
+        self._callbacks: dict[Any, Callable[..., object] | None] = {}
+        self._used: Counter[Hashable] = Counter()
+        self._items: list[Any] = []
+
+    def refill(self) -> None:
+        self._used, self._items, self._filling = Counter(), [], True
+        try:
+            self._fill(self)
+        finally:
+            self.children = self._gathered()
+            self._filling = False
+        for key in [key for key in self._kept if not self._used[key[0]]][: max(0, len(self._kept) - MOST_KEPT)]:
+            self._forget(self._kept.pop(key))
+
+    def heading(self, words: str) -> None:
+        self.say(words, "heading")
+
+    def say(self, words: str, style: str = "plain") -> None:
+        """A paragraph, which may be "strong" or "faint"."""
+        self.html(f'<p class="zz-{style}">{escape(words)}</p>')
+
+    def table(self, rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
+        """Rows of cells. Anything after a line break in a cell is small print."""
+
+        def cell(value: object) -> str:
+            first, _, rest = map(escape, str(value).partition("\n"))
+            return f"<td>{first}<small>{rest}</small></td>"
+
+        head = "".join(f"<th>{escape(name)}</th>" for name in header)
+        body = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in rows)
+        self.html(f'<table class="zz-table"><tr>{head}</tr>{body}</table>')
+
+    def html(self, markup: str) -> None:
+        """Markup in which the caller has escaped every word of the player's."""
+        if self._items and isinstance(self._items[-1], str):
+            markup = self._items.pop() + markup
+        self._items.append(markup)
+
+    def button(
+        self,
+        label: str,
+        click: Callable[[], object],
+        *,
+        primary: bool = False,
+        enabled: bool = True,
+        tip: str = "",
+    ) -> None:
+        def make() -> Any:
+            button = ipywidgets.Button()
+            button.on_click(lambda _: self._attempt(self._callbacks[button] or bool))
+            return button
+
+        style = "primary" if primary else ""
+        button = self._place("button", make, description=label, button_style=style, disabled=not enabled, tooltip=tip)
+        self._callbacks[button] = click
+
+    def download(self, label: str, give: Callable[[], tuple[str, bytes]]) -> None:
+        """A button that downloads the file name and content that `give` returns."""
+        self._place("download", lambda: FileButton(self._attempt), label=label, give=give)
+
+    def upload(self, label: str, take: Callable[[bytes, str], object], accept: str, limit: int) -> None:
+        """A button that hands `take` the content and name of a file, of up to `limit` bytes."""
+        self._place("upload", lambda: FileButton(self._attempt), label=label, take=take, accept=accept, limit=limit)
+
+    def choice(
+        self,
+        label: str,
+        options: Iterable[T],
+        value: T | None = None,
+        changed: Callable[[T], object] | None = None,
+    ) -> T:
+        """A drop-down list, of at least one option."""
+        return self._select(ipywidgets.Dropdown, label, options, value, changed, description=label)
+
+    def toggles(
+        self,
+        key: str,
+        options: Iterable[T],
+        value: T | None = None,
+        changed: Callable[[T], object] | None = None,
+    ) -> T:
+        """A row of buttons, one of which is down. The key isn't shown."""
+        return self._select(ipywidgets.ToggleButtons, key, options, value, changed)
+
+    def tick(self, label: str, value: bool = False, changed: Callable[[bool], object] | None = None) -> bool:
+        plain = label.replace("$", r"\$")  # or it would be set as mathematics
+        return bool(self._input(ipywidgets.Checkbox, label, value, changed, description=plain, indent=False))
+
+    def number(self, label: str, value: float, changed: Callable[[Any], object] | None = None, step: float = 1) -> Any:
+        """A box for a whole number or, if `value` is a float, for any."""
+        kind = ipywidgets.FloatText if isinstance(value, float) else ipywidgets.IntText
+        return self._input(kind, label, value, changed, description=label, step=step)
+
+    def entry(self, label: str, value: str = "", changed: Callable[[str], object] | None = None, hint: str = "") -> str:
+        traits = {"description": label, "placeholder": hint, "continuous_update": False}
+        return str(self._input(ipywidgets.Text, label, value, changed, **traits))
+
+    def slider(self, label: str, value: int, most: int, changed: Callable[[int], object] | None = None) -> int:
+        return int(self._input(ipywidgets.IntSlider, label, value, changed, description=label, max=most))
+
+    def chart(self, chart: Bars, height: int = 170) -> None:
+        self._place("chart", Plot, height=height, figure=figure_json(chart))
+
+    def widget(self, key: str, make: Callable[[], T], **traits: Any) -> T:
+        """Any other widget, made once."""
+        widget: T = self._place(key, make, **traits)
+        return widget
+
+    @contextmanager
+    def row(self) -> Iterator[None]:
+        """Put what is added inside side by side."""
+        outer, self._items = self._items, []
+        try:
+            yield
+        finally:
+            children, self._items = self._gathered(), outer
+            self._place("row", lambda: ipywidgets.HBox(_dom_classes=["zz-row"]), children=children)
+
+    def close(self) -> None:
+        while getattr(self, "_kept", None):
+            self._forget(self._kept.popitem()[1])
+        super().close()
+
+    def _gathered(self) -> list[Any]:
+        items = self._items
+        return [self._reuse("words", ipywidgets.HTML, value=each) if isinstance(each, str) else each for each in items]
+
+    def _reuse(self, sort: Hashable, make: Callable[[], Any], **traits: Any) -> Any:
+        key = (sort, self._used[sort])
+        self._used[sort] += 1
+        if key not in self._kept:
+            self._kept[key] = make()
+        with self._kept[key].hold_sync():
+            for name, value in traits.items():
+                setattr(self._kept[key], name, value)
+        return self._kept[key]
+
+    def _place(self, sort: Hashable, make: Callable[[], Any], **traits: Any) -> Any:
+        self._items.append(self._reuse(sort, make, **traits))
+        return self._items[-1]
+
+    def _input(
+        self, kind: type, key: Hashable, value: Any, changed: Callable[..., object] | None, **traits: Any
+    ) -> Any:
+        def heard(change: Any) -> None:
+            if not self._filling:
+                callback = self._callbacks[change.owner]
+                self._attempt(lambda: callback and callback(change.new))
+
+        def make() -> Any:
+            widget = kind(value=value, **traits)
+            widget.observe(heard, "value")
+            return widget
+
+        widget = self._place((kind, key), make, **traits)
+        if changed or self._defaults.get(widget, value) != value:
+            widget.value = value
+        self._defaults[widget], self._callbacks[widget] = value, changed
+        return widget.value
+
+    def _select(
+        self,
+        kind: type,
+        key: str,
+        options: Iterable[T],
+        value: T | None,
+        changed: Callable[[T], object] | None,
+        **traits: Any,
+    ) -> T:
+        # A list with other options is another widget, so that no index from the browser can be misread.
+        named = {str(option): option for option in options}
+        default = str(value) if str(value) in named else next(iter(named))
+        callback = changed and (lambda name: changed(named[str(name)]))
+        return named[str(self._input(kind, (key, *named), default, callback, options=tuple(named), **traits))]
+
+    def _forget(self, widget: Any) -> None:
+        self._defaults.pop(widget, None)
+        self._callbacks.pop(widget, None)
+        discard(widget)

@@ -1,0 +1,76 @@
+"""The live map: it draws scenes and reports gestures, and knows no rules."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any, Literal
+
+import shapely
+import traitlets
+
+from kit.desk.bridge import Bridge, static
+from kit.draw.live import empty_plot, label_rows, layer_rows
+from kit.draw.palette import PALETTE
+from kit.draw.scene import Scene
+from kit.play.checked import Number, Point, checked
+
+
+@checked
+class Gesture:
+    """Something done on the map, in table coordinates.
+
+    A drop has slid the mark `key` `by` an offset, `via` other offsets, with the pointer ending `at` a point.
+    One made by the handle or the keys has a `turn` instead, which may be 0. A sketch has `points`.
+    """
+
+    type: Literal["pick", "click", "drop", "sketch", "delete", "undo", "redo"]
+    key: str = ""
+    at: Point | None = None
+    by: Point = (0, 0)
+    via: tuple[Point, ...] = ()
+    turn: Number | None = None
+    points: tuple[Point, ...] = ()
+
+
+class LiveMap(Bridge):
+    """Every trait holds the present truth, so a reloaded page or a second view starts right."""
+
+    _esm = static("bridge.js", "shapes.js", "camera.js", "overlay.js", "gestures.js", "map.js")
+    _css = static("desk.css")
+
+    palette = traitlets.Any(PALETTE).tag(sync=True)
+    sheet = traitlets.Dict().tag(sync=True)
+    # A trait for each layer, so that moving a team doesn't send the terrain again.
+    layer_0, layer_1, layer_2, layer_3, layer_4 = (traitlets.Unicode("[]").tag(sync=True) for _ in range(5))
+    labels = traitlets.Unicode("[]").tag(sync=True)
+    selected = traitlets.Unicode().tag(sync=True)
+    sketching = traitlets.Bool().tag(sync=True)
+    # It changes with every drawing, so that even a refused drop is answered and snaps back.
+    revision = traitlets.Any({"number": 0, "ticket": ""}).tag(sync=True)
+
+    def __init__(self, report: Callable[[dict[str, Any]], None]) -> None:
+        super().__init__(figure=empty_plot())
+        self._report, self._ticket = report, ""
+        self.scene = Scene(1, 1, ())
+
+    def show(self, scene: Scene, selected: str = "", sketching: bool = False) -> None:
+        sheet = {key: getattr(scene, key) for key in ("width", "depth", "margin", "scales", "nudge")}
+        with self.hold_sync():
+            self.scene, self.selected, self.sketching = scene, selected, sketching
+            self.sheet = sheet | {"legend": [asdict(role) for role in scene.legend]}
+            for layer, rows in enumerate(layer_rows(scene)):
+                setattr(self, f"layer_{layer}", rows)
+            self.labels = label_rows(scene)
+            self.revision = {"number": self.revision["number"] + 1, "ticket": self._ticket}
+
+    def _receive(self, widget: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
+        if message["type"] in ("bokeh", "measure"):
+            super()._receive(widget, message, buffers)
+        else:
+            self._ticket = message.pop("ticket", self._ticket)
+            self._report(message)
+
+    def hear_measure(self, ends: list[Point], keys: list[str]) -> None:
+        """Pull the ruler's ends in to the nearest edges of what they were put on."""
+        shapes = {mark.key: mark.shape for mark in reversed(self.scene.marks) if mark.key and keys[0] != keys[1]}
+        one, other = (shapes.get(key, shapely.Point(end)) for key, end in zip(keys, ends, strict=True))
+        self.send({"type": "tape", "ends": list(shapely.shortest_line(one, other).coords)})

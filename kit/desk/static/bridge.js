@@ -1,0 +1,51 @@
+// Shows a bokeh figure that Python serialised. BokehJS comes from the kernel, so no internet is needed.
+
+/** Resolves once the page has BokehJS. Each view asks for itself: a shared promise would hang if its kernel died. */
+function bokehFrom(model, signal) {
+  if (window.Bokeh?.embed) return Promise.resolve();
+  return new Promise((resolve) => {
+    const receive = (message, buffers) => {
+      if (message.type !== "bokeh") return;
+      if (!window.Bokeh?.embed) new Function(new TextDecoder().decode(buffers[0])).call(window);
+      window.Bokeh.set_log_level("warn");
+      resolve();
+    };
+    listen(model, "msg:custom", receive, signal);
+    model.send({ type: "bokeh" });
+  });
+}
+
+/** Draws a figure in an element and gives its document, which is disposed of when the signal aborts. */
+async function embed(model, figure, element, signal) {
+  await bokehFrom(model, signal);
+  const [view] = (await window.Bokeh.embed.embed_item(JSON.parse(figure), element)).roots;
+  const doc = view.model.document;
+  const dispose = () => {
+    doc.clear();
+    const documents = window.Bokeh.documents;
+    documents.splice(documents.indexOf(doc), 1);
+  };
+  if (signal.aborted) dispose();
+  else signal.addEventListener("abort", dispose);
+  return doc;
+}
+
+function listen(model, event, handler, signal) {
+  model.on(event, handler);
+  signal.addEventListener("abort", () => model.off(event, handler));
+}
+
+const isDark = () => document.body.dataset.jpThemeLight === "false";
+
+function onThemeChange(handler, signal) {
+  const observer = new MutationObserver(handler);
+  observer.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
+/** Makes an element. Its words are only ever set as text. */
+function make(tag, className, parent, text = "") {
+  const element = Object.assign(document.createElement(tag), { className, textContent: text });
+  parent.append(element);
+  return element;
+}

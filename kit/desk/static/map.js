@@ -1,0 +1,181 @@
+// One view of the live map. Python owns the truth; a view holds only its camera and the gesture in hand.
+
+const LAYERS = [0, 1, 2, 3, 4];
+const PATIENCE = 2000; // milliseconds that a drop waits for Python
+const HELP = `Drag a piece to move it; with Shift, one team alone.
+Space or right-click in a drag: a waypoint.
+The round handle, or Q and E: turn.
+Arrow keys: nudge; with Shift, further.
+Wheel or pinch: zoom. Drag the ground: pan.
+The ruler measures edge to edge; with Shift, point to point.
+Esc: let go. Ctrl+Z, Ctrl+Y: undo, redo.`;
+
+class MapView {
+  constructor(model, el, signal) {
+    Object.assign(this, { model, layers: LAYERS.map(() => []), preview: {}, selected: model.get("selected") });
+    this.stage = Object.assign(make("div", "zz-stage", el), { tabIndex: 0, ariaLabel: "The map" });
+    this.stage.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
+    this.plot = make("div", "zz-plot", this.stage);
+    this.camera = new Camera(this.stage, () => this.aim());
+    this.overlay = new Overlay(this.stage, this.camera);
+    this.tip = make("div", "zz-tip", this.stage);
+    this.notice = make("div", "zz-notice", this.stage, "Unrolling the map…");
+    const foot = make("div", "zz-foot", el);
+    this.legend = make("div", "zz-legend", foot);
+    this.addTools(make("div", "zz-tools", foot), el);
+    this.gestures = new Gestures(this, signal);
+    this.follow(signal);
+    this.stage.map = this; // for the browser tests
+  }
+
+  addTools(bar, el) {
+    const tool = (text, title, onclick) => Object.assign(make("button", "", bar, text), { title, onclick });
+    const ruler = tool("Ruler", "Measure from edge to edge", () => {
+      ruler.ariaPressed = this.measuring = !this.measuring;
+      this.show({ tape: null });
+    });
+    tool("+", "Zoom in", () => this.camera.zoomBy(1.5));
+    tool("−", "Zoom out", () => this.camera.zoomBy(1 / 1.5));
+    tool("Fit", "Show the whole table", () => this.camera.fit());
+    tool("Full screen", "Fill the screen with the desk, or go back", () =>
+      document.fullscreenElement ? document.exitFullscreen() : (el.closest(".zz-desk") ?? el).requestFullscreen(),
+    );
+    tool("?", "Mouse and keys", () => this.showTip(this.tip.textContent ? null : HELP, this.camera.size));
+  }
+
+  async follow(signal) {
+    const { model } = this;
+    const on = (event, handler) => listen(model, event, handler, signal);
+    this.doc = await embed(model, model.get("figure"), this.plot, signal);
+    if (signal.aborted) return;
+    for (const layer of LAYERS) on(`change:layer_${layer}`, () => this.fill(layer));
+    on("change:labels", () => this.letter());
+    on("change:sheet", () => this.unroll());
+    on("change:revision", () => this.settle());
+    on("msg:custom", (message) => message.type === "tape" && this.preview.tape && this.show({ tape: message.ends }));
+    const resizes = new ResizeObserver(() => this.aim());
+    resizes.observe(this.stage);
+    signal.addEventListener("abort", () => resizes.disconnect());
+    const paint = () => [this.unroll(), LAYERS.forEach((layer) => this.fill(layer)), this.letter()];
+    onThemeChange(paint, signal);
+    paint();
+    this.settle();
+  }
+
+  ink(name) {
+    return name ? this.model.get("palette")[name][Number(isDark())] : null;
+  }
+
+  /** Sets a bokeh source's data from rows, with a function for each column. */
+  pour(name, rows, columns) {
+    const data = Object.entries(columns).map(([column, read]) => [column, rows.map(read)]);
+    this.doc.get_model_by_name(name).data = Object.fromEntries(data);
+  }
+
+  fill(layer) {
+    const marks = (this.layers[layer] = JSON.parse(this.model.get(`layer_${layer}`)));
+    const stroke = { line: (m) => this.ink(m.line), width: (m) => m.width, dash: (m) => (m.dashed ? [4, 3] : []) };
+    const rings = (axis) => (m) => m.areas.map((area) => area.map((ring) => ring.map((point) => point[axis])));
+    const runs = (axis) => (m) => m.lines.flatMap((line) => [...line.map((point) => point[axis]), NaN]);
+    const areas = { xs: rings(0), ys: rings(1), fill: (m) => this.ink(m.fill), opacity: (m) => m.opacity };
+    this.pour(`areas ${layer}`, marks.filter((m) => m.areas.length), { ...areas, ...stroke });
+    this.pour(`lines ${layer}`, marks.filter((m) => m.lines.length), { xs: runs(0), ys: runs(1), ...stroke });
+  }
+
+  letter() {
+    this.pour("labels", JSON.parse(this.model.get("labels")), {
+      x: (label) => label.x,
+      y: (label) => label.y,
+      text: (label) => label.text,
+      ink: (label) => this.ink(label.ink),
+      size: (label) => `${label.size}px`,
+      paper: (label) => (label.tag ? this.ink("paper") : null),
+    });
+  }
+
+  unroll() {
+    const sheet = this.model.get("sheet");
+    const { width, depth } = this.camera.sheet;
+    if (sheet.width === width && sheet.depth === depth) this.camera.sheet = sheet;
+    else this.camera.fit(sheet);
+    this.legend.replaceChildren();
+    for (const role of sheet.legend) {
+      const entry = make("span", "", this.legend);
+      const swatch = make("i", role.fill ? "" : "zz-line", entry);
+      const fill = role.fill && `color-mix(in srgb, ${this.ink(role.fill)} ${100 * role.opacity}%, ${this.ink("table")})`;
+      Object.assign(swatch.style, { background: fill, borderColor: this.ink(role.line) ?? "transparent" });
+      swatch.style.borderStyle = role.dashed ? "dashed" : "solid";
+      entry.append(role.name);
+    }
+  }
+
+  aim() {
+    const plot = this.doc?.get_model_by_name("map");
+    const [[west, north], [east, south]] = [[0, 0], this.camera.size].map((pixel) => this.camera.toTable(pixel));
+    plot?.x_range.setv({ start: west, end: east });
+    plot?.y_range.setv({ start: south, end: north });
+    this.show({});
+  }
+
+  selectedMarks() {
+    const key = this.selected;
+    return key ? this.layers.flat().filter((mark) => mark.key === key || mark.group === key) : [];
+  }
+
+  show(changes) {
+    this.overlay.draw({ ...Object.assign(this.preview, changes), selected: this.selectedMarks() });
+  }
+
+  showTip(text, [x, y] = [0, 0]) {
+    this.tip.textContent = text ?? "";
+    if (!text) return;
+    const [width, height] = this.camera.size;
+    const left = x + 14 + this.tip.offsetWidth > width ? x - 14 - this.tip.offsetWidth : x + 14;
+    const top = y + 14 + this.tip.offsetHeight > height ? y - 8 - this.tip.offsetHeight : y + 14;
+    this.tip.style.translate = `${Math.max(left, 0)}px ${Math.max(top, 0)}px`;
+  }
+
+  pick(key) {
+    this.selected = key;
+    this.show({});
+    this.model.send({ type: "pick", key });
+  }
+
+  drop(details) {
+    this.submit({ type: "drop", ...details });
+  }
+
+  /** Sends a gesture, whose preview stays until Python has answered this very message, or has failed to. */
+  submit(message) {
+    this.ticket = Math.random().toString(36);
+    this.model.send({ ...message, ticket: this.ticket });
+    clearTimeout(this.waiting);
+    this.waiting = setTimeout(() => {
+      this.ticket = null;
+      this.show({ ghost: null, sketch: null });
+      this.notice.textContent = "Python hasn't answered. Wait if it is busy; if it was restarted, run the cell again.";
+    }, PATIENCE);
+  }
+
+  settle() {
+    const { number, ticket } = this.model.get("revision");
+    const inHand = this.gestures.gesture || this.gestures.nudged;
+    if (ticket === this.ticket) {
+      clearTimeout(this.waiting);
+      this.ticket = null;
+    }
+    this.notice.textContent = "";
+    if (!inHand && !this.ticket) this.selected = this.model.get("selected");
+    this.show(inHand || this.ticket ? {} : { ghost: null, sketch: null });
+    this.stage.dataset.revision = number;
+  }
+}
+
+export default {
+  render({ model, el }) {
+    const life = new AbortController();
+    el.classList.add("zz-map");
+    new MapView(model, el, life.signal);
+    return () => life.abort();
+  },
+};

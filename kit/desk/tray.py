@@ -1,0 +1,119 @@
+"""The dice tray: what just happened, why something was refused, or which real dice to throw."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from html import escape
+from typing import Any
+
+from kit.desk.form import Form
+from kit.play.actions import Action
+from kit.play.checked import whole_number
+from kit.play.dice import NeedsRoll, Roll, Throw
+from kit.play.game import Game
+from kit.play.names import counted
+from kit.play.objections import Illegal, Objection, impossible
+
+MOST_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Pending:
+    """An action on its way into the game, with the real dice given for it so far."""
+
+    action: Action[Any]
+    faces: tuple[int | None, ...] | None
+    override: bool = False
+
+
+class Tray:
+    def __init__(self, game: Game[Any]) -> None:
+        self.game, self.real_dice = game, False
+        self.clear()
+
+    def clear(self) -> None:
+        self.objections: Sequence[Objection] = ()
+        self.notice = ""
+        self._held: Pending | None = None
+        self._roll: Roll[Any] | None = None
+        self._given: tuple[int | None, ...] = ()
+
+    def play(self, action: Action[Any]) -> bool:
+        """Try an action; False if it was refused, or waits for dice."""
+        return self._try(Pending(action, () if self.real_dice else None))
+
+    def refuse(self, objections: Sequence[Objection]) -> None:
+        """Show why something that was no action has failed. A roll that is being asked for stays open."""
+        self.objections, self.notice = objections, ""
+        self._held = self._held if self._roll else None
+
+    def tell(self, notice: str) -> None:
+        self.clear()
+        self.notice = notice
+
+    def _try(self, attempt: Pending) -> bool:
+        self.clear()
+        try:
+            self.game.do(attempt.action, attempt.faces, override=attempt.override)
+        except NeedsRoll as request:
+            self._held, self._roll = attempt, request.roll
+        except Illegal as refusal:
+            self._held, self.objections = attempt, refusal.objections
+        return self._held is None
+
+    def fill(self, form: Form, steps: Callable[[Form], None]) -> None:
+        for objection in self.objections[:MOST_SHOWN]:
+            form.html(f'<p class="zz-objection"><b>{escape(objection.rule)}.</b> {escape(objection.message)}</p>')
+        if len(self.objections) > MOST_SHOWN:
+            form.say(f"And {len(self.objections) - MOST_SHOWN} more.", "faint")
+        if self._held and self._roll:
+            self._ask(form, self._held, self._roll)
+        elif self.objections:
+            with form.row():
+                form.button("OK", self.clear)
+                if self._held and not any(objection.firm for objection in self.objections):
+                    waived = replace(self._held, override=True)
+                    form.button("Umpire: allow it", lambda: self._try(waived), tip="The log will say so")
+        elif self.notice:
+            form.say(self.notice)
+        else:
+            steps(form)
+
+    def _ask(self, form: Form, attempt: Pending, roll: Roll[Any]) -> None:
+        wanted = roll.count - len(self._given)
+
+        def give(*faces: int | None) -> None:
+            self._given, self.objections = (*self._given, *faces), ()
+            if len(self._given) == roll.count:
+                self._try(replace(attempt, faces=(*(attempt.faces or ()), *self._given)))
+
+        form.say(f"Roll {counted(roll.count, 'die', 'dice')} for {roll.actor}: {roll.purpose}", "asking")
+        form.html(f'<p class="zz-faint">{dice_html(self._given)} {escape(roll.die.legend)}</p>')
+        with form.row():
+            for face, outcome in enumerate(roll.die.outcomes, 1):
+                form.button(str(face), partial(give, face), tip="" if roll.die.is_test else str(outcome))
+        with form.row():
+            form.entry("", changed=lambda typed: give(*_faces(typed, wanted)), hint="or type")
+            form.button("Roll for me", lambda: give(*[None] * wanted))
+            form.button("Cancel", self.clear)
+
+
+def _faces(typed: str, most: int) -> list[int]:
+    """Faces typed with or without gaps: "3 5", "3,5" or "35"."""
+    faces = [whole_number(int(c) if c.isdecimal() else c, "a die's face", 1, 6) for c in re.sub(r"[\s,;]", "", typed)]
+    if len(faces) > most:
+        raise impossible("Dice", f"That is {len(faces)} faces, and this roll needs only {most} more.")
+    return faces
+
+
+def dice_html(faces: Sequence[int | None]) -> str:
+    return "".join(f'<span class="zz-die">{face}</span>' for face in faces)
+
+
+def throw_html(throw: Throw) -> str:
+    """A roll's faces, what it was for, what was needed and what follows."""
+    needed = f" · {throw.needed}" if throw.needed else ""
+    what = escape(f"{throw.actor}: {throw.purpose}{needed}")
+    words = f'<b>{escape(throw.outcome)}</b> <span class="zz-faint">{what}</span>'
+    return f'<p class="zz-throw">{dice_html(throw.faces)} {words}</p>'
