@@ -1,0 +1,148 @@
+"""A battle's state: the table, the troops on it, and whose step it is."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, Self, TypeVar
+
+from pydantic import Field
+from shapely import Geometry
+
+from kit.games.flames_of_war.core_rules import CoreRules, key_for
+from kit.games.flames_of_war.forces import Platoon, Team
+from kit.games.flames_of_war.ground import Findings, Ground, ground_of
+from kit.games.flames_of_war.measures import inch
+from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.troops import Command, Fate, Stand, base_shape
+from kit.play.dice import Dice
+from kit.play.names import Name, choose, listed
+from kit.play.objections import impossible
+from kit.table.table import Edge, Table
+
+
+class Phase(Name):
+    SET_UP = "set-up"
+    STARTING = "starting step"
+    RESERVES = "reserves"  # the end of the Starting step, while arrivals are set down
+    MOVEMENT = "movement step"
+    SHOOTING = "shooting step"
+    ASSAULT = "assault step"
+    OVER = "end of the battle"
+
+
+IN_PLAY = (Phase.STARTING, Phase.RESERVES, Phase.MOVEMENT, Phase.SHOOTING, Phase.ASSAULT)
+
+B = TypeVar("B", bound="Battle")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Battle:
+    table: Table
+    rules: CoreRules
+    findings: Findings = ()
+    commands: tuple[Command, ...] = ()
+    stands: tuple[Stand, ...] = ()
+    turn: Annotated[int, Field(ge=0, le=100_000)] = 0
+    side: Side = Side.ATTACKER
+    phase: Phase = Phase.SET_UP
+    night: bool = False
+
+    @property
+    def moment(self) -> str:
+        if self.phase in IN_PLAY:
+            return f"Turn {self.turn}, {self.side}, {self.phase}"
+        return self.phase.capitalize()
+
+    @property
+    def inch(self) -> float:
+        return inch(self.table.unit)
+
+    def show(self, length: float, unlike: float | None = None) -> str:
+        return self.table.unit.show(length, unlike)
+
+    @cached_property
+    def ground(self) -> Ground:
+        return ground_of(self.table, self.findings, self.rules)
+
+    def way_out(self, side: Side) -> Edge | None:
+        """The edge by which a side may leave the table, if the mission gives it one."""
+        return None
+
+    @cached_property
+    def _commands(self) -> dict[str, Command]:
+        return {command.name: command for command in self.commands}
+
+    @cached_property
+    def _stands(self) -> dict[str, Stand]:
+        return {stand.name: stand for stand in self.stands}
+
+    def command(self, name: str) -> Command:
+        return self._commands[choose(name, self._commands, "platoon")]
+
+    def stand(self, name: str) -> Stand:
+        return self._stands[choose(name, self._stands, "team")]
+
+    def platoon_of(self, stand: Stand) -> Platoon:
+        return self._commands[stand.platoon].platoon
+
+    def members(self, platoon: str, fate: Fate | None = Fate.ON_TABLE) -> list[Stand]:
+        """A platoon's teams with one fate, or with None all of them."""
+        return [stand for stand in self.stands if stand.platoon == platoon and fate in (None, stand.fate)]
+
+    def on_table(self, side: Side | None = None) -> list[Stand]:
+        return [stand for stand in self.stands if stand.on_table and side in (None, stand.side)]
+
+    def spelling(self, who: str) -> str:
+        """A platoon's or a team's name as the game has it."""
+        return choose(who, self._commands | self._stands, "platoon or team")
+
+    def teams(self, who: str) -> list[Stand]:
+        """The teams on the table that a name stands for: one, or a whole platoon."""
+        name = self.spelling(who)
+        named = self.members(name, None) if name in self._commands else [self._stands[name]]
+        if present := [stand for stand in named if stand.on_table]:
+            return present
+        fates = listed(dict.fromkeys(stand.fate for stand in named))
+        raise impossible("Not on the table", f"{name} is not on the table ({fates}).")
+
+    def own_teams(self, who: str) -> list[Stand]:
+        """The same, provided that it is their turn."""
+        teams = self.teams(who)
+        if teams[0].side is not self.side:
+            whose = f"{self.spelling(who)} is the {teams[0].side}'s, and this is the {self.side}'s turn"
+            raise impossible("Out of turn", f"{whose}. End the turn first.")
+        return teams
+
+    def require(self, deed: str, *phases: Phase) -> None:
+        """Refuse a deed outside its steps of the turn."""
+        if self.phase not in phases:
+            when = "during the battle" if phases == IN_PLAY else f"in the {listed(phases, 'or')}"
+            raise impossible("Out of turn", f"{deed} happens {when}. The game is at: {self.moment}.")
+
+    def size(self, team: Team) -> tuple[float, float]:
+        """A team's width and depth, in the table's unit."""
+        width, depth = getattr(self.rules, key_for("base", team.footprint))
+        return width / self.table.unit.mm, depth / self.table.unit.mm
+
+    def base(self, stand: Stand) -> Geometry:
+        return base_shape(stand.at, stand.facing, *self.size(stand.team))
+
+    def skill_test(self, stand: Stand, purpose: str, dice: Dice) -> bool:
+        return dice.roll(purpose, stand.name, self.rules.test("skill_test", self.platoon_of(stand).skill))
+
+    def motivation_test(self, platoon: Platoon, actor: str, purpose: str, dice: Dice) -> bool:
+        return dice.roll(purpose, actor, self.rules.test("motivation_test", platoon.motivation))
+
+    def with_stands(self, stands: Iterable[Stand]) -> Self:
+        """The battle with some teams changed or added. A platoon that loses a team is shaken."""
+        changed = {stand.name: stand for stand in stands}
+        lost = {stand.platoon for stand in changed.values() if stand.fate is Fate.DESTROYED}
+        commands = tuple(replace(each, shaken=True) if each.name in lost else each for each in self.commands)
+        return replace(self, stands=tuple((self._stands | changed).values()), commands=commands)
+
+    def with_commands(self, commands: Iterable[Command]) -> Self:
+        changed = {command.name: command for command in commands}
+        return replace(self, commands=tuple((self._commands | changed).values()))
+
+    def pinning(self, platoon: str) -> Self:
+        return self.with_commands([replace(self.command(platoon), pinned=True)])

@@ -1,0 +1,43 @@
+"""Chart the Unknown, a Flames of War mission: raiders survey six desert hazards and get away."""
+
+from typing import TYPE_CHECKING
+
+from kit.games.flames_of_war.casualties import Casualty, Pin
+from kit.games.flames_of_war.chart.charting import Chart, Enter, Escape
+from kit.games.flames_of_war.chart.deploying import ChooseEdge, Deploy, RandomDeployment
+from kit.games.flames_of_war.chart.house_rules import HouseRules
+from kit.games.flames_of_war.chart.light import light_changed
+from kit.games.flames_of_war.chart.placing import (
+    Define,
+    PlaceHazard,
+    PlaceTerrain,
+    Remove,
+    Shift,
+    check_hazard,
+)
+from kit.games.flames_of_war.chart.planning import DeclarePoints, Muster, RollOff
+from kit.games.flames_of_war.chart.raid import Raid
+from kit.games.flames_of_war.chart.reserves import CallUp
+from kit.games.flames_of_war.chart.sample import example
+from kit.games.flames_of_war.chart.scoring import score
+from kit.games.flames_of_war.chart.turns import ChooseTime, EndStep, EndTurn, StartTurn
+from kit.games.flames_of_war.moves import Move
+from kit.games.flames_of_war.shelter import DigIn
+from kit.play.actions import AmendRules
+
+if TYPE_CHECKING:
+    from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
+
+__all__ = [
+    "AmendRules", "CallUp", "Casualty", "Chart", "ChooseEdge", "ChooseTime", "DeclarePoints", "Define", "Deploy",
+    "DigIn", "EndStep", "EndTurn", "Enter", "Escape", "HouseRules", "Move", "Muster", "Pin", "PlaceHazard",
+    "PlaceTerrain", "Raid", "RandomDeployment", "Remove", "RollOff", "Shift", "StartTurn",
+    "check_hazard", "desk", "example", "light_changed", "score",
+]  # fmt: skip
+
+
+def desk(raid: Raid | None = None) -> "RaidDesk":
+    """A live map and controls for a raid; by default the example, with fresh dice."""
+    from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
+
+    return RaidDesk(raid)

@@ -1,0 +1,64 @@
+"""The areas that teams are set down in: table quarters, reserves' entries, and a village's doorsteps."""
+
+import shapely
+
+from kit.games.flames_of_war.chart.house_rules import Entry, Quarter
+from kit.games.flames_of_war.chart.state import State
+from kit.games.flames_of_war.formations import Area
+from kit.table.geometry import centre_of, heading
+from kit.table.table import Edge, Table
+
+FROM_A_BUILDING = 2
+VILLAGE = "village: "
+
+_QUARTERS, _ENTRIES = frozenset(Quarter), frozenset(Entry)
+
+
+def short_edges(table: Table) -> list[Edge]:
+    """The edges that the attacker may choose from: on a square table, all four."""
+    return [Edge.WEST, Edge.EAST] * (table.width >= table.depth) + [Edge.SOUTH, Edge.NORTH] * (
+        table.width <= table.depth
+    )
+
+
+def area_named(state: State, name: str) -> Area:
+    if name in _QUARTERS:
+        return _quarter(state, Quarter(name))
+    if name in _ENTRIES:
+        return _entry(state, Entry(name))
+    village = state.table[name.removeprefix(VILLAGE)]
+    reach = FROM_A_BUILDING * state.inch
+    doorsteps = shapely.union_all(village.shapes_of("building")).buffer(reach)
+    return Area(f"the {state.show(reach)} round the buildings", doorsteps, village.centre, 90, wholly=False)
+
+
+def _corner(table: Table, name: str) -> tuple[float, float]:
+    return table.width * ("east" in name), table.depth * ("north" in name)
+
+
+def _quarter(state: State, quarter: Quarter) -> Area:
+    table = state.table
+    if quarter is Quarter.ANY:
+        home = next(each for each in Quarter if state.escape_edge and state.escape_edge in each)
+        return _quarter(state, home)._replace(name="the table", shape=table.shape)
+    shape = shapely.MultiPoint([_corner(table, quarter), centre_of(table.shape)]).envelope
+    return Area(f"the {quarter}", shape, centre_of(shape), 180 if "east" in quarter else 0)
+
+
+def _entry(state: State, entry: Entry) -> Area:
+    table, depth = state.table, state.rules.entry_depth * state.inch
+    if entry in (Entry.FAR_EDGE, Entry.NEAR_EDGE):
+        near, far = (Edge.SOUTH, Edge.NORTH) if table.width >= table.depth else (Edge.WEST, Edge.EAST)
+        edge = far if entry is Entry.FAR_EDGE else near
+        name, gate = f"the {edge} edge", table.edge(edge)
+        focus = centre_of(gate)
+    else:
+        (x, y), reach = _corner(table, entry), state.rules.corner_reach * state.inch
+        name, gate = (
+            f"the {entry}",
+            table.shape.exterior.intersection(shapely.box(x - reach, y - reach, x + reach, y + reach)),
+        )
+        focus = (abs(x - reach / 2), y)
+    strip = shapely.line_merge(gate).buffer(depth, cap_style="flat", join_style="mitre").intersection(table.shape)
+    inward = 90 * round(heading(focus, centre_of(table.shape)) / 90) if "edge" in name else 270 if focus[1] else 90
+    return Area(name, strip, focus, inward % 360)

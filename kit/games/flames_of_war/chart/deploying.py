@@ -1,0 +1,133 @@
+"""The end of the set-up: the escape edge, Random Deployment, and setting teams down."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import cycle
+
+import shapely
+
+from kit.games.flames_of_war.chart.areas import area_named, short_edges
+from kit.games.flames_of_war.chart.house_rules import Quarter
+from kit.games.flames_of_war.chart.state import Stage, State
+from kit.games.flames_of_war.command_distance import escort, in_reach, main_body, out_of_command, stragglers
+from kit.games.flames_of_war.formations import draw_up
+from kit.games.flames_of_war.movement import standing_objections
+from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.troops import Fate, Stand
+from kit.play.actions import Action
+from kit.play.checked import Number, Point, checked
+from kit.play.dice import Dice
+from kit.play.names import listed
+from kit.play.objections import Objection, impossible
+from kit.table.geometry import carried, middle
+from kit.table.table import Edge
+
+
+@checked
+class ChooseEdge(Action[State]):
+    """The attacker picks the short edge to escape by."""
+
+    edge: Edge
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        state.require_stage("Choosing the escape edge", Stage.EDGE)
+        if self.edge not in (short := short_edges(state.table)):
+            message = f"The {self.edge} edge is a long one; escape by the {listed(short, 'or')} edge."
+            yield Objection("Escape", message, state.table.edge(self.edge))
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return replace(state, escape_edge=self.edge, stage=Stage.DEPLOYMENT)
+
+    def describe(self, before: State, after: State) -> str:
+        return f"The raiders will escape by the {self.edge} edge. The defender's platoons wait in reserve."
+
+
+def set_down(state: State, platoon: str, area: str, beside: Sequence[Stand] = ()) -> State:
+    """The state with a platoon drawn up in an area, where its player may still rearrange it."""
+    place = area_named(state, area)
+    if beside:
+        place = place._replace(focus=middle(stand.at for stand in beside), facing=beside[0].facing)
+    stands = draw_up(state, state.members(platoon, Fate.WAITING), place)
+    return state.with_stands(stands).with_commands([replace(state.command(platoon), area=area)])
+
+
+@checked
+class RandomDeployment(Action[State]):
+    """Roll a table quarter for each of the attacker's platoons, and draw it up there."""
+
+    def objections(self, state: State) -> tuple[()]:
+        state.require_stage("Random Deployment", Stage.DEPLOYMENT)
+        if state.on_table():
+            raise impossible("Out of turn", "The quarters are rolled. Arrange the platoons, then end the step.")
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        force = state.force(Side.ATTACKER).platoons
+        platoons = [platoon.name for platoon in force if not platoon.independent]
+        for name in platoons:
+            state = set_down(state, name, dice.roll("Random Deployment", name, state.rules.die("faces_deployment")))
+        for independent, host in zip((each for each in force if each.independent), cycle(platoons)):
+            state = set_down(state, independent.name, Quarter.ANY, beside=state.members(host))
+        return state
+
+    def describe(self, before: State, after: State) -> str:
+        rolled = (f"{each.name}, {each.area}" for each in after.commands if each.area and not each.platoon.independent)
+        return f"The raiders deploy: {'; '.join(rolled)}."
+
+
+@checked
+class Deploy(Action[State]):
+    """Rearrange a team or platoon that has just been set down: move its centre `to` a point, and `turn` it."""
+
+    who: str
+    to: Point | None = None
+    turn: Number = 0
+
+    def _placed(self, state: State) -> list[Stand]:
+        teams = state.teams(self.who)
+        if not state.command(teams[0].platoon).area:
+            raise impossible("Out of turn", f"{state.spelling(self.who)} is not being deployed now. Move it instead.")
+        centre = middle(stand.at for stand in teams)
+        by = (self.to[0] - centre[0], self.to[1] - centre[1]) if self.to else (0, 0)
+        return [
+            replace(stand, at=carried(stand.at, by, self.turn, centre), facing=(stand.facing + self.turn) % 360)
+            for stand in teams
+        ]
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        placed = self._placed(state)
+        area, present = (
+            area_named(state, state.command(placed[0].platoon).area),
+            state.with_stands(placed).on_table(),
+        )
+        for stand in placed:
+            yield from (replace(each, firm=True) for each in state.table.overhangs(stand.name, state.base(stand)))
+            yield from area.objections(state, stand)
+            yield from standing_objections(state, stand, present)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return state.with_stands(self._placed(state))
+
+    def describe(self, before: State, after: State) -> str:
+        x, y = middle(stand.at for stand in after.teams(self.who))
+        return f"{before.spelling(self.who)} forms up at ({x:.1f}, {y:.1f})."
+
+
+def deployment_objections(state: State) -> Iterator[Objection]:
+    """Why the raiders may not stay as they are deployed."""
+    if not state.on_table():
+        raise impossible("Out of turn", "The raiders are not on the table yet. Roll for Random Deployment first.")
+    quarters = [area_named(state, quarter) for quarter in Quarter if quarter is not Quarter.ANY]
+    for platoon in state.force(Side.ATTACKER).platoons:
+        teams = state.members(platoon.name)
+        for stand in stragglers(state, platoon.name):
+            yield out_of_command(state, stand, main_body(state, platoon.name), f"the rest of {platoon.name}")
+        if platoon.independent:
+            for stand in teams:
+                if (host := escort(state, stand)) and not in_reach(state, stand, host):
+                    yield out_of_command(state, stand, [host], "the nearest platoon")
+        elif state.command(platoon.name).area == Quarter.ANY and all(
+            any(any(quarter.objections(state, stand)) for stand in teams) for quarter in quarters
+        ):
+            bases = shapely.union_all([state.base(stand) for stand in teams])
+            yield Objection("Deployment", f"{platoon.name} straddles two quarters; choose one.", bases)

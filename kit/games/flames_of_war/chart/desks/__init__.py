@@ -1,0 +1,1 @@
+"""Chart the Unknown on screen."""

@@ -1,0 +1,133 @@
+"""The Play tab during the battle."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kit.desk.form import Form
+from kit.games.flames_of_war.battle import Phase
+from kit.games.flames_of_war.casualties import Casualty, Harm, Pin
+from kit.games.flames_of_war.chart import reserves
+from kit.games.flames_of_war.chart.charting import Chart, Enter, surveyors
+from kit.games.flames_of_war.chart.scoring import charted, score
+from kit.games.flames_of_war.chart.state import State
+from kit.games.flames_of_war.chart.turns import EndStep, EndTurn, StartTurn, rolls_due
+from kit.games.flames_of_war.moves import Move
+from kit.games.flames_of_war.ratings import Arm, Side
+from kit.games.flames_of_war.shelter import DigIn, digging_objections
+from kit.games.flames_of_war.status import move_left
+from kit.games.flames_of_war.troops import Stand
+from kit.play.names import counted, listed
+
+if TYPE_CHECKING:
+    from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
+
+
+def fill_battle(form: Form, desk: "RaidDesk") -> None:
+    state, teams = desk.game.state, desk.chosen_teams()
+    form.heading(f"Turn {state.turn}: {state.force(state.side).name}")
+    count = charted(state, if_escaped=True)
+    light = "night" if state.night else "daylight"
+    form.say(
+        f"{state.phase.capitalize()}, {light}. If they escaped now: {count} charted, {score(count).result}.",
+        "faint",
+    )
+    if state.phase is Phase.STARTING:
+        form.say(f"To roll: {listed(rolls_due(state))}.")
+        desk.action_button(form, "Roll and start the turn", StartTurn(), primary=True)
+    elif state.phase is Phase.RESERVES:
+        _reserves(form, desk, state)
+    elif state.phase is Phase.MOVEMENT:
+        _movement(form, desk, state, teams)
+    else:
+        form.say(f"Play the {state.phase} on your table. Click a team that suffers, and enter it here.")
+        _casualties(form, desk, teams)
+        _endings(form, desk, "On to assaults" * (state.phase is Phase.SHOOTING))
+
+
+def fill_grip(form: Form, desk: "RaidDesk") -> None:
+    """The choice of what a drag picks up."""
+
+    def changed(grip: str) -> None:
+        desk.together, desk.selected = grip == "Drag platoons", ""
+
+    form.toggles(
+        "grip",
+        ["Drag platoons", "Single teams"],
+        "Drag platoons" if desk.together else "Single teams",
+        changed,
+    )
+
+
+def _endings(form: Form, desk: "RaidDesk", next_step: str, primary: bool = True) -> None:
+    with form.row():
+        if next_step:
+            desk.action_button(form, next_step, EndStep())
+        desk.action_button(form, "End turn", EndTurn(), primary=primary)
+
+
+def _reserves(form: Form, desk: "RaidDesk", state: State) -> None:
+    if not state.arrivals:
+        form.say("Drag the arrivals along their entry area, if you like. Then they move on from there.")
+        fill_grip(form, desk)
+        desk.action_button(form, "On to movement", EndStep(), primary=True)
+        return
+    form.say(f"{counted(state.arrivals, 'platoon')} to arrive. Unarmoured platoons come first and tanks last.")
+    waiting = [each.name for each in reserves.in_reserve(state, independent=True)]
+    company = tuple(name for name in waiting if form.tick(f"With {name}", True))
+    for platoon in reserves.next_up(state):
+        desk.action_button(form, f"Call up {platoon.name}", reserves.CallUp(platoon.name, company), primary=True)
+
+
+def _movement(form: Form, desk: "RaidDesk", state: State, teams: list[Stand]) -> None:
+    raiding = state.side is Side.ATTACKER
+    ready = [name for name in state.uncharted if raiding and surveyors(state, name)]
+    for name in ready:
+        desk.action_button(form, f"Chart {name}", Chart(name), primary=True, tip="Adjacent teams try, one by one")
+    if teams and teams[0].side is state.side:
+        _orders(form, desk, state, teams)
+    elif not state.on_table(state.side):
+        form.say("The defender has nothing on the table yet.")
+    elif raiding and state.uncharted:
+        form.say("Drag a platoon to move it. Drop it on a hazard to pull up at the edge, and chart it next turn.")
+    else:
+        form.say(f"Drag a platoon to move it{f', and off the {state.escape_edge} edge to escape' * raiding}.")
+    if state.on_table(state.side):
+        fill_grip(form, desk)
+    _endings(form, desk, "On to shooting", primary=not ready)
+
+
+def _orders(form: Form, desk: "RaidDesk", state: State, teams: list[Stand]) -> None:
+    who = desk.selected
+    form.say(who, "strong")
+    if state.command(teams[0].platoon).area:
+        form.say("Drag them where you want them, near the buildings.", "faint")
+        return
+    free = [stand for stand in teams if not stand.hindrance]
+    form.say(move_left(state, max(free or teams, key=lambda stand: stand.progress.distance), desk.double), "faint")
+    if not free:
+        return
+    with form.row():
+        form.tick("At the Double", desk.double, partial(setattr, desk, "double"))
+        if any(not any(digging_objections(state, stand)) for stand in teams):
+            desk.action_button(form, "Dig in", DigIn(who))
+        if edge := state.way_out(state.side):
+            desk.action_button(form, f"Run {edge}", Move(who, edge, double=desk.double), tip="Make for the escape edge")
+    for name in state.uncharted if state.rules.enter_uncharted else ():
+        if not desk.game.objections(Enter(name, who)):
+            desk.action_button(form, f"Drive into {name} uncharted", Enter(name, who))
+
+
+def _casualties(form: Form, desk: "RaidDesk", teams: list[Stand]) -> None:
+    if not teams:
+        return
+    stand = teams[0]
+    form.say(stand.name, "strong")
+    with form.row():
+        for harm in Harm if stand.team.arm is Arm.VEHICLE else [Harm.DESTROYED]:
+            desk.action_button(form, harm.capitalize().removesuffix(" down"), Casualty(stand.name, harm))
+    desk.action_button(
+        form,
+        f"Pin {stand.platoon}",
+        Pin(stand.platoon),
+        enabled=not desk.game.state.command(stand.platoon).pinned,
+    )

@@ -1,0 +1,53 @@
+"""How a raid looks at each step."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.terrain import bare_scene
+from kit.games.flames_of_war.battle import Phase
+from kit.games.flames_of_war.chart.areas import area_named, short_edges
+from kit.games.flames_of_war.chart.house_rules import Quarter
+from kit.games.flames_of_war.chart.placing import hazard_area
+from kit.games.flames_of_war.chart.state import Stage, State
+from kit.games.flames_of_war.drawing import terrain_marks, troop_marks
+from kit.games.flames_of_war.troops import Stand
+from kit.table.table import Edge, Table
+
+HAZARD_AREA = Role("hazards may go here", "green", "green", opacity=0.1, dashed=True, layer=Layer.GROUND)
+DEPLOYMENT = Role("may deploy here", "green", "green", opacity=0.13, dashed=True, layer=Layer.OVERLAY)
+ESCAPE = Role("escape edge", "blue", opacity=0.55, layer=Layer.OVERLAY, text="blue")
+
+EDGE_KEY = "\nedge "
+
+
+def raid_scene(state: State, together: bool = True, chosen: str = "") -> Scene:
+    """The table and troops, with the legal area for what is being placed: every platoon's, or the `chosen` one's."""
+
+    def movable(stand: Stand) -> bool:
+        moving = state.phase is Phase.MOVEMENT and stand.side is state.side and not stand.hindrance
+        return moving or bool(state.command(stand.platoon).area)
+
+    return bare_scene(state.table).plus(
+        [
+            *terrain_marks(state, movable=state.at(Stage.HAZARDS)),
+            *_guides(state, chosen),
+            *troop_marks(state, movable, together),
+        ]
+    )
+
+
+def _guides(state: State, chosen: str) -> Iterator[Mark]:
+    if state.at(Stage.HAZARDS):
+        yield Mark(hazard_area(state.table), HAZARD_AREA)
+    for edge in short_edges(state.table) if state.at(Stage.EDGE) else filter(None, [state.escape_edge]):
+        yield _escape_band(state.table, edge)
+    placing = {each.name: each.area for each in state.commands if each.area}
+    areas = [placing[chosen]] if chosen in placing else [area for area in placing.values() if area != Quarter.ANY]
+    yield from (Mark(area_named(state, area).shape, DEPLOYMENT) for area in dict.fromkeys(areas))
+
+
+@lru_cache(maxsize=8)
+def _escape_band(table: Table, edge: Edge) -> Mark:
+    band = table.edge(edge).buffer(table.shape.length / 400, cap_style="flat").intersection(table.shape)
+    return Mark(band, ESCAPE, tip=f"The {edge} edge\nRaiders escape by moving off it", key=EDGE_KEY + edge)

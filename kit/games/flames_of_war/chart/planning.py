@@ -1,0 +1,120 @@
+"""Before the table is laid: the Raid rule, Careful Planning and the forces."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from kit.games.flames_of_war.chart.state import Stage, State
+from kit.games.flames_of_war.forces import Force, ForceType
+from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.troops import Command
+from kit.play.actions import Action
+from kit.play.checked import checked
+from kit.play.dice import D6, Dice
+from kit.play.names import counted, require_unique
+from kit.play.objections import Objection, impossible
+
+MOST_POINTS = 700
+DEFENDERS_SHARE = 2
+
+_EAGERNESS = {ForceType.RAIDING: 2, ForceType.OTHER: 1, ForceType.GARRISON: 0}
+
+
+def require_distinct(forces: tuple[Force, Force]) -> None:
+    require_unique((force.name for force in forces), "forces")
+    require_unique((name for force in forces for each in force.platoons for name in each.names), "platoons or teams")
+
+
+def must_roll_off(state: State) -> bool:
+    return state.forces[0].type is state.forces[1].type
+
+
+def points_allowed(state: State, side: Side) -> int:
+    return state.points * (1 if side is Side.ATTACKER else DEFENDERS_SHARE)
+
+
+@checked
+class Muster(Action[State]):
+    """Give the first or the second player a different force."""
+
+    player: Literal[1, 2]
+    force: Force
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        state.require_stage("Choosing forces", Stage.RAID, Stage.POINTS, Stage.FORCES)
+        require_distinct(self._forces(state))
+        if not state.at(Stage.RAID) and self.force.type is not state.forces[self.player - 1].type:
+            yield Objection("Raid", "A force's type has already decided who attacks. Undo that to change it.")
+
+    def _forces(self, state: State) -> tuple[Force, Force]:
+        return (self.force, state.forces[1]) if self.player == 1 else (state.forces[0], self.force)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return replace(state, forces=self._forces(state))
+
+    def describe(self, before: State, after: State) -> str:
+        platoons = counted(sum(not each.independent for each in self.force.platoons), "platoon")
+        return f"{self.force.name} ({self.force.type}) musters {platoons}, {self.force.points} points in all."
+
+
+@checked
+class RollOff(Action[State]):
+    """Decide who attacks. Dice are rolled only between forces of one type, and a tie leaves it to do again."""
+
+    def objections(self, state: State) -> tuple[()]:
+        state.require_stage("Deciding who attacks", Stage.RAID)
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        if must_roll_off(state):
+            first, second = (dice.roll("roll-off to attack", force.name, D6) for force in state.forces)
+        else:
+            first, second = (_EAGERNESS[force.type] for force in state.forces)
+        return state if first == second else replace(state, attacker=0 if first > second else 1, stage=Stage.POINTS)
+
+    def describe(self, before: State, after: State) -> str:
+        if after.at(Stage.RAID):
+            return "The roll-off is a tie: roll again."
+        return f"{after.force(Side.ATTACKER).name} attacks, and {after.force(Side.DEFENDER).name} defends."
+
+
+@checked
+class DeclarePoints(Action[State]):
+    """Careful Planning: the attacker names their points, and the defender gets twice as many."""
+
+    points: Annotated[int, Field(ge=1, le=100_000)]
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        state.require_stage("Declaring points", Stage.POINTS, Stage.FORCES)
+        if self.points > MOST_POINTS:
+            over = f"{self.points} points is {self.points - MOST_POINTS} too many"
+            yield Objection("Careful Planning", f"{over}; a raid may use up to {MOST_POINTS}.")
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return replace(state, points=self.points, stage=Stage.FORCES)
+
+    def describe(self, before: State, after: State) -> str:
+        return (
+            f"The attacker declares {self.points} points, so the defender has {points_allowed(after, Side.DEFENDER)}."
+        )
+
+
+def force_objections(state: State) -> Iterator[Objection]:
+    """Why the forces may not take the field."""
+    raiders = state.force(Side.ATTACKER)
+    if all(platoon.independent for platoon in raiders.platoons):
+        raise impossible("Forces", f"{raiders.name} has no platoon to raid with. Add one.")
+    for side in Side:
+        force, allowed = state.force(side), points_allowed(state, side)
+        if force.points > allowed:
+            over = f"{force.name} has {force.points} points, {force.points - allowed} too many"
+            yield Objection("Careful Planning", f"{over}; the {side} may use {allowed}.")
+
+
+def mustered(state: State) -> State:
+    """The state with both forces in play, every team still off the table."""
+    commands = tuple(Command(platoon, side) for side in Side for platoon in state.force(side).platoons)
+    stands = tuple(stand for command in commands for stand in command.stands)
+    return replace(state, commands=commands, stands=stands, stage=Stage.HAZARDS)

@@ -1,0 +1,71 @@
+"""Doing the set-up for the players, through the same actions that they would take."""
+
+import random
+from dataclasses import replace
+from math import ceil
+
+import shapely
+
+from kit.games.flames_of_war.chart import placing, planning
+from kit.games.flames_of_war.chart.areas import short_edges
+from kit.games.flames_of_war.chart.deploying import ChooseEdge, RandomDeployment
+from kit.games.flames_of_war.chart.state import Stage, State, TimeOfDay
+from kit.games.flames_of_war.chart.turns import ChooseTime, EndStep
+from kit.games.flames_of_war.hazards import Hazard
+from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.stock import stock_piece
+from kit.play.actions import Action
+from kit.play.objections import impossible
+from kit.table.table import Piece
+
+SCALES = (1, 0.75, 0.5, 0.3)
+TRIES = 40
+
+
+def next_action(state: State, luck: random.Random) -> Action[State]:
+    """A sensible next action of the set-up, with its free choices made at random."""
+    state.require_stage("Setting up at random", *Stage)
+    match state.stage:
+        case Stage.RAID:
+            return planning.RollOff()
+        case Stage.POINTS:
+            enough = ceil(state.force(Side.DEFENDER).points / planning.DEFENDERS_SHARE)
+            return planning.DeclarePoints(min(max(state.force(Side.ATTACKER).points, enough, 1), planning.MOST_POINTS))
+        case Stage.FORCES:
+            return _trimming(state, luck) or EndStep()
+        case Stage.HAZARDS if len(state.hazards) < placing.MISSION_HAZARDS:
+            return placing.PlaceHazard(_hazard(state, luck))
+        case Stage.EDGE:
+            return ChooseEdge(luck.choice(short_edges(state.table)))
+        case Stage.DEPLOYMENT if not state.on_table():
+            return RandomDeployment()
+        case Stage.TIME:
+            return ChooseTime(luck.choice(list(TimeOfDay)))
+    return EndStep()
+
+
+def _trimming(state: State, luck: random.Random) -> planning.Muster | None:
+    """Leave a platoon behind, if a force is over its points."""
+    for side in Side:
+        force = state.force(side)
+        if force.points > planning.points_allowed(state, side) and len(force.platoons) > 1:
+            left = luck.choice([platoon for platoon in force.platoons if platoon.points])
+            kept = tuple(platoon for platoon in force.platoons if platoon is not left)
+            return planning.Muster(1 if force is state.forces[0] else 2, replace(force, platoons=kept))
+    return None
+
+
+def _hazard(state: State, luck: random.Random) -> Piece:
+    """A kind that isn't down yet, at the roomiest of some legal spots; a smaller piece if the table is tight."""
+    table, area = state.table, placing.hazard_area(state.table)
+    kind = luck.choice([kind for kind in Hazard if all(table[name].kind != kind for name in state.hazards)])
+    others = shapely.union_all([table[name].shape for name in state.hazards] + [table.shape.exterior])
+    west, south, east, north = area.bounds
+    for scale in () if area.is_empty else SCALES:
+        stock = stock_piece(table, kind, (0, 0), scale=scale)
+        poses = (((luck.uniform(west, east), luck.uniform(south, north)), luck.uniform(0, 360)) for _ in range(TRIES))
+        if fitting := [piece for pose in poses if area.contains((piece := stock.moved(*pose)).shape)]:
+            return max(fitting, key=lambda piece: piece.shape.distance(others))
+    raise impossible(
+        "Placing hazards", f"No room was found for the {kind}. Take off some terrain, or place it by hand."
+    )

@@ -1,0 +1,145 @@
+"""A game of Chart the Unknown."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from kit.draw.scene import Pictured, Scene
+from kit.games.flames_of_war.battle import Phase
+from kit.games.flames_of_war.casualties import Casualty, Pin
+from kit.games.flames_of_war.chart import placing, planning, quick_start, scoring
+from kit.games.flames_of_war.chart.areas import area_named
+from kit.games.flames_of_war.chart.charting import Chart, Enter, Escape
+from kit.games.flames_of_war.chart.deploying import ChooseEdge, Deploy, RandomDeployment
+from kit.games.flames_of_war.chart.drawing import raid_scene
+from kit.games.flames_of_war.chart.house_rules import HouseRules
+from kit.games.flames_of_war.chart.reserves import CallUp
+from kit.games.flames_of_war.chart.state import State
+from kit.games.flames_of_war.chart.turns import ChooseTime, EndStep, EndTurn, StartTurn
+from kit.games.flames_of_war.forces import Force
+from kit.games.flames_of_war.hazards import HAZARDS, findings_of
+from kit.games.flames_of_war.moves import Move
+from kit.games.flames_of_war.shelter import DigIn
+from kit.games.flames_of_war.status import conditions
+from kit.play.actions import Action
+from kit.play.checked import checked
+from kit.play.game import Game
+from kit.play.names import choose, require_unique
+from kit.play.objections import impossible
+from kit.table.table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@checked
+class Briefing:
+    """What a raid starts from, checked before anything is built on it."""
+
+    table: Table
+    forces: tuple[Force, Force]
+    rules: HouseRules
+    hazards: tuple[str, ...] | None
+
+    def start(self) -> State:
+        planning.require_distinct(self.forces)
+        table = replace(self.table, pieces=tuple(placing.readied(self.table, each, self.rules) for each in self.table))
+        present = [piece.name for piece in table if piece.kind in HAZARDS]
+        hazards = tuple(choose(name, present, "hazard") for name in self.hazards or ())
+        require_unique(hazards, "hazards")
+        if len(hazards) > placing.MISSION_HAZARDS:
+            raise impossible("Placing hazards", f"The mission has six hazards, and {len(hazards)} are named.")
+        if self.hazards is None:
+            hazards = tuple(present[: placing.MISSION_HAZARDS])
+        return State(table=table, forces=self.forces, rules=self.rules, hazards=hazards)
+
+
+class Raid(Game[State], Pictured):
+    """The mission, from set-up to score, between two forces on a table.
+
+    The table's first six hazards are the mission's, unless `hazards` names others; any more are spares.
+    """
+
+    kind = "flames_of_war.chart"
+    state_type = State
+    actions = (
+        *(planning.Muster, planning.RollOff, planning.DeclarePoints),
+        *(placing.PlaceHazard, placing.PlaceTerrain, placing.Shift, placing.Remove, placing.Define),
+        *(ChooseEdge, RandomDeployment, Deploy, ChooseTime),
+        *(StartTurn, CallUp, Chart, Enter, Move, DigIn, Escape, Casualty, Pin, EndStep, EndTurn),
+    )
+
+    def __init__(
+        self,
+        table: Table,
+        forces: tuple[Force, Force],
+        *,
+        rules: HouseRules | None = None,
+        hazards: Sequence[str] | None = None,
+        seed: int = 1,
+    ) -> None:
+        super().__init__(Briefing(table, forces, rules or HouseRules(), hazards).start(), seed)  # type: ignore[arg-type]
+
+    def suggestion(self) -> Action[State]:
+        """The next action of the set-up, chosen at random from the seed."""
+        return quick_start.next_action(self.state, random.Random(f"{self.seed}/{self.position}"))
+
+    def set_up(self) -> None:
+        """Do the rest of the set-up at random, up to turn 1."""
+        while self.state.phase is Phase.SET_UP:
+            self.do(self.suggestion())
+
+    def charted(self, if_escaped: bool = False) -> int:
+        """The count that scores, from 0 to 6; `if_escaped`, as if every raider on the table got away now."""
+        return scoring.charted(self.state, if_escaped)
+
+    def score(self, if_escaped: bool = False) -> scoring.Score:
+        """The result for that count."""
+        return scoring.score(self.charted(if_escaped))
+
+    @property
+    def hazards(self) -> "pd.DataFrame":
+        """A row for each of the mission's hazards: what was found, by whom, and whether they got away."""
+        import pandas as pd
+
+        return pd.DataFrame(scoring.credits(self.state), columns=list(scoring.Credit._fields)).set_index("hazard")
+
+    @property
+    def teams(self) -> "pd.DataFrame":
+        """A row for each team: whose it is, where, and in what condition."""
+        import pandas as pd
+
+        state = self.state
+        rows = [
+            (
+                each.name,
+                each.platoon,
+                each.side,
+                each.fate,
+                *(each.at if each.on_table else (None, None)),
+                ", ".join(conditions(state, each)),
+            )
+            for each in state.stands
+        ]
+        return pd.DataFrame(rows, columns=["team", "platoon", "side", "fate", "x", "y", "condition"]).set_index("team")
+
+    def scene(self) -> Scene:
+        return raid_scene(self.state)
+
+    @classmethod
+    def audit(cls, state: State) -> None:
+        for piece in state.table:
+            placing.readied(state.table, piece, state.rules)
+        hazards = {piece.name: piece.kind for piece in state.table if piece.kind in HAZARDS}
+        named = [*state.hazards, *dict(state.findings), *(survey.hazard for survey in state.surveys)]
+        if strays := set(named) - set(hazards):
+            raise impossible("Saves", f"The hazard {min(strays)!r} is not on the table.")
+        for name, finding in state.findings:
+            choose(finding.value, findings_of(hazards[name]), f"{hazards[name]} result")
+        expected = [(each.name, each.platoon) for command in state.commands for each in command.stands]
+        if expected != [(stand.name, stand.platoon) for stand in state.stands]:
+            raise impossible("Saves", "Its teams are not those of its platoons.")
+        for command in state.commands:
+            if command.area:
+                area_named(state, command.area)

@@ -1,0 +1,99 @@
+"""The defender's Scattered Reserves, in Careful Planning's order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kit.games.flames_of_war.battle import Phase
+from kit.games.flames_of_war.chart.areas import area_named
+from kit.games.flames_of_war.chart.deploying import set_down
+from kit.games.flames_of_war.chart.state import State
+from kit.games.flames_of_war.forces import Platoon
+from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.troops import Fate, Progress
+from kit.play.actions import Action
+from kit.play.checked import checked
+from kit.play.dice import Dice
+from kit.play.names import choose, listed
+from kit.play.objections import Objection, impossible
+
+SURE_DICE = 3
+MOST_DICE = 100
+
+
+def in_reserve(state: State, independent: bool = False) -> list[Platoon]:
+    """The defender's platoons, or Independent teams, that have yet to arrive."""
+    platoons = state.force(Side.DEFENDER).platoons
+    return [each for each in platoons if each.independent == independent and state.members(each.name, Fate.WAITING)]
+
+
+def armour_rank(platoon: Platoon) -> int:
+    """0 with no armour, 1 with armoured vehicles, 2 with tanks: the order of arrival."""
+    return max((team.armour is not None) + team.is_tank for team in platoon.teams)
+
+
+def next_up(state: State) -> list[Platoon]:
+    """The platoons that may be the next to arrive."""
+    waiting = in_reserve(state)
+    return [platoon for platoon in waiting if armour_rank(platoon) == min(map(armour_rank, waiting))]
+
+
+def reserve_dice(state: State) -> int:
+    return min(state.turn, MOST_DICE) if state.side is Side.DEFENDER and in_reserve(state) else 0
+
+
+def roll_reserves(state: State, dice: Dice) -> int:
+    """How many platoons arrive in this turn."""
+    count = reserve_dice(state)
+    rolled = dice.tally("reserves", state.force(state.side).name, state.rules.test("reserve_roll"), count)[True]
+    return min(max(rolled, int(state.rules.sure_reserves and count >= SURE_DICE)), len(in_reserve(state)))
+
+
+@checked
+class CallUp(Action[State]):
+    """Bring a platoon from reserve, with any Independent teams, and roll for where it enters."""
+
+    platoon: str
+    independents: tuple[str, ...] = ()
+
+    def resolved(self, state: State) -> "CallUp":
+        state.require("Calling up a platoon", Phase.RESERVES)
+        platoon = choose(self.platoon, [each.name for each in in_reserve(state)], "platoon in reserve")
+        waiting = [each.name for each in in_reserve(state, independent=True)]
+        independents = (choose(name, waiting, "Independent team in reserve") for name in self.independents)
+        return CallUp(platoon, tuple(dict.fromkeys(independents)))
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        if not state.arrivals:
+            yield Objection("Reserves", "Every platoon that the dice brought in this turn has arrived.")
+        if self.platoon not in (first := [each.name for each in next_up(state)]):
+            order = "unarmoured platoons come first, then other armour, then tanks"
+            yield Objection("Careful Planning", f"{self.platoon} must wait for {listed(first)}: {order}.")
+
+    def apply(self, state: State, dice: Dice) -> State:
+        entry = dice.roll("Scattered Reserves", self.platoon, state.rules.die("faces_entry"))
+        state = set_down(state, self.platoon, entry)
+        for name in self.independents:
+            state = set_down(state, name, entry, beside=state.members(self.platoon))
+        return replace(state, arrivals=max(0, state.arrivals - 1) if in_reserve(state) else 0)
+
+    def describe(self, before: State, after: State) -> str:
+        company = f", with {listed(self.independents)}" * bool(self.independents)
+        return f"{self.platoon} arrives at {area_named(after, after.command(self.platoon).area).name}{company}."
+
+
+def require_all_called(state: State) -> None:
+    if state.arrivals:
+        raise impossible(
+            "Reserves",
+            f"{state.arrivals} more to arrive: call up {listed((p.name for p in next_up(state)), 'or')}.",
+        )
+
+
+def entered(state: State) -> State:
+    """The state with each arrival charged for the distance that it has come on from the edge."""
+    arrivals = [stand for stand in state.on_table(Side.DEFENDER) if state.command(stand.platoon).area]
+    gaps = (min(x, y, state.table.width - x, state.table.depth - y) for x, y in (stand.at for stand in arrivals))
+    return state.with_stands(
+        replace(stand, progress=Progress(origin=stand.at, distance=gap))
+        for stand, gap in zip(arrivals, gaps, strict=True)
+    )

@@ -1,0 +1,72 @@
+"""The example raid. Its places, forces and points are invented."""
+
+import shapely
+
+from kit.games.flames_of_war.chart.house_rules import HouseRules
+from kit.games.flames_of_war.chart.raid import Raid
+from kit.games.flames_of_war.forces import Force, ForceType, Platoon, Team
+from kit.games.flames_of_war.measures import inch
+from kit.games.flames_of_war.ratings import Base, Mobility, Motivation, Skill
+from kit.table.outlines import blob, ribbon
+from kit.table.table import Piece, Table
+from kit.table.units import Unit
+
+_JEEP = Team("Jeep", Mobility.JEEP)
+_TRUCK = Team("Patrol truck", Mobility.HALF_TRACKED)  # sand tyres and channels
+_RIFLES = Team("Rifle team", Mobility.INFANTRY)
+_ARMOURED_CAR = Team("Armoured car", Mobility.WHEELED, armour=1)
+_TANK = Team("Medium tank", Mobility.FULLY_TRACKED, armour=3, top_armour=1)
+
+RAIDERS = Force(
+    "Desert Patrol",
+    (
+        Platoon("Red Patrol", (_TRUCK, _TRUCK, _JEEP), 170, Skill.VETERAN, Motivation.FEARLESS),
+        Platoon("Green Patrol", (_TRUCK, _TRUCK, _JEEP), 170, Skill.VETERAN, Motivation.FEARLESS),
+        Platoon("Survey Section", (_JEEP,) * 3, 130, Skill.VETERAN, Motivation.CONFIDENT),
+        Platoon("Navigator", (_JEEP,), 30, Skill.VETERAN, Motivation.FEARLESS, independent=True),
+    ),
+    ForceType.RAIDING,
+)
+GARRISON = Force(
+    "Oasis Garrison",
+    (
+        Platoon("Rifle Platoon", (_RIFLES,) * 5, 150),
+        Platoon("Desert Cars", (Team("Desert car", Mobility.JEEP, Base.TRUCK),) * 4, 220),
+        Platoon("Armoured Cars", (_ARMOURED_CAR,) * 3, 240),
+        Platoon("Tank Platoon", (_TANK,) * 3, 330, motivation=Motivation.RELUCTANT),
+        Platoon("Commandant", (Team("Staff car", Mobility.JEEP),), 40, independent=True),
+    ),
+    ForceType.GARRISON,
+)
+
+_TRACK = [(0, 19), (9, 20), (19, 22.5), (28, 23.5), (37, 23), (46, 24), (55, 27), (63, 28.5), (72, 29)]
+
+# name, kind, outline, centre, angle
+_PIECES = (
+    ("Wadi Hamra", "wadi", ribbon(18, 4.2, seed=3), (19, 33), 20),
+    ("The Long Scarp", "escarpment", ribbon(19, 2, seed=8), (53, 13.5), 18),
+    ("Bir Zerzura", "oasis", blob(6.5, 4.6, seed=2), (37.5, 33.5), -15),
+    ("Burnt Convoy", "wreckage", blob(9.5, 6, seed=5), (33.5, 14.5), 10),
+    ("White Pan", "uneven ground", blob(10, 6.5, seed=11), (15, 13), -12),
+    ("El Qasr", "village", blob(8, 7.4, seed=4), (55, 35), 0),
+    ("Gara Hill", "hill", blob(12, 7, seed=7), (6.8, 42.6), 20),
+    ("Point 204", "hill", blob(11, 6.5, seed=1), (64.5, 6), 15),
+    ("Palms", "palm grove", blob(7.5, 4, seed=6), (42, 39.8), -20),
+    ("Drift", "soft sand", blob(11, 4.5, seed=9), (27, 4.5), -5),
+    ("Barley", "crops", shapely.box(-3, -2, 3, 2), (64, 38.5), 12),
+)
+
+
+def example_table(unit: str = "in") -> Table:
+    """Six hazards and some scenery, on 72 × 48 in or 180 × 120 cm."""
+    pieces = [Piece(name, kind, outline).moved(at, angle) for name, kind, outline, at, angle in _PIECES]
+    road = shapely.LineString(_TRACK).buffer(0.9, cap_style="square", quad_segs=2)
+    pieces.append(Piece("Caravan Track", "road", road.intersection(shapely.box(0, 0, 72, 48))))
+    scale = inch(Unit(unit))
+    scaled = [Piece(p.name, p.kind, shapely.transform(p.shape, lambda xy: (xy * scale).round(2))) for p in pieces]
+    return Table(72 * scale, 48 * scale, Unit(unit), tuple(scaled))
+
+
+def example(seed: int = 1, *, unit: str = "in", rules: HouseRules | None = None) -> Raid:
+    """A raid ready to set up: a desert table with its six hazards, a patrol and a garrison."""
+    return Raid(example_table(unit), (RAIDERS, GARRISON), rules=rules, seed=seed)

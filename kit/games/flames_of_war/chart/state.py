@@ -1,0 +1,106 @@
+"""Everything about a raid at one moment."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, with_config
+
+from kit.games.flames_of_war.battle import IN_PLAY, Battle, Phase
+from kit.games.flames_of_war.chart.house_rules import HouseRules
+from kit.games.flames_of_war.forces import Force
+from kit.games.flames_of_war.hazards import EFFECTS, Finding
+from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.troops import Fate, Stand
+from kit.play.checked import STRICTURES
+from kit.play.names import Name, listed
+from kit.play.objections import impossible
+from kit.table.table import Edge
+
+
+class Stage(Name):
+    """The steps of the set-up, in the printed order."""
+
+    RAID = "who attacks"
+    POINTS = "points"
+    FORCES = "forces"
+    HAZARDS = "hazards"
+    EDGE = "escape edge"
+    DEPLOYMENT = "deployment"
+    TIME = "time of day"
+
+
+class TimeOfDay(Name):
+    DAYLIGHT = "daylight"
+    DAWN = "dawn"
+    DUSK = "dusk"
+    DARKNESS = "darkness"
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True)
+class Survey:
+    """A platoon's charting of a hazard, which is `reported` once one of its teams escapes with the news."""
+
+    hazard: str
+    platoon: str
+    reported: bool = False
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True, kw_only=True)
+class State(Battle):
+    rules: HouseRules
+    forces: tuple[Force, Force]
+    stage: Stage = Stage.RAID
+    attacker: Literal[0, 1] = 0  # which of the forces, once the Raid rule has decided
+    points: Annotated[int, Field(ge=0)] = 0
+    hazards: tuple[str, ...] = ()  # the six that can be charted
+    escape_edge: Edge | None = None
+    time_of_day: TimeOfDay = TimeOfDay.DAYLIGHT
+    arrivals: Annotated[int, Field(ge=0)] = 0  # platoons still to come on in this turn
+    surveys: tuple[Survey, ...] = ()
+
+    @property
+    def moment(self) -> str:
+        return f"Set-up, {self.stage}" if self.phase is Phase.SET_UP else super().moment
+
+    @property
+    def over(self) -> bool:
+        return self.phase is Phase.OVER
+
+    @property
+    def uncharted(self) -> list[str]:
+        return [name for name in self.hazards if self.finding(name) is None]
+
+    def finding(self, hazard: str) -> Finding | None:
+        """What a hazard has turned out to be."""
+        return dict(self.findings).get(hazard)
+
+    def worth(self, hazard: str) -> int:
+        finding = self.finding(hazard)
+        return EFFECTS[finding].worth if finding else 0
+
+    def force(self, side: Side) -> Force:
+        return self.forces[self.attacker if side == Side.ATTACKER else 1 - self.attacker]
+
+    def way_out(self, side: Side) -> Edge | None:
+        return self.escape_edge if side is Side.ATTACKER else None
+
+    def at(self, *stages: Stage) -> bool:
+        return self.phase is Phase.SET_UP and self.stage in stages
+
+    def require_stage(self, deed: str, *stages: Stage) -> None:
+        if not self.at(*stages):
+            when = listed((f"'{stage}'" for stage in stages), "or")
+            raise impossible("Out of turn", f"{deed} happens in the set-up, at {when}. The game is at: {self.moment}.")
+
+    def with_stands(self, stands: Iterable[Stand]) -> Self:
+        """Also, an escaping team reports its platoon's surveys, and the last raider off ends the battle."""
+        stands = list(stands)
+        state = super().with_stands(stands)
+        if away := {stand.platoon for stand in stands if stand.fate is Fate.ESCAPED}:
+            surveys = tuple(replace(each, reported=True) if each.platoon in away else each for each in self.surveys)
+            state = replace(state, surveys=surveys)
+        raiders = (stand for stand in state.on_table(Side.ATTACKER) if not state.platoon_of(stand).independent)
+        return replace(state, phase=Phase.OVER) if state.phase in IN_PLAY and not any(raiders) else state

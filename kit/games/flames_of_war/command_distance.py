@@ -1,0 +1,77 @@
+"""Command distance: which teams hang together."""
+
+from collections.abc import Iterator, Sequence
+
+import shapely
+
+from kit.games.flames_of_war.battle import Battle
+from kit.games.flames_of_war.troops import Stand
+from kit.play.objections import Objection
+from kit.table.units import TOLERANCE
+
+
+def command_distance(battle: Battle, stand: Stand) -> float:
+    distances = battle.rules.command_tanks if stand.team.is_tank else battle.rules.command_others
+    return float(getattr(distances, battle.platoon_of(stand).skill)) * battle.inch
+
+
+def in_reach(battle: Battle, stand: Stand, other: Stand) -> bool:
+    """Whether a team is within its own command distance of another."""
+    return bool(battle.base(stand).distance(battle.base(other)) <= command_distance(battle, stand) + TOLERANCE)
+
+
+def main_body(battle: Battle, platoon: str) -> list[Stand]:
+    """The platoon's strongest chain of teams, each in reach of the next.
+
+    With no leader to measure from, strength is teams that can move; a tie goes to the chain that stayed put.
+    """
+    loose, chains = battle.members(platoon), []
+    while loose:
+        chain = [loose.pop(0)]
+        for link in chain:  # which grows as it goes
+            near = [each for each in loose if in_reach(battle, each, link) or in_reach(battle, link, each)]
+            loose = [each for each in loose if all(each is not joined for joined in near)]
+            chain += near
+        chains.append(chain)
+
+    def strength(chain: list[Stand]) -> tuple[int, int]:
+        return sum(not (each.bogged or each.bailed_out) for each in chain), sum(not each.moved for each in chain)
+
+    return max(chains, key=strength, default=[])
+
+
+def stragglers(battle: Battle, platoon: str) -> list[Stand]:
+    """The platoon's teams that are out of command. Independent teams need none."""
+    if battle.command(platoon).platoon.independent:
+        return []
+    body = {stand.name for stand in main_body(battle, platoon)}
+    return [stand for stand in battle.members(platoon) if stand.name not in body]
+
+
+def out_of_command(battle: Battle, stand: Stand, body: Sequence[Stand], whom: str) -> Objection:
+    """The objection that a team is too far from some others."""
+    line = shapely.shortest_line(battle.base(stand), shapely.multipolygons([battle.base(each) for each in body]))
+    limit = command_distance(battle, stand)
+    measured = f"{stand.name} is {battle.show(line.length, limit)} from {whom}"
+    return Objection("Command distance", f"{measured}; it must be within {battle.show(limit)}.", line)
+
+
+def command_objections(battle: Battle) -> Iterator[Objection]:
+    """The teams that have moved out of command. One that is closing up, or was stopped short, is excused."""
+    for command in battle.commands:
+        if command.side is not battle.side or command.shaken:
+            continue
+        for stand in stragglers(battle, command.name):
+            if stand.progress.origin is None or stand.hindrance:
+                continue
+            body = main_body(battle, command.name)
+            spots = shapely.multipoints([each.at for each in body])
+            before, now = shapely.distance(spots, shapely.points([stand.progress.origin, stand.at]))
+            if now > before + TOLERANCE:
+                yield out_of_command(battle, stand, body, f"the rest of {command.name}")
+
+
+def escort(battle: Battle, stand: Stand) -> Stand | None:
+    """The nearest team of a proper platoon on the same side, however far off."""
+    friends = [each for each in battle.on_table(stand.side) if not battle.platoon_of(each).independent]
+    return min(friends, key=lambda each: battle.base(each).distance(battle.base(stand)), default=None)

@@ -1,0 +1,164 @@
+"""The rulebook's values that the sheets lean on. Distances are inches, and footprints millimetres."""
+
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from kit.games.flames_of_war.hazards import EFFECTS, Finding, Hazard, Lie, findings_of
+from kit.games.flames_of_war.ratings import Going, Sheltered
+from kit.play.dice import Die, at_least
+from kit.play.house_rules import Rules, assumed, published
+from kit.play.names import Name, listed
+from kit.play.objections import impossible
+
+
+def _not_a_switch(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("It should be a number")
+    return value
+
+
+def _enterable(going: Going) -> Going:
+    if going is Going.IMPASSABLE:
+        raise ValueError("It should be a going that teams can move in")
+    return going
+
+
+Inches = Annotated[float, BeforeValidator(_not_a_switch), Field(ge=0, le=1000)]
+Millimetres = Annotated[float, BeforeValidator(_not_a_switch), Field(ge=5, le=300)]
+Score = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=1, le=7)]
+Passable = Annotated[Going, AfterValidator(_enterable)]
+Faces = Annotated[tuple[Finding, ...], Field(min_length=6, max_length=6)]
+
+
+class Speeds(NamedTuple):
+    road: Inches
+    cross_country: Inches
+    rough: Inches
+
+
+class SkillScores(NamedTuple):
+    conscript: Score
+    trained: Score
+    veteran: Score
+
+
+class MotivationScores(NamedTuple):
+    reluctant: Score
+    confident: Score
+    fearless: Score
+
+
+class Distances(NamedTuple):
+    conscript: Inches
+    trained: Inches
+    veteran: Inches
+
+
+class Footprint(NamedTuple):
+    width: Millimetres
+    depth: Millimetres
+
+
+def _faces(hazard: Hazard, *counts: int) -> tuple[Finding, ...]:
+    """A hazard's findings in their printed order, each on so many faces."""
+    rows = zip(findings_of(hazard), counts, strict=True)
+    return assumed(tuple(f for f, count in rows for _ in range(count)), f"The {hazard} table's faces, 1 to 6")
+
+
+_MOVE, _ALL = "Move on road, cross-country, and in rough going", Sheltered.ALL_TEAMS
+
+
+class CoreRules(Rules):
+    skill_test: SkillScores = published(SkillScores(5, 4, 3), "Score to pass a Skill test")
+    motivation_test: MotivationScores = published(MotivationScores(5, 4, 3), "Score to pass a Motivation test")
+    command_tanks: Distances = published(Distances(4, 6, 8), "Command distance for tanks")
+    command_others: Distances = published(Distances(2, 4, 6), "Command distance for other teams")
+
+    move_jeep: Speeds = published(Speeds(16, 12, 4), _MOVE)
+    move_half_tracked: Speeds = published(Speeds(16, 12, 4), _MOVE)
+    move_wheeled: Speeds = published(Speeds(16, 8, 4), _MOVE)
+    move_fully_tracked: Speeds = published(Speeds(12, 12, 8), _MOVE)
+    move_light_tank: Speeds = assumed(Speeds(16, 16, 8), f"{_MOVE}; only the last is assumed")
+    move_cavalry: Speeds = published(Speeds(10, 10, 10), _MOVE)
+    move_infantry: Speeds = published(Speeds(6, 6, 6), _MOVE)
+    move_man_packed_gun: Speeds = published(Speeds(6, 6, 6), _MOVE)
+    move_light_gun: Speeds = published(Speeds(4, 4, 4), _MOVE)
+    move_medium_gun: Speeds = published(Speeds(2, 2, 2), _MOVE)
+    move_heavy_gun: Speeds = published(Speeds(2, 2, 2), _MOVE)
+    open_ground: Passable = assumed(Going.CROSS_COUNTRY, "The going of the bare table")
+    night_move: Inches = assumed(8, "The longest move at night")
+
+    double_factor: Annotated[float, Field(ge=1, le=10)] = published(2, "At the Double multiplies a move by this")
+    double_clearance: Inches = assumed(8, "At the Double keeps further than this from the enemy")
+    double_in_rough: bool = assumed(False, "At the Double is allowed in rough going")
+    double_at_night: bool = assumed(False, "At the Double is allowed at night")
+    double_when_pinned: bool = assumed(False, "At the Double is allowed when pinned")
+
+    bog_check: Score = published(2, "Score not to bog in Difficult Going")
+    guns_bog: bool = assumed(False, "Light, medium and heavy guns bog as vehicles do")
+    infantry_bog: bool = assumed(False, "Infantry, cavalry and man-packed guns bog as vehicles do")
+    save_infantry: Score = published(3, "Save of infantry and cavalry")
+    save_soft: Score = published(5, "Save of guns and unarmoured vehicles")
+    mine_anti_tank: Annotated[int, Field(ge=0, le=30)] = assumed(5, "A mine's Anti-tank, against top armour")
+    mine_firepower: Score = assumed(1, "A mine's Firepower")
+    morale_at_half: bool = assumed(False, "Morale is tested at exactly half strength, as well as below it")
+
+    base_small: Footprint = assumed(Footprint(32, 25), "A small base, in mm")
+    base_medium: Footprint = assumed(Footprint(50, 32), "A medium base, in mm")
+    base_large: Footprint = assumed(Footprint(50, 65), "A large base, in mm")
+    base_jeep: Footprint = assumed(Footprint(18, 34), "A jeep, in mm")
+    base_truck: Footprint = assumed(Footprint(22, 52), "A truck or armoured car, in mm")
+    base_tank: Footprint = assumed(Footprint(28, 58), "A tank, in mm")
+
+    terrain_hill: Lie = assumed(Lie(), "What a hill does")
+    terrain_river: Lie = assumed(Lie(Going.VERY_DIFFICULT), "What a river does, except where a road crosses")
+    terrain_building: Lie = assumed(Lie(Going.IMPASSABLE, _ALL, _ALL), "What a building does; open to those on foot")
+    terrain_wall: Lie = assumed(Lie(Going.VERY_DIFFICULT), "What a wall does to a team on it")
+    terrain_road: Lie = assumed(Lie(Going.ROAD), "What a road does")
+    terrain_wood: Lie = assumed(Lie(Going.DIFFICULT, _ALL), "What a wood does")
+    terrain_palm_grove: Lie = assumed(Lie(Going.DIFFICULT, _ALL), "What a palm grove does")
+    terrain_crops: Lie = assumed(Lie(conceals=Sheltered.INFANTRY), "What crops do")
+    terrain_soft_sand: Lie = assumed(Lie(Going.DIFFICULT, foxholes=False), "What soft sand does")
+
+    faces_wadi: Faces = _faces(Hazard.WADI, 2, 2, 2)
+    faces_escarpment: Faces = _faces(Hazard.ESCARPMENT, 2, 2, 2)
+    faces_wreckage: Faces = _faces(Hazard.WRECKAGE, 2, 2, 2)
+    faces_uneven_ground: Faces = _faces(Hazard.UNEVEN_GROUND, 1, 2, 2, 1)
+    faces_oasis: Faces = _faces(Hazard.OASIS, 2, 3, 1)
+    faces_village: Faces = _faces(Hazard.VILLAGE, 2, 2, 2)
+    gap_width: Annotated[Inches, Field(ge=0.5, le=12)] = assumed(2, "The least width of an access gap")
+
+    @model_validator(mode="after")
+    def _faces_belong(self) -> Self:
+        for hazard in Hazard:
+            for finding in getattr(self, key_for("faces", hazard)):
+                if EFFECTS[finding].hazard != hazard:
+                    choices = listed(findings_of(hazard), "or")
+                    raise impossible("House rules", f"'{finding}' is not on the {hazard} table. Use {choices}.")
+        return self
+
+    def options(self, key: str, present: Name) -> list[Name]:
+        return (
+            list(findings_of(EFFECTS[present].hazard))
+            if isinstance(present, Finding)
+            else super().options(key, present)
+        )
+
+    def test(self, key: str, rating: str = "") -> Die[bool]:
+        """The die for a score in these rules, or for one rating's score in a row of them."""
+        score = getattr(self, key)
+        return at_least(getattr(score, rating) if rating else score, self.note(key))
+
+
+def key_for(family: str, word: str) -> str:
+    """The house rule for one of a family of words.
+
+    >>> key_for("move", "half-tracked")
+    'move_half_tracked'
+    """
+    return f"{family}_{word}".replace("-", "_").replace(" ", "_")
+
+
+TERRAIN = tuple(key[8:].replace("_", " ") for key in CoreRules.model_fields if key.startswith("terrain_"))
+"""The kinds of ordinary terrain."""

@@ -1,0 +1,102 @@
+"""Forces as they are listed before a game."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from kit.games.flames_of_war.ratings import Arm, Base, Mobility, Motivation, Skill
+from kit.play.checked import Title, checked
+from kit.play.names import Name, require_unique
+from kit.play.objections import impossible
+
+MOST_TEAMS = 40
+MOST_PLATOONS = 40
+
+Armour = Annotated[int, Field(ge=0, le=30)]
+
+_USUAL_BASES = {
+    Mobility.JEEP: Base.JEEP,
+    Mobility.HALF_TRACKED: Base.TRUCK,
+    Mobility.WHEELED: Base.TRUCK,
+    Mobility.FULLY_TRACKED: Base.TANK,
+    Mobility.LIGHT_TANK: Base.TANK,
+    Mobility.MEDIUM_GUN: Base.LARGE,
+    Mobility.HEAVY_GUN: Base.LARGE,
+}
+
+
+class ForceType(Name):
+    RAIDING = "raiding"
+    GARRISON = "garrison"
+    OTHER = "other"
+
+
+@checked
+class Team:
+    """A sort of team. Its `base` follows from its mobility unless given; `armour` is None if it has none."""
+
+    name: Title
+    mobility: Mobility
+    base: Base | None = None
+    armour: Armour | None = None
+    top_armour: Armour = 0
+
+    def __post_init__(self) -> None:
+        if self.armour is not None and self.arm is not Arm.VEHICLE:
+            raise impossible("Forces", f"{self.name} has armour, but is no vehicle. Leave its armour out.")
+
+    @property
+    def arm(self) -> Arm:
+        return self.mobility.arm
+
+    @property
+    def footprint(self) -> Base:
+        return self.base or _USUAL_BASES.get(self.mobility, Base.MEDIUM)
+
+    @property
+    def is_tank(self) -> bool:
+        return self.armour is not None and self.mobility in (Mobility.FULLY_TRACKED, Mobility.LIGHT_TANK)
+
+
+@checked
+class Platoon:
+    """Teams that fight together. Independent teams are listed as one, but don't count as a platoon.
+
+    >>> Platoon("T Patrol", [Team("Chevrolet", "wheeled")] * 3, skill="Veteran").team_names
+    ('T Patrol 1', 'T Patrol 2', 'T Patrol 3')
+    """
+
+    name: Title
+    teams: Annotated[tuple[Team, ...], Field(min_length=1, max_length=MOST_TEAMS)]
+    points: Annotated[int, Field(ge=0, le=100_000)] = 0
+    skill: Skill = Skill.TRAINED
+    motivation: Motivation = Motivation.CONFIDENT
+    independent: bool = False
+
+    @property
+    def team_names(self) -> tuple[str, ...]:
+        """What its teams are called on the table; a lone team goes by the platoon's name."""
+        if len(self.teams) == 1:
+            return (self.name,)
+        return tuple(f"{self.name} {number}" for number in range(1, len(self.teams) + 1))
+
+    @property
+    def names(self) -> set[str]:
+        """Every name that it takes up."""
+        return {self.name, *self.team_names}
+
+
+@checked
+class Force:
+    """One player's platoons and Independent teams."""
+
+    name: Title
+    platoons: Annotated[tuple[Platoon, ...], Field(max_length=MOST_PLATOONS)] = ()
+    type: ForceType = ForceType.OTHER
+
+    def __post_init__(self) -> None:
+        require_unique((name for platoon in self.platoons for name in platoon.names), "platoons or teams")
+
+    @property
+    def points(self) -> int:
+        return sum(platoon.points for platoon in self.platoons)

@@ -1,0 +1,137 @@
+"""The table as the rules see it: zones, each with its going, shelter and mines."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from math import dist
+from typing import NamedTuple
+
+import shapely
+from shapely import Geometry
+
+from kit.games.flames_of_war.core_rules import TERRAIN, CoreRules, key_for
+from kit.games.flames_of_war.features import furnished, openings, steeps
+from kit.games.flames_of_war.hazards import EFFECTS, HAZARDS, Finding, Hazard, Lie
+from kit.games.flames_of_war.ratings import ON_FOOT, Arm, Going
+from kit.play.checked import Point
+from kit.play.names import choose
+from kit.table.table import Piece, Table
+from kit.table.units import TOLERANCE
+
+KINDS = (*Hazard, *TERRAIN)
+
+Findings = tuple[tuple[str, Finding], ...]
+"""What is known of each hazard, by its name."""
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    """An area or a line with one effect. Only the arms in `open_to` may touch it, if it names any."""
+
+    piece: Piece
+    name: str
+    shape: Geometry
+    lie: Lie
+    open_to: frozenset[Arm] | None = None
+    mines: bool = False
+    uncharted: bool = False
+    note: str = ""
+
+    def going(self, arm: Arm) -> Going:
+        if self.open_to is None:
+            return self.lie.going
+        if arm not in self.open_to:
+            return Going.IMPASSABLE
+        return Going.CROSS_COUNTRY if self.lie.going is Going.IMPASSABLE else self.lie.going
+
+
+class Crossing(NamedTuple):
+    """A zone, and how far along a path a team first touches it."""
+
+    distance: float
+    zone: Zone
+
+
+class Ground:
+    """An index of a table's zones. A moving team is a disc as wide as the narrow side of its base."""
+
+    def __init__(self, table: Table, findings: Findings, rules: CoreRules) -> None:
+        roads = shapely.union_all([piece.shape for piece in table if piece.kind == "road"])
+        known = dict(findings)
+        zones = (zone for piece in table for zone in _zones(piece, known.get(piece.name), table, rules, roads))
+        self.zones = tuple(zone for zone in zones if not zone.shape.is_empty)
+        paved = [zone.shape for zone in self.zones if zone.lie.going is Going.ROAD]
+        self.roads = shapely.union_all(paved).buffer(TOLERANCE, quad_segs=1)
+        shapely.prepare(self.roads)
+        self._tree = shapely.STRtree([zone.shape for zone in self.zones])
+        self._grown: dict[float, shapely.STRtree] = {}
+
+    def grown(self, radius: float) -> shapely.STRtree:
+        """For each zone, where a disc's centre would be if it overlapped the zone."""
+        if radius not in self._grown:
+            reach = max(radius - 10 * TOLERANCE, TOLERANCE)
+            self._grown[radius] = shapely.STRtree([_grow(zone.shape, reach) for zone in self.zones])
+        return self._grown[radius]
+
+    def crossings(self, path: Sequence[Point], radius: float) -> list[Crossing]:
+        """Each zone that a disc touches along a path, in order."""
+        tree, gone = self.grown(radius), 0.0
+        found: dict[int, float] = {}
+        for start, end in pairwise(path):
+            leg = shapely.linestrings([start, end]) if start != end else shapely.points(start)
+            for index in tree.query(leg, "intersects"):
+                if index not in found:
+                    touched = shapely.get_coordinates(leg.intersection(tree.geometries[index])).tolist()
+                    found[index] = gone + min((dist(start, point) for point in touched), default=0)
+            gone += dist(start, end)
+        return [Crossing(found[index], self.zones[index]) for index in sorted(found, key=lambda i: (found[i], i))]
+
+    def under(self, shape: Geometry) -> list[Zone]:
+        """The zones that a shape touches."""
+        return [self.zones[index] for index in sorted(self._tree.query(shape, "intersects"))]
+
+
+@lru_cache(maxsize=256)
+def ground_of(table: Table, findings: Findings, rules: CoreRules) -> Ground:
+    return Ground(table, findings, rules)
+
+
+@lru_cache(maxsize=4096)
+def _grow(shape: Geometry, reach: float) -> Geometry:
+    return shape.buffer(reach, quad_segs=4)
+
+
+def _zones(piece: Piece, finding: Finding | None, table: Table, rules: CoreRules, roads: Geometry) -> Iterator[Zone]:
+    kind = choose(piece.kind, KINDS, "kind of terrain")
+    if kind not in HAZARDS:
+        key = key_for("terrain", kind)
+        lie: Lie = getattr(rules, key)
+        shape = piece.shape.difference(roads) if lie.going.is_rough and kind != "road" else piece.shape
+        yield Zone(piece, piece.name, shape, lie, ON_FOOT if kind == "building" else None, note=rules.note(key))
+    elif finding is None:
+        yield Zone(piece, piece.name, piece.shape, Lie(Going.IMPASSABLE), uncharted=True)
+    else:
+        yield from _hazard_zones(furnished(piece, table.unit, rules), finding, table, rules)
+
+
+def _hazard_zones(piece: Piece, finding: Finding, table: Table, rules: CoreRules) -> Iterator[Zone]:
+    hazard, lie, _, mines = EFFECTS[finding]
+    if hazard in (Hazard.WADI, Hazard.ESCARPMENT):
+        face, access = ("bank", Lie(Going.DIFFICULT)) if hazard is Hazard.WADI else ("cliff", lie)
+        for bank in piece.shapes_of("bank"):
+            for steep in steeps(piece, bank, table.unit):
+                yield Zone(piece, f"the {face} of {piece.name}", steep, Lie(Going.IMPASSABLE), ON_FOOT)
+            for span in openings(piece, bank, table.unit):
+                open_to = ON_FOOT if access.going is Going.IMPASSABLE else None
+                yield Zone(piece, f"the gap in {piece.name}", shapely.ops.substring(bank, *span), access, open_to)
+        if hazard is Hazard.WADI:
+            yield Zone(piece, f"the floor of {piece.name}", piece.shape, lie)
+    elif hazard is Hazard.VILLAGE:
+        note = rules.note("terrain_building")
+        for house in piece.shapes_of("building"):
+            yield Zone(piece, f"a building of {piece.name}", house, rules.terrain_building, ON_FOOT, note=note)
+    else:
+        # The sheet bars vehicles and all guns from a watering hole; horses wade in with the infantry.
+        open_to = frozenset({Arm.INFANTRY, Arm.CAVALRY}) if hazard is Hazard.OASIS else None
+        yield Zone(piece, piece.name, piece.shape, lie, open_to, mines)

@@ -1,0 +1,212 @@
+"""The movement rules, for one team along one path."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from math import dist
+
+import shapely
+
+from kit.games.flames_of_war.battle import B, Battle
+from kit.games.flames_of_war.casualties import harmed, mine_hit
+from kit.games.flames_of_war.core_rules import Speeds, key_for
+from kit.games.flames_of_war.ground import Crossing, Zone
+from kit.games.flames_of_war.ratings import Arm, Going, Mobility
+from kit.games.flames_of_war.troops import Fate, Stand, base_shape
+from kit.play.checked import Number, Point, checked
+from kit.play.dice import Dice
+from kit.play.objections import Objection
+from kit.table import paths
+from kit.table.geometry import heading
+from kit.table.paths import Path
+from kit.table.units import TOLERANCE
+
+
+@checked
+class Route:
+    """One team's whole path, the way that it ends up facing, and whether it leaves the table."""
+
+    team: str
+    path: tuple[Point, ...]
+    facing: Number
+    leaves: bool = False
+
+
+def allowance(battle: Battle, mobility: Mobility, going: Going, double: bool = False) -> float:
+    """The length of a whole move whose worst going is this."""
+    speeds: Speeds = getattr(battle.rules, key_for("move", mobility))
+    inches = speeds.rough if going.is_rough else speeds.road if going is Going.ROAD else speeds.cross_country
+    if battle.night:
+        inches = min(inches, battle.rules.night_move)
+    return inches * battle.inch * (battle.rules.double_factor if double else 1)
+
+
+def radius(battle: Battle, stand: Stand) -> float:
+    return min(battle.size(stand.team)) / 2
+
+
+def crossings(battle: Battle, stand: Stand, path: Path) -> list[Crossing]:
+    """The zones that a team touches on its way. Turning on the spot touches none."""
+    return battle.ground.crossings(path, radius(battle, stand)) if len(path) > 1 else []
+
+
+def worst_going(battle: Battle, stand: Stand, path: Path, crossed: Iterable[Crossing]) -> Going:
+    """The worst going of the team's whole move, if it adds this path. A road must carry its centre all the way."""
+    going = stand.progress.going
+    if len(path) > 1 and not battle.ground.roads.covers(paths.line_of(path)):
+        going = going.or_worse(battle.rules.open_ground)
+    for _, zone in crossed:
+        if (here := zone.going(stand.team.arm)) is not Going.IMPASSABLE:
+            going = going.or_worse(here)
+    return going
+
+
+def barriers_under(battle: Battle, stand: Stand) -> list[Zone]:
+    """The ground that a team's base overlaps and may not."""
+    width, depth = battle.size(stand.team)
+    inside = _inset(stand, width, depth)
+    return [zone for zone in battle.ground.under(inside) if zone.going(stand.team.arm) is Going.IMPASSABLE]
+
+
+def bases_under(battle: Battle, stand: Stand, others: Iterable[Stand]) -> list[Stand]:
+    """The teams whose bases a team's base overlaps."""
+    width, depth = battle.size(stand.team)
+    near = (each for each in others if dist(each.at, stand.at) < width + depth + max(battle.size(each.team)))
+    inside = _inset(stand, width, depth)
+    return [each for each in near if each.name != stand.name and inside.intersects(battle.base(each))]
+
+
+def _inset(stand: Stand, width: float, depth: float) -> shapely.Geometry:
+    return base_shape(stand.at, stand.facing, width - 2 * TOLERANCE, depth - 2 * TOLERANCE)
+
+
+def barred(battle: Battle, stand: Stand, zone: Zone) -> Objection:
+    if zone.uncharted:
+        mend = "Stop at its edge and chart it, or go round"
+        return Objection("Uncharted", f"{stand.name} can't enter {zone.name} (assumed). {mend}.", zone.shape)
+    message = f"{stand.name} can't cross {zone.name}, which is Impassable to {stand.team.arm}{zone.note}."
+    return Objection("Impassable", message, zone.shape)
+
+
+def standing_objections(battle: Battle, stand: Stand, others: Iterable[Stand]) -> Iterator[Objection]:
+    """Why a team may not end up where it is, among some others."""
+    yield from (barred(battle, stand, zone) for zone in barriers_under(battle, stand))
+    for other in bases_under(battle, stand, others):
+        yield Objection("Bases", f"{stand.name} would stand on {other.name}.", battle.base(other))
+
+
+def arrived(stand: Stand, route: Route) -> Stand:
+    """The team at the end of its route, if nothing befalls it."""
+    fate = Fate.ESCAPED if route.leaves else stand.fate
+    return replace(stand, at=route.path[-1], facing=route.facing % 360, fate=fate)
+
+
+def route_objections(battle: Battle, stand: Stand, route: Route, double: bool) -> Iterator[Objection]:
+    """Why a team may not travel a route, wherever it ends."""
+    line, show = paths.line_of(route.path), battle.show
+    if stand.hindrance:
+        yield Objection("Movement", f"{stand.name} {stand.hindrance}, so it can't move.", battle.base(stand))
+        return
+    crossed = crossings(battle, stand, route.path)
+    for distance, zone in crossed:
+        # A team that an umpire has put in a barrier may drive out of it.
+        if zone.going(stand.team.arm) is Going.IMPASSABLE and distance > 0:
+            yield barred(battle, stand, zone)
+    going, doubled = worst_going(battle, stand, route.path, crossed), double or stand.progress.doubled
+    total, limit = (
+        stand.progress.distance + line.length,
+        allowance(battle, stand.team.mobility, going, doubled),
+    )
+    if line.length and total > limit + TOLERANCE:
+        note = battle.rules.note(key_for("move", stand.team.mobility), *["night_move"] * battle.night)
+        ground = {Going.ROAD: "by road", Going.CROSS_COUNTRY: going}.get(going, f"in {going} going")
+        when = " at night" * battle.night + " At the Double" * doubled
+        measured = f"{stand.name} would move {show(total, limit)}, {show(total - limit, 0)} too far"
+        yield Objection("Movement", f"{measured}; {ground}{when} it has {show(limit)}{note}.", line)
+    if doubled:
+        yield from _double_objections(battle, stand, route, going)
+
+
+def _double_objections(battle: Battle, stand: Stand, route: Route, going: Going) -> Iterator[Objection]:
+    rules, line = battle.rules, paths.line_of(route.path)
+    bars = {
+        "double_in_rough": going.is_rough and f"in {going} going",
+        "double_at_night": battle.night and "at night",
+        "double_when_pinned": battle.command(stand.platoon).pinned and "while pinned down",
+    }
+    for key, bar in bars.items():
+        if bar and not getattr(rules, key):
+            yield Objection("At the Double", f"{stand.name} can't move At the Double {bar}{rules.note(key)}.", line)
+    nearest, limit = _nearest_enemy(battle, stand, route.path), rules.double_clearance * battle.inch
+    if nearest is not None and limit and nearest <= limit + TOLERANCE:
+        measured = f"{stand.name} would pass {battle.show(nearest, limit)} from the enemy"
+        needed = f"it must keep more than {battle.show(limit)} away{rules.note('double_clearance')}"
+        yield Objection("At the Double", f"{measured}; {needed}.", line)
+    if route.leaves:
+        yield Objection("Escape", f"{stand.name} can't escape in a turn in which it moves At the Double.", line)
+
+
+def _nearest_enemy(battle: Battle, stand: Stand, path: Path) -> float | None:
+    """The closest that a team comes to the enemy in its whole move."""
+    gaps = [] if stand.progress.nearest_enemy is None else [stand.progress.nearest_enemy]
+    if enemies := [battle.base(enemy) for enemy in battle.on_table(stand.side.enemy)]:
+        gaps.append(max(0, float(shapely.distance(paths.line_of(path), enemies).min()) - radius(battle, stand)))
+    return min(gaps, default=None)
+
+
+def travel(battle: B, stand: Stand, route: Route, double: bool, dice: Dice) -> B:
+    """Move a team, testing for mines and bogging as it meets them."""
+    crossed, tested, stopped = crossings(battle, stand, route.path), stand.progress.tested, None
+    for distance, zone in crossed:
+        if zone.mines and (test := f"cross the minefield at {zone.piece.name}") not in tested:
+            tested = (*tested, test)
+            if not battle.skill_test(stand, test, dice):
+                stand = harmed(stand, mine_hit(battle, stand, dice)).spending("struck a mine")
+                battle, stopped = battle.pinning(stand.platoon), distance
+                break
+        going = zone.going(stand.team.arm)
+        if going.is_rough and _bogs(battle, stand) and (test := f"{going} going at {zone.piece.name}") not in tested:
+            tested = (*tested, test)
+            if not _bog_check(battle, stand, going, f"Bogging Check, {test}", dice):
+                stand, stopped = replace(stand, bogged=True), distance
+                break
+    if stopped is not None:
+        route = _cut_short(battle, stand, route, stopped)
+        crossed = [crossing for crossing in crossed if crossing.distance <= stopped]
+    progress = replace(
+        stand.progress,
+        origin=stand.progress.origin or stand.at,
+        distance=stand.progress.distance + paths.length(route.path),
+        going=worst_going(battle, stand, route.path, crossed),
+        doubled=double or stand.progress.doubled,
+        nearest_enemy=_nearest_enemy(battle, stand, route.path),
+        tested=tested,
+    )
+    return battle.with_stands([replace(arrived(stand, route), dug_in=False, progress=progress)])
+
+
+def along(stand: Stand, path: Path, facing: float | None = None) -> Route:
+    """A route that ends facing the way that it goes, unless told otherwise."""
+    if facing is None:
+        facing = heading(*path[-2:]) if len(path) > 1 else stand.facing
+    return Route(stand.name, path, facing % 360)
+
+
+def _cut_short(battle: Battle, stand: Stand, route: Route, distance: float) -> Route:
+    """The route as far as just inside the trouble, so that the map shows why, or behind a team stuck there."""
+
+    def occupied(path: Path) -> bool:
+        return bool(bases_under(battle, arrived(stand, along(stand, path)), battle.on_table()))
+
+    stride = radius(battle, stand)
+    return along(stand, paths.furthest_clear(paths.cut(route.path, distance and distance + stride), occupied, stride))
+
+
+def _bogs(battle: Battle, stand: Stand) -> bool:
+    arm = stand.team.arm
+    return arm is Arm.VEHICLE or (battle.rules.guns_bog if arm is Arm.GUN else battle.rules.infantry_bog)
+
+
+def _bog_check(battle: Battle, stand: Stand, going: Going, purpose: str, dice: Dice) -> bool:
+    if going is Going.VERY_DIFFICULT:
+        return battle.skill_test(stand, purpose, dice)
+    return dice.roll(purpose, stand.name, battle.rules.test("bog_check"))

@@ -1,0 +1,122 @@
+"""From a player's one gesture to a route for each team, stopping where the rules stop it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from math import dist
+
+import shapely
+from shapely import Geometry
+
+from kit.games.flames_of_war import movement
+from kit.games.flames_of_war.battle import Battle
+from kit.games.flames_of_war.movement import Route, along, arrived
+from kit.games.flames_of_war.ratings import Going
+from kit.games.flames_of_war.troops import Stand
+from kit.play.checked import Point
+from kit.table import paths
+from kit.table.geometry import carried, middle
+from kit.table.paths import Path
+from kit.table.units import TOLERANCE
+
+
+def in_formation(
+    battle: Battle, teams: Sequence[Stand], to: Point | None, via: Path, turn: float | None, double: bool
+) -> tuple[Route, ...]:
+    """Routes that carry the teams' centre to a point: abreast through any waypoints or, if need be, in file."""
+    centre = middle(stand.at for stand in teams)
+    by = (to[0] - centre[0], to[1] - centre[1]) if to else (0, 0)
+    routes: list[Route] = []
+    settled: list[Stand] = []
+    for stand in sorted(teams, key=lambda each: -each.at[0] * by[0] - each.at[1] * by[1]):
+        end = carried(stand.at, by, turn or 0, centre)
+        abreast = [carried(point, (stand.at[0] - centre[0], stand.at[1] - centre[1])) for point in via]
+        facing = None if turn is None else stand.facing + turn
+        route = _stopped(battle, stand, _path(stand, *abreast, end), facing, double, settled)
+        if via and any(movement.route_objections(battle, stand, route, double)):
+            route = _stopped(battle, stand, _path(stand, *via, end), facing, double, settled)
+        routes.append(route)
+        settled += [] if route.leaves else [arrived(stand, route)]
+    return tuple(routes)
+
+
+def towards(
+    battle: Battle, teams: Sequence[Stand], goal: Geometry, via: Path, double: bool, short: bool = True
+) -> tuple[Route, ...]:
+    """Routes by which each team makes for the nearest point of a goal; if `short`, as far as it can get."""
+    settled = {stand.name: stand for stand in battle.on_table()}
+    routes = []
+    for stand in sorted(teams, key=lambda each: goal.distance(battle.base(each))):
+        nearest = shapely.shortest_line(shapely.points(via[-1] if via else stand.at), goal).coords[1]
+        path = _path(stand, *via, nearest)
+        if short:
+            path = paths.cut(path, _range(battle, stand, path, double)[0])
+        routes.append(route := _stopped(battle, stand, path, None, double, list(settled.values()), short))
+        settled[stand.name] = arrived(stand, route)
+        if route.leaves:
+            del settled[stand.name]
+    return tuple(routes)
+
+
+def _path(stand: Stand, *points: Point) -> Path:
+    onward = [point for point in points if dist(point, stand.at) > TOLERANCE or len(points) > 1]
+    return tuple(point for point, _ in groupby([stand.at, *onward]))
+
+
+def _range(battle: Battle, stand: Stand, path: Path, double: bool) -> tuple[float, bool]:
+    """How far along a path a team's move lasts, and whether it is the edge of rough going that ends it."""
+
+    def left(going: Going) -> float:
+        allowed = movement.allowance(battle, stand.team.mobility, going, double or stand.progress.doubled)
+        return allowed - stand.progress.distance
+
+    limit = left(movement.worst_going(battle, stand, path, ()))
+    for distance, zone in movement.crossings(battle, stand, path):
+        going = zone.going(stand.team.arm)
+        if going.is_rough and distance <= limit:
+            if distance > max(left(going), 0):
+                nose = battle.size(stand.team)[1] / 2 - movement.radius(battle, stand)
+                return distance - nose - 100 * TOLERANCE, True
+            limit = min(limit, left(going))
+    return limit, False
+
+
+def _stopped(
+    battle: Battle,
+    stand: Stand,
+    path: Path,
+    facing: float | None,
+    double: bool,
+    settled: Sequence[Stand],
+    short: bool = False,
+) -> Route:
+    """A path cut at the way out, at rough going met too late, at an uncharted hazard or behind a comrade."""
+    path, leaves = _to_the_edge(battle, stand, path)
+    distance, at_rough = _range(battle, stand, path, double)
+    open_limit = movement.allowance(battle, stand.team.mobility, battle.rules.open_ground, double)
+    if at_rough and stand.progress.distance + paths.length(path) <= open_limit + TOLERANCE:
+        path, leaves = paths.cut(path, distance), False
+    if leaves:
+        return replace(along(stand, path, facing), leaves=True)
+
+    def blocked(path: Path, facing: float | None = facing) -> bool:
+        there = arrived(stand, along(stand, path, facing))
+        stopping = (short or zone.uncharted for zone in movement.barriers_under(battle, there))
+        return any(stopping) or bool(movement.bases_under(battle, there, settled))
+
+    if len(path) == 1 or not blocked(path):
+        return along(stand, path, facing)
+    if facing is None and paths.length(path) < 2 * max(battle.size(stand.team)) and not blocked(path, stand.facing):
+        return along(stand, path, stand.facing)  # a shuffle with no room to turn
+    return along(stand, paths.furthest_clear(path, blocked, movement.radius(battle, stand)), facing)
+
+
+def _to_the_edge(battle: Battle, stand: Stand, path: Path) -> tuple[Path, bool]:
+    """The path up to the side's way out, if it ends on or beyond it. A team is off once its centre is."""
+    edge = battle.way_out(stand.side)
+    if edge is None or len(path) == 1:
+        return path, False
+    before, after = (battle.table.margins(shapely.points(point))[edge] for point in path[-2:])
+    if after > TOLERANCE or before <= after:
+        return path, False
+    return paths.cut(path, paths.length(path) + dist(*path[-2:]) * after / (before - after)), True

@@ -1,0 +1,99 @@
+"""Teams and platoons as they stand in a battle."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from pydantic import with_config
+from shapely import Geometry
+
+from kit.games.flames_of_war.forces import Platoon, Team
+from kit.games.flames_of_war.ratings import Going, Side
+from kit.play.checked import STRICTURES, Number, Point
+from kit.play.names import Name
+from kit.table.geometry import rectangle
+
+
+class Fate(Name):
+    WAITING = "waiting"  # in reserve, or not yet deployed
+    ON_TABLE = "on the table"
+    ESCAPED = "escaped"
+    DESTROYED = "destroyed"
+    SCATTERED = "scattered"
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True)
+class Progress:
+    """What a team has done in its side's latest turn. A move may come in several legs, which add up."""
+
+    origin: Point | None = None  # where it began, if it has moved
+    distance: Number = 0
+    going: Going = Going.ROAD  # the worst touched
+    doubled: bool = False
+    nearest_enemy: Number | None = None
+    tested: tuple[str, ...] = ()  # bog and minefield tests passed, which last the turn
+    spent: str = ""  # why it may do no more: "tried to chart Wadi Zem"
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True)
+class Stand:
+    """One team's model."""
+
+    name: str
+    platoon: str
+    side: Side
+    team: Team
+    fate: Fate = Fate.WAITING
+    at: Point = (0, 0)
+    facing: Number = 0
+    bogged: bool = False
+    bailed_out: bool = False
+    dug_in: bool = False
+    progress: Progress = Progress()
+
+    @property
+    def on_table(self) -> bool:
+        return self.fate is Fate.ON_TABLE
+
+    @property
+    def moved(self) -> bool:
+        return self.progress.origin is not None
+
+    @property
+    def hindrance(self) -> str:
+        """Why it can't act, as the end of a sentence; empty if it can."""
+        if self.bogged or self.bailed_out:
+            return "is bogged down" if self.bogged else "is bailed out"
+        return self.progress.spent and f"{self.progress.spent} this turn"
+
+    def spending(self, reason: str) -> "Stand":
+        """The team with the rest of its turn given up."""
+        return replace(self, progress=replace(self.progress, spent=reason))
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True)
+class Command:
+    """A platoon in play. While it has an `area`, its teams are being set down there."""
+
+    platoon: Platoon
+    side: Side
+    pinned: bool = False
+    shaken: bool = False  # it has lost a team in this step
+    area: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.platoon.name
+
+    @cached_property
+    def stands(self) -> tuple[Stand, ...]:
+        """Its teams as they start, off the table."""
+        teams = zip(self.platoon.team_names, self.platoon.teams, strict=True)
+        return tuple(Stand(name, self.name, self.side, team) for name, team in teams)
+
+
+@lru_cache(maxsize=4096)
+def base_shape(at: Point, facing: float, width: float, depth: float) -> Geometry:
+    return rectangle(at, depth, width, facing)
