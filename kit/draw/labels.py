@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from kit.draw.scene import Layer, Mark, Scene
 
@@ -58,10 +59,11 @@ def _spots(mark: Mark, across: float, high: float) -> np.ndarray:
     reach = np.array([east - west, north - south]) / 2
     around = _centre(mark) + SPOTS * (reach + half)
     if mark.role.layer < Layer.TOKENS and not _is_compact(mark):
-        # A winding or slanting shape leaves most of its box empty, so hug its middle instead.
-        inside = mark.shape.point_on_surface()
-        thickness = mark.shape.area / mark.shape.length
-        around = np.vstack([(inside.x, inside.y) + SPOTS[:4] * (thickness + half) * 1.3, around])
+        # A winding or slanting shape leaves most of its box empty, so step out from its middle until clear.
+        steps = np.linspace(1, 4, 10)[:, None, None] * SPOTS[:2] * half
+        spots = (mark.shape.point_on_surface().coords[0] + steps).reshape(-1, 2)
+        clear = ~shapely.intersects(shapely.box(*(spots - half).T, *(spots + half).T), mark.shape)
+        around = np.vstack([spots[clear][:4], around])
     return np.asarray(around)
 
 
@@ -84,6 +86,4 @@ def _centre(mark: Mark) -> tuple[float, float]:
 
 def _label(mark: Mark, x: float, y: float) -> Label:
     text = mark.label if len(mark.label) <= LONGEST else mark.label[: LONGEST - 1] + "…"
-    return Label(
-        round(float(x), 3), round(float(y), 3), text, mark.role.text, mark.role.size, not mark.role.inline
-    )
+    return Label(round(float(x), 3), round(float(y), 3), text, mark.role.text, mark.role.size, not mark.role.inline)

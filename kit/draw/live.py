@@ -67,10 +67,6 @@ def _row(mark: Mark) -> str:
         "areas": [[ring.round(3).tolist() for ring in area] for area in areas],
         "lines": [line.round(3).tolist() for line in lines],
         **{key: getattr(role, key) for key in ("fill", "line", "width", "opacity", "dashed")},
-        **{
-            key: value
-            for key in ("tip", "key", "group", "movable", "turnable")
-            if (value := getattr(mark, key))
-        },
+        **{key: value for key in ("tip", "key", "group", "movable", "turnable") if (value := getattr(mark, key))},
     }
     return json.dumps(row, separators=(",", ":"))

@@ -26,5 +26,5 @@ PALETTE = {
     "amber": ("#e69f00", "#f0c94a"),
     "violet": ("#a8508a", "#e0a0c8"),
     "alert": ("#d0182b", "#ff6b74"),
-    "night": ("#1b2550", "#05081c"),
+    "night": ("#6f8fe8", "#0a1340"),
 }

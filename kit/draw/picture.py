@@ -25,9 +25,7 @@ def picture(scene: Scene, form: str = "png") -> bytes:
     figure = Figure(figsize=(8, 8 * scene.depth / longest + 1), facecolor=_ink("paper"), layout="constrained")
     paint(scene, figure.add_subplot())
     if roles := scene.legend:
-        keys = [
-            Patch(**_style(role)) if role.fill else Line2D([], [], color=_ink(role.line)) for role in roles
-        ]
+        keys = [Patch(**_style(role)) if role.fill else Line2D([], [], color=_ink(role.line)) for role in roles]
         names = [role.name.replace("$", r"\$") for role in roles]
         figure.legend(keys, names, loc="outside lower center", ncols=7, fontsize=7.5, frameon=False)
     file = io.BytesIO()
@@ -39,9 +37,7 @@ def picture(scene: Scene, form: str = "png") -> bytes:
 
 def paint(scene: Scene, axes: Axes) -> None:
     """Draw a scene to scale on some axes."""
-    axes.set(
-        xlim=(-scene.margin, scene.width + scene.margin), ylim=(-scene.margin, scene.depth + scene.margin)
-    )
+    axes.set(xlim=(-scene.margin, scene.width + scene.margin), ylim=(-scene.margin, scene.depth + scene.margin))
     axes.set_aspect("equal")
     axes.set_axis_off()
     for mark in scene.marks:
@@ -51,9 +47,7 @@ def paint(scene: Scene, axes: Axes) -> None:
             axes.add_artist(PathPatch(rings, zorder=2 * mark.role.layer, **_style(mark.role)))
         if lines:
             strokes = Path.make_compound_path(*map(Path, lines))
-            axes.add_artist(
-                PathPatch(strokes, zorder=2 * mark.role.layer + 1, fill=False, **_style(mark.role))
-            )
+            axes.add_artist(PathPatch(strokes, zorder=2 * mark.role.layer + 1, fill=False, **_style(mark.role)))
     tag = {"boxstyle": "round,pad=0.2", "facecolor": _ink("paper", 0.8), "linewidth": 0}
     for label in place_labels(scene):
         axes.text(

@@ -89,17 +89,13 @@ def _surface(width: float, depth: float, unit: Unit) -> Scene:
     other = Unit.CM if unit is Unit.INCH else Unit.INCH
     scales = ((1, unit.sign), (unit.mm / other.mm, other.sign))
     scene = Scene(width, depth, (), scales, nudge=0.1 if unit is Unit.INCH else 0.25)
-    step = 12 if unit is Unit.INCH else 30
+    step: float = 12 if unit is Unit.INCH else 30
     step *= 1 + max(width, depth) // (16 * step)
     xs, ys, aside = np.arange(0, width + 1e-9, step), np.arange(step, depth + 1e-9, step), -scene.margin / 2
-    lines = [[(x, 0), (x, depth)] for x in xs if 0 < x < width] + [
-        [(0, y), (width, y)] for y in ys if y < depth
-    ]
+    lines = [[(x, 0), (x, depth)] for x in xs if 0 < x < width] + [[(0, y), (width, y)] for y in ys if y < depth]
     # The grid is an area, so that hills and rivers cover it.
     grid = shapely.MultiLineString(lines).buffer(scene.margin / 45, cap_style="flat")
-    numbers = [((x, aside), f"{x:g}{unit.sign * bool(x == xs[-1])}") for x in xs] + [
-        ((aside, y), f"{y:g}") for y in ys
-    ]
+    numbers = [((x, aside), f"{x:g}{unit.sign * bool(x == xs[-1])}") for x in xs] + [((aside, y), f"{y:g}") for y in ys]
     return scene.plus(
         [
             Mark(shapely.box(0, 0, width, depth), SURFACE),
@@ -145,9 +141,7 @@ def _part_marks(piece: Piece, pen: float, outline: Mark) -> Iterator[Mark]:
     if banks := piece.shapes_of("bank"):
         gaps = shapely.union_all(piece.shapes_of("gap")).buffer(pen / 10, cap_style="flat")
         faces = shapely.GeometryCollection([bank.difference(gaps) for bank in banks])
-        steep = shapely.multilinestrings(
-            [line for line in shapely.get_parts(shapely.get_parts(faces)) if line.length]
-        )
+        steep = shapely.multilinestrings([line for line in shapely.get_parts(shapely.get_parts(faces)) if line.length])
         if steep is not None:
             yield Mark(steep, CLIFF)
             yield Mark(textures.hachures(steep, 0.85 * pen, 0.45 * pen), SLOPE)

@@ -72,9 +72,7 @@ def to_bytes(thing: Table | Game[Any]) -> bytes:
         return _written("table", _dump(thing))
     if isinstance(thing, Game):
         return record_to_bytes(thing.kind, thing.record())
-    raise impossible(
-        "Saves", f"Only a table or a game can be saved, not {thing!r:.40}. The path goes second."
-    )
+    raise impossible("Saves", f"Only a table or a game can be saved, not {thing!r:.40}. The path goes second.")
 
 
 def record_to_bytes(kind: str, record: Record[Any]) -> bytes:
@@ -86,8 +84,7 @@ def _written(kind: str, body: dict[str, Any]) -> bytes:
     fields = {"zerzura": FORMAT, "kind": kind} | body
     line = partial(json.dumps, ensure_ascii=False, allow_nan=False)
     rows = [
-        f'"{key}": '
-        + ("[\n" + ",\n".join(map(line, value)) + "\n]" if isinstance(value, list) else line(value))
+        f'"{key}": ' + ("[\n" + ",\n".join(map(line, value)) + "\n]" if isinstance(value, list) else line(value))
         for key, value in fields.items()
     ]
     return ("{\n" + ",\n".join(rows) + "\n}\n").encode()
@@ -120,9 +117,7 @@ def _envelope(text: str, name: str) -> dict[str, Any]:
             raise foreign from None
         cause = "damaged" if text.count("{") == text.count("}") else "cut off"
         where = f"line {error.lineno}, column {error.colno}"
-        raise BadFile(
-            f"{name}: this save is {cause} at {where}. Open an earlier copy, or the autosave."
-        ) from None
+        raise BadFile(f"{name}: this save is {cause} at {where}. Open an earlier copy, or the autosave.") from None
     except (RecursionError, ValueError):
         raise foreign from None
     version = fields.pop("zerzura", None) if isinstance(fields, dict) else None
@@ -164,7 +159,7 @@ def _record(game: type[Game[Any]], saved: _SavedGame) -> Record[Any]:
     if saved.position > len(saved.steps):
         raise impossible("Saves", f"It stands at step {saved.position} of only {len(saved.steps)}.")
     actions = {action.__name__: action for action in game.actions}
-    steps = []
+    steps: list[Step] = []
     for step in saved.steps:
         if not all(1 <= face <= 6 for throw in step.dice for face in throw.faces):
             raise impossible("Saves", f"Step {len(steps) + 1} has a die that isn't from 1 to 6.")
@@ -181,5 +176,6 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def _dump(value: object) -> dict[str, Any]:
-    return dict(_adapter(type(value)).dump_python(value, mode="json"))
+def _dump(value: Any) -> dict[str, Any]:
+    kind: type = type(value)
+    return dict(_adapter(kind).dump_python(value, mode="json"))

@@ -40,10 +40,7 @@ class Die(Generic[T]):
             return f"{self.outcomes.count(False) + 1}+{self.note}"
         if self.outcomes == D6.outcomes:
             return ""
-        return (
-            ", ".join(f"{span} {self.outcomes[int(span[0]) - 1]}" for span in dict.fromkeys(self._spans))
-            + self.note
-        )
+        return ", ".join(f"{span} {self.outcomes[int(span[0]) - 1]}" for span in dict.fromkeys(self._spans)) + self.note
 
     @cached_property
     def _spans(self) -> list[str]:
@@ -64,7 +61,7 @@ class Die(Generic[T]):
             return ", ".join(map(str, outcomes))
         if len(faces) == 1:
             return "passed" if outcomes[0] else "failed"
-        return f"{outcomes.count(True)} of {len(faces)}"
+        return f"{sum(map(bool, outcomes))} of {len(faces)}"
 
 
 D6 = Die((1, 2, 3, 4, 5, 6))
@@ -104,9 +101,7 @@ class Throw:
     def __str__(self) -> str:
         needed = f" [{self.needed}]" if self.needed else ""
         faces = " ".join(map(str, self.faces))
-        return f"{self.actor}, {self.purpose}{needed}: {faces}" + f", {self.outcome}" * (
-            self.outcome != faces
-        )
+        return f"{self.actor}, {self.purpose}{needed}: {faces}" + f", {self.outcome}" * (self.outcome != faces)
 
 
 class NeedsRoll(Illegal):
@@ -160,9 +155,7 @@ class Cup(Dice):
                 raise error
             given, self._script = self._script[: roll.count], self._script[roll.count :]
             faces, real = tuple(mine or its for mine, its in zip(given, faces, strict=True)), any(given)
-        self.throws.append(
-            Throw(roll.purpose, roll.actor, faces, roll.die.needed(faces), roll.die.read(faces), real)
-        )
+        self.throws.append(Throw(roll.purpose, roll.actor, faces, roll.die.needed(faces), roll.die.read(faces), real))
         return [roll.die.outcomes[face - 1] for face in faces]
 
     def require_empty(self) -> None:

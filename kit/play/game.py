@@ -29,6 +29,8 @@ class Game(Generic[S]):
     state_type: ClassVar[type]
     actions: ClassVar[tuple[type[Action[Any]], ...]]
 
+    _position: int
+
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if "kind" in vars(cls):
@@ -94,9 +96,7 @@ class Game(Generic[S]):
         resolved = self._resolve(action)
         return Odds.of(lambda dice: question(resolved.apply(self.state, dice)))
 
-    def do(
-        self, action: Action[Any], dice: Sequence[int | None] | None = None, *, override: bool = False
-    ) -> Step:
+    def do(self, action: Action[Any], dice: Sequence[int | None] | None = None, *, override: bool = False) -> Step:
         """Play an action, or raise `Illegal` and change nothing.
 
         `dice` gives the faces of real dice, with None for any that the seed should throw.
@@ -177,9 +177,7 @@ class Game(Generic[S]):
     def _resolve(self, action: Action[Any]) -> Action[S]:
         if type(action) not in self.actions:
             known = ", ".join(sorted(kind.__name__ for kind in self.actions))
-            raise impossible(
-                "Unknown action", f"{action!r:.60} is no action of this game. Call one of {known}."
-            )
+            raise impossible("Unknown action", f"{action!r:.60} is no action of this game. Call one of {known}.")
         return action.resolved(self.state)
 
     def _announce(self) -> None:

@@ -24,7 +24,7 @@ class Standing(Name):
 
 
 def _setting(standing: Standing, value: T, meaning: str) -> T:
-    return cast(T, Field(value, description=meaning, json_schema_extra={"standing": standing}))
+    return Field(value, description=meaning, json_schema_extra={"standing": standing})
 
 
 def printed(value: T, meaning: str) -> T:

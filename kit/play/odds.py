@@ -88,9 +88,7 @@ class Odds(Mapping[T, Fraction], Generic[T]):
         sequels = [(weight, sequel(outcome)) for outcome, weight in self._weights.items()]
         total = lcm(*(odds._total for _, odds in sequels))
         return _gathered(
-            (outcome, m * n * (total // odds._total))
-            for m, odds in sequels
-            for outcome, n in odds._weights.items()
+            (outcome, m * n * (total // odds._total)) for m, odds in sequels for outcome, n in odds._weights.items()
         )
 
     def chance(self, event: Callable[[T], object]) -> Fraction:
@@ -117,9 +115,7 @@ def _gathered(weighted: Iterable[tuple[U, int]]) -> Odds[U]:
 
 
 def _too_many() -> ValueError:
-    return impossible(
-        "Odds", "These dice fall in too many ways to count. Ask about one small rule at a time."
-    )
+    return impossible("Odds", "These dice fall in too many ways to count. Ask about one small rule at a time.")
 
 
 class _Branch(Dice):

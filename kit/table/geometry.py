@@ -45,9 +45,7 @@ def sound(shape: Any) -> Geometry:
         reason, _, place = shapely.is_valid_reason(shape).rstrip("]").partition("[")
         fault = "crosses itself" if "intersection" in reason else f"is malformed ({reason.lower()})"
         near = ", ".join(f"{float(number):.4g}" for number in place.split()[:2])
-        raise impossible(
-            "Shapes", f"The shape {fault} near ({near}). List its corners in order round the edge."
-        )
+        raise impossible("Shapes", f"The shape {fault} near ({near}). List its corners in order round the edge.")
     return shapely.force_2d(shape) if shape.has_z else shape
 
 
@@ -89,9 +87,7 @@ def moved(shape: Geometry, by: Point = (0, 0), turn: float = 0, about: Point = (
     if not turn:
         return shapely.transform(shape, lambda corners: corners + by)
     cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
-    return shapely.transform(
-        shape, lambda corners: (corners - about) @ [[cos, sin], [-sin, cos]] + about + by
-    )
+    return shapely.transform(shape, lambda corners: (corners - about) @ [[cos, sin], [-sin, cos]] + about + by)
 
 
 def rectangle(centre: Point, along: float, across: float, facing: float = 0) -> Geometry:

@@ -1,0 +1,36 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.lab import QUIET, SCREEN, Lab, find_chromium, serving
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = find_chromium(playwright)
+        if not chromium:
+            pytest.skip("The browser tests need Chromium: install it, or set CHROMIUM to its path.")
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET, env=dict(os.environ))
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    with serving(folder) as (address, token):
+        yield folder, address, token
+
+
+@pytest.fixture
+def lab(browser, server):
+    """A fresh tab of JupyterLab, whose scripts must raise nothing."""
+    context = browser.new_context(viewport=SCREEN, has_touch=True)
+    lab = Lab(context.new_page(), *server)
+    yield lab
+    errors = list(lab.errors)
+    lab.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
+    context.close()
+    assert errors == []

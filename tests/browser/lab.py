@@ -1,0 +1,206 @@
+"""Real JupyterLab under Chromium, and a player's hands to drive a desk with."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+SCREEN = {"width": 1366, "height": 768}
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
+expect.set_options(timeout=30_000)
+
+
+def find_chromium(playwright):
+    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, [*names, playwright.chromium.executable_path])), None)
+
+
+@contextmanager
+def serving(folder, command=(sys.executable, "-m", "kit")):
+    """Run `zerzura lab` in a folder, with settings of its own, and give its address and token."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    home, token = Path(folder, ".jupyter"), secrets.token_hex(8)
+    settings = home / "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
+    settings.parent.mkdir(parents=True, exist_ok=True)
+    settings.write_text(json.dumps({"fetchNews": "false"}))
+    folders = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"], str(home))
+    with (home / "log").open("w") as log:
+        server = subprocess.Popen(
+            [*command, "lab", "--no-browser", f"--port={port}", "--expose-app-in-browser"],
+            cwd=folder,
+            env=os.environ | folders | {"JUPYTER_TOKEN": token},
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        address = f"http://127.0.0.1:{port}"
+        _wait_for(address, server, home / "log")
+        yield address, token
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+def _wait_for(address, server, log):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(600):
+        assert server.poll() is None, log.read_text()
+        try:
+            direct.open(f"{address}/api").close()
+        except OSError:
+            time.sleep(0.1)
+        else:
+            return
+    raise TimeoutError(log.read_text())
+
+
+class Lab:
+    """One browser tab of JupyterLab."""
+
+    def __init__(self, page, folder, address, token):
+        self.page, self.folder, self.address, self.token = page, Path(folder), address, token
+        self.errors = []
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+
+    def write(self, name, *cells):
+        """Make a notebook of code cells."""
+        blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        notebook = {
+            "cells": [blank | {"id": f"cell-{n}", "source": source} for n, source in enumerate(cells)],
+            "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+            "nbformat": 4,
+            "nbformat_minor": 5,
+        }
+        (self.folder / "notebooks" / name).write_text(json.dumps(notebook))
+
+    def open(self, name):
+        """Open a notebook in a workspace of its own, run it, and give its first desk."""
+        workspace = secrets.token_hex(4)
+        self.page.goto(f"{self.address}/lab/workspaces/{workspace}/tree/notebooks/{name}?token={self.token}")
+        return self.run_all()
+
+    def command(self, name, **arguments):
+        self.page.evaluate("([name, args]) => jupyterapp.commands.execute(name, args)", [name, arguments])
+
+    def wait_for_kernel(self):
+        session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
+        self.page.wait_for_function(f"{session}?.kernel?.status === 'idle'", timeout=90_000)
+
+    def run_all(self):
+        self.wait_for_kernel()
+        self.command("notebook:run-all-cells")
+        return self.desk()
+
+    def restart_kernel(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+
+    def reload(self):
+        self.command("docmanager:save")
+        self.page.wait_for_timeout(1500)  # the workspace is stored a moment after it changes
+        self.page.reload()
+        return self.desk()
+
+    def desk(self, number=0):
+        return Player(self.page, number)
+
+
+class Player:
+    """A mouse on one desk. Points are table coordinates."""
+
+    def __init__(self, page, number):
+        self.page, self.mouse = page, page.mouse
+        self.desk = page.locator(".zz-desk").nth(number)
+        self.stage, self.panel, self.tray = (self.desk.locator(f".zz-{part}") for part in ("stage", "panel", "tray"))
+        self.desk.wait_for(state="attached", timeout=90_000)
+        self.look()
+        self.desk.locator(".zz-stage[data-revision]").wait_for(timeout=90_000)
+        self.look()
+
+    def look(self):
+        self.desk.evaluate("desk => desk.scrollIntoView({block: 'center'})")
+        self.page.wait_for_timeout(200)
+
+    @contextmanager
+    def answered(self):
+        """Wait for Python's answer to what is done inside, and for the widgets to settle."""
+        before = self.stage.get_attribute("data-revision")
+        yield
+        expect(self.stage).not_to_have_attribute("data-revision", before)
+        self.stage.evaluate("""stage => new Promise(done => {
+            let quiet;
+            const wait = () => {
+                clearTimeout(quiet);
+                if (!stage.map.ticket) quiet = setTimeout(() => done(watcher.disconnect()), 150);
+            };
+            const watcher = new MutationObserver(wait);
+            watcher.observe(stage.closest(".zz-desk"), {subtree: true, childList: true, attributes: true});
+            wait();
+        })""")
+
+    def button(self, label):
+        return self.desk.get_by_role("button", name=label, exact=isinstance(label, str)).first
+
+    def press(self, label):
+        with self.answered():
+            self.button(label).click()
+
+    def tick(self, label):
+        with self.answered():
+            self.desk.get_by_label(label, exact=True).click()
+
+    def choose(self, label, option):
+        with self.answered():
+            self.desk.get_by_label(label, exact=True).first.select_option(label=option)
+
+    def type(self, label, text):
+        with self.answered():
+            box = self.desk.get_by_label(label, exact=True).first
+            box.fill(text)
+            box.press("Enter")
+
+    def pixel(self, point):
+        box = self.stage.bounding_box()
+        x, y = self.stage.evaluate("(stage, point) => stage.map.camera.toPixel(point)", list(point))
+        return box["x"] + x, box["y"] + y
+
+    def where(self, key):
+        """The middle of the first mark with a key, or None if it isn't drawn."""
+        return self.stage.evaluate(
+            """(stage, key) => {
+                const mark = stage.map.layers.flat().find(mark => mark.key === key);
+                const points = mark && [...mark.areas.flat(), ...mark.lines][0].slice(mark.areas.length && 1);
+                return points && [0, 1].map(axis => points.reduce((sum, p) => sum + p[axis], 0) / points.length);
+            }""",
+            key,
+        )
+
+    def click(self, point):
+        with self.answered():
+            self.mouse.click(*self.pixel(point))
+
+    def drag(self, start, *points, hold=0, waypoints=True):
+        """Drag through some points, after holding still for so many milliseconds."""
+        with self.answered():
+            self.mouse.move(*self.pixel(start))
+            self.mouse.down()
+            self.page.wait_for_timeout(hold)
+            for number, point in enumerate(points):
+                if number and waypoints:
+                    self.page.keyboard.press("Space")
+                self.mouse.move(*self.pixel(point), steps=4)
+            self.mouse.up()
+
+    def shove(self, key, dx, dy, **options):
+        x, y = self.where(key)
+        self.drag((x, y), (x + dx, y + dy), **options)
