@@ -8,6 +8,7 @@ import shapely
 import traitlets
 
 from kit.desk.bridge import Bridge, static
+from kit.draw.grips import grips_of
 from kit.draw.live import empty_plot, label_rows, layer_rows
 from kit.draw.palette import PALETTE
 from kit.draw.scene import Scene
@@ -19,7 +20,8 @@ class Gesture:
     """Something done on the map, in table coordinates.
 
     A drop has slid the mark `key` `by` an offset, `via` other offsets, with the pointer ending `at` a point.
-    One made by the handle or the keys has a `turn` instead, which may be 0. A sketch has `points`.
+    One made by the handle or the keys has a `turn` instead, which may be 0, and one made by a grip of the
+    selection has that `grip`'s number. A sketch has `points`.
     """
 
     type: Literal["pick", "click", "drop", "sketch", "delete", "undo", "redo"]
@@ -29,6 +31,7 @@ class Gesture:
     via: tuple[Point, ...] = ()
     turn: Number | None = None
     points: tuple[Point, ...] = ()
+    grip: int | None = None
 
 
 class LiveMap(Bridge):
@@ -44,6 +47,7 @@ class LiveMap(Bridge):
     labels = traitlets.Unicode("[]").tag(sync=True)
     selected = traitlets.Unicode().tag(sync=True)
     sketching = traitlets.Bool().tag(sync=True)
+    grips = traitlets.Any().tag(sync=True)
     # It changes with every drawing, so that even a refused drop is answered and snaps back.
     revision = traitlets.Any({"number": 0, "ticket": ""}).tag(sync=True)
 
@@ -59,7 +63,7 @@ class LiveMap(Bridge):
             self.sheet = sheet | {"legend": [asdict(role) for role in scene.legend]}
             for layer, rows in enumerate(layer_rows(scene)):
                 setattr(self, f"layer_{layer}", rows)
-            self.labels = label_rows(scene)
+            self.labels, self.grips = label_rows(scene), grips_of(scene)
             self.revision = {"number": self.revision["number"] + 1, "ticket": self._ticket}
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: list[memoryview]) -> None:

@@ -26,6 +26,7 @@ class Look:
     texture: Texture | None = None
     layer: Layer = Layer.TERRAIN
     dashed: bool = False
+    opacity: float = 1
 
 
 def strewn(*symbols: textures.Symbol, size: float = 0.4, spacing: float = 1.5) -> Texture:
@@ -40,6 +41,11 @@ def contoured(area: Geometry, pen: float) -> Geometry:
     height = shapely.maximum_inscribed_circle(area, pen / 4).length
     rings = [area.buffer(-height * share, quad_segs=3).boundary for share in (0.3, 0.6)]
     return shapely.union_all(rings)
+
+
+def crossed(area: Geometry, pen: float) -> Geometry:
+    spokes = shapely.MultiLineString([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
+    return shapely.transform(spokes, lambda ends: ends * area.length + area.centroid.coords[0]).intersection(area)
 
 
 LOOKS = {
@@ -58,6 +64,8 @@ LOOKS = {
     "wreckage": Look("stone", "slate", strewn(textures.HULK, size=0.45, spacing=1.8), dashed=True),
     "uneven ground": Look("sand", "earth", strewn(textures.DASH, textures.SPECK, spacing=1), dashed=True),
     "village": Look("salt", "pencil", dashed=True),
+    "deployment area": Look("blue", "blue", layer=Layer.GROUND, dashed=True, opacity=0.1),
+    "objective": Look("amber", "ink", crossed, Layer.OVERLAY),
 }
 PLAIN = Look("stone", "slate")
 
@@ -127,7 +135,7 @@ def piece_marks(
 ) -> tuple[Mark, ...]:
     """A piece's outline, texture and parts; by default in its kind's look, under its name."""
     look = look or LOOKS.get(piece.kind, PLAIN)
-    role = Role(piece.kind, look.fill, look.line, dashed=look.dashed, layer=look.layer, size=10.5)
+    role = Role(piece.kind, look.fill, look.line, opacity=look.opacity, dashed=look.dashed, layer=look.layer, size=10.5)
     label, tip = piece.name if label is None else label, tip or f"{piece.name}\n{piece.kind}"
     outline = Mark(piece.shape, role, label, tip, piece_key(piece.name), movable=movable, turnable=movable)
     marks = [outline]

@@ -17,12 +17,16 @@ def blob(width: float, depth: float, seed: int | str = 0, corners: int = 32) -> 
     return shapely.Polygon((points * (width, depth)).round(3))
 
 
-def ribbon(length: float, width: float, seed: int | str = 0, bends: int = 12) -> Geometry:
-    """A gently winding strip with square ends, running east and west."""
+def meander(length: float, seed: int | str = 0, bends: int = 12) -> Geometry:
+    """A gently winding line, running east and west."""
     along = np.linspace(-0.5, 0.5, bends + 1)
     across = _wobble(2 * np.pi * along, seed, {1: 0.05, 2: 0.015})
-    spine = shapely.LineString(np.column_stack([along, across]) * length)
-    strip = spine.buffer(width / 2, cap_style="flat", join_style="mitre")
+    return shapely.LineString(np.column_stack([along, across]) * length)
+
+
+def ribbon(length: float, width: float, seed: int | str = 0, bends: int = 12) -> Geometry:
+    """A gently winding strip with square ends, running east and west."""
+    strip = meander(length, seed, bends).buffer(width / 2, cap_style="flat", join_style="mitre")
     return shapely.transform(strip, lambda corners: corners.round(3))
 
 

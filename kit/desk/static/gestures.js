@@ -14,6 +14,7 @@ class Gestures {
     for (const name of ["pointerdown", "pointermove", "pointerup", "pointercancel", "pointerleave"]) on(name);
     for (const name of ["keydown", "contextmenu"]) on(name);
     on("wheel", { passive: false });
+    map.overlay.grips = () => this.grips();
   }
 
   pixel(event) {
@@ -29,6 +30,19 @@ class Gestures {
   isOnHandle(event) {
     const handle = this.map.overlay.handle(this.map.selectedMarks());
     return handle && apart(handle, this.pixel(event)) < 4 + (SLACK[event.pointerType] ?? SLACK.mouse);
+  }
+
+  /** The selection's grips, once Python has caught up with what is selected. */
+  grips() {
+    const { model, selected } = this.map;
+    return (selected === model.get("selected") && model.get("grips")) || { points: [] };
+  }
+
+  /** The number of the grip under the pointer, or -1. */
+  gripUnder(event) {
+    const distances = this.grips().points.map((point) => apart(this.camera.toPixel(point), this.pixel(event)));
+    const least = Math.min(...distances);
+    return least <= (SLACK[event.pointerType] ?? SLACK.mouse) ? distances.indexOf(least) : -1;
   }
 
   pointerdown(event) {
@@ -51,6 +65,7 @@ class Gestures {
     if (this.map.measuring) return this.measure(start, event.shiftKey ? null : mark);
     if (this.map.model.get("sketching")) return this.sketch(start);
     if (this.isOnHandle(event)) return this.turn(start);
+    if (this.gripUnder(event) >= 0) return this.pull(start, this.gripUnder(event));
     return mark?.movable ? this.drag(start, (!event.shiftKey && mark.group) || mark.key) : this.pan(start, mark);
   }
 
@@ -83,7 +98,8 @@ class Gestures {
   hover(event, pixel) {
     const mark = event.target.closest("button") ? null : this.markUnder(event);
     const aiming = this.map.measuring || this.map.model.get("sketching");
-    this.map.stage.style.cursor = aiming ? "crosshair" : mark?.movable || this.isOnHandle(event) ? "grab" : "";
+    const grabbing = mark?.movable || this.isOnHandle(event);
+    this.map.stage.style.cursor = aiming || this.gripUnder(event) >= 0 ? "crosshair" : grabbing ? "grab" : "";
     this.map.showTip(mark?.tip, pixel);
   }
 
@@ -106,6 +122,17 @@ class Gestures {
         this.map.show({ ghost: Object.assign(ghost, { turn: Math.round(angle / step) * step }) });
       },
       end: () => this.map.drop({ key, turn: ghost.turn }),
+    };
+  }
+
+  /** A box's corner stretches the selection; a line's bend moves alone. */
+  pull(start, grip) {
+    const [key, { box, points }] = [this.map.selected, this.grips()];
+    const pulled = (point) => plus(points[grip], minus(point, start));
+    const preview = (to) => (box ? { ghost: stretching(points, grip, to) } : { sketch: points.with(grip, to) });
+    return {
+      move: (point) => this.map.show(preview(pulled(point))),
+      end: (point) => this.map.drop({ key, grip, at: pulled(point) }),
     };
   }
 

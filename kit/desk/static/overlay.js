@@ -1,10 +1,12 @@
 // What is drawn over the map while the mouse works: the selection, a ghost, the ruler, a sketch.
 
 const HANDLE = 22; // pixels from the selection up to its turning handle
+const GRIP = 7; // pixels across a grip
 
 class Overlay {
   constructor(parent, camera) {
     this.camera = camera;
+    this.grips = () => ({ points: [] });
     this.svg = this.add("svg", { class: "zz-overlay" }, parent);
   }
 
@@ -47,7 +49,8 @@ class Overlay {
   draw({ selected, ghost, tape, sketch }) {
     this.svg.replaceChildren();
     if (selected.length) this.drawSelection(selected, !ghost);
-    if (ghost && selected.length) this.drawGhost(selected, ghost);
+    if (selected.length && !ghost) this.drawGrips(this.grips());
+    if (ghost && selected.length) this[ghost.size ? "drawStretch" : "drawGhost"](selected, ghost);
     if (sketch) this.strokes([sketch], "zz-tape");
     if (tape) {
       this.strokes([tape], "zz-tape");
@@ -62,6 +65,17 @@ class Overlay {
     if (!handle) return;
     this.add("path", { d: `M${handle}v${HANDLE - 3}`, class: "zz-stalk" });
     this.dot(handle, 6, "zz-handle");
+  }
+
+  drawGrips({ points }) {
+    for (const [x, y] of points.map((point) => this.camera.toPixel(point))) {
+      this.add("rect", { x: x - GRIP / 2, y: y - GRIP / 2, width: GRIP, height: GRIP, class: "zz-handle" });
+    }
+  }
+
+  drawStretch(marks, { to, size, carries }) {
+    this.strokes(marks.flatMap(strokesOf).map((stroke) => stroke.map(carries)), "zz-ghost");
+    this.caption(to, size.map((side) => this.reading(side, 1)).join(" × "));
   }
 
   drawGhost(marks, { by, via, turn }) {

@@ -14,6 +14,17 @@ function turned(point, degrees, about) {
   return plus(about, [x * Math.cos(angle) - y * Math.sin(angle), x * Math.sin(angle) + y * Math.cos(angle)]);
 }
 
+/** A box with one corner pulled `to` a point and the opposite one held: its new `size`, and where it `carries` a point. */
+function stretching(corners, grip, to) {
+  const held = corners[(grip + 2) % 4];
+  const angle = bearing(corners[0], corners[1]);
+  const square = (point) => minus(turned(point, -angle, held), held);
+  const [before, after] = [square(corners[grip]), square(to)];
+  const factors = after.map((side, axis) => Math.max(side / before[axis], 0.05));
+  const scaled = (sides) => sides.map((side, axis) => side * factors[axis]);
+  return { to, size: scaled(before).map(Math.abs), carries: (point) => turned(plus(held, scaled(square(point))), angle, held) };
+}
+
 function boundsOf(marks) {
   const points = marks.flatMap(strokesOf).flat();
   const [xs, ys] = [points.map((point) => point[0]), points.map((point) => point[1])];

@@ -1,7 +1,21 @@
 """Flames of War: the forces and core rules that its missions share."""
 
+from typing import TYPE_CHECKING
+
 from kit.games.flames_of_war.forces import Force, Platoon, Team
 from kit.games.flames_of_war.reaching import reach
 from kit.games.flames_of_war.seeing import exposure, sight, sight_line
 
-__all__ = ["Force", "Platoon", "Team", "exposure", "reach", "sight", "sight_line"]
+if TYPE_CHECKING:
+    from kit.games.flames_of_war.design import Design
+    from kit.games.flames_of_war.design.desks.table_desk import TableDesk
+    from kit.table.table import Table
+
+__all__ = ["Force", "Platoon", "Team", "designer", "exposure", "reach", "sight", "sight_line"]
+
+
+def designer(table: "Table | Design | None" = None) -> "TableDesk":
+    """A live map for designing a table, starting from a table or a design; by default, the example."""
+    from kit.games.flames_of_war.design.desks.table_desk import TableDesk
+
+    return TableDesk(table)

@@ -1,0 +1,179 @@
+"""The desk for designing a table: it turns gestures into edits."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from kit.desk.designer.pen import Pen
+from kit.desk.designer.piece_panel import fill_design
+from kit.desk.designer.play_panel import PlayPanel
+from kit.desk.designer.table_panel import fill_table
+from kit.desk.desk import Desk
+from kit.desk.form import Form
+from kit.desk.live_map import Gesture
+from kit.draw.grips import grip_mark
+from kit.draw.plans import plan_scene, usual_marks
+from kit.draw.scene import Mark, Scene
+from kit.draw.terrain import piece_and_part, piece_key
+from kit.play.names import counted
+from kit.table.design.design import Design
+from kit.table.design.edits import Edit, Pull, Remove, Shift
+from kit.table.design.placed import Placed
+from kit.table.design.plan import Plan
+from kit.table.table import Piece, Table
+from kit.table.units import Unit
+
+D = TypeVar("D", bound=Design[Any])
+
+MOST_FAULTS = 12
+
+SIZES = {
+    "6 × 4 ft": Table(72, 48),
+    "4 × 4 ft": Table(48, 48),
+    "4 × 3 ft": Table(48, 36),
+    "8 × 4 ft": Table(96, 48),
+    "8 × 6 ft": Table(96, 72),
+    "180 × 120 cm": Table(180, 120, Unit.CM),
+    "120 × 120 cm": Table(120, 120, Unit.CM),
+    "120 × 90 cm": Table(120, 90, Unit.CM),
+    "240 × 120 cm": Table(240, 120, Unit.CM),
+    "240 × 180 cm": Table(240, 180, Unit.CM),
+}
+
+
+class Designer(Desk[D]):
+    """A game's designer sets `game_type` to its own `Design`, and may override the four things that follow."""
+
+    opens = ("table",)
+
+    def __init__(self, start: Table | D | None = None) -> None:
+        self.pen = Pen()
+        self._play = PlayPanel(Path("saves").absolute(), lambda notice: self.tray.tell(notice))
+        super().__init__(self.game_type(start) if isinstance(start, Table) else start)  # type: ignore[arg-type]
+
+    # What each game may supply.
+
+    notebooks: ClassVar[Mapping[str, str]] = {}
+    """The file names of the notebooks that can play on a designed table, by title."""
+
+    def paint(self, piece: Piece, pen: float, label: str, movable: bool) -> Iterable[Mark]:
+        return usual_marks(piece, pen, label, movable)
+
+    def overlays(self) -> Iterable[Mark]:
+        return ()
+
+    def own_tabs(self) -> dict[str, Callable[[Form], None]]:
+        return {}
+
+    # What the panels use.
+
+    @property
+    def plan(self) -> Plan:
+        plan: Plan = self.game.state
+        return plan
+
+    def chosen(self) -> Placed | None:
+        """The selected piece, or the one whose part is selected."""
+        name = piece_and_part(self.selected)[0]
+        return self.plan[name] if name in self.plan.table else None
+
+    def select(self, name: str) -> None:
+        self.selected = piece_key(name)
+        self.pen.take_up("")
+
+    def add(self, edit: Edit | None) -> None:
+        """Add a piece, and select it."""
+        if edit and self.do(edit):
+            self.select(self.plan.placed[-1].name)
+
+    # What every desk supplies.
+
+    def new_game(self, seed: int) -> D:
+        return self.game_type(SIZES["6 × 4 ft"])  # type: ignore[return-value]
+
+    def game_from(self, saved: Table) -> D:
+        design: D = type(self.game)(saved, rules=self.plan.rules)
+        return design
+
+    def start(self, game: D) -> None:
+        self.pen.take_up("")
+        self._play.forget()
+        super().start(game)
+
+    def fill_new_game(self, form: Form) -> None:
+        size = form.choice("Table", SIZES)
+        form.button("New bare table", lambda: self.start(self.game_from(SIZES[size])))
+
+    def tabs(self) -> dict[str, Callable[[Form], None]]:
+        return {
+            "Design": partial(fill_design, desk=self),
+            "Table": partial(fill_table, desk=self, sizes=SIZES),
+            **self.own_tabs(),
+            "Play": self.fill_play,
+        }
+
+    def fill_play(self, form: Form) -> None:
+        self._play.fill(form, self.plan, self.notebooks)
+
+    def scene(self) -> Scene:
+        scene = plan_scene(self.plan, self.paint).plus([*self.overlays(), *self.pen.marks(self.plan)])
+        placed = self.chosen()
+        if not placed or self.selected != piece_key(placed.name):
+            return scene
+        rigid = placed.locked or self.plan.palette[placed.piece.kind].fixed
+        return scene if rigid else scene.plus([grip_mark(placed.grips, box=not placed.course)])
+
+    @property
+    def sketching(self) -> bool:
+        return bool(self.pen.kind) and self._tab == "Design"
+
+    def on_click(self, click: Gesture) -> None:
+        self.selected = click.key
+        if self.sketching and click.at:
+            self.add(self.pen.clicked(self.plan, click.at))
+
+    def on_sketch(self, sketch: Gesture) -> None:
+        if self.sketching:
+            self.add(self.pen.sketched(self.plan, sketch.points))
+
+    def on_drop(self, drop: Gesture) -> None:
+        name, part = piece_and_part(drop.key)
+        if drop.grip is not None and drop.at:
+            self.do(Pull(name, drop.grip, drop.at))
+        else:
+            self.do(Shift(name, drop.by, drop.turn or 0, part))
+
+    def on_delete(self, gesture: Gesture) -> None:
+        if placed := self.chosen():
+            self.do(Remove(placed.name))
+
+    # A design throws no dice, so the tray has room for its cover and its objections.
+
+    def _fill_tray(self, form: Form) -> None:
+        if self.game.position or self.tray.objections or self.tray.notice or self._autosave.trouble:
+            super()._fill_tray(form)
+        whole, *quarters = self.game.cover
+        shares = (f"{name} {share:.0f}%" for name, share in zip(("NW", "NE", "SW", "SE"), quarters, strict=True))
+        faults = self.plan.faults
+        form.say(
+            f"{whole:.0f}% terrain cover · {counted(len(faults), 'objection') if faults else 'no objections'}", "strong"
+        )
+        form.say(" · ".join(shares), "faint")
+        for objection, pieces in faults[:MOST_FAULTS]:
+            form.button(objection.message, partial(self._show_fault, pieces), tip=f"{objection.rule}: select the piece")
+        if len(faults) > MOST_FAULTS:
+            form.say(f"And {len(faults) - MOST_FAULTS} more.", "faint")
+
+    def _show_fault(self, pieces: tuple[str, ...]) -> None:
+        """Select the pieces at fault, one at each press."""
+        name = piece_and_part(self.selected)[0]
+        self.select(pieces[(pieces.index(name) + 1) % len(pieces) if name in pieces else 0])
+        self._tab = "Design"
+
+    def _fill_history(self, form: Form) -> None:
+        game = self.game
+        with form.row():
+            form.button("Undo", game.undo, enabled=game.position > 0)
+            form.button("Redo", game.redo, enabled=game.position < len(game.steps))
+            form.slider("Step", game.position, len(game.steps), game.goto)

@@ -1,0 +1,78 @@
+"""The Table tab: a layout from the player's collection, the table's size, and symmetry."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from kit.desk.form import Form
+from kit.table.design.arranging import Mirror, ResizeTable
+from kit.table.design.collection import Collect, Disown, LayOut, Own
+from kit.table.design.placed import Placed
+from kit.table.markers import MARKERS
+from kit.table.table import Edge, Table
+from kit.table.units import Unit
+
+if TYPE_CHECKING:
+    from kit.desk.designer.designer import Designer
+
+CUSTOM = "custom"
+
+
+def fill_table(form: Form, desk: "Designer[Any]", sizes: Mapping[str, Table]) -> None:
+    pages = {"Size": partial(_fill_size, sizes=sizes), "Mirror": _fill_mirror, "My collection": _fill_collection}
+    pages[form.toggles("page", pages)](form, desk)  # type: ignore[operator]
+
+
+def _fill_size(form: Form, desk: "Designer[Any]", sizes: Mapping[str, Table]) -> None:
+    plan = desk.plan
+
+    def usual(name: str) -> None:
+        if size := sizes.get(name):
+            desk.do(ResizeTable(size.width, size.depth, size.unit))
+
+    def convert(unit: Unit) -> None:
+        factor = plan.unit.mm / unit.mm
+        desk.do(ResizeTable(round(plan.width * factor, 6), round(plan.depth * factor, 6), unit))
+
+    present = next((name for name, size in sizes.items() if size == Table(plan.width, plan.depth, plan.unit)), CUSTOM)
+    form.choice("Size", [*sizes, *[CUSTOM] * (present == CUSTOM)], present, usual)
+    form.say("Or type your own:")
+    with form.row():
+        form.number("Width", plan.width, lambda width: desk.do(ResizeTable(width, plan.depth)))
+        form.number("Depth", plan.depth, lambda depth: desk.do(ResizeTable(plan.width, depth)))
+    form.choice("Unit", Unit, plan.unit, convert)
+    form.say(
+        "Pieces keep their real size, and their places in proportion. Lines and deployment areas stretch.", "faint"
+    )
+
+
+def _fill_mirror(form: Form, desk: "Designer[Any]") -> None:
+    form.say("Design one half, and the other is made to match.")
+    keep = form.choice("Keep the", [f"{edge} half" for edge in Edge], "south half")
+    turned = form.tick("Turn it about the centre, so both players see the same table")
+    desk.action_button(form, "Mirror the table", Mirror(Edge(keep.split()[0]), turned), primary=True)
+    form.say("Unlocked pieces centred in the other half are taken off. Undo brings them back.", "faint")
+
+
+def _fill_collection(form: Form, desk: "Designer[Any]") -> None:
+    plan = desk.plan
+    played = (step.action for step in reversed(desk.game.steps[: desk.game.position]))
+    seed = form.number("Layout", next((action.seed + 1 for action in played if isinstance(action, LayOut)), 1))
+    label = "Lay out a table from my collection"
+    form.button(label, lambda: desk.do(LayOut(seed)), primary=True, enabled=bool(plan.collection))
+    form.say("Locked pieces, objectives and deployment areas stay. Press again for another layout.", "faint")
+    with form.row():
+        kind = form.choice("Kind", [kind for kind in plan.palette if kind not in MARKERS])
+        count = form.number("How many", 1)
+    with form.row():
+        width = form.number("Width", round(float(plan.palette[kind].width), 2), step=0.5)
+        depth = form.number("Depth", round(float(plan.palette[kind].depth), 2), step=0.5)
+    with form.row():
+        form.button("I own these", lambda: desk.do(Own(kind, count, width, depth)))
+        desk.action_button(form, "Use the table's", Collect(), tip="The terrain on the table becomes the collection")
+    if plan.collection:
+        with form.row():
+            name = form.choice("Piece", [piece.name for piece in plan.collection])
+            desk.action_button(form, "Leave it out", Disown(name))
+        sizes = (" × ".join(map(plan.unit.show, Placed(piece).size)) for piece in plan.collection)
+        form.table((piece.name, piece.kind, size) for piece, size in zip(plan.collection, sizes, strict=True))

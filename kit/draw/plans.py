@@ -1,0 +1,51 @@
+"""How a table looks while it is being designed."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+
+import shapely
+from shapely import Geometry
+
+from kit.draw.scene import FAULT, Layer, Mark, Role, Scene
+from kit.draw.terrain import bare_scene, pen_for, piece_marks
+from kit.table.design.plan import Plan
+from kit.table.markers import DEPLOYMENT_AREA
+from kit.table.table import Piece
+
+MOST_GRID_LINES = 100
+
+AT_FAULT = Role("objection", line="alert", width=2, dashed=True, layer=Layer.ALERT)
+SNAP_GRID = Role(line="grid", width=0.6, layer=Layer.GROUND)
+
+Painter = Callable[[Piece, float, str, bool], Iterable[Mark]]
+"""The marks of a piece, given the pen, its label and whether it can be moved."""
+
+
+def usual_marks(piece: Piece, pen: float, label: str, movable: bool) -> Iterable[Mark]:
+    return piece_marks(piece, pen, label=label, movable=movable)
+
+
+def plan_scene(plan: Plan, paint: Painter = usual_marks) -> Scene:
+    """The table with its snapping grid, its pieces and its faults."""
+    bare, pen = bare_scene(plan.table), pen_for(plan.table)
+    # Deployment areas go underneath, so that the mouse finds the terrain in them.
+    ordered = sorted(plan.placed, key=lambda each: each.piece.kind != DEPLOYMENT_AREA)
+    pieces = (paint(each.piece, pen, each.name + " (locked)" * each.locked, not each.locked) for each in ordered)
+    marks = (*bare.marks, *_grid(plan.width, plan.depth, plan.grid), *(m for each in pieces for m in each))
+    return Scene(bare.width, bare.depth, (*marks, *_faults(plan)), bare.scales, plan.grid or bare.nudge)
+
+
+@lru_cache(maxsize=8)
+def _grid(width: float, depth: float, step: float) -> tuple[Mark, ...]:
+    if not step or max(width, depth) / step > MOST_GRID_LINES:
+        return ()
+    across, up = (range(1, int(side / step) + 1) for side in (width, depth))
+    lines = [[(n * step, 0), (n * step, depth)] for n in across] + [[(0, n * step), (width, n * step)] for n in up]
+    return (Mark(shapely.MultiLineString(lines), SNAP_GRID),)
+
+
+def _faults(plan: Plan) -> Iterator[Mark]:
+    places: list[Geometry | None] = [fault.objection.where for fault in plan.faults]
+    yield from (Mark(place, FAULT) for place in places if place is not None)
+    for name in dict.fromkeys(name for fault in plan.faults for name in fault.pieces):
+        yield Mark(plan.table[name].shape.boundary, AT_FAULT)

@@ -1,0 +1,13 @@
+"""Designing a Flames of War table from Python. `flames_of_war.designer` does the same by mouse."""
+
+from kit.games.flames_of_war.design.plan import Design, HouseRules
+from kit.games.flames_of_war.design.sample import example
+from kit.play.actions import AmendRules
+from kit.table.design.arranging import Mirror, ResizeTable, Snap
+from kit.table.design.collection import Collect, Disown, LayOut, Own
+from kit.table.design.edits import Add, Draw, Duplicate, Lock, Move, Place, Pull, Remove, Rename, Resize, Shift
+
+__all__ = [
+    "Add", "AmendRules", "Collect", "Design", "Disown", "Draw", "Duplicate", "HouseRules", "LayOut", "Lock", "Mirror",
+    "Move", "Own", "Place", "Pull", "Remove", "Rename", "Resize", "ResizeTable", "Shift", "Snap", "example",
+]  # fmt: skip

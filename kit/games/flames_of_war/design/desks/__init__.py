@@ -1,0 +1,1 @@
+"""The Flames of War table designer on screen."""

@@ -1,0 +1,64 @@
+"""The table designer, with the Flames of War palette and its sight and reach."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import ClassVar
+
+from kit.desk.designer.designer import Designer
+from kit.desk.form import Form
+from kit.desk.live_map import Gesture
+from kit.draw.scene import Mark
+from kit.games.flames_of_war.chart.placing import MISSION_HAZARDS
+from kit.games.flames_of_war.design.desks.sight_panel import SightPanel
+from kit.games.flames_of_war.design.drawing import painter
+from kit.games.flames_of_war.design.plan import Design
+from kit.games.flames_of_war.design.sample import example
+from kit.play.actions import AmendRules
+from kit.table.table import Piece, Table
+
+
+class TableDesk(Designer[Design]):
+    game_type = Design
+    notebooks: ClassVar[Mapping[str, str]] = {
+        "Chart the Unknown": "start.ipynb",
+        "The Desert Fort": "desert-fort.ipynb",
+    }
+
+    def __init__(self, start: Table | Design | None = None) -> None:
+        self.sight = SightPanel()
+        super().__init__(start)
+
+    def new_game(self, seed: int) -> Design:
+        return example()
+
+    def fill_new_game(self, form: Form) -> None:
+        super().fill_new_game(form)
+        form.button("The example", lambda: self.start(example()))
+
+    def paint(self, piece: Piece, pen: float, label: str, movable: bool) -> Iterable[Mark]:
+        return painter(self.game.state.rules)(piece, pen, label, movable)
+
+    def overlays(self) -> Iterable[Mark]:
+        return self.sight.marks(self.game.state)
+
+    def own_tabs(self) -> dict[str, Callable[[Form], None]]:
+        return {"Sight": lambda form: self.sight.fill(form, self.game.state)}
+
+    def fill_play(self, form: Form) -> None:
+        super().fill_play(form)
+        plan = self.game.state
+        form.tick(
+            "Check it for Chart the Unknown", plan.rules.for_chart, lambda on: self.do(AmendRules({"for_chart": on}))
+        )
+        if plan.rules.for_chart:
+            down = len(plan.mission_hazards(plan.table.pieces))
+            rest = " The players place the rest in the game." * (down < MISSION_HAZARDS)
+            form.say(f"It has {down} of that mission's {MISSION_HAZARDS} hazards.{rest}", "faint")
+
+    def on_click(self, click: Gesture) -> None:
+        super().on_click(click)
+        if self._tab == "Sight" and click.at and self.sight.clicked(self.game.state, click.key, click.at):
+            self.selected = ""
+
+    def on_drop(self, drop: Gesture) -> None:
+        if not self.sight.dropped(self.game.state, drop.key, drop.by):
+            super().on_drop(drop)

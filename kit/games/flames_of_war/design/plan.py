@@ -1,0 +1,117 @@
+"""What Flames of War brings to a design: its palette, its hazards' parts, and its objections."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import shapely
+
+from kit.draw.plans import plan_scene
+from kit.draw.scene import Pictured, Scene
+from kit.games.flames_of_war import chart
+from kit.games.flames_of_war.chart.placing import FROM_THE_EDGES, MISSION_HAZARDS
+from kit.games.flames_of_war.core_rules import CoreRules
+from kit.games.flames_of_war.design.drawing import painter
+from kit.games.flames_of_war.features import feature_objections, furnished, with_part_moved
+from kit.games.flames_of_war.fortress import FORT, SIZE, built
+from kit.games.flames_of_war.hazards import HAZARDS
+from kit.games.flames_of_war.measures import inch
+from kit.games.flames_of_war.stock import STOCK
+from kit.play.checked import Point, checked
+from kit.play.house_rules import assumed
+from kit.play.objections import Objection
+from kit.table.design import design
+from kit.table.design.palette import Cut, Stock
+from kit.table.design.plan import Fault, Plan
+from kit.table.geometry import overlap
+from kit.table.markers import DEPLOYMENT_AREA, OBJECTIVE, terrain_of
+from kit.table.table import Piece, Table
+
+DEPLOYMENT_DEPTH = 12
+OBJECTIVE_ACROSS = 2
+STANDING = frozenset({"building", "wall"})
+
+
+class HouseRules(CoreRules):
+    """The core rules' published and assumed values, which sight, reach and the objections go by."""
+
+    for_chart: bool = assumed(True, "The first six hazards are for Chart the Unknown, and keep in from the edges")
+
+
+@checked
+class DesertPlan(Plan):
+    rules: HouseRules = HouseRules()
+
+    @cached_property
+    def palette(self) -> Mapping[str, Stock]:
+        scale = inch(self.unit)
+        inches = STOCK | {
+            FORT: Stock(Cut.BLOCK, SIZE, SIZE, fixed=True),
+            OBJECTIVE: Stock(Cut.DISC, OBJECTIVE_ACROSS, OBJECTIVE_ACROSS, fixed=True),
+        }
+        strip = Stock(Cut.BLOCK, self.width, min(DEPLOYMENT_DEPTH * scale, self.depth / 3))
+        return {kind: stock.scaled(scale) for kind, stock in inches.items()} | {DEPLOYMENT_AREA: strip}
+
+    def readied(self, piece: Piece) -> Piece:
+        return built(furnished(super().readied(piece), self.unit, self.rules), self.unit)
+
+    def refitted(self, piece: Piece) -> Piece:
+        """Gaps and buildings don't scale, so a hazard gets fresh legal ones."""
+        return self.readied(replace(piece, parts=())) if piece.kind in HAZARDS else piece
+
+    def with_part_moved(self, piece: Piece, number: int, by: Point, turn: float) -> Piece:
+        return with_part_moved(piece, number, by, turn, self.unit)
+
+    def mission_hazards(self, pieces: Sequence[Piece]) -> list[str]:
+        """The hazards that Chart the Unknown would score."""
+        return [piece.name for piece in pieces if piece.kind in HAZARDS and self.rules.for_chart][:MISSION_HAZARDS]
+
+    def margins(self, pieces: Sequence[Piece]) -> Mapping[str, float]:
+        return dict.fromkeys(self.mission_hazards(pieces), FROM_THE_EDGES * inch(self.unit))
+
+    def find_faults(self) -> Iterator[Fault]:
+        terrain, bare = terrain_of(self.table), Table(self.width, self.depth, self.unit)
+        mission = self.mission_hazards(terrain)
+        for piece in terrain:
+            yield from (Fault(each, (piece.name,)) for each in _alone(bare, piece, self.rules, piece.name in mission))
+        shapes = [piece.shape for piece in terrain]
+        touching = shapely.STRtree(shapes).query(shapes, "intersects").T.tolist() if terrain else []
+        for one, other in sorted(touching):
+            if one < other:
+                yield from self._overlaps(bare, terrain[other], terrain[one])
+        for extra in [piece for piece in terrain if piece.kind == FORT][1:]:
+            yield Fault(Objection("The fort", f"{extra.name} is a second fort; a table has only one."), (extra.name,))
+        yield from super().find_faults()
+
+    def _overlaps(self, bare: Table, one: Piece, other: Piece) -> Iterator[Fault]:
+        """A wood may stand on a hill and a road cross a river, but hazards, forts and buildings need their room."""
+        kinds = {one.kind, other.kind}
+        if kinds & HAZARDS:
+            hazard, beside = (one, other) if one.kind in HAZARDS else (other, one)
+            found = _as_hazard(bare.with_piece(beside), hazard, self.rules)
+            alone = _as_hazard(bare, hazard, self.rules)
+            yield from (Fault(each, (hazard.name, beside.name)) for each in found if each not in alone)
+        elif (FORT in kinds or (kinds <= STANDING and kinds != {"wall"})) and (
+            shared := overlap(one.shape, other.shape)
+        ):
+            yield self.clash("The fort" if FORT in kinds else "Buildings", one, other, shared)
+
+
+def _alone(bare: Table, piece: Piece, rules: HouseRules, mission: bool) -> Sequence[Objection]:
+    """What is wrong with a piece, whatever else is on the table."""
+    return _as_hazard(bare, piece, rules) if mission else list(feature_objections(piece, bare.unit, rules))
+
+
+@lru_cache(maxsize=256)
+def _as_hazard(table: Table, piece: Piece, rules: HouseRules) -> Sequence[Objection]:
+    return chart.check_hazard(table, piece, chart.HouseRules(gap_width=rules.gap_width))
+
+
+class Design(design.Design[DesertPlan], Pictured):
+    """A Flames of War table being designed; by default a bare one of 72 × 48 inches."""
+
+    kind = "flames_of_war.design"
+    state_type = DesertPlan
+
+    def scene(self) -> Scene:
+        return plan_scene(self.state, painter(self.state.rules))

@@ -1,0 +1,55 @@
+"""A table's design, with every edit kept so that it can be undone."""
+
+from dataclasses import replace
+from typing import Any, ClassVar, TypeVar
+
+from kit.play.actions import Action
+from kit.play.game import Game
+from kit.play.house_rules import Rules
+from kit.play.objections import Objection, impossible
+from kit.table.cover import Cover, cover
+from kit.table.design.arranging import Mirror, ResizeTable, Snap
+from kit.table.design.collection import Collect, Disown, LayOut, Own
+from kit.table.design.edits import Add, Draw, Duplicate, Lock, Move, Place, Pull, Remove, Rename, Resize, Shift
+from kit.table.design.placed import Placed
+from kit.table.design.plan import Plan
+from kit.table.table import Table
+
+P = TypeVar("P", bound=Plan)
+
+
+class Design(Game[P]):
+    """A game's own design sets `kind`, and `state_type` to its own `Plan`."""
+
+    actions: ClassVar[tuple[type[Action[Any]], ...]] = (
+        *(Add, Place, Draw, Duplicate, Move, Shift, Resize, Pull, Rename, Lock, Remove),
+        *(ResizeTable, Snap, Mirror, Own, Collect, Disown, LayOut),
+    )
+
+    def __init__(self, table: Table | None = None, *, rules: Rules | None = None, seed: int = 1) -> None:
+        table = Table(72, 48) if table is None else table
+        if not isinstance(table, Table):
+            raise impossible("Design", f"A design starts from a Table, not {table!r:.60}. Try kit.Table(72, 48).")
+        bare = self.state_type(table.width, table.depth, table.unit, **{"rules": rules} if rules else {})
+        super().__init__(replace(bare, placed=tuple(Placed.found(bare.readied(piece)) for piece in table)), seed)
+
+    @property
+    def table(self) -> Table:
+        """The plain table, to play on or to save."""
+        return self.state.table
+
+    @property
+    def cover(self) -> Cover:
+        """Terrain cover in per cent, by table and by quarter."""
+        return cover(self.table)
+
+    @property
+    def faults(self) -> list[Objection]:
+        """The objections to the table as it stands."""
+        return [fault.objection for fault in self.state.faults]
+
+    @classmethod
+    def audit(cls, state: P) -> None:
+        for piece in (*state.table, *state.collection):
+            if state.readied(piece).kind != piece.kind:
+                raise impossible("Saves", f"The kind of {piece.name} should be spelt {state.kind(piece.kind)!r}.")
