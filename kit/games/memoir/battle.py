@@ -1,0 +1,97 @@
+"""A battle under the Day Cycle."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from kit.draw.scene import Pictured, Scene
+from kit.games.memoir.air import AirCheck, survival
+from kit.games.memoir.board import Board
+from kit.games.memoir.day import Cycle, Light, day_of
+from kit.games.memoir.drawing import battle_scene
+from kit.games.memoir.fire import FieldOfFire, Firer
+from kit.games.memoir.firepower import Firepower
+from kit.games.memoir.forecast import Forecast
+from kit.games.memoir.house_rules import HouseRules
+from kit.games.memoir.placing import Losses, Move, Place, Remove, Rotate
+from kit.games.memoir.scenarios import example_board
+from kit.games.memoir.state import State
+from kit.games.memoir.tracker import tracker_scene
+from kit.games.memoir.turns import EndTurn, SetTime
+from kit.play.game import Game
+from kit.play.objections import Illegal, Objection, impossible
+from kit.table.hexes import Hex
+
+
+class Battle(Game[State], Pictured):
+    """A board, by default an empty one, and the token that sets its light.
+
+    The `cycle` is "fixed" or "random", or "night" or "reversed" for the official night rules. It begins at the time
+    of day `start`, and `lengths` gives turns by name: {"afternoon": 3, "night": 1}.
+    """
+
+    kind = "memoir"
+    state_type = State
+    actions = (EndTurn, SetTime, Place, Move, Rotate, Remove, Losses, AirCheck)
+
+    def __init__(
+        self,
+        board: Board | None = None,
+        *,
+        cycle: Cycle | str = Cycle.FIXED,
+        start: str | None = None,
+        lengths: Mapping[str, int] | None = None,
+        rules: HouseRules | None = None,
+        seed: int = 1,
+    ) -> None:
+        if not isinstance(board, Board | None):
+            raise impossible("Battle", f"{board!r:.60} is not a board. Open a file with memoir.read_scenario(path).")
+        day = day_of(cycle, lengths, rules)
+        super().__init__(State(board or Board(), day.rules, day.cycle, day.start(start)), seed)
+
+    @property
+    def board(self) -> Board:
+        return self.state.board
+
+    @property
+    def light(self) -> Light:
+        """What holds now."""
+        return self.state.light
+
+    def firer(self, at: Hex) -> Firer:
+        return Firer(self.board.unit(at), self.board, self.state.rules, self.light.visibility)
+
+    def field_of_fire(self, at: Hex) -> FieldOfFire:
+        """The hexes that a unit can fire on now, with its dice before terrain, and those that darkness denies it."""
+        return self.firer(at).field()
+
+    def check_fire(self, at: Hex, target: Hex) -> list[Objection]:
+        """Why a unit can't fire on a hex now; empty if it can."""
+        return self.firer(at).objections(self.board.grid.require(target))
+
+    def air_risk(self, at: Hex | None = None, terrain: int = 0, enemies: int | None = None) -> Fraction:
+        """The chance that an `AirCheck` would down a plane now."""
+        check = AirCheck(at, terrain, enemies)
+        if objections := self.objections(check):
+            raise Illegal(*objections)
+        return 1 - survival(check.count(self.state), self.state.rules)
+
+    def forecast(self, turns: int = 12) -> Forecast:
+        """The odds of the light on so many coming turns."""
+        return Forecast(self.state.day, self.state.token, self.state.turn, turns)
+
+    def firepower(self) -> Firepower:
+        """Each side's firepower at each visibility, with the units where they stand."""
+        return Firepower(self.board, self.state.day)
+
+    def tracker(self) -> Scene:
+        """A picture of the chart, its token and what holds now."""
+        return tracker_scene(self.state)
+
+    def scene(self, at: Hex | None = None, target: Hex | None = None) -> Scene:
+        """A picture of the board; with a unit's hex, of its field of fire, and with a `target` of the line there."""
+        return battle_scene(self.state, at and self.firer(at), target and self.board.grid.require(target))
+
+
+def example(seed: int = 1) -> Battle:
+    """Last Light, a scenario of the kit's own, in the Afternoon of its first turn."""
+    return Battle(example_board(), seed=seed)

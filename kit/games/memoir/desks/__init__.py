@@ -1,0 +1,1 @@
+"""The Day Cycle on screen."""

@@ -1,0 +1,79 @@
+"""The Odds tab: the light to come, a plane's chances, and who gains from the dark."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kit.desk.form import Form
+from kit.draw.charts import Bars
+from kit.games.memoir.firepower import Measure
+from kit.games.memoir.forecast import LATER, Wait
+from kit.games.memoir.tracker import per_cent
+from kit.play.names import Name, counted
+
+if TYPE_CHECKING:
+    from kit.games.memoir.desks.battle_desk import BattleDesk
+
+HORIZONS = (3, 6, 12, 18, 24, 36)
+MEASURES = {
+    "Hexes covered": (Measure.COVER, "Each unit's dice, added up over every hex that it can fire on."),
+    "Dice on target": (Measure.DICE, "Each unit's dice for its best shot at an enemy."),
+    "Hits": (Measure.HITS, "The average hits from each unit's best shot."),
+}
+
+
+class OddsView(Name):
+    LIGHT = "light"
+    PLANES = "planes"
+    FIREPOWER = "firepower"
+
+
+def fill_odds(form: Form, desk: "BattleDesk") -> None:
+    views = {view.capitalize(): view for view in OddsView}
+    form.toggles("odds", views, desk.odds_view.capitalize(), lambda name: setattr(desk, "odds_view", views[name]))
+    form.choice("Turns ahead", HORIZONS, desk.horizon, partial(setattr, desk, "horizon"))
+    {OddsView.LIGHT: _light, OddsView.PLANES: _planes, OddsView.FIREPOWER: _firepower}[desk.odds_view](form, desk)
+
+
+def _light(form: Form, desk: "BattleDesk") -> None:
+    forecast = desk.game.forecast(desk.horizon)
+    _wait(form, "dark", forecast.until_dark, forecast.dark_chart())
+    _wait(form, "full daylight", forecast.until_daylight, forecast.daylight_chart())
+
+
+def _wait(form: Form, what: str, odds: Wait, chart: Bars) -> None:
+    likeliest = max(odds, key=odds.__getitem__)
+    if likeliest == 0:
+        form.say(f"It is {what} now.")
+    elif odds.get(LATER) == 1:
+        form.say(f"It won't be {what} in this many turns.")
+    else:
+        when = "later than this" if likeliest == LATER else f"in {counted(int(likeliest), 'turn')}"
+        form.say(
+            f"It will be {what} {when}."
+            if len(odds) == 1
+            else f"Likeliest: {what} {when} ({per_cent(odds[likeliest])})."
+        )
+        form.chart(chart, 140)
+
+
+def _planes(form: Form, desk: "BattleDesk") -> None:
+    if not desk.game.light.planes_stay:
+        form.say("No plane may be up in this light.")
+        return
+    dice = form.choice("Air Check dice by day", range(9), 1)
+    form.chart(desk.game.forecast(desk.horizon).plane_chart(dice), 200)
+    note = desk.game.state.rules.note("air_check_downs")
+    form.say(f"For a plane that is up now, and takes one Air Check on each later turn{note}.", "faint")
+
+
+def _firepower(form: Form, desk: "BattleDesk") -> None:
+    firepower = desk.game.firepower()
+    measure, meaning = MEASURES[form.choice("Measure", MEASURES)]
+    form.chart(firepower.chart(measure), 150)
+    form.say(f"{meaning} Units are where they stand, and terrain takes no dice off.", "faint")
+    form.say(f"Who gains over {desk.horizon} turns, against daylight", "strong")
+    rows = [
+        (each.start, each.allies, each.axis, each.gains.capitalize())
+        for each in firepower.openings(desk.horizon, measure)
+    ]
+    form.table(rows, ["Start", "Allies", "Axis", "Gains"])

@@ -1,0 +1,127 @@
+"""Where a unit can fire, with how many dice before terrain, and why not."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import shapely
+
+from kit.games.memoir.board import Board
+from kit.games.memoir.day import CLOSE_ASSAULT
+from kit.games.memoir.house_rules import HouseRules, Symbol
+from kit.games.memoir.pieces import Arm, Unit
+from kit.play.dice import Dice
+from kit.play.names import Name, counted, listed
+from kit.play.objections import Objection
+from kit.play.odds import Odds
+from kit.table.hexes import Hex, distance, neighbours
+
+
+class Bar(Name):
+    """What may stand between a unit and a shot. Darkness comes last: it denies only what would be open by day."""
+
+    TARGET = "target"
+    RANGE = "range"
+    SIGHT = "line of sight"
+    CLOSE_ASSAULT = "close assault"
+    DARKNESS = "darkness"
+
+
+class FieldOfFire(NamedTuple):
+    """A unit's `dice` at each hex that it can fire on, and at each that the `dark` denies; the `hidden` hexes."""
+
+    dice: dict[Hex, int]
+    dark: dict[Hex, int]
+    hidden: list[Hex]
+
+
+@dataclass(frozen=True)
+class Firer:
+    """A unit on a board, in some light."""
+
+    unit: Unit
+    board: Board
+    rules: HouseRules
+    visibility: int
+
+    def dice_at(self, at: Hex) -> int:
+        return dict(enumerate(self.rules.battle_dice(self.unit), 1)).get(distance(self.unit.at, at), 0)
+
+    def target(self, at: Hex) -> Unit | None:
+        other = self._units.get(at)
+        return other if other and other.threatens(self.unit) else None
+
+    @property
+    def needs_sight(self) -> bool:
+        return self.unit.arm is not Arm.ARTILLERY or self.rules.artillery_needs_sight
+
+    def blockers(self, at: Hex) -> list[Hex]:
+        return self.board.sight(self.rules).blockers(self.unit.at, at) if self.needs_sight else []
+
+    def bars(self, at: Hex) -> Iterator[Bar]:
+        """Everything that forbids firing on a hex."""
+        hexes, other = distance(self.unit.at, at), self._units.get(at)
+        if other and (other.flies or other.side is self.unit.side):
+            yield Bar.TARGET
+        if not self.dice_at(at):
+            yield Bar.RANGE
+        if self.blockers(at):
+            yield Bar.SIGHT
+        if hexes > 1 and self._engaged_by:
+            yield Bar.CLOSE_ASSAULT
+        if hexes > self.visibility:
+            yield Bar.DARKNESS
+
+    def field(self) -> FieldOfFire:
+        field, reach = FieldOfFire({}, {}, []), len(self.rules.battle_dice(self.unit))
+        for at in self.board.grid.hexes:
+            match next(self.bars(at), None) if distance(self.unit.at, at) <= reach else Bar.RANGE:
+                case None:
+                    field.dice[at] = self.dice_at(at)
+                case Bar.DARKNESS:
+                    field.dark[at] = self.dice_at(at)
+                case Bar.SIGHT:
+                    field.hidden.append(at)
+        return field
+
+    def objections(self, at: Hex) -> list[Objection]:
+        return [Objection(bar.capitalize(), *self._explain(bar, at)) for bar in self.bars(at)]
+
+    def hits(self, at: Hex) -> Odds[int]:
+        """The odds of the hits on the enemy in a hex, before terrain."""
+        arm = self._units[at].arm
+        scoring = {Symbol.GRENADE, getattr(self.rules.hit_by, str(arm), Symbol.GRENADE)}
+
+        def hit(dice: Dice) -> int:
+            return int(dice.roll("battle", str(self.unit), self.rules.die("faces")) in scoring)
+
+        return sum([Odds.of(hit)] * self.dice_at(at), start=Odds({0: 1}))
+
+    @cached_property
+    def _units(self) -> dict[Hex, Unit]:
+        return self.board.units
+
+    @cached_property
+    def _engaged_by(self) -> list[Hex]:
+        return [at for at in neighbours(self.unit.at) if self.rules.must_close_assault and self.target(at)]
+
+    def _explain(self, bar: Bar, at: Hex) -> tuple[str, shapely.Geometry]:
+        away = f"{at} is {counted(distance(self.unit.at, at), 'hex', 'hexes')} away"
+        culprits = [at]
+        match bar:
+            case Bar.TARGET:
+                message = f"The {self._units[at]} at {at} is no enemy ground unit."
+            case Bar.RANGE:
+                message = f"{away}, and the {self.unit} has no battle dice at that range."
+            case Bar.SIGHT:
+                culprits = self.blockers(at)
+                things = listed(map(self.board.sight(self.rules).culprit, culprits))
+                message = f"The line is blocked by {things}{self.rules.note('blocks_sight')}."
+            case Bar.CLOSE_ASSAULT:
+                culprits = self._engaged_by
+                message = f"With an enemy next to it at {listed(culprits)}, the {self.unit} cannot fire further off."
+            case Bar.DARKNESS:
+                only = ": close assault only" * (self.visibility <= CLOSE_ASSAULT)
+                message = f"{away}, and visibility is {self.visibility}{only}."
+        return message, shapely.MultiPolygon([self.board.grid.outline(each, 0.94) for each in culprits])

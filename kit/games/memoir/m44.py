@@ -1,0 +1,91 @@
+"""What the kit reads in a `.m44` file. The format has no specification, so all but `board` is optional."""
+
+import html
+import re
+from functools import lru_cache
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from kit.games.memoir.pieces import Figures, Orientation, PieceName, Slot
+
+MOST_ENTRIES = 2_000
+
+KEYS = {Slot.TERRAIN: "terrain", Slot.STRUCTURE: "rect_terrain", Slot.OBSTACLE: "obstacle", Slot.UNIT: "unit"}
+
+# The editor and its converters write a missing thing in many ways, and a list of one without its brackets.
+Blank = BeforeValidator(lambda value: None if value in ("", "0", 0, [], {}) else value)
+Listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value] if value else [])
+Few = Field(max_length=MOST_ENTRIES)
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, title="Scenario")
+
+
+class Entry(_Part):
+    """A tile, a unit or a tag."""
+
+    name: PieceName = ""
+    orientation: Annotated[Orientation | None, Blank] = None
+    nbr_units: Annotated[Figures | None, Blank] = None
+
+
+class Hexagon(_Part):
+    row: int
+    col: int
+    terrain: Annotated[Entry | None, Blank] = None
+    rect_terrain: Annotated[Entry | None, Blank] = None
+    obstacle: Annotated[Entry | None, Blank] = None
+    unit: Annotated[Entry | None, Blank] = None
+    tags: Annotated[list[Entry], Few, Listed] = []
+
+    @property
+    def entries(self) -> dict[Slot, Entry]:
+        return {slot: entry for slot, key in KEYS.items() if (entry := getattr(self, key))}
+
+
+class Label(_Part):
+    row: int
+    col: int
+    text: Annotated[list[str | None], Few, Listed] = []
+
+
+class Layout(_Part):
+    type: Annotated[str | None, Blank] = None
+    face: Annotated[str | None, Blank] = None
+    hexagons: Annotated[list[Hexagon], Few, Listed] = []
+    labels: Annotated[list[Label], Few, Listed] = []
+
+
+class Document(_Part):
+    board: Layout
+    game_info: Any = None
+    text: Any = None
+
+    def info(self, key: str) -> str:
+        """One of the scenario's facts, in capitals; empty if it doesn't say."""
+        return str(self.game_info.get(key) or "").upper() if isinstance(self.game_info, dict) else ""
+
+    def briefings(self) -> dict[str, dict[str, str]]:
+        """For each language that has any, the briefing's parts as plain text."""
+        languages = self.text if isinstance(self.text, dict) else {}
+        found = {
+            language: {part: words for part, text in parts.items() if isinstance(text, str) and (words := _plain(text))}
+            for language, parts in languages.items()
+            if isinstance(parts, dict)
+        }
+        return {language: parts for language, parts in found.items() if parts}
+
+
+@lru_cache(maxsize=16)
+def document(source: str) -> Document:
+    """A file's JSON, checked once however many boards share it."""
+    return Document.model_validate_json(source)
+
+
+def _plain(text: str) -> str:
+    """Text without the simple markup that briefings are styled with. Anything else in angle brackets stays."""
+    broken = re.sub(r"(?i)</?(?:br|p|li) ?/?>", "\n", text)
+    bare = html.unescape(re.sub(r"(?i)</?(?:b|i|u|em|strong|ul|ol)>", "", broken))
+    return "\n".join(" ".join(words) for line in bare.splitlines() if (words := line.split()))
