@@ -1,0 +1,107 @@
+"""A game of Megablitz."""
+
+from collections.abc import Sequence
+
+from kit.draw.scene import Pictured, Scene
+from kit.games.megablitz import air, mustering, overnight
+from kit.games.megablitz.combat import Fight
+from kit.games.megablitz.engineering import FinishWork, Task
+from kit.games.megablitz.ground import terrain_of
+from kit.games.megablitz.house_rules import USUAL, HouseRules
+from kit.games.megablitz.knowledge import known_to
+from kit.games.megablitz.moves import Intend, Move
+from kit.games.megablitz.ordering import PlaceOrder
+from kit.games.megablitz.phases import Phase
+from kit.games.megablitz.ratings import Role, Viewer
+from kit.games.megablitz.recce import CounterRecce, Recce
+from kit.games.megablitz.stands import Formation
+from kit.games.megablitz.state import State
+from kit.games.megablitz.turns import EndPhase, phases_between
+from kit.games.megablitz.view import View
+from kit.play.checked import checked
+from kit.play.game import Game
+from kit.play.objections import Illegal, impossible
+from kit.table.table import Table
+
+
+@checked
+class Scenario:
+    """What a battle starts from, checked before anything is built on it."""
+
+    table: Table
+    formations: tuple[Formation, ...]
+    rules: HouseRules
+
+    def start(self) -> State:
+        stands = tuple(stand for formation in self.formations for stand in formation.mustered())
+        state = State(table=self.table, rules=self.rules, stands=stands)
+        Battle.audit(state)
+        if faults := [fault for each in stands if each.at for fault in mustering.footing_faults(state, each, each.at)]:
+            raise Illegal(*faults)
+        return state
+
+
+class Battle(Game[State], Pictured):
+    """Two sides' formations on a table. It holds every secret; a `view` holds only one viewer's."""
+
+    kind = "megablitz"
+    state_type = State
+    actions = (
+        *(mustering.Muster, mustering.Disband, mustering.Deploy, mustering.Correct, mustering.Weather),
+        *(PlaceOrder, Task, Move, Intend, air.Fly, air.Intercept, air.AirCombat, air.Land, air.Strike, Fight),
+        *(FinishWork, overnight.Resupply, overnight.Surrender, overnight.Recover),
+        *(Recce, CounterRecce, mustering.ReplaceHQ, EndPhase),
+    )
+
+    def __init__(
+        self,
+        table: Table,
+        formations: Sequence[Formation] = (),
+        *,
+        rules: HouseRules | None = None,
+        seed: int = 1,
+    ) -> None:
+        super().__init__(Scenario(table, formations, rules or USUAL).start(), seed)  # type: ignore[arg-type]
+
+    def view(self, viewer: str) -> View:
+        """The battle as it is known now to "blue", "red", the "umpire" or an "onlooker"."""
+        return View(known_to(Viewer(viewer), self.state))
+
+    def skip_to(self, phase: str) -> None:
+        """End phases until this one next comes round. If it has nothing to do, stop at the first after it that has."""
+        wanted = Phase(phase)
+        if wanted is Phase.SET_UP:
+            raise impossible("Sequence of play", "The set-up doesn't come round again. Use goto to step back to it.")
+        while True:
+            before = self.state
+            self.do(EndPhase())
+            if wanted in phases_between(before, self.state):
+                return
+
+    def scene(self) -> Scene:
+        """The table as an onlooker sees it, so that showing a game gives nothing away."""
+        return self.view("onlooker").scene()
+
+    @classmethod
+    def audit(cls, state: State) -> None:
+        for piece in state.table:
+            terrain_of(piece)
+        mustering.require_sound(state)
+        if state.viewer is not Viewer.UMPIRE or any(stand.role is Role.UNKNOWN for stand in state.stands):
+            raise impossible("Saves", "It holds one side's view, not the whole battle.")
+        if state != mustering.marked(state):
+            raise impossible("Saves", "A stand in play has no marker.")
+        standing = [
+            *(name for plot in state.plots for name in (plot.stand, plot.aboard)),
+            *(name for pair in state.disputes for name in pair),
+        ]
+        named = [
+            *(name for each in state.sorties for name in (each.aircraft, each.against, each.cargo)),
+            *(name for each in state.attempts for name in (each.scout, each.target, each.counter)),
+            *(name for each in state.arrears for name in (each.depot, *each.stands)),
+            *(work.engineer for work in state.works),
+        ]
+        for name in filter(None, named):
+            state.stand(name)
+        for name in filter(None, standing):
+            state.group(name)

@@ -1,0 +1,82 @@
+"""What every Megablitz action has in common: its phases, who may do it, and its lines in the log."""
+
+from collections.abc import Iterable, Iterator
+from math import dist
+from typing import ClassVar
+
+import shapely
+
+from kit.games.megablitz.phases import Phase
+from kit.games.megablitz.ratings import Viewer
+from kit.games.megablitz.stands import Stand
+from kit.games.megablitz.state import State
+from kit.play.actions import Action
+from kit.play.checked import Point
+from kit.play.names import counted, listed
+from kit.play.objections import Objection, impossible
+from kit.table.units import TOLERANCE
+
+
+class Deed(Action[State]):
+    """An action that tells each viewer what it may know, as it is applied."""
+
+    phases: ClassVar[tuple[Phase, ...]] = tuple(Phase)
+    umpire_only: ClassVar[bool] = False
+
+    def objections(self, state: State) -> Iterable[Objection]:
+        self.require_turn(state)
+        return self.faults(state)
+
+    def faults(self, state: State) -> Iterable[Objection]:
+        """The rules that it breaks, given that this is its phase."""
+        return ()
+
+    def require_turn(self, state: State) -> None:
+        what = type(self).__name__
+        if self.umpire_only and state.viewer is not Viewer.UMPIRE:
+            raise impossible("Command", f"{what} is for the umpire to enter.")
+        if state.phase not in self.phases:
+            proper = listed((phase.caption for phase in self.phases), "or")
+            raise impossible("Sequence of play", f"{what} belongs in {proper}, and this is {state.caption}.")
+
+    def describe(self, before: State, after: State) -> str:
+        return " ".join(signal.umpire for signal in after.signals[len(before.signals) :])
+
+
+def within(state: State, one: Point, other: Point, key: str) -> bool:
+    """Whether two points are no further apart than a house rule's distance."""
+    return bool(dist(one, other) <= getattr(state.rules, key) * state.km + TOLERANCE)
+
+
+def too_far(state: State, rule: str, what: str, one: Point, other: Point, key: str) -> Iterator[Objection]:
+    """The objection, if they are further. `what` has {} where the distance goes."""
+    if not within(state, one, other, key):
+        limit = getattr(state.rules, key)
+        fact = state.show(dist(one, other), limit).join(what.rsplit("{}", 1))
+        message = f"{fact}; the limit is {limit:g} km{state.rules.note(key)}."
+        yield Objection(rule, message, shapely.LineString([one, other]))
+
+
+def require_on_table(state: State, point: Point) -> None:
+    if not (0 <= point[0] <= state.table.width and 0 <= point[1] <= state.table.depth):
+        size = f"{state.table.width:g} × {state.table.depth:g} {state.table.unit}"
+        raise impossible("On the table", f"{place(point)} is off the table, which is {size}.")
+
+
+def place(point: Point) -> str:
+    return f"({point[0]:.0f}, {point[1]:.0f})"
+
+
+def suffered(state: State, stand: Stand, losses: int) -> State:
+    """The state after a stand's losses, which only its owner hears of unless it leaves the table."""
+    before = state.stand(stand.name)
+    after = before.hit(losses)
+    if after.lost == before.lost:
+        return state
+    state = state.with_stands([after])
+    state = state.told(
+        f"{after.name} loses {counted(after.lost - before.lost, 'SP', 'SP')}, leaving {after.sp}.", after.side
+    )
+    if after.fighting:
+        return state
+    return state.told(lambda name: f"{name(after)} is destroyed.", None if after.marker else after.side)

@@ -1,0 +1,1 @@
+"""The umpire's desk, and each side's view of it."""

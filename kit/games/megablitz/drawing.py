@@ -1,0 +1,222 @@
+"""How a battle looks to one viewer."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.textures import Symbol
+from kit.games.megablitz import air, ratings, recce
+from kit.games.megablitz.moves import pace
+from kit.games.megablitz.phases import Phase
+from kit.games.megablitz.ratings import Mobility, Side, Supply
+from kit.games.megablitz.reach import reach_of
+from kit.games.megablitz.returns import latest_reports
+from kit.games.megablitz.stands import Stand
+from kit.games.megablitz.state import State
+from kit.games.megablitz.supply import Line, lines_known
+from kit.games.megablitz.terrain import terrain_scene
+from kit.play.checked import Point
+from kit.table.geometry import rectangle
+from kit.table.paths import line_of
+
+REACH = Role("can reach", "green", "green", opacity=0.16, dashed=True, layer=Layer.OVERLAY)
+ZONE = Role("blocks supply", "alert", opacity=0.13, layer=Layer.OVERLAY)
+ROUTE = Role("supply route", line="green", width=1, layer=Layer.OVERLAY)
+CHOSEN_ROUTE = Role(line="green", width=2.6, layer=Layer.OVERLAY)
+PLOT = Role("plotted move", line="ink", width=1.4, dashed=True, layer=Layer.OVERLAY)
+LOOK = Role("recce", line="violet", width=2, dashed=True, layer=Layer.ALERT)
+DISPUTE = Role("would meet", line="alert", width=2, layer=Layer.OVERLAY)
+WORK = Role("engineering", "paper", "earth", 2, layer=Layer.OVERLAY, size=10)
+NIGHT = Role("night", "night", opacity=0.3, layer=Layer.TERRAIN)
+INSIGNIA = Role(line="paper", width=1.1, layer=Layer.TOKENS)
+CHIT = Role(fill="paper", opacity=0.85, layer=Layer.TOKENS, size=9.5, inline=True)
+
+# The printed colours, each with a shape of its own and so many corners.
+BADGES = {
+    Supply.LOW: (Role("● low", "blue", "ink", layer=Layer.ALERT), 16),
+    Supply.ISOLATED: (Role("▲ isolated", "violet", "ink", opacity=0.55, layer=Layer.ALERT), 3),
+    Supply.CUT_OFF: (Role("◆ cut off", "alert", "ink", layer=Layer.ALERT), 4),
+    Supply.SPENT: (Role("★ spent", "amber", "ink", layer=Layer.ALERT), 10),
+}
+BACKING = Role(fill="paper", layer=Layer.ALERT)
+
+# Map symbols, as strokes on a base that runs from -1 to 1.
+_SLASH = [(-1, -1), (1, 1)]
+_OVAL = [(0.65 * float(np.cos(a)), 0.5 * float(np.sin(a))) for a in np.linspace(0, 2 * np.pi, 13)]
+_CROSS: Symbol = [_SLASH, [(-1, 1), (1, -1)]]
+_ARMS: dict[Mobility, Symbol] = {Mobility.TRACKS: [_OVAL], Mobility.HALF_TRACKS: [*_CROSS, _OVAL]}
+_SYMBOLS: dict[ratings.Role, Symbol] = {
+    ratings.Role.RECCE: [_SLASH],
+    ratings.Role.HQ: [[(-0.4, -0.7), (-0.4, 0.7), (0.55, 0.35), (-0.4, 0)]],
+    ratings.Role.LOGISTIC: [[(-1, -0.4), (1, -0.4)]],
+    ratings.Role.TRANSPORT: [[(x * 0.65, y * 1.2) for x, y in _OVAL], [(-0.4, 0), (0.4, 0)], [(0, -0.6), (0, 0.6)]],
+    ratings.Role.ENGINEER: [[(-0.55, -0.4), (-0.55, 0.35), (0.55, 0.35), (0.55, -0.4)], [(0, 0.35), (0, -0.4)]],
+    ratings.Role.MEDICAL: [[(-1, 0), (1, 0)], [(0, -1), (0, 1)]],
+    ratings.Role.REPAIR: [
+        [(-0.7, 0.4), (-0.4, 0), (-0.7, -0.4)],
+        [(-0.4, 0), (0.4, 0)],
+        [(0.7, 0.4), (0.4, 0), (0.7, -0.4)],
+    ],
+}
+_AIRCRAFT = np.array([(0, 1), (0.2, 0.3), (1, -0.1), (0.2, -0.2), (0.4, -0.9), (0, -0.7)])
+
+
+def battle_scene(state: State, chosen: str = "", together: bool = False, routes: bool = True) -> Scene:
+    """All that the viewer knows, with more on the `chosen` stand or formation. If `together`, drags take formations."""
+    lines = lines_known(state)
+    picked = [each for each in state.on_table() if chosen in (each.name, each.formation) and each.name in lines]
+    return terrain_scene(state.table, state.km).plus(
+        [
+            *([Mark(state.table.shape, NIGHT)] if state.phase.overnight else []),
+            *_guides(state, picked),
+            *_routes(state, lines, picked, routes),
+            *_intentions(state),
+            *_troops(state, lines, together),
+            *_sorties(state),
+        ]
+    )
+
+
+def _size(state: State) -> float:
+    """A token's width: a kilometre, unless that would be too small to read."""
+    return max(state.km, max(state.table.width, 1.5 * state.table.depth) / 36)
+
+
+def _guides(state: State, picked: list[Stand]) -> Iterator[Mark]:
+    if picked and (enemies := state.spots(picked[0].side.enemy)):
+        yield _zones(enemies, state.rules.supply_block * state.km)
+    if len(picked) == 1 and state.phase is Phase.MOVEMENT and pace(picked[0]).fastest:
+        yield Mark(reach_of(state.ground, pace(picked[0]), picked[0].spot), REACH)
+
+
+@lru_cache(maxsize=8)
+def _zones(enemies: tuple[Point, ...], clearance: float) -> Mark:
+    return Mark(shapely.MultiPoint(enemies).buffer(clearance, quad_segs=6), ZONE)
+
+
+def _routes(state: State, lines: dict[str, Line], picked: list[Stand], every: bool) -> Iterator[Mark]:
+    names = {stand.name for stand in picked}
+    for name, line in lines.items():
+        if line.route and (every or name in names):
+            yield _stroke(line.route.path, CHOSEN_ROUTE if name in names else ROUTE)
+
+
+@lru_cache(maxsize=2048)
+def _stroke(path: tuple[Point, ...], role: Role) -> Mark:
+    return Mark(line_of(path), role)
+
+
+def _intentions(state: State) -> Iterator[Mark]:
+    size = _size(state)
+    for plot in state.plots:
+        yield _stroke(plot.path, PLOT)
+        yield Mark(rectangle(plot.path[-1], size, 0.7 * size).boundary, PLOT)
+    for pair in state.disputes:
+        yield _stroke(tuple(state.stand(marker).spot for marker in pair), DISPUTE)
+    for attempt in recce.announced(state) if state.phase in (Phase.RECCE, Phase.COUNTER_RECCE) else ():
+        post, target = recce.vantage(state, state.stand(attempt.scout)), state.stand(attempt.target)
+        if post and target.on_table:
+            yield _stroke((post[0], target.spot), LOOK)
+    for work in state.works:
+        label = "fieldworks" if work.done else f"to {work.job}"
+        yield Mark(rectangle(work.at, size / 2, size / 2, 45), WORK, label)
+
+
+def _troops(state: State, lines: dict[str, Line], together: bool) -> Iterator[Mark]:
+    size, reports = _size(state), latest_reports(state)
+    for stand in state.on_table():
+        report = reports.get(stand.marker)
+        news = f"Report: {recce.dated(state, report)}" if report else ""
+        if line := lines.get(stand.name):
+            movable = state.phase in (Phase.SET_UP, Phase.MOVEMENT)
+            yield from _known_token(stand, size, _tip(stand, line), line.state, movable, together)
+        else:
+            guess = "" if not report or report.sp is None else f"{report.sp}" + "?" * recce.is_stale(state, report)
+            yield from _hidden_token(stand, size, news or "No report", guess)
+    for formation, members in state.formations.items():
+        if standing := sorted((each for each in members if each.on_table), key=lambda each: each.role != "hq"):
+            yield _tag(formation, standing[0].side, standing[0].spot, size)
+
+
+def _tip(stand: Stand, line: Line) -> str:
+    stocks = f", {stand.log} LOG, {stand.pol} POL" * (stand.role is ratings.Role.LOGISTIC)
+    facts = [
+        stand.name + f" ({stand.marker})" * bool(stand.marker),
+        f"{stand.formation}: {stand.quality} {stand.role}, {stand.mobility}" + ", amphibious" * stand.amphibious,
+        f"{stand.sp} of {stand.sp + stand.lost} SP{stocks}",
+        _orders(stand),
+        f"Supply is {line}",
+    ]
+    return "\n".join(facts)
+
+
+def _orders(stand: Stand) -> str:
+    return f"Under {stand.order.title()}" + (f"; next, {stand.next_order.title()}" if stand.next_order else "")
+
+
+@cache
+def _base(side: Side, known: bool) -> Role:
+    """A known stand is solid and a hidden one hollow. Red's are rimmed more heavily, for greyscale."""
+    rim = 0.7 if side is Side.BLUE else 1.8
+    if known:
+        return Role(side, side, "ink", rim, layer=Layer.TOKENS)
+    return Role(f"{side}, hidden", "paper", side, 1 + rim, layer=Layer.TOKENS, text=side, size=10.5, inline=True)
+
+
+@lru_cache(maxsize=2048)
+def _known_token(stand: Stand, size: float, tip: str, supply: Supply, movable: bool, together: bool) -> list[Mark]:
+    base, group = rectangle(stand.spot, size, 0.7 * size), stand.formation if together else ""
+    strokes = _SYMBOLS.get(stand.role) or _ARMS.get(stand.mobility, _CROSS)
+    insignia = shapely.MultiLineString(
+        [np.multiply(stroke, (size / 2, 0.35 * size)) + stand.spot for stroke in strokes]
+    )
+    marks = [
+        Mark(base, _base(stand.side, True), "", tip, stand.name, group, movable),
+        Mark(insignia, INSIGNIA),
+        _chit(stand, size, str(stand.sp)),
+    ]
+    if supply in BADGES:
+        role, corners = BADGES[supply]
+        badge = _badge(np.add(stand.spot, (size / 2, 0.38 * size)), 0.36 * size, corners)
+        marks += [Mark(badge, BACKING), Mark(badge, role)]
+    return marks
+
+
+@lru_cache(maxsize=2048)
+def _hidden_token(stand: Stand, size: float, news: str, guess: str) -> list[Mark]:
+    base, number = rectangle(stand.spot, size, 0.7 * size), stand.marker.rpartition(" ")[2]
+    tip = f"{stand.marker}\n{_orders(stand)}\n{news}"
+    return [Mark(base, _base(stand.side, False), number, tip, stand.name), _chit(stand, size, guess)]
+
+
+def _chit(stand: Stand, size: float, strength: str) -> Mark:
+    """The strength and order under a token, with the next order if one is known."""
+    words = strength + stand.order.letter + (f"→{stand.next_order.letter}" if stand.next_order else "")
+    below = stand.spot[0], stand.spot[1] - 0.6 * size
+    return Mark(rectangle(below, size * (0.15 + 0.3 * len(words)), 0.44 * size), CHIT, words)
+
+
+def _badge(centre: np.ndarray, radius: float, corners: int) -> Geometry:
+    angles = np.linspace(0, 2 * np.pi, corners, endpoint=False)
+    radii = radius * np.resize({10: [1.25, 0.55], 16: [0.75]}.get(corners, [1.0]), corners)
+    return shapely.Polygon(centre + np.column_stack([np.sin(angles), np.cos(angles)]) * radii[:, None])
+
+
+@lru_cache(maxsize=256)
+def _tag(formation: str, side: Side, at: Point, size: float) -> Mark:
+    corners = shapely.MultiPoint(np.add(at, [(-size / 2, -0.85 * size), (size / 2, 0.4 * size)]))
+    return Mark(corners, Role(layer=Layer.TOKENS, text=side, size=11), formation)
+
+
+def _sorties(state: State) -> Iterator[Mark]:
+    outline = np.vstack([_AIRCRAFT, _AIRCRAFT[-2:0:-1] * (-1, 1)]) * 0.65 * _size(state)
+    for sortie in air.pending(state):
+        stand = state.stand(sortie.aircraft)
+        aside = np.array([1.2 if sortie.against else 0, 0.9]) * _size(state)
+        role = Role("air mission", "paper", stand.side, 1.8, layer=Layer.ALERT, text=stand.side, size=10)
+        tip = f"{stand.name}\n{sortie.mission}" + f"\nwith {sortie.cargo}" * bool(sortie.cargo)
+        yield Mark(shapely.Polygon(outline + sortie.at + aside), role, sortie.mission, tip, stand.name)

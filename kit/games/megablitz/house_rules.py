@@ -1,0 +1,103 @@
+"""The values that Megablitz needs and its sheet doesn't print. Distances are kilometres, centre to centre."""
+
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import BeforeValidator, Field
+
+from kit.files.disk import FilePath
+from kit.files.toml_rules import read_rules
+from kit.games.megablitz.ratings import Order, Season, Side
+from kit.play.house_rules import Rules, assumed, published
+from kit.table.table import Edge
+
+
+def _a_number(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("It should be a number")
+    return value
+
+
+Kilometres = Annotated[float, BeforeValidator(_a_number), Field(ge=0.1, le=100)]
+Count = Annotated[int, BeforeValidator(_a_number), Field(ge=0, le=24)]
+Some = Annotated[Count, Field(ge=1)]
+Score = Annotated[Count, Field(ge=1, le=7)]
+
+NEVER = 7
+
+
+class Daylight(NamedTuple):
+    spring: Some
+    summer: Some
+    autumn: Some
+    winter: Some
+
+
+class ToHit(NamedTuple):
+    """The score needed by a stand under each order."""
+
+    static: Score
+    mobile: Score
+    attack: Score
+    retreat: Score = NEVER
+    transit: Score = NEVER
+
+
+def _row(order: str) -> str:
+    return f"Score to hit a stand under {order}, by one under each order; 7 is no hit"
+
+
+class HouseRules(Rules):
+    """Every published or assumed value in Megablitz. Give the ones that differ.
+
+    >>> HouseRules(ground_scale=2, season="winter")
+    HouseRules(ground_scale=2.0, season='winter')
+    """
+
+    ground_scale: Annotated[Kilometres, Field(ge=0.5, le=20)] = published(4, "Centimetres of table to the kilometre")
+    season: Season = assumed(Season.SPRING, "The season of the battle")
+    daylight: Daylight = published(Daylight(6, 7, 6, 5), "Turns in a day")
+    turn_hours: Some = published(2, "Hours in a turn")
+    dawn: Annotated[Count, Field(le=23)] = assumed(6, "The hour at which a day's first turn starts")
+    blue_edge: Edge = assumed(Edge.WEST, "The table edge by which Blue's supplies come")
+    red_edge: Edge = assumed(Edge.EAST, "The table edge by which Red's supplies come")
+
+    hit_static: ToHit = published(ToHit(NEVER, NEVER, 5), _row("Static"))
+    hit_mobile: ToHit = published(ToHit(6, 5, 5), _row("Mobile"))
+    hit_attack: ToHit = published(ToHit(5, 6, 4), _row("Attack"))
+    hit_retreat: ToHit = published(ToHit(5, 4, 4), _row("Retreat"))
+    hit_transit: ToHit = published(ToHit(NEVER, 4, 4), _row("Transit"))
+    rows_take_hits: bool = assumed(True, "Each row of the combat table is the side that takes the hits")
+    contact: Kilometres = assumed(1, "Enemies that come this near each other halt")
+    combat_range: Kilometres = assumed(1.5, "A stand this near an enemy may join a combat")
+    air_reach: Kilometres = assumed(3, "An air mission acts on stands this near its marker")
+    work_reach: Kilometres = assumed(1.5, "Engineers work on a site this near them")
+
+    rally: bool = assumed(True, "A retreating stand whose supply bars Transit may go Static")
+    supply_block: Kilometres = assumed(1, "No supply route passes nearer than this to an enemy stand")
+    handover: Kilometres = assumed(2, "Supplies are carried this far to a stand that the logistic stand can't reach")
+    night_log: Count = assumed(1, "LOG that a formation uses each night")
+    night_pol: Count = assumed(1, "POL that a motorised formation uses each night")
+    street_log: Count = assumed(1, "LOG that a formation uses to fight under M or A in a built-up area")
+    airlift_log: Count = assumed(1, "LOG that a transport aircraft brings to a logistic stand")
+    recovery: Count = assumed(1, "SP that a medical or repair stand restores each night")
+
+    recce_range: Kilometres = assumed(3, "A recce stand may study, or counter, a stand this near it")
+    recce_attempts: Some = assumed(2, "Attempts that one stand may make in a turn")
+    scout_pays_for_8: bool = assumed(True, "On 8 or more the recce stand loses the SP, not the counter-recce stand")
+    stale_after: Some = assumed(2, "Turns after which a report is stale")
+
+    @classmethod
+    def read(cls, path: FilePath) -> Self:
+        """The usual rules, but for the values in a TOML file."""
+        return read_rules(cls, path)
+
+    def to_hit(self, order: Order, target: Order) -> int:
+        """The score that a stand under `order` needs against one under `target`."""
+        row, column = (target, order) if self.rows_take_hits else (order, target)
+        return int(getattr(getattr(self, f"hit_{row}"), column))
+
+    def edge(self, side: Side) -> Edge:
+        return self.blue_edge if side is Side.BLUE else self.red_edge
+
+
+USUAL = HouseRules()

@@ -1,0 +1,73 @@
+"""What each viewer knows, as a state of its own. Nothing is in it that isn't put there below."""
+
+from dataclasses import replace
+
+from kit.games.megablitz.books import Signal, Sortie
+from kit.games.megablitz.engineering import under_way
+from kit.games.megablitz.phases import Phase
+from kit.games.megablitz.ratings import Order, Role, Viewer
+from kit.games.megablitz.stands import Stand
+from kit.games.megablitz.state import State
+
+
+def known_to(viewer: Viewer, state: State) -> State:
+    """The battle as a viewer knows it. Every rule reads this as it reads the truth, so none can let a secret out."""
+    if viewer is Viewer.UMPIRE:
+        return state
+
+    def ours(name: str) -> bool:
+        return viewer.knows(state.stand(name).side)
+
+    own = [stand for stand in state.stands if viewer.knows(stand.side)]
+    seen = [_as_seen(state, stand) for stand in state.stands if stand.marker and not viewer.knows(stand.side)]
+    visible = under_way(state)
+    return State(
+        table=state.table,
+        rules=state.rules,
+        viewer=viewer,
+        stands=(*own, *sorted(seen, key=lambda stand: (len(stand.marker), stand.marker))),
+        phase=Phase.RESUPPLY if state.phase.overnight else state.phase,
+        turn=state.turn,
+        day=state.day,
+        turns_today=state.turns_today,
+        poor_weather=state.poor_weather,
+        plots=tuple(plot for plot in state.plots if ours(plot.stand)),
+        disputes=state.disputes,
+        sorties=tuple(
+            each if ours(each.aircraft) else Sortie(each.aircraft, each.mission, each.at, each.against, done=each.done)
+            for each in state.sorties
+        ),
+        works=tuple(
+            sorted(
+                (
+                    work if ours(work.engineer) else replace(work, since=0)
+                    for work in state.works
+                    if ours(work.engineer) or work.done or work in visible
+                ),
+                key=lambda work: work.engineer,
+            )
+        ),
+        busy=state.busy if state.phase is Phase.COMBAT else (),
+        attempts=state.attempts,
+        reports=tuple(report for report in state.reports if viewer.knows(report.side)),
+        signals=tuple(
+            Signal(each.when, **{viewer.value: line}) for each in state.signals if (line := getattr(each, viewer))
+        ),
+    )
+
+
+def _as_seen(state: State, stand: Stand) -> Stand:
+    """A stand as its enemy sees it: a marker, a place, and any order that has been turned face up."""
+    shown = stand.discovered and state.phase is not Phase.DISCOVERED
+    return Stand(
+        stand.marker,
+        Role.UNKNOWN,
+        sp=0,
+        at=stand.at,
+        side=stand.side,
+        marker=stand.marker,
+        order=stand.order if state.turn else Order.STATIC,
+        next_order=stand.next_order if shown else None,
+        discovered=stand.discovered,
+        fate=stand.fate,
+    )

@@ -1,0 +1,200 @@
+"""Putting stands on the table, and the umpire's corrections to them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import shapely
+
+from kit.games.megablitz.deeds import Deed, place, require_on_table
+from kit.games.megablitz.ground import pace_of
+from kit.games.megablitz.ordering import lost_hqs
+from kit.games.megablitz.phases import Phase
+from kit.games.megablitz.ratings import Fate, Order, Role, Viewer
+from kit.games.megablitz.stands import MOST_STANDS, Formation, Points, Stand
+from kit.games.megablitz.state import State
+from kit.play.checked import Point, Title, checked
+from kit.play.dice import Dice
+from kit.play.names import choose, listed, require_unique
+from kit.play.objections import Objection, impossible
+from kit.table.geometry import carried, middle
+
+
+def marked(state: State) -> State:
+    """The state with a marker for each stand that has come into view. They run west to east, so as to tell nothing."""
+    if state.phase is Phase.SET_UP:
+        return state
+    issued = Counter(stand.marker.rpartition(" ")[0] for stand in state.stands)
+    newcomers = []
+    for stand in sorted((each for each in state.stands if not each.marker), key=lambda each: each.at or (0, 0)):
+        if stand.at or stand.flies:
+            series = stand.side.title() + " air" * stand.flies
+            issued[series] += 1
+            newcomers.append(replace(stand, marker=f"{series} {issued[series]}"))
+    return state.with_stands(newcomers)
+
+
+def require_sound(state: State) -> None:
+    """Refuse an order of battle that contradicts itself."""
+    if len(state.stands) > MOST_STANDS:
+        raise impossible("Stands", f"That makes {len(state.stands)} stands; the limit is {MOST_STANDS}.")
+    markers = (stand.marker for stand in state.stands if stand.marker)
+    require_unique([*state.formations, *(stand.name for stand in state.stands), *markers], "stands or formations")
+    for formation, members in state.formations.items():
+        if len({stand.side for stand in members}) > 1:
+            raise impossible("Formations", f"{formation} has stands of both sides. Give one side's another name.")
+    depots = {(stand.name, stand.side) for stand in state.stands if stand.role is Role.LOGISTIC}
+    for stand in state.stands:
+        if stand.at:
+            require_on_table(state, stand.at)
+        if stand.depot and (stand.depot, stand.side) not in depots:
+            raise impossible(
+                "Supply", f"{stand.name} draws on {stand.depot!r:.80}, which is no logistic stand of its side."
+            )
+
+
+def footing_faults(state: State, stand: Stand, at: Point) -> Iterator[Objection]:
+    require_on_table(state, at)
+    if not state.ground.bears(pace_of(stand.mobility, Order.RETREAT, stand.amphibious), at):
+        message = f"{stand.name} is a {stand.mobility} stand, and can't stand at {place(at)}."
+        yield Objection("Terrain", message, shapely.Point(at).buffer(state.km / 2))
+
+
+@checked
+class Muster(Deed):
+    """Add a formation, or more stands to one. After the set-up they are reinforcements."""
+
+    formation: Formation
+
+    umpire_only = True
+
+    def faults(self, state: State) -> Iterator[Objection]:
+        stands = self.formation.mustered()
+        require_sound(replace(state, stands=(*state.stands, *stands)))
+        return (fault for stand in stands if stand.at for fault in footing_faults(state, stand, stand.at))
+
+    def apply(self, state: State, dice: Dice) -> State:
+        stands = self.formation.mustered()
+        line = f"{self.formation.name} musters {listed(stand.name for stand in stands)}."
+        return marked(state.with_stands(stands)).told(line, self.formation.side)
+
+
+@checked
+class Disband(Deed):
+    """Strike a stand or a formation from the order of battle."""
+
+    who: Title
+
+    phases = (Phase.SET_UP,)
+    umpire_only = True
+
+    def faults(self, state: State) -> tuple[()]:
+        self._gone(state)
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        gone = self._gone(state)
+        names = [stand.name for stand in gone]
+        kept = (replace(each, depot="") if each.depot in names else each for each in state.stands if each not in gone)
+        return replace(state, stands=tuple(kept)).told(f"Disbanded: {listed(names)}.", gone[0].side)
+
+    def _gone(self, state: State) -> list[Stand]:
+        name = choose(self.who, [*state.formations, *state.named], "stand or formation")
+        return state.formations.get(name) or [state.stand(name)]
+
+
+@checked
+class Deploy(Deed):
+    """Put a stand, or a formation in its present shape, at a point. Once play has begun, it takes an umpire's ruling."""
+
+    who: Title
+    at: Point
+
+    def faults(self, state: State) -> Iterator[Objection]:
+        if state.phase is not Phase.SET_UP:
+            message = f"Stands are deployed in the set-up and moved in phase 2, and this is {state.caption}."
+            yield Objection("Sequence of play", message, firm=state.viewer is not Viewer.UMPIRE)
+        for stand in self._placed(state):
+            yield from footing_faults(state, stand, stand.spot)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        stands = self._placed(state)
+        markers = {stand.marker for stand in stands}
+        plots = tuple(plot for plot in state.plots if not markers & {plot.stand, plot.aboard})
+        sorties = tuple(replace(each, done=True) if each.cargo == stands[0].name else each for each in state.sorties)
+        line = f"{stands[0].formation if stands[1:] else stands[0].name} is placed at {place(self.at)}."
+        return marked(replace(state, plots=plots, sorties=sorties).with_stands(stands)).told(line, stands[0].side)
+
+    def _placed(self, state: State) -> list[Stand]:
+        if (name := choose(self.who, [*state.formations, *state.named], "stand or formation")) in state.named:
+            return [replace(state.own(name), at=self.at)]
+        x, y = middle(stand.spot for stand in state.group(name))
+        return [replace(stand, at=carried(stand.spot, (self.at[0] - x, self.at[1] - y))) for stand in state.group(name)]
+
+
+@checked
+class Correct(Deed):
+    """Set a stand's SP, LOG or POL, for anything that the umpire settles outside the rules."""
+
+    stand: Title
+    sp: Points | None = None
+    log: Points | None = None
+    pol: Points | None = None
+
+    umpire_only = True
+
+    def faults(self, state: State) -> tuple[()]:
+        if not self._corrected(state).sp and state.phase in (Phase.SET_UP, Phase.MOVEMENT, Phase.INTENTIONS):
+            raise impossible("Stands", "A stand can't be left with no SP in the set-up, or while stands are moving.")
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        stand = self._corrected(state)
+        stocks = f", {stand.log} LOG and {stand.pol} POL" * (stand.role is Role.LOGISTIC)
+        return state.with_stands([stand]).told(f"The umpire gives {stand.name} {stand.sp} SP{stocks}.", stand.side)
+
+    def _corrected(self, state: State) -> Stand:
+        given = {"sp": self.sp, "log": self.log, "pol": self.pol}
+        stand = state.own(self.stand)
+        sp, log, pol = (getattr(stand, key) if value is None else value for key, value in given.items())
+        lost = 0 if state.phase is Phase.SET_UP else max(stand.sp + stand.lost - sp, 0)
+        return replace(stand, sp=sp, log=log, pol=pol, lost=lost, fate=Fate.FIGHTING if sp else Fate.DESTROYED)
+
+
+@checked
+class ReplaceHQ(Deed):
+    """Bring back a formation's lost HQ at full strength: `at` a point, or with the first of its stands."""
+
+    formation: Title
+    at: Point | None = None
+
+    phases = (Phase.NEW_HQ,)
+    umpire_only = True
+
+    def faults(self, state: State) -> Iterator[Objection]:
+        return footing_faults(state, hq := self._hq(state), hq.spot)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        hq = self._hq(state)
+        state = marked(state.with_stands([hq]))
+        return state.told(lambda name: f"A new HQ, {name(state.stand(hq.name))}, sets up at {place(hq.spot)}.")
+
+    def _hq(self, state: State) -> Stand:
+        formation = choose(self.formation, state.formations, "formation")
+        for hq in (each for each in lost_hqs(state) if each.formation == formation):
+            first = state.group(formation)[0]
+            anew = replace(hq, next_order=None, discovered=False, fate=Fate.FIGHTING, at=self.at or first.spot)
+            return replace(anew, sp=hq.sp + hq.lost, lost=0, nights=first.nights, order=Order.STATIC)
+        raise impossible("Lost HQ", f"{formation} has no HQ to replace.")
+
+
+@checked
+class Weather(Deed):
+    """Say whether the weather is poor, which hampers recce."""
+
+    poor: bool
+
+    umpire_only = True
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return replace(state, poor_weather=self.poor).told(f"The weather is {'poor' if self.poor else 'fair'}.")

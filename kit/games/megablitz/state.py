@@ -1,0 +1,143 @@
+"""Everything about a battle at one moment, or as much of it as one viewer knows."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import Field, with_config
+
+from kit.games.megablitz.books import Attempt, Plot, Ration, Report, Signal, Sortie, Work
+from kit.games.megablitz.ground import Ground, ground_of
+from kit.games.megablitz.house_rules import HouseRules
+from kit.games.megablitz.phases import Phase
+from kit.games.megablitz.ratings import Side, Viewer
+from kit.games.megablitz.stands import MOST_STANDS, Stand
+from kit.play.checked import STRICTURES, Point
+from kit.play.names import choose, listed
+from kit.play.objections import impossible
+from kit.table.table import Table
+
+Tally = Annotated[int, Field(ge=0, le=1_000_000)]
+Naming = Callable[..., str]
+"""Lists some stands as one viewer knows them."""
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True, kw_only=True)
+class State:
+    table: Table
+    rules: HouseRules
+    stands: Annotated[tuple[Stand, ...], Field(max_length=MOST_STANDS)]
+    viewer: Viewer = Viewer.UMPIRE
+    phase: Phase = Phase.SET_UP
+    turn: Tally = 0
+    day: Tally = 1
+    turns_today: Tally = 0
+    poor_weather: bool = False
+    plots: tuple[Plot, ...] = ()
+    disputes: tuple[tuple[str, str], ...] = ()
+    sorties: tuple[Sortie, ...] = ()
+    works: tuple[Work, ...] = ()
+    busy: tuple[str, ...] = ()  # the stands that have had their one go in this phase
+    arrears: tuple[Ration, ...] = ()
+    attempts: tuple[Attempt, ...] = ()
+    reports: tuple[Report, ...] = ()
+    # Not compared, so that a save still replays after a line of the log has been reworded.
+    signals: tuple[Signal, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def night(self) -> bool:
+        return bool(self.turns_today >= getattr(self.rules.daylight, self.rules.season))
+
+    @property
+    def clock(self) -> str:
+        hour = (self.rules.dawn + self.turns_today * self.rules.turn_hours) % 24
+        return f"night {self.day}" if self.phase.overnight else f"day {self.day}, {hour:02}:00"
+
+    @property
+    def date(self) -> str:
+        return f"Turn {self.turn}, {self.clock}" if self.turn else "Before dawn"
+
+    @property
+    def caption(self) -> str:
+        """The phase. Where the night pauses would betray who is short or hurt, so only the umpire is told."""
+        return "8 Overnight" if self.phase.overnight and self.viewer is not Viewer.UMPIRE else self.phase.caption
+
+    @property
+    def moment(self) -> str:
+        return f"{self.date}: {self.caption}"
+
+    @property
+    def km(self) -> float:
+        """A kilometre, in the table's unit."""
+        return self.rules.ground_scale * 10 / self.table.unit.mm
+
+    @property
+    def ground(self) -> Ground:
+        return ground_of(self.table, self.km)
+
+    def show(self, length: float, unlike: float | None = None) -> str:
+        """A length of table in kilometres, with as many decimals as it takes to tell it from `unlike` km."""
+        km = length / self.km
+        places = next((n for n in range(1, 7) if unlike is None or round(km, n) != round(unlike, n)), 1)
+        return f"{km:.{places}f}".rstrip("0").rstrip(".") + " km"
+
+    @cached_property
+    def named(self) -> dict[str, Stand]:
+        """Every stand, by its name and by its marker."""
+        return {name: stand for stand in self.stands for name in (stand.name, stand.marker) if name}
+
+    @cached_property
+    def formations(self) -> dict[str, list[Stand]]:
+        members: dict[str, list[Stand]] = {}
+        for stand in self.stands:
+            if stand.formation:
+                members.setdefault(stand.formation, []).append(stand)
+        return members
+
+    def stand(self, name: str) -> Stand:
+        return self.named[choose(name, self.named, "stand")]
+
+    def own(self, name: str) -> Stand:
+        """A stand that is still in the battle, and that the viewer may command."""
+        stand = self.stand(name)
+        if not self.viewer.knows(stand.side):
+            raise impossible("Command", f"{stand.name} is not yours to command.")
+        if not stand.fighting:
+            raise impossible("Stands", f"{stand.name} is out of the battle: {stand.fate}.")
+        return stand
+
+    def group(self, who: str) -> list[Stand]:
+        """One of the viewer's stands, or those of a formation, on the table."""
+        name = choose(who, [*self.formations, *self.named], "stand or formation")
+        stands = [each for each in self.formations.get(name) or [self.own(name)] if each.on_table]
+        if not stands:
+            raise impossible("Stands", f"{name} is not on the table.")
+        return stands
+
+    def on_table(self, side: Side | None = None) -> list[Stand]:
+        return [stand for stand in self.stands if stand.on_table and side in (None, stand.side)]
+
+    def spots(self, side: Side) -> tuple[Point, ...]:
+        return tuple(sorted(stand.spot for stand in self.on_table(side)))
+
+    def with_stands(self, stands: Iterable[Stand]) -> Self:
+        """The state with some stands added, or put in the place of their namesakes."""
+        every = {stand.name: stand for stand in (*self.stands, *stands)}
+        return replace(self, stands=tuple(every.values()))
+
+    def told(self, line: Callable[[Naming], str] | str, only: Side | None = None) -> Self:
+        """The state with a line in the log: for all, or as a secret that `only` one side shares with the umpire."""
+
+        def read_by(viewer: Viewer) -> str:
+            if only and not viewer.knows(only):
+                return ""
+            if isinstance(line, str):
+                return line
+            return line(
+                lambda *stands: listed(each.name if viewer.knows(each.side) else each.marker for each in stands)
+            )
+
+        when = f"{self.date}: {'8 Overnight' if self.phase.overnight else self.phase.caption}"
+        return replace(self, signals=(*self.signals, Signal(when, *map(read_by, Viewer))))

@@ -1,0 +1,115 @@
+"""Stepping through the sequence of play."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from kit.games.megablitz import air, combat, engineering, moves, ordering, overnight, recce
+from kit.games.megablitz.deeds import Deed
+from kit.games.megablitz.mustering import marked
+from kit.games.megablitz.phases import Phase
+from kit.games.megablitz.ratings import Mission, Order, Side
+from kit.games.megablitz.state import State
+from kit.play.checked import checked
+from kit.play.dice import Dice
+from kit.play.objections import Objection
+
+Rule = Callable[[State, Dice], State]
+
+
+def _nothing(state: State, dice: Dice) -> State:
+    return state
+
+
+class Routine(NamedTuple):
+    """What the kit does as a phase `opens` and `closes`, and when it `waits` in between for the players."""
+
+    opens: Rule = _nothing
+    waits: Callable[[State], object] = lambda state: False
+    closes: Rule = _nothing
+
+
+def _advance_clock(state: State, dice: Dice) -> State:
+    state = replace(state, turns_today=state.turns_today + 1)
+    return state.told(f"It is {state.clock}." + " Night falls." * state.night)
+
+
+def _dawn(state: State, dice: Dice) -> State:
+    return replace(state, day=state.day + 1, turns_today=0) if state.night else state
+
+
+def _aircraft_ready(state: State, *sides: Side) -> bool:
+    return any(stand.side in sides for stand in air.at_base(state))
+
+
+# By day, a phase waits on what both sides can see, so that the waiting gives nothing away.
+ROUTINES = {
+    Phase.SET_UP: Routine(),
+    Phase.REVEAL: Routine(ordering.reveal_orders),
+    Phase.MOVEMENT: Routine(waits=lambda state: any(each.order is not Order.STATIC for each in state.on_table())),
+    Phase.INTENTIONS: Routine(moves.find_disputes, lambda state: state.disputes, moves.make_moves),
+    Phase.MISSIONS: Routine(waits=air.at_base),
+    Phase.COUNTER_AIR: Routine(
+        waits=lambda state: _aircraft_ready(state, *(state.stand(each.aircraft).side.enemy for each in state.sorties))
+    ),
+    Phase.AIR_COMBAT: Routine(waits=air.dogfights),
+    Phase.LANDINGS: Routine(waits=lambda state: air.pending(state, Mission.TRANSPORT)),
+    Phase.COMBAT: Routine(
+        waits=lambda state: combat.melees(state) or air.pending(state, *air.STRIKES) or air.dogfights(state)
+    ),
+    Phase.ENGINEERING: Routine(waits=engineering.under_way),
+    Phase.CLOCK: Routine(_advance_clock),
+    Phase.LOG: Routine(partial(overnight.consume, "log")),
+    Phase.POL: Routine(partial(overnight.consume, "pol")),
+    Phase.RESUPPLY: Routine(waits=lambda state: True),
+    Phase.SHORTAGES: Routine(overnight.count_nights, lambda state: any(each.nights for each in state.on_table())),
+    Phase.MEDICAL: Routine(waits=overnight.idle_healers, closes=overnight.tend_the_rest),
+    Phase.REPAIR: Routine(waits=overnight.idle_healers, closes=overnight.tend_the_rest),
+    Phase.RECCE: Routine(_dawn, recce.worth_looking),
+    Phase.COUNTER_RECCE: Routine(
+        waits=lambda state: any(state.stand(each.scout).on_table for each in recce.announced(state))
+    ),
+    Phase.FINDINGS: Routine(recce.resolve_recce),
+    Phase.DISCOVERED: Routine(
+        waits=lambda state: any(each.discovered for each in state.on_table()), closes=ordering.reveal_discovered
+    ),
+    Phase.NEW_HQ: Routine(waits=ordering.lost_hqs),
+    Phase.AIR_RETURN: Routine(air.return_to_base),
+    Phase.ORDERS: Routine(lambda state, dice: marked(state), lambda state: True),
+}
+
+
+@checked
+class EndPhase(Deed):
+    """Finish this phase, and go on through every phase that has nothing for the players to do."""
+
+    umpire_only = True
+
+    def faults(self, state: State) -> Iterator[Objection]:
+        if state.phase is Phase.SET_UP:
+            for side in (side for side in Side if not state.on_table(side)):
+                yield Objection("Set-up", f"{side.title()} has no stand on the table. Muster a formation for it.")
+        for sortie in air.dogfights(state) if state.phase is Phase.AIR_COMBAT else ():
+            yield Objection("Counter air", f"Enter the result for {state.stand(sortie.aircraft).name} first.")
+
+    def apply(self, state: State, dice: Dice) -> State:
+        while True:
+            state = ROUTINES[state.phase].closes(state, dice)
+            phase = Phase.RECCE if state.phase is Phase.CLOCK and not state.night else state.phase.following
+            state = ROUTINES[phase].opens(replace(state, phase=phase, busy=()), dice)
+            if ROUTINES[phase].waits(state):
+                return state
+
+    def describe(self, before: State, after: State) -> str:
+        return f"{Deed.describe(self, before, after)} On to {after.caption}.".strip()
+
+
+def phases_between(before: State, after: State) -> Iterator[Phase]:
+    """The phases that one `EndPhase` opened."""
+    phase, dark = before.phase.following, after.night or after.day > before.day
+    while phase is not after.phase:
+        if dark or not phase.overnight:
+            yield phase
+        phase = phase.following
+    yield phase
