@@ -38,7 +38,7 @@ class LiveMap(Bridge):
     """Every trait holds the present truth, so a reloaded page or a second view starts right."""
 
     _esm = static("bridge.js", "shapes.js", "camera.js", "overlay.js", "gestures.js", "map.js")
-    _css = static("desk.css")
+    _css = static("desk.css", "designer.css")
 
     palette = traitlets.Any(PALETTE).tag(sync=True)
     sheet = traitlets.Dict().tag(sync=True)
@@ -64,7 +64,8 @@ class LiveMap(Bridge):
             for layer, rows in enumerate(layer_rows(scene)):
                 setattr(self, f"layer_{layer}", rows)
             self.labels, self.grips = label_rows(scene), grips_of(scene)
-            self.revision = {"number": self.revision["number"] + 1, "ticket": self._ticket}
+        # Sent last and alone: a view redraws the selection on hearing it, and must have the new layers by then.
+        self.revision = {"number": self.revision["number"] + 1, "ticket": self._ticket}
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if message["type"] in ("bokeh", "measure"):

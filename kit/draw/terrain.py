@@ -27,6 +27,7 @@ class Look:
     layer: Layer = Layer.TERRAIN
     dashed: bool = False
     opacity: float = 1
+    inline: bool = False  # its name is lettered across it
 
 
 def strewn(*symbols: textures.Symbol, size: float = 0.4, spacing: float = 1.5) -> Texture:
@@ -44,8 +45,8 @@ def contoured(area: Geometry, pen: float) -> Geometry:
 
 
 def crossed(area: Geometry, pen: float) -> Geometry:
-    spokes = shapely.MultiLineString([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]])
-    return shapely.transform(spokes, lambda ends: ends * area.length + area.centroid.coords[0]).intersection(area)
+    corners = shapely.get_coordinates(shapely.oriented_envelope(area))
+    return shapely.MultiLineString([corners[[0, 2]], corners[[1, 3]]]).intersection(area)
 
 
 LOOKS = {
@@ -64,7 +65,7 @@ LOOKS = {
     "wreckage": Look("stone", "slate", strewn(textures.HULK, size=0.45, spacing=1.8), dashed=True),
     "uneven ground": Look("sand", "earth", strewn(textures.DASH, textures.SPECK, spacing=1), dashed=True),
     "village": Look("salt", "pencil", dashed=True),
-    "deployment area": Look("blue", "blue", layer=Layer.GROUND, dashed=True, opacity=0.1),
+    "deployment area": Look("blue", "blue", layer=Layer.GROUND, dashed=True, opacity=0.1, inline=True),
     "objective": Look("amber", "ink", crossed, Layer.OVERLAY),
 }
 PLAIN = Look("stone", "slate")
@@ -136,6 +137,7 @@ def piece_marks(
     """A piece's outline, texture and parts; by default in its kind's look, under its name."""
     look = look or LOOKS.get(piece.kind, PLAIN)
     role = Role(piece.kind, look.fill, look.line, opacity=look.opacity, dashed=look.dashed, layer=look.layer, size=10.5)
+    role = replace(role, inline=True, text=look.line, size=13) if look.inline else role
     label, tip = piece.name if label is None else label, tip or f"{piece.name}\n{piece.kind}"
     outline = Mark(piece.shape, role, label, tip, piece_key(piece.name), movable=movable, turnable=movable)
     marks = [outline]
@@ -149,8 +151,8 @@ def _part_marks(piece: Piece, pen: float, outline: Mark) -> Iterator[Mark]:
     if banks := piece.shapes_of("bank"):
         gaps = shapely.union_all(piece.shapes_of("gap")).buffer(pen / 10, cap_style="flat")
         faces = shapely.GeometryCollection([bank.difference(gaps) for bank in banks])
-        steep = shapely.multilinestrings([line for line in shapely.get_parts(shapely.get_parts(faces)) if line.length])
-        if steep is not None:
+        steep = shapely.MultiLineString([line for line in shapely.get_parts(shapely.get_parts(faces)) if line.length])
+        if not steep.is_empty:
             yield Mark(steep, CLIFF)
             yield Mark(textures.hachures(steep, 0.85 * pen, 0.45 * pen), SLOPE)
     for number, part in enumerate(piece.parts):

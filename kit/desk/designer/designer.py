@@ -51,6 +51,7 @@ class Designer(Desk[D]):
         self.pen = Pen()
         self._play = PlayPanel(Path("saves").absolute(), lambda notice: self.tray.tell(notice))
         super().__init__(self.game_type(start) if isinstance(start, Table) else start)  # type: ignore[arg-type]
+        self.add_class("zz-designer")
 
     # What each game may supply.
 
@@ -170,10 +171,3 @@ class Designer(Desk[D]):
         name = piece_and_part(self.selected)[0]
         self.select(pieces[(pieces.index(name) + 1) % len(pieces) if name in pieces else 0])
         self._tab = "Design"
-
-    def _fill_history(self, form: Form) -> None:
-        game = self.game
-        with form.row():
-            form.button("Undo", game.undo, enabled=game.position > 0)
-            form.button("Redo", game.redo, enabled=game.position < len(game.steps))
-            form.slider("Step", game.position, len(game.steps), game.goto)

@@ -9,7 +9,8 @@ from kit.draw.scene import Layer, Mark, Role
 from kit.draw.terrain import pen_for
 from kit.play.checked import Point
 from kit.play.objections import impossible
-from kit.table.design.edits import Draw, Edit, Place
+from kit.table.design.adding import Draw, Place
+from kit.table.design.edits import Edit
 from kit.table.design.plan import Plan
 
 NEAR = 0.8  # in pens: a point this near an edge or a corner is on it

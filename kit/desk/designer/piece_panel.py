@@ -5,8 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from kit.desk.form import Form
+from kit.table.design.adding import Duplicate
 from kit.table.design.arranging import Snap
-from kit.table.design.edits import Duplicate, Edit, Lock, Move, Remove, Rename, Resize
+from kit.table.design.edits import Edit, Lock, Move, Remove, Rename, Resize
 from kit.table.design.placed import Placed
 from kit.table.units import Unit
 

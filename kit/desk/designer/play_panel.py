@@ -26,7 +26,7 @@ class PlayPanel:
             replacing = path.exists() and path != self._own
             label = "Save over the old one" if replacing else "Save the table"
             form.button(label, lambda: self._save(plan, path), primary=not replacing)
-            form.download("Download it", lambda: (path.name, saves.to_bytes(plan.table)))
+            form.download("Download", lambda: (path.name, saves.to_bytes(plan.table)))
         form.say("2. Run the game's notebook.", "strong")
         for title, notebook in notebooks.items():
             form.html(f"<p>{escape(title)}: <i>{escape(notebook)}</i></p>")

@@ -35,21 +35,23 @@ def _fill_size(form: Form, desk: "Designer[Any]", sizes: Mapping[str, Table]) ->
         desk.do(ResizeTable(round(plan.width * factor, 6), round(plan.depth * factor, 6), unit))
 
     present = next((name for name, size in sizes.items() if size == Table(plan.width, plan.depth, plan.unit)), CUSTOM)
-    form.choice("Size", [*sizes, *[CUSTOM] * (present == CUSTOM)], present, usual)
+    form.choice("Usual", [*sizes, *[CUSTOM] * (present == CUSTOM)], present, usual)
     form.say("Or type your own:")
     with form.row():
         form.number("Width", plan.width, lambda width: desk.do(ResizeTable(width, plan.depth)))
         form.number("Depth", plan.depth, lambda depth: desk.do(ResizeTable(plan.width, depth)))
     form.choice("Unit", Unit, plan.unit, convert)
     form.say(
-        "Pieces keep their real size, and their places in proportion. Lines and deployment areas stretch.", "faint"
+        "Pieces keep their real size, and their places in proportion. "
+        "Deployment areas stretch, as do roads and rivers that reach an edge.",
+        "faint",
     )
 
 
 def _fill_mirror(form: Form, desk: "Designer[Any]") -> None:
     form.say("Design one half, and the other is made to match.")
     keep = form.choice("Keep the", [f"{edge} half" for edge in Edge], "south half")
-    turned = form.tick("Turn it about the centre, so both players see the same table")
+    turned = form.tick("Turn it half way round instead")
     desk.action_button(form, "Mirror the table", Mirror(Edge(keep.split()[0]), turned), primary=True)
     form.say("Unlocked pieces centred in the other half are taken off. Undo brings them back.", "faint")
 
@@ -69,10 +71,10 @@ def _fill_collection(form: Form, desk: "Designer[Any]") -> None:
         depth = form.number("Depth", round(float(plan.palette[kind].depth), 2), step=0.5)
     with form.row():
         form.button("I own these", lambda: desk.do(Own(kind, count, width, depth)))
-        desk.action_button(form, "Use the table's", Collect(), tip="The terrain on the table becomes the collection")
+        desk.action_button(form, "Just what's on the table", Collect(), tip="Replaces the collection")
     if plan.collection:
         with form.row():
-            name = form.choice("Piece", [piece.name for piece in plan.collection])
-            desk.action_button(form, "Leave it out", Disown(name))
+            name = form.choice("Owned", [piece.name for piece in plan.collection])
+            desk.action_button(form, "Remove", Disown(name), tip="Take it out of the collection")
         sizes = (" × ".join(map(plan.unit.show, Placed(piece).size)) for piece in plan.collection)
-        form.table((piece.name, piece.kind, size) for piece, size in zip(plan.collection, sizes, strict=True))
+        form.table(zip((piece.name for piece in plan.collection), sizes, strict=True))

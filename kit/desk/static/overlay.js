@@ -67,7 +67,8 @@ class Overlay {
     this.dot(handle, 6, "zz-handle");
   }
 
-  drawGrips({ points }) {
+  drawGrips({ box, points }) {
+    if (box) this.strokes([[...points, points[0]]], "zz-box");
     for (const [x, y] of points.map((point) => this.camera.toPixel(point))) {
       this.add("rect", { x: x - GRIP / 2, y: y - GRIP / 2, width: GRIP, height: GRIP, class: "zz-handle" });
     }

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kit.play.checked import Title, checked
+from kit.play.checked import LONGEST_NAME, Title, checked
 from kit.play.names import choose, counted, listed, unused
 from kit.play.objections import impossible
 from kit.table.design.edits import Edit, Length
@@ -18,6 +18,11 @@ from kit.table.markers import DEPLOYMENT_AREA, MARKERS
 from kit.table.table import Piece
 
 
+def _unused(name: str, taken: list[str]) -> str:
+    """As `unused`, but with room for the number however long the name."""
+    return name if unused(name, taken) == name else unused(name[: LONGEST_NAME - 5], taken)
+
+
 def _owning(plan: Plan, pieces: Iterable[Piece]) -> Plan:
     owned = list(plan.collection)
     for piece in map(plan.readied, pieces):
@@ -25,7 +30,7 @@ def _owning(plan: Plan, pieces: Iterable[Piece]) -> Plan:
             raise impossible("Collection", f"{piece.name} is a marker, not terrain. Place it on the table instead.")
         if len(owned) == MOST_OWNED:
             raise impossible("Collection", f"A collection holds up to {MOST_OWNED} pieces. Leave some out.")
-        owned.append(replace(piece, name=unused(piece.name, (each.name for each in owned))))
+        owned.append(replace(piece, name=_unused(piece.name, [each.name for each in owned])))
     return replace(plan, collection=tuple(owned))
 
 
@@ -118,5 +123,5 @@ def _still_boxed(plan: Plan) -> list[Piece]:
     names = [piece.name for piece in staying]
     for number, piece in enumerate(boxed):
         if unused(piece.name, names) != piece.name:
-            boxed[number] = replace(piece, name=unused(piece.name[:70], [*names, *(each.name for each in boxed)]))
+            boxed[number] = replace(piece, name=_unused(piece.name, [*names, *(each.name for each in boxed)]))
     return boxed

@@ -6,11 +6,13 @@ from typing import Any, ClassVar, TypeVar
 from kit.play.actions import Action
 from kit.play.game import Game
 from kit.play.house_rules import Rules
+from kit.play.names import require_unique
 from kit.play.objections import Objection, impossible
 from kit.table.cover import Cover, cover
+from kit.table.design.adding import Add, Draw, Duplicate, Place
 from kit.table.design.arranging import Mirror, ResizeTable, Snap
 from kit.table.design.collection import Collect, Disown, LayOut, Own
-from kit.table.design.edits import Add, Draw, Duplicate, Lock, Move, Place, Pull, Remove, Rename, Resize, Shift
+from kit.table.design.edits import Lock, Move, Pull, Remove, Rename, Resize, Shift
 from kit.table.design.placed import Placed
 from kit.table.design.plan import Plan
 from kit.table.table import Table
@@ -50,6 +52,7 @@ class Design(Game[P]):
 
     @classmethod
     def audit(cls, state: P) -> None:
+        require_unique((piece.name for piece in state.collection), "pieces of the collection")
         for piece in (*state.table, *state.collection):
             if state.readied(piece).kind != piece.kind:
                 raise impossible("Saves", f"The kind of {piece.name} should be spelt {state.kind(piece.kind)!r}.")

@@ -11,7 +11,8 @@ import shapely
 from pydantic import Field
 from shapely import Geometry
 
-from kit.play.checked import Number, Point, checked
+from kit.play.checked import LONGEST_NAME, Number, Point, checked
+from kit.play.names import unused
 from kit.play.objections import impossible
 from kit.table.geometry import carried, centre_of, heading, moved
 from kit.table.paths import length
@@ -113,6 +114,12 @@ class Placed:
         if outline.is_empty:
             raise impossible("On the table", f"{self.name} would be right off the table. Move it in.")
         return replace(self, piece=replace(self.piece, shape=outline))
+
+
+def free_name(name: str, among: Sequence[Placed]) -> str:
+    """A name that no piece has. "Hill 2" leads to "Hill 3" if there is a "Hill", but "Point 175" is kept whole."""
+    taken, stem = [each.name for each in among], name.rstrip("0123456789 ")
+    return unused((stem if stem in taken else name)[: LONGEST_NAME - 5], taken)
 
 
 def strip(course: Sequence[Point], breadth: float, surface: Geometry) -> Geometry:

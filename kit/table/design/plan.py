@@ -11,7 +11,7 @@ from pydantic import Field
 
 from kit.play.checked import Point, checked
 from kit.play.house_rules import Rules
-from kit.play.names import choose, counted, unused
+from kit.play.names import choose, counted
 from kit.play.objections import Objection, impossible
 from kit.table.design.palette import Stock
 from kit.table.design.placed import Placed
@@ -113,11 +113,6 @@ class Plan:
         if (placed := self[name]).locked:
             raise impossible("Locked", f"{placed.name} is locked. Unlock it first.", placed.piece.shape)
         return placed
-
-    def free_name(self, name: str) -> str:
-        """A name that no piece has: this one, or else its words with another number."""
-        taken = [each.name for each in self.placed]
-        return name if unused(name, taken) == name else unused(name.rstrip("0123456789 ")[:70] or "Piece", taken)
 
     def snapped(self, point: Point) -> Point:
         """The nearest point of the grid, if there is one."""

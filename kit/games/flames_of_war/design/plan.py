@@ -13,13 +13,15 @@ from kit.games.flames_of_war.chart.placing import FROM_THE_EDGES, MISSION_HAZARD
 from kit.games.flames_of_war.core_rules import CoreRules
 from kit.games.flames_of_war.design.drawing import painter
 from kit.games.flames_of_war.features import feature_objections, furnished, with_part_moved
+from kit.games.flames_of_war.fort import house_rules as fort_rules
+from kit.games.flames_of_war.fort.objectives import check_objectives, objectives_of
 from kit.games.flames_of_war.fortress import FORT, SIZE, built
 from kit.games.flames_of_war.hazards import HAZARDS
 from kit.games.flames_of_war.measures import inch
 from kit.games.flames_of_war.stock import STOCK
 from kit.play.checked import Point, checked
 from kit.play.house_rules import assumed
-from kit.play.objections import Objection
+from kit.play.objections import Illegal, Objection
 from kit.table.design import design
 from kit.table.design.palette import Cut, Stock
 from kit.table.design.plan import Fault, Plan
@@ -28,7 +30,6 @@ from kit.table.markers import DEPLOYMENT_AREA, OBJECTIVE, terrain_of
 from kit.table.table import Piece, Table
 
 DEPLOYMENT_DEPTH = 12
-OBJECTIVE_ACROSS = 2
 STANDING = frozenset({"building", "wall"})
 
 
@@ -44,13 +45,12 @@ class DesertPlan(Plan):
 
     @cached_property
     def palette(self) -> Mapping[str, Stock]:
-        scale = inch(self.unit)
-        inches = STOCK | {
-            FORT: Stock(Cut.BLOCK, SIZE, SIZE, fixed=True),
-            OBJECTIVE: Stock(Cut.DISC, OBJECTIVE_ACROSS, OBJECTIVE_ACROSS, fixed=True),
+        scale, base = inch(self.unit), self.rules.base_large
+        return {kind: stock.scaled(scale) for kind, stock in STOCK.items()} | {
+            FORT: Stock(Cut.BLOCK, SIZE * scale, SIZE * scale, fixed=True),
+            OBJECTIVE: Stock(Cut.BLOCK, base.depth / self.unit.mm, base.width / self.unit.mm, fixed=True),
+            DEPLOYMENT_AREA: Stock(Cut.BLOCK, self.width, min(DEPLOYMENT_DEPTH * scale, self.depth / 3)),
         }
-        strip = Stock(Cut.BLOCK, self.width, min(DEPLOYMENT_DEPTH * scale, self.depth / 3))
-        return {kind: stock.scaled(scale) for kind, stock in inches.items()} | {DEPLOYMENT_AREA: strip}
 
     def readied(self, piece: Piece) -> Piece:
         return built(furnished(super().readied(piece), self.unit, self.rules), self.unit)
@@ -79,9 +79,22 @@ class DesertPlan(Plan):
         for one, other in sorted(touching):
             if one < other:
                 yield from self._overlaps(bare, terrain[other], terrain[one])
-        for extra in [piece for piece in terrain if piece.kind == FORT][1:]:
-            yield Fault(Objection("The fort", f"{extra.name} is a second fort; a table has only one."), (extra.name,))
+        yield from self._fort_faults()
         yield from super().find_faults()
+
+    def _fort_faults(self) -> Iterator[Fault]:
+        forts = [each for each in self.placed if each.piece.kind == FORT]
+        for extra in forts[1:]:
+            yield Fault(Objection("The fort", f"{extra.name} is a second fort; the rules have one."), (extra.name,))
+        if forts and (objectives := objectives_of(self.table)):
+            try:
+                rules = fort_rules.HouseRules(fort_size=round(min(forts[0].size) / inch(self.unit), 9))
+                found = check_objectives(self.table, forts[0].centre, forts[0].angle, objectives, rules=rules)
+            except Illegal as refusal:  # a model too small or too big for the rules
+                found = list(refusal.objections)
+            for each in found:
+                named = tuple(piece.name for piece in objectives if piece.shape.intersects(each.where))
+                yield Fault(each, named or (forts[0].name,))
 
     def _overlaps(self, bare: Table, one: Piece, other: Piece) -> Iterator[Fault]:
         """A wood may stand on a hill and a road cross a river, but hazards, forts and buildings need their room."""

@@ -169,5 +169,8 @@ def _exposure(table: Table, rules: CoreRules, question: Question) -> Answer:
         return Answer("Add a deployment area in the Design tab, to see what it overlooks.")
     area = table[question.area if question.area in areas else areas[0]]
     shares = exposure(table, area.shape, target=question.target, rules=rules)
-    words = f"{(shares == 0).mean():.0%} of the table is dead ground to {area.name}. Darker is seen from more of it."
-    return Answer(words, tuple(heat_marks(shares, table.width, table.depth, "seen from")))
+    words = f"{(shares == 0).mean():.0%} of the table is dead ground to {area.name}. A strong tint is in full view."
+    bands = heat_marks(shares, table.width, table.depth, "seen from")
+    # Most of a desert is in full view, so the darkest band must leave the terrain easy to read.
+    paler = (replace(band, role=replace(band.role, opacity=0.6 * band.role.opacity)) for band in bands)
+    return Answer(words, tuple(paler))

@@ -1,0 +1,188 @@
+import math
+
+import ipywidgets
+import pytest
+import shapely
+
+import kit
+from kit.draw.terrain import piece_key
+from kit.games import flames_of_war
+from kit.games.flames_of_war import chart, design
+from tests.hands import enter, find, gesture, press, widgets, words
+
+
+@pytest.fixture
+def desk():
+    desk = flames_of_war.designer(kit.Table(72, 48))
+    yield desk
+    desk.close()
+
+
+def place(desk, kind, at):
+    press(desk, kind)
+    gesture(desk, "click", at=at)
+
+
+def drawn(desk, role):
+    return shapely.union_all([mark.shape for mark in desk.map.scene.marks if mark.role.name == role])
+
+
+def test_placing_and_typing_exact_numbers(desk):
+    place(desk, "crops", (20, 20))
+    for label, value in {"x": 30.0, "y": 12.5, "Width": 10.0, "Depth": 2.0, "Angle": 90.0, "Name": "<b>x</b>"}.items():
+        enter(desk, label, value)
+    assert desk.game.table["<b>x</b>"].shape.bounds == pytest.approx((29, 7.5, 31, 17.5))
+    assert "Crops is now called <b>x</b>" in words(desk)
+    enter(desk, "x", 200.0)
+    assert "past the east edge" in words(desk)
+    assert find(desk, "x").value == 30
+    press(desk, "Duplicate", "Locked")
+    assert find(desk, "Delete").disabled
+    assert desk.map.grips is None
+    gesture(desk, "delete")
+    assert "is locked" in words(desk)
+    press(desk, "Locked", "Delete", *["Undo"] * 10)
+    assert desk.game.table["Crops"].centre == pytest.approx((20, 20))
+
+
+def test_dragging_snaps_and_grips_resize(desk):
+    place(desk, "crops", (20, 20))
+    enter(desk, "Grid", '3"')
+    enter(desk, "Turns", "90°")
+    gesture(desk, "drop", key=piece_key("Crops"), by=(3.2, 0.3))
+    assert desk.map.grips == {
+        "box": True,
+        "points": [pytest.approx(p) for p in [[20, 18], [28, 18], [28, 24], [20, 24]]],
+    }
+    gesture(desk, "drop", key=piece_key("Crops"), grip=2, at=(33.4, 29))
+    gesture(desk, "drop", key=piece_key("Crops"), turn=80)
+    assert desk.game.table["Crops"].shape.bounds == pytest.approx((20.5, 17.5, 32.5, 30.5))
+    assert desk.map.sheet["nudge"] == 3
+
+
+def test_a_stroke_that_overshoots_its_start_still_makes_a_piece(desk):
+    press(desk, "wood")
+    assert desk.map.sketching
+    gesture(desk, "sketch", points=[(20, 20), (30, 20), (40, 20)])
+    assert "rings no ground" in words(desk)
+    spiral = [(30 + (6 + n / 200) * math.cos(n / 8), 20 + 6 * math.sin(n / 8)) for n in range(58)]
+    gesture(desk, "sketch", points=spiral)
+    assert desk.game.table["Wood"].shape.area == pytest.approx(math.pi * 36, rel=0.06)
+    assert not desk.map.sketching
+
+
+def test_drawing_corner_by_corner(desk):
+    press(desk, "hill", "Draw it corner by corner")
+    for corner in (10, 10), (20, 10), (40, 40):
+        gesture(desk, "click", at=corner)
+    press(desk, "Take back a point")
+    for corner in (20, 20), (10.1, 10.1):
+        gesture(desk, "click", at=corner)
+    assert desk.game.table["Hill"].shape.equals(shapely.Polygon([(10, 10), (20, 10), (20, 20)]))
+
+
+def test_a_line_by_stroke_or_by_clicks(desk):
+    press(desk, "river")
+    enter(desk, "Width", 4.0)
+    gesture(desk, "sketch", points=[(-1, 20), (30, 20.05), (73, 20)])
+    assert desk.game.table["River"].shape.equals(shapely.box(0, 18, 72, 22))
+    press(desk, "road")
+    for bend in (30, -1), (30, 47.9):
+        gesture(desk, "click", at=bend)
+    press(desk, "Finish")
+    assert desk.game.table["Road"].shape.equals(shapely.box(29, 0, 31, 48))
+    assert desk.map.grips == {"box": False, "points": [[30, 0], [30, 48]]}
+
+
+def test_an_objection_comes_and_goes_and_selects_its_pieces(desk):
+    place(desk, "hill", (20, 20))
+    place(desk, "oasis", (22, 20))
+    assert "1 objection" in words(desk)
+    (button,) = [each for each in widgets(desk.forms["tray"]) if isinstance(each, ipywidgets.Button)]
+    for name in "Hill", "Oasis":
+        button.click()
+        assert find(desk, "Name").value == name
+    gesture(desk, "drop", key=piece_key("Oasis"), by=(20, 0))
+    assert "no objections" in words(desk)
+    assert drawn(desk, "objection").is_empty
+
+
+def test_table_sizes_and_mirroring(desk):
+    place(desk, "crops", (18, 12))
+    assert "1% terrain cover" in words(desk)
+    assert "NW 0% · NE 0% · SW 6% · SE 0%" in words(desk)
+    press(desk, "Table")
+    enter(desk, "Usual", "180 × 120 cm")
+    enter(desk, "Width", 200.0)
+    assert find(desk, "Usual").value == "custom"
+    press(desk, "Mirror", "Turn it half way round instead", "Mirror the table")
+    assert [piece.centre for piece in desk.game.table] == [pytest.approx((50, 30)), pytest.approx((150, 90))]
+
+
+def test_each_press_gives_another_layout(desk):
+    press(desk, "Table", "My collection")
+    assert find(desk, "Lay out a table from my collection").disabled
+    enter(desk, "Kind", "wood")
+    enter(desk, "How many", 4)
+    enter(desk, "Width", 5.0)
+    press(desk, "I own these", "Remove", "Lay out a table from my collection")
+    first = desk.game.table
+    assert [each.size for each in desk.game.state.placed] == [pytest.approx((5, 6))] * 3
+    press(desk, "Lay out a table from my collection")
+    assert desk.game.table != first
+    enter(desk, "Layout", 1)
+    press(desk, "Lay out a table from my collection")
+    assert desk.game.table == first
+
+
+def test_the_overlays_follow_the_teams_and_the_edits(desk):
+    place(desk, "building", (30, 20))
+    press(desk, "Sight", "sight")
+    gesture(desk, "click", at=(20, 20))
+    assert drawn(desk, "out of sight").contains(shapely.Point(60, 20))
+    press(desk, "line")
+    gesture(desk, "drop", key="\nteam B", by=(60 - 0.7 * 72, 20 - 0.2 * 48))
+    assert 'blocked by Building. The range is 40"' in words(desk)
+    gesture(desk, "drop", key=piece_key("Building"), by=(0, 20))
+    assert "A sees B in the open" in words(desk)
+    press(desk, "reach", "At night", "Design")
+    assert drawn(desk, "in reach").bounds == pytest.approx((12, 12, 28, 28), abs=0.01)
+
+
+def test_reach_takes_the_hazards_as_asked(desk):
+    place(desk, "uneven ground", (30, 20))
+    press(desk, "Sight", "reach")
+    gesture(desk, "click", key=piece_key("Uneven ground"), at=(30, 20))
+    assert "can't move" in words(desk)
+    enter(desk, "Hazards", "at their worst")
+    assert 'up to 4" away' in words(desk)
+    enter(desk, "Hazards", "at their best")
+    assert 'up to 12" away' in words(desk)
+
+
+def test_exposure_needs_a_deployment_area(desk):
+    press(desk, "Sight", "exposure")
+    assert "Add a deployment area" in words(desk)
+    press(desk, "Design")
+    place(desk, "deployment area", (36, 2))
+    desk.game.do(design.Draw("hill", ((0, 30), (72, 30), (72, 36), (0, 36))))
+    press(desk, "Sight")
+    assert "25% of the table is dead ground" in words(desk)
+
+
+def test_the_table_is_handed_over_to_the_raid_and_back(desk):
+    place(desk, "wadi", (30, 24))
+    place(desk, "objective", (50, 24))
+    press(desk, "Play", "Save the table")
+    assert "1 of that mission's 6 hazards" in words(desk)
+    assert kit.load("saves/My table.json") == desk.game.table
+    raid, other = chart.desk(), flames_of_war.designer()
+    for each in raid, other:
+        press(each, "File")
+        enter(each, "Saves", "My table")
+        press(each, "Open")
+        assert each.game.state.table == desk.game.table
+    press(other, "Play")
+    assert find(other, "Save over the old one")
+    raid.close()
+    other.close()

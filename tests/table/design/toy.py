@@ -1,0 +1,33 @@
+"""The least that a game must write to have a designer."""
+
+from kit.play.checked import checked
+from kit.table.design.design import Design
+from kit.table.design.palette import Cut, Stock
+from kit.table.design.plan import Plan
+
+PALETTE = {
+    "field": Stock(Cut.BLOCK, 8, 4),
+    "marsh": Stock(Cut.PATCH, 10, 6),
+    "canal": Stock(Cut.BLOCK, 20, 2, line=True),
+    "objective": Stock(Cut.DISC, 2, 2, fixed=True),
+    "deployment area": Stock(Cut.BLOCK, 72, 12),
+}
+
+
+@checked
+class ToyPlan(Plan):
+    @property
+    def palette(self):
+        return PALETTE
+
+
+class Toy(Design):
+    kind = "toy_design"
+    state_type = ToyPlan
+
+
+def designed(*edits, table=None):
+    design = Toy(table)
+    for edit in edits:
+        design.do(edit)
+    return design
