@@ -68,13 +68,15 @@ def figure_json(chart: Bars) -> str:
         drawn.append(plot.vbar("x", width * 0.92, top="value", source=source, color=colour, **legend))
         if all(bar.low is not None for bar in bars):
             plot.segment("x", "low", "x", "high", source=source, color=ink, line_width=1.5)
-    plot.hover.update(renderers=drawn, tooltips="@label @series: @value" + ("{0.0%}" if chart.per_cent else ""))
+    plot.hover[0].update(renderers=drawn, tooltips="@label @series: @value" + ("{0.0%}" if chart.per_cent else ""))
     plot.xaxis.ticker = list(range(0, len(labels), 1 + len(labels) // MOST_TICKS))
     plot.xaxis.major_label_overrides = {number: PlainText(label) for number, label in enumerate(labels)}
     plot.xaxis.major_label_orientation = 0.6 if sum(map(len, labels[:MOST_TICKS])) > 34 else 0
     plot.yaxis.formatter = NumeralTickFormatter(format="0%" if chart.per_cent else "0.[0]")
-    plot.axis.update(major_label_text_color=ink, axis_line_color=faint, major_tick_line_color=None)
-    plot.axis.minor_tick_line_color = plot.xgrid.grid_line_color = None
+    for axis in plot.axis:
+        axis.update(major_label_text_color=ink, axis_line_color=faint)
+        axis.update(major_tick_line_color=None, minor_tick_line_color=None)
+    plot.xgrid.grid_line_color = None
     plot.ygrid.grid_line_color = grid
     for key in plot.legend:
         key.update(orientation="horizontal", location="top_center", label_text_color=ink, padding=0, margin=0)

@@ -94,6 +94,10 @@ class Rules(BaseModel):
 
         return pd.DataFrame(self.rows(), columns=["rule", "value", "standing", "meaning"]).set_index("rule")
 
+    def __hash__(self) -> int:
+        """Rules are a key of many caches, and hashing all their values each time would cost more than it saves."""
+        return hash(type(self))
+
     def _repr_html_(self) -> str:
         return self.to_frame().to_html()
 

@@ -1,22 +1,27 @@
 """A battle's state: the table, the troops on it, and whose step it is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Self, TypeVar
 
+import shapely
 from pydantic import Field
 from shapely import Geometry
 
 from kit.games.flames_of_war.core_rules import CoreRules, key_for
 from kit.games.flames_of_war.forces import Platoon, Team
-from kit.games.flames_of_war.ground import Findings, Ground, ground_of
+from kit.games.flames_of_war.fortress import FORT
+from kit.games.flames_of_war.ground import KINDS, Findings, Ground, ground_of
+from kit.games.flames_of_war.hazards import Finding, findings_of
 from kit.games.flames_of_war.measures import inch
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.troops import Command, Fate, Stand, base_shape
+from kit.play.checked import Point, checked
 from kit.play.dice import Dice
 from kit.play.names import Name, choose, listed
-from kit.play.objections import impossible
+from kit.play.objections import Illegal, impossible
+from kit.table.markers import terrain_of
 from kit.table.table import Edge, Table
 
 
@@ -62,7 +67,17 @@ class Battle:
 
     @cached_property
     def ground(self) -> Ground:
-        return ground_of(self.table, self.findings, self.rules)
+        """The ground as it is for the side whose turn it is: a fort that the enemy holds has its door shut."""
+        forts = (piece for piece in self.table if piece.kind == FORT)
+        held = (f for f in forts if any(shapely.contains_xy(f.shape, *s.at) for s in self.on_table(self.side.enemy)))
+        return ground_of(self.table, self.findings, self.rules, tuple(fort.name for fort in held))
+
+    def spot(self, point: Point) -> Point:
+        """A function's argument as a point on the table."""
+        x, y = _Spot(point).point
+        if overhangs := list(self.table.overhangs(f"({x:g}, {y:g})", shapely.Point(x, y))):
+            raise Illegal(*overhangs)
+        return x, y
 
     def way_out(self, side: Side) -> Edge | None:
         """The edge by which a side may leave the table, if the mission gives it one."""
@@ -146,3 +161,22 @@ class Battle:
 
     def pinning(self, platoon: str) -> Self:
         return self.with_commands([replace(self.command(platoon), pinned=True)])
+
+
+@checked
+class _Spot:
+    point: Point
+
+
+def bare_battle(table: Table, findings: Mapping[str, str] | None = None, rules: CoreRules | None = None) -> Battle:
+    """A table with no troops, for questions about its ground. `findings` gives any hazards' results."""
+    if not isinstance(table, Table):
+        raise impossible("Table", f"{table!r:.60} is not a table. Give a kit.Table.")
+    for piece in terrain_of(table):
+        choose(piece.kind, KINDS, "kind of terrain")
+    pieces = [(table[name], result) for name, result in (findings or {}).items()]
+    known = tuple((p.name, Finding(choose(result, findings_of(p.kind), f"{p.kind} result"))) for p, result in pieces)
+    return Battle(table=table, rules=rules or _USUAL_RULES, findings=known)
+
+
+_USUAL_RULES = CoreRules()

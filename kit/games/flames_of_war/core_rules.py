@@ -1,11 +1,13 @@
 """The rulebook's values that the sheets lean on. Distances are inches, and footprints millimetres."""
 
+import re
+from functools import cache
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from kit.games.flames_of_war.hazards import EFFECTS, Finding, Hazard, Lie, findings_of
-from kit.games.flames_of_war.ratings import Going, Sheltered
+from kit.games.flames_of_war.ratings import Going, Screening, Sheltered
 from kit.play.dice import Die, at_least
 from kit.play.house_rules import Rules, assumed, published
 from kit.play.names import Name, listed
@@ -60,6 +62,13 @@ class Footprint(NamedTuple):
     depth: Millimetres
 
 
+class Firepower(NamedTuple):
+    range: Inches
+    rate_of_fire: Annotated[int, Field(ge=1, le=12)]
+    anti_tank: Annotated[int, Field(ge=0, le=30)]
+    firepower: Score
+
+
 def _faces(hazard: Hazard, *counts: int) -> tuple[Finding, ...]:
     """A hazard's findings in their printed order, each on so many faces."""
     rows = zip(findings_of(hazard), counts, strict=True)
@@ -104,6 +113,21 @@ class CoreRules(Rules):
     mine_firepower: Score = assumed(1, "A mine's Firepower")
     morale_at_half: bool = assumed(False, "Morale is tested at exactly half strength, as well as below it")
 
+    to_hit: SkillScores = published(SkillScores(2, 3, 4), "Score to hit a target of each rating")
+    long_range: Inches = published(16, "Beyond this a target is 1 harder to hit, and its armour 1 better (assumed)")
+    sixes_always_hit: bool = assumed(False, "A 6 hits when 7 or more is needed")
+    hits_to_pin: Annotated[int, Field(ge=1, le=100)] = published(5, "Hits in one step that pin a platoon")
+    pinned_fire_slowly: bool = assumed(True, "A pinned platoon shoots as if it had moved")
+    double_dice: Annotated[int, Field(ge=1, le=4)] = published(2, "Fire at a team At the Double multiplies its dice")
+    double_and_shoot: bool = assumed(False, "A team may shoot after moving At the Double")
+    night_sight: Inches = assumed(4, "At night a platoon sees a die's score times this")
+    charge_range: Inches = assumed(4, "Teams this near may charge, and must get further than this to break off")
+    weapon_rifle: Firepower = assumed(Firepower(16, 1, 2, 6), "A rifle team")
+    weapon_rifle_mg: Firepower = assumed(Firepower(16, 2, 2, 6), "A rifle/MG team")
+    weapon_mg: Firepower = assumed(Firepower(16, 3, 2, 6), "An MG team, or a vehicle's MG")
+    weapon_heavy_mg: Firepower = assumed(Firepower(24, 6, 2, 6), "A heavy MG")
+    weapon_gun: Firepower = assumed(Firepower(24, 2, 6, 4), "A light gun, towed or in a tank")
+
     base_small: Footprint = assumed(Footprint(32, 25), "A small base, in mm")
     base_medium: Footprint = assumed(Footprint(50, 32), "A medium base, in mm")
     base_large: Footprint = assumed(Footprint(50, 65), "A large base, in mm")
@@ -111,15 +135,19 @@ class CoreRules(Rules):
     base_truck: Footprint = assumed(Footprint(22, 52), "A truck or armoured car, in mm")
     base_tank: Footprint = assumed(Footprint(28, 58), "A tank, in mm")
 
-    terrain_hill: Lie = assumed(Lie(), "What a hill does")
+    terrain_hill: Lie = assumed(Lie(sight=Screening.CREST), "What a hill does")
     terrain_river: Lie = assumed(Lie(Going.VERY_DIFFICULT), "What a river does, except where a road crosses")
-    terrain_building: Lie = assumed(Lie(Going.IMPASSABLE, _ALL, _ALL), "What a building does; open to those on foot")
-    terrain_wall: Lie = assumed(Lie(Going.VERY_DIFFICULT), "What a wall does to a team on it")
+    terrain_building: Lie = assumed(
+        Lie(Going.IMPASSABLE, _ALL, _ALL, sight=Screening.CREST), "What a building does; it is open to those on foot"
+    )
+    terrain_wall: Lie = assumed(Lie(Going.VERY_DIFFICULT, sight=Screening.WALL), "What a wall does")
     terrain_road: Lie = assumed(Lie(Going.ROAD), "What a road does")
-    terrain_wood: Lie = assumed(Lie(Going.DIFFICULT, _ALL), "What a wood does")
-    terrain_palm_grove: Lie = assumed(Lie(Going.DIFFICULT, _ALL), "What a palm grove does")
+    terrain_wood: Lie = assumed(Lie(Going.DIFFICULT, _ALL, sight=Screening.THICKET), "What a wood does")
+    terrain_palm_grove: Lie = assumed(Lie(Going.DIFFICULT, _ALL, sight=Screening.VEIL), "What a palm grove does")
     terrain_crops: Lie = assumed(Lie(conceals=Sheltered.INFANTRY), "What crops do")
     terrain_soft_sand: Lie = assumed(Lie(Going.DIFFICULT, foxholes=False), "What soft sand does")
+    wood_depth: Annotated[Inches, Field(ge=0.5)] = assumed(6, "How far sight reaches into a wood")
+    wall_reach: Inches = assumed(1, "A team whose centre is this near a wall is next to it")
 
     faces_wadi: Faces = _faces(Hazard.WADI, 2, 2, 2)
     faces_escarpment: Faces = _faces(Hazard.ESCARPMENT, 2, 2, 2)
@@ -151,13 +179,14 @@ class CoreRules(Rules):
         return at_least(getattr(score, rating) if rating else score, self.note(key))
 
 
+@cache
 def key_for(family: str, word: str) -> str:
     """The house rule for one of a family of words.
 
     >>> key_for("move", "half-tracked")
     'move_half_tracked'
     """
-    return f"{family}_{word}".replace("-", "_").replace(" ", "_")
+    return re.sub("[-/ ]", "_", f"{family}_{word}")
 
 
 TERRAIN = tuple(key[8:].replace("_", " ") for key in CoreRules.model_fields if key.startswith("terrain_"))

@@ -12,7 +12,8 @@ from kit.draw.scene import Layer, Mark, Role
 from kit.draw.terrain import LOOKS, Look, hatched, pen_for, piece_marks, strewn
 from kit.games.flames_of_war.battle import Battle
 from kit.games.flames_of_war.command_distance import stragglers
-from kit.games.flames_of_war.core_rules import key_for
+from kit.games.flames_of_war.core_rules import TERRAIN, key_for
+from kit.games.flames_of_war.fortress import FORT, built, fort_marks
 from kit.games.flames_of_war.hazards import HAZARDS, Finding, effect_in_words, lie_in_words
 from kit.games.flames_of_war.ratings import Arm, Side
 from kit.games.flames_of_war.status import conditions
@@ -52,13 +53,22 @@ _INSIGNIA: dict[Arm, textures.Symbol] = {
     Arm.GUN: [[(-0.7, 0), (0.9, 0)], [(0, -0.6), (0, 0.6)]],
     Arm.VEHICLE: [_NOSE],
 }
-_TURRET: textures.Symbol = [[(-0.55, -0.5), (0.15, -0.5), (0.15, 0.5), (-0.55, 0.5), (-0.55, -0.5)], [(0.15, 0), (0.9, 0)]]
+_TURRET: textures.Symbol = [
+    [(-0.55, -0.5), (0.15, -0.5), (0.15, 0.5), (-0.55, 0.5), (-0.55, -0.5)],
+    [(0.15, 0), (0.9, 0)],
+]
 
 
 def terrain_marks(battle: Battle, movable: bool = False) -> Iterator[Mark]:
     """Every piece, drawn as what it has turned out to be, and the night over them."""
     pen, findings = pen_for(battle.table), dict(battle.findings)
     for piece in battle.table:
+        if piece.kind == FORT:
+            held = any(shapely.contains_xy(piece.shape, *stand.at) for stand in battle.on_table())
+            yield from fort_marks(
+                built(piece, battle.table.unit), pen, movable=movable, door="shut" if held else "open"
+            )
+            continue
         finding = findings.get(piece.name)
         label = f"{piece.name}: {finding.replace(' and wreckage', '')}" if finding else None
         look = FOUND_LOOKS.get(finding) if finding else None
@@ -74,6 +84,8 @@ def _terrain_tip(battle: Battle, piece: Piece, finding: Finding | None) -> str:
         return f"{piece.name}\n{piece.kind}: {finding}\n{effect_in_words(finding)}"
     if piece.kind in HAZARDS:
         return f"{piece.name}\n{piece.kind}, uncharted\n{battle.rules.die(key_for('faces', piece.kind)).legend}"
+    if piece.kind not in TERRAIN:
+        return ""
     key = key_for("terrain", piece.kind)
     return f"{piece.name}\n{piece.kind}\n{'; '.join(lie_in_words(getattr(battle.rules, key)))}{battle.rules.note(key)}"
 

@@ -10,6 +10,7 @@ from shapely import Geometry
 from shapely.ops import substring
 
 from kit.games.flames_of_war.core_rules import CoreRules
+from kit.games.flames_of_war.fortress import FORT, built
 from kit.games.flames_of_war.hazards import Hazard
 from kit.games.flames_of_war.measures import inch
 from kit.play.checked import Point
@@ -26,7 +27,9 @@ ON_THE_BANK = 0.05  # inches: how far from its bank a typed gap may lie
 
 
 def furnished(piece: Piece, unit: Unit, rules: CoreRules) -> Piece:
-    """A hazard given as a plain outline, with legal banks, gaps or buildings. Its own parts are kept."""
+    """A piece given as a plain outline, with any legal banks, gaps, buildings or walls. Its own parts are kept."""
+    if piece.kind == FORT:
+        return built(piece, unit)
     outlines = shapely.get_parts(piece.shape)
     if piece.kind == Hazard.VILLAGE and not piece.shapes_of("building"):
         houses = outlines if len(outlines) > 1 else _houses(outlines[0], inch(unit))

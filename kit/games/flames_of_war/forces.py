@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kit.games.flames_of_war.ratings import Arm, Base, Mobility, Motivation, Skill
+from kit.games.flames_of_war.ratings import Arm, Base, Mobility, Motivation, Skill, Weapon
 from kit.play.checked import Title, checked
 from kit.play.names import Name, require_unique
 from kit.play.objections import impossible
@@ -23,6 +23,7 @@ _USUAL_BASES = {
     Mobility.MEDIUM_GUN: Base.LARGE,
     Mobility.HEAVY_GUN: Base.LARGE,
 }
+_USUAL_WEAPONS = {Arm.VEHICLE: Weapon.MG, Arm.MAN_PACKED: Weapon.HEAVY_MG, Arm.GUN: Weapon.GUN}
 
 
 class ForceType(Name):
@@ -33,13 +34,14 @@ class ForceType(Name):
 
 @checked
 class Team:
-    """A sort of team. Its `base` follows from its mobility unless given; `armour` is None if it has none."""
+    """A sort of team. Its `base` and `weapon` follow from its mobility unless given; no `armour` is None."""
 
     name: Title
     mobility: Mobility
     base: Base | None = None
     armour: Armour | None = None
     top_armour: Armour = 0
+    weapon: Weapon | None = None
 
     def __post_init__(self) -> None:
         if self.armour is not None and self.arm is not Arm.VEHICLE:
@@ -52,6 +54,10 @@ class Team:
     @property
     def footprint(self) -> Base:
         return self.base or _USUAL_BASES.get(self.mobility, Base.MEDIUM)
+
+    @property
+    def armament(self) -> Weapon:
+        return self.weapon or _USUAL_WEAPONS.get(self.arm, Weapon.RIFLE)
 
     @property
     def is_tank(self) -> bool:

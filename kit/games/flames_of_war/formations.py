@@ -50,7 +50,7 @@ def draw_up(battle: Battle, teams: Sequence[Stand], area: Area) -> list[Stand]:
     def near(shapes: list[Geometry]) -> np.ndarray:
         return np.isin(np.arange(len(spots)), grid.query(shapes, "dwithin", room)[1] if shapes else [])
 
-    goings = [(zone.shape, {zone.going(stand.team.arm) for stand in teams}) for zone in battle.ground.zones]
+    goings = [(zone.shape, {zone.going(stand.team) for stand in teams}) for zone in battle.ground.zones]
     barriers = [shape for shape, going in goings if Going.IMPASSABLE in going]
     rough = [shape for shape, going in goings if any(each.is_rough for each in going)]
     free = ~near(barriers + [battle.base(stand) for stand in battle.on_table()])

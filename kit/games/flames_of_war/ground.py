@@ -12,14 +12,17 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.core_rules import TERRAIN, CoreRules, key_for
 from kit.games.flames_of_war.features import furnished, openings, steeps
+from kit.games.flames_of_war.forces import Team
+from kit.games.flames_of_war.fortress import FORT
 from kit.games.flames_of_war.hazards import EFFECTS, HAZARDS, Finding, Hazard, Lie
-from kit.games.flames_of_war.ratings import ON_FOOT, Arm, Going
+from kit.games.flames_of_war.ratings import ON_FOOT, Arm, Going, Sheltered
 from kit.play.checked import Point
 from kit.play.names import choose
+from kit.table.markers import terrain_of
 from kit.table.table import Piece, Table
 from kit.table.units import TOLERANCE
 
-KINDS = (*Hazard, *TERRAIN)
+KINDS = (*Hazard, *TERRAIN, FORT)
 
 Findings = tuple[tuple[str, Finding], ...]
 """What is known of each hazard, by its name."""
@@ -37,11 +40,12 @@ class Zone:
     mines: bool = False
     uncharted: bool = False
     note: str = ""
+    tanks_only: bool = False
 
-    def going(self, arm: Arm) -> Going:
+    def going(self, team: Team) -> Going:
         if self.open_to is None:
             return self.lie.going
-        if arm not in self.open_to:
+        if team.arm not in self.open_to or (self.tanks_only and not team.is_tank):
             return Going.IMPASSABLE
         return Going.CROSS_COUNTRY if self.lie.going is Going.IMPASSABLE else self.lie.going
 
@@ -56,16 +60,24 @@ class Crossing(NamedTuple):
 class Ground:
     """An index of a table's zones. A moving team is a disc as wide as the narrow side of its base."""
 
-    def __init__(self, table: Table, findings: Findings, rules: CoreRules) -> None:
+    def __init__(self, table: Table, findings: Findings, rules: CoreRules, shut: tuple[str, ...] = ()) -> None:
         roads = shapely.union_all([piece.shape for piece in table if piece.kind == "road"])
         known = dict(findings)
-        zones = (zone for piece in table for zone in _zones(piece, known.get(piece.name), table, rules, roads))
-        self.zones = tuple(zone for zone in zones if not zone.shape.is_empty)
-        paved = [zone.shape for zone in self.zones if zone.lie.going is Going.ROAD]
-        self.roads = shapely.union_all(paved).buffer(TOLERANCE, quad_segs=1)
-        shapely.prepare(self.roads)
+        pieces = terrain_of(table)
+        zones = (zone for piece in pieces for zone in _zones(piece, known.get(piece.name), table, rules, roads))
+        doors = (_shut_door(furnished(table[name], table.unit, rules)) for name in shut)
+        self.zones = tuple(zone for zone in (*zones, *doors) if not zone.shape.is_empty)
+        self._paved: dict[Going, Geometry] = {}
         self._tree = shapely.STRtree([zone.shape for zone in self.zones])
         self._grown: dict[float, shapely.STRtree] = {}
+
+    def paved(self, going: Going) -> Geometry:
+        """The roads, and whatever else is laid down as this going or better, whatever the bare table is."""
+        if going not in self._paved:
+            good = [zone.shape for zone in self.zones if going.or_worse(zone.lie.going) is going]
+            self._paved[going] = shapely.union_all([shapely.Polygon(), *good]).buffer(TOLERANCE, join_style="mitre")
+            shapely.prepare(self._paved[going])
+        return self._paved[going]
 
     def grown(self, radius: float) -> shapely.STRtree:
         """For each zone, where a disc's centre would be if it overlapped the zone."""
@@ -87,14 +99,26 @@ class Ground:
             gone += dist(start, end)
         return [Crossing(found[index], self.zones[index]) for index in sorted(found, key=lambda i: (found[i], i))]
 
+    def shelter(self, point: Point, arm: Arm, stationary: bool) -> tuple[bool, bool]:
+        """Whether the ground at a point gives a team Concealment, and whether Bulletproof Cover."""
+        counts = {
+            Sheltered.NOBODY: False,
+            Sheltered.STATIONARY_INFANTRY: arm is Arm.INFANTRY and stationary,
+            Sheltered.INFANTRY: arm is Arm.INFANTRY,
+            Sheltered.ALL_TEAMS: True,
+        }
+        lies = [zone.lie for zone in self.under(shapely.points(point))]
+        return any(counts[lie.conceals] for lie in lies), any(counts[lie.bulletproof] for lie in lies)
+
     def under(self, shape: Geometry) -> list[Zone]:
         """The zones that a shape touches."""
         return [self.zones[index] for index in sorted(self._tree.query(shape, "intersects"))]
 
 
 @lru_cache(maxsize=256)
-def ground_of(table: Table, findings: Findings, rules: CoreRules) -> Ground:
-    return Ground(table, findings, rules)
+def ground_of(table: Table, findings: Findings, rules: CoreRules, shut: tuple[str, ...] = ()) -> Ground:
+    """The ground for a side against which the doors of some forts are `shut`."""
+    return Ground(table, findings, rules, shut)
 
 
 @lru_cache(maxsize=4096)
@@ -104,7 +128,9 @@ def _grow(shape: Geometry, reach: float) -> Geometry:
 
 def _zones(piece: Piece, finding: Finding | None, table: Table, rules: CoreRules, roads: Geometry) -> Iterator[Zone]:
     kind = choose(piece.kind, KINDS, "kind of terrain")
-    if kind not in HAZARDS:
+    if kind == FORT:
+        yield from _fort_zones(furnished(piece, table.unit, rules))
+    elif kind not in HAZARDS:
         key = key_for("terrain", kind)
         lie: Lie = getattr(rules, key)
         shape = piece.shape.difference(roads) if lie.going.is_rough and kind != "road" else piece.shape
@@ -135,3 +161,16 @@ def _hazard_zones(piece: Piece, finding: Finding, table: Table, rules: CoreRules
         # The sheet bars vehicles and all guns from a watering hole; horses wade in with the infantry.
         open_to = frozenset({Arm.INFANTRY, Arm.CAVALRY}) if hazard is Hazard.OASIS else None
         yield Zone(piece, piece.name, piece.shape, lie, open_to, mines)
+
+
+def _fort_zones(fort: Piece) -> Iterator[Zone]:
+    walls = shapely.union_all(fort.shapes_of("wall") + fort.shapes_of("tower"))
+    yield Zone(fort, fort.name, fort.shape, Lie(foxholes=False))
+    yield Zone(fort, f"the walls of {fort.name}", walls, Lie(Going.IMPASSABLE), frozenset())
+    for gap in fort.shapes_of("ruined wall"):
+        yield Zone(fort, f"the ruined wall of {fort.name}", gap, Lie(Going.DIFFICULT))
+
+
+def _shut_door(fort: Piece) -> Zone:
+    doorway, name = shapely.union_all(fort.shapes_of("door")), f"the shut door of {fort.name}"
+    return Zone(fort, name, doorway, Lie(Going.VERY_DIFFICULT), frozenset({Arm.VEHICLE}), tanks_only=True)

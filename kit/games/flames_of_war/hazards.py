@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kit.games.flames_of_war.ratings import Going, Sheltered
+from kit.games.flames_of_war.ratings import Going, Screening, Sheltered
 from kit.play.names import Name
 
 
@@ -49,6 +49,7 @@ class Lie(NamedTuple):
     conceals: Sheltered = Sheltered.NOBODY
     bulletproof: Sheltered = Sheltered.NOBODY
     foxholes: bool = True
+    sight: Screening = Screening.CLEAR
 
 
 class Effect(NamedTuple):
@@ -96,6 +97,7 @@ def lie_in_words(lie: Lie) -> list[str]:
     words = [lie.going.title() + " Going" * lie.going.is_rough]
     words += [f"conceals {lie.conceals}"] * (lie.conceals is not Sheltered.NOBODY)
     words += [f"Bulletproof Cover for {lie.bulletproof}"] * (lie.bulletproof is not Sheltered.NOBODY)
+    words += [f"sight: {lie.sight}"] * (lie.sight is not Screening.CLEAR)
     return words + ["no foxholes"] * (not lie.foxholes)
 
 

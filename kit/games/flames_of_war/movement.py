@@ -52,10 +52,12 @@ def crossings(battle: Battle, stand: Stand, path: Path) -> list[Crossing]:
 def worst_going(battle: Battle, stand: Stand, path: Path, crossed: Iterable[Crossing]) -> Going:
     """The worst going of the team's whole move, if it adds this path. A road must carry its centre all the way."""
     going = stand.progress.going
-    if len(path) > 1 and not battle.ground.roads.covers(paths.line_of(path)):
-        going = going.or_worse(battle.rules.open_ground)
+    if len(path) > 1:
+        line, bare = paths.line_of(path), battle.rules.open_ground
+        better = (each for each in (Going.ROAD, Going.CROSS_COUNTRY) if each.or_worse(bare) is not each)
+        going = going.or_worse(next((each for each in better if battle.ground.paved(each).covers(line)), bare))
     for _, zone in crossed:
-        if (here := zone.going(stand.team.arm)) is not Going.IMPASSABLE:
+        if (here := zone.going(stand.team)) is not Going.IMPASSABLE:
             going = going.or_worse(here)
     return going
 
@@ -64,7 +66,7 @@ def barriers_under(battle: Battle, stand: Stand) -> list[Zone]:
     """The ground that a team's base overlaps and may not."""
     width, depth = battle.size(stand.team)
     inside = _inset(stand, width, depth)
-    return [zone for zone in battle.ground.under(inside) if zone.going(stand.team.arm) is Going.IMPASSABLE]
+    return [zone for zone in battle.ground.under(inside) if zone.going(stand.team) is Going.IMPASSABLE]
 
 
 def bases_under(battle: Battle, stand: Stand, others: Iterable[Stand]) -> list[Stand]:
@@ -109,7 +111,7 @@ def route_objections(battle: Battle, stand: Stand, route: Route, double: bool) -
     crossed = crossings(battle, stand, route.path)
     for distance, zone in crossed:
         # A team that an umpire has put in a barrier may drive out of it.
-        if zone.going(stand.team.arm) is Going.IMPASSABLE and distance > 0:
+        if zone.going(stand.team) is Going.IMPASSABLE and distance > 0:
             yield barred(battle, stand, zone)
     going, doubled = worst_going(battle, stand, route.path, crossed), double or stand.progress.doubled
     total, limit = (
@@ -126,16 +128,21 @@ def route_objections(battle: Battle, stand: Stand, route: Route, double: bool) -
         yield from _double_objections(battle, stand, route, going)
 
 
-def _double_objections(battle: Battle, stand: Stand, route: Route, going: Going) -> Iterator[Objection]:
-    rules, line = battle.rules, paths.line_of(route.path)
+def double_bars(battle: Battle, stand: Stand, going: Going) -> Iterator[str]:
+    """The circumstances that keep a team from moving At the Double."""
     bars = {
         "double_in_rough": going.is_rough and f"in {going} going",
         "double_at_night": battle.night and "at night",
-        "double_when_pinned": battle.command(stand.platoon).pinned and "while pinned down",
+        "double_when_pinned": any(c.pinned and c.name == stand.platoon for c in battle.commands)
+        and "while pinned down",
     }
-    for key, bar in bars.items():
-        if bar and not getattr(rules, key):
-            yield Objection("At the Double", f"{stand.name} can't move At the Double {bar}{rules.note(key)}.", line)
+    return (f"{bar}{battle.rules.note(key)}" for key, bar in bars.items() if bar and not getattr(battle.rules, key))
+
+
+def _double_objections(battle: Battle, stand: Stand, route: Route, going: Going) -> Iterator[Objection]:
+    rules, line = battle.rules, paths.line_of(route.path)
+    for bar in double_bars(battle, stand, going):
+        yield Objection("At the Double", f"{stand.name} can't move At the Double {bar}.", line)
     nearest, limit = _nearest_enemy(battle, stand, route.path), rules.double_clearance * battle.inch
     if nearest is not None and limit and nearest <= limit + TOLERANCE:
         measured = f"{stand.name} would pass {battle.show(nearest, limit)} from the enemy"
@@ -163,7 +170,7 @@ def travel(battle: B, stand: Stand, route: Route, double: bool, dice: Dice) -> B
                 stand = harmed(stand, mine_hit(battle, stand, dice)).spending("struck a mine")
                 battle, stopped = battle.pinning(stand.platoon), distance
                 break
-        going = zone.going(stand.team.arm)
+        going = zone.going(stand.team)
         if going.is_rough and _bogs(battle, stand) and (test := f"{going} going at {zone.piece.name}") not in tested:
             tested = (*tested, test)
             if not _bog_check(battle, stand, going, f"Bogging Check, {test}", dice):

@@ -136,6 +136,6 @@ def _outcome(battle: Battle, stand: Stand) -> str:
     if stand.bogged:
         return "Bogged down"
     for zone in battle.ground.under(battle.base(stand).buffer(battle.inch / 10, quad_segs=2)):
-        if zone.uncharted or (zone.going(stand.team.arm).is_rough and not stand.progress.going.is_rough):
+        if zone.uncharted or (zone.going(stand.team).is_rough and not stand.progress.going.is_rough):
             return f"At the edge of {zone.piece.name}"
     return ""

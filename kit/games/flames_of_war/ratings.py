@@ -67,6 +67,15 @@ class Base(Name):
     TANK = "tank"
 
 
+class Weapon(Name):
+    RIFLE = "rifle"
+    RIFLE_MG = "rifle/mg"
+    MG = "mg"
+    HEAVY_MG = "heavy mg"
+    GUN = "gun"
+    NONE = "unarmed"
+
+
 class Going(Name):
     """From best to worst."""
 
@@ -94,6 +103,19 @@ class Sheltered(Name):
     STATIONARY_INFANTRY = "stationary infantry"
     INFANTRY = "infantry"
     ALL_TEAMS = "all teams"
+
+
+class Screening(Name):
+    """What some terrain does to a line of sight."""
+
+    CLEAR = "clear"
+    CREST = "blocks across"  # but teams on it see and are seen
+    THICKET = "seen into"  # a little way, and never right through
+    VEIL = "conceals behind"
+    WALL = "covers next to"  # against fire across it
+    SOLID = "blocks"
+    CLIFF = "hides vehicles behind"
+    HOLLOW = "hides vehicles in"
 
 
 class Side(Name):

@@ -12,6 +12,7 @@ from kit.games.flames_of_war import movement
 from kit.games.flames_of_war.battle import Battle
 from kit.games.flames_of_war.movement import Route, along, arrived
 from kit.games.flames_of_war.ratings import Going
+from kit.games.flames_of_war.reaching import way_to, way_towards
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import Point
 from kit.table import paths
@@ -35,6 +36,10 @@ def in_formation(
         route = _stopped(battle, stand, _path(stand, *abreast, end), facing, double, settled)
         if via and any(movement.route_objections(battle, stand, route, double)):
             route = _stopped(battle, stand, _path(stand, *via, end), facing, double, settled)
+        elif not via and _wants_another_way(battle, stand, route, end, double):
+            beyond = not battle.table.shape.covers(shapely.points(end))
+            if way := way_to(battle, stand, _just_inside(battle, end) if beyond else end, double):
+                route = _stopped(battle, stand, (*way, *[end] * beyond), facing, double, settled)
         routes.append(route)
         settled += [] if route.leaves else [arrived(stand, route)]
     return tuple(routes)
@@ -47,8 +52,9 @@ def towards(
     settled = {stand.name: stand for stand in battle.on_table()}
     routes = []
     for stand in sorted(teams, key=lambda each: goal.distance(battle.base(each))):
-        nearest = shapely.shortest_line(shapely.points(via[-1] if via else stand.at), goal).coords[1]
-        path = _path(stand, *via, nearest)
+        path = _path(stand, *via, _nearest(goal, via[-1] if via else stand.at))
+        if not via and _is_hindered(battle, stand, path, goal) and (way := way_towards(battle, stand, goal)):
+            path = _path(stand, *way[1:], _nearest(goal, way[-1]))
         if short:
             path = paths.cut(path, _range(battle, stand, path, double)[0])
         routes.append(route := _stopped(battle, stand, path, None, double, list(settled.values()), short))
@@ -56,6 +62,45 @@ def towards(
         if route.leaves:
             del settled[stand.name]
     return tuple(routes)
+
+
+def up_to(battle: Battle, stand: Stand, point: Point) -> Route:
+    """Straight for a point, until the team's base meets another or a barrier."""
+
+    def blocked(path: Path) -> bool:
+        there = arrived(stand, along(stand, path))
+        overhangs = battle.table.overhangs(stand.name, battle.base(there))
+        return any(overhangs) or any(movement.standing_objections(battle, there, battle.on_table()))
+
+    return along(stand, paths.furthest_clear(_path(stand, point), blocked, movement.radius(battle, stand)))
+
+
+def fleeing(battle: Battle, stand: Stand, direction: Point) -> Route:
+    """A full move in a direction, given as a step of 1, or as much of it as there is room for."""
+    full = movement.allowance(battle, stand.team.mobility, battle.rules.open_ground)
+    path = _path(stand, carried(stand.at, (direction[0] * full, direction[1] * full)))
+    return up_to(battle, stand, paths.cut(path, _range(battle, stand, path, double=False)[0])[-1])
+
+
+def _nearest(goal: Geometry, point: Point) -> Point:
+    x, y = shapely.get_coordinates(shapely.shortest_line(shapely.points(point), goal))[1].tolist()
+    return x, y
+
+
+def _just_inside(battle: Battle, point: Point) -> Point:
+    return _nearest(battle.table.shape.buffer(-10 * TOLERANCE), point)
+
+
+def _is_hindered(battle: Battle, stand: Stand, path: Path, goal: Geometry) -> bool:
+    """Whether anything but the goal itself slows or bars a path."""
+    zones = (zone for _, zone in movement.crossings(battle, stand, path) if zone.piece.shape is not goal)
+    return any(zone.going(stand.team) not in (Going.ROAD, Going.CROSS_COUNTRY) for zone in zones)
+
+
+def _wants_another_way(battle: Battle, stand: Stand, route: Route, end: Point, double: bool) -> bool:
+    """Whether the straight route is illegal, or was stopped short of its end."""
+    stopped = not route.leaves and dist(route.path[-1], end) > TOLERANCE
+    return not stand.hindrance and (stopped or any(movement.route_objections(battle, stand, route, double)))
 
 
 def _path(stand: Stand, *points: Point) -> Path:
@@ -72,7 +117,7 @@ def _range(battle: Battle, stand: Stand, path: Path, double: bool) -> tuple[floa
 
     limit = left(movement.worst_going(battle, stand, path, ()))
     for distance, zone in movement.crossings(battle, stand, path):
-        going = zone.going(stand.team.arm)
+        going = zone.going(stand.team)
         if going.is_rough and distance <= limit:
             if distance > max(left(going), 0):
                 nose = battle.size(stand.team)[1] / 2 - movement.radius(battle, stand)
@@ -104,10 +149,19 @@ def _stopped(
         stopping = (short or zone.uncharted for zone in movement.barriers_under(battle, there))
         return any(stopping) or bool(movement.bases_under(battle, there, settled))
 
-    if len(path) == 1 or not blocked(path):
+    def fits(facing: float | None) -> bool:
+        there = arrived(stand, along(stand, path, facing))
+        overhangs = battle.table.overhangs(stand.name, battle.base(there))
+        return not (blocked(path, facing) or movement.barriers_under(battle, there) or any(overhangs))
+
+    if len(path) == 1 or (not blocked(path) if short or facing is not None else fits(None)):
         return along(stand, path, facing)
-    if facing is None and paths.length(path) < 2 * max(battle.size(stand.team)) and not blocked(path, stand.facing):
-        return along(stand, path, stand.facing)  # a shuffle with no room to turn
+    if facing is None and not short:
+        # With no room to face the way it went, it takes the nearest facing that leaves it where it was put.
+        ahead = along(stand, path).facing
+        others = (stand.facing, *(ahead + side * turn for turn in range(10, 91, 10) for side in (1, -1)))
+        if (found := next(filter(fits, others), None)) is not None:
+            return along(stand, path, found)
     return along(stand, paths.furthest_clear(path, blocked, movement.radius(battle, stand)), facing)
 
 

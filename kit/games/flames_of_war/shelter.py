@@ -7,7 +7,7 @@ from typing import NamedTuple
 import shapely
 
 from kit.games.flames_of_war.battle import B, Battle, Phase
-from kit.games.flames_of_war.ratings import Arm, Sheltered
+from kit.games.flames_of_war.ratings import Arm
 from kit.games.flames_of_war.troops import Stand
 from kit.play.actions import Action
 from kit.play.checked import checked
@@ -23,18 +23,8 @@ class Shelter(NamedTuple):
 
 def shelter(battle: Battle, stand: Stand) -> Shelter:
     """What a team gets from its foxhole, the night, and the ground under its centre, wherever the enemy is."""
-    infantry = stand.team.arm is Arm.INFANTRY
-    counts = {
-        Sheltered.NOBODY: False,
-        Sheltered.STATIONARY_INFANTRY: infantry and not stand.moved,
-        Sheltered.INFANTRY: infantry,
-        Sheltered.ALL_TEAMS: True,
-    }
-    lies = [zone.lie for zone in battle.ground.under(shapely.points(stand.at))]
-    return Shelter(
-        concealed=stand.dug_in or battle.night or any(counts[lie.conceals] for lie in lies),
-        bulletproof=stand.dug_in or any(counts[lie.bulletproof] for lie in lies),
-    )
+    concealed, bulletproof = battle.ground.shelter(stand.at, stand.team.arm, stationary=not stand.moved)
+    return Shelter(concealed or stand.dug_in or battle.night, bulletproof or stand.dug_in)
 
 
 def digging_objections(battle: Battle, stand: Stand) -> Iterator[Objection]:

@@ -20,6 +20,7 @@ def conditions(battle: Battle, stand: Stand) -> list[str]:
         "Concealed": concealed,
         "in Bulletproof Cover": bulletproof,
         f"moved {battle.show(stand.progress.distance)}": stand.moved,
+        "fired": stand.progress.fired,
         "At the Double": stand.progress.doubled,
         stand.progress.spent: bool(stand.progress.spent),
     }

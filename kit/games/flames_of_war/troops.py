@@ -32,6 +32,7 @@ class Progress:
     doubled: bool = False
     nearest_enemy: Number | None = None
     tested: tuple[str, ...] = ()  # bog and minefield tests passed, which last the turn
+    fired: bool = False
     spent: str = ""  # why it may do no more: "tried to chart Wadi Zem"
 
 
@@ -82,6 +83,8 @@ class Command:
     pinned: bool = False
     shaken: bool = False  # it has lost a team in this step
     area: str = ""
+    hits: int = 0  # taken in this turn
+    sighting: Number | None = None  # how far it has rolled to see, in this turn of a night
 
     @property
     def name(self) -> str:

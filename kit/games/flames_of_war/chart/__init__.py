@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from kit.games.flames_of_war.assault import Assault
 from kit.games.flames_of_war.casualties import Casualty, Pin
 from kit.games.flames_of_war.chart.charting import Chart, Enter, Escape
-from kit.games.flames_of_war.chart.deploying import ChooseEdge, Deploy, RandomDeployment
+from kit.games.flames_of_war.chart.deploying import ChooseEdge, Deploy, Garrison, RandomDeployment
 from kit.games.flames_of_war.chart.house_rules import HouseRules
 from kit.games.flames_of_war.chart.light import light_changed
 from kit.games.flames_of_war.chart.placing import (
@@ -23,15 +24,16 @@ from kit.games.flames_of_war.chart.scoring import score
 from kit.games.flames_of_war.chart.turns import ChooseTime, EndStep, EndTurn, StartTurn
 from kit.games.flames_of_war.moves import Move
 from kit.games.flames_of_war.shelter import DigIn
+from kit.games.flames_of_war.shooting import Shoot
 from kit.play.actions import AmendRules
 
 if TYPE_CHECKING:
     from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
 
 __all__ = [
-    "AmendRules", "CallUp", "Casualty", "Chart", "ChooseEdge", "ChooseTime", "DeclarePoints", "Define", "Deploy",
-    "DigIn", "EndStep", "EndTurn", "Enter", "Escape", "HouseRules", "Move", "Muster", "Pin", "PlaceHazard",
-    "PlaceTerrain", "Raid", "RandomDeployment", "Remove", "RollOff", "Shift", "StartTurn",
+    "AmendRules", "Assault", "CallUp", "Casualty", "Chart", "ChooseEdge", "ChooseTime", "DeclarePoints", "Define",
+    "Deploy", "DigIn", "EndStep", "EndTurn", "Enter", "Escape", "Garrison", "HouseRules", "Move", "Muster", "Pin",
+    "PlaceHazard", "PlaceTerrain", "Raid", "RandomDeployment", "Remove", "RollOff", "Shift", "Shoot", "StartTurn",
     "check_hazard", "desk", "example", "light_changed", "score",
 ]  # fmt: skip
 

@@ -1,15 +1,19 @@
 """The areas that teams are set down in: table quarters, reserves' entries, and a village's doorsteps."""
 
+from functools import reduce
+
 import shapely
+from shapely import Geometry
 
 from kit.games.flames_of_war.chart.house_rules import Entry, Quarter
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.formations import Area
+from kit.games.flames_of_war.fortress import FORT
 from kit.table.geometry import centre_of, heading
 from kit.table.table import Edge, Table
 
 FROM_A_BUILDING = 2
-VILLAGE = "village: "
+VILLAGE, COURTYARD = "village: ", "courtyard: "
 
 _QUARTERS, _ENTRIES = frozenset(Quarter), frozenset(Entry)
 
@@ -26,6 +30,9 @@ def area_named(state: State, name: str) -> Area:
         return _quarter(state, Quarter(name))
     if name in _ENTRIES:
         return _entry(state, Entry(name))
+    if name.startswith(COURTYARD):
+        fort = state.table[name.removeprefix(COURTYARD)]
+        return Area(f"the courtyard of {fort.name}", shapely.union_all(fort.shapes_of("floor")), fort.centre, 0)
     village = state.table[name.removeprefix(VILLAGE)]
     reach = FROM_A_BUILDING * state.inch
     doorsteps = shapely.union_all(village.shapes_of("building")).buffer(reach)
@@ -40,9 +47,13 @@ def _quarter(state: State, quarter: Quarter) -> Area:
     table = state.table
     if quarter is Quarter.ANY:
         home = next(each for each in Quarter if state.escape_edge and state.escape_edge in each)
-        return _quarter(state, home)._replace(name="the table", shape=table.shape)
+        return _quarter(state, home)._replace(name="the table", shape=_outside_forts(table, table.shape))
     shape = shapely.MultiPoint([_corner(table, quarter), centre_of(table.shape)]).envelope
-    return Area(f"the {quarter}", shape, centre_of(shape), 180 if "east" in quarter else 0)
+    return Area(f"the {quarter}", _outside_forts(table, shape), centre_of(shape), 180 if "east" in quarter else 0)
+
+
+def _outside_forts(table: Table, shape: Geometry) -> Geometry:
+    return reduce(shapely.difference, (piece.shape for piece in table if piece.kind == FORT), shape)
 
 
 def _entry(state: State, entry: Entry) -> Area:

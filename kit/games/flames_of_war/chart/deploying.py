@@ -6,18 +6,19 @@ from itertools import cycle
 
 import shapely
 
-from kit.games.flames_of_war.chart.areas import area_named, short_edges
+from kit.games.flames_of_war.chart.areas import COURTYARD, area_named, short_edges
 from kit.games.flames_of_war.chart.house_rules import Quarter
 from kit.games.flames_of_war.chart.state import Stage, State
 from kit.games.flames_of_war.command_distance import escort, in_reach, main_body, out_of_command, stragglers
 from kit.games.flames_of_war.formations import draw_up
+from kit.games.flames_of_war.fortress import FORT
 from kit.games.flames_of_war.movement import standing_objections
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.troops import Fate, Stand
 from kit.play.actions import Action
 from kit.play.checked import Number, Point, checked
 from kit.play.dice import Dice
-from kit.play.names import listed
+from kit.play.names import choose, listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry import carried, middle
 from kit.table.table import Edge
@@ -57,7 +58,7 @@ class RandomDeployment(Action[State]):
 
     def objections(self, state: State) -> tuple[()]:
         state.require_stage("Random Deployment", Stage.DEPLOYMENT)
-        if state.on_table():
+        if state.on_table(Side.ATTACKER):
             raise impossible("Out of turn", "The quarters are rolled. Arrange the platoons, then end the step.")
         return ()
 
@@ -71,8 +72,36 @@ class RandomDeployment(Action[State]):
         return state
 
     def describe(self, before: State, after: State) -> str:
-        rolled = (f"{each.name}, {each.area}" for each in after.commands if each.area and not each.platoon.independent)
+        platoons = (each.name for each in after.force(Side.ATTACKER).platoons if not each.independent)
+        rolled = (f"{each.name}, {each.area}" for each in map(after.command, platoons))
         return f"The raiders deploy: {'; '.join(rolled)}."
+
+
+@checked
+class Garrison(Action[State]):
+    """Under a house rule, start one of the defender's platoons in the courtyard of the table's fort."""
+
+    platoon: str
+
+    def resolved(self, state: State) -> "Garrison":
+        state.require_stage("Garrisoning a fort", Stage.DEPLOYMENT)
+        if not any(piece.kind == FORT for piece in state.table):
+            raise impossible("The fort", "This table has no fort. Add one in the table designer.")
+        waiting = [each.name for each in state.force(Side.DEFENDER).platoons if not state.members(each.name)]
+        return Garrison(choose(self.platoon, waiting, "platoon in reserve"))
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        if not state.rules.fort_garrison:
+            yield Objection("Reserves", "All the defender's platoons start in reserve, unless fort_garrison is on.")
+        elif garrison := state.on_table(Side.DEFENDER):
+            yield Objection("The fort", f"Only one platoon may start in the fort, and {garrison[0].platoon} has.")
+
+    def apply(self, state: State, dice: Dice) -> State:
+        fort = next(piece for piece in state.table if piece.kind == FORT)
+        return set_down(state, self.platoon, COURTYARD + fort.name)
+
+    def describe(self, before: State, after: State) -> str:
+        return f"{self.platoon} garrisons the fort."
 
 
 @checked
@@ -115,7 +144,7 @@ class Deploy(Action[State]):
 
 def deployment_objections(state: State) -> Iterator[Objection]:
     """Why the raiders may not stay as they are deployed."""
-    if not state.on_table():
+    if not state.on_table(Side.ATTACKER):
         raise impossible("Out of turn", "The raiders are not on the table yet. Roll for Random Deployment first.")
     quarters = [area_named(state, quarter) for quarter in Quarter if quarter is not Quarter.ANY]
     for platoon in state.force(Side.ATTACKER).platoons:

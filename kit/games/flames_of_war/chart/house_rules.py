@@ -42,6 +42,7 @@ class HouseRules(CoreRules):
 
     adjacent: Annotated[Inches, Field(ge=0.02)] = assumed(0.1, "A base this near a hazard may chart it")
     enter_uncharted: bool = assumed(False, "Teams may drive into an uncharted hazard, which then scores nothing")
+    fort_garrison: bool = assumed(False, "The defender may start one platoon inside a fort on the table")
     faces_deployment: Annotated[tuple[Quarter, ...], Six] = assumed(
         (*Quarter, Quarter.ANY),
         "Random Deployment's faces; which of 1 to 4 is which quarter is the assumed part",

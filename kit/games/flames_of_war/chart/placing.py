@@ -20,6 +20,7 @@ from kit.play.dice import Dice
 from kit.play.names import choose, require_unique
 from kit.play.objections import Illegal, Objection, impossible
 from kit.table.geometry import overlap
+from kit.table.markers import MARKERS, terrain_of
 from kit.table.table import Piece, Table
 from kit.table.units import TOLERANCE
 
@@ -52,7 +53,7 @@ def _objections(others: Table, piece: Piece, rules: HouseRules, mission: bool) -
                 f"{piece.name} is {unit.show(margin, needed)} from the {edge} edge; hazards need {unit.show(needed)}."
             )
             yield Objection("Placing hazards", message, piece.shape.intersection(others.edge(edge).buffer(needed)))
-    for other in others:
+    for other in terrain_of(others) if piece.kind not in MARKERS else ():
         if HAZARDS & {piece.kind, other.kind} and (shared := overlap(piece.shape, other.shape)):
             depth = unit.show(2 * shapely.maximum_inscribed_circle(shared).length, 0)
             message = f"{piece.name} overlaps {other.name} by {depth}; a hazard may only touch (assumed)."
@@ -63,7 +64,7 @@ def _objections(others: Table, piece: Piece, rules: HouseRules, mission: bool) -
 def hazard_area(table: Table) -> Geometry:
     """Where a hazard may lie."""
     inside = table.shape.buffer(-FROM_THE_EDGES * inch(table.unit))
-    return inside.difference(shapely.union_all([piece.shape for piece in table]))
+    return inside.difference(shapely.union_all([piece.shape for piece in terrain_of(table)]))
 
 
 def placer(state: State) -> Side:
@@ -72,7 +73,9 @@ def placer(state: State) -> Side:
 
 def readied(table: Table, piece: Piece, rules: HouseRules) -> Piece:
     """A piece with its kind spelt as the rules spell it, and any banks, gaps or buildings that it lacks."""
-    return furnished(replace(piece, kind=choose(piece.kind, KINDS, "kind of terrain")), table.unit, rules)
+    return furnished(
+        replace(piece, kind=choose(piece.kind, [*KINDS, *sorted(MARKERS)], "kind of terrain")), table.unit, rules
+    )
 
 
 @checked

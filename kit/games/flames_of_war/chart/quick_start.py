@@ -37,7 +37,7 @@ def next_action(state: State, luck: random.Random) -> Action[State]:
             return placing.PlaceHazard(_hazard(state, luck))
         case Stage.EDGE:
             return ChooseEdge(luck.choice(short_edges(state.table)))
-        case Stage.DEPLOYMENT if not state.on_table():
+        case Stage.DEPLOYMENT if not state.on_table(Side.ATTACKER):
             return RandomDeployment()
         case Stage.TIME:
             return ChooseTime(luck.choice(list(TimeOfDay)))

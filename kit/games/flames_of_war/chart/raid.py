@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kit.draw.scene import Pictured, Scene
+from kit.games.flames_of_war.assault import Assault
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.casualties import Casualty, Pin
 from kit.games.flames_of_war.chart import placing, planning, quick_start, scoring
 from kit.games.flames_of_war.chart.areas import area_named
 from kit.games.flames_of_war.chart.charting import Chart, Enter, Escape
-from kit.games.flames_of_war.chart.deploying import ChooseEdge, Deploy, RandomDeployment
+from kit.games.flames_of_war.chart.deploying import ChooseEdge, Deploy, Garrison, RandomDeployment
 from kit.games.flames_of_war.chart.drawing import raid_scene
 from kit.games.flames_of_war.chart.house_rules import HouseRules
 from kit.games.flames_of_war.chart.reserves import CallUp
@@ -21,6 +22,7 @@ from kit.games.flames_of_war.forces import Force
 from kit.games.flames_of_war.hazards import HAZARDS, findings_of
 from kit.games.flames_of_war.moves import Move
 from kit.games.flames_of_war.shelter import DigIn
+from kit.games.flames_of_war.shooting import Shoot
 from kit.games.flames_of_war.status import conditions
 from kit.play.actions import Action
 from kit.play.checked import checked
@@ -66,8 +68,8 @@ class Raid(Game[State], Pictured):
     actions = (
         *(planning.Muster, planning.RollOff, planning.DeclarePoints),
         *(placing.PlaceHazard, placing.PlaceTerrain, placing.Shift, placing.Remove, placing.Define),
-        *(ChooseEdge, RandomDeployment, Deploy, ChooseTime),
-        *(StartTurn, CallUp, Chart, Enter, Move, DigIn, Escape, Casualty, Pin, EndStep, EndTurn),
+        *(ChooseEdge, RandomDeployment, Garrison, Deploy, ChooseTime),
+        *(StartTurn, CallUp, Chart, Enter, Move, DigIn, Escape, Shoot, Assault, Casualty, Pin, EndStep, EndTurn),
     )
 
     def __init__(

@@ -39,7 +39,8 @@ def rolls_due(state: State) -> list[str]:
 def _begun(state: State, turn: int, side: Side) -> State:
     """The start of a side's turn. A Starting step with nothing to roll passes by itself."""
     stands = tuple(replace(each, progress=Progress()) if each.side is side else each for each in state.stands)
-    state = replace(state, turn=turn, side=side, stands=stands)
+    commands = tuple(replace(c, hits=0, sighting=None) if c.hits or c.sighting else c for c in state.commands)
+    state = replace(state, turn=turn, side=side, stands=stands, commands=commands)
     return replace(state, phase=Phase.STARTING if rolls_due(state) else Phase.MOVEMENT)
 
 

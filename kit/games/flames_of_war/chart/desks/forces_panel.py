@@ -10,7 +10,7 @@ from kit.desk.form import Form
 from kit.games.flames_of_war.chart.planning import Muster, points_allowed
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.forces import MOST_TEAMS, Force, ForceType, Platoon, Team
-from kit.games.flames_of_war.ratings import Arm, Base, Mobility, Motivation, Side, Skill
+from kit.games.flames_of_war.ratings import Arm, Base, Mobility, Motivation, Side, Skill, Weapon
 from kit.play.checked import whole_number
 from kit.play.names import unused
 
@@ -99,6 +99,7 @@ def _edit_teams(form: Form, team: Team, count: int, put: Callable[[Team, int], o
     with form.row():
         form.choice("", Mobility, team.mobility, lambda mobility: put(Team(team.name, mobility), count))
         form.choice("Base", Base, team.footprint, _setter(change, "base"))
+    form.choice("Weapon", Weapon, team.armament, _setter(change, "weapon"))
     if team.arm is Arm.VEHICLE:
         with form.row():
             if form.tick("Armour", team.armour is not None, lambda has: change(armour=1 if has else None)):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from kit.desk.form import Form
 from kit.games.flames_of_war.chart import placing, planning
 from kit.games.flames_of_war.chart.areas import short_edges
-from kit.games.flames_of_war.chart.deploying import ChooseEdge, RandomDeployment
+from kit.games.flames_of_war.chart.deploying import ChooseEdge, Garrison, RandomDeployment
 from kit.games.flames_of_war.chart.desks.battle_panel import fill_grip
 from kit.games.flames_of_war.chart.desks.forces_panel import fill_forces, fill_types
 from kit.games.flames_of_war.chart.state import Stage, State, TimeOfDay
@@ -101,7 +101,11 @@ def _edge(form: Form, desk: "RaidDesk", state: State) -> None:
 
 
 def _deployment(form: Form, desk: "RaidDesk", state: State) -> None:
-    if not state.on_table():
+    if state.rules.fort_garrison:
+        for garrison in (Garrison(platoon.name) for platoon in state.force(Side.DEFENDER).platoons):
+            if not desk.game.objections(garrison):
+                desk.action_button(form, f"Start {garrison.platoon} in the fort", garrison)
+    if not state.on_table(Side.ATTACKER):
         form.say("A die picks a table quarter for each raiding platoon; on 5 or 6 its owner chooses.")
         desk.action_button(form, "Roll for quarters", RandomDeployment(), primary=True)
         return

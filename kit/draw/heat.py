@@ -1,0 +1,27 @@
+"""Heat maps, as bands of one ink."""
+
+import numpy as np
+import shapely
+from contourpy import contour_generator
+
+from kit.draw.scene import Layer, Mark, Role
+
+BANDS = 4
+
+
+def heat_marks(
+    values: np.ndarray, width: float, depth: float, name: str, top: float = 1, ink: str = "violet"
+) -> list[Mark]:
+    """Shading for shares from 0 to `top`, given for a grid of cells whose first row is the southernmost."""
+    rows, columns = values.shape
+    xs, ys = (np.r_[0, (np.arange(n) + 0.5) * side / n, side] for n, side in ((columns, width), (rows, depth)))
+    contours = contour_generator(xs, ys, np.pad(values.astype(float), 1, mode="edge"), fill_type="OuterOffset")
+    marks = []
+    for band in range(BANDS):
+        low, high = top * band / BANDS, top * (band + 1) / BANDS
+        outlines, offsets = contours.filled(max(low, top / 50), high if band < BANDS - 1 else np.inf)
+        ringed = (np.split(points, breaks[1:-1]) for points, breaks in zip(outlines, offsets, strict=True))  # type: ignore[index, arg-type]
+        shape = shapely.MultiPolygon([(rings[0], rings[1:]) for rings in ringed])
+        words = f"{name + ' ' if band == 0 else ''}{100 * low:.0f}–{high:.0%}"
+        marks.append(Mark(shape, Role(words, ink, opacity=0.14 + 0.15 * band, layer=Layer.OVERLAY)))
+    return marks

@@ -1,0 +1,130 @@
+"""One simple round of assault in the open. All of it is assumed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import dist
+
+import shapely
+
+from kit.games.flames_of_war import movement, routes
+from kit.games.flames_of_war.battle import B, Battle, Phase
+from kit.games.flames_of_war.ratings import Arm, Going, Weapon
+from kit.games.flames_of_war.shooting import fire, toll, volleys
+from kit.games.flames_of_war.troops import Fate, Progress, Stand
+from kit.play.actions import Action
+from kit.play.checked import checked
+from kit.play.dice import Dice
+from kit.play.objections import Objection, impossible
+from kit.table import paths
+from kit.table.geometry import carried, heading, middle
+from kit.table.units import TOLERANCE
+
+CONTACT = 0.1  # inches
+SWERVES = (0, 30, -30, 60, -60, 90, -90)
+
+
+def _gap(battle: Battle, stand: Stand, others: Sequence[Stand]) -> float:
+    return min((battle.base(stand).distance(battle.base(other)) for other in others), default=float("inf"))
+
+
+def _unbarred(battle: Battle, stand: Stand, path: paths.Path) -> bool:
+    return all(zone.going(stand.team) is not Going.IMPASSABLE for _, zone in movement.crossings(battle, stand, path))
+
+
+def _charged(battle: Battle, stand: Stand, targets: Sequence[Stand]) -> Stand | None:
+    """The team in contact with the nearest enemy that it can charge, if there is one."""
+    reach = battle.rules.charge_range * battle.inch + TOLERANCE
+    for target in sorted(targets, key=lambda each: dist(each.at, stand.at)):
+        if _gap(battle, stand, [target]) <= CONTACT * battle.inch:
+            return stand
+        if _gap(battle, stand, [target]) <= reach:
+            route = routes.up_to(battle, stand, target.at)
+            there = movement.arrived(stand, route)
+            if _unbarred(battle, stand, route.path) and _gap(battle, there, [target]) <= CONTACT * battle.inch:
+                return replace(there, dug_in=False)
+    return None
+
+
+def _strike(battle: B, strikers: Sequence[Stand], platoon: str, dice: Dice) -> B:
+    """Each team in contact takes a Skill test, and a hit destroys an infantry or gun team that it touches."""
+    for striker in strikers:
+        soft = (each for each in battle.members(platoon) if each.team.arm is not Arm.VEHICLE)
+        victim = next((each for each in soft if _gap(battle, striker, [each]) <= CONTACT * battle.inch), None)
+        if victim and not striker.bailed_out and battle.skill_test(striker, "hit in assault", dice):
+            battle = battle.with_stands([replace(victim, fate=Fate.DESTROYED)])
+    return battle
+
+
+def _broken_off(battle: Battle, stand: Stand, enemies: Sequence[Stand]) -> Stand:
+    """The team a full move away from the enemy, or destroyed if it can't get clear of them."""
+    clear = battle.rules.charge_range * battle.inch
+    away, fresh = heading(middle(each.at for each in enemies), stand.at), replace(stand, progress=Progress())
+    for swerve in () if stand.bogged or stand.bailed_out else SWERVES:
+        route = routes.fleeing(battle, fresh, carried((1, 0), turn=away + swerve))
+        there = replace(movement.arrived(stand, route), dug_in=False)
+        if _unbarred(battle, stand, route.path) and _gap(battle, there, enemies) > clear:
+            return there
+    return stand if _gap(battle, stand, enemies) > clear else replace(stand, fate=Fate.DESTROYED)
+
+
+@checked
+class Assault(Action[Battle]):
+    """A platoon charges another: defensive fire, a Skill test each, and then a blow back or a break-off."""
+
+    platoon: str
+    target: str
+
+    def resolved(self, state: Battle) -> "Assault":
+        state.require("An assault", Phase.ASSAULT)
+        mine, theirs = state.own_teams(self.platoon)[0], state.teams(self.target)[0]
+        if mine.side is theirs.side:
+            raise impossible("Assault", f"{self.target} is on the same side. Pick an enemy.")
+        return Assault(mine.platoon, theirs.platoon)
+
+    def _charge(self, state: B) -> tuple[B, list[str]]:
+        names = []
+        for stand in state.members(self.platoon):
+            able = not (stand.hindrance or stand.progress.doubled)
+            if able and (there := _charged(state, stand, state.members(self.target))):
+                progress = replace(stand.progress, origin=stand.progress.origin or stand.at, spent="assaulted")
+                state = state.with_stands([replace(there, progress=progress)])
+                names.append(stand.name)
+        return state, names
+
+    def objections(self, state: Battle) -> Iterator[Objection]:
+        if not self._charge(state)[1]:
+            mine, theirs = (
+                shapely.union_all([state.base(s) for s in state.members(n)]) for n in (self.platoon, self.target)
+            )
+            line, limit = shapely.shortest_line(mine, theirs), state.rules.charge_range * state.inch
+            within = f"within {state.show(limit)}{state.rules.note('charge_range')}"
+            needs = f"a team {within} that is free to act and has a clear run"
+            raise impossible(
+                "Assault", f"{self.platoon} is {state.show(line.length, limit)} off; a charge needs {needs}.", line
+            )
+        if state.command(self.platoon).pinned:
+            yield Objection("Assault", f"{self.platoon} is pinned down, so it can't charge (assumed).")
+
+    def apply(self, state: B, dice: Dice) -> B:
+        start, (state, chargers) = state, self._charge(state)
+        armed = (each for each in state.members(self.target) if each.team.armament is not Weapon.NONE)
+        firers = [each for each in armed if not (each.bogged or each.bailed_out)]
+        state, hits = fire(
+            state, volleys(state, firers, [state.stand(name) for name in chargers], full_rate=True), dice
+        )
+        left = [state.stand(name) for name in chargers if state.stand(name).on_table]
+        if hits >= state.rules.hits_to_pin:
+            back = (replace(each, at=start.stand(each.name).at, facing=start.stand(each.name).facing) for each in left)
+            return state.with_stands(back).pinning(self.platoon)
+        state = _strike(state, left, self.target, dice)
+        if not left or not (defenders := state.members(self.target)):
+            return state
+        if state.motivation_test(state.command(self.target).platoon, self.target, "strike back", dice):
+            return _strike(state, defenders, self.platoon, dice)
+        for stand in defenders:
+            state = state.with_stands([_broken_off(state, stand, left)])
+        return state
+
+    def describe(self, before: Battle, after: Battle) -> str:
+        fled = any(after.stand(each.name).at != each.at for each in before.members(self.target))
+        return f"{self.platoon} assaults {self.target}{', which breaks off' * fled}.{toll(before, after)}"

@@ -1,0 +1,155 @@
+from fractions import Fraction
+from math import comb
+
+import pytest
+
+from kit.games.flames_of_war import Team, chart
+from kit.games.flames_of_war.battle import Phase
+from tests.games.flames_of_war.raids import CAR, JEEP, RIFLES, TANK, causes, piece, raid_with
+
+GUN = Team("Gun", "light gun")
+
+
+def duel(shooter=JEEP, target=JEEP, gap=10, *pieces, **facts):
+    return raid_with({"A": (shooter, (10, 24)), "Z": (target, (10 + gap, 24))}, *pieces, phase=Phase.SHOOTING, **facts)
+
+
+def first_throw(raid):
+    throw = raid.do(chart.Shoot("A", "Z")).throws[0]
+    return len(throw.faces), throw.needed
+
+
+@pytest.mark.parametrize(("skill", "needed"), [("conscript", "2+"), ("trained", "3+"), ("veteran", "4+")])
+def test_the_targets_rating_sets_the_score(skill, needed):
+    assert first_throw(duel(skill=skill)) == (3, needed)
+
+
+@pytest.mark.parametrize(
+    ("weapon", "reach", "dice"), [("rifle", 16, 1), ("rifle/MG", 16, 2), ("MG", 16, 3), ("heavy MG", 24, 6)]
+)
+def test_the_weapon_table(weapon, reach, dice):
+    team, bases = Team("T", "jeep", weapon=weapon), 34 / 25.4
+    assert first_throw(duel(team, JEEP, reach + bases)) == (dice, "4+" if reach == 16 else "5+")
+    assert f'reaches {reach}"' in causes(duel(team, JEEP, reach + bases + 0.01), chart.Shoot("A", "Z"))
+
+
+def test_concealment_adds_one_and_going_to_ground_another():
+    wood = piece("wood", 18, 20, 24, 28)
+    assert first_throw(duel(JEEP, JEEP, 10, wood, skill="trained")) == (3, "5+")
+    raid = raid_with({"A": (JEEP, (19, 24)), "Z": (JEEP, (10, 24))}, wood, skill="trained")
+    raid.do(chart.Move("A", (20, 24)), dice=[6])
+    raid.do(chart.EndTurn())
+    raid.do(chart.EndStep())
+    assert raid.do(chart.Shoot("Z", "A")).throws[0].needed == "4+"
+    assert "needs 7" in causes(duel(GUN, JEEP, 20, piece("wood", 28, 20, 34, 28)), chart.Shoot("A", "Z"))
+
+
+def test_moving_slows_fire_and_doubling_draws_it():
+    raid = raid_with({"A": (JEEP, (10, 24)), "B": (JEEP, (10, 28)), "Z": (JEEP, (24, 24))})
+    for action in (chart.Move("A", (11, 24)), chart.Move("B", (12, 28), double=True), chart.EndStep()):
+        raid.do(action)
+    assert "At the Double" in causes(raid, chart.Shoot("B", "Z"))
+    assert len(raid.do(chart.Shoot("A", "Z"), dice=[1]).faces) == 1
+    assert "has fired" in causes(raid, chart.Shoot("A", "Z"))
+    raid.do(chart.EndTurn())
+    raid.do(chart.EndStep())
+    assert len(raid.do(chart.Shoot("Z", "B")).throws[0].faces) == 6
+
+
+def test_a_hill_is_named_when_it_is_in_the_way():
+    assert "for Gara is in the way" in causes(
+        duel(JEEP, JEEP, 10, piece("hill", 13, 20, 16, 28, name="Gara")), chart.Shoot("A", "Z")
+    )
+
+
+@pytest.mark.parametrize(
+    ("target", "dice", "fate", "bailed"),
+    [
+        (RIFLES, [3], "on the table", False),
+        (RIFLES, [2], "destroyed", False),
+        (JEEP, [5], "on the table", False),
+        (GUN, [4], "destroyed", False),
+        (TANK, [4], "on the table", False),
+        (TANK, [3, 4], "on the table", True),
+        (TANK, [3, 3], "on the table", False),
+        (TANK, [2, 4], "destroyed", False),
+        (TANK, [2, 3], "on the table", True),
+    ],
+)
+def test_saves_against_a_gun_of_anti_tank_6_and_firepower_4(target, dice, fate, bailed):
+    raid = duel(GUN, target)
+    raid.do(chart.Shoot("A", "Z"), dice=[6, 1, *dice])
+    assert (raid.state.stand("Z").fate, raid.state.stand("Z").bailed_out) == (fate, bailed)
+
+
+def test_bulletproof_cover_needs_a_firepower_test_too():
+    odds = chart.Shoot("A", "Z").odds(duel(RIFLES, RIFLES, 10, piece("building", 18, 22, 22, 26)).state)
+    assert odds.destroyed[1] == Fraction(1, 6) * Fraction(2, 6) * Fraction(1, 6)
+
+
+def test_five_hits_in_a_step_pin():
+    raid = raid_with({"A": (JEEP, (10, 24), (10, 26)), "Z": (TANK, (20, 24))}, phase=Phase.SHOOTING)
+    assert chart.Shoot("A", "Z").odds(raid.state).pinned == Fraction(comb(6, 5) + 1, 2**6)
+    raid.do(chart.Shoot("A 1", "Z"), dice=[6, 6, 6, 1, 1, 1])
+    assert not raid.state.command("Z").pinned
+    raid.do(chart.Shoot("A 2", "Z"), dice=[6, 6, 1, 1, 1])
+    assert raid.state.command("Z").pinned
+
+
+def test_at_night_a_platoon_sees_a_die_times_four_and_every_muzzle_flash():
+    raid = duel(gap=12, night=True, skill="conscript")
+    assert "can't see" in raid.do(chart.Shoot("A", "Z"), dice=[2]).entry.line
+    assert 'tonight it sees 8"' in causes(raid, chart.Shoot("A", "Z"))
+    raid.undo()
+    assert raid.do(chart.Shoot("A", "Z"), dice=[3, 1, 1, 1]).throws[1].needed == "4+"
+    raid.do(chart.EndTurn())
+    raid.do(chart.EndStep())
+    assert raid.do(chart.Shoot("Z", "A"), dice=[1, 1, 1, 1]).throws[1].needed == "3+"
+
+
+@pytest.mark.parametrize(
+    ("shooter", "target", "night"), [(JEEP, JEEP, False), (GUN, CAR, False), (RIFLES, RIFLES, True)]
+)
+def test_the_odds_equal_every_way_that_the_action_can_go(shooter, target, night):
+    troops = {"A": (shooter, (10, 24), (4, 27)), "Z": (target, (20, 24), (24, 21))}
+    raid, shot = raid_with(troops, phase=Phase.SHOOTING, night=night), chart.Shoot("A", "Z")
+    assert shot.odds(raid.state).destroyed == raid.odds(shot, lambda state: 2 - len(state.members("Z")))
+    assert shot.odds(raid.state).hits == raid.odds(shot, lambda state: state.command("Z").hits)
+
+
+def brawl(defenders=RIFLES, *pieces, gap=4):
+    troops = {"A": (RIFLES, (10, 24)), "B": (JEEP, (3, 3)), "Z": (defenders, (10 + gap, 24))}
+    return raid_with(troops, *pieces, phase=Phase.ASSAULT)
+
+
+@pytest.mark.parametrize(
+    ("dice", "fates"),
+    [
+        ([1, 3], ["on the table", "destroyed"]),
+        ([4, 2], ["destroyed", "on the table"]),
+        ([1, 2, 4, 3], ["destroyed", "on the table"]),
+        ([1, 2, 4, 2], ["on the table", "on the table"]),
+    ],
+)
+def test_a_round_of_assault(dice, fates):
+    raid = brawl()
+    raid.do(chart.Assault("A", "Z"), dice=dice)
+    assert [raid.state.stand(name).fate for name in "AZ"] == fates
+
+
+def test_defenders_who_lose_heart_break_off_or_die():
+    raid = brawl()
+    raid.do(chart.Assault("A", "Z"), dice=[1, 2, 3])
+    assert raid.state.stand("Z").at == pytest.approx((20, 24))
+    raid = brawl(
+        GUN, piece("building", 15, 0, 30, 48), piece("building", 0, 26, 15, 30), piece("building", 0, 18, 15, 22)
+    )
+    raid.do(chart.Assault("A", "Z"), dice=[1, 1, 2, 3])
+    assert raid.state.stand("Z").fate == "destroyed"
+
+
+def test_five_hits_stop_an_assault_and_four_inches_is_its_reach():
+    raid = brawl(Team("HMG", "man-packed gun"))
+    raid.do(chart.Assault("A", "Z"), dice=[6] * 5 + [1] + [6] * 5)
+    assert (raid.state.stand("A").at, raid.state.command("A").pinned) == ((10, 24), True)
+    assert 'is 4.1" off' in causes(brawl(gap=4.1 + 32 / 25.4), chart.Assault("A", "Z"))
