@@ -1,0 +1,1 @@
+"""Mortem et Gloriam terrain on screen."""

@@ -1,0 +1,60 @@
+"""The Types tab, which is the catalogue, and the Odds tab, which is the forecast."""
+
+from functools import partial
+
+from kit.desk.form import Form
+from kit.draw.scene import Scene
+from kit.games.mortem.allowance import entry, offered, summary
+from kit.games.mortem.drawing import sectored_scene
+from kit.games.mortem.outlook import GOINGS, Forecast, forecast
+from kit.games.mortem.state import State
+from kit.games.mortem.terrain import Player, Territory
+
+ALL, EITHER = "any", "either"
+
+
+def fill_types(form: Form, state: State) -> None:
+    with form.row():
+        territory = form.choice("In", [ALL, *Territory], state.battlefield.territory)
+        role = form.choice("For", [EITHER, *Player])
+    lands = list(Territory) if territory == ALL else [Territory(territory)]
+    rows = []
+    for kind in offered(None if territory == ALL else territory, None if role == EITHER else role, state.rules):
+        facts = entry(kind, lands, state.rules)
+        small_print = "; ".join(str(facts[key]) for key in ("limits", "note") if facts[key])
+        rows.append((kind.title().replace(" ", "\N{NO-BREAK SPACE}"), f"{summary(kind)}\n{small_print}"))
+    form.table(rows)
+
+
+class Outlook:
+    """The latest forecast, which is shown for as long as it is of the desk's battlefield."""
+
+    def __init__(self) -> None:
+        self.going = "rough or difficult"
+        self._latest: Forecast | None = None
+
+    def _current(self, state: State) -> Forecast | None:
+        start = self._latest.start if self._latest else None
+        return self._latest if start and (start.battlefield, start.rules) == (state.battlefield, state.rules) else None
+
+    def scene(self, state: State) -> Scene:
+        current = self._current(state)
+        return current.scene(self.going) if current else sectored_scene(state)
+
+    def fill(self, form: Form, state: State, own: bool) -> None:
+        field = state.battlefield
+        collection = state.collection if own and state.collection else None
+        form.heading(f"{field.territory.capitalize()}, {field.density}")
+        tables = form.choice("Tables", (50, 200, 1000))
+
+        def lay() -> None:
+            self._latest = forecast(**vars(field), tables=tables, collection=collection, rules=state.rules)
+
+        form.button("Lay them all", lay, primary=True)
+        if current := self._current(state):
+            form.choice("Shade", GOINGS, self.going, partial(setattr, self, "going"))
+            form.say(repr(current))
+            form.chart(current.chart, 150)
+        else:
+            form.say("Lay many tables to see where bad going tends to fall, and how much open frontage is left.")
+            form.say("A hundred take a few seconds.", "faint")

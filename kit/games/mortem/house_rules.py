@@ -1,0 +1,120 @@
+"""The values that placing terrain needs and the terrain sheet doesn't print. Distances are base widths (BW)."""
+
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import Field
+
+from kit.files.disk import FilePath
+from kit.files.toml_rules import read_rules
+from kit.play.house_rules import Rules, assumed, published
+from kit.play.names import Name
+
+Widths = Annotated[float, Field(ge=0, le=20)]
+Score = Annotated[int, Field(ge=1, le=7)]
+Count = Annotated[int, Field(ge=0, le=8)]
+Centimetres = Annotated[float, Field(ge=10, le=2000)]
+
+
+class Density(Name):
+    VERY_DENSE = "very dense"
+    DENSE = "dense"
+    NORMAL = "normal"
+    OPEN = "open"
+    VERY_OPEN = "very open"
+
+    @property
+    def key(self) -> str:
+        """The house rule that holds its quota."""
+        return self.name.lower()
+
+
+class Sector(Name):
+    """As the placer sees it."""
+
+    LEFT = "left"
+    CENTRE = "centre"
+    RIGHT = "right"
+
+
+class Quota(NamedTuple):
+    """Compulsory pieces in all, and optional ones for each player."""
+
+    rough: Count
+    difficult: Count
+    optional: Count
+
+
+class Extent(NamedTuple):
+    width: Centimetres
+    depth: Centimetres
+
+
+_QUOTA = "compulsory Rough (or Open Area) and Difficult pieces in all; optional pieces each"
+_TABLE = "table in cm with 40 mm bases, from the next table on; other bases scale it"
+
+
+class HouseRules(Rules):
+    """Every published or assumed value in the terrain procedure. Give the ones that differ.
+
+    >>> HouseRules(spacing=3)
+    HouseRules(spacing=3.0)
+    """
+
+    very_dense: Quota = published(Quota(2, 2, 3), f"Very Dense: {_QUOTA}")
+    dense: Quota = published(Quota(1, 2, 2), f"Dense: {_QUOTA}")
+    normal: Quota = assumed(Quota(1, 1, 2), f"Normal: {_QUOTA}")
+    open: Quota = assumed(Quota(1, 0, 2), f"Open: {_QUOTA}")
+    very_open: Quota = assumed(Quota(0, 0, 1), f"Very Open: {_QUOTA}")
+
+    maximus_table: Extent = published(Extent(180, 120), f"The Maximus {_TABLE}")
+    magna_table: Extent = published(Extent(121.92, 91.44), f"The Magna {_TABLE}")
+    pacto_table: Extent = assumed(Extent(91.44, 60.96), f"The Pacto {_TABLE}")
+
+    any_angle: bool = assumed(True, "The size squares may lie at any angle, not just square to the outline")
+    limit_is_legal: bool = assumed(True, "A piece exactly on a size limit is legal")
+    wooded_mountains: bool = assumed(True, "Forest and Jungle allow Mountains, as the sheet's summary says")
+    desert_settlements: bool = assumed(False, "Desert allows any number of Settlements, not just the defender's one")
+    special_compulsory: bool = assumed(False, "Special terrain may be a compulsory piece, by its going")
+
+    water_width: Annotated[Widths, Field(ge=1)] = published(6, "A deep-water flank is at most this wide, in BW")
+    river_width: Annotated[Widths, Field(ge=0.2)] = assumed(2, "A scenario's river is this wide, in BW")
+    stream_width: Annotated[Widths, Field(ge=0.2)] = assumed(1, "A scenario's stream is this wide, in BW")
+
+    flank_sector: Annotated[Widths, Field(ge=1)] = published(10, "Each flank sector is this wide, in BW")
+    faces_sector: Annotated[tuple[Sector, ...], Field(min_length=6, max_length=6)] = published(
+        tuple(sector for sector in Sector for _ in range(2)), "The sector die's faces, from the placer's side"
+    )
+    odd_touches_edge: bool = published(True, "On an odd sector roll the piece must touch a table edge")
+    shore_is_edge: bool = assumed(True, "The shore of a deep-water flank counts as a table edge")
+    wholly_in_sector: bool = assumed(True, "All of a piece lies in its sector, not just its centre")
+    spacing: Widths = published(2, "Pieces start at least this far apart, in BW")
+    touch_deep_water: bool = published(True, "Pieces may touch deep water")
+    turn_step: Annotated[int, Field(ge=5, le=90)] = assumed(
+        30, "A piece has no room if it fits at no turn in steps of this many degrees"
+    )
+
+    shift_roll: Score = published(4, "The opponent may shift a piece on this or more")
+    pivot_roll: Score = published(5, "The opponent may pivot a piece on this or more")
+    remove_roll: Score = published(6, "The opponent may remove a piece on this or more")
+    shift: Widths = published(6, "The longest shift, in BW")
+    one_adjustment: bool = assumed(True, "The opponent shifts or pivots, but not both")
+    moved_keeps_spacing: bool = assumed(False, "A shifted or pivoted piece must keep its spacing")
+    moved_into_centre: bool = assumed(True, "A piece that is barred from the centre may be shifted or pivoted into it")
+
+    edge_depth: Annotated[Widths, Field(gt=0)] = assumed(
+        1, "Troops this near the edge of woods or a fort are on it, and see out, in BW"
+    )
+    hills_mask: bool = assumed(True, "A line right over a hill, between troops that are off it, is across its ridge")
+    rear_zone: Widths = assumed(5, "Terrain this near a long edge doesn't narrow the open frontage, in BW")
+
+    def quota(self, density: Density) -> Quota:
+        quota: Quota = getattr(self, density.key)
+        return quota
+
+    @classmethod
+    def read(cls, path: FilePath) -> Self:
+        """The usual rules, but for the values in a TOML file."""
+        return read_rules(cls, path)
+
+
+USUAL = HouseRules()

@@ -1,0 +1,59 @@
+"""Every slide that takes a shape wholly into a region, as one exact region."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+NOWHERE = shapely.Polygon()
+PARALLEL = 1e-9  # radians
+
+
+def slides_into(free: Geometry, shape: Geometry) -> Geometry:
+    """The offsets at which `free` covers a polygon.
+
+    Their border is traced while a corner of one rubs along an edge of the other. Those tracks cut the plane into
+    faces that are wholly legal or wholly not, so one trial settles each face.
+
+    >>> slides_into(shapely.box(0, 0, 10, 6), shapely.box(0, 0, 4, 4)).bounds
+    (0.0, 0.0, 6.0, 2.0)
+    """
+    low, high = np.reshape(np.subtract(free.bounds, shape.bounds), (2, 2))
+    if free.area < shape.area or (low > high).any():
+        return NOWHERE
+    corners = shapely.get_coordinates(shape.exterior)
+    walls, body = _edges(free, inside_out=True), _edges(shapely.Polygon(-corners))
+    tracks = np.vstack([_rubbing(walls, body), _rubbing(body, walls)])
+    tracks = tracks[((tracks.max(axis=1) >= low - 1e-9) & (tracks.min(axis=1) <= high + 1e-9)).all(axis=1)]
+    faces = shapely.get_parts(shapely.polygonize([shapely.union_all(shapely.linestrings(tracks))]))
+    trials = shapely.polygons(corners + shapely.get_coordinates(shapely.point_on_surface(faces))[:, None])
+    shapely.prepare(free)
+    legal = faces[shapely.covers(free, trials)]
+    return shapely.union_all(legal) if len(legal) else NOWHERE
+
+
+class _Edges(NamedTuple):
+    """A row for each edge, with the solid on its left."""
+
+    ends: np.ndarray
+    headings: np.ndarray
+    turns: np.ndarray  # to the left, from the edge before
+
+
+def _edges(area: Geometry, inside_out: bool = False) -> _Edges:
+    oriented = shapely.orient_polygons(shapely.remove_repeated_points(area), exterior_cw=inside_out)
+    rings = []
+    for ring in shapely.get_rings(shapely.get_parts(oriented)):
+        corners = shapely.get_coordinates(ring)
+        headings = np.arctan2(*np.diff(corners, axis=0).T[::-1])
+        turns = (headings - np.roll(headings, 1) + np.pi) % (2 * np.pi) - np.pi
+        rings.append((np.stack([corners[:-1], corners[1:]], axis=1), headings, turns))
+    return _Edges(*map(np.concatenate, zip(*rings, strict=True)))
+
+
+def _rubbing(rails: _Edges, rider: _Edges) -> np.ndarray:
+    """The tracks of the rider's convex corners along those of the rails that they can touch."""
+    short = (rider.headings - rails.headings[:, None] + PARALLEL) % (2 * np.pi)
+    rail, corner = np.nonzero(short <= rider.turns + 2 * PARALLEL)
+    return np.asarray(rails.ends[rail] + rider.ends[corner, :1])

@@ -1,0 +1,200 @@
+"""Is the hill I made legal? A piece covers the minimum square and fits inside the maximum one."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import shapely
+from shapely import Geometry
+
+from kit.draw.scene import Layer, Mark, Pictured, Role, Scene
+from kit.games.mortem.house_rules import USUAL, HouseRules
+from kit.games.mortem.scale import Scale, scale_of
+from kit.games.mortem.squares import Square, largest_within, smallest_around
+from kit.play.checked import checked
+from kit.play.names import Name, listed
+from kit.play.objections import Objection, impossible
+from kit.table.geometry import centre_of, moved, rectangle, sound
+from kit.table.table import Side
+from kit.table.units import TOLERANCE, Unit
+
+
+class Limits(NamedTuple):
+    """The sides of the minimum and maximum squares, in BW."""
+
+    name: str
+    least: float
+    most: float
+
+
+COMPULSORY, OPTIONAL = Limits("compulsory", 6, 10), Limits("optional", 4, 8)
+
+MAT = (21, 14)  # BW
+SURFACE = Role(fill="table", line="pencil", width=1.5, layer=Layer.GROUND)
+RULING = Role("squares of one base width", line="grid", layer=Layer.GROUND)
+OUTLINE = Role("the piece", "ochre", "earth", width=1.5, opacity=0.85)
+WITHIN = Role("largest square that it covers", "blue", "blue", 2, 0.15, layer=Layer.OVERLAY, text="blue", inline=True)
+AROUND = Role("smallest square that holds it", line="red", width=2, dashed=True, layer=Layer.OVERLAY, text="red")
+
+
+class Figure(Name):
+    RECTANGLE = "rectangle"
+    OVAL = "oval"
+
+
+@checked
+class Measurements:
+    width: Side
+    depth: Side
+    figure: Figure
+
+
+def outline(width: float, depth: float, figure: str = Figure.RECTANGLE) -> Geometry:
+    """A rectangle or an oval of a typed size, in any unit."""
+    typed = Measurements(width, depth, Figure(figure))
+    if typed.figure is Figure.RECTANGLE:
+        return shapely.box(0, 0, typed.width, typed.depth)
+    circle = shapely.Point(0.5, 0.5).buffer(0.5, quad_segs=12)
+    return shapely.transform(circle, lambda corners: corners * (typed.width, typed.depth))
+
+
+def polygon(shape: object) -> Geometry:
+    """One sound outline, which may have holes."""
+    parts = shapely.get_parts(area := sound(shape))
+    if len(parts) > 1 or parts[0].geom_type != "Polygon":
+        mend = "Give one closed outline, such as mortem.outline(30, 22)."
+        raise impossible("Shapes", f"A piece of terrain is one patch, and this is a {area.geom_type}. {mend}")
+    return parts[0]
+
+
+def size_ok(shape: Geometry, compulsory: bool = False, *, rules: HouseRules = USUAL) -> bool:
+    """Whether an outline, measured in BW, is a legal size.
+
+    >>> size_ok(shapely.box(0, 0, 5, 8)), size_ok(shapely.box(0, 0, 5, 8), compulsory=True)
+    (True, False)
+    """
+    return serves(polygon(shape), COMPULSORY if compulsory else OPTIONAL, 1, rules)
+
+
+@lru_cache(maxsize=1024)
+def serves(shape: Geometry, limits: Limits, bw: float, rules: HouseRules) -> bool:
+    """Whether an outline is within some limits, given the length of a BW."""
+    least, most = _lengths(limits, bw, rules)
+    if shape.area < least**2 or _around(shape, rules.any_angle).side > most:
+        return False
+    # Most legal pieces show it at a glance, which spares the search.
+    return (
+        bool(shape.covers(rectangle(centre_of(shape), least, least))) or _within(shape, rules.any_angle).side >= least
+    )
+
+
+def _lengths(limits: Limits, bw: float, rules: HouseRules) -> tuple[float, float]:
+    slack = TOLERANCE if rules.limit_is_legal else -TOLERANCE
+    return limits.least * bw - slack, limits.most * bw + slack
+
+
+_within, _around = lru_cache(maxsize=512)(largest_within), lru_cache(maxsize=512)(smallest_around)
+
+
+def size_up(
+    shape: Geometry, unit: str = Unit.CM, scale: Scale | str = "maximus", rules: HouseRules = USUAL
+) -> "Sizing":
+    """What an outline, measured in cm or inches, can serve as."""
+    return Sizing(in_cm(polygon(shape), Unit(unit)), scale_of(scale), rules)
+
+
+def in_cm(shape: Geometry, unit: Unit) -> Geometry:
+    return shapely.transform(shape, lambda corners: corners * (unit.mm / Unit.CM.mm))
+
+
+@dataclass(frozen=True)
+class Sizing(Pictured):
+    """An outline in centimetres, held against the size squares. A notebook draws it."""
+
+    shape: Geometry
+    scale: Scale
+    rules: HouseRules
+
+    @property
+    def compulsory(self) -> bool:
+        """Whether it serves as compulsory or secure-flank terrain."""
+        return serves(self.shape, COMPULSORY, self.scale.bw, self.rules)
+
+    @property
+    def optional(self) -> bool:
+        return serves(self.shape, OPTIONAL, self.scale.bw, self.rules)
+
+    @property
+    def covers(self) -> Square:
+        """The largest square that it covers, in centimetres."""
+        return _within(self.shape, self.rules.any_angle)
+
+    @property
+    def fits(self) -> Square:
+        """The smallest square that holds it, in centimetres."""
+        return _around(self.shape, self.rules.any_angle)
+
+    def scaling(self, compulsory: bool = False) -> tuple[float, float] | None:
+        """The least and greatest factors that would make it legal, or None if no copy of this shape is."""
+        _, least, most = COMPULSORY if compulsory else OPTIONAL
+        low, high = least * self.scale.bw / self.covers.side, most * self.scale.bw / self.fits.side
+        return (low, high) if low <= high + TOLERANCE else None
+
+    def objections(self, limits: Limits) -> list[Objection]:
+        show, (least, most) = self.scale.show, _lengths(limits, self.scale.bw, self.rules)
+        if serves(self.shape, limits, self.scale.bw, self.rules):
+            return []
+        low, high = limits.least * self.scale.bw, limits.most * self.scale.bw
+        faults = {
+            f"covers a square of {show(self.covers.side, low)}, and must cover {show(low)}": self.covers.side < least,
+            f"needs a square of {show(self.fits.side, high)}, and must fit {show(high)}": self.fits.side > most,
+        }
+        return [Objection("Size", f"As {limits.name} terrain it {fault}.") for fault, found in faults.items() if found]
+
+    @property
+    def uses(self) -> str:
+        return listed(each.name for each in (COMPULSORY, OPTIONAL) if not self.objections(each))
+
+    @property
+    def verdict(self) -> str:
+        return f"Legal as {self.uses} terrain." if self.uses else "Not a legal size."
+
+    def advice(self, limits: Limits) -> str:
+        """The range of scale, in whole per cent that lie inside it where any do."""
+        if (scaling := self.scaling(limits is COMPULSORY)) is None:
+            return "too narrow or hollow at any scale"
+        low, high = (round(100 * factor, 4) for factor in scaling)
+        low, high = (-(-low // 1), high // 1) if -(-low // 1) <= high else (low, high)
+        return f"legal from {low:g}% to {high:g}% scale"
+
+    def __repr__(self) -> str:
+        show = self.scale.show
+        squares = f"It covers a square of {show(self.covers.side)} and fits one of {show(self.fits.side)}."
+        ranges = (f"{each.name.capitalize()}: {self.advice(each)}." for each in (COMPULSORY, OPTIONAL))
+        return "\n".join([f"{self.verdict} {squares}", *ranges])
+
+    def scene(self) -> Scene:
+        """The outline and its two squares, in the middle of a cutting mat."""
+        mat = cutting_mat(self.scale, self.fits.side * 1.5)
+        x, y = self.fits.centre
+        return mat.plus(self.marks((mat.width / 2 - x, mat.depth / 2 - y)))
+
+    def marks(self, by: tuple[float, float] = (0, 0)) -> list[Mark]:
+        return [
+            Mark(moved(self.shape, by), OUTLINE),
+            Mark(moved(self.covers.shape, by), WITHIN, f"covers {self.scale.show(self.covers.side)}"),
+            Mark(moved(self.fits.shape.exterior, by), AROUND, f"fits {self.scale.show(self.fits.side)}"),
+        ]
+
+
+def cutting_mat(scale: Scale, least_depth: float = 0) -> Scene:
+    """A surface ruled in base widths, unless they would be too fine to see."""
+    bw, growth = scale.bw, max(1, least_depth / (MAT[1] * scale.bw))
+    width, depth = (side * bw * growth for side in MAT)
+    scales = ((1 / bw, scale.sign), (1, Unit.CM.sign), (Unit.CM.mm / Unit.INCH.mm, Unit.INCH.sign))
+    mat = Scene(width, depth, (Mark(shapely.box(0, 0, width, depth), SURFACE),), scales)
+    if growth > 5:
+        return mat
+    upright = [[(n * bw, 0), (n * bw, depth)] for n in range(1, int(width / bw + 0.99))]
+    level = [[(0, n * bw), (width, n * bw)] for n in range(1, int(depth / bw + 0.99))]
+    return mat.plus([Mark(shapely.MultiLineString(upright + level), RULING)])
