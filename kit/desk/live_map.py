@@ -21,10 +21,10 @@ class Gesture:
 
     A drop has slid the mark `key` `by` an offset, `via` other offsets, with the pointer ending `at` a point.
     One made by the handle or the keys has a `turn` instead, which may be 0, and one made by a grip of the
-    selection has that `grip`'s number. A sketch has `points`.
+    selection has that `grip`'s number. A sketch has `points`. A drag is a drop that is still in the hand.
     """
 
-    type: Literal["pick", "click", "drop", "sketch", "delete", "undo", "redo"]
+    type: Literal["pick", "click", "drag", "drop", "sketch", "delete", "undo", "redo"]
     key: str = ""
     at: Point | None = None
     by: Point = (0, 0)
@@ -48,6 +48,7 @@ class LiveMap(Bridge):
     selected = traitlets.Unicode().tag(sync=True)
     sketching = traitlets.Bool().tag(sync=True)
     grips = traitlets.Any().tag(sync=True)
+    reports_drags = traitlets.Bool().tag(sync=True)  # for a desk that has `on_drag`
     # It changes with every drawing, so that even a refused drop is answered and snaps back.
     revision = traitlets.Any({"number": 0, "ticket": ""}).tag(sync=True)
 

@@ -15,6 +15,7 @@ from kit.table.table import Piece
 MOST_GRID_LINES = 100
 
 AT_FAULT = Role("objection", line="alert", width=2, dashed=True, layer=Layer.ALERT)
+LANDING = Role(line="ink", dashed=True, layer=Layer.ALERT)
 SNAP_GRID = Role(line="grid", width=0.6, layer=Layer.GROUND)
 
 Painter = Callable[[Piece, float, str, bool], Iterable[Mark]]
@@ -25,14 +26,16 @@ def usual_marks(piece: Piece, pen: float, label: str, movable: bool) -> Iterable
     return piece_marks(piece, pen, label=label, movable=movable)
 
 
-def plan_scene(plan: Plan, paint: Painter = usual_marks) -> Scene:
-    """The table with its snapping grid, its pieces and its faults."""
+def plan_scene(plan: Plan, paint: Painter = usual_marks, foreseen: Plan | None = None) -> Scene:
+    """The table with its snapping grid, its pieces and its faults; or the faults of an edit that is `foreseen`."""
     bare, pen = bare_scene(plan.table), pen_for(plan.table)
     # Deployment areas go underneath, so that the mouse finds the terrain in them.
     ordered = sorted(plan.placed, key=lambda each: each.piece.kind != DEPLOYMENT_AREA)
     pieces = (paint(each.piece, pen, each.name + " (locked)" * each.locked, not each.locked) for each in ordered)
     marks = (*bare.marks, *_grid(plan.width, plan.depth, plan.grid), *(m for each in pieces for m in each))
-    return Scene(bare.width, bare.depth, (*marks, *_faults(plan)), bare.scales, plan.grid or bare.nudge)
+    changed = [each for each in foreseen.placed if each is not plan[each.name]] if foreseen else []
+    alerts = (*(Mark(each.piece.shape.boundary, LANDING) for each in changed), *_faults(foreseen or plan))
+    return Scene(bare.width, bare.depth, (*marks, *alerts), bare.scales, plan.grid or bare.nudge)
 
 
 @lru_cache(maxsize=8)

@@ -1,6 +1,7 @@
 """The desk for designing a table: it turns gestures into edits."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -17,6 +18,8 @@ from kit.draw.plans import plan_scene, usual_marks
 from kit.draw.scene import Mark, Scene
 from kit.draw.terrain import piece_and_part, piece_key
 from kit.play.names import counted
+from kit.play.objections import Illegal
+from kit.table.cover import cover
 from kit.table.design.design import Design
 from kit.table.design.edits import Edit, Pull, Remove, Shift
 from kit.table.design.placed import Placed
@@ -49,9 +52,11 @@ class Designer(Desk[D]):
 
     def __init__(self, start: Table | D | None = None) -> None:
         self.pen = Pen()
+        self._foreseen: Plan | None = None
         self._play = PlayPanel(Path("saves").absolute(), lambda notice: self.tray.tell(notice))
         super().__init__(self.game_type(start) if isinstance(start, Table) else start)  # type: ignore[arg-type]
         self.add_class("zz-designer")
+        self.map.reports_drags = True
 
     # What each game may supply.
 
@@ -73,6 +78,11 @@ class Designer(Desk[D]):
     def plan(self) -> Plan:
         plan: Plan = self.game.state
         return plan
+
+    @property
+    def foreseen(self) -> Plan:
+        """The plan as it will be if what is being dragged is dropped."""
+        return self._foreseen or self.plan
 
     def chosen(self) -> Placed | None:
         """The selected piece, or the one whose part is selected."""
@@ -118,7 +128,8 @@ class Designer(Desk[D]):
         self._play.fill(form, self.plan, self.notebooks)
 
     def scene(self) -> Scene:
-        scene = plan_scene(self.plan, self.paint).plus([*self.overlays(), *self.pen.marks(self.plan)])
+        scene = plan_scene(self.plan, self.paint, self._foreseen)
+        scene = scene.plus([*self.overlays(), *self.pen.marks(self.plan)])
         placed = self.chosen()
         if not placed or self.selected != piece_key(placed.name):
             return scene
@@ -138,12 +149,16 @@ class Designer(Desk[D]):
         if self.sketching:
             self.add(self.pen.sketched(self.plan, sketch.points))
 
+    def attempt(self, deed: Callable[[], object]) -> None:
+        self._foreseen = None
+        super().attempt(deed)
+
+    def on_drag(self, drag: Gesture) -> None:
+        with suppress(Illegal):  # the drop will say why not
+            self._foreseen = _edit(drag).edited(self.plan)
+
     def on_drop(self, drop: Gesture) -> None:
-        name, part = piece_and_part(drop.key)
-        if drop.grip is not None and drop.at:
-            self.do(Pull(name, drop.grip, drop.at))
-        else:
-            self.do(Shift(name, drop.by, drop.turn or 0, part))
+        self.do(_edit(drop))
 
     def on_delete(self, gesture: Gesture) -> None:
         if placed := self.chosen():
@@ -154,9 +169,9 @@ class Designer(Desk[D]):
     def _fill_tray(self, form: Form) -> None:
         if self.game.position or self.tray.objections or self.tray.notice or self._autosave.trouble:
             super()._fill_tray(form)
-        whole, *quarters = self.game.cover
+        whole, *quarters = cover(self.foreseen.table)
         shares = (f"{name} {share:.0f}%" for name, share in zip(("NW", "NE", "SW", "SE"), quarters, strict=True))
-        faults = self.plan.faults
+        faults = self.foreseen.faults
         form.say(
             f"{whole:.0f}% terrain cover · {counted(len(faults), 'objection') if faults else 'no objections'}", "strong"
         )
@@ -171,3 +186,10 @@ class Designer(Desk[D]):
         name = piece_and_part(self.selected)[0]
         self.select(pieces[(pieces.index(name) + 1) % len(pieces) if name in pieces else 0])
         self._tab = "Design"
+
+
+def _edit(drop: Gesture) -> Edit:
+    name, part = piece_and_part(drop.key)
+    if drop.grip is not None and drop.at:
+        return Pull(name, drop.grip, drop.at)
+    return Shift(name, drop.by, drop.turn or 0, part)

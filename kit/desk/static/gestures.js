@@ -1,5 +1,5 @@
 // Mouse, touch and keys. Bokeh's own pan events lose a drag that starts slowly, so these are native.
-// Each gesture is previewed here, and Python hears of it once, when it ends.
+// Each gesture is previewed here, and Python hears of it when it ends, or as it goes if the desk asks to.
 
 const SLACK = { mouse: 6, pen: 8, touch: 14 }; // pixels by which a pointer may miss
 const TREMOR = 3; // pixels that a click may wander
@@ -15,6 +15,7 @@ class Gestures {
     for (const name of ["keydown", "contextmenu"]) on(name);
     on("wheel", { passive: false });
     map.overlay.grips = () => this.grips();
+    listen(map.model, "change:revision", () => this.answered(), signal);
   }
 
   pixel(event) {
@@ -81,12 +82,14 @@ class Gestures {
     const [gesture, point] = [this.gesture, this.camera.toTable(this.pixel(event))];
     this.pointers.delete(event.pointerId);
     this.gesture = null;
+    if (gesture) Object.assign(this, { awaiting: false, unreported: null }); // the drop says it all
     if (this.travelled) gesture?.end?.(point, event);
     else gesture?.click?.(point);
   }
 
   pointercancel() {
     this.pointers.clear();
+    this.report({ key: "" }); // nothing is in the hand any more
     this.gesture = null;
     this.map.show({ ghost: null, tape: null, sketch: null });
   }
@@ -103,11 +106,27 @@ class Gestures {
     this.map.showTip(mark?.tip, pixel);
   }
 
+  /** Tells Python what a drop would be. Only the latest waits while it answers, so a slow answer builds no queue. */
+  report(drop) {
+    if (!this.map.model.get("reports_drags")) return;
+    this.unreported = this.awaiting ? drop : null;
+    if (!this.awaiting) this.map.model.send({ type: "drag", ...drop });
+    this.awaiting = true;
+  }
+
+  answered() {
+    this.awaiting = false;
+    if (this.unreported) this.report(this.unreported);
+  }
+
   drag(start, key) {
     const ghost = stillGhost();
     this.map.pick(key);
     return {
-      move: (point) => this.map.show({ ghost: Object.assign(ghost, { by: minus(point, start) }) }),
+      move: (point) => {
+        this.map.show({ ghost: Object.assign(ghost, { by: minus(point, start) }) });
+        this.report({ key, by: ghost.by });
+      },
       waypoint: () => this.travelled && ghost.via.push(ghost.by) && this.map.show({ ghost }),
       end: (at) => this.map.drop({ key, at, by: minus(at, start), via: ghost.via }),
       click: (at) => this.map.model.send({ type: "click", key, at }),
@@ -120,6 +139,7 @@ class Gestures {
       move: (point, event) => {
         const [angle, step] = [((bearing(centre, point) - bearing(centre, start) + 540) % 360) - 180, event.shiftKey ? 15 : 1];
         this.map.show({ ghost: Object.assign(ghost, { turn: Math.round(angle / step) * step }) });
+        this.report({ key, turn: ghost.turn });
       },
       end: () => this.map.drop({ key, turn: ghost.turn }),
     };
@@ -131,7 +151,10 @@ class Gestures {
     const pulled = (point) => plus(points[grip], minus(point, start));
     const preview = (to) => (box ? { ghost: stretching(points, grip, to) } : { sketch: points.with(grip, to) });
     return {
-      move: (point) => this.map.show(preview(pulled(point))),
+      move: (point) => {
+        this.map.show(preview(pulled(point)));
+        this.report({ key, grip, at: pulled(point) });
+      },
       end: (point) => this.map.drop({ key, grip, at: pulled(point) }),
     };
   }
@@ -145,6 +168,7 @@ class Gestures {
 
   pinch() {
     this.map.show({ ghost: null, sketch: null });
+    this.report({ key: "" });
     const fingers = () => [...this.pointers.values()].slice(0, 2);
     const between = () => times(plus(...fingers()), 0.5);
     const [anchor, spread, zoom] = [this.camera.toTable(between()), apart(...fingers()) || 1, this.camera.zoom];

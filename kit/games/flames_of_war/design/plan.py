@@ -15,7 +15,7 @@ from kit.games.flames_of_war.design.drawing import painter
 from kit.games.flames_of_war.features import feature_objections, furnished, with_part_moved
 from kit.games.flames_of_war.fort import house_rules as fort_rules
 from kit.games.flames_of_war.fort.objectives import check_objectives, objectives_of
-from kit.games.flames_of_war.fortress import FORT, SIZE, built
+from kit.games.flames_of_war.fortress import FORT, SIZE
 from kit.games.flames_of_war.hazards import HAZARDS
 from kit.games.flames_of_war.measures import inch
 from kit.games.flames_of_war.stock import STOCK
@@ -53,7 +53,7 @@ class DesertPlan(Plan):
         }
 
     def readied(self, piece: Piece) -> Piece:
-        return built(furnished(super().readied(piece), self.unit, self.rules), self.unit)
+        return furnished(super().readied(piece), self.unit, self.rules)
 
     def refitted(self, piece: Piece) -> Piece:
         """Gaps and buildings don't scale, so a hazard gets fresh legal ones."""

@@ -117,7 +117,7 @@ def test_a_resized_or_converted_hazard_stays_legal(kind):
 
 def test_a_wadi_too_short_to_have_a_steep_bank_is_still_drawn():
     scene = designed(box("wadi", 20, 20, 21.5, 21)).scene()
-    assert {"wadi", "access gap", "objection"} == {role.name for role in scene.legend}
+    assert {role.name for role in scene.legend} == {"wadi", "access gap"}
 
 
 def test_a_gap_slides_along_its_bank():

@@ -107,6 +107,24 @@ def test_an_objection_comes_and_goes_and_selects_its_pieces(desk):
     assert drawn(desk, "objection").is_empty
 
 
+def test_a_drag_is_answered_before_the_drop_and_changes_nothing(desk):
+    place(desk, "oasis", (30, 24))
+    before = desk.game.record()
+    gesture(desk, "drag", key=piece_key("Oasis"), by=(0, 18))
+    assert "1 objection" in words(desk)
+    assert drawn(desk, "objection").centroid.y > 40
+    assert drawn(desk, "oasis").centroid.y == pytest.approx(24)
+    gesture(desk, "drag", key="")
+    assert "no objections" in words(desk)
+    press(desk, "Sight", "line")
+    range_before = words(desk)
+    gesture(desk, "drag", key="\nteam B", by=(-0.3 * 72, 0.35 * 48 - 10))
+    assert 'The range is 10"' in words(desk)
+    gesture(desk, "drag", key="")
+    assert words(desk) == range_before
+    assert desk.game.record() == before
+
+
 def test_table_sizes_and_mirroring(desk):
     place(desk, "crops", (18, 12))
     assert "1% terrain cover" in words(desk)

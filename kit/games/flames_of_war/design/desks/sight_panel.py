@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import dist
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import shapely
 
@@ -13,7 +13,6 @@ from kit.draw.heat import heat_marks
 from kit.draw.scene import Layer, Mark, Role
 from kit.draw.terrain import pen_for
 from kit.games.flames_of_war.core_rules import CoreRules
-from kit.games.flames_of_war.design.plan import DesertPlan
 from kit.games.flames_of_war.hazards import HAZARDS, findings_of
 from kit.games.flames_of_war.overlays import line_marks, reach_marks, sight_marks
 from kit.games.flames_of_war.ratings import Mobility
@@ -26,7 +25,7 @@ from kit.table.geometry import carried
 from kit.table.markers import DEPLOYMENT_AREA
 from kit.table.table import Table
 
-TOKEN_KEYS = {"\nteam A": 0, "\nteam B": 1}
+TEAM_KEYS = ("\nteam A", "\nteam B")
 TOKENS = tuple(Role(fill=ink, line="paper", layer=Layer.TOKENS, text="paper", inline=True) for ink in ("blue", "red"))
 
 HAZARDS_AS = {"uncharted": None, "at their worst": 0, "at their best": -1}
@@ -58,6 +57,14 @@ class Question:
         count = {Overlay.SIGHT: 1, Overlay.REACH: 1, Overlay.LINE: 2}.get(self.overlay, 0)
         return [(x * table.width, y * table.depth) for x, y in self.shares[:count]]
 
+    def with_team_at(self, table: Table, team: int, at: Point) -> Self:
+        share = min(max(at[0] / table.width, 0), 1), min(max(at[1] / table.depth, 0), 1)
+        return replace(self, shares=(*self.shares[:team], share, *self.shares[team + 1 :]))
+
+    def with_team_slid(self, table: Table, key: str, by: Point) -> Self:
+        x, y = self.shares[team := TEAM_KEYS.index(key)]
+        return self.with_team_at(table, team, carried((x * table.width, y * table.depth), by))
+
 
 class Answer(NamedTuple):
     words: str
@@ -67,20 +74,21 @@ class Answer(NamedTuple):
 class SightPanel:
     def __init__(self) -> None:
         self.question = Question()
+        self.in_hand: Question | None = None  # the question, with the team that is being dragged where it is now
 
-    def fill(self, form: Form, plan: DesertPlan) -> None:
+    def fill(self, form: Form, table: Table, rules: CoreRules) -> None:
         question = self.question
 
         def choice(label: str, options: Any, key: str) -> None:
             form.choice(label, options, getattr(question, key), lambda value: self._ask(**{key: value}))
 
         form.toggles("overlay", Overlay, question.overlay, lambda overlay: self._ask(overlay=overlay))
-        form.say(_answer(plan.table, plan.rules, question).words, "strong")
-        if question.spots(plan.table):
+        form.say(_answer(table, rules, self.in_hand or question).words, "strong")
+        if question.spots(table):
             form.say("Drag a team, or click where A stands.")
             choice("A is", Mobility, "team")
-        if question.overlay is Overlay.EXPOSURE and _areas(plan.table):
-            choice("Seen from", _areas(plan.table), "area")
+        if question.overlay is Overlay.EXPOSURE and _areas(table):
+            choice("Seen from", _areas(table), "area")
         if question.overlay is Overlay.REACH:
             choice("Hazards", HAZARDS_AS, "hazards")
             with form.row():
@@ -90,31 +98,10 @@ class SightPanel:
             choice("B is" if question.overlay is Overlay.LINE else "Target", Mobility, "target")
         form.say("The overlay stays on in the other tabs, and follows every edit. Teams are points here.", "faint")
 
-    def marks(self, plan: DesertPlan) -> Iterator[Mark]:
-        yield from _answer(plan.table, plan.rules, self.question).marks
-        for key, role, spot in zip(TOKEN_KEYS, TOKENS, self.question.spots(plan.table), strict=False):
-            yield Mark(
-                shapely.Point(spot).buffer(pen_for(plan.table), quad_segs=5), role, key[-1], key=key, movable=True
-            )
-
-    def clicked(self, plan: DesertPlan, key: str, at: Point) -> bool:
-        """Put A at a point, unless the click was on a team; False if nothing moved."""
-        moves = bool(self.question.spots(plan.table)) and key not in TOKEN_KEYS
-        if moves:
-            self._stand(plan, 0, at)
-        return moves
-
-    def dropped(self, plan: DesertPlan, key: str, by: Point) -> bool:
-        """Slide a team; False if what was dropped is no team."""
-        if key in TOKEN_KEYS:
-            x, y = self.question.shares[TOKEN_KEYS[key]]
-            self._stand(plan, TOKEN_KEYS[key], carried((x * plan.width, y * plan.depth), by))
-        return key in TOKEN_KEYS
-
-    def _stand(self, plan: DesertPlan, team: int, at: Point) -> None:
-        shares = list(self.question.shares)
-        shares[team] = min(max(at[0] / plan.width, 0), 1), min(max(at[1] / plan.depth, 0), 1)
-        self._ask(shares=tuple(shares))
+    def marks(self, table: Table, rules: CoreRules) -> Iterator[Mark]:
+        yield from _answer(table, rules, self.in_hand or self.question).marks
+        for key, role, spot in zip(TEAM_KEYS, TOKENS, self.question.spots(table), strict=False):
+            yield Mark(shapely.Point(spot).buffer(pen_for(table), quad_segs=5), role, key[-1], key=key, movable=True)
 
     def _ask(self, **changes: Any) -> None:
         self.question = replace(self.question, **changes)

@@ -8,7 +8,7 @@ from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.scene import Mark
 from kit.games.flames_of_war.chart.placing import MISSION_HAZARDS
-from kit.games.flames_of_war.design.desks.sight_panel import SightPanel
+from kit.games.flames_of_war.design.desks.sight_panel import TEAM_KEYS, SightPanel
 from kit.games.flames_of_war.design.drawing import painter
 from kit.games.flames_of_war.design.plan import Design
 from kit.games.flames_of_war.design.sample import example
@@ -38,10 +38,10 @@ class TableDesk(Designer[Design]):
         return painter(self.game.state.rules)(piece, pen, label, movable)
 
     def overlays(self) -> Iterable[Mark]:
-        return self.sight.marks(self.game.state)
+        return self.sight.marks(self.foreseen.table, self.game.state.rules)
 
     def own_tabs(self) -> dict[str, Callable[[Form], None]]:
-        return {"Sight": lambda form: self.sight.fill(form, self.game.state)}
+        return {"Sight": lambda form: self.sight.fill(form, self.foreseen.table, self.game.state.rules)}
 
     def fill_play(self, form: Form) -> None:
         super().fill_play(form)
@@ -54,11 +54,24 @@ class TableDesk(Designer[Design]):
             rest = " The players place the rest in the game." * (down < MISSION_HAZARDS)
             form.say(f"It has {down} of that mission's {MISSION_HAZARDS} hazards.{rest}", "faint")
 
+    def attempt(self, deed: Callable[[], object]) -> None:
+        self.sight.in_hand = None
+        super().attempt(deed)
+
     def on_click(self, click: Gesture) -> None:
         super().on_click(click)
-        if self._tab == "Sight" and click.at and self.sight.clicked(self.game.state, click.key, click.at):
-            self.selected = ""
+        question = self.sight.question
+        if self._tab == "Sight" and click.at and click.key not in TEAM_KEYS and question.spots(self.plan.table):
+            self.selected, self.sight.question = "", question.with_team_at(self.plan.table, 0, click.at)
+
+    def on_drag(self, drag: Gesture) -> None:
+        if drag.key in TEAM_KEYS:
+            self.sight.in_hand = self.sight.question.with_team_slid(self.plan.table, drag.key, drag.by)
+        else:
+            super().on_drag(drag)
 
     def on_drop(self, drop: Gesture) -> None:
-        if not self.sight.dropped(self.game.state, drop.key, drop.by):
+        if drop.key in TEAM_KEYS:
+            self.sight.question = self.sight.question.with_team_slid(self.plan.table, drop.key, drop.by)
+        else:
             super().on_drop(drop)

@@ -1,0 +1,61 @@
+import pytest
+from playwright.sync_api import expect
+
+import kit
+from kit.draw.terrain import piece_key
+
+
+def grips(desk):
+    return desk.stage.evaluate("stage => stage.map.gestures.grips().points")
+
+
+def test_a_table_is_designed_by_mouse(lab):
+    desk = lab.open("table-designer.ipynb")
+    desk.press("File")
+    desk.press("New bare table")
+
+    desk.choose("Grid", '1"')
+    desk.press("crops")
+    desk.click((20.2, 29.9))
+    desk.drag(grips(desk)[2], (30.2, 36.1))
+    expect(desk.desk.get_by_label("Width", exact=True)).to_have_value("14")
+    desk.type("Name", "Barley")
+
+    desk.press("road")
+    desk.drag((-0.5, 10), (30, 10), (72.5, 10), waypoints=False)
+    desk.drag(grips(desk)[1], (72.5, 16))
+    desk.press("wood")
+    desk.drag((4, 20), (12, 20), (12, 30), (4, 30), (4, 21), waypoints=False)
+
+    # An objection comes while the piece is still in the hand, and goes if it is let go with Esc.
+    desk.press("oasis")
+    desk.click((50, 30))
+    desk.mouse.move(*desk.pixel((50, 30)))
+    desk.mouse.down()
+    desk.mouse.move(*desk.pixel((50, 43)), steps=5)
+    expect(desk.tray).to_contain_text("from the north edge")
+    lab.page.keyboard.press("Escape")
+    desk.mouse.up()
+    expect(desk.tray).to_contain_text("no objections")
+    desk.drag((50, 30), (50, 43))
+    expect(desk.tray).to_contain_text("1 objection")
+    desk.press("Undo")
+    expect(desk.tray).to_contain_text("no objections")
+
+    desk.press("fort")
+    desk.click((62, 30))
+    desk.press("Sight")
+    desk.press("line")
+    desk.click((40, 42))
+    desk.drag(desk.where("\nteam B"), (70.5, 27))
+    expect(desk.panel).to_contain_text("blocked by Fort")
+
+    desk.press("Play")
+    desk.press("Save the table")
+    table = kit.load(lab.folder / "notebooks/saves/My table.json")
+    assert [piece.name for piece in table] == ["Barley", "Road", "Wood", "Oasis", "Fort"]
+    assert table["Barley"].shape.bounds == pytest.approx((16, 27, 30, 36))
+    assert table["Road"].shape.intersection(table.edge("east")).centroid.y == pytest.approx(16)
+    assert table["Wood"].shape.area == pytest.approx(80, rel=0.05)
+    assert table["Oasis"].centre == pytest.approx((50, 30))
+    assert desk.where(piece_key("Fort")) == pytest.approx([62, 30], abs=0.01)
