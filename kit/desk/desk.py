@@ -106,7 +106,35 @@ class Desk(ipywidgets.Box, Generic[G]):
         numbers = range(self.game.position, max(0, self.game.position - most), -1)
         return [(number, self.game.steps[number - 1]) for number in numbers]
 
+    # What a game with secrets supplies.
+
+    @property
+    def trusted(self) -> bool:
+        """Whether the player may know everything. If not, there is no history bar, and no Log, Rules or File tab."""
+        return True
+
+    def notices_change(self) -> bool:
+        """Whether the player could tell that the game has just been changed from elsewhere."""
+        return True
+
+    def fill_latest(self, form: Form) -> None:
+        """What the tray shows when it has nothing to ask or refuse."""
+        for _, step in self.shown_steps(1):
+            return _fill_step(form, step)
+        return form.say("Rolls and rulings will show here.", "faint")
+
+    def fill_bar(self, form: Form) -> None:
+        """More controls for the bar under the map."""
+
     # What each game uses.
+
+    def sweep(self) -> None:
+        """Leave nothing of one player's on the desk for the next to find."""
+        self.selected = self._tab = ""
+        self.tray.clear()
+        self.map.revision = self.map.revision | {"number": -1}  # it has counted their clicks
+        for form in self.forms.values():
+            form.empty()
 
     def do(self, action: Action[Any]) -> bool:
         """Play an action for the player; False if it was refused, or waits for real dice."""
@@ -159,7 +187,7 @@ class Desk(ipywidgets.Box, Generic[G]):
             self.tray.refuse([Objection("A fault in Zerzura", f"{error!r:.200}. {mend}", firm=True)])
 
     def _changed(self) -> None:
-        if self.comm is not None:
+        if self.comm is not None and (self._busy or self.notices_change()):
             self.tray.clear()
             if not self._busy:
                 self._guarded(bool)
@@ -177,6 +205,8 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     def _gesture(self, gesture: Gesture) -> None:
         if gesture.type in ("undo", "redo"):
+            if not self.trusted:
+                raise impossible("History", "Only the umpire can step back and forth.")
             getattr(self.game, gesture.type)()
         elif gesture.type == "pick":
             self.selected = gesture.key
@@ -185,6 +215,8 @@ class Desk(ipywidgets.Box, Generic[G]):
             getattr(self, f"on_{gesture.type}")(gesture)
 
     def _all_tabs(self) -> dict[str, Callable[[Form], None]]:
+        if not self.trusted:
+            return self.tabs()
         rules = partial(fill_rules, rules=self.game.state.rules, do=self.do)
         return self.tabs() | {"Log": self._fill_log, "Rules": rules, "File": self._fill_file}
 
@@ -210,22 +242,19 @@ class Desk(ipywidgets.Box, Generic[G]):
             )
 
     def _fill_tray(self, form: Form) -> None:
-        def last_step(form: Form) -> None:
-            for _, step in self.shown_steps(1):
-                return _fill_step(form, step)
-            return form.say("Rolls and rulings will show here.", "faint")
-
         if self._autosave.trouble:
             form.say(f"Autosave has failed, so download your game. {self._autosave.trouble}", "strong")
-        self.tray.fill(form, last_step)
+        self.tray.fill(form, self.fill_latest)
 
     def _fill_history(self, form: Form) -> None:
         game = self.game
         with form.row():
-            form.button("Undo", game.undo, enabled=game.position > 0)
-            form.button("Redo", game.redo, enabled=game.position < len(game.steps))
-            form.slider("Step", game.position, len(game.steps), game.goto)
-            form.tick("Real dice", self.tray.real_dice, partial(setattr, self.tray, "real_dice"))
+            if self.trusted:
+                form.button("Undo", game.undo, enabled=game.position > 0)
+                form.button("Redo", game.redo, enabled=game.position < len(game.steps))
+                form.slider("Step", game.position, len(game.steps), game.goto)
+                form.tick("Real dice", self.tray.real_dice, partial(setattr, self.tray, "real_dice"))
+            self.fill_bar(form)
 
 
 def _fill_step(form: Form, step: Step) -> None:

@@ -148,9 +148,15 @@ class Form(ipywidgets.VBox):
             children, self._items = self._gathered(), outer
             self._place("row", lambda: ipywidgets.HBox(_dom_classes=["zz-row"]), children=children)
 
-    def close(self) -> None:
-        while getattr(self, "_kept", None):
+    def empty(self) -> None:
+        """Close every widget, for those that are kept out of sight still hold what they last showed."""
+        self.children = ()
+        while self._kept:
             self._forget(self._kept.popitem()[1])
+
+    def close(self) -> None:
+        if getattr(self, "_kept", None):
+            self.empty()
         super().close()
 
     def _gathered(self) -> list[Any]:

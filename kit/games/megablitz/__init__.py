@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from kit.games.megablitz.air import AirCombat, Fly, Intercept, Land, Strike
 from kit.games.megablitz.battle import Battle
 from kit.games.megablitz.combat import Fight, combat_odds
+from kit.games.megablitz.design import Design
 from kit.games.megablitz.engineering import FinishWork, Task
 from kit.games.megablitz.house_rules import HouseRules
 from kit.games.megablitz.moves import Intend, Move
@@ -18,15 +19,17 @@ from kit.games.megablitz.sample import example
 from kit.games.megablitz.stands import Formation, Stand
 from kit.games.megablitz.turns import EndPhase
 from kit.play.actions import AmendRules
+from kit.table.table import Table
 
 if TYPE_CHECKING:
     from kit.games.megablitz.desks.battle_desk import BattleDesk
+    from kit.games.megablitz.desks.table_desk import TableDesk
 
 __all__ = [
-    "AirCombat", "AmendRules", "Battle", "Correct", "CounterRecce", "Deploy", "Disband", "EndPhase", "Fight",
+    "AirCombat", "AmendRules", "Battle", "Correct", "CounterRecce", "Deploy", "Design", "Disband", "EndPhase", "Fight",
     "FinishWork", "Fly", "Formation", "HouseRules", "Intend", "Intercept", "Land", "Move", "Muster", "PlaceOrder",
     "Recce", "Recover", "ReplaceHQ", "Resupply", "Stand", "Strike", "Surrender", "Task", "Weather",
-    "allowed_orders", "combat_odds", "desk", "example", "movement_rate", "recce_odds",
+    "allowed_orders", "combat_odds", "designer", "desk", "example", "movement_rate", "recce_odds",
 ]  # fmt: skip
 
 
@@ -38,3 +41,10 @@ def desk(battle: Battle | None = None, view: str | None = None) -> "BattleDesk":
     from kit.games.megablitz.desks.battle_desk import BattleDesk
 
     return BattleDesk(battle, view)
+
+
+def designer(start: Table | Design | None = None) -> "TableDesk":
+    """The table designer, with Megablitz's terrain; by default on the example's table."""
+    from kit.games.megablitz.desks.table_desk import TableDesk
+
+    return TableDesk(start)

@@ -6,7 +6,7 @@ from kit.draw.scene import Pictured, Scene
 from kit.games.megablitz import air, mustering, overnight
 from kit.games.megablitz.combat import Fight
 from kit.games.megablitz.engineering import FinishWork, Task
-from kit.games.megablitz.ground import terrain_of
+from kit.games.megablitz.ground import ground_of, terrain_of
 from kit.games.megablitz.house_rules import USUAL, HouseRules
 from kit.games.megablitz.knowledge import known_to
 from kit.games.megablitz.moves import Intend, Move
@@ -14,7 +14,7 @@ from kit.games.megablitz.ordering import PlaceOrder
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import Role, Viewer
 from kit.games.megablitz.recce import CounterRecce, Recce
-from kit.games.megablitz.stands import Formation
+from kit.games.megablitz.stands import Formation, Stand
 from kit.games.megablitz.state import State
 from kit.games.megablitz.turns import EndPhase, phases_between
 from kit.games.megablitz.view import View
@@ -77,6 +77,23 @@ class Battle(Game[State], Pictured):
             self.do(EndPhase())
             if wanted in phases_between(before, self.state):
                 return
+
+    def refought(self, table: Table, seed: int = 1) -> "Battle":
+        """A new battle on a table, between these formations at full strength, spread over it as they are now."""
+        old, ground = self.state.table, ground_of(table, self.state.rules.kilometre(table.unit))
+
+        def rested(stand: Stand) -> Stand:
+            at = stand.at and (stand.at[0] / old.width * table.width, stand.at[1] / old.depth * table.depth)
+            at = at if at and mustering.can_stand(ground, stand, at) else None
+            kept = {
+                key: getattr(stand, key)
+                for key in ("quality", "log", "pol", "depot", "amphibious", "heavy", "vision_aids")
+            }
+            return Stand(stand.name, stand.role, max(stand.sp + stand.lost, 1), stand.mobility, at, **kept)
+
+        formations = self.state.formations.items()
+        fresh = [Formation(name, stands[0].side, tuple(map(rested, stands))) for name, stands in formations]
+        return Battle(table, fresh, rules=self.state.rules, seed=seed)
 
     def scene(self) -> Scene:
         """The table as an onlooker sees it, so that showing a game gives nothing away."""

@@ -84,7 +84,7 @@ def odds_of(volleys: Sequence[Volley]) -> Odds[int]:
 
 @checked
 class Fight(Deed):
-    """One combat, through steps 5.1 to 5.6. The first stand of each side leads: its order sets the score to hit them."""
+    """One combat, through steps 5.1 to 5.6. The order of each side's first stand sets the score to hit that side."""
 
     attackers: Names
     defenders: Names
@@ -100,7 +100,7 @@ class Fight(Deed):
         for stand in (*attackers, *defenders):
             if not stand.on_table:
                 raise impossible("Combat", f"{stand.name} is not on the table.")
-            if (stand.side is attackers[0].side) != (stand in attackers) or stand in attackers and stand in defenders:
+            if (stand.side is attackers[0].side) != (stand in attackers) or (stand in attackers and stand in defenders):
                 raise impossible("Combat", "The attackers must all be of one side, and the defenders of the other.")
         return attackers, defenders
 

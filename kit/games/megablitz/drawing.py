@@ -195,9 +195,9 @@ def _hidden_token(stand: Stand, size: float, news: str, guess: str) -> list[Mark
 
 def _chit(stand: Stand, size: float, strength: str) -> Mark:
     """The strength and order under a token, with the next order if one is known."""
-    words = strength + stand.order.letter + (f"→{stand.next_order.letter}" if stand.next_order else "")
+    words = f"{strength} {stand.order.letter}".strip() + (f"→{stand.next_order.letter}" if stand.next_order else "")
     below = stand.spot[0], stand.spot[1] - 0.6 * size
-    return Mark(rectangle(below, size * (0.15 + 0.3 * len(words)), 0.44 * size), CHIT, words)
+    return Mark(rectangle(below, size * (0.15 + 0.26 * len(words)), 0.44 * size), CHIT, words)
 
 
 def _badge(centre: np.ndarray, radius: float, corners: int) -> Geometry:

@@ -34,7 +34,7 @@ _KINDS = {kind.value: kind for kind in Terrain} | {
     **dict.fromkeys(["village", "town", "building", "bua"], Terrain.BUILT_UP),
     **dict.fromkeys(["lake", "sea", "oasis"], Terrain.WATER),
     **dict.fromkeys(["woods", "forest", "palm grove"], Terrain.WOOD),
-    **dict.fromkeys(["crops", "wall", "soft sand", "scenery"], Terrain.HILL),
+    **dict.fromkeys(["crops", "wall", "soft sand", "objective", "deployment area", "scenery"], Terrain.HILL),
 }
 
 
@@ -150,7 +150,7 @@ class _Region:
         self._tree = shapely.STRtree(legs_of(self._starts, self._ends))
 
     def shares(self, starts: np.ndarray, ends: np.ndarray, lines: np.ndarray) -> np.ndarray:
-        """The share of each leg that lies inside: each way in adds the rest of the leg, and each way out takes it off."""
+        """The share of each leg that lies inside: each way in adds the rest of the leg; each way out takes it off."""
         if self.shape.is_empty:
             return np.zeros(len(starts))
         leg, edge = self._tree.query(lines)

@@ -9,6 +9,7 @@ from kit.files.toml_rules import read_rules
 from kit.games.megablitz.ratings import Order, Season, Side
 from kit.play.house_rules import Rules, assumed, published
 from kit.table.table import Edge
+from kit.table.units import Unit
 
 
 def _a_number(value: Any) -> Any:
@@ -95,6 +96,10 @@ class HouseRules(Rules):
         """The score that a stand under `order` needs against one under `target`."""
         row, column = (target, order) if self.rows_take_hits else (order, target)
         return int(getattr(getattr(self, f"hit_{row}"), column))
+
+    def kilometre(self, unit: Unit) -> float:
+        """A kilometre of ground, in a table's unit."""
+        return self.ground_scale * Unit.CM.mm / unit.mm
 
     def edge(self, side: Side) -> Edge:
         return self.blue_edge if side is Side.BLUE else self.red_edge

@@ -7,7 +7,7 @@ from dataclasses import replace
 import shapely
 
 from kit.games.megablitz.deeds import Deed, place, require_on_table
-from kit.games.megablitz.ground import pace_of
+from kit.games.megablitz.ground import Ground, pace_of
 from kit.games.megablitz.ordering import lost_hqs
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import Fate, Order, Role, Viewer
@@ -53,9 +53,14 @@ def require_sound(state: State) -> None:
             )
 
 
+def can_stand(ground: Ground, stand: Stand, at: Point) -> bool:
+    """Whether a stand can be at a point under any order. Retreat is the one that takes it everywhere."""
+    return ground.bears(pace_of(stand.mobility, Order.RETREAT, stand.amphibious), at)
+
+
 def footing_faults(state: State, stand: Stand, at: Point) -> Iterator[Objection]:
     require_on_table(state, at)
-    if not state.ground.bears(pace_of(stand.mobility, Order.RETREAT, stand.amphibious), at):
+    if not can_stand(state.ground, stand, at):
         message = f"{stand.name} is a {stand.mobility} stand, and can't stand at {place(at)}."
         yield Objection("Terrain", message, shapely.Point(at).buffer(state.km / 2))
 
@@ -105,7 +110,7 @@ class Disband(Deed):
 
 @checked
 class Deploy(Deed):
-    """Put a stand, or a formation in its present shape, at a point. Once play has begun, it takes an umpire's ruling."""
+    """Put a stand, or a formation in its present shape, at a point. After the set-up it takes an umpire's ruling."""
 
     who: Title
     at: Point

@@ -39,7 +39,7 @@ class Mesh:
         self.nodes = np.vstack([nodes, rims])
         self._free = np.flatnonzero(self._clear_of_enemies(self.nodes))
         self._tree = KDTree(self.nodes[self._free])
-        clear = ~self._blocked(*nodes[pairs.T], lines)
+        clear = ~self._blocked(nodes[pairs[:, 0]], nodes[pairs[:, 1]], lines)
         rim, near = self._links(rims)
         added = _distinct(np.column_stack([rim + len(nodes), near]))
         self._pairs = np.vstack([pairs[clear], added])

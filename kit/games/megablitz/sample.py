@@ -1,4 +1,4 @@
-"""An example: an armoured division attacks an infantry division that holds a river. The places and units are made up."""
+"""A made-up example: an armoured division attacks an infantry division that holds a river."""
 
 import shapely
 

@@ -70,8 +70,7 @@ class State:
 
     @property
     def km(self) -> float:
-        """A kilometre, in the table's unit."""
-        return self.rules.ground_scale * 10 / self.table.unit.mm
+        return self.rules.kilometre(self.table.unit)
 
     @property
     def ground(self) -> Ground:

@@ -12,7 +12,8 @@ from kit.draw.scene import Layer, Mark, Role, Scene
 from kit.draw.terrain import LOOKS, Look, bare_scene, hatched, pen_for, piece_marks
 from kit.games.megablitz.ground import Terrain, terrain_of
 from kit.table.sides import long_sides
-from kit.table.table import Table
+from kit.table.table import Piece, Table
+from kit.table.units import Unit
 
 SCALE_BAR = Role(line="pencil", width=1.5, layer=Layer.OVERLAY)
 SCALE_WORDS = Role(layer=Layer.OVERLAY, text="pencil", size=10, inline=True)
@@ -35,22 +36,28 @@ TERRAIN = {
     ),
     Terrain.RAILWAY: (Look("salt", "slate", _sleepers), "Trains keep to it"),
     Terrain.ROAD: (Look("ochre", "earth"), "Vehicles use the second of their two rates"),
-    Terrain.BRIDGE: (Look("slate", "ink"), "Carries troops and trains over water"),
+    Terrain.BRIDGE: (Look("slate", "ink", layer=Layer.OVERLAY), "Carries troops and trains over water"),
 }
 _UNNAMED = (Terrain.ROAD, Terrain.RAILWAY, Terrain.BRIDGE, Terrain.RIVER)
 
 
+def terrain_marks(piece: Piece, pen: float, label: str, movable: bool = False) -> tuple[Mark, ...]:
+    look, effect = TERRAIN[kind := terrain_of(piece)]
+    look = LOOKS.get(piece.kind, look) if kind is Terrain.HILL else look
+    tip = f"{piece.name}\n{piece.kind}\n{effect}"
+    return piece_marks(piece, pen, look, "" if kind in _UNNAMED else label, tip, movable)
+
+
 @lru_cache(maxsize=8)
 def terrain_scene(table: Table, km: float) -> Scene:
-    """The table and its terrain, with a scale bar, and a ruler that reads in kilometres first."""
-    marks: list[Mark] = []
-    for piece in sorted(table, key=lambda each: list(TERRAIN).index(terrain_of(each))):
-        look, effect = TERRAIN[kind := terrain_of(piece)]
-        look = LOOKS.get(piece.kind, look) if kind is Terrain.HILL else look
-        label = "" if kind in _UNNAMED else None
-        marks += piece_marks(piece, pen_for(table), look, label, f"{piece.name}\n{piece.kind}\n{effect}")
-    scene = replace(bare_scene(table), scales=((1 / km, " km"), (1, table.unit.sign)), nudge=km / 10)
-    return scene.plus([*marks, *_scale_bar(scene, km)])
+    pieces = sorted(table, key=lambda each: list(TERRAIN).index(terrain_of(each)))
+    marks = [mark for piece in pieces for mark in terrain_marks(piece, pen_for(table), piece.name)]
+    return in_kilometres(replace(bare_scene(table), nudge=km / 10).plus(marks), table.unit, km)
+
+
+def in_kilometres(scene: Scene, unit: Unit, km: float) -> Scene:
+    """A scene with a scale bar, and a ruler that reads in kilometres first."""
+    return replace(scene, scales=((1 / km, " km"), (1, unit.sign))).plus(_scale_bar(scene, km))
 
 
 def _scale_bar(scene: Scene, km: float) -> Iterator[Mark]:

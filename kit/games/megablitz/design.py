@@ -1,0 +1,70 @@
+"""What Megablitz brings to the table designer: its terrain, sized in kilometres, and its objections."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+import shapely
+
+from kit.draw.plans import plan_scene
+from kit.draw.scene import Pictured, Scene
+from kit.games.megablitz.ground import Surface, Terrain, ground_of, terrain_of
+from kit.games.megablitz.house_rules import USUAL, HouseRules
+from kit.games.megablitz.terrain import in_kilometres, terrain_marks
+from kit.play.checked import checked
+from kit.play.objections import Objection
+from kit.table.design import design
+from kit.table.design.palette import Cut, Stock
+from kit.table.design.plan import Fault, Plan
+from kit.table.geometry import overlap
+from kit.table.table import Piece
+
+# In kilometres.
+STOCK = {
+    Terrain.ROAD: Stock(Cut.STRIP, 12, 0.3, line=True),
+    Terrain.RAILWAY: Stock(Cut.BLOCK, 12, 0.25, line=True),
+    Terrain.RIVER: Stock(Cut.STRIP, 12, 0.55, line=True),
+    Terrain.BRIDGE: Stock(Cut.BLOCK, 1.4, 0.7),
+    Terrain.WATER: Stock(Cut.PATCH, 4, 2.5),
+    Terrain.WOOD: Stock(Cut.PATCH, 4, 3),
+    Terrain.BUILT_UP: Stock(Cut.PATCH, 2.5, 2.2),
+    Terrain.HILL: Stock(Cut.PATCH, 5, 3),
+}
+
+
+@checked
+class Theatre(Plan):
+    rules: HouseRules = USUAL
+
+    @property
+    def km(self) -> float:
+        return self.rules.kilometre(self.unit)
+
+    @cached_property
+    def palette(self) -> Mapping[str, Stock]:
+        return {kind.value: stock.scaled(self.km) for kind, stock in STOCK.items()}
+
+    def readied(self, piece: Piece) -> Piece:
+        return replace(piece, kind=terrain_of(piece).value)
+
+    def find_faults(self) -> Iterator[Fault]:
+        ground = ground_of(self.table, self.km)
+        for piece in self.table:
+            if piece.kind in (Terrain.ROAD, Terrain.RAILWAY):
+                wet = ground.surfaces[Surface.WET].shape
+                dry = shapely.get_num_geometries(piece.shape.difference(wet))
+                if dry > shapely.get_num_geometries(piece.shape):
+                    message = f"{piece.name} is cut by water. Put a bridge where it crosses."
+                    yield Fault(Objection("Bridges", message, overlap(piece.shape, wet)), (piece.name,))
+            elif piece.kind == Terrain.BRIDGE and not piece.shape.intersects(ground.surfaces[Surface.WATER].shape):
+                yield Fault(Objection("Bridges", f"{piece.name} crosses no water.", piece.shape), (piece.name,))
+
+
+class Design(design.Design[Theatre], Pictured):
+    """A Megablitz table being designed."""
+
+    kind = "megablitz.design"
+    state_type = Theatre
+
+    def scene(self) -> Scene:
+        return in_kilometres(plan_scene(self.state, terrain_marks), self.state.unit, self.state.km)

@@ -1,0 +1,174 @@
+"""The desk for a battle. All that it shows is read from `known`, the present viewer's state."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from kit.desk.desk import Desk, fresh_seed
+from kit.desk.form import Form
+from kit.desk.live_map import Gesture
+from kit.draw.scene import Scene
+from kit.games.megablitz.battle import Battle
+from kit.games.megablitz.desks.aim import Aim
+from kit.games.megablitz.desks.edit_panel import fill_edit
+from kit.games.megablitz.desks.play_panel import fill_play
+from kit.games.megablitz.desks.staff_panel import fill_house_rules, fill_signals, fill_staff
+from kit.games.megablitz.drawing import battle_scene
+from kit.games.megablitz.moves import Move
+from kit.games.megablitz.mustering import Deploy
+from kit.games.megablitz.phases import Phase
+from kit.games.megablitz.ratings import Viewer
+from kit.games.megablitz.sample import example
+from kit.games.megablitz.stands import Stand
+from kit.games.megablitz.state import State
+from kit.games.megablitz.view import View
+from kit.play.actions import Action
+from kit.table.geometry import carried, middle
+from kit.table.table import Table
+
+LATEST = 4
+
+
+class BattleDesk(Desk[Battle]):
+    game_type = Battle
+    opens = ("table",)
+
+    def __init__(self, battle: Battle | None = None, viewer: str | None = None) -> None:
+        self._viewer = None if viewer is None else Viewer(viewer)
+        self._seen: tuple[State, View] | None = None
+        self._put_down()
+        super().__init__(battle)
+
+    def _put_down(self) -> None:
+        """Forget how the next gesture was meant."""
+        self.aim: Aim | None = None
+        self.together, self.routes, self.aboard = False, True, ""
+
+    # Who is looking.
+
+    @property
+    def viewer(self) -> Viewer:
+        # Settled at the first drawing, by when an autosave has been resumed.
+        self._viewer = self._viewer or (Viewer.ONLOOKER if self.game.steps else Viewer.UMPIRE)
+        return self._viewer
+
+    @property
+    def view(self) -> View:
+        if not self._seen or self._seen[0] is not self.game.state:
+            self._seen, self.aim = (self.game.state, self.game.view(self.viewer)), None
+        return self._seen[1]
+
+    @property
+    def known(self) -> State:
+        return self.view.state
+
+    @property
+    def trusted(self) -> bool:
+        return self.viewer is Viewer.UMPIRE
+
+    def notices_change(self) -> bool:
+        return self.trusted or not self._seen or self._seen[1] != self.view
+
+    def draw_curtain(self) -> None:
+        self._hand_to(Viewer.ONLOOKER)
+        self._put_down()
+        self.sweep()
+
+    def _hand_to(self, viewer: Viewer) -> None:
+        self._viewer, self._seen, self.selected = viewer, None, ""
+
+    def do(self, action: Action[Any]) -> bool:
+        """A side is refused in the words of its own view, and can't overrule them."""
+        if not self.trusted and (objections := self.view.objections(action)):
+            self.tray.refuse(objections)
+            return False
+        return super().do(action)
+
+    # The panels.
+
+    def tabs(self) -> dict[str, Callable[[Form], None]]:
+        if self.viewer is Viewer.ONLOOKER:
+            return {"Curtain": self._fill_curtain}
+        shared: dict[str, Callable[[Form], None]] = {"Play": self.fill_play, "Staff": partial(fill_staff, desk=self)}
+        if self.trusted:
+            return {**shared, "Edit": partial(fill_edit, desk=self)}
+        return {**shared, "Log": partial(fill_signals, desk=self), "Rules": partial(fill_house_rules, desk=self)}
+
+    def fill_play(self, form: Form) -> None:
+        fill_play(form, self)
+
+    def fill_latest(self, form: Form) -> None:
+        if self.aim:
+            form.say(self.aim.prompt, "asking")
+            form.button("Cancel", partial(setattr, self, "aim", None))
+        elif self.trusted:
+            super().fill_latest(form)
+        else:
+            signals = self.known.signals[-LATEST:]
+            lines = [getattr(each, self.viewer) for each in signals if each.when == signals[-1].when]
+            form.say(" ".join(lines) or "News will show here.", "plain" if lines else "faint")
+
+    def fill_bar(self, form: Form) -> None:
+        if self.viewer is not Viewer.ONLOOKER:
+            form.tick("Supply routes", self.routes, partial(setattr, self, "routes"))
+            form.button("Curtain", self.draw_curtain, tip="Hide every secret, and pass the laptop on")
+
+    def _fill_curtain(self, form: Form) -> None:
+        form.heading(self.known.caption)
+        form.say(self.known.date, "faint")
+        form.say("The curtain is drawn, and the map shows only what anyone can see. Who has the laptop?")
+        for viewer in (Viewer.BLUE, Viewer.RED):
+            form.button(f"I am {viewer.title()}", partial(self._hand_to, viewer), primary=True)
+        form.button("I am the umpire", partial(self._hand_to, Viewer.UMPIRE))
+
+    # New games.
+
+    def new_game(self, seed: int) -> Battle:
+        return example(seed)
+
+    def game_from(self, saved: Table) -> Battle:
+        return self.game.refought(saved, fresh_seed())
+
+    def fill_new_game(self, form: Form) -> None:
+        state = self.game.state
+        starts: dict[str, Callable[[int], Battle]] = {
+            "The example": example,
+            "These troops, this table": partial(self.game.refought, state.table),
+            "No troops, this table": lambda seed: Battle(state.table, rules=state.rules, seed=seed),
+        }
+        start, seed = starts[form.choice("With", starts)], form.number("Dice seed", 0)
+        form.button("New game", lambda: self.start(start(seed or fresh_seed())))
+        form.say(f"Seed 0 is fresh dice; this game's is {self.game.seed}. A save holds both sides' secrets.", "faint")
+
+    # The map.
+
+    def scene(self) -> Scene:
+        scene = battle_scene(self.known, self.selected, self.together, self.routes)
+        return scene.faulted(self.view.warnings()) if self.known.phase is Phase.MOVEMENT else scene
+
+    def chosen(self) -> list[Stand]:
+        """The viewer's selected stand, or those of the selected formation."""
+        own = (stand for stand in self.known.on_table() if self.viewer.knows(stand.side))
+        return [stand for stand in own if self.selected in (stand.name, stand.formation)]
+
+    def aim_button(self, form: Form, label: str, aim: Aim, **options: Any) -> None:
+        form.button(label, partial(setattr, self, "aim", aim), **options)
+
+    def on_click(self, click: Gesture) -> None:
+        if self.aim and click.at:
+            self.do(self.aim.action(click.at))
+        else:
+            self.selected = click.key
+
+    def on_drop(self, drop: Gesture) -> None:
+        stands = self.known.group(drop.key)
+        centre = middle(stand.spot for stand in stands)
+        if self.known.phase is Phase.SET_UP:
+            self.do(Deploy(drop.key, carried(centre, drop.by)))
+            return
+        move = Move(drop.key, carried(centre, drop.by), tuple(carried(centre, offset) for offset in drop.via))
+        if self.do(
+            replace(move, stop_short=True) if drop.key in self.known.formations else replace(move, aboard=self.aboard)
+        ):
+            self.aboard = ""

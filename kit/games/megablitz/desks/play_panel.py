@@ -1,0 +1,58 @@
+"""The Play tab: the present phase, and what the viewer can do in it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from kit.desk.form import Form
+from kit.games.megablitz.desks import air_panel, combat_panel, night_panel, orders_panel, recce_panel
+from kit.games.megablitz.phases import Phase
+from kit.games.megablitz.turns import EndPhase
+
+if TYPE_CHECKING:
+    from kit.games.megablitz.desks.battle_desk import BattleDesk
+
+Panel = Callable[[Form, "BattleDesk"], None]
+
+FOR_THE_SIDES: dict[Phase, Panel] = {
+    Phase.SET_UP: orders_panel.fill_set_up,
+    Phase.ORDERS: orders_panel.fill_orders,
+    Phase.DISCOVERED: orders_panel.fill_orders,
+    Phase.MOVEMENT: orders_panel.fill_movement,
+    Phase.INTENTIONS: orders_panel.fill_intentions,
+    Phase.MISSIONS: air_panel.fill_missions,
+    Phase.COUNTER_AIR: air_panel.fill_counter_air,
+    Phase.COMBAT: combat_panel.fill_combat,
+    Phase.RECCE: recce_panel.fill_recce,
+    Phase.COUNTER_RECCE: recce_panel.fill_counter_recce,
+}
+FOR_THE_UMPIRE: dict[Phase, Panel] = {
+    Phase.AIR_COMBAT: air_panel.fill_air_combat,
+    Phase.LANDINGS: air_panel.fill_landings,
+    Phase.ENGINEERING: combat_panel.fill_engineering,
+    Phase.RESUPPLY: night_panel.fill_resupply,
+    Phase.SHORTAGES: night_panel.fill_shortages,
+    Phase.MEDICAL: night_panel.fill_recovery,
+    Phase.REPAIR: night_panel.fill_recovery,
+    Phase.NEW_HQ: night_panel.fill_new_hq,
+}
+ENDINGS = {
+    Phase.SET_UP: "Start the battle",
+    Phase.ORDERS: "Reveal the orders",
+    Phase.MOVEMENT: "Make the moves",
+    Phase.INTENTIONS: "Make the moves",
+    Phase.COUNTER_RECCE: "Roll for recce",
+}
+
+
+def fill_play(form: Form, desk: "BattleDesk") -> None:
+    state = desk.known
+    form.heading(state.caption)
+    form.say(f"{desk.viewer.title()}'s view · {state.date}" + " · poor weather" * state.poor_weather, "faint")
+    if desk.trusted:
+        desk.action_button(form, ENDINGS.get(state.phase, "End the phase"), EndPhase(), primary=True)
+    else:
+        form.button("Done: draw the curtain", desk.draw_curtain, primary=True)
+    if panel := (FOR_THE_SIDES | FOR_THE_UMPIRE if desk.trusted else FOR_THE_SIDES).get(state.phase):
+        panel(form, desk)
+    else:
+        form.say("This phase is the umpire's.")
