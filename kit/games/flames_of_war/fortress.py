@@ -76,19 +76,19 @@ def fort_piece(
 
 
 @lru_cache(maxsize=64)
-def built(piece: Piece, unit: Unit) -> Piece:
+def built(piece: Piece, unit: str) -> Piece:
     """A fort given as a plain square or oblong, with its parts and its door to the east. Its own parts are kept."""
     if piece.kind != FORT or piece.shapes_of("tower"):
         return piece
     frame = shapely.oriented_envelope(piece.shape)
     if piece.shape.area < 0.99 * frame.area:
         raise impossible("The fort", f"{piece.name} is not a rectangle, as a fort must be. Redraw it.", piece.shape)
-    first, second, third = frame.exterior.coords[:3]
-    sides = [(heading(*ends), dist(*ends) / inch(unit)) for ends in ((first, second), (second, third))]
+    scale, (first, second, third) = inch(Unit(unit)), frame.exterior.coords[:3]
+    sides = [(heading(*ends), dist(*ends) / scale) for ends in ((first, second), (second, third))]
     (angle, along), (_, across) = sorted(sides, key=lambda side: round(abs((side[0] + 90) % 180 - 90), 6))
     shrunk = min(1, min(along, across) / (2 * TOWER + DOOR + 2))
     parts = _parts(along, across, TOWER * shrunk, WALL * shrunk, DOOR * shrunk, ())
-    return replace(piece, parts=_set_down(parts, inch(unit), frame.centroid.coords[0], (angle + 90) % 180 - 90))
+    return replace(piece, parts=_set_down(parts, scale, frame.centroid.coords[0], (angle + 90) % 180 - 90))
 
 
 def _set_down(parts: Iterator[tuple[str, Geometry]], scale: float, centre: Point, angle: float) -> tuple[Part, ...]:

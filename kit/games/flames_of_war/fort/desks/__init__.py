@@ -1,0 +1,1 @@
+"""The Desert Fort on screen."""

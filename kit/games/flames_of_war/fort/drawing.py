@@ -1,0 +1,150 @@
+"""How a siege looks at each step."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import shapely
+from shapely import Geometry
+
+from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.terrain import bare_scene, pen_for
+from kit.games.flames_of_war.battle import Phase
+from kit.games.flames_of_war.drawing import INSIGNIA, terrain_marks, troop_marks
+from kit.games.flames_of_war.fort import firing, views
+from kit.games.flames_of_war.fort.deploying import area_of
+from kit.games.flames_of_war.fort.garrison import firing_ports
+from kit.games.flames_of_war.fort.objectives import CLEARANCE
+from kit.games.flames_of_war.fort.plan import Level, Plan
+from kit.games.flames_of_war.fort.ranking import prospects
+from kit.games.flames_of_war.fort.siting import Plot, Site, Slide, anywhere, slides_for
+from kit.games.flames_of_war.fort.state import Stage, State
+from kit.games.flames_of_war.fortress import fort_marks
+from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.troops import Stand
+from kit.play.checked import Point
+from kit.play.objections import Illegal
+from kit.table.geometry import carried, heading, moved
+from kit.table.markers import OBJECTIVE
+
+SITES = Role("the fort's centre may go here", "green", "green", 1.6, opacity=0.35, layer=Layer.OVERLAY)
+PROSPECT = Role("a site that disturbs little", "paper", "green", 1.6, layer=Layer.OVERLAY, size=12, inline=True)
+SQUARE = Role("marked out", "paper", "ink", 1.8, opacity=0.35, dashed=True, layer=Layer.TOKENS)
+LANDING = Role("where it slides to", line="violet", width=1.4, dashed=True, layer=Layer.OVERLAY)
+ARROW = Role(line="violet", width=2.2, layer=Layer.ALERT)
+DISTANCE = Role(layer=Layer.TOKENS, text="violet", size=12)
+KEEP_CLEAR = Role("no objectives", "amber", "amber", opacity=0.16, dashed=True, layer=Layer.GROUND)
+DEPLOYMENT = Role("may deploy here", "green", "green", opacity=0.1, dashed=True, layer=Layer.GROUND)
+FIELD = Role("field of fire", "red", "red", 0.6, opacity=0.13, layer=Layer.GROUND)
+DEAD = Role("dead ground", "slate", opacity=0.4, layer=Layer.OVERLAY)
+ALOFT = Role("on the battlements", line="amber", width=2.2, layer=Layer.TOKENS)
+UNSEEN = Role(layer=Layer.TOKENS)
+
+SQUARE_KEY = "\nsquare"
+
+
+def siege_scene(state: State, together: bool = True, top: Level = Level.BATTLEMENTS) -> Scene:
+    """The table, the fort and the troops. Where the two levels overlap, the `top` one is drawn over the other."""
+    scene = bare_scene(state.table)
+    if state.fort is None:
+        return scene.plus([*terrain_marks(state), *site_marks(state.plot, state.site)])
+    placing = state.at(Stage.OBJECTIVES)
+    loose = {piece.shape for piece in state.table if placing and piece.kind == OBJECTIVE}
+    terrain = (replace(m, movable=True) if m.shape in loose else m for m in terrain_marks(views.surroundings(state)))
+    if state.stands:  # lettering, such as a deployment area's, would lie over the troops
+        terrain = (replace(m, label="") if m.role.inline else m for m in terrain)
+    fort = fort_marks(state.fort, pen_for(state.table), "" if state.stands else None, door=state.door)
+    return scene.plus([*terrain, *fort, *_tips(state.plan), *_guides(state), *_troops(state, together, top)])
+
+
+def region_marks(region: Geometry, role: Role, pen: float) -> list[Mark]:
+    """A region, with a ring round any part that is too small to see."""
+    specks = (part.centroid for part in shapely.get_parts(region) if 0 < part.length < 2 * pen)
+    rings = shapely.union_all([speck.buffer(pen / 2, quad_segs=4) for speck in specks])
+    return [Mark(shape, role) for shape in (region.simplify(pen / 100), rings) if not shape.is_empty]
+
+
+def site_marks(plot: Plot, site: Site | None) -> Iterator[Mark]:
+    """The marked square, and the slides that would clear it."""
+    if site:
+        tip = "The fort's square\nDrag it, or turn it by its handle"
+        yield Mark(plot.square(site), SQUARE, tip=tip, key=SQUARE_KEY, movable=True, turnable=True)
+        try:
+            slides = slides_for(plot, site)
+        except Illegal:  # the rules have changed since it was marked out
+            return
+        for slide in slides:
+            yield from _slide_marks(plot, slide)
+
+
+@lru_cache(maxsize=16)
+def choice_marks(plot: Plot, angle: float | None) -> tuple[Mark, ...]:
+    """The clear sites at a facing or at any; or, if there are none at all, the best of the rest by number."""
+    pen = pen_for(plot.table)
+    if not anywhere(plot).is_empty:
+        return tuple(region_marks(anywhere(plot) if angle is None else plot.sites(angle), SITES, pen))
+    ranked = enumerate(prospects(plot), 1)
+    return tuple(Mark(shapely.Point(each.site.centre).buffer(pen), PROSPECT, str(number)) for number, each in ranked)
+
+
+def _slide_marks(plot: Plot, slide: Slide) -> Iterator[Mark]:
+    shape, pen = plot.table[slide.piece].shape, pen_for(plot.table)
+    start: Point = shape.point_on_surface().coords[0]
+    end = carried(start, slide.by)
+    barbs = [carried((-min(0.7 * pen, slide.distance), side * pen), end, heading(start, end)) for side in (-0.35, 0.35)]
+    arrow = shapely.MultiLineString([[start, end], [barbs[0], end, barbs[1]]])
+    yield Mark(moved(shape, slide.by), LANDING)
+    yield Mark(arrow, ARROW)
+    yield Mark(shapely.multipoints([start, end]), DISTANCE, plot.table.unit.show(slide.distance, 0))
+
+
+@lru_cache(maxsize=8)
+def _tips(plan: Plan) -> tuple[Mark, ...]:
+    """A wall or tower counts as a token, so that no label is laid over it."""
+    tip = "The {}\nImpassable from outside, but infantry may scale it"
+    return tuple(Mark(s.battlements, UNSEEN, tip=tip.format(s.name), key=f"\n{s.name}") for s in plan.sections)
+
+
+def _guides(state: State) -> Iterator[Mark]:
+    square = state.plan.square
+    if state.at(Stage.OBJECTIVES):
+        yield Mark((square.buffer(CLEARANCE * state.inch) - square) & state.table.shape, KEEP_CLEAR)
+    if state.at(Stage.DEPLOYMENT):
+        yield Mark(area_of(state, Side.DEFENDER).shape, replace(DEPLOYMENT, layer=Layer.OVERLAY))
+
+
+def fire_marks(state: State, teams: list[Stand]) -> list[Mark]:
+    """Some teams' field of fire; with none, the whole garrison's, and its dead ground."""
+    pen = pen_for(state.table) / 50
+    marks = [Mark(firing.field_of_fire(state, teams or firing.garrison_of(state)).simplify(pen), FIELD)]
+    return marks if teams else [*marks, Mark(firing.dead_ground(state).simplify(pen), DEAD)]
+
+
+def post_in_words(state: State, stand: Stand) -> str:
+    """Where in the fort a team is, and at which port."""
+    post, ports = state.post(stand), firing_ports(state, stand)
+    if post.section is None or post.level is Level.BATTLEMENTS:
+        return str(post)
+    return f"{post}, at {f'a {ports[0].kind}' if ports else 'no port of its own'}"
+
+
+def _troops(state: State, together: bool, top: Level) -> Iterable[Mark]:
+    def movable(stand: Stand) -> bool:
+        moving = state.phase is Phase.MOVEMENT and stand.side is state.side and not stand.hindrance
+        return moving or state.at(Stage.DEPLOYMENT)
+
+    upper = shapely.union_all([state.base(stand) for stand in state.on_level(top)])
+    layers: dict[bool, list[Mark]] = {False: [], True: []}
+    above = False
+    for mark in troop_marks(state, movable, together):
+        if mark.key:
+            stand = state.stand(mark.key)
+            above, tip = state.level(stand) is top, f"{mark.tip}\n{post_in_words(state, stand)}"
+            marks = [replace(mark, tip=tip) if state.post(stand).inside else mark]
+            marks += [Mark(mark.shape.exterior, ALOFT)] * (stand.name in state.aloft)
+        elif mark.role is INSIGNIA and not above and mark.shape.intersects(upper):
+            marks = [replace(mark, shape=mark.shape - upper)]  # lines are drawn over all areas
+        else:
+            marks = [mark]
+        layers[above] += marks
+    return [*layers[False], *layers[True]]

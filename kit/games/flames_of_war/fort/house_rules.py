@@ -1,0 +1,69 @@
+"""The values that the Desert Fort needs, printed or not. Distances are inches."""
+
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from kit.files.disk import FilePath
+from kit.files.toml_rules import read_rules
+from kit.games.flames_of_war import fortress
+from kit.games.flames_of_war.core_rules import CoreRules, Inches
+from kit.play.house_rules import assumed, printed
+
+
+class Major(NamedTuple):
+    """For each kind of terrain that might be, whether it is too big to move out of the fort's way."""
+
+    hill: bool = True
+    river: bool = True
+    wadi: bool = True
+    escarpment: bool = True
+    oasis: bool = True
+    uneven_ground: bool = True
+    wreckage: bool = False
+    village: bool = False
+
+
+class HouseRules(CoreRules):
+    """Every value of the fort's that a player may want to correct. Give the ones that differ.
+
+    >>> HouseRules(fort_size=12)
+    HouseRules(fort_size=12.0)
+    """
+
+    fort_size: Annotated[Inches, Field(le=100)] = printed(fortress.SIZE, "The side of the fort; give your model's")
+    tower_size: Inches = assumed(fortress.TOWER, "The side of a tower")
+    wall_thickness: Inches = assumed(fortress.WALL, "The thickness of a wall")
+    door_width: Inches = assumed(fortress.DOOR, "The width of the door, and of the gap in a ruined wall")
+    major_terrain: Major = assumed(
+        Major(), "What moves for the fort only as a last resort; hills and rivers are printed"
+    )
+    edge_depth: Annotated[Inches, Field(ge=2)] = assumed(12, "The depth of a deployment area along a table edge")
+    adjacent: Annotated[Inches, Field(ge=0.02)] = assumed(
+        0.1, "A base this near a port, wall, door or enemy is next to it"
+    )
+    port_arc: Annotated[float, Field(ge=10, le=180)] = assumed(180, "The degrees that a port covers")
+    lying_low_inside: bool = assumed(
+        True, "A team that kept to the walls and held its fire is Concealed from inside too"
+    )
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        fortress.fort_piece((0, 0), **self.measures)
+        return self
+
+    @property
+    def measures(self) -> dict[str, Any]:
+        """The fort's measures, as `fort_piece` takes them."""
+        return {"size": self.fort_size, "tower": self.tower_size, "wall": self.wall_thickness, "door": self.door_width}
+
+    def is_major(self, kind: str) -> bool:
+        return kind == fortress.FORT or bool(self.major_terrain._asdict().get(kind.replace(" ", "_")))
+
+    @classmethod
+    def read(cls, path: FilePath) -> Self:
+        """The usual rules, but for the values in a TOML file."""
+        return read_rules(cls, path)
+
+
+USUAL = HouseRules()

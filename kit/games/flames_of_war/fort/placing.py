@@ -1,0 +1,194 @@
+"""The printed procedure: mark out a square, slide the terrain out of it, and set the fort down."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import shapely
+
+from kit.games.flames_of_war.fort.plan import bearing
+from kit.games.flames_of_war.fort.ranking import prospects
+from kit.games.flames_of_war.fort.siting import PLACING, Plot, Site, anywhere, deployment_areas, slid, slides_for
+from kit.games.flames_of_war.fort.state import Stage, State
+from kit.games.flames_of_war.fortress import Flank, fort_piece
+from kit.play.actions import Action
+from kit.play.checked import Number, Point, checked
+from kit.play.dice import Dice
+from kit.play.names import choose, counted, listed, unused
+from kit.play.objections import Illegal, Objection, impossible
+from kit.table.clearance import core
+from kit.table.markers import DEPLOYMENT_AREA
+from kit.table.table import Edge, Piece
+
+EDGE_AREA = "Attacker's edge"
+
+
+def nowhere(plot: Plot) -> Illegal:
+    size = plot.table.unit.show(plot.side)
+    if plot.facings([]):
+        why = "at every site tried, some piece has nowhere to slide. Take off some terrain"
+    else:
+        why = f"no {size} square lies on the table{' outside the attacker’s area' * bool(plot.barred)}. Make more room"
+    return impossible(PLACING, f"The fort fits nowhere: {why}, or use a smaller fort. Nothing has moved.")
+
+
+def site_objections(plot: Plot, site: Site) -> Iterator[Objection]:
+    square = plot.square(site)
+    if not plot.facings([]):
+        raise nowhere(plot)
+    if overhangs := [replace(each, firm=True) for each in plot.table.overhangs("The fort", square)]:
+        raise Illegal(*overhangs)
+    for area in plot.barred:
+        if core(square).intersects(area.shape):
+            message = f"The square reaches into {area.name}; the fort must stay out of the opponent's deployment area."
+            yield Objection(PLACING, message, square.intersection(area.shape))
+    if not (pieces := plot.in_the_way(site)):
+        return
+    slides_for(plot, site)
+    major = [piece for piece in pieces if plot.rules.is_major(piece.kind)]
+    if not anywhere(plot).is_empty:
+        yield _disturbing(pieces, square, "the table has a clear space for the fort, so it must go in one")
+    elif major and (best := prospects(plot)) and not best[0].disturbance[0]:
+        note = plot.rules.note("major_terrain") * any(piece.kind not in ("hill", "river") for piece in major)
+        yield _disturbing(major, square, f"that is the last resort{note}, and {best[0].site} moves only minor terrain")
+
+
+def _disturbing(pieces: list[Piece], square: shapely.Geometry, but: str) -> Objection:
+    where = square.intersection(shapely.union_all([piece.shape for piece in pieces]))
+    return Objection(PLACING, f"This site would move {listed(piece.name for piece in pieces)}, but {but}.", where)
+
+
+def site_near(plot: Plot, point: Point, angle: float, may_turn: bool = True) -> Site:
+    """The clear site that a click at a point most likely means, turned as little as it can be; or just that spot."""
+    spot, facings = shapely.Point(point), {angle: plot.sites(angle)} | (plot.facings() if may_turn else {})
+
+    def awkwardness(facing: float) -> tuple[float, float]:
+        return round(facings[facing].distance(spot) / plot.side, 2), abs((facing - angle + 45) % 90 - 45)
+
+    best = min((facing for facing, region in facings.items() if not region.is_empty), key=awkwardness, default=None)
+    if best is None or facings[best].distance(spot) > plot.side / 8:
+        return Site(point, angle)
+    return Site(shapely.shortest_line(facings[best], spot).coords[0], best)
+
+
+@checked
+class AttackFrom(Action[State]):
+    """Say where the attacker deploys: in one of the table's deployment areas, or along a table edge."""
+
+    area: str
+
+    def resolved(self, state: State) -> "AttackFrom":
+        state.require_stage("Choosing the attacker's area", Stage.SITE, Stage.OBJECTIVES)
+        return AttackFrom(choose(self.area, [*deployment_areas(state.table), *Edge], "deployment area or edge"))
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        after = self._chosen(state)
+        if state.fort and core(state.fort.shape).intersects(area := after.plot.barred[0].shape):
+            yield Objection(PLACING, "The fort stands in that area; the attacker must deploy elsewhere.", area)
+
+    def _chosen(self, state: State) -> State:
+        table, name = state.table, self.area
+        if name not in deployment_areas(table):
+            strip = table.edge(Edge(name)).buffer(state.rules.edge_depth * state.inch).intersection(table.shape)
+            table, name = table.with_piece(Piece(EDGE_AREA, DEPLOYMENT_AREA, strip.envelope)), EDGE_AREA
+        elif EDGE_AREA in table and name != EDGE_AREA:
+            table = table.without(EDGE_AREA)
+        return replace(state, table=table, attackers_areas=(name,), site=None)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return self._chosen(state)
+
+    def describe(self, before: State, after: State) -> str:
+        where = f"in {self.area}" if self.area in after.table else f"along the {self.area} edge"
+        return f"The attacker will deploy {where}."
+
+
+@checked
+class MarkOut(Action[State]):
+    """The owner marks out the fort's square, or marks it afresh; with no `centre`, on the best site."""
+
+    centre: Point | None = None
+    angle: Number = 0
+
+    def resolved(self, state: State) -> "MarkOut":
+        state.require_stage("Marking out the fort", Stage.SITE)
+        if self.centre is not None:
+            return self
+        if not (best := prospects(state.plot)):
+            raise nowhere(state.plot)
+        return MarkOut(best[0].site.centre, best[0].site.angle)
+
+    @property
+    def site(self) -> Site:
+        return Site(self.centre or (0, 0), self.angle % 360)
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        return site_objections(state.plot, self.site)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return replace(state, site=self.site)
+
+    def describe(self, before: State, after: State) -> str:
+        count = len(before.plot.in_the_way(self.site))
+        news = f"{counted(count, 'piece')} must move" if count else "It is clear"
+        return f"The square is marked out at {self.site}. {news}."
+
+
+def marked(state: State) -> Site:
+    if state.site is None:
+        raise impossible(PLACING, "No square is marked out. Mark one out first.")
+    return state.site
+
+
+@checked
+class ClearSite(Action[State]):
+    """The opponent slides any terrain out of the marked square, by the least distance."""
+
+    def objections(self, state: State) -> tuple[()]:
+        state.require_stage("Clearing the site", Stage.SITE)
+        slides_for(state.plot, marked(state))
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return replace(state, table=slid(state.table, slides_for(state.plot, marked(state))), stage=Stage.FACING)
+
+    def describe(self, before: State, after: State) -> str:
+        slides = slides_for(before.plot, marked(before))
+        moves = [f"{slide.piece} slides {before.show(slide.distance, 0)}" for slide in slides]
+        return f"{listed(moves)}." if moves else "The site is clear, so nothing moves."
+
+
+def door_facings(site: Site) -> dict[str, float]:
+    """The four ways that the door can face, by their points of the compass."""
+    return {bearing(site.angle + turn): (site.angle + turn) % 360 for turn in range(0, 360, 90)}
+
+
+@checked
+class PlaceFort(Action[State]):
+    """The owner sets the fort on its clear square, with its `door` to a point of the compass and any `ruined` walls."""
+
+    door: str | None = None
+    ruined: tuple[Flank, ...] = ()
+
+    def resolved(self, state: State) -> "PlaceFort":
+        state.require_stage("Placing the fort", Stage.SITE, Stage.FACING)
+        facings = door_facings(marked(state))
+        return replace(self, door=choose(self.door or next(iter(facings)), facings, "facing"))
+
+    def piece(self, state: State) -> Piece:
+        site, name = marked(state), unused("Desert Fort", (piece.name for piece in state.table))
+        angle = door_facings(site)[choose(self.door, door_facings(site), "facing")]
+        return fort_piece(site.centre, angle, state.table.unit, name=name, ruined=self.ruined, **state.rules.measures)
+
+    def objections(self, state: State) -> tuple[()]:
+        state.table.with_piece(self.piece(state))
+        if pieces := state.plot.in_the_way(marked(state)):
+            names = listed(piece.name for piece in pieces)
+            raise impossible(PLACING, f"The square still has {names} in it. Clear the site first.", pieces[0].shape)
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return replace(state, table=state.table.with_piece(self.piece(state)), stage=Stage.OBJECTIVES)
+
+    def describe(self, before: State, after: State) -> str:
+        ruins = f", and its {listed(self.ruined)} wall ruined" * bool(self.ruined)
+        return f"The fort stands with its door to the {self.door}{ruins}. Its interior is the owner's to deploy in."

@@ -1,0 +1,126 @@
+"""The run of a siege: from one step to the next, and one side's turn to the other's."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from kit.games.flames_of_war import morale
+from kit.games.flames_of_war.battle import IN_PLAY, Phase
+from kit.games.flames_of_war.command_distance import command_objections
+from kit.games.flames_of_war.fort import deploying
+from kit.games.flames_of_war.fort.moving import holding_news
+from kit.games.flames_of_war.fort.objectives import objective_objections
+from kit.games.flames_of_war.fort.state import Stage, State
+from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.troops import Fate, Progress
+from kit.play.actions import Action
+from kit.play.checked import checked
+from kit.play.dice import Dice
+from kit.play.names import listed
+from kit.play.objections import Objection, impossible
+
+AFTER = {Phase.MOVEMENT: Phase.SHOOTING, Phase.SHOOTING: Phase.ASSAULT}
+
+
+def rolls_due(state: State) -> list[str]:
+    """What the Starting step has to roll for."""
+    due = ["company morale"] * bool(morale.company_leader(state, state.side))
+    due += [f"rallying {platoon.name}" for platoon in morale.pinned_platoons(state)]
+    return due + [f"freeing {stand.name}" for stand in morale.stuck_teams(state)]
+
+
+def _begun(state: State, turn: int, side: Side) -> State:
+    """The start of a side's turn. A Starting step with nothing to roll passes by itself."""
+    stands = tuple(replace(each, progress=Progress()) if each.side is side else each for each in state.stands)
+    commands = tuple(replace(command, hits=0) for command in state.commands)
+    stirred = tuple(name for name in state.stirred if state.stand(name).side is not side)
+    state = replace(state, turn=turn, side=side, stands=stands, commands=commands, stirred=stirred, door_tried=False)
+    return replace(state, phase=Phase.STARTING if rolls_due(state) else Phase.MOVEMENT)
+
+
+@checked
+class StartTurn(Action[State]):
+    """Roll for company morale, rallying and stuck vehicles, as they are due."""
+
+    def objections(self, state: State) -> tuple[()]:
+        state.require("Starting the turn", Phase.STARTING)
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        leader = morale.company_leader(state, state.side)
+        if leader and not state.motivation_test(leader, state.force(state.side).name, "Company Morale Check", dice):
+            return state.with_stands(replace(stand, fate=Fate.SCATTERED) for stand in state.on_table(state.side))
+        return replace(morale.recover(state, dice), phase=Phase.MOVEMENT)
+
+    def describe(self, before: State, after: State) -> str:
+        if after.over:
+            return f"{before.force(before.side).name} fails its morale and gives up the fight."
+        pinned, stuck = morale.pinned_platoons(before), morale.stuck_teams(before)
+        news = [f"{p.name} {'stays pinned down' if after.command(p.name).pinned else 'rallies'}." for p in pinned]
+        news += [f"{stand.name} {after.stand(stand.name).hindrance or 'is free'}." for stand in stuck]
+        return " ".join(news) or f"{before.force(before.side).name} holds together."
+
+
+def _step_objections(state: State) -> Iterable[Objection]:
+    if state.phase is Phase.SET_UP:
+        state.require_stage("Ending a step", Stage.OBJECTIVES, Stage.DEPLOYMENT)
+        if state.at(Stage.DEPLOYMENT):
+            return deploying.deployment_objections(state, state.on_table())
+        deploying.require_troops(state)
+        return objective_objections(state, state.table)
+    state.require("Ending a step", *IN_PLAY)
+    state.require_no_melee()
+    if state.phase is Phase.STARTING:
+        raise impossible("Out of turn", f"Start the turn first, to roll for {listed(rolls_due(state))}.")
+    return command_objections(state) if state.phase is Phase.MOVEMENT else ()
+
+
+def _step_ended(state: State, dice: Dice) -> State:
+    if state.at(Stage.OBJECTIVES):
+        return deploying.mustered(state, dice)
+    if state.at(Stage.DEPLOYMENT):
+        return _begun(state, 1, Side.ATTACKER)
+    state = morale.platoon_morale(state, dice)
+    if state.phase in AFTER:
+        return replace(state, phase=AFTER[state.phase])
+    return state if state.over else _begun(state, state.turn + (state.side is Side.DEFENDER), state.side.enemy)
+
+
+def _broken(before: State, after: State) -> str:
+    gone = [each.name for each in before.commands if before.members(each.name) and not after.members(each.name)]
+    return "".join(f" {name} fails its morale and is removed." for name in gone) + holding_news(before, after)
+
+
+@checked
+class EndStep(Action[State]):
+    """Finish the objectives or the deployment; or a step of the turn, with any Platoon Morale Checks."""
+
+    def objections(self, state: State) -> Iterable[Objection]:
+        return _step_objections(state)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return _step_ended(state, dice)
+
+    def describe(self, before: State, after: State) -> str:
+        if before.at(Stage.OBJECTIVES):
+            return f"{before.force(Side.DEFENDER).name} is a Fortified Company, so it defends. Both sides form up."
+        if before.at(Stage.DEPLOYMENT):
+            return "Both sides are deployed, and the siege begins."
+        return f"The {before.side}'s {before.phase} ends.{_broken(before, after)}"
+
+
+@checked
+class EndTurn(Action[State]):
+    """Finish all the steps that are left of this side's turn."""
+
+    def objections(self, state: State) -> Iterable[Objection]:
+        state.require("Ending the turn", *IN_PLAY)
+        return _step_objections(state)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        side = state.side
+        while state.side is side and not state.over:
+            state = _step_ended(state, dice)
+        return state
+
+    def describe(self, before: State, after: State) -> str:
+        return f"The {before.side} ends turn {before.turn}.{_broken(before, after)}"
