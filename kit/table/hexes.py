@@ -5,7 +5,6 @@ Columns are doubled: a hex's neighbours are (row, col ± 2) and (row ± 1, col �
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import groupby
 from math import dist, sqrt
 
 import shapely
@@ -48,25 +47,25 @@ def crossings(start: Hex, end: Hex) -> list[Crossing]:
     ([((4, 6),)], [((3, 3), (3, 5))])
     """
     row, col = start
-    return [tuple((row + r, col + c) for r, c in each) for each in _from_the_origin((end[0] - row, end[1] - col))]
+    return [tuple([(row + r, col + c) for r, c in each]) for each in _from_the_origin((end[0] - row, end[1] - col))]
 
 
 @cache
 def _from_the_origin(end: Hex) -> tuple[Crossing, ...]:
     # Stretched so that a row is 3 high, a hex has its corners at (0, ±2) and (±1, ±1). Lines stay straight and
     # every number is whole, so nothing is left to rounding.
-    x, y, length = end[1], 3 * end[0], distance((0, 0), end)
+    x, y = end[1], 3 * end[0]
+    length = end[1] * x + end[0] * y
     reach = max(2 * abs(x), abs(x) + abs(y))  # of a hex's furthest corner, to one side of the line
     along_edges = x == 0 or abs(x) == abs(y)
-    met = []
+    met: dict[int, Crossing] = {}
     for row in range(min(0, end[0]), max(0, end[0]) + 1):
         low, high = sorted((3 * row * x + side * reach) // y for side in (-1, 1)) if y else sorted((0, x))
         for col in range(low + (low + row) % 2, high + 1, 2):
-            aside, steps = 3 * row * x - col * y, distance((0, 0), (row, col))
-            on_the_way = 0 < steps < length and steps + distance((row, col), end) == length
-            if on_the_way and abs(aside) < reach + along_edges:
-                met.append((col * x + row * y, aside, (row, col)))
-    return tuple(tuple(at for *_, at in abreast) for _, abreast in groupby(sorted(met), key=lambda each: each[0]))
+            ahead, aside = col * x + row * y, 3 * row * x - col * y
+            if 0 < ahead < length and abs(aside) < reach + along_edges:
+                met[ahead] = ((row, col), *met.get(ahead, ())) if aside < 0 else (*met.get(ahead, ()), (row, col))
+    return tuple(met[ahead] for ahead in sorted(met))
 
 
 @dataclass(frozen=True)

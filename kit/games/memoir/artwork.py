@@ -56,7 +56,7 @@ EXITS = {"curved?": (-60, 60), "fl": (0, 180, 60), "fr": (0, 180, -60), "y": (0,
 # The length, breadth and fill of each structure.
 STRUCTURES = {
     "bridge": (0.86, 0.26, "earth"),
-    "ford": (0.8, 0.26, "sand"),
+    "ford": (0.42, 0.42, "sand"),
     "bunker": (0.76, 0.56, "slate"),
     "roadblock": (0.74, 0.12, "ink"),
     "train": (0.84, 0.22, "slate"),
@@ -176,7 +176,7 @@ def _way(kind: str, name: str, turn: float) -> Art:
 def _structure(kind: str, turn: float) -> Art:
     length, breadth, fill = STRUCTURES[kind]
     # A bridge's six orientations share half a circle, clockwise from north and south.
-    facing = 90 - turn / 2 if kind in ("bridge", "ford") else 0 if kind == "bunker" else turn
+    facing = 90 - turn / 2 if kind == "bridge" else 0 if kind in ("bunker", "ford") else turn
     yield rectangle((0, 0), length, breadth, facing), Role(kind, fill, "ink", dashed=kind == "ford")
     if kind == "bunker":
         yield rectangle((0, 0), length - 0.24, breadth - 0.24), Role(fill="stone")

@@ -46,7 +46,7 @@ class Board(Pictured):
     type: BoardType = BoardType.STANDARD
     face: BoardFace = BoardFace.COUNTRY
     pieces: tuple[Tile | Unit, ...] = ()
-    source: str = field(default='{"board": {}}', repr=False)
+    source: str = field(default=m44.EMPTY, repr=False)
 
     def __post_init__(self) -> None:
         try:
@@ -54,7 +54,7 @@ class Board(Pictured):
         except ValidationError as error:
             raise Illegal(*faults(error)) from None
         for hexagon in hexagons:
-            self.grid.require((hexagon.row, hexagon.col))
+            self.grid.require(hexagon.at)
         for (at, slot), count in Counter((self.grid.require(each.at), each.slot) for each in self.pieces).items():
             if count > 1:
                 raise impossible("One to a hex", f"The hex {at} is given its {slot} {count} times. Keep one.")
@@ -94,7 +94,7 @@ class Board(Pictured):
         tags: dict[Hex, list[str]] = {}
         for hexagon in self.document.board.hexagons:
             for tag in hexagon.tags:
-                tags.setdefault((hexagon.row, hexagon.col), []).append(tag.name)
+                tags.setdefault(hexagon.at, []).append(tag.name)
         return tags
 
     @property

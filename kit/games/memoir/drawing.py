@@ -44,11 +44,12 @@ MEDAL = Role("medal", "amber", "ink", 0.8)
 MARKER = Role("marker", "violet", "paper", 0.8)
 PLACE_NAME = Role(size=10.5)
 
-FIRE = Role("can fire: its dice", "amber", "amber", 1.5, opacity=0.3, layer=Layer.OVERLAY)
-DARK = Role("denied by darkness", "night", "ink", opacity=0.55, dashed=True, layer=Layer.OVERLAY)
+FIRE = Role("can fire: its dice", "amber", "amber", 1.5, opacity=0.2, layer=Layer.OVERLAY)
+DARK = Role("denied by darkness", "violet", "violet", 1.5, opacity=0.27, dashed=True, layer=Layer.OVERLAY)
 HIDDEN = Role("out of sight", line="slate", width=0.8, layer=Layer.OVERLAY)
-DICE = Role(layer=Layer.OVERLAY, size=13, inline=True)
+DICE = Role(fill="paper", opacity=0.9, layer=Layer.OVERLAY, size=13, inline=True)
 LINE = Role(line="ink", width=2.5, layer=Layer.ALERT)
+HATCH = textures.hatch(artwork.HEX.buffer(-0.05), 0.16)
 DARKEST = 0.3  # the opacity of night
 
 
@@ -81,6 +82,8 @@ def battle_scene(state: "State", firer: Firer | None = None, target: Hex | None 
         scene = scene.plus([_night(grid, 1 - (state.light.visibility - 1) / (state.rules.full_daylight - 1))])
     if firer is None:
         return scene
+    # Place names would cover the dice.
+    scene = replace(scene, marks=tuple(mark for mark in scene.marks if mark.role is not PLACE_NAME))
     scene = scene.plus(_field_marks(firer, grid))
     if target is None or target == firer.unit.at:
         return scene
@@ -170,20 +173,16 @@ def _field_marks(firer: Firer, grid: Grid) -> Iterator[Mark]:
             grid.outline(at, 0.9), FIRE, tip=f"{counted(dice, 'die', 'dice')} before terrain\n{_contents(firer, at)}"
         )
         above = 0.36 if firer.board.find(at, Slot.UNIT) else 0
-        yield Mark(shapely.Point(carried(grid.centre(at), (0, above))).buffer(0.16), _DISC, str(dice))
+        yield Mark(shapely.Point(carried(grid.centre(at), (0, above))).buffer(0.16), DICE, str(dice))
     for at in field.dark:
         yield Mark(grid.outline(at, 0.9), DARK, tip=f"Denied by darkness\n{firer.objections(at)[0].message}")
     for at in field.hidden:
         yield Mark(
             grid.outline(at, 0.9), Role(layer=Layer.OVERLAY), tip=f"Out of sight\n{firer.objections(at)[0].message}"
         )
-        yield Mark(moved(_HATCH, grid.centre(at)), HIDDEN)
+        yield Mark(moved(HATCH, grid.centre(at)), HIDDEN)
 
 
 def _contents(firer: Firer, at: Hex) -> str:
     things = [str(piece) for slot in Slot if (piece := firer.board.find(at, slot))]
     return f"{', '.join(things) or 'open ground'} at {at}"
-
-
-_DISC = replace(DICE, fill="paper", opacity=0.9)
-_HATCH = textures.hatch(artwork.HEX.buffer(-0.05), 0.16)

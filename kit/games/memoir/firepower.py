@@ -18,7 +18,7 @@ from kit.table.hexes import distance
 if TYPE_CHECKING:
     import pandas as pd
 
-EVEN = Fraction(1, 200)  # a change of share that rounds to 0%
+EVEN = Fraction(1, 200)  # a smaller swing is nobody's gain
 
 
 class Measure(Name):
@@ -40,8 +40,8 @@ class Opening(NamedTuple):
     start: str
     allies: float
     axis: float
-    allied_share: float | None  # per cent
     gains: str
+    swing: float  # in points of its share of both sides' firepower
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,8 +83,11 @@ class Firepower:
             share = _share(allies, axis)
             swing = Fraction(0) if share is None or by_day is None else share - by_day
             gains = "neither" if abs(swing) < EVEN else Side.ALLIES if swing > 0 else Side.AXIS
-            per_cent = None if share is None else round(100.0 * share, 1)
-            openings.append(Opening(time.name, round(float(allies), 1), round(float(axis), 1), per_cent, str(gains)))
+            openings.append(
+                Opening(
+                    time.name, round(float(allies), 1), round(float(axis), 1), str(gains), round(100.0 * abs(swing), 1)
+                )
+            )
         return openings
 
     def by_start(self, turns: int = 6, measure: Measure | str = Measure.COVER) -> "pd.DataFrame":

@@ -9,8 +9,8 @@ from kit.files.disk import FilePath
 from kit.files.toml_rules import read_rules
 from kit.games.memoir.pieces import Arm, Figures, Unit
 from kit.play.checked import Title
-from kit.play.house_rules import Rules, assumed, published
-from kit.play.names import Name, choose, require_unique
+from kit.play.house_rules import Rules, Standing, assumed, published
+from kit.play.names import Name, choose, counted, require_unique
 from kit.play.objections import impossible
 
 MOST_STEPS = 24
@@ -33,6 +33,10 @@ class TimeOfDay(NamedTuple):
     visibility: int
     turns: int = 1
     timed: bool = False
+
+    def __str__(self) -> str:
+        lasts = f" for {counted(self.turns, 'turn')}" if self.timed or self.turns > 1 else ""
+        return f"{self.name} {self.visibility}{lasts}"
 
 
 # From the bottom of the chart up.
@@ -135,6 +139,10 @@ class HouseRules(Rules):
     def read(cls, path: FilePath) -> Self:
         """The usual rules, but for the values in a TOML file."""
         return read_rules(cls, path)
+
+    def rows(self) -> list[tuple[str, str, Standing, str]]:
+        chart = ", ".join(map(str, self.chart))
+        return [(row[0], chart, *row[2:]) if row[0] == "chart" else row for row in super().rows()]
 
     def lasting(self, lengths: Mapping[str, int]) -> Self:
         """These rules with some times of day lasting so many turns."""

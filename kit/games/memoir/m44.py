@@ -1,6 +1,7 @@
 """What the kit reads in a `.m44` file. The format has no specification, so all but `board` is optional."""
 
 import html
+import json
 import re
 from functools import lru_cache
 from typing import Annotated, Any
@@ -8,8 +9,16 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from kit.games.memoir.pieces import Figures, Orientation, PieceName, Slot
+from kit.table.hexes import Hex
 
 MOST_ENTRIES = 2_000
+
+EMPTY = json.dumps(
+    {
+        "game_info": {"side_player1": "AXIS", "side_player2": "ALLIES"},
+        "board": {"type": "STANDARD", "face": "COUNTRY", "hexagons": [], "labels": []},
+    }
+)
 
 KEYS = {Slot.TERRAIN: "terrain", Slot.STRUCTURE: "rect_terrain", Slot.OBSTACLE: "obstacle", Slot.UNIT: "unit"}
 
@@ -41,6 +50,10 @@ class Hexagon(_Part):
     tags: Annotated[list[Entry], Few, Listed] = []
 
     @property
+    def at(self) -> Hex:
+        return self.row, self.col
+
+    @property
     def entries(self) -> dict[Slot, Entry]:
         return {slot: entry for slot, key in KEYS.items() if (entry := getattr(self, key))}
 
@@ -66,6 +79,10 @@ class Document(_Part):
     def info(self, key: str) -> str:
         """One of the scenario's facts, in capitals; empty if it doesn't say."""
         return str(self.game_info.get(key) or "").upper() if isinstance(self.game_info, dict) else ""
+
+    def asks_for(self, option: str) -> bool:
+        options = self.game_info.get("options") if isinstance(self.game_info, dict) else None
+        return isinstance(options, dict) and options.get(option) in (True, "true")
 
     def briefings(self) -> dict[str, dict[str, str]]:
         """For each language that has any, the briefing's parts as plain text."""

@@ -43,7 +43,7 @@ def scenario_from_bytes(content: bytes, name: str) -> Board:
         source = _source(decode(content), name)
         layout = m44.document(source).board
         kind, face = BoardType(layout.type or "standard"), BoardFace(layout.face or "country")
-        return Board(kind, face, tuple(_pieces(layout)), source)
+        return Board(kind, face, tuple(dict.fromkeys(_pieces(layout))), source)
     except (ValidationError, Illegal) as error:
         found = faults(error) if isinstance(error, ValidationError) else error.objections
         causes = " ".join(objection.message for objection in found)
@@ -100,7 +100,7 @@ def _depth(value: Any) -> int:
 
 def _pieces(layout: m44.Layout) -> Iterator[Piece]:
     for hexagon in layout.hexagons:
-        at = hexagon.row, hexagon.col
+        at = hexagon.at
         for slot, entry in hexagon.entries.items():
             if slot is Slot.UNIT:
                 yield Unit(entry.name, at, entry.nbr_units, origin=at)
@@ -112,9 +112,9 @@ def scenario_to_bytes(board: Board) -> bytes:
     """The file that a board came from, changed only where the board has been."""
     fields, read = json.loads(board.source), board.document.board
     layout = fields["board"]
-    if not layout or BoardType(read.type or "standard") is not board.type:
+    if BoardType(read.type or "standard") is not board.type:
         layout["type"] = "BRKTHRU" if board.type is BoardType.BREAKTHROUGH else board.type.upper()
-    if fields == {"board": {"type": layout.get("type")}} or BoardFace(read.face or "country") is not board.face:
+    if BoardFace(read.face or "country") is not board.face:
         layout["face"] = board.face.upper()
     if board.pieces or any(hexagon.entries for hexagon in read.hexagons):
         raw = layout.get("hexagons") or []
@@ -124,27 +124,20 @@ def scenario_to_bytes(board: Board) -> bytes:
 
 def _hexagons(board: Board, raw: list[Json]) -> list[Json]:
     """The file's hexagons in their order, each with its pieces of today, and then any new ones."""
-    pairs = [
-        ((each.row, each.col), each, fields) for each, fields in zip(board.document.board.hexagons, raw, strict=True)
-    ]
-    originals = {
-        (at, slot): (each.entries[slot], fields[m44.KEYS[slot]]) for at, each, fields in pairs for slot in each.entries
+    read = list(zip(board.document.board.hexagons, raw, strict=True))
+    originals: dict[tuple[Hex | None, Slot], tuple[m44.Entry, Json]] = {
+        (hexagon.at, slot): (entry, fields.pop(m44.KEYS[slot]))
+        for hexagon, fields in read
+        for slot, entry in hexagon.entries.items()
     }
-    waiting = {
-        (piece.at, piece.slot): _entry(piece, *originals.get((piece.origin or (-1, -1), piece.slot), (m44.Entry(), {})))
-        for piece in board.pieces
-    }
-    for at, hexagon, fields in pairs:
-        for slot in hexagon.entries:
-            if (at, slot) in waiting:
-                fields[m44.KEYS[slot]] = waiting.pop((at, slot))
-            else:
-                del fields[m44.KEYS[slot]]
-    by_hex: dict[Hex, Json] = {at: fields for at, _, fields in pairs}
+    homes = {hexagon.at: fields for hexagon, fields in read}
+    homes_by_slot = {(hexagon.at, slot): fields for hexagon, fields in read for slot in hexagon.entries}
     added: dict[Hex, Json] = {}
-    for (at, slot), entry in waiting.items():
-        (by_hex.get(at) or added.setdefault(at, {"row": at[0], "col": at[1]}))[m44.KEYS[slot]] = entry
-    kept = [fields for _, hexagon, fields in pairs if not hexagon.entries or fields.keys() - {"row", "col"}]
+    for piece in board.pieces:
+        home = homes_by_slot.get((piece.at, piece.slot)) or homes.get(piece.at)
+        home = home or added.setdefault(piece.at, {"row": piece.at[0], "col": piece.at[1]})
+        home[m44.KEYS[piece.slot]] = _entry(piece, *originals.get((piece.origin, piece.slot), (m44.Entry(), {})))
+    kept = [fields for hexagon, fields in read if not hexagon.entries or fields.keys() - {"row", "col"}]
     return [*kept, *added.values()]
 
 

@@ -15,7 +15,7 @@ class Sight:
     """What blocks sight on one board under one set of rules."""
 
     def __init__(self, grid: Grid, pieces: Iterable[Piece], rules: HouseRules) -> None:
-        self._grid, self._rules = grid, rules
+        self._rules = rules
         self._screens: dict[Hex, Piece] = {}
         self._slopes: dict[Hex, Piece] = {}  # hills, which block all but their own group
         blocking = {kind for kind, blocks in rules.blocks_sight._asdict().items() if blocks}
@@ -34,21 +34,18 @@ class Sight:
             elif (sort := _sort(piece)) in blocking:
                 (self._slopes if sort == "hill" else self._screens)[piece.at] = piece
         self._groups = _groups(hills) if rules.see_across_hills else {}
+        half_hexes = [(row, col) for row in range(1, grid.rows, 2) for col in (-1, grid.last_col + 1)]
+        self._blocking = {*self._screens, *self._slopes, *(half_hexes if rules.board_edge_blocks else ())}
 
     def blockers(self, start: Hex, end: Hex) -> list[Hex]:
         """The hexes that block the line between two, nearest first."""
         group = self._groups.get(start, frozenset())
-        shared = group if end in group else ()
-
-        def blocks(at: Hex) -> bool:
-            if at in self._screens or (at in self._slopes and at not in shared):
-                return True
-            return self._rules.board_edge_blocks and at not in self._grid
-
+        blocking = self._blocking - group.difference(self._screens) if end in group else self._blocking
         met = crossings(start, end)
-        edges = [crossing for crossing in met if len(crossing) == 2]
-        hemmed_in = not self._rules.edges_pair_up and all(any(map(blocks, side)) for side in zip(*edges, strict=True))
-        return [at for crossing in met if hemmed_in or all(map(blocks, crossing)) for at in crossing if blocks(at)]
+        edges = (crossing for crossing in met if len(crossing) == 2)
+        hemmed_in = not self._rules.edges_pair_up and all(map(blocking.intersection, zip(*edges, strict=True)))
+        closed = (crossing for crossing in met if hemmed_in or blocking.issuperset(crossing))
+        return [at for crossing in closed for at in crossing if at in blocking]
 
     def culprit(self, at: Hex) -> str:
         """What it is that blocks in a hex, for a sentence."""

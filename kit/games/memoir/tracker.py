@@ -23,8 +23,8 @@ MIDDLE = (CHART_WIDTH + WIDTH) / 2 + 0.2  # of the words beside the chart
 MOST_SPACES = 4  # drawn on one step; a longer one says how long it is
 TOKEN_KEY = "token"
 
-TOKEN = Role("the token", "amber", "ink", 1.5, layer=Layer.TOKENS)
-SPACE = Role("a turn to spend", line="ink", width=0.8)
+TOKEN = Role("", "amber", "ink", 1.5, layer=Layer.TOKENS)
+SPACE = Role(line="ink", width=0.8)
 HERE = Role(line="ink", width=3)
 
 
@@ -139,7 +139,7 @@ def forecast_scene(visibility: Mapping[int, Odds[int]], day: Day) -> Scene:
             marks.append(Mark(shapely.box(west, south, west + across, south + high), cell, label, tip))
             if chance:
                 bar = shapely.box(west + 0.06 * across, south, west + 0.94 * across, south + high * float(chance))
-                marks.append(Mark(bar, replace(cell, name="its chance", fill="blue", line="", opacity=0.45)))
+                marks.append(Mark(bar, replace(cell, fill="blue", line="", opacity=0.45)))
     named = list(enumerate(visibility))[:: 1 + len(visibility) // 26]
     marks += [_words((left + (column + 0.5) * across, foot - 0.35), str(turn), 13) for column, turn in named]
     return Scene(WIDTH, DEPTH, tuple(marks))

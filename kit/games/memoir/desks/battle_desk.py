@@ -46,6 +46,11 @@ class BattleDesk(Desk[Battle]):
         state = self.game.state
         self.start(Battle(board, cycle=state.cycle, rules=state.rules, seed=seed or fresh_seed()))
 
+    def open_scenario(self, board: Board) -> None:
+        self.fight_on(board)
+        self._tab = "Board"  # where its briefing is
+        self.tray.tell(f"Opened {board.name}. Day sets the starting time; then go to Play.")
+
     def start(self, game: Battle) -> None:
         super().start(game)
         self.firing = self.target = self.entering = None
@@ -56,7 +61,7 @@ class BattleDesk(Desk[Battle]):
             "The example": example_board,
         }
         blanks = {f"Empty {each}": each for each in BoardType}
-        chosen = form.choice("Board", [*boards, *blanks])
+        chosen = form.choice("Start on", [*boards, *blanks])
         board = partial(Board, blanks[chosen], form.choice("Face", BoardFace)) if chosen in blanks else boards[chosen]
         seed = form.number("Dice seed", 0)
         form.button("New game", lambda: self.fight_on(board(), seed))

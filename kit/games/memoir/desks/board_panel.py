@@ -7,16 +7,19 @@ from typing import TYPE_CHECKING
 from kit.desk.form import Form
 from kit.files.disk import file_name
 from kit.games.memoir.board import Board
+from kit.games.memoir.day import Cycle
 from kit.games.memoir.pieces import SLOTS, TILES, Arm, Side, Slot, Tile
 from kit.games.memoir.placing import Remove, Rotate
 from kit.games.memoir.scenarios import LARGEST, read_scenario, scenario_from_bytes, scenario_to_bytes
-from kit.play.names import Name, counted
+from kit.games.memoir.turns import CYCLES
+from kit.play.names import Name
 from kit.play.objections import BadFile
 
 if TYPE_CHECKING:
     from kit.games.memoir.desks.battle_desk import BattleDesk
 
 MOST_LISTED = 40
+NIGHT_OPTIONS = {"night_visibility_rules": CYCLES[Cycle.NIGHT], "night_visibility_reverse_rule": CYCLES[Cycle.REVERSED]}
 HEADINGS = {"historical": "Background", "description": "Briefing", "victory": "Victory", "rules": "Special rules"}
 
 
@@ -34,13 +37,17 @@ def fill_board(form: Form, desk: "BattleDesk") -> None:
 def _scenario(form: Form, desk: "BattleDesk") -> None:
     board = desk.game.board
     with form.row():
-        form.upload("Upload .m44", lambda *file: _open(desk, scenario_from_bytes(*file)), ".m44,.json,.txt", LARGEST)
+        form.upload(
+            "Upload .m44", lambda *file: desk.open_scenario(scenario_from_bytes(*file)), ".m44,.json,.txt", LARGEST
+        )
         form.download("Download .m44", lambda: (f"{file_name(board.name)}.m44", scenario_to_bytes(board)))
-    with form.row():
-        path = form.entry("Path", hint="or a file on this computer")
-        form.button("Open", lambda: _open(desk, _read(path)))
+    path = form.entry("Path", hint="or a file on this computer")
+    form.button("Open that path", lambda: desk.open_scenario(_read(path)))
     form.heading(board.name)
     form.say(f"{board.type.capitalize()} board, {board.face} face.", "faint")
+    for option, rules in NIGHT_OPTIONS.items():
+        if board.document.asks_for(option):
+            form.say(f"It was written for “{rules}”, which the Day tab has.", "strong")
     if board.unknown:
         form.say("Unknown here, so kept and drawn plainly:", "strong")
         form.table((piece.name, piece.slot, piece.at) for piece in board.unknown[:MOST_LISTED])
@@ -59,12 +66,6 @@ def _read(typed: str) -> Board:
     if path := typed.strip().strip("\"'"):
         return read_scenario(Path(path))
     raise BadFile("Type the scenario's path first, or use Upload.")
-
-
-def _open(desk: "BattleDesk", board: Board) -> None:
-    desk.fight_on(board)
-    unknown = f" The Board tab lists {counted(len(board.unknown), 'unknown piece')}." if board.unknown else ""
-    desk.tray.tell(f"Opened {board.name}. The Day tab sets the starting time.{unknown}")
 
 
 def _edit(form: Form, desk: "BattleDesk") -> None:

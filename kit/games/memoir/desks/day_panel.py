@@ -25,7 +25,7 @@ ABOUT = {
 
 def fill_day(form: Form, desk: "BattleDesk") -> None:
     fill_end_turn(form, desk)
-    views = {"Cycle": _cycle, "Edit the chart": _chart, "Air Check": _air_check}
+    views = {"Set up": _cycle, "Edit the chart": _chart, "Air Check": _air_check}
     views[form.toggles("day", views)](form, desk)
 
 
@@ -59,7 +59,7 @@ def _chart(form: Form, desk: "BattleDesk") -> None:
     chart = state.rules.chart
     desk.step = step = min(desk.step, len(chart) - 1)
     time, names = chart[step], [each.name for each in chart]
-    form.choice("Step", names[::-1], time.name, lambda name: setattr(desk, "step", names.index(name)))
+    form.choice("Editing", names[::-1], time.name, lambda name: setattr(desk, "step", names.index(name)))
     form.entry("Name", time.name, partial(_change, desk, step, "name"))
     with form.row():
         form.number("Visibility", time.visibility, partial(_change, desk, step, "visibility"))

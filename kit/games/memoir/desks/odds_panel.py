@@ -4,9 +4,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
-from kit.draw.charts import Bars
+from kit.desk.plot import Plot
+from kit.draw.charts import Bars, figure_json
 from kit.games.memoir.firepower import Measure
-from kit.games.memoir.forecast import LATER, Wait
+from kit.games.memoir.forecast import LATER, Forecast, Wait
+from kit.games.memoir.pieces import Side
 from kit.games.memoir.tracker import per_cent
 from kit.play.names import Name, counted
 
@@ -30,12 +32,11 @@ class OddsView(Name):
 def fill_odds(form: Form, desk: "BattleDesk") -> None:
     views = {view.capitalize(): view for view in OddsView}
     form.toggles("odds", views, desk.odds_view.capitalize(), lambda name: setattr(desk, "odds_view", views[name]))
-    form.choice("Turns ahead", HORIZONS, desk.horizon, partial(setattr, desk, "horizon"))
     {OddsView.LIGHT: _light, OddsView.PLANES: _planes, OddsView.FIREPOWER: _firepower}[desk.odds_view](form, desk)
 
 
 def _light(form: Form, desk: "BattleDesk") -> None:
-    forecast = desk.game.forecast(desk.horizon)
+    forecast = _forecast(form, desk)
     _wait(form, "dark", forecast.until_dark, forecast.dark_chart())
     _wait(form, "full daylight", forecast.until_daylight, forecast.daylight_chart())
 
@@ -53,15 +54,16 @@ def _wait(form: Form, what: str, odds: Wait, chart: Bars) -> None:
             if len(odds) == 1
             else f"Likeliest: {what} {when} ({per_cent(odds[likeliest])})."
         )
-        form.chart(chart, 140)
+        _chart(form, chart, 140)
 
 
 def _planes(form: Form, desk: "BattleDesk") -> None:
+    forecast = _forecast(form, desk)
     if not desk.game.light.planes_stay:
         form.say("No plane may be up in this light.")
         return
     dice = form.choice("Air Check dice by day", range(9), 1)
-    form.chart(desk.game.forecast(desk.horizon).plane_chart(dice), 200)
+    _chart(form, forecast.plane_chart(dice), 200)
     note = desk.game.state.rules.note("air_check_downs")
     form.say(f"For a plane that is up now, and takes one Air Check on each later turn{note}.", "faint")
 
@@ -69,11 +71,21 @@ def _planes(form: Form, desk: "BattleDesk") -> None:
 def _firepower(form: Form, desk: "BattleDesk") -> None:
     firepower = desk.game.firepower()
     measure, meaning = MEASURES[form.choice("Measure", MEASURES)]
-    form.chart(firepower.chart(measure), 150)
+    _chart(form, firepower.chart(measure), 150)
     form.say(f"{meaning} Units are where they stand, and terrain takes no dice off.", "faint")
-    form.say(f"Who gains over {desk.horizon} turns, against daylight", "strong")
+    turns = form.choice("Who gains over so many turns", HORIZONS, 6)
     rows = [
-        (each.start, each.allies, each.axis, each.gains.capitalize())
-        for each in firepower.openings(desk.horizon, measure)
+        (start, allies, axis, f"{gains.capitalize()} +{swing}%" if gains in list(Side) else "")
+        for start, allies, axis, gains, swing in firepower.openings(turns, measure)
     ]
     form.table(rows, ["Start", "Allies", "Axis", "Gains"])
+    form.say("Average firepower a turn. A gain is in a side's share of it, against endless daylight.", "faint")
+
+
+def _chart(form: Form, chart: Bars, height: int) -> None:
+    # Its layout would otherwise clear the height that the plot gives itself.
+    form.widget(chart.title, lambda: Plot(layout={"height": f"{height}px"}), height=height, figure=figure_json(chart))
+
+
+def _forecast(form: Form, desk: "BattleDesk") -> Forecast:
+    return desk.game.forecast(form.choice("Turns ahead", HORIZONS, desk.horizon, partial(setattr, desk, "horizon")))

@@ -1,0 +1,159 @@
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import strategies as st
+
+import kit
+from kit.games import memoir
+from kit.games.memoir import AirCheck, AmendRules, Battle, EndTurn, HouseRules, Losses, Move, Place, Remove, Rotate
+from kit.games.memoir.day import Cycle
+from kit.games.memoir.house_rules import CHART
+from kit.games.memoir.pieces import SLOTS, UNITS, Slot
+from tests.games.memoir.boards import FLAG, GRENADE, board_of
+from tests.promises import promises_test
+
+SAVE = Path(__file__).parents[2] / "saves" / "memoir-1.json"
+EAST = [(4, col) for col in range(6, 20, 2)]  # from (4, 4)
+
+
+@pytest.mark.parametrize(("name", "dice"), [("infus", [3, 2, 1]), ("tankus", [3, 3, 3]), ("gunus", [3, 3, 2, 2, 1, 1])])
+@pytest.mark.parametrize(("time", "light"), [("afternoon", 6), ("sunset", 4), ("dawn", 2), ("night", 1)])
+def test_the_light_caps_every_range(name, dice, time, light):
+    field = Battle(board_of(**{name: [(4, 4)]}), start=time).field_of_fire((4, 4))
+    assert [field.dice[at] for at in EAST if at in field.dice] == dice[:light]
+    assert [field.dark[at] for at in EAST if at in field.dark] == dice[light:]
+
+
+def test_darkness_denies_only_what_could_be_seen_by_day():
+    field = Battle(board_of(infus=[(4, 4)], woods=[(4, 6)]), start="night").field_of_fire((4, 4))
+    assert (4, 8) in field.hidden
+    assert (4, 8) not in field.dark
+
+
+def test_artillery_needs_no_line_of_sight():
+    board = board_of(gunus=[(4, 4)], woods=[(4, 6)])
+    assert Battle(board).check_fire((4, 4), (4, 8)) == []
+    [objection] = Battle(board, rules=HouseRules(artillery_needs_sight=True)).check_fire((4, 4), (4, 8))
+    assert objection.message == "The line is blocked by the woods at (4, 6) (assumed)."
+    assert objection.where.centroid.coords[0] == pytest.approx(board.grid.centre((4, 6)))
+
+
+@pytest.mark.parametrize(("neighbour", "rules"), [("infger", ["Close assault"]), ("infus", []), ("plnger", [])])
+def test_a_unit_next_to_an_enemy_cannot_fire_further_off(neighbour, rules):
+    battle = Battle(board_of(gunus=[(4, 4)], **{neighbour: [(3, 3)]}))
+    assert [objection.rule for objection in battle.check_fire((4, 4), (4, 8))] == rules
+    assert ((3, 3) in battle.field_of_fire((4, 4)).dice) == (neighbour == "infger")
+
+
+def test_the_field_of_fire_is_the_hexes_without_objections():
+    battle = memoir.example()
+    battle.do(memoir.SetTime("dawn"))
+    for at in [(1, 19), (5, 9), (2, 12)]:
+        open_to_fire = {target for target in battle.board.grid.hexes if not battle.check_fire(at, target)}
+        assert set(battle.field_of_fire(at).dice) == open_to_fire
+
+
+def test_a_plane_enters_only_in_good_light():
+    battle = Battle(start="late afternoon")
+    battle.do(Place("allied plane", (4, 4)))
+    battle.do(EndTurn())
+    with pytest.raises(kit.Illegal, match="Visibility is 4; a plane needs 5"):
+        battle.do(Place("axis plane", (4, 8)))
+    battle.do(Move((4, 4), (4, 8)))
+    assert battle.board.units[4, 8].name == "plnus"
+
+
+@pytest.mark.parametrize("medal", [False, True])
+def test_darkness_sends_planes_home(medal):
+    battle = Battle(board_of(plnus=[(4, 4)]), start="sunset", rules=HouseRules(medal_for_darkness=medal))
+    battle.do(EndTurn())
+    assert battle.board.units
+    assert "Darkness sends 1 plane home" in battle.do(EndTurn()).entry.line
+    assert (battle.board.units, battle.state.medals) == ({}, (0, medal))
+
+
+@pytest.mark.parametrize(("time", "extra"), [("afternoon", 0), ("midday", 0), ("sunset", 1), ("twilight", 2)])
+def test_an_air_check_counts_terrain_enemies_and_darkness(time, extra):
+    battle = Battle(board_of(plnus=[(4, 4)], infger=[(4, 6), (4, 8)], infus=[(4, 2)], plnger=[(3, 3)]), start=time)
+    check, count = AirCheck((4, 4), terrain=1), 2 + extra
+    risk = 1 - Fraction(5, 6) ** count
+    assert battle.air_risk((4, 4), terrain=1) == battle.odds(check, lambda state: state.downed)[1] == risk
+    battle.do(check, [FLAG] * count)
+    assert (4, 4) in battle.board.units
+    assert "is downed. A medal for the Axis" in battle.do(check, [FLAG] * (count - 1) + [GRENADE]).entry.line
+    assert (4, 4) not in battle.board.units
+
+
+def test_an_air_check_needs_no_plane_on_this_board():
+    battle = Battle(start="twilight")
+    assert "3 dice (assumed): the plane is downed" in battle.do(AirCheck(enemies=1), [1, GRENADE, 2]).entry.line
+    with pytest.raises(kit.Illegal, match="no plane may stay below 3"):
+        Battle(start="evening").air_risk()
+
+
+def test_the_last_figure_is_a_medal():
+    battle = Battle(board_of(tankger=[(4, 4)]))
+    battle.do(Losses((4, 4), 2))
+    battle.do(Losses((4, 4), -1))
+    assert battle.board.units[4, 4].figures == 2
+    battle.do(Losses((4, 4), 5))
+    assert (battle.board.units, battle.state.medals) == ({}, (1, 0))
+
+
+def test_a_tile_is_placed_turned_moved_and_taken_off():
+    battle = Battle()
+    for action in Place("Town", (4, 4)), Place("roadcurve", (4, 4), 6), Rotate((4, 4)), Move((4, 4), (0, 0), "terrain"):
+        battle.do(action)
+    [(at, tile)] = battle.board.terrain.items()
+    assert (at, tile.name, tile.orientation) == ((0, 0), "roadcurve", 1)
+    battle.do(Remove((0, 0), "terrain"))
+    assert battle.board == memoir.Board()
+
+
+@pytest.mark.parametrize(
+    ("action", "cause"),
+    [
+        (Move((5, 9), (5, 5)), "Allied infantry at .* is in the way"),
+        (Move((5, 9), (9, 9)), "off the board"),
+        (Move((8, 0), (8, 2)), r"no unit at \(8, 0\)"),
+        (Place("wods", (0, 0)), "Did you mean 'woods'"),
+        (Place("woods", (0, 1)), "is no hex"),
+        (AirCheck((5, 9)), "not a plane"),
+        (Rotate((5, 9), "unit"), "no facing"),
+        (Losses((5, 9), -12), "the limit is 12"),
+    ],
+)
+def test_a_meaningless_action_is_refused_even_to_an_umpire(action, cause):
+    with pytest.raises(kit.Illegal, match=cause):
+        memoir.example().do(action, override=True)
+
+
+def test_the_kept_save_opens_and_steps_back():
+    battle = kit.load(SAVE)
+    assert battle.board.name == "Last Light"
+    assert {type(step.action) for step in battle.steps} == set(Battle.actions)
+    battle.goto(1)
+    assert battle.state.cycle == "random"
+
+
+def actions(battle):
+    hexes = st.sampled_from([*battle.board.grid.hexes, (9, 1)])
+    taken = st.sampled_from([piece.at for piece in battle.board.pieces] or [(0, 0)])
+    planes = st.sampled_from([None, *(plane.at for plane in battle.state.planes)])
+    return st.one_of(
+        st.just(EndTurn()),
+        st.builds(Place, st.sampled_from([*SLOTS, *UNITS]) | st.just("axis plane"), hexes),
+        st.builds(Move, taken, hexes, st.sampled_from(Slot)),
+        st.builds(Rotate, taken),
+        st.builds(Remove, taken, st.sampled_from(Slot)),
+        st.builds(Losses, taken, st.integers(-2, 4)),
+        st.builds(AirCheck, planes, st.integers(0, 2)),
+        st.builds(memoir.SetTime, st.sampled_from([None, "night", "sunset"]), st.sampled_from([None, *Cycle])),
+        st.builds(lambda first: AmendRules({"chart": CHART[first:]}), st.integers(0, 9)),
+    )
+
+
+test_promises = promises_test(
+    st.builds(memoir.example, st.integers(0, 99)), actions, steps=20, examples=10, odds_of=(EndTurn, AirCheck)
+)
