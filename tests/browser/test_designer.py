@@ -9,10 +9,12 @@ def grips(desk):
     return desk.stage.evaluate("stage => stage.map.gestures.grips().points")
 
 
-def test_a_table_is_designed_by_mouse(lab):
-    desk = lab.open("table-designer.ipynb")
-    desk.press("File")
-    desk.press("New bare table")
+def test_a_table_is_designed_by_mouse_and_the_fort_placed_on_it(lab):
+    imports = "import kit\nfrom kit.games.flames_of_war import designer, fort"
+    lab.write("design.ipynb", imports, "designer(kit.Table(72, 48))", "fort.desk(kit.Table(72, 48))")
+    desk = lab.open("design.ipynb")
+    siege = lab.desk(1)
+    desk.look()
 
     desk.choose("Grid", '1"')
     desk.press("crops")
@@ -42,20 +44,25 @@ def test_a_table_is_designed_by_mouse(lab):
     desk.press("Undo")
     expect(desk.tray).to_contain_text("no objections")
 
-    desk.press("fort")
-    desk.click((62, 30))
     desk.press("Sight")
     desk.press("line")
-    desk.click((40, 42))
-    desk.drag(desk.where("\nteam B"), (70.5, 27))
-    expect(desk.panel).to_contain_text("blocked by Fort")
+    desk.drag(desk.where("\nteam B"), (2, 25))
+    expect(desk.panel).to_contain_text("blocked by Wood")
 
     desk.press("Play")
     desk.press("Save the table")
     table = kit.load(lab.folder / "notebooks/saves/My table.json")
-    assert [piece.name for piece in table] == ["Barley", "Road", "Wood", "Oasis", "Fort"]
+    assert [piece.name for piece in table] == ["Barley", "Road", "Wood", "Oasis"]
     assert table["Barley"].shape.bounds == pytest.approx((16, 27, 30, 36))
     assert table["Road"].shape.intersection(table.edge("east")).centroid.y == pytest.approx(16)
     assert table["Wood"].shape.area == pytest.approx(80, rel=0.05)
     assert table["Oasis"].centre == pytest.approx((50, 30))
-    assert desk.where(piece_key("Fort")) == pytest.approx([62, 30], abs=0.01)
+
+    siege.look()
+    siege.press("File")
+    siege.press("Open")
+    siege.click((63, 30))
+    siege.press("Use this site")
+    siege.press("Place the fort")
+    assert siege.where(piece_key("Desert Fort")) == pytest.approx([63, 30], abs=0.2)
+    assert siege.where(piece_key("Barley")) == pytest.approx([23, 31.5])

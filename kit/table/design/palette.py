@@ -17,7 +17,6 @@ class Cut(Name):
     PATCH = "patch"
     STRIP = "strip"
     BLOCK = "block"
-    DISC = "disc"
 
 
 @dataclass(frozen=True)
@@ -37,9 +36,6 @@ class Stock:
         """An outline round the origin, the same for the same seed."""
         if self.cut is Cut.BLOCK:
             return rectangle((0, 0), self.width, self.depth)
-        if self.cut is Cut.DISC:
-            disc = shapely.Point(0, 0).buffer(0.5, quad_segs=6)
-            return shapely.transform(disc, lambda corners: corners * (self.width, self.depth))
         return (ribbon if self.cut is Cut.STRIP else blob)(self.width, self.depth, seed)
 
     def course(self, seed: int | str) -> Geometry:

@@ -9,7 +9,7 @@ PALETTE = {
     "field": Stock(Cut.BLOCK, 8, 4),
     "marsh": Stock(Cut.PATCH, 10, 6),
     "canal": Stock(Cut.BLOCK, 20, 2, line=True),
-    "objective": Stock(Cut.DISC, 2, 2, fixed=True),
+    "objective": Stock(Cut.BLOCK, 2, 2, fixed=True),
     "deployment area": Stock(Cut.BLOCK, 72, 12),
 }
 

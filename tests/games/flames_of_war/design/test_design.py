@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
-from kit.games.flames_of_war import chart, design
+from kit.games.flames_of_war import chart, design, fort
 from kit.games.flames_of_war.chart.placing import table_objections
 from kit.games.flames_of_war.design import AmendRules, Draw, LayOut, Mirror, Place, Resize, ResizeTable, Shift
 from kit.games.flames_of_war.ground import KINDS
@@ -151,6 +151,12 @@ def test_a_raid_sets_up_on_the_unfinished_example():
     assert raid.state.turn == 1
     assert "Point 175" in raid.state.table
     assert raid.state.hazards[:3] == ("Wadi Zemla", "Sidi Omar", "Bir Hamed")
+
+
+def test_a_siege_uses_the_fort_of_a_designed_table():
+    table = designed(Place("fort", (40, 30), 90), Place("deployment area", (36, 6))).table
+    siege = fort.Siege(table, fort.example().state.forces)
+    assert siege.state.plan.square.equals(table["Fort"].shape)
 
 
 def test_the_kept_save_opens_and_steps_back():

@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 
 import ipywidgets
 import pytest
@@ -194,6 +195,7 @@ def test_the_table_is_handed_over_to_the_raid_and_back(desk):
     press(desk, "Play", "Save the table")
     assert "1 of that mission's 6 hazards" in words(desk)
     assert kit.load("saves/My table.json") == desk.game.table
+    assert find(desk, "Download").give() == ("My table.json", Path("saves/My table.json").read_bytes())
     raid, other = chart.desk(), flames_of_war.designer()
     for each in raid, other:
         press(each, "File")
