@@ -9,6 +9,7 @@ from kit.games.memoir.house_rules import USUAL, HouseRules, Symbol, TimeOfDay
 from kit.play.checked import checked, whole_number
 from kit.play.dice import Cup, Dice
 from kit.play.names import Name, choose, counted, fold
+from kit.play.objections import impossible
 
 USUAL_START = "afternoon"
 STAR_DICE = 4
@@ -166,4 +167,6 @@ def visibility(
 def day_of(cycle: Cycle | str, lengths: Mapping[str, int] | None, rules: HouseRules | None) -> Day:
     """A day from a player's arguments."""
     day = Day(Cycle(cycle), rules or USUAL)
+    if lengths and day.cycle.official:
+        raise impossible("Lengths", "The official night rules roll every turn. Leave the lengths out.")
     return day if lengths is None else Day(day.cycle, day.rules.lasting(lengths))

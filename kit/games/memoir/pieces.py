@@ -52,8 +52,8 @@ _NAMES = {
     Slot.TERRAIN: {
         "woods": "woods wforest pjungle palmtrees",
         "hedgerow": "hedgerow",
-        "hill": "hills whill dhill dridge descarpment highground mountain pcave hillroad hillcurve "
-        "whillforest whillvillage",
+        "hill": "hills whill dhill dridge descarpment highground mountain pcave pmcave hillroad "
+        "hillcurve whillforest whillvillage",
         "town": "buildings bled wvillage pvillage church factory wfactory wruins fortress wcastle barracks cemetery "
         "lighthouse station depot radar powerplant camp dcamp pheadquarter phospital",
         "river": "river curve riverFL riverFR riverY wriver wcurved wriverFL wriverFR wriverY pmouth",

@@ -114,6 +114,7 @@ def test_a_chart_comes_from_toml_and_goes_back():
         (lambda: HouseRules(chart=[]), "0 steps"),
         (lambda: HouseRules(chart=[("Dusk", 2), ("dusk", 3)]), "Two times of day"),
         (lambda: Battle(lengths={"night": 0}), "Night lasts 0 turns"),
+        (lambda: Battle(cycle="night", lengths={"night": 3}), "Leave the lengths out"),
         (lambda: Battle(lengths=3), "by name"),
         (lambda: Battle(start="twighlight"), "Did you mean 'Twilight'"),
         (lambda: Battle(cycle="randm"), "Did you mean 'random'"),
