@@ -66,13 +66,18 @@ def fort_piece(
     [4, 4, 1, 20, 24]
     """
     order = _Order(centre, angle, unit, name, size, ruined)  # type: ignore[arg-type]
-    if not (0 < wall <= tower and door > 0 and order.size >= 2 * tower + door + 2):
-        needs = f'towers of {tower:g}", walls of {wall:g}" and a door of {door:g}"'
-        raise impossible("The fort", f'A fort of {order.size:g}" has no room for {needs}. Change one of them.')
+    require_room(order.size, tower, wall, door)
     scale = inch(order.unit)
     parts = _parts(order.size, order.size, tower, wall, door, order.ruined)
     square = rectangle(order.centre, order.size * scale, order.size * scale, order.angle)
     return Piece(order.name, FORT, square, parts=_set_down(parts, scale, order.centre, order.angle))
+
+
+def require_room(size: float, tower: float, wall: float, door: float) -> None:
+    """Refuse measures that make no fort."""
+    if not (0 < wall <= tower and door > 0 and size >= 2 * tower + door + 2):
+        needs = f'towers of {tower:g}", walls of {wall:g}" and a door of {door:g}"'
+        raise impossible("The fort", f'A fort of {size:g}" has no room for {needs}. Change one of them.')
 
 
 @lru_cache(maxsize=64)

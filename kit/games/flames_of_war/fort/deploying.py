@@ -35,7 +35,7 @@ def names_in(forces: tuple[Force, Force]) -> list[str]:
 
 @checked
 class Muster(Action[State]):
-    """Give a side a different force."""
+    """Give a side a different force. A platoon that is only renamed keeps its ratings."""
 
     side: Side
     force: Force
@@ -50,7 +50,10 @@ class Muster(Action[State]):
 
     def apply(self, state: State, dice: Dice) -> State:
         names = names_in(forces := self._forces(state))
-        return replace(state, forces=forces, specialists=tuple(each for each in state.specialists if each[0] in names))
+        old, new = ([each.name for each in force.platoons] for force in (state.force(self.side), self.force))
+        renamed = {was: now for was, now in zip(old, new, strict=False) if was not in names and now not in old}
+        rated = ((renamed.get(who, who), what) for who, what in state.specialists)
+        return replace(state, forces=forces, specialists=tuple(each for each in rated if each[0] in names))
 
     def describe(self, before: State, after: State) -> str:
         return f"{self.force.name} musters {counted(len(self.force.platoons), 'platoon')} as the {self.side}."
@@ -111,7 +114,7 @@ def mustered(state: State, dice: Dice) -> State:
 
 def _garrisoned(state: State, command: Command) -> State:
     """Infantry take the walls' battlements three at a time, and guns a tower each, nearest the attacker first."""
-    threat = shapely.Point(area_of(state, Side.ATTACKER).focus)
+    threat = shapely.Point(focus := area_of(state, Side.ATTACKER).focus)
     for stand in command.stands:
         infantry = stand.team.arm is Arm.INFANTRY
         crowds = Counter(state.post(each).section for each in state.on_table())
@@ -126,7 +129,7 @@ def _garrisoned(state: State, command: Command) -> State:
         for level, section in product(
             [Level.BATTLEMENTS] * infantry + [Level.GROUND], sorted(order, key=order.__getitem__)
         ):
-            if may_occupy(stand.team.arm, section, level) and (there := berth(state, stand, section, level)):
+            if may_occupy(stand.team.arm, section, level) and (there := berth(state, stand, section, level, focus)):
                 state = state.posting([there], level)
                 break
     return state

@@ -47,7 +47,9 @@ def siege_scene(state: State, together: bool = True, top: Level = Level.BATTLEME
     """The table, the fort and the troops. Where the two levels overlap, the `top` one is drawn over the other."""
     scene = bare_scene(state.table)
     if state.fort is None:
-        return scene.plus([*terrain_marks(state), *site_marks(state.plot, state.site)])
+        return scene.plus(
+            [*terrain_marks(state), *site_marks(state.plot, state.site if state.at(Stage.SITE) else None)]
+        )
     placing = state.at(Stage.OBJECTIVES)
     loose = {piece.shape for piece in state.table if placing and piece.kind == OBJECTIVE}
     terrain = (replace(m, movable=True) if m.shape in loose else m for m in terrain_marks(views.surroundings(state)))

@@ -54,13 +54,17 @@ def _unwelcome(stand: Stand, section: Section, level: Level) -> Objection:
     return Objection(level.capitalize(), message, section.on(level))
 
 
+def _confines(state: State, stand: Stand, section: Section, level: Level) -> Geometry:
+    """Where the base of a team in a wall or tower must lie. One that is deeper than a wall may stick out behind."""
+    trails = level is Level.GROUND and state.size(stand.team)[1] > state.plan.thickness
+    return _joined(section.on(level), *[state.plan.floor] * trails)
+
+
 @lru_cache(maxsize=64)
-def _confines(plan: Plan, section: Section, level: Level) -> Geometry:
-    """Where the base of a team in a wall or tower must lie. At ground level a gun's trail may stick out behind."""
-    shapes = [section.on(level), *[plan.floor] * (level is Level.GROUND)]
-    confines = shapely.union_all(shapely.buffer(shapes, 2 * TOLERANCE, join_style="mitre"))
-    shapely.prepare(confines)
-    return confines
+def _joined(*shapes: Geometry) -> Geometry:
+    whole = shapely.union_all(shapely.buffer(shapes, 2 * TOLERANCE, join_style="mitre"))
+    shapely.prepare(whole)
+    return whole
 
 
 def post_objections(state: State, stand: Stand) -> Iterator[Objection]:
@@ -69,7 +73,7 @@ def post_objections(state: State, stand: Stand) -> Iterator[Objection]:
     if section and not may_occupy(stand.team.arm, section, level):
         yield _unwelcome(stand, section, level)
         return
-    if section and not _confines(state.plan, section, level).covers(state.base(stand)):
+    if section and not _confines(state, stand, section, level).covers(state.base(stand)):
         yield Objection(
             "Room", f"{stand.name} has no room there on the {level} of the {section.name}.", state.base(stand)
         )
@@ -110,7 +114,7 @@ def berth(
     width, depth = state.size(stand.team)
     ranks = [_places(section.faces, width, depth, rank) for rank in (0, 1)]
     places, bases = (np.concatenate(each) for each in zip(*ranks, strict=True))
-    free = shapely.covers(_confines(state.plan, section, level), bases) & _vacant(state, stand, level, bases)
+    free = shapely.covers(_confines(state, stand, section, level), bases) & _vacant(state, stand, level, bases)
     free &= shapely.contains_xy(core(section.on(level)), *places[:, :2].T)
     if over is not None:
         free &= shapely.intersects(over, bases)

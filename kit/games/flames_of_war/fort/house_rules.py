@@ -49,7 +49,7 @@ class HouseRules(CoreRules):
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
-        fortress.fort_piece((0, 0), **self.measures)
+        fortress.require_room(**self.measures)
         return self
 
     @property

@@ -97,6 +97,7 @@ class Plan:
         self.sections = [self._section(kind, shape) for kind in ("wall", "tower") for shape in piece.shapes_of(kind)]
         self.masonry = _joined([section.masonry for section in self.sections])
         self.ramparts = _joined([section.battlements for section in self.sections])
+        self.thickness: float = self.square.exterior.distance(self.floor)
         self.threshold = self._faces(self.door)[0]
 
     @cached_property
@@ -107,8 +108,7 @@ class Plan:
     @cached_property
     def walk(self) -> Geometry:
         """A ring along the middle of the walls."""
-        thickness = self.square.exterior.distance(self.floor)
-        return self.square.buffer(-thickness / 2, join_style="mitre").exterior
+        return self.square.buffer(-self.thickness / 2, join_style="mitre").exterior
 
     def section(self, name: str) -> Section:
         named = {section.name: section for section in self.sections}

@@ -158,10 +158,12 @@ class Siege(Game[State], Pictured):
         return firing.dead_ground(self.state)
 
     def fire_odds(self, who: str, target: str) -> FireOdds:
-        """The exact odds of the hits, the teams destroyed and the pinning, if one team or platoon fires on another."""
-        if objections := self.objections(shoot := firing.Shoot(who, target)):
+        """The exact odds of the hits, the teams destroyed and the pinning, if one team or platoon fired on another now."""
+        state = replace(self.state, phase=Phase.SHOOTING, side=self.state.teams(who)[0].side)
+        shoot = firing.Shoot(who, target).resolved(state)
+        if objections := list(shoot.objections(state)):
             raise Illegal(*objections)
-        return shoot.odds(self.state)
+        return shoot.odds(state)
 
     @property
     def teams(self) -> "pd.DataFrame":

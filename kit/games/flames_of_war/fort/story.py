@@ -1,5 +1,6 @@
 """An example siege, with its dice chosen so that it steps through the fort's rules."""
 
+from itertools import chain, islice, repeat
 from typing import Any
 
 from kit.games.flames_of_war.fort.deploying import Deploy
@@ -15,6 +16,7 @@ from kit.games.flames_of_war.fort.storming import Assault, BreakOff, Counteratta
 from kit.games.flames_of_war.fort.turns import EndStep, EndTurn, StartTurn
 from kit.games.flames_of_war.fortress import Flank
 from kit.play.actions import Action
+from kit.play.dice import NeedsRoll
 
 ABOVE, BELOW = Level.BATTLEMENTS, Level.GROUND
 
@@ -79,23 +81,22 @@ STORY: tuple[Action[Any] | tuple[Action[Any], list[int]], ...] = (
     ScaleWall("Highlanders 1"),
     (ScaleWall("Sappers 1"), [3]),
     Move("Stormers 1", "west wall", near=(30, 21.5)),
-    Move("Stormers 2", (28.5, 17)),
-    Move("Stormers 3", (27, 15)),
+    Move("Stormers 2", (30.5, 14.5)),
     EndStep(),
     (ShootDoor("Howitzer"), [1]),
     EndStep(),
     (BreakDoor("Sappers 2"), [2, 5]),
     (Assault("Stormers", "Legion"), [2, 6, 3]),
     (Strike(), [5]),
-    (Counterattack(), [5, 2, 1]),
+    (Counterattack(), [5, 2]),
     (Counterattack(), [4, 6]),
     BreakOff(),
     (EndTurn(), [4]),
     (StartTurn(), [6]),
     EndTurn(),
-    # Turn 4: a tank in the courtyard.
+    # Turn 4: a tank in the gateway.
     Move("Sappers 2", (39, 14.8)),
-    (Move("Tanks 2", (37, 21)), [5]),
+    (Move("Tanks 2", (37, 19.2)), [5]),
     EndTurn(),
     (StartTurn(), [2]),
 )
@@ -105,6 +106,18 @@ def example_siege() -> Siege:
     """A siege played through. Step back with `undo` or `goto`, or read its `log`."""
     siege = example(crowded=True)
     for line in STORY:
-        action, dice = line if isinstance(line, tuple) else (line, [])
-        siege.do(action, dice)
+        action, script = line if isinstance(line, tuple) else (line, [])
+        _play(siege, action, script)
     return siege
+
+
+def _play(siege: Siege, action: Action[Any], script: list[int]) -> None:
+    """Do an action with as many faces as it takes: those of the script, and then ones."""
+    faces, given = chain(script, repeat(1)), list[int]()
+    while True:
+        try:
+            siege.do(action, given)
+        except NeedsRoll as request:
+            given += islice(faces, request.roll.count)
+        else:
+            return

@@ -88,7 +88,7 @@ def fill_post(form: Form, desk: "SiegeDesk", teams: list[Stand]) -> None:
     facts = ["Concealed and in Bulletproof Cover from outside", "never Gone to Ground"]
     facts += ["lying low"] * (views.lying_low(state, stand) and state.turn > 0)
     facts += ["no bombardments"] * (stand.team.arm is not Arm.INFANTRY and not views.may_bombard(state, stand))
-    form.say(f"{post_in_words(state, stand).capitalize()}. {listed(facts)}.", "faint")
+    form.say(f"{post_in_words(state, stand).capitalize()}. {'; '.join(facts)}.", "faint")
     other = Level.GROUND if level is Level.BATTLEMENTS else Level.BATTLEMENTS
     climb = Deploy(stand.name, level=other) if state.at(Stage.DEPLOYMENT) else moving.Move(stand.name, level=other)
     if not desk.game.objections(climb):

@@ -1,0 +1,123 @@
+"""The siege desk, worked as a player would."""
+
+import pytest
+import shapely
+
+import kit
+from kit.draw.terrain import piece_key
+from kit.files.saves import to_bytes
+from kit.games.flames_of_war import fort
+from kit.games.flames_of_war.fort.drawing import SQUARE_KEY
+from tests.hands import enter, gesture, press, upload, widgets, words
+
+
+def legend(desk):
+    return {role.name for role in desk.map.scene.legend}
+
+
+def drag(desk, name, to):
+    x, y = desk.game.state.stand(name).at
+    gesture(desk, "pick", key=name)
+    gesture(desk, "drop", key=name, by=(to[0] - x, to[1] - y), at=to)
+
+
+def button(desk, start):
+    (label,) = [each.description for each in widgets(desk) if getattr(each, "description", "").startswith(start)]
+    return label
+
+
+def before(action):
+    """A desk on the example siege, just before an action."""
+    game = fort.example_siege()
+    game.goto([step.action for step in game.steps].index(action))
+    return fort.desk(game)
+
+
+def test_from_a_bare_site_to_a_garrison():
+    desk = fort.desk()
+    gesture(desk, "click", at=(14, 21))
+    assert "has a clear space" in words(desk)
+    gesture(desk, "click", at=(38, 30))
+    gesture(desk, "drop", key=SQUARE_KEY, by=(0, -2), at=(38, 28))
+    press(desk, "Use this site", "south", "Rear", "Place the fort")
+    assert desk.game.state.plan.breaches[0].centroid.coords[0] == pytest.approx((38, 34))
+    gesture(desk, "click", at=(60, 44))
+    gesture(desk, "drop", key=piece_key("Objective"), by=(-12, -14), at=(48, 30))
+    assert "further than 4" in words(desk)
+    gesture(desk, "delete", key=piece_key("Objective"))
+    press(desk, "On to deployment")
+    drag(desk, "Legion 1", (32, 28))
+    assert "West wall, battlements" in words(desk)
+    press(desk, "Go down to the ports")
+    assert "at a rifle port" in words(desk)
+    drag(desk, "Field Gun", (44, 28))
+    assert "East wall, ground level, at a gun port" in words(desk)
+    drag(desk, "Machine Guns 1", (32, 30))
+    assert "Only infantry may occupy the battlements" in words(desk)
+    gesture(desk, "click", at=(5, 5))
+    press(desk, "Show fields of fire and dead ground", "Begin the siege")
+    assert {"field of fire", "dead ground"} <= legend(desk)
+    assert desk.game.state.turn == 1
+
+
+def test_a_crowded_table_offers_ranked_sites_with_arrows():
+    desk = fort.desk()
+    press(desk, "File")
+    upload(desk, "Upload", "mine.json", to_bytes(fort.example_table(crowded=True)))
+    assert "No space is clear" in words(desk)
+    press(desk, button(desk, "2. "))
+    (slide,) = fort.best_sites(desk.game.state.table)[1].slides
+    assert f'{slide.distance:.1f}"' in [mark.label for mark in desk.map.scene.marks]
+    press(desk, "Slide the terrain out")
+    assert desk.game.state.table[slide.piece] != fort.example_table(crowded=True)[slide.piece]
+
+
+def test_the_desk_says_when_the_fort_fits_nowhere():
+    desk = fort.desk(kit.Table(20, 20, pieces=[kit.Piece("Wood", "wood", shapely.box(2, 2, 12, 12))]))
+    press(desk, "Set up all for me")
+    assert "fits nowhere" in words(desk)
+    assert not desk.game.steps
+
+
+def test_forces_are_edited_and_rated():
+    desk = fort.desk()
+    press(desk, "Forces", "Pioneers")
+    enter(desk, "Name", "Goums")
+    assert desk.game.state.forces[0].platoons[0].name == "Goums"
+    assert {what for who, what in desk.game.state.specialists if who == "Goums"} == {"mountaineers", "pioneers"}
+
+
+def test_scaling_and_pulling_up_at_the_door():
+    desk = before(fort.ScaleWall("Sappers 1"))
+    gesture(desk, "pick", key="Sappers 1")
+    press(desk, "Scale the wall (50%)")
+    drag(desk, "Highlanders 3", (39.5, 18))
+    assert "south wall" in words(desk)
+
+
+def test_shooting_and_the_door():
+    desk = before(fort.Shoot("Howitzer", "Machine Guns 1"))
+    for key in ("Howitzer", "Machine Guns 1"):
+        gesture(desk, "click", key=key)
+    assert "Concealed and in Bulletproof Cover. Chance of a hit 75%" in words(desk)
+    press(desk, "Shoot at the door (50%)", "Undo", "Fire at Machine Guns 1")
+    assert desk.game.state.stand("Howitzer").progress.fired
+
+
+def test_an_assault():
+    desk = before(fort.BreakDoor("Sappers 2"))
+    gesture(desk, "click", key="Sappers 2")
+    press(desk, "Break down the door (75%)")
+    for key in ("Stormers 1", "Legion 3"):
+        gesture(desk, "click", key=key)
+    press(desk, "Assault Legion", "Strike")
+    press(desk, button(desk, "Break off through"))
+    assert "Legion breaks off" in words(desk)
+
+
+def test_the_example_siege_can_be_stepped_through():
+    desk = fort.desk()
+    press(desk, "Watch an example")
+    for _ in desk.game.steps:
+        press(desk, "Redo")
+    assert "Desert Column is left in the field" in words(desk)
