@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import field, replace
 
+import shapely
+
 from kit.games.mortem.allowance import defenders_one, found_in, slot_for
 from kit.games.mortem.house_rules import HouseRules, Sector
 from kit.games.mortem.pieces import furnished, going_of, kinds_of, slope_of
@@ -18,6 +20,8 @@ from kit.play.names import listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry import Shape
 from kit.table.table import Piece
+
+MOST_CORNERS = 300
 
 
 def limits(state: State) -> Limits:
@@ -115,6 +119,9 @@ class Choose(Action[State]):
         piece = self.piece(state)
         if piece.name in state.table:
             raise impossible("Choosing", f"{piece.name} is already on the table. Choose another piece.")
+        if (corners := shapely.get_num_coordinates(piece.shape) - 1) > MOST_CORNERS:
+            mend = f"the limit for placing is {MOST_CORNERS}. Try outline.simplify(0.1)."
+            raise impossible("Shapes", f"{piece.name} has {corners} corners; {mend}")
         yield from choice_objections(state, Terrain(piece.kind), self.slope)
         yield from Sizing(piece.shape, state.scale, state.rules).objections(limits(state))
 

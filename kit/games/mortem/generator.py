@@ -91,6 +91,8 @@ def _appeal(state: State, choice: Choose) -> float:
     """A table looks its part with the territory's own terrain, and with not too much of one type."""
     appeal = 4.0 if choice.kind in TYPICAL[state.battlefield.territory] else 1
     appeal *= 0.3 if choice.slope or choice.kind in (Terrain.OPEN_AREA, Terrain.DEEP_WATER) else 1
+    if choice.kind is Terrain.FORT and state.duty.flank:  # it would be stuck in the corner
+        appeal /= 100
     if choice.kind is Terrain.COASTAL_DUNES:  # it can be chosen only beside the sea
         appeal *= 3
     return appeal / 3.0 ** sum(choice.kind == piece.kind for piece in state.table)

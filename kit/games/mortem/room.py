@@ -1,4 +1,4 @@
-"""Every slide that takes a shape wholly into a region, as one exact region."""
+"""Every slide that takes a shape wholly into a region, as one region."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ import shapely
 from shapely import Geometry
 
 NOWHERE = shapely.Polygon()
+MOST_TRACKS = 3_000
 PARALLEL = 1e-9  # radians
 
 
@@ -26,6 +27,8 @@ def slides_into(free: Geometry, shape: Geometry) -> Geometry:
     walls, body = _edges(free, inside_out=True), _edges(shapely.Polygon(-corners))
     tracks = np.vstack([_rubbing(walls, body), _rubbing(body, walls)])
     tracks = tracks[((tracks.max(axis=1) >= low - 1e-9) & (tracks.min(axis=1) <= high + 1e-9)).all(axis=1)]
+    if len(tracks) > MOST_TRACKS and not shape.equals(hull := shape.convex_hull):
+        return slides_into(free, hull)  # for a very ragged shape, erring on the safe side
     faces = shapely.get_parts(shapely.polygonize([shapely.union_all(shapely.linestrings(tracks))]))
     trials = shapely.polygons(corners + shapely.get_coordinates(shapely.point_on_surface(faces))[:, None])
     shapely.prepare(free)

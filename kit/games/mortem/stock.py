@@ -8,9 +8,10 @@ from shapely import Geometry
 
 from kit.games.mortem.sizing import Limits
 from kit.games.mortem.terrain import Terrain
+from kit.table.geometry import centre_of
 from kit.table.table import Edge, Table
 
-CORNERS = 32  # a multiple of 8, so that a corner lies beyond each of the minimum square's
+CORNERS = 32
 SQUARENESS = {Terrain.SETTLEMENTS: 6.0, Terrain.OPEN_AREA: 4.0}
 
 
@@ -18,7 +19,7 @@ def stock_outline(kind: Terrain, limits: Limits, bw: float, seed: int | str = 0)
     """A patch that lies between the two size squares, centred on the origin."""
     luck = random.Random(f"{kind}/{seed}")
     if kind is Terrain.FORT:
-        return _fort(limits.least * bw / 2 * luck.uniform(1.02, 1.1))
+        return _fort(round(limits.least * bw / 2 * luck.uniform(1.02, 1.1), 2))
     angles = np.linspace(0, 2 * np.pi, CORNERS, endpoint=False)
     rays = np.column_stack([np.cos(angles), np.sin(angles)])
     leeway = limits.most / limits.least - 1  # the nearer the two squares, the plainer the patch
@@ -26,16 +27,18 @@ def stock_outline(kind: Terrain, limits: Limits, bw: float, seed: int | str = 0)
     radii = 1 / np.linalg.norm(rays * (stretch, 1), ord=SQUARENESS.get(kind, 2.7 / leeway**0.5), axis=1)
     waves = {2: 0.04, 3: 0.06, 5: 0.035, 6: 0.015} if kind not in SQUARENESS else {2: 0.03, 3: 0.02}
     radii *= 1 + leeway * sum(height * np.sin(n * angles + luck.uniform(0, 2 * np.pi)) for n, height in waves.items())
-    to_square = bw / 2 / abs(rays).max(axis=1)
-    growth = luck.uniform(1.01, 1 + leeway**3 / 5)
-    radii *= growth * (limits.least * to_square / radii).max()
-    return shapely.Polygon((rays * np.minimum(radii, 0.97 * limits.most * to_square)[:, None]).round(3))
+    patch = shapely.Polygon(rays * radii[:, None])
+    corners = shapely.get_coordinates(patch) - centre_of(patch)
+    within = abs(shapely.get_coordinates(shapely.Polygon(corners).segmentize(0.01))).max(axis=1).min()
+    corners *= luck.uniform(1.01, 1 + leeway**3 / 5) * limits.least * bw / 2 / within
+    reach = 0.97 * limits.most * bw / 2
+    return shapely.Polygon(corners.round(3)).intersection(shapely.box(-reach, -reach, reach, reach))
 
 
 def _fort(half: float) -> Geometry:
     """Square walls with a tower at each corner."""
     towers = [shapely.Point(x, y).buffer(half / 5, cap_style="square") for x in (-half, half) for y in (-half, half)]
-    return shapely.set_precision(shapely.union_all([shapely.box(-half, -half, half, half), *towers]), 0.001)
+    return shapely.union_all([shapely.box(-half, -half, half, half), *towers])
 
 
 def coast(table: Table, flank: Edge, width: float, seed: int | str = 0) -> Geometry:

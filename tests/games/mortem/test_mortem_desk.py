@@ -1,0 +1,112 @@
+import math
+
+import pytest
+import shapely
+
+import kit
+from kit.draw.terrain import piece_key
+from kit.games import mortem
+from tests.games.mortem import umpire
+from tests.hands import enter, find, gesture, press, words
+
+
+@pytest.fixture
+def desk():
+    desk = mortem.desk(mortem.Layout("standard", "open", seed=1))
+    yield desk
+    desk.close()
+
+
+def loop(x, y, radius):
+    """A circle, drawn a little past its start."""
+    return [(x + radius * math.cos(n / 5), y + radius * math.sin(n / 5)) for n in range(33)]
+
+
+def test_one_click_generates_the_agreed_battlefield(desk):
+    for label, value in {"Territory": "coastal", "West flank": "deep water", "Scenario": "a stream"}.items():
+        enter(desk, label, value)
+    press(desk, "Generate a table")
+    assert "The table is finished" in words(desk)
+    assert {"Deep Water", "Stream"} <= {piece.name for piece in desk.game.table}
+    umpire.check(desk.game)
+
+
+def test_a_table_too_small_is_refused(desk):
+    enter(desk, "Table, cm", 50)
+    assert "Use a table from 20 × 12" in words(desk)
+    assert find(desk, "Table, cm").value == desk.game.table.width == 180
+
+
+def test_a_piece_is_chosen_snapped_to_its_edge_placed_and_pivoted(desk):
+    press(desk, "Place by hand", "Real dice")
+    assert find(desk, "Piece").options == ("open area", "brush", "rough going", "gully", "woods")
+    assert "Safe from loss and removal: 83%" in words(desk)
+    enter(desk, "Piece", "woods")
+    press(desk, "Choose it", "3")
+    assert "its centre may go here" in [role.name for role in desk.map.scene.legend]
+    gesture(desk, "click", at=(20, 60))
+    assert "out of the defender's centre sector" in words(desk)
+    gesture(desk, "click", at=(90, 112))
+    gesture(desk, "drop", key=piece_key("Woods"), turn=40)
+    press(desk, "Place it here", "5")
+    assert desk.game.table["Woods"].shape.bounds[3] == pytest.approx(120)
+    gesture(desk, "delete", key=piece_key("Woods"))
+    assert "may only shift or pivot it" in words(desk)
+    gesture(desk, "drop", key=piece_key("Woods"), turn=90)
+    assert desk.game.picks.fate.tolist() == ["pivoted"]
+
+
+def test_a_drawn_outline_with_a_hole_is_sized_and_kept(desk):
+    press(desk, "Size")
+    gesture(desk, "sketch", points=[(10, 10), (20, 20)])
+    assert "encloses nothing" in words(desk)
+    gesture(desk, "sketch", points=loop(40, 28, 19))
+    assert "Legal as compulsory terrain" in words(desk)
+    enter(desk, "Type", "woods")
+    enter(desk, "Name", "<b>Big</b> wood")
+    press(desk, "Add to my collection")
+    gesture(desk, "sketch", points=loop(40, 28, 3))
+    assert "Not a legal size" in words(desk)
+    press(desk, "My collection")
+    assert "Can't be played" in words(desk)
+    press(desk, "Play", "Place by hand")
+    assert find(desk, "Piece").value == "My <b>Big</b> wood"
+    kit.save(desk.game, "mine.json")
+    assert len(kit.load("mine.json").state.collection) == 1
+
+
+def test_a_typed_size_can_be_placed(desk):
+    press(desk, "Size", "Type it")
+    enter(desk, "Width", 0)
+    assert "greater than 0" in words(desk)
+    for label, value in {"Width": 10, "Depth": 12, "Unit": "in", "Shape": "rectangle"}.items():
+        enter(desk, label, value)
+    assert "Legal as compulsory and optional terrain" in words(desk)
+    enter(desk, "Game", "pacto")
+    assert "12.7 HBW (25.4 cm)" in words(desk)
+    press(desk, "Play", "Place by hand", "In my outline from the Size tab", "Choose it")
+    assert desk.game.state.hand.shape.area == pytest.approx(25.4 * 30.48)
+
+
+def test_the_finished_table_answers_for_one_spot_and_two(desk):
+    desk.game.do(mortem.Choose("woods", shapely.box(0, 0, 30, 30)), [4])
+    desk.game.do(mortem.Place((90, 60)), [1])
+    press(desk, *["Pass"] * 4)
+    gesture(desk, "click", at=(90, 47))
+    assert "A: infantry in Woods Rough going; in cover." in words(desk)
+    gesture(desk, "click", at=(90, 10))
+    assert "Sees B." in words(desk)
+    assert "Can't see A: Woods limits sight to 2 BW" in words(desk)
+    gesture(desk, "drop", key="B", by=(0, 30))
+    assert "Sees A." in words(desk)
+
+
+def test_the_catalogue_and_the_forecast(desk):
+    press(desk, "Types")
+    assert "Fort" in words(desk)
+    enter(desk, "For", "invader")
+    assert "Fort" not in words(desk)
+    press(desk, "Odds", "Lay them all")
+    assert "Over 50 tables" in words(desk)
+    enter(desk, "Shade", "rough")
+    assert any(role.name.startswith("rough 0") for role in desk.map.scene.legend)
