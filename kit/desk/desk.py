@@ -194,7 +194,8 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     def _resume(self) -> None:
         if self._autosave.resume():
-            self.tray.tell(f"Carrying on from the autosave, at step {self.game.position}. File has New game.")
+            more = f", at step {self.game.position}. File has New game" * self.trusted
+            self.tray.tell(f"Carrying on from the autosave{more}.")
 
     def _open(self, saved: Any, name: str) -> None:
         kind = getattr(saved, "kind", "table")

@@ -83,7 +83,7 @@ class Battle(Game[State], Pictured):
         old, ground = self.state.table, ground_of(table, self.state.rules.kilometre(table.unit))
 
         def rested(stand: Stand) -> Stand:
-            at = stand.at and (stand.at[0] / old.width * table.width, stand.at[1] / old.depth * table.depth)
+            at = stand.at and (stand.at[0] * (table.width / old.width), stand.at[1] * (table.depth / old.depth))
             at = at if at and mustering.can_stand(ground, stand, at) else None
             kept = {
                 key: getattr(stand, key)

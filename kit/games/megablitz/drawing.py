@@ -1,6 +1,7 @@
 """How a battle looks to one viewer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
@@ -38,9 +39,9 @@ CHIT = Role(fill="paper", opacity=0.85, layer=Layer.TOKENS, size=9.5, inline=Tru
 # The printed colours, each with a shape of its own and so many corners.
 BADGES = {
     Supply.LOW: (Role("● low", "blue", "ink", layer=Layer.ALERT), 16),
-    Supply.ISOLATED: (Role("▲ isolated", "violet", "ink", opacity=0.55, layer=Layer.ALERT), 3),
+    Supply.ISOLATED: (Role("▲ isolated", "violet", "ink", opacity=0.6, layer=Layer.ALERT), 3),
     Supply.CUT_OFF: (Role("◆ cut off", "alert", "ink", layer=Layer.ALERT), 4),
-    Supply.SPENT: (Role("★ spent", "amber", "ink", layer=Layer.ALERT), 10),
+    Supply.SPENT: (Role("★ spent", "amber", "ink", opacity=0.7, layer=Layer.ALERT), 10),
 }
 BACKING = Role(fill="paper", layer=Layer.ALERT)
 
@@ -174,11 +175,8 @@ def _known_token(stand: Stand, size: float, tip: str, supply: Supply, movable: b
     insignia = shapely.MultiLineString(
         [np.multiply(stroke, (size / 2, 0.35 * size)) + stand.spot for stroke in strokes]
     )
-    marks = [
-        Mark(base, _base(stand.side, True), "", tip, stand.name, group, movable),
-        Mark(insignia, INSIGNIA),
-        _chit(stand, size, str(stand.sp)),
-    ]
+    token = Mark(base, _base(stand.side, True), "", tip, stand.name, group, movable)
+    marks = [token, Mark(insignia, INSIGNIA), _chit(token, stand, size, str(stand.sp))]
     if supply in BADGES:
         role, corners = BADGES[supply]
         badge = _badge(np.add(stand.spot, (size / 2, 0.38 * size)), 0.36 * size, corners)
@@ -190,14 +188,17 @@ def _known_token(stand: Stand, size: float, tip: str, supply: Supply, movable: b
 def _hidden_token(stand: Stand, size: float, news: str, guess: str) -> list[Mark]:
     base, number = rectangle(stand.spot, size, 0.7 * size), stand.marker.rpartition(" ")[2]
     tip = f"{stand.marker}\n{_orders(stand)}\n{news}"
-    return [Mark(base, _base(stand.side, False), number, tip, stand.name), _chit(stand, size, guess)]
+    token = Mark(base, _base(stand.side, False), number, tip, stand.name)
+    return [token, _chit(token, stand, size, guess)]
 
 
-def _chit(stand: Stand, size: float, strength: str) -> Mark:
+def _chit(token: Mark, stand: Stand, size: float, strength: str) -> Mark:
     """The strength and order under a token, with the next order if one is known."""
     words = f"{strength} {stand.order.letter}".strip() + (f"→{stand.next_order.letter}" if stand.next_order else "")
     below = stand.spot[0], stand.spot[1] - 0.6 * size
-    return Mark(rectangle(below, size * (0.15 + 0.26 * len(words)), 0.44 * size), CHIT, words)
+    return replace(
+        token, shape=rectangle(below, size * (0.15 + 0.26 * len(words)), 0.44 * size), role=CHIT, label=words
+    )
 
 
 def _badge(centre: np.ndarray, radius: float, corners: int) -> Geometry:

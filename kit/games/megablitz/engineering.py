@@ -19,7 +19,6 @@ from kit.play.objections import Objection, impossible
 from kit.table.table import Piece, Table
 
 AIM = 0.5  # km by which a site may miss its river or bridge
-LONGEST_SPAN = 2  # km
 DECK = 0.4  # km, a new bridge's width
 
 
@@ -114,12 +113,14 @@ def _deck(state: State, at: Point) -> shapely.Geometry:
         raise impossible("Engineering", f"There is no water to bridge at {place(at)}. Choose a point on a river.")
     centre = wet.intersection(site.buffer(2 * AIM * state.km)).buffer(-0.01 * state.km)
     centre = shapely.Point(shapely.shortest_line(wet if centre.is_empty else centre, site).coords[0])
-    angles = np.radians(np.arange(0, 180, 10))
-    reach = np.column_stack([np.cos(angles), np.sin(angles)]) * 2 * LONGEST_SPAN * state.km
+    angles, longest = np.radians(np.arange(0, 180, 10)), state.rules.longest_bridge
+    reach = np.column_stack([np.cos(angles), np.sin(angles)]) * 2 * longest * state.km
     spans = shapely.get_parts(
         shapely.intersection(shapely.linestrings(np.stack([-reach, reach], 1) + centre.coords[0]), wet)
     )
     span = min(spans[shapely.dwithin(spans, centre, 0.001 * state.km)], key=shapely.length)
-    if span.length > LONGEST_SPAN * state.km:
-        raise impossible("Engineering", f"The water at {place(at)} is over {LONGEST_SPAN} km wide: too wide to bridge.")
+    if span.length > longest * state.km:
+        raise impossible(
+            "Engineering", f"The water at {place(at)} is over {longest:g} km wide{state.rules.note('longest_bridge')}."
+        )
     return span.buffer(DECK * state.km / 2, cap_style="square").intersection(state.table.shape)

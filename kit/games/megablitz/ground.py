@@ -16,6 +16,7 @@ from kit.table.table import Piece, Table
 from kit.table.units import TOLERANCE
 
 HAIR = TOLERANCE / 7  # by which a surface is grown or shrunk, so that no leg runs exactly along its edge
+INSET = 0.02  # km, by which a route keeps inside a road or a bank
 
 
 class Terrain(Name):
@@ -75,9 +76,11 @@ class Ground:
         self.table, self.km = table, km
         water = self.area(Terrain.RIVER, Terrain.WATER)
         wet = water.difference(self.area(Terrain.BRIDGE))
+        # Water runs on past the table's edge, or shrinking it would leave a dry hair there to walk along.
+        spill = wet.buffer(100 * HAIR, join_style="mitre").difference(table.shape)
         self.surfaces = {
             Surface.ROAD: _Region(self.area(Terrain.ROAD, Terrain.BRIDGE).difference(wet), HAIR),
-            Surface.WET: _Region(wet, -HAIR),
+            Surface.WET: _Region(wet.union(spill), -HAIR),
             Surface.WATER: _Region(water, HAIR),
             Surface.RAIL: _Region(self.area(Terrain.RAILWAY).difference(wet), HAIR),
         }
@@ -99,6 +102,15 @@ class Ground:
 
     def bears(self, pace: Pace, point: Point) -> bool:
         return bool(shapely.intersects_xy(self.footing(pace), *point))
+
+    def landings(self, pace: Pace, point: Point, reach: float) -> list[Point]:
+        """The point itself or, if it is no footing at a pace, the nearest of each bank in reach, nearest first."""
+        if self.bears(pace, point):
+            return [point]
+        here = shapely.points(point)
+        banks = shapely.get_parts(_firm_footing(self, pace).intersection(here.buffer(reach)))
+        steps = sorted(shapely.shortest_line(banks[~shapely.is_empty(banks)], here), key=shapely.length)
+        return [step.coords[0] for step in steps] or [point]
 
     def measure(self, starts: np.ndarray, ends: np.ndarray, lines: np.ndarray | None = None) -> np.ndarray:
         """For each leg, its length on every `Surface` and, last, its whole length."""
@@ -131,6 +143,11 @@ def _footing(ground: Ground, pace: Pace) -> Geometry:
     shapes = [ground.surfaces[surface].shape for surface, rate in pace.on if bool(rate) != bool(pace.elsewhere)]
     unlike = shapely.union_all([shapely.Polygon(), *shapes])
     return ground.table.shape.difference(unlike) if pace.elsewhere else unlike
+
+
+@lru_cache(maxsize=64)
+def _firm_footing(ground: Ground, pace: Pace) -> Geometry:
+    return ground.footing(pace).buffer(-INSET * ground.km, join_style="mitre")
 
 
 def legs_of(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

@@ -22,6 +22,7 @@ Kilometres = Annotated[float, BeforeValidator(_a_number), Field(ge=0.1, le=100)]
 Count = Annotated[int, BeforeValidator(_a_number), Field(ge=0, le=24)]
 Some = Annotated[Count, Field(ge=1)]
 Score = Annotated[Count, Field(ge=1, le=7)]
+Error = Annotated[int, BeforeValidator(_a_number), Field(ge=-1, le=1)]
 
 NEVER = 7
 
@@ -72,6 +73,7 @@ class HouseRules(Rules):
     combat_range: Kilometres = assumed(1.5, "A stand this near an enemy may join a combat")
     air_reach: Kilometres = assumed(3, "An air mission acts on stands this near its marker")
     work_reach: Kilometres = assumed(1.5, "Engineers work on a site this near them")
+    longest_bridge: Kilometres = assumed(2, "The widest water that engineers can bridge")
 
     rally: bool = assumed(True, "A retreating stand whose supply bars Transit may go Static")
     supply_block: Kilometres = assumed(1, "No supply route passes nearer than this to an enemy stand")
@@ -85,6 +87,9 @@ class HouseRules(Rules):
     recce_range: Kilometres = assumed(3, "A recce stand may study, or counter, a stand this near it")
     recce_attempts: Some = assumed(2, "Attempts that one stand may make in a turn")
     scout_pays_for_8: bool = assumed(True, "On 8 or more the recce stand loses the SP, not the counter-recce stand")
+    sp_error: Annotated[tuple[Error, ...], Field(min_length=6, max_length=6)] = assumed(
+        (-1, -1, 0, 0, 1, 1), "The error in a report of SP ±1, for each face of a die"
+    )
     stale_after: Some = assumed(2, "Turns after which a report is stale")
 
     @classmethod

@@ -11,7 +11,7 @@ import shapely
 from pydantic import Field
 
 from kit.games.megablitz.books import Plot
-from kit.games.megablitz.deeds import Deed, place, require_on_table, too_far
+from kit.games.megablitz.deeds import Deed, place, require_on_table, too_far, within
 from kit.games.megablitz.ground import Pace, pace_of
 from kit.games.megablitz.meetings import March, march
 from kit.games.megablitz.phases import Phase
@@ -28,6 +28,8 @@ from kit.play.objections import Objection, impossible
 from kit.table.geometry import carried, middle
 from kit.table.paths import Path, cut, length, line_of
 from kit.table.units import TOLERANCE
+
+AIM = 0.5  # km by which a move may miss a bank, a river or a railway
 
 _WAYS = {Mobility.BOAT: "A boat keeps to the water", Mobility.TRAIN: "A train keeps to the railway"}
 
@@ -60,8 +62,7 @@ class Move(Deed):
         if self.aboard:
             if stands[1:]:
                 raise impossible("Transport", "A transport carries one stand. Name the stand, not its formation.")
-            ride = self._plot(state, carrier := state.own(self.aboard), carrier.spot)
-            return replace(self, plots=(Plot(stands[0].marker, (stands[0].spot, *ride.path[1:]), carrier.marker), ride))
+            return replace(self, plots=self._ride(state, stands[0], state.own(self.aboard)))
         centre = middle(stand.spot for stand in stands)
         movers = [stand for stand in stands if pace(stand).fastest] or stands[:1]
         return replace(self, plots=tuple(self._plot(state, stand, centre) for stand in movers))
@@ -83,10 +84,17 @@ class Move(Deed):
             line += "stay put."
         return replace(state, plots=(*kept, *going)).told(line, stands[0].side)
 
+    def _ride(self, state: State, rider: Stand, carrier: Stand) -> tuple[Plot, Plot]:
+        """The rider goes with its transport, and steps off at the end if the place is near."""
+        ride = self._plot(state, carrier, carrier.spot)
+        alighting = [self.to] * within(state, ride.path[-1], self.to, "contact")
+        return Plot(rider.marker, (rider.spot, *ride.path[1:], *alighting), carrier.marker), ride
+
     def _plot(self, state: State, stand: Stand, centre: Point) -> Plot:
         """One stand's path, which keeps its place in the formation. With no route, it is straight."""
         offset, size = np.subtract(stand.spot, centre), (state.table.width, state.table.depth)
-        stops = [stand.spot, *(tuple(np.clip(offset + point, 0, size).tolist()) for point in (*self.via, self.to))]
+        aims = (tuple(np.clip(offset + point, 0, size).tolist()) for point in (*self.via, self.to))
+        stops = [stand.spot, *(state.ground.landings(pace(stand), aim, AIM * state.km)[0] for aim in aims)]
         legs = list(pairwise(stops))
         routes = mesh_of(state.ground).routes(pace(stand), legs)
         onward = ((route.path if route else leg)[1:] for route, leg in zip(routes, legs, strict=True))

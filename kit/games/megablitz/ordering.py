@@ -37,7 +37,8 @@ def menus(state: State, side: Side) -> dict[str, Menu]:
     leaderless = {hq.formation for hq in lost_hqs(state)}
 
     def reasons(stand: Stand, order: Order) -> Iterator[Objection]:
-        yield from bars(order, stand.order, lines[stand.name].state, stand.role, stand.mobility, state.rules)
+        last = stand.order if state.turn else Order.MOBILE  # any order may be the first
+        yield from bars(order, last, lines[stand.name].state, stand.role, stand.mobility, state.rules)
         if stand.formation in leaderless and order is not stand.order:
             yield Objection("Lost HQ", f"{stand.formation} keeps its order until its HQ is replaced (assumed).")
         if stand.discovered and state.phase is not Phase.DISCOVERED and order is not stand.next_order:

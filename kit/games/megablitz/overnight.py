@@ -6,7 +6,7 @@ from dataclasses import replace
 from kit.games.megablitz.books import Ration, Stock
 from kit.games.megablitz.deeds import Deed
 from kit.games.megablitz.phases import Phase
-from kit.games.megablitz.ratings import STARVED, VEHICLES, Fate, Role, Supply
+from kit.games.megablitz.ratings import STARVED, Fate, Role, Supply
 from kit.games.megablitz.stands import Points, Stand
 from kit.games.megablitz.state import State
 from kit.games.megablitz.supply import depot_of, nightly, rations, reaches_rear, supply_state, trace
@@ -119,7 +119,7 @@ def idle_healers(state: State) -> list[Stand]:
 
 
 def _tending_faults(state: State, healer: Stand, patient: Stand) -> Iterator[Objection]:
-    if (patient.mobility in VEHICLES) != (healer.role is Role.REPAIR):
+    if patient.vehicles != (healer.role is Role.REPAIR):
         yield Objection("Recovery", "Medical stands recover infantry SP, and repair stands vehicle SP.")
     lines = trace(state, healer.side)
     for stand in (healer, patient):

@@ -40,6 +40,11 @@ class Phase(Name):
         return " ".join([SEQUENCE.get(self, ""), *words]).strip()
 
     @property
+    def heading(self) -> str:
+        """Its caption in the log, where the steps of a move or of a night go together."""
+        return "8 Overnight" if self.overnight else (Phase.MOVEMENT if self is Phase.INTENTIONS else self).caption
+
+    @property
     def overnight(self) -> bool:
         return SEQUENCE.get(self, "").startswith("8")
 

@@ -58,7 +58,6 @@ class Mobility(Name):
 
 
 MOTORISED = (Mobility.TRACKS, Mobility.HALF_TRACKS, Mobility.WHEELS, Mobility.LIGHT_RECCE)
-VEHICLES = (*MOTORISED, Mobility.BOAT, Mobility.TRAIN)
 
 
 class Quality(Name):

@@ -16,14 +16,13 @@ from kit.games.megablitz.ratings import Mission, Quality, Role, Side
 from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.state import State
 from kit.play.checked import Point, Title, checked, whole_number
-from kit.play.dice import D6, Dice, Die
+from kit.play.dice import D6, Dice
 from kit.play.names import counted
 from kit.play.objections import Objection, impossible
 from kit.play.odds import Odds
 
 QUALITY = {Quality.VETERAN: 1, Quality.REGULAR: 0, Quality.TRAINED: -1, Quality.CONSCRIPT: -2, Quality.RAW: -3}
 AGGRESSIVENESS = range(4)
-ERROR = Die((-1, -1, 0, 0, 1, 1), " (assumed)")
 
 
 class Finding(NamedTuple):
@@ -205,7 +204,7 @@ def _resolved(state: State, attempt: Attempt, earlier: tuple[Attempt, ...], dice
 def _report(state: State, scout: Stand, target: Stand, found: Finding, dice: Dice) -> Report:
     sp = target.sp if found.rough_sp else None
     if found.rough_sp and not found.exact_sp:
-        sp = max(target.sp + dice.roll("error in the SP reported", scout.marker, ERROR), 0)
+        sp = max(target.sp + dice.roll("error in the SP reported", scout.marker, state.rules.die("sp_error")), 0)
     identity = f"{target.name} of {target.formation}" if found.identity else ""
     unit_type = f"{target.role} ({target.mobility})"
     return Report(scout.side, target.marker, state.turn, state.date, unit_type, None, sp, found.exact_sp, identity)

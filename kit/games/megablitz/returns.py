@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 from kit.draw.scene import Scene
 from kit.games.megablitz.books import Report
 from kit.games.megablitz.deeds import place
-from kit.games.megablitz.ratings import Role
 from kit.games.megablitz.recce import dated, is_stale
 from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.state import State
-from kit.games.megablitz.supply import endurance, lines_known
+from kit.games.megablitz.supply import depot_of, endurance, lines_known
 from kit.table.paths import length
 
 LOG_LINES = 40
@@ -45,7 +44,7 @@ def supply(state: State) -> Return:
 def forecast(state: State) -> Return:
     rows = []
     for formation, nights in endurance(state).items():
-        depots = [each for each in state.group(formation) if each.role is Role.LOGISTIC]
+        depots = set(filter(None, (depot_of(state, stand) for stand in state.group(formation))))
         stocks = sum(each.log for each in depots), sum(each.pol for each in depots)
         first = min(nights, key=nights.__getitem__)
         rows.append((formation, *stocks, nights[first], first.upper()))

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from kit.games.megablitz.ground import Ground, Pace, Surface, legs_of
+from kit.games.megablitz.ground import INSET, Ground, Pace, Surface, legs_of
 from kit.play.checked import Point
 from kit.table.paths import Path
 from kit.table.units import TOLERANCE
@@ -18,7 +18,6 @@ from kit.table.units import TOLERANCE
 LATTICE = 1_500  # nodes over open ground, whatever the table's size
 NEIGHBOURS = 20
 RIM = 12  # nodes round each enemy
-INSET = 0.02  # km, by which nodes stand inside a road or a bank
 SLACK = 1e-9  # turns
 
 

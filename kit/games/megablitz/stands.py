@@ -64,6 +64,13 @@ class Stand:
         return self.mobility in MOTORISED
 
     @property
+    def vehicles(self) -> bool:
+        """Whether its SP are vehicles. Combat and engineer stands in lorries or half-tracks are infantry."""
+        if self.mobility in (Mobility.WHEELS, Mobility.HALF_TRACKS):
+            return self.role not in (Role.COMBAT, Role.ENGINEER)
+        return self.mobility not in (Mobility.FOOT, Mobility.WAGONS, Mobility.HORSE)
+
+    @property
     def fighting(self) -> bool:
         return self.fate is Fate.FIGHTING
 

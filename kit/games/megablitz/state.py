@@ -62,7 +62,7 @@ class State:
     @property
     def caption(self) -> str:
         """The phase. Where the night pauses would betray who is short or hurt, so only the umpire is told."""
-        return "8 Overnight" if self.phase.overnight and self.viewer is not Viewer.UMPIRE else self.phase.caption
+        return self.phase.heading if self.phase.overnight and self.viewer is not Viewer.UMPIRE else self.phase.caption
 
     @property
     def moment(self) -> str:
@@ -138,5 +138,5 @@ class State:
                 lambda *stands: listed(each.name if viewer.knows(each.side) else each.marker for each in stands)
             )
 
-        when = f"{self.date}: {'8 Overnight' if self.phase.overnight else self.phase.caption}"
+        when = f"{self.date}: {self.phase.heading}"
         return replace(self, signals=(*self.signals, Signal(when, *map(read_by, Viewer))))

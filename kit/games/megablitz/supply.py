@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from math import dist
+from itertools import islice
 from typing import NamedTuple
 
 import shapely
@@ -132,13 +132,11 @@ def _pace(depot: Stand) -> Pace:
 
 @lru_cache(maxsize=256)
 def _routes(mesh: Mesh, pace: Pace, journeys: tuple[tuple[Point, Point], ...], handover: float) -> list[Route | None]:
-    """Routes that end at a stand or, if it is afloat or off the rails, at the nearest footing within `handover`."""
-    footing = mesh.ground.footing(pace)
-
-    def landing(end: Point) -> Point:
-        if footing.is_empty or mesh.ground.bears(pace, end):
-            return end
-        nearest: Point = shapely.shortest_line(footing, shapely.Point(end)).coords[0]
-        return nearest if dist(nearest, end) <= handover + TOLERANCE else end
-
-    return mesh.routes(pace, [(start, end if end == start else landing(end)) for start, end in journeys])
+    """Routes that end at a stand or, if it is afloat or off the rails, at the best footing within `handover`."""
+    landings = [mesh.ground.landings(pace, end, handover) for _, end in journeys]
+    found = iter(
+        mesh.routes(pace, [(start, end) for (start, _), ends in zip(journeys, landings, strict=True) for end in ends])
+    )
+    return [
+        min(filter(None, islice(found, len(ends))), key=lambda route: route.turns, default=None) for ends in landings
+    ]

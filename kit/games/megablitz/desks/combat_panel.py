@@ -44,7 +44,7 @@ def fill_combat(form: Form, desk: "BattleDesk") -> None:
         if any(odds):
             chances = [f"{float(odds.chance(least.__le__)):.0%}" for least in hits]
             form.table([[f"{float(odds.mean()):.1f}", *chances]], ["Hits", *(f"{least}+" for least in hits)])
-    form.say(f"The combat table is published, not printed{state.rules.note('rows_take_hits')}.", "faint")
+    form.say("The scores to hit are from a play aid, not the rule sheet. See Rules.", "faint")
 
 
 def _joins(form: Form, desk: "BattleDesk", stand: Stand) -> bool:

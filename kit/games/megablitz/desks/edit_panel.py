@@ -56,7 +56,7 @@ def _fill_muster(form: Form, desk: "BattleDesk") -> None:
     name = form.entry("Name", unused(role.title(), [*state.named, *state.formations]))
     with form.row():
         mobility = Mobility.FOOT if role in AIRCRAFT else form.choice("", Mobility)
-        stand = partial(Stand, name, role, sp, mobility, quality=form.choice("", Quality))
+        stand = partial(Stand, name, role, sp, mobility, quality=form.choice("", Quality, Quality.REGULAR))
     if role is Role.LOGISTIC:
         with form.row():
             stand = partial(stand, log=form.number("LOG", 3), pol=form.number("POL", 3))
@@ -75,5 +75,5 @@ def _fill_muster(form: Form, desk: "BattleDesk") -> None:
 
     with form.row():
         if role not in AIRCRAFT:
-            desk.aim_button(form, "Add it to the map", Aim(f"Click where {name} goes.", muster), primary=True)
-        form.button("Add it off the table", lambda: desk.do(muster()))
+            desk.aim_button(form, "Place it", Aim(f"Click where {name} goes.", muster), primary=True)
+        form.button("Keep it off the table", lambda: desk.do(muster()))

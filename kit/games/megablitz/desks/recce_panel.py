@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from kit.games.megablitz.desks.battle_desk import BattleDesk
 
 COLUMNS = ("", "Type", "Order", "±1", "ID", "SP", "Loss")
+COUNTERS = {"unopposed": None} | {f"against counter-recce at {value:+}": value for value in range(2, -4, -1)}
 
 
 def fill_recce(form: Form, desk: "BattleDesk") -> None:
@@ -28,11 +29,11 @@ def fill_recce(form: Form, desk: "BattleDesk") -> None:
     )
     attempt = Recce(scout, target, aggressiveness=0).attempt(state)
     modifiers = recce.modifiers(state, attempt, state.attempts)
-    form.say("Announce an attempt, with an aggressiveness of", "faint")
+    form.say("Announce it, with this aggressiveness:", "faint")
     with form.row():
         for level in recce.AGGRESSIVENESS:
             desk.action_button(form, f"+{level}", Recce(scout, target, level))
-    counter = 0 if not state.stand(scout).flies and form.tick("Odds if regular troops counter it") else None
+    counter = None if state.stand(scout).flies else COUNTERS[form.choice("Odds", COUNTERS)]
     odds = (recce.chances(sum(modifiers.values()) + level, counter) for level in recce.AGGRESSIVENESS)
     form.table(([f"+{level}", *(f"{float(p):.0%}" for p in row.values())] for level, row in enumerate(odds)), COLUMNS)
     form.say(f"Modifiers: {listed(f'{value:+} {cause}' for cause, value in modifiers.items()) or 'none'}.", "faint")

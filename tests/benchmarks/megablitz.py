@@ -1,0 +1,60 @@
+"""Tracing all supply, with every cache cold but the terrain's."""
+
+import random
+import time
+
+import shapely
+
+import kit
+from kit.games import megablitz as mb
+from kit.games.megablitz import routes, supply
+from kit.games.megablitz.ground import ground_of
+from kit.games.megablitz.mustering import can_stand
+from kit.games.megablitz.sample import example_table
+
+
+def battle(count):
+    """Formations of ten on a 180 × 120 cm table at 2 cm to the km, along a front where the sides are mingled."""
+    small = example_table()
+    pieces = [
+        kit.Piece(each.name, each.kind, shapely.transform(each.shape, lambda corners: corners * 1.5)) for each in small
+    ]
+    table, luck = kit.Table(180, 120, "cm", pieces), random.Random(1)
+    ground = ground_of(table, 2)
+
+    def spot(west, east, south, north):
+        while True:
+            at = luck.uniform(west, east), luck.uniform(south, north)
+            if can_stand(ground, mb.Stand("Probe"), at):
+                return at
+
+    formations = []
+    for number in range(count // 10):
+        side, rear, front = [("blue", (5, 40), (40, 100)), ("red", (140, 175), (80, 140))][number % 2]
+        south = luck.uniform(0, 90)
+        mobility = luck.choice(["wheels", "wagons"])
+        stands = [mb.Stand(f"Supply {number}", "logistic", 1, mobility, spot(*rear, south, south + 30), log=3)]
+        stands += [mb.Stand(f"Stand {number}.{n}", sp=3, at=spot(*front, south, south + 30)) for n in range(9)]
+        formations.append(mb.Formation(f"Formation {number}", side, stands))
+    game = mb.Battle(table, formations, rules=mb.HouseRules(ground_scale=2))
+    game.do(mb.EndPhase())
+    return game
+
+
+def seconds_to_trace(game, terrain_too=False):
+    def once():
+        for cache in (routes.mesh_of, supply._routes, *[ground_of] * terrain_too):
+            cache.cache_clear()
+        start = time.process_time()
+        supply.lines_known(game.state)
+        return time.process_time() - start
+
+    return sorted(once() for _ in range(5))[2]
+
+
+def figures():
+    corps = battle(200)
+    few, many = seconds_to_trace(corps), seconds_to_trace(battle(2000))
+    yield "Megablitz: trace all supply, 200 stands", f"{few * 1000:.0f} ms", "under 500 ms"
+    yield "The same, on a table not seen before", f"{seconds_to_trace(corps, True) * 1000:.0f} ms", "under 500 ms"
+    yield "The same, 2,000 stands", f"{many / few:.1f} times as long", "under 15 times"

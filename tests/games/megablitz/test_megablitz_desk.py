@@ -1,0 +1,148 @@
+"""Every phase, worked from the desk's widgets."""
+
+from pathlib import Path
+
+import kit
+from kit.files.saves import to_bytes
+from kit.games import megablitz as mb
+from kit.table.design.edits import Remove
+from tests.games.megablitz.field import battle, depot, ordered, stand
+from tests.games.megablitz.players import skirmish
+from tests.hands import enter, find, gesture, press, upload, words
+
+
+def click(desk, at, key=""):
+    gesture(desk, "click", key=key, at=at)
+
+
+def test_a_turn_and_a_night_from_the_umpires_desk():
+    game = skirmish()
+    desk = mb.desk(game, view="umpire")
+    press(desk, "Attack")
+    enter(desk, "For", "Sappers")
+    assert find(desk, "Attack").disabled
+    assert "No Attack. Only combat stands" in words(desk)
+    enter(desk, "Job", "blow a bridge")
+    press(desk, "Choose the site")
+    click(desk, (13.5, 4.6))
+    enter(desk, "For", "Screen")
+    press(desk, "Mobile", "Reveal the orders")
+
+    gesture(desk, "drop", key="Scouts", by=(2, 0), at=(12, 7))
+    gesture(desk, "drop", key="Screen", by=(-1, 0), at=(11, 7))
+    press(desk, "Make the moves")
+    assert "Scouts, meeting Screen" in words(desk)
+    press(desk, "stand", "Make the moves")
+    assert game.state.stand("Scouts").at == (10, 7)
+
+    enter(desk, "For", "Paras")
+    press(desk, "Choose the place")
+    click(desk, (8, 9))
+    press(desk, "Choose the place")
+    click(desk, (12, 5))
+    press(desk, "End the phase", "Hawk against Bomber (level bombing)", "End the phase")
+    enter(desk, "Bomber", 1)
+    press(desk, "Enter the air combat", "End the phase", "Scatter")
+    click(desk, (8, 10))
+    assert (game.state.stand("Bomber").sp, game.state.stand("Paras").at) == (2, (8, 10))
+
+    press(desk, "End the phase")
+    enter(desk, "SP lost", 1)
+    press(desk, "Enter the strike")
+    assert "Blue: 1 die under Static, unable to hit; 4 dice under Attack, hitting on 5+" in words(desk)
+    press(desk, "Real dice", "Fight it", "1", "1", "1", "1", "6", "1", "Real dice")
+    assert [game.state.stand(name).sp for name in "AB"] == [3, 2]
+    press(desk, "End the phase", "It is finished", "End the phase")
+    assert [each.kind for each in game.state.table] == ["river", "built-up area"]
+
+    assert "Short tonight: Ours (LOG)" in words(desk)
+    press(desk, "Resupply", "End the phase", "Tend", "End the phase")
+    assert game.state.stand("A").sp == 4
+
+    assert game.state.moment == "Turn 1, day 2, 06:00: 9.1 Announce recce"
+    press(
+        desk,
+        "+3",
+        "End the phase",
+        "Screen counters Scouts, at +0",
+        "Real dice",
+        "Roll for recce",
+        "6",
+        "2",
+        "Real dice",
+    )
+    press(desk, "Retreat", "End the phase", "Staff", "Reports")
+    assert "Screen of Theirs, recce (foot), 3 SP, next order Retreat (turn 1, day 2, 06:00)" in words(desk)
+
+
+def test_surrender_and_a_new_hq():
+    game = battle([stand("A", (5, 5)), stand("C", (7, 5)), stand("Chief", (6, 6), "hq")], [depot("E", (50, 5))])
+    game.skip_to("cut off and spent")
+    desk = mb.desk(game, view="umpire")
+    assert "No open route for A, C and Chief" in words(desk)
+    enter(desk, "Who", "Chief")
+    press(desk, "Chief surrenders", "End the phase", "Replace Chief")
+    click(desk, (3, 3))
+    assert game.state.stand("Chief").spot == (3, 3)
+
+
+def test_a_plotted_move_is_shaded_warned_of_and_can_be_taken_back():
+    game = ordered(
+        battle([stand("A", (9, 5)), depot("D", (1, 5)), stand("Bus", (9, 6), "transport", 1, "wheels")]), Ours="transit"
+    )
+    desk = mb.desk(game, view="blue")
+    click(desk, (9, 5), "A")
+    assert "can reach" in [role.name for role in desk.map.scene.legend]
+    gesture(desk, "drop", key="A", by=(15, 0), at=(24, 5))
+    assert "A can cover 5 km of it" in words(desk)
+    press(desk, "Ride aboard Bus")
+    gesture(desk, "drop", key="A", by=(15, 0), at=(24, 5))
+    assert "A would be low" in words(desk)
+    press(desk, "Stay put")
+    assert "A would be low" not in words(desk)
+
+
+def test_an_army_is_mustered_with_no_code():
+    desk = mb.desk()
+    press(desk, "File")
+    enter(desk, "With", "No troops, this table")
+    press(desk, "New game", "Start the battle")
+    assert "Blue has no stand on the table" in words(desk)
+    press(desk, "Edit", "Add a stand")
+    enter(desk, "Name", "<b>Guards</b>")
+    press(desk, "Place it")
+    click(desk, (20, 20))
+    gesture(desk, "drop", key="<b>Guards</b>", by=(5, 0), at=(25, 20))
+    press(desk, "Change a stand")
+    enter(desk, "SP", 6)
+    [guards] = desk.game.state.stands
+    assert (guards.formation, guards.at, guards.sp, guards.lost) == ("Brigade", (25, 20), 6, 0)
+    assert "<b>Guards</b>" in words(desk)
+
+
+def test_a_situation_report_holds_its_own_sides_secrets_as_text():
+    desk = mb.desk(battle([stand("<script>", (5, 5))], [stand("Phantoms", (9, 5))]), view="blue")
+    press(desk, "Staff")
+    name, content = find(desk, "Blue's situation report").give()
+    assert name == "Blue, turn 0.html"
+    assert b"&lt;script&gt;" in content
+    assert b"Red 1" in content
+    assert b"<script>" not in content
+    assert b"Phantoms" not in content
+    desk.game.view("blue").situation_report("blue.html")
+    assert Path("blue.html").read_bytes() == content
+
+
+def test_a_designed_table_is_checked_and_then_played_on():
+    designer = mb.designer()
+    assert designer.game.faults == []
+    designer.game.do(Remove("Viaduct"))
+    press(designer, "Main line is cut by water. Put a bridge where it crosses.")
+    assert designer.chosen().name == "Main line"
+    kit.save(designer.game, "design.json")
+    assert kit.load("design.json") == designer.game
+    desk = mb.desk()
+    press(desk, "File")
+    upload(desk, "Upload", "table.json", to_bytes(designer.game.table))
+    assert desk.game.state.table == designer.game.table
+    assert desk.game.state.stands == mb.example().state.stands
