@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from kit.games.mortem.allowance import catalogue
 from kit.games.mortem.choosing import Choose, Pass
 from kit.games.mortem.collection import Collection
-from kit.games.mortem.drawing import picture
 from kit.games.mortem.ground import footing
 from kit.games.mortem.house_rules import HouseRules
 from kit.games.mortem.layout import Layout, generate
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Agree", "AmendRules", "Battlefield", "Choose", "Collect", "Collection", "Discard", "HouseRules", "LayWater",
     "LayWaterway", "Layout", "Leave", "Pass", "Pivot", "Place", "Remove", "Scale", "Shift",
-    "catalogue", "desk", "encounter", "footing", "forecast", "generate", "hidden_from", "outline", "picture",
+    "catalogue", "desk", "encounter", "footing", "forecast", "generate", "hidden_from", "outline",
     "size_ok", "size_up",
 ]  # fmt: skip
 

@@ -88,6 +88,7 @@ def summary(kind: Terrain, slope: Terrain | None = None) -> str:
     """
     ground = (slope or kind).row
     going = "going as its slope" if kind is Terrain.TERRAINED_HILLS and not slope else f"{ground.going} going"
+    going = "no troops may enter" if ground.going is Going.IMPASSABLE else going
     effects = [going.capitalize() + f" ({ground.camels} for camels)" * bool(ground.camels)]
     for row in (kind.row, ground):
         effects += [

@@ -18,7 +18,7 @@ from kit.games.mortem.state import Adjustment, State
 from kit.games.mortem.terms import moving_terms, placing_terms, room, sector
 from kit.games.mortem.terrain import Terrain
 from kit.table.geometry import moved
-from kit.table.table import Piece, Table
+from kit.table.table import Piece
 
 PEAK: textures.Symbol = [[(-1.1, -0.7), (-0.1, 0.9), (1.1, -0.7)], [(-0.1, 0.9), (0.2, -0.3)]]
 FIR: textures.Symbol = [[(-0.7, -0.5), (0, 1.1), (0.7, -0.5), (-0.7, -0.5)], [(0, -0.5), (0, -1.1)]]
@@ -91,11 +91,6 @@ def terrain_marks(piece: Piece, pen: float, movable: bool = False) -> tuple[Mark
 @lru_cache(maxsize=256)
 def _ridge_mark(piece: Piece, layer: Layer) -> Mark:
     return Mark(ridge_of(piece), replace(RIDGE, layer=layer))
-
-
-def picture(table: Table) -> Scene:
-    """A table in this game's map symbols, for a notebook to show."""
-    return bare_scene(table).plus(mark for piece in table for mark in terrain_marks(piece, pen_for(table)))
 
 
 def sectored_scene(state: State) -> Scene:

@@ -167,8 +167,13 @@ class Sizing(Pictured):
         low, high = (-(-low // 1), high // 1) if -(-low // 1) <= high else (low, high)
         return f"legal from {low:g}% to {high:g}% scale"
 
+    def show(self, side: float) -> str:
+        """A square's side in base widths, never rounded onto a limit that it misses."""
+        marks = (limit * self.scale.bw for limits in (COMPULSORY, OPTIONAL) for limit in limits[1:])
+        return self.scale.show(side, unlike=min(marks, key=lambda mark: abs(mark - side)))
+
     def __repr__(self) -> str:
-        show = self.scale.show
+        show = self.show
         squares = f"It covers a square of {show(self.covers.side)} and fits one of {show(self.fits.side)}."
         ranges = (f"{each.name.capitalize()}: {self.advice(each)}." for each in (COMPULSORY, OPTIONAL))
         return "\n".join([f"{self.verdict} {squares}", *ranges])
@@ -182,8 +187,8 @@ class Sizing(Pictured):
     def marks(self, by: tuple[float, float] = (0, 0)) -> list[Mark]:
         return [
             Mark(moved(self.shape, by), OUTLINE),
-            Mark(moved(self.covers.shape, by), WITHIN, f"covers {self.scale.show(self.covers.side)}"),
-            Mark(moved(self.fits.shape.exterior, by), AROUND, f"fits {self.scale.show(self.fits.side)}"),
+            Mark(moved(self.covers.shape, by), WITHIN, f"covers {self.show(self.covers.side)}"),
+            Mark(moved(self.fits.shape.exterior, by), AROUND, f"fits {self.show(self.fits.side)}"),
         ]
 
 

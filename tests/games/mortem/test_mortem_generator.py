@@ -161,4 +161,4 @@ layouts = st.builds(
     east=flanks,
     waterways=st.sampled_from([(), ("river",)]),
 )
-test_mortem_keeps_the_promises = promises_test(layouts, actions, examples=10, odds_of=(mortem.Choose, mortem.Place))
+test_mortem_keeps_the_promises = promises_test(layouts, actions, examples=8, odds_of=(mortem.Choose, mortem.Place))

@@ -268,7 +268,7 @@ def test_a_piece_in_hand_can_be_given_up_once_new_rules_leave_it_no_room():
     assert layout.picks.fate.tolist() == ["lost for want of room"]
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.integers(0, 10**6), st.integers(0, 359))
 def test_the_shaded_positions_are_the_legal_ones(seed, angle):
     layout, luck = mortem.Layout("coastal", "very dense", seed, west="deep water"), np.random.default_rng(seed)

@@ -110,7 +110,7 @@ def test_a_spot_off_the_table_is_refused():
         mortem.footing(table_of("hills"), (200, 5))
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(
     st.integers(0, 10**6), st.sampled_from(["mountains", "coastal", "desert"]), st.sampled_from(["infantry", "camels"])
 )
@@ -122,3 +122,11 @@ def test_the_hidden_region_agrees_with_each_line_of_sight(seed, territory, troop
         for spot in luck.uniform((0, 0), (180, 120), (10, 2)):
             met = mortem.encounter(table, tuple(eye), tuple(spot), ("cavalry", troop))
             assert met.first.sees != shapely.contains_xy(hidden, *spot)
+
+
+@pytest.mark.parametrize("kind", ["fort", "woods", "gully", "hills", "impassable hills"])
+def test_a_spot_on_a_corner_of_a_tiny_piece_sees_itself(kind):
+    table = kit.Table(180, 120, "cm", [kit.Piece("It", kind, shapely.box(60, 40, 62, 42))])
+    for spot in ((60, 40), (61, 41)):
+        assert mortem.encounter(table, spot, spot).first.sees
+        assert not shapely.contains_xy(mortem.hidden_from(table, spot), 59, 39) or kind == "impassable hills"

@@ -98,6 +98,10 @@ def test_the_range_of_scale_ends_where_legality_does():
     assert mortem.size_up(ELL).scaling() == pytest.approx((4, 4))
 
 
+def test_a_near_miss_is_not_rounded_onto_the_limit():
+    assert "Not a legal size. It covers a square of 3.99 BW" in repr(mortem.size_up(mortem.outline(15.96, 20)))
+
+
 def test_both_squares_are_drawn():
     sizing = mortem.size_up(mortem.outline(20, 30))
     assert {mark.label for mark in sizing.scene().marks} == {"", "covers 5 BW", "fits 7.5 BW"}

@@ -133,7 +133,7 @@ class Bench:
 def _fill_verdict(form: Form, sizing: Sizing) -> None:
     form.heading(sizing.verdict)
     covers, fits = (square.side for square in (sizing.covers, sizing.fits))
-    both = [f"{sizing.scale.show(side)} ({Unit.CM.show(side)})" for side in (covers, fits)]
+    both = [f"{sizing.show(side)} ({Unit.CM.show(side)})" for side in (covers, fits)]
     form.say(f"It covers a square of {both[0]} and fits one of {both[1]}.")
     form.table(
         (f"{each.name.capitalize()}\n{each.least:g} to {each.most:g}{sizing.scale.sign}", sizing.advice(each))

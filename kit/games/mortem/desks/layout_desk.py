@@ -102,7 +102,7 @@ class LayoutDesk(Desk[Layout]):
         if self._tab == "Size":
             return self.bench.scene()
         if self._tab == "Odds":
-            return self.outlook.scene(state)
+            return self.outlook.scene(state, self.own)
         if state.hand:
             return layout_scene(state, state.hand.moved(self.hover.centre, self.hover.angle), self.hover.angle)
         return layout_scene(state).plus(self.lookout.marks(state) if self.game.finished else ())

@@ -1,6 +1,7 @@
 """The Types tab, which is the catalogue, and the Odds tab, which is the forecast."""
 
 from functools import partial
+from typing import Any
 
 from kit.desk.form import Form
 from kit.draw.scene import Scene
@@ -27,34 +28,36 @@ def fill_types(form: Form, state: State) -> None:
 
 
 class Outlook:
-    """The latest forecast, which is shown for as long as it is of the desk's battlefield."""
+    """The latest forecast, which is shown for as long as it answers the desk's question."""
 
     def __init__(self) -> None:
         self.going = "rough or difficult"
-        self._latest: Forecast | None = None
+        self._latest: tuple[dict[str, Any], Forecast] | None = None
 
-    def _current(self, state: State) -> Forecast | None:
-        start = self._latest.start if self._latest else None
-        return self._latest if start and (start.battlefield, start.rules) == (state.battlefield, state.rules) else None
+    def _current(self, state: State, own: bool) -> Forecast | None:
+        return self._latest[1] if self._latest and self._latest[0] == _question(state, own) else None
 
-    def scene(self, state: State) -> Scene:
-        current = self._current(state)
+    def scene(self, state: State, own: bool) -> Scene:
+        current = self._current(state, own)
         return current.scene(self.going) if current else sectored_scene(state)
 
     def fill(self, form: Form, state: State, own: bool) -> None:
-        field = state.battlefield
-        collection = state.collection if own and state.collection else None
-        form.heading(f"{field.territory.capitalize()}, {field.density}")
-        tables = form.choice("Tables", (50, 200, 1000))
-
         def lay() -> None:
-            self._latest = forecast(**vars(field), tables=tables, collection=collection, rules=state.rules)
+            question = _question(state, own)
+            self._latest = question, forecast(**question, tables=tables)
 
+        form.heading(f"{state.battlefield.territory.capitalize()}, {state.battlefield.density}")
+        tables = form.choice("Tables", (50, 200, 1000))
         form.button("Lay them all", lay, primary=True)
-        if current := self._current(state):
+        if current := self._current(state, own):
             form.choice("Shade", GOINGS, self.going, partial(setattr, self, "going"))
             form.say(repr(current))
             form.chart(current.chart, 150)
         else:
             form.say("Lay many tables to see where bad going tends to fall, and how much open frontage is left.")
             form.say("A hundred take a few seconds.", "faint")
+
+
+def _question(state: State, own: bool) -> dict[str, Any]:
+    collection = state.collection if own and state.collection else None
+    return vars(state.battlefield) | {"collection": collection, "rules": state.rules}
