@@ -44,6 +44,11 @@ class Bars:
         show(self)
 
 
+def bar_chart(chances: Mapping[Any, Fraction] | Mapping[Any, float], title: str = "Odds") -> Bars:
+    """A bokeh chart of some `Odds`, or of any chances by name, to show in a notebook."""
+    return Bars.of(title, chances)
+
+
 @lru_cache(maxsize=64)
 def figure_json(chart: Bars) -> str:
     """The chart in the palette's light inks, which the browser swaps in a dark theme."""
@@ -72,6 +77,8 @@ def figure_json(chart: Bars) -> str:
     plot.xaxis.ticker = list(range(0, len(labels), 1 + len(labels) // MOST_TICKS))
     plot.xaxis.major_label_overrides = {number: PlainText(label) for number, label in enumerate(labels)}
     plot.xaxis.major_label_orientation = 0.6 if sum(map(len, labels[:MOST_TICKS])) > 34 else 0
+    if chart.per_cent and top > 0.7:
+        plot.yaxis.ticker = [0, 0.25, 0.5, 0.75, 1]
     plot.yaxis.formatter = NumeralTickFormatter(format="0%" if chart.per_cent else "0.[0]")
     for axis in plot.axis:
         axis.update(major_label_text_color=ink, axis_line_color=faint)

@@ -84,6 +84,12 @@ class Scene:
     def plus(self, marks: Iterable[Mark]) -> Self:
         return replace(self, marks=(*self.marks, *marks))
 
+    def still(self) -> Self:
+        """The scene with nothing to drag."""
+        return replace(
+            self, marks=tuple(replace(m, movable=False, turnable=False) if m.movable else m for m in self.marks)
+        )
+
     def faulted(self, objections: Iterable[Objection]) -> Self:
         """The scene with a red mark for each objection that has a place."""
         return self.plus(Mark(each.where, FAULT) for each in objections if each.where is not None)

@@ -3,6 +3,7 @@
 import importlib
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.util import find_spec
@@ -111,13 +112,15 @@ def _envelope(text: str, name: str) -> dict[str, Any]:
     if not text.strip():
         raise BadFile(f"{name}: the file is empty. Open an earlier copy, or the autosave.")
     try:
-        fields = json.loads(text)
+        fields = json.loads(text, object_pairs_hook=partial(_once_each, name))
     except json.JSONDecodeError as error:
-        if '"zerzura"' not in text:
+        if '"zerzura"' not in text and not '{"zerzura"'.startswith("".join(text.split())):
             raise foreign from None
         cause = "damaged" if text.count("{") == text.count("}") else "cut off"
         where = f"line {error.lineno}, column {error.colno}"
         raise BadFile(f"{name}: this save is {cause} at {where}. Open an earlier copy, or the autosave.") from None
+    except BadFile:
+        raise
     except (RecursionError, ValueError):
         raise foreign from None
     version = fields.pop("zerzura", None) if isinstance(fields, dict) else None
@@ -129,6 +132,14 @@ def _envelope(text: str, name: str) -> dict[str, Any]:
             "Upgrade Zerzura to open it."
         )
     return dict(fields)
+
+
+def _once_each(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        twice = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise BadFile(f"{name}: it gives {twice!r:.60} twice, and either might be meant. Delete one.")
+    return fields
 
 
 def _game_of(kind: object, name: str) -> type[Game[Any]]:

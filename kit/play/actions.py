@@ -29,6 +29,14 @@ class State(Protocol):
 
 
 S = TypeVar("S", bound=State)
+T = TypeVar("T")
+
+
+def changed(data: T, **changes: Any) -> T:
+    """`dataclasses.replace` for a hot path: several times quicker, as it checks nothing. Cached values are dropped."""
+    old, new = vars(data), object.__new__(type(data))
+    vars(new).update({name: old[name] for name in data.__dataclass_fields__}, **changes)  # type: ignore[attr-defined]
+    return new
 
 
 class Action(ABC, Generic[S]):

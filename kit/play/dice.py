@@ -98,6 +98,11 @@ class Throw:
     outcome: str
     real: bool = False
 
+    @property
+    def score(self) -> int | None:
+        """What each die needed, if this was a test."""
+        return int(self.needed[0]) if self.needed[1:2] == "+" else None
+
     def __str__(self) -> str:
         needed = f" [{self.needed}]" if self.needed else ""
         faces = " ".join(map(str, self.faces))

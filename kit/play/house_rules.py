@@ -56,12 +56,13 @@ class Rules(BaseModel):
         if not isinstance(values, Mapping):
             return values
         require_unique(map(str, values), "house rules")
-        return {choose(key, cls.model_fields, "house rule"): value for key, value in values.items()}
+        named = {choose(key, cls.model_fields, "house rule"): value for key, value in values.items()}
+        return {key: _filled_in(value, cls.model_fields[key].default, key) for key, value in named.items()}
 
     def amended(self, changes: Mapping[str, Any]) -> Self:
         """These rules with some values changed."""
         named = {choose(key, type(self).model_fields, "house rule"): value for key, value in changes.items()}
-        return type(self)(**dict(self) | named)
+        return type(self)(**dict(self) | {key: _filled_in(new, getattr(self, key), key) for key, new in named.items()})
 
     def standing(self, key: str) -> Standing:
         """How far one value can be trusted."""
@@ -103,6 +104,13 @@ class Rules(BaseModel):
 
     def __repr_args__(self) -> list[tuple[str, Any]]:
         return [(key, value) for key, value in self if self.standing(key) == Standing.HOUSE_RULE]
+
+
+def _filled_in(value: Any, usual: Any, key: str) -> Any:
+    """A row given as some of its parts by name, with the rest as they were."""
+    if not (isinstance(value, Mapping) and hasattr(usual, "_asdict")):
+        return value
+    return usual._asdict() | {choose(name, usual._fields, f"part of {key}"): part for name, part in value.items()}
 
 
 def in_words(value: Any) -> str:

@@ -1,11 +1,10 @@
 """Exact odds, got by running a rule down every way that its dice can fall."""
 
-import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from math import factorial, gcd, lcm, prod
+from math import factorial, lcm, prod
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from kit.play.dice import Dice, Roll
@@ -37,12 +36,12 @@ class Odds(Mapping[T, Fraction], Generic[T]):
         # Whole numbers over one total keep the arithmetic quick.
         scale = lcm(*(weight.denominator for weight in weights.values()))
         whole = {outcome: int(weight * scale) for outcome, weight in weights.items() if weight}
-        common = gcd(*whole.values())
-        outcomes: list[Any] = list(whole)
-        with contextlib.suppress(TypeError):
-            outcomes = sorted(outcomes)
-        self._weights: dict[T, int] = {outcome: whole[outcome] // common for outcome in outcomes}
-        self._total = sum(self._weights.values())
+        self._hold(whole)
+
+    def _hold(self, weights: dict[Any, int]) -> None:
+        numeric = all(isinstance(outcome, int | float | Fraction) for outcome in weights)
+        self._weights: dict[T, int] = dict(sorted(weights.items())) if numeric else weights
+        self._total = sum(weights.values())
 
     @staticmethod
     def of(rule: Callable[[Dice], U]) -> "Odds[U]":
@@ -91,6 +90,17 @@ class Odds(Mapping[T, Fraction], Generic[T]):
             (outcome, m * n * (total // odds._total)) for m, odds in sequels for outcome, n in odds._weights.items()
         )
 
+    def retried(self: "Odds[U | None]", tries: int, otherwise: U) -> "Odds[U]":
+        """The odds of the first outcome that isn't None in so many independent tries, or `otherwise` if all are."""
+        failing = self._weights.get(None, 0)
+        passing, all_fail = self._total - failing, failing**tries
+        passed = (
+            (outcome, n * (self._total**tries - all_fail))
+            for outcome, n in self._weights.items()
+            if outcome is not None
+        )
+        return _gathered([*passed, (otherwise, all_fail * passing if passing else 1)])
+
     def chance(self, event: Callable[[T], object]) -> Fraction:
         """The chance that the outcome passes a test."""
         return Fraction(sum(n for outcome, n in self._weights.items() if event(outcome)), self._total)
@@ -108,10 +118,14 @@ class Odds(Mapping[T, Fraction], Generic[T]):
 
 
 def _gathered(weighted: Iterable[tuple[U, int]]) -> Odds[U]:
-    weights: dict[U, int] = defaultdict(int)
+    """Odds from whole weights that need no checking."""
+    weights: dict[U, int] = {}
     for outcome, weight in weighted:
-        weights[outcome] += weight
-    return Odds(weights)
+        if weight:
+            weights[outcome] = weights.get(outcome, 0) + weight
+    odds: Odds[U] = Odds.__new__(Odds)
+    odds._hold(weights)
+    return odds
 
 
 def _too_many() -> ValueError:

@@ -17,6 +17,10 @@ MOST_CORNERS = 5_000
 FURTHEST = 1e6
 
 
+Oblong = tuple[Point, float, float, float]
+"""The arguments of `rectangle`."""
+
+
 def sound(shape: Any) -> Geometry:
     """A shapely geometry, or its GeoJSON, once it is known to be fit to measure."""
     if isinstance(shape, Mapping):
@@ -95,6 +99,22 @@ def rectangle(centre: Point, along: float, across: float, facing: float = 0) -> 
     cos, sin = math.cos(math.radians(facing)) / 2, math.sin(math.radians(facing)) / 2
     (x, y), ax, ay, bx, by = centre, along * cos, along * sin, -across * sin, across * cos
     return shapely.polygons([(x + i * ax + j * bx, y + i * ay + j * by) for i, j in _CORNERS])
+
+
+def rectangles_overlap(one: Oblong, other: Oblong) -> bool:
+    """Whether two rectangles more than touch: no axis of either separates them. It is quicker than making shapes."""
+    dx, dy = other[0][0] - one[0][0], other[0][1] - one[0][1]
+    if 2 * math.hypot(dx, dy) >= one[1] + one[2] + other[1] + other[2]:
+        return False
+    skew = math.radians(other[3] - one[3])
+    cos, sin = abs(math.cos(skew)), abs(math.sin(skew))
+    for (_, along, across, facing), (_, its_along, its_across, _) in ((one, other), (other, one)):
+        ahead, aside = carried((dx, dy), turn=-facing)
+        if 2 * (abs(ahead) + TOLERANCE) >= along + its_along * cos + its_across * sin:
+            return False
+        if 2 * (abs(aside) + TOLERANCE) >= across + its_along * sin + its_across * cos:
+            return False
+    return True
 
 
 _CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))

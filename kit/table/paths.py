@@ -42,7 +42,7 @@ def furthest_clear(path: Path, blocked: Callable[[Path], bool], stride: float) -
     clear = stopped = length(path)
     while clear > 0 and blocked(cut(path, clear)):
         clear, stopped = max(clear - stride, 0), clear
-    while stopped - clear > stride / 64:
+    while stopped - clear > stride / 32:
         halfway = (clear + stopped) / 2
         clear, stopped = (clear, halfway) if blocked(cut(path, halfway)) else (halfway, stopped)
     return cut(path, clear)

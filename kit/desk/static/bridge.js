@@ -15,9 +15,20 @@ function bokehFrom(model, signal) {
   });
 }
 
+/** Resolves once an element has a place on the page. JupyterLab builds the outputs of far-off cells detached. */
+function laidOut(element, signal) {
+  return new Promise((resolve) => {
+    if (signal.aborted) return;
+    const observer = new ResizeObserver(() => element.clientWidth && resolve(observer.disconnect()));
+    observer.observe(element);
+    signal.addEventListener("abort", () => observer.disconnect());
+  });
+}
+
 /** Draws a figure in an element and gives its document, which is disposed of when the signal aborts. */
 async function embed(model, figure, element, signal) {
-  await bokehFrom(model, signal);
+  await Promise.all([bokehFrom(model, signal), laidOut(element, signal)]);
+  if (!element.isConnected) return embed(model, figure, element, signal);
   const [view] = (await window.Bokeh.embed.embed_item(JSON.parse(figure), element)).roots;
   const doc = view.model.document;
   const dispose = () => {

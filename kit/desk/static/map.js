@@ -4,7 +4,7 @@ const LAYERS = [0, 1, 2, 3, 4];
 const PATIENCE = 2000; // milliseconds that a drop waits for Python
 const HELP = `Drag a piece to move it; with Shift, one team alone.
 Space or right-click in a drag: a waypoint.
-The round handle, or Q and E: turn.
+The round handle, or Q and E: turn. Square grips: resize.
 Arrow keys: nudge; with Shift, further.
 Wheel or pinch: zoom. Drag the ground: pan.
 The ruler measures edge to edge; with Shift, point to point.

@@ -13,9 +13,8 @@ export default {
       shown.abort();
       shown = new AbortController();
       el.replaceChildren();
-      el.style.height = `${model.get("height")}px`;
       const frame = make("div", "", el);
-      frame.style.height = "100%";
+      frame.style.height = `${model.get("height")}px`; // not on `el`, whose style belongs to its layout widget
       if (model.get("figure")) embed(model, inTheme(model.get("figure"), model.get("palette")), frame, shown.signal);
     };
     listen(model, "change:figure", draw, life.signal);

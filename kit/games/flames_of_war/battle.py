@@ -2,27 +2,31 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from math import hypot
+from operator import attrgetter
 from typing import Annotated, Self, TypeVar
 
 import shapely
 from pydantic import Field
 from shapely import Geometry
 
-from kit.games.flames_of_war.core_rules import CoreRules, key_for
+from kit.games.flames_of_war.core_rules import CoreRules, Footprint, key_for
 from kit.games.flames_of_war.forces import Platoon, Team
 from kit.games.flames_of_war.fortress import FORT
 from kit.games.flames_of_war.ground import KINDS, Findings, Ground, ground_of
 from kit.games.flames_of_war.hazards import Finding, findings_of
 from kit.games.flames_of_war.measures import inch
-from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.ratings import Base, Side
 from kit.games.flames_of_war.troops import Command, Fate, Stand, base_shape
+from kit.play.actions import changed
 from kit.play.checked import Point, checked
 from kit.play.dice import Dice
 from kit.play.names import Name, choose, listed
 from kit.play.objections import Illegal, impossible
 from kit.table.markers import terrain_of
 from kit.table.table import Edge, Table
+from kit.table.units import Unit
 
 
 class Phase(Name):
@@ -105,7 +109,7 @@ class Battle:
         return [stand for stand in self.stands if stand.platoon == platoon and fate in (None, stand.fate)]
 
     def on_table(self, side: Side | None = None) -> list[Stand]:
-        return [stand for stand in self.stands if stand.on_table and side in (None, stand.side)]
+        return [stand for stand in self.stands if stand.fate is Fate.ON_TABLE and side in (None, stand.side)]
 
     def spelling(self, who: str) -> str:
         """A platoon's or a team's name as the game has it."""
@@ -136,8 +140,16 @@ class Battle:
 
     def size(self, team: Team) -> tuple[float, float]:
         """A team's width and depth, in the table's unit."""
-        width, depth = getattr(self.rules, key_for("base", team.footprint))
-        return width / self.table.unit.mm, depth / self.table.unit.mm
+        return self._sizes[team.footprint]
+
+    @cached_property
+    def _sizes(self) -> dict[Base, tuple[float, float]]:
+        return _sizes(_footprints(self.rules), self.table.unit)
+
+    @cached_property
+    def elbow_room(self) -> float:
+        """No two bases overlap if their centres are this far apart."""
+        return max(hypot(*size) for size in self._sizes.values())
 
     def base(self, stand: Stand) -> Geometry:
         return base_shape(stand.at, stand.facing, *self.size(stand.team))
@@ -150,17 +162,25 @@ class Battle:
 
     def with_stands(self, stands: Iterable[Stand]) -> Self:
         """The battle with some teams changed or added. A platoon that loses a team is shaken."""
-        changed = {stand.name: stand for stand in stands}
-        lost = {stand.platoon for stand in changed.values() if stand.fate is Fate.DESTROYED}
+        newer = {stand.name: stand for stand in stands}
+        lost = {stand.platoon for stand in newer.values() if stand.fate is Fate.DESTROYED}
         commands = tuple(replace(each, shaken=True) if each.name in lost else each for each in self.commands)
-        return replace(self, stands=tuple((self._stands | changed).values()), commands=commands)
+        return changed(self, stands=tuple((self._stands | newer).values()), commands=commands)
 
     def with_commands(self, commands: Iterable[Command]) -> Self:
-        changed = {command.name: command for command in commands}
-        return replace(self, commands=tuple((self._commands | changed).values()))
+        newer = {command.name: command for command in commands}
+        return changed(self, commands=tuple((self._commands | newer).values()))
 
     def pinning(self, platoon: str) -> Self:
         return self.with_commands([replace(self.command(platoon), pinned=True)])
+
+
+_footprints = attrgetter(*(key_for("base", base) for base in Base))
+
+
+@lru_cache(maxsize=16)
+def _sizes(footprints: tuple[Footprint, ...], unit: Unit) -> dict[Base, tuple[float, float]]:
+    return {base: (width / unit.mm, depth / unit.mm) for base, (width, depth) in zip(Base, footprints, strict=True)}
 
 
 @checked

@@ -1,6 +1,7 @@
 """Command distance: which teams hang together."""
 
 from collections.abc import Iterator, Sequence
+from math import dist
 
 import shapely
 
@@ -17,7 +18,8 @@ def command_distance(battle: Battle, stand: Stand) -> float:
 
 def in_reach(battle: Battle, stand: Stand, other: Stand) -> bool:
     """Whether a team is within its own command distance of another."""
-    return bool(battle.base(stand).distance(battle.base(other)) <= command_distance(battle, stand) + TOLERANCE)
+    limit = command_distance(battle, stand) + TOLERANCE
+    return dist(stand.at, other.at) <= limit or bool(battle.base(stand).distance(battle.base(other)) <= limit)
 
 
 def main_body(battle: Battle, platoon: str) -> list[Stand]:
@@ -56,13 +58,16 @@ def out_of_command(battle: Battle, stand: Stand, body: Sequence[Stand], whom: st
     return Objection("Command distance", f"{measured}; it must be within {battle.show(limit)}.", line)
 
 
-def command_objections(battle: Battle) -> Iterator[Objection]:
-    """The teams that have moved out of command. One that is closing up, or was stopped short, is excused."""
+def command_objections(battle: Battle, platoon: str | None = None) -> Iterator[Objection]:
+    """The teams that have moved out of command. One that is closing up is excused, as is a platoon that met trouble."""
     for command in battle.commands:
-        if command.side is not battle.side or command.shaken:
+        if command.side is not battle.side or command.shaken or platoon not in (None, command.name):
+            continue
+        moved = [stand for stand in battle.members(command.name) if stand.moved]
+        if not moved or any(stand.hindrance for stand in moved):
             continue
         for stand in stragglers(battle, command.name):
-            if stand.progress.origin is None or stand.hindrance:
+            if stand.progress.origin is None:
                 continue
             body = main_body(battle, command.name)
             spots = shapely.multipoints([each.at for each in body])

@@ -107,7 +107,7 @@ def _access_objections(piece: Piece, unit: Unit, rules: CoreRules) -> Iterator[O
         if not spans:
             yield Objection(rule, f"{piece.name} has a {face} with no gap; each needs at least one.", bank)
         for start, end in spans:
-            if end - start < width - TOLERANCE:
+            if end - start < min(width, bank.length) - TOLERANCE:
                 message = f"{piece.name} has a gap of {unit.show(end - start, width)}; gaps need {unit.show(width)}"
                 yield Objection(rule, f"{message}{rules.note('gap_width')}.", substring(bank, start, end))
         for steep in steeps(piece, bank, unit) if spans else ():

@@ -1,5 +1,6 @@
 """Forces as they are listed before a game."""
 
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import Field
@@ -47,15 +48,15 @@ class Team:
         if self.armour is not None and self.arm is not Arm.VEHICLE:
             raise impossible("Forces", f"{self.name} has armour, but is no vehicle. Leave its armour out.")
 
-    @property
+    @cached_property
     def arm(self) -> Arm:
         return self.mobility.arm
 
-    @property
+    @cached_property
     def footprint(self) -> Base:
         return self.base or _USUAL_BASES.get(self.mobility, Base.MEDIUM)
 
-    @property
+    @cached_property
     def armament(self) -> Weapon:
         return self.weapon or _USUAL_WEAPONS.get(self.arm, Weapon.RIFLE)
 
@@ -79,7 +80,7 @@ class Platoon:
     motivation: Motivation = Motivation.CONFIDENT
     independent: bool = False
 
-    @property
+    @cached_property
     def team_names(self) -> tuple[str, ...]:
         """What its teams are called on the table; a lone team goes by the platoon's name."""
         if len(self.teams) == 1:

@@ -1,8 +1,8 @@
 """The table as the rules see it: zones, each with its going, shelter and mines."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import dist
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from kit.games.flames_of_war.ratings import ON_FOOT, Arm, Going, Sheltered
 from kit.play.checked import Point
 from kit.play.names import choose
 from kit.table.markers import terrain_of
+from kit.table.paths import Path, line_of
 from kit.table.table import Piece, Table
 from kit.table.units import TOLERANCE
 
@@ -41,6 +42,13 @@ class Zone:
     uncharted: bool = False
     note: str = ""
     tanks_only: bool = False
+    _grown: dict[float, Geometry] = field(default_factory=dict, init=False, repr=False)
+
+    def grown(self, radius: float) -> Geometry:
+        """Where a disc's centre would be if it overlapped the zone."""
+        if radius not in self._grown:
+            self._grown[radius] = _grow(self.shape, radius)
+        return self._grown[radius]
 
     def going(self, team: Team) -> Going:
         if self.open_to is None:
@@ -61,15 +69,17 @@ class Ground:
     """An index of a table's zones. A moving team is a disc as wide as the narrow side of its base."""
 
     def __init__(self, table: Table, findings: Findings, rules: CoreRules, shut: tuple[str, ...] = ()) -> None:
-        roads = shapely.union_all([piece.shape for piece in table if piece.kind == "road"])
         known = dict(findings)
         pieces = terrain_of(table)
-        zones = (zone for piece in pieces for zone in _zones(piece, known.get(piece.name), table, rules, roads))
+        zones = (zone for piece in pieces for zone in _zones_of(piece, known.get(piece.name), table, rules))
         doors = (_shut_door(furnished(table[name], table.unit, rules)) for name in shut)
         self.zones = tuple(zone for zone in (*zones, *doors) if not zone.shape.is_empty)
         self._paved: dict[Going, Geometry] = {}
-        self._tree = shapely.STRtree([zone.shape for zone in self.zones])
-        self._grown: dict[float, shapely.STRtree] = {}
+
+    @cached_property
+    def _boxes(self) -> list[tuple[float, float, float, float, Zone]]:
+        shapely.prepare([zone.shape for zone in self.zones])
+        return [(*zone.shape.bounds, zone) for zone in self.zones]
 
     def paved(self, going: Going) -> Geometry:
         """The roads, and whatever else is laid down as this going or better, whatever the bare table is."""
@@ -79,25 +89,20 @@ class Ground:
             shapely.prepare(self._paved[going])
         return self._paved[going]
 
-    def grown(self, radius: float) -> shapely.STRtree:
-        """For each zone, where a disc's centre would be if it overlapped the zone."""
-        if radius not in self._grown:
-            reach = max(radius - 10 * TOLERANCE, TOLERANCE)
-            self._grown[radius] = shapely.STRtree([_grow(zone.shape, reach) for zone in self.zones])
-        return self._grown[radius]
+    def carries(self, path: Path, going: Going) -> bool:
+        """Whether a path keeps to what is paved for a going."""
+        paved = self.paved(going)
+        return bool(shapely.intersects_xy(paved, *path[0]) and paved.covers(line_of(path)))
 
-    def crossings(self, path: Sequence[Point], radius: float) -> list[Crossing]:
+    def near(self, points: Sequence[Point], reach: float = 0) -> list[Zone]:
+        """The zones whose boxes come near that of some points. On a table's few dozen, this beats an STRtree."""
+        xs, ys = zip(*points, strict=True)
+        west, south, east, north = min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach
+        return [zone for w, s, e, n, zone in self._boxes if w <= east and e >= west and s <= north and n >= south]
+
+    def crossings(self, path: Path, radius: float) -> tuple[Crossing, ...]:
         """Each zone that a disc touches along a path, in order."""
-        tree, gone = self.grown(radius), 0.0
-        found: dict[int, float] = {}
-        for start, end in pairwise(path):
-            leg = shapely.linestrings([start, end]) if start != end else shapely.points(start)
-            for index in tree.query(leg, "intersects"):
-                if index not in found:
-                    touched = shapely.get_coordinates(leg.intersection(tree.geometries[index])).tolist()
-                    found[index] = gone + min((dist(start, point) for point in touched), default=0)
-            gone += dist(start, end)
-        return [Crossing(found[index], self.zones[index]) for index in sorted(found, key=lambda i: (found[i], i))]
+        return _crossings(self, path, radius)
 
     def shelter(self, point: Point, arm: Arm, stationary: bool) -> tuple[bool, bool]:
         """Whether the ground at a point gives a team Concealment, and whether Bulletproof Cover."""
@@ -107,33 +112,63 @@ class Ground:
             Sheltered.INFANTRY: arm is Arm.INFANTRY,
             Sheltered.ALL_TEAMS: True,
         }
-        lies = [zone.lie for zone in self.under(shapely.points(point))]
+        lies = [zone.lie for zone in self.near([point]) if shapely.intersects_xy(zone.shape, *point)]
         return any(counts[lie.conceals] for lie in lies), any(counts[lie.bulletproof] for lie in lies)
 
     def under(self, shape: Geometry) -> list[Zone]:
         """The zones that a shape touches."""
-        return [self.zones[index] for index in sorted(self._tree.query(shape, "intersects"))]
+        west, south, east, north = shape.bounds
+        return [zone for zone in self.near([(west, south), (east, north)]) if zone.shape.intersects(shape)]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def ground_of(table: Table, findings: Findings, rules: CoreRules, shut: tuple[str, ...] = ()) -> Ground:
     """The ground for a side against which the doors of some forts are `shut`."""
     return Ground(table, findings, rules, shut)
 
 
+@lru_cache(maxsize=256)
+def _crossings(ground: Ground, path: Path, radius: float) -> tuple[Crossing, ...]:
+    """Kept for a while, as a move asks of the same path when it is planned, checked and made."""
+    found: dict[Zone, float] = {}
+    gone = 0.0
+    for start, end in pairwise(path):
+        if zones := [zone for zone in ground.near([start, end], radius) if zone not in found]:
+            leg = line_of([start, end])
+            for zone in zones:
+                if (area := zone.grown(radius)).intersects(leg):
+                    touched = shapely.get_coordinates(leg.intersection(area)).tolist()
+                    found[zone] = gone + min((dist(start, point) for point in touched), default=0)
+        gone += dist(start, end)
+    return tuple(Crossing(found[zone], zone) for zone in sorted(found, key=found.__getitem__))
+
+
 @lru_cache(maxsize=4096)
-def _grow(shape: Geometry, reach: float) -> Geometry:
-    return shape.buffer(reach, quad_segs=4)
+def _grow(shape: Geometry, radius: float) -> Geometry:
+    grown = shape.buffer(max(radius - 10 * TOLERANCE, TOLERANCE), quad_segs=4)
+    shapely.prepare(grown)
+    return grown
 
 
-def _zones(piece: Piece, finding: Finding | None, table: Table, rules: CoreRules, roads: Geometry) -> Iterator[Zone]:
+@lru_cache(maxsize=4096)
+def _zones_of(piece: Piece, finding: Finding | None, table: Table, rules: CoreRules) -> tuple[Zone, ...]:
+    """Kept, so that charting one hazard doesn't redo the others."""
+    return tuple(_zones(piece, finding, table, rules))
+
+
+@lru_cache(maxsize=16)
+def _roads(table: Table) -> Geometry:
+    return shapely.union_all([piece.shape for piece in table if piece.kind == "road"])
+
+
+def _zones(piece: Piece, finding: Finding | None, table: Table, rules: CoreRules) -> Iterator[Zone]:
     kind = choose(piece.kind, KINDS, "kind of terrain")
     if kind == FORT:
         yield from _fort_zones(furnished(piece, table.unit, rules))
     elif kind not in HAZARDS:
         key = key_for("terrain", kind)
         lie: Lie = getattr(rules, key)
-        shape = piece.shape.difference(roads) if lie.going.is_rough and kind != "road" else piece.shape
+        shape = piece.shape.difference(_roads(table)) if lie.going.is_rough and kind != "road" else piece.shape
         yield Zone(piece, piece.name, shape, lie, ON_FOOT if kind == "building" else None, note=rules.note(key))
     elif finding is None:
         yield Zone(piece, piece.name, piece.shape, Lie(Going.IMPASSABLE), uncharted=True)

@@ -1,10 +1,11 @@
 """The movement rules, for one team along one path."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import dist
 
 import shapely
+from pydantic import with_config
 
 from kit.games.flames_of_war.battle import B, Battle
 from kit.games.flames_of_war.casualties import harmed, mine_hit
@@ -12,16 +13,18 @@ from kit.games.flames_of_war.core_rules import Speeds, key_for
 from kit.games.flames_of_war.ground import Crossing, Zone
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.troops import Fate, Stand, base_shape
-from kit.play.checked import Number, Point, checked
-from kit.play.dice import Dice
+from kit.play.actions import changed
+from kit.play.checked import STRICTURES, Number, Point
+from kit.play.dice import Dice, Die
 from kit.play.objections import Objection
 from kit.table import paths
-from kit.table.geometry import heading
+from kit.table.geometry import Oblong, heading, rectangles_overlap
 from kit.table.paths import Path
 from kit.table.units import TOLERANCE
 
 
-@checked
+@with_config(STRICTURES)
+@dataclass(frozen=True)
 class Route:
     """One team's whole path, the way that it ends up facing, and whether it leaves the table."""
 
@@ -44,18 +47,18 @@ def radius(battle: Battle, stand: Stand) -> float:
     return min(battle.size(stand.team)) / 2
 
 
-def crossings(battle: Battle, stand: Stand, path: Path) -> list[Crossing]:
+def crossings(battle: Battle, stand: Stand, path: Path) -> tuple[Crossing, ...]:
     """The zones that a team touches on its way. Turning on the spot touches none."""
-    return battle.ground.crossings(path, radius(battle, stand)) if len(path) > 1 else []
+    return battle.ground.crossings(path, radius(battle, stand)) if len(path) > 1 else ()
 
 
 def worst_going(battle: Battle, stand: Stand, path: Path, crossed: Iterable[Crossing]) -> Going:
     """The worst going of the team's whole move, if it adds this path. A road must carry its centre all the way."""
     going = stand.progress.going
     if len(path) > 1:
-        line, bare = paths.line_of(path), battle.rules.open_ground
+        bare = battle.rules.open_ground
         better = (each for each in (Going.ROAD, Going.CROSS_COUNTRY) if each.or_worse(bare) is not each)
-        going = going.or_worse(next((each for each in better if battle.ground.paved(each).covers(line)), bare))
+        going = going.or_worse(next((each for each in better if battle.ground.carries(path, each)), bare))
     for _, zone in crossed:
         if (here := zone.going(stand.team)) is not Going.IMPASSABLE:
             going = going.or_worse(here)
@@ -65,20 +68,22 @@ def worst_going(battle: Battle, stand: Stand, path: Path, crossed: Iterable[Cros
 def barriers_under(battle: Battle, stand: Stand) -> list[Zone]:
     """The ground that a team's base overlaps and may not."""
     width, depth = battle.size(stand.team)
-    inside = _inset(stand, width, depth)
-    return [zone for zone in battle.ground.under(inside) if zone.going(stand.team) is Going.IMPASSABLE]
+    near = battle.ground.near([stand.at], (width + depth) / 2)
+    barriers = [zone for zone in near if zone.going(stand.team) is Going.IMPASSABLE]
+    inside = barriers and base_shape(stand.at, stand.facing, width - 2 * TOLERANCE, depth - 2 * TOLERANCE)
+    return [zone for zone in barriers if zone.shape.intersects(inside)]
 
 
 def bases_under(battle: Battle, stand: Stand, others: Iterable[Stand]) -> list[Stand]:
     """The teams whose bases a team's base overlaps."""
-    width, depth = battle.size(stand.team)
-    near = (each for each in others if dist(each.at, stand.at) < width + depth + max(battle.size(each.team)))
-    inside = _inset(stand, width, depth)
-    return [each for each in near if each.name != stand.name and inside.intersects(battle.base(each))]
 
+    def oblong(each: Stand) -> Oblong:
+        width, depth = battle.size(each.team)
+        return each.at, depth, width, each.facing
 
-def _inset(stand: Stand, width: float, depth: float) -> shapely.Geometry:
-    return base_shape(stand.at, stand.facing, width - 2 * TOLERANCE, depth - 2 * TOLERANCE)
+    widest = battle.elbow_room
+    near = (each for each in others if dist(each.at, stand.at) < widest and each.name != stand.name)
+    return [each for each in near if rectangles_overlap(oblong(stand), oblong(each))]
 
 
 def barred(battle: Battle, stand: Stand, zone: Zone) -> Objection:
@@ -99,7 +104,7 @@ def standing_objections(battle: Battle, stand: Stand, others: Iterable[Stand]) -
 def arrived(stand: Stand, route: Route) -> Stand:
     """The team at the end of its route, if nothing befalls it."""
     fate = Fate.ESCAPED if route.leaves else stand.fate
-    return replace(stand, at=route.path[-1], facing=route.facing % 360, fate=fate)
+    return changed(stand, at=route.path[-1], facing=route.facing % 360, fate=fate)
 
 
 def route_objections(battle: Battle, stand: Stand, route: Route, double: bool) -> Iterator[Objection]:
@@ -153,9 +158,10 @@ def _double_objections(battle: Battle, stand: Stand, route: Route, going: Going)
 
 
 def _nearest_enemy(battle: Battle, stand: Stand, path: Path) -> float | None:
-    """The closest that a team comes to the enemy in its whole move."""
+    """The closest that a team comes to the enemy in its whole move; None if never near enough to matter."""
     gaps = [] if stand.progress.nearest_enemy is None else [stand.progress.nearest_enemy]
-    if enemies := [battle.base(enemy) for enemy in battle.on_table(stand.side.enemy)]:
+    close = paths.length(path) + battle.rules.double_clearance * battle.inch + battle.elbow_room
+    if enemies := [battle.base(each) for each in battle.on_table(stand.side.enemy) if dist(each.at, path[0]) <= close]:
         gaps.append(max(0, float(shapely.distance(paths.line_of(path), enemies).min()) - radius(battle, stand)))
     return min(gaps, default=None)
 
@@ -171,14 +177,14 @@ def travel(battle: B, stand: Stand, route: Route, double: bool, dice: Dice) -> B
                 battle, stopped = battle.pinning(stand.platoon), distance
                 break
         going = zone.going(stand.team)
-        if going.is_rough and _bogs(battle, stand) and (test := f"{going} going at {zone.piece.name}") not in tested:
+        if going.is_rough and bogs(battle, stand) and (test := f"{going} going at {zone.piece.name}") not in tested:
             tested = (*tested, test)
-            if not _bog_check(battle, stand, going, f"Bogging Check, {test}", dice):
+            if not dice.roll(f"Bogging Check, {test}", stand.name, bog_die(battle, stand, going)):
                 stand, stopped = replace(stand, bogged=True), distance
                 break
     if stopped is not None:
         route = _cut_short(battle, stand, route, stopped)
-        crossed = [crossing for crossing in crossed if crossing.distance <= stopped]
+        crossed = tuple(crossing for crossing in crossed if crossing.distance <= stopped)
     progress = replace(
         stand.progress,
         origin=stand.progress.origin or stand.at,
@@ -208,12 +214,12 @@ def _cut_short(battle: Battle, stand: Stand, route: Route, distance: float) -> R
     return along(stand, paths.furthest_clear(paths.cut(route.path, distance and distance + stride), occupied, stride))
 
 
-def _bogs(battle: Battle, stand: Stand) -> bool:
+def bogs(battle: Battle, stand: Stand) -> bool:
     arm = stand.team.arm
     return arm is Arm.VEHICLE or (battle.rules.guns_bog if arm is Arm.GUN else battle.rules.infantry_bog)
 
 
-def _bog_check(battle: Battle, stand: Stand, going: Going, purpose: str, dice: Dice) -> bool:
+def bog_die(battle: Battle, stand: Stand, going: Going) -> Die[bool]:
     if going is Going.VERY_DIFFICULT:
-        return battle.skill_test(stand, purpose, dice)
-    return dice.roll(purpose, stand.name, battle.rules.test("bog_check"))
+        return battle.rules.test("skill_test", battle.platoon_of(stand).skill)
+    return battle.rules.test("bog_check")

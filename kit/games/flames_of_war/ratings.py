@@ -90,7 +90,7 @@ class Going(Name):
         return self in (Going.DIFFICULT, Going.VERY_DIFFICULT)
 
     def or_worse(self, other: "Going") -> "Going":
-        return max(self, other, key=_RANKS.__getitem__)
+        return other if _RANKS[other] > _RANKS[self] else self
 
 
 _RANKS = {going: rank for rank, going in enumerate(Going)}

@@ -106,13 +106,11 @@ def _near_the_enemy(battle: Battle, stand: Stand, radius: float) -> tuple[Geomet
 @lru_cache(maxsize=2048)
 def _obstacles(ground: Ground, radius: float, team: Team, going: Going, mines: bool) -> tuple[Geometry, ...]:
     """Where a team's centre may not go, if it is to meet nothing worse than some going, or any `mines`."""
-    grown = zip(ground.zones, ground.grown(radius).geometries, strict=True)
-    return tuple(
-        shape for zone, shape in grown if going.or_worse(zone.going(team)) is not going or (mines and zone.mines)
-    )
+    zones = (zone for zone in ground.zones if going.or_worse(zone.going(team)) is not going or (mines and zone.mines))
+    return tuple(zone.grown(radius) for zone in zones)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def _ways(ground: Geometry, obstacles: tuple[Geometry, ...]) -> Ways:
     blocked = shapely.union_all(obstacles).buffer(TOLERANCE / 100, join_style="mitre")
     return Ways(ground.difference(blocked))
@@ -127,11 +125,14 @@ def way_towards(battle: Battle, stand: Stand, goal: Geometry) -> Path | None:
         approaches = _approaches(ways, goal, radius)
         return ways.path(stand.at, approaches) if approaches else None
 
-    smooth, rough = way(Going.CROSS_COUNTRY, True), way(Going.VERY_DIFFICULT, True)
+    # Rough going slows one move and may bog the team, which is worth a detour of about one move.
+    detour = movement.allowance(battle, mobility, Going.CROSS_COUNTRY) * (stand.team.arm is Arm.VEHICLE) + TOLERANCE
+    smooth = way(Going.CROSS_COUNTRY, True)
+    if smooth and paths.length(smooth) <= dist(smooth[0], smooth[-1]) + detour / 2:
+        return smooth
+    rough = way(Going.VERY_DIFFICULT, True)
     if smooth and rough:
-        # Rough going slows one move and may bog the team, which is worth a detour of about one move.
-        detour = movement.allowance(battle, mobility, Going.CROSS_COUNTRY) * (stand.team.arm is Arm.VEHICLE)
-        return smooth if paths.length(smooth) <= paths.length(rough) + detour + TOLERANCE else rough
+        return smooth if paths.length(smooth) <= paths.length(rough) + detour else rough
     return smooth or rough or way(Going.VERY_DIFFICULT, False)
 
 
@@ -143,6 +144,8 @@ def _whole_table(ground: Ground, table: Table, radius: float, team: Team, going:
 @lru_cache(maxsize=4096)
 def _approaches(ways: Ways, goal: Geometry, radius: float) -> tuple[Point, ...]:
     """Points just short of a goal, all round it."""
+    if goal.geom_type == "Point" and ways.free.contains(goal):
+        return ((goal.x, goal.y),)
     rings = shapely.get_parts(goal.buffer(radius * 1.1 + 100 * TOLERANCE, quad_segs=2).boundary)
     shares = np.linspace(0, 1, MOST_APPROACHES * (1 + (goal.area == 0)), endpoint=False)
     points = shapely.get_coordinates(shapely.line_interpolate_point(rings[:, None], shares, normalized=True))

@@ -1,6 +1,6 @@
 """From a player's one gesture to a route for each team, stopping where the rules stop it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from math import dist
@@ -55,13 +55,47 @@ def towards(
         path = _path(stand, *via, _nearest(goal, via[-1] if via else stand.at))
         if not via and _is_hindered(battle, stand, path, goal) and (way := way_towards(battle, stand, goal)):
             path = _path(stand, *way[1:], _nearest(goal, way[-1]))
-        if short:
-            path = paths.cut(path, _range(battle, stand, path, double)[0])
-        routes.append(route := _stopped(battle, stand, path, None, double, list(settled.values()), short))
+        others = list(settled.values())
+        route = _as_far_as(battle, stand, path, double, others, short)
+        if goal.geom_type == "Polygon" and routes and _is_queuing(battle, stand, route, goal, double):
+            tries = (
+                _as_far_as(battle, stand, each, double, others, short) for each in _fanned(battle, stand, path, goal)
+            )
+            legal = (each for each in tries if not any(movement.route_objections(battle, stand, each, double)))
+            route = next((each for each in legal if _alongside(battle, stand, each, goal)), route)
+        routes.append(route)
         settled[stand.name] = arrived(stand, route)
         if route.leaves:
             del settled[stand.name]
     return tuple(routes)
+
+
+def _as_far_as(battle: Battle, stand: Stand, path: Path, double: bool, settled: Sequence[Stand], short: bool) -> Route:
+    if short:
+        path = paths.cut(path, _range(battle, stand, path, double)[0])
+    return _stopped(battle, stand, path, None, double, settled, short)
+
+
+def _alongside(battle: Battle, stand: Stand, route: Route, goal: Geometry) -> bool:
+    return bool(goal.distance(battle.base(arrived(stand, route))) < battle.inch / 20)
+
+
+def _is_queuing(battle: Battle, stand: Stand, route: Route, goal: Geometry, double: bool) -> bool:
+    """Whether a team has stopped behind a comrade, with the move to get further."""
+    full = movement.allowance(battle, stand.team.mobility, battle.rules.open_ground, double)
+    left = full - stand.progress.distance - paths.length(route.path)
+    return left > battle.size(stand.team)[1] and not _alongside(battle, stand, route, goal)
+
+
+def _fanned(battle: Battle, stand: Stand, path: Path, goal: Geometry) -> Iterator[Path]:
+    """The path with its end swung to either side along the goal's edge, to come in beside the others."""
+    width, depth = battle.size(stand.team)
+    ring = goal.buffer(depth, quad_segs=3).exterior
+    turning = paths.cut(path, paths.length(path) - 3 * depth)
+    along_it = ring.project(shapely.points(path[-1]))
+    for places in (1, -1, 2, -2):
+        aside = ring.interpolate((along_it + places * (width + depth)) % ring.length).coords[0]
+        yield _path(stand, *turning[1:], aside, _nearest(goal, aside))
 
 
 def up_to(battle: Battle, stand: Stand, point: Point) -> Route:
@@ -93,7 +127,7 @@ def _just_inside(battle: Battle, point: Point) -> Point:
 
 def _is_hindered(battle: Battle, stand: Stand, path: Path, goal: Geometry) -> bool:
     """Whether anything but the goal itself slows or bars a path."""
-    zones = (zone for _, zone in movement.crossings(battle, stand, path) if zone.piece.shape is not goal)
+    zones = (zone for _, zone in movement.crossings(battle, stand, path) if zone.piece.shape != goal)
     return any(zone.going(stand.team) not in (Going.ROAD, Going.CROSS_COUNTRY) for zone in zones)
 
 
@@ -137,17 +171,20 @@ def _stopped(
 ) -> Route:
     """A path cut at the way out, at rough going met too late, at an uncharted hazard or behind a comrade."""
     path, leaves = _to_the_edge(battle, stand, path)
-    distance, at_rough = _range(battle, stand, path, double)
+    distance, at_rough = (0, False) if short else _range(battle, stand, path, double)
     open_limit = movement.allowance(battle, stand.team.mobility, battle.rules.open_ground, double)
     if at_rough and stand.progress.distance + paths.length(path) <= open_limit + TOLERANCE:
         path, leaves = paths.cut(path, distance), False
     if leaves:
         return replace(along(stand, path, facing), leaves=True)
 
+    settled = [each for each in settled if dist(each.at, stand.at) <= paths.length(path) + battle.elbow_room]
+
     def blocked(path: Path, facing: float | None = facing) -> bool:
         there = arrived(stand, along(stand, path, facing))
-        stopping = (short or zone.uncharted for zone in movement.barriers_under(battle, there))
-        return any(stopping) or bool(movement.bases_under(battle, there, settled))
+        if movement.bases_under(battle, there, settled):
+            return True
+        return any(short or zone.uncharted for zone in movement.barriers_under(battle, there))
 
     def fits(facing: float | None) -> bool:
         there = arrived(stand, along(stand, path, facing))

@@ -45,6 +45,8 @@ class Volley(NamedTuple):
 
 
 def firepower(battle: Battle, weapon: Weapon) -> Firepower:
+    if weapon is Weapon.NONE:
+        return Firepower(0, 0, 0, 7)
     stats: Firepower = getattr(battle.rules, key_for("weapon", weapon))
     return stats
 
@@ -78,7 +80,7 @@ def _shot(battle: Battle, shooter: Stand, target: Stand, sighting: float | None)
     def prevented(rule: str, why: str) -> Objection:
         return Objection(rule, f"{shooter.name} {why}.", shapely.linestrings([shooter.at, target.at]), firm=True)
 
-    limits = {f"its {weapon} reaches": firepower(battle, weapon).range * battle.inch}
+    limits = {f"its {weapon.replace('mg', 'MG')} reaches": firepower(battle, weapon).range * battle.inch}
     if sighting is not None and not target.progress.fired:
         limits["tonight it sees"] = sighting
     for words, limit in limits.items():

@@ -17,6 +17,9 @@ from kit.games.flames_of_war.chart.placing import (
     check_hazard,
 )
 from kit.games.flames_of_war.chart.planning import DeclarePoints, Muster, RollOff
+from kit.games.flames_of_war.chart.plans.chances import light_odds, reserve_odds, survey_odds
+from kit.games.flames_of_war.chart.plans.simulation import autoplay, simulate
+from kit.games.flames_of_war.chart.plans.studies import compare, fair_layout, fairness, loss_map
 from kit.games.flames_of_war.chart.raid import Raid
 from kit.games.flames_of_war.chart.reserves import CallUp
 from kit.games.flames_of_war.chart.sample import example
@@ -28,13 +31,15 @@ from kit.games.flames_of_war.shooting import Shoot
 from kit.play.actions import AmendRules
 
 if TYPE_CHECKING:
+    from kit.games.flames_of_war.chart.desks.planning_desk import PlanningDesk
     from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
 
 __all__ = [
     "AmendRules", "Assault", "CallUp", "Casualty", "Chart", "ChooseEdge", "ChooseTime", "DeclarePoints", "Define",
     "Deploy", "DigIn", "EndStep", "EndTurn", "Enter", "Escape", "Garrison", "HouseRules", "Move", "Muster", "Pin",
     "PlaceHazard", "PlaceTerrain", "Raid", "RandomDeployment", "Remove", "RollOff", "Shift", "Shoot", "StartTurn",
-    "check_hazard", "desk", "example", "light_changed", "score",
+    "autoplay", "check_hazard", "compare", "desk", "example", "fair_layout", "fairness", "light_changed", "light_odds",
+    "loss_map", "planner", "reserve_odds", "score", "simulate", "survey_odds",
 ]  # fmt: skip
 
 
@@ -43,3 +48,10 @@ def desk(raid: Raid | None = None) -> "RaidDesk":
     from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
 
     return RaidDesk(raid)
+
+
+def planner(raid: Raid | None = None) -> "PlanningDesk":
+    """A desk for the night before: odds, routes and simulated games; by default of the example."""
+    from kit.games.flames_of_war.chart.desks.planning_desk import PlanningDesk
+
+    return PlanningDesk(raid)

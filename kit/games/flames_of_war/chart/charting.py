@@ -10,7 +10,8 @@ from kit.games.flames_of_war import routes
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart.areas import VILLAGE
 from kit.games.flames_of_war.chart.deploying import set_down
-from kit.games.flames_of_war.chart.placing import revealed
+from kit.games.flames_of_war.chart.house_rules import HouseRules
+from kit.games.flames_of_war.chart.placing import revealed, roll_finding
 from kit.games.flames_of_war.chart.state import State, Survey
 from kit.games.flames_of_war.command_distance import escort, in_reach
 from kit.games.flames_of_war.forces import Platoon, Team
@@ -68,9 +69,15 @@ def surveyors(state: State, hazard: str, by: str | None = None) -> list[Stand]:
     return [stand for stand in near if not any(charting_objections(state, stand, hazard))]
 
 
-def discovered(state: State, hazard: str, dice: Dice) -> State:
-    """The state with a hazard's result rolled, and any villagers up in arms."""
-    state = revealed(state, hazard, dice)
+def attempt(rules: HouseRules, skill: Skill, team: str, hazard: str, kind: str, dice: Dice) -> Finding | None:
+    """One team's attempt at one hazard: a Skill test and then, if that passes, the hazard's table."""
+    passed = dice.roll(f"Skill test to chart {hazard}", team, rules.test("skill_test", skill))
+    return roll_finding(rules, hazard, kind, dice) if passed else None
+
+
+def discovered(state: State, hazard: str, dice: Dice, finding: Finding | None = None) -> State:
+    """The state with a hazard's result known, and any villagers up in arms."""
+    state = revealed(state, hazard, dice, finding)
     finding = state.finding(hazard)
     if finding not in VILLAGERS_JOIN:
         return state
@@ -123,9 +130,10 @@ class Chart(Action[State]):
     def apply(self, state: State, dice: Dice) -> State:
         for stand in self._trying(state):
             state = state.with_stands([stand.spending(f"tried to chart {self.hazard}")])
-            if state.skill_test(stand, f"Skill test to chart {self.hazard}", dice):
+            skill, kind = state.platoon_of(stand).skill, state.table[self.hazard].kind
+            if finding := attempt(state.rules, skill, stand.name, self.hazard, kind, dice):
                 survey = Survey(self.hazard, charts_for(state, stand) or stand.platoon)
-                return discovered(replace(state, surveys=(*state.surveys, survey)), self.hazard, dice)
+                return discovered(replace(state, surveys=(*state.surveys, survey)), self.hazard, dice, finding)
         return state
 
     def describe(self, before: State, after: State) -> str:

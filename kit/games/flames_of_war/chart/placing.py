@@ -174,10 +174,14 @@ def spare_hazards(state: State) -> list[str]:
     return [piece.name for piece in state.table if piece.kind in HAZARDS and piece.name not in state.hazards]
 
 
+def roll_finding(rules: HouseRules, hazard: str, kind: str, dice: Dice) -> Finding:
+    finding: Finding = dice.roll(f"{kind} table", hazard, rules.die(key_for("faces", kind)))
+    return finding
+
+
 def revealed(state: State, hazard: str, dice: Dice, finding: Finding | None = None) -> State:
     """The state with a hazard's result known: the one given, or else rolled on its table."""
-    kind = state.table[hazard].kind
-    finding = finding or dice.roll(f"{kind} table", hazard, state.rules.die(key_for("faces", kind)))
+    finding = finding or roll_finding(state.rules, hazard, state.table[hazard].kind, dice)
     return replace(state, findings=tuple((dict(state.findings) | {hazard: finding}).items()))
 
 

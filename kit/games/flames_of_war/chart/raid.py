@@ -1,13 +1,14 @@
 """A game of Chart the Unknown."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kit.draw.scene import Pictured, Scene
 from kit.games.flames_of_war.assault import Assault
-from kit.games.flames_of_war.battle import Phase
+from kit.games.flames_of_war.battle import IN_PLAY, Phase
 from kit.games.flames_of_war.casualties import Casualty, Pin
 from kit.games.flames_of_war.chart import placing, planning, quick_start, scoring
 from kit.games.flames_of_war.chart.areas import area_named
@@ -15,6 +16,10 @@ from kit.games.flames_of_war.chart.charting import Chart, Enter, Escape
 from kit.games.flames_of_war.chart.deploying import ChooseEdge, Deploy, Garrison, RandomDeployment
 from kit.games.flames_of_war.chart.drawing import raid_scene
 from kit.games.flames_of_war.chart.house_rules import HouseRules
+from kit.games.flames_of_war.chart.plans.luck import Luck, luck_report
+from kit.games.flames_of_war.chart.plans.players import PLAYERS, Wits
+from kit.games.flames_of_war.chart.plans.route import Plan, plan_route
+from kit.games.flames_of_war.chart.plans.tactics import turn_orders
 from kit.games.flames_of_war.chart.reserves import CallUp
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.chart.turns import ChooseTime, EndStep, EndTurn, StartTurn
@@ -25,10 +30,10 @@ from kit.games.flames_of_war.shelter import DigIn
 from kit.games.flames_of_war.shooting import Shoot
 from kit.games.flames_of_war.status import conditions
 from kit.play.actions import Action
-from kit.play.checked import checked
+from kit.play.checked import checked, whole_number
 from kit.play.game import Game
 from kit.play.names import choose, require_unique
-from kit.play.objections import impossible
+from kit.play.objections import Illegal, impossible
 from kit.table.table import Table
 
 if TYPE_CHECKING:
@@ -84,8 +89,38 @@ class Raid(Game[State], Pictured):
         super().__init__(Briefing(table, forces, rules or HouseRules(), hazards).start(), seed)  # type: ignore[arg-type]
 
     def suggestion(self) -> Action[State]:
-        """The next action of the set-up, chosen at random from the seed."""
-        return quick_start.next_action(self.state, random.Random(f"{self.seed}/{self.position}"))
+        """What to do next: in the set-up, a choice at random from the seed; then what the automatic player would do."""
+        if self.state.phase is Phase.SET_UP:
+            return quick_start.next_action(self.state, random.Random(f"{self.seed}/{self.position}"))
+        orders = self.orders()
+        return next((action for action in orders if not self.objections(action)), EndTurn())
+
+    def orders(self, wits: str = "clever") -> Iterator[Action[State]]:
+        """The actions that an automatic player would try for the rest of this turn; play or skip each in turn."""
+        self.state.require("Automatic play", *IN_PLAY)
+        return turn_orders(lambda: self.state, PLAYERS[self.state.side, Wits(wits)])
+
+    def play_turn(self, wits: str = "clever") -> None:
+        """Let an automatic player, "clever" or "naive", finish the present side's turn."""
+        side = self.state.side
+        for action in self.orders(wits):
+            with suppress(Illegal):
+                self.do(action)
+        if self.state.side is side and not self.state.over:
+            raise Illegal(*self.objections(EndTurn()))
+
+    def plan(self, wanted: int = 4, confidence: float = 0.9) -> Plan:
+        """The quickest way from here to bring home `wanted` hazards with some confidence, or as surely as can be."""
+        return plan_route(self.state, whole_number(wanted, "hazards wanted", 0, scoring.BEST), confidence)
+
+    @property
+    def luck(self) -> "pd.DataFrame":
+        """Each side's tests passed, against the number expected and the range of nine games in ten."""
+        import pandas as pd
+
+        lines = luck_report(self.steps[: self.position], self.state)
+        frame = pd.DataFrame(lines, columns=list(Luck._fields)).assign(verdict=[line.verdict for line in lines])
+        return frame.set_index(["side", "rolls"])
 
     def set_up(self) -> None:
         """Do the rest of the set-up at random, up to turn 1."""

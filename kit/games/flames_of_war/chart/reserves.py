@@ -6,6 +6,7 @@ from dataclasses import replace
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart.areas import area_named
 from kit.games.flames_of_war.chart.deploying import set_down
+from kit.games.flames_of_war.chart.house_rules import HouseRules
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.forces import Platoon
 from kit.games.flames_of_war.ratings import Side
@@ -41,11 +42,14 @@ def reserve_dice(state: State) -> int:
     return min(state.turn, MOST_DICE) if state.side is Side.DEFENDER and in_reserve(state) else 0
 
 
+def arrivals(rules: HouseRules, count: int, actor: str, dice: Dice) -> int:
+    """How many platoons so many reserve dice bring, if there are enough."""
+    rolled = dice.tally("reserves", actor, rules.test("reserve_roll"), count)[True]
+    return max(rolled, int(rules.sure_reserves and count >= SURE_DICE))
+
+
 def roll_reserves(state: State, dice: Dice) -> int:
-    """How many platoons arrive in this turn."""
-    count = reserve_dice(state)
-    rolled = dice.tally("reserves", state.force(state.side).name, state.rules.test("reserve_roll"), count)[True]
-    return min(max(rolled, int(state.rules.sure_reserves and count >= SURE_DICE)), len(in_reserve(state)))
+    return min(arrivals(state.rules, reserve_dice(state), state.force(state.side).name, dice), len(in_reserve(state)))
 
 
 @checked
@@ -91,9 +95,9 @@ def require_all_called(state: State) -> None:
 
 def entered(state: State) -> State:
     """The state with each arrival charged for the distance that it has come on from the edge."""
-    arrivals = [stand for stand in state.on_table(Side.DEFENDER) if state.command(stand.platoon).area]
-    gaps = (min(x, y, state.table.width - x, state.table.depth - y) for x, y in (stand.at for stand in arrivals))
+    arrived = [stand for stand in state.on_table(Side.DEFENDER) if state.command(stand.platoon).area]
+    gaps = (min(x, y, state.table.width - x, state.table.depth - y) for x, y in (stand.at for stand in arrived))
     return state.with_stands(
         replace(stand, progress=Progress(origin=stand.at, distance=gap))
-        for stand, gap in zip(arrivals, gaps, strict=True)
+        for stand, gap in zip(arrived, gaps, strict=True)
     )

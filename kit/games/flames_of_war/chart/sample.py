@@ -6,23 +6,25 @@ from kit.games.flames_of_war.chart.house_rules import HouseRules
 from kit.games.flames_of_war.chart.raid import Raid
 from kit.games.flames_of_war.forces import Force, ForceType, Platoon, Team
 from kit.games.flames_of_war.measures import inch
-from kit.games.flames_of_war.ratings import Base, Mobility, Motivation, Skill
+from kit.games.flames_of_war.ratings import Mobility, Motivation, Skill, Weapon
 from kit.table.outlines import blob, ribbon
 from kit.table.table import Piece, Table
 from kit.table.units import Unit
 
 _JEEP = Team("Jeep", Mobility.JEEP)
 _TRUCK = Team("Patrol truck", Mobility.HALF_TRACKED)  # sand tyres and channels
+_SCOUT_CAR = Team("Scout car", Mobility.HALF_TRACKED, armour=1)
 _RIFLES = Team("Rifle team", Mobility.INFANTRY)
+_LORRY = Team("Lorry", Mobility.WHEELED, weapon=Weapon.RIFLE_MG)
 _ARMOURED_CAR = Team("Armoured car", Mobility.WHEELED, armour=1)
-_TANK = Team("Medium tank", Mobility.FULLY_TRACKED, armour=3, top_armour=1)
+_TANK = Team("Medium tank", Mobility.FULLY_TRACKED, armour=3, top_armour=1, weapon=Weapon.GUN)
 
 RAIDERS = Force(
     "Desert Patrol",
     (
-        Platoon("Red Patrol", (_TRUCK, _TRUCK, _JEEP), 170, Skill.VETERAN, Motivation.FEARLESS),
-        Platoon("Green Patrol", (_TRUCK, _TRUCK, _JEEP), 170, Skill.VETERAN, Motivation.FEARLESS),
-        Platoon("Survey Section", (_JEEP,) * 3, 130, Skill.VETERAN, Motivation.CONFIDENT),
+        Platoon("Red Patrol", (_TRUCK, _TRUCK, _JEEP), 135, Skill.VETERAN, Motivation.FEARLESS),
+        Platoon("Green Patrol", (_TRUCK, _TRUCK, _JEEP), 135, Skill.VETERAN, Motivation.FEARLESS),
+        Platoon("Scout Cars", (_SCOUT_CAR,) * 3, 200, Skill.VETERAN, Motivation.FEARLESS),
         Platoon("Navigator", (_JEEP,), 30, Skill.VETERAN, Motivation.FEARLESS, independent=True),
     ),
     ForceType.RAIDING,
@@ -30,11 +32,11 @@ RAIDERS = Force(
 GARRISON = Force(
     "Oasis Garrison",
     (
-        Platoon("Rifle Platoon", (_RIFLES,) * 5, 150),
-        Platoon("Desert Cars", (Team("Desert car", Mobility.JEEP, Base.TRUCK),) * 4, 220),
-        Platoon("Armoured Cars", (_ARMOURED_CAR,) * 3, 240),
-        Platoon("Tank Platoon", (_TANK,) * 3, 330, motivation=Motivation.RELUCTANT),
-        Platoon("Commandant", (Team("Staff car", Mobility.JEEP),), 40, independent=True),
+        Platoon("Rifle Platoon", (_RIFLES,) * 4, 150),
+        Platoon("Lorry Patrol", (_LORRY,) * 3, 190),
+        Platoon("Armoured Cars", (_ARMOURED_CAR,) * 2, 260),
+        Platoon("Tank Platoon", (_TANK,) * 2, 350, motivation=Motivation.RELUCTANT),
+        Platoon("Commandant", (Team("Staff car", Mobility.JEEP, weapon=Weapon.NONE),), 40, independent=True),
     ),
     ForceType.GARRISON,
 )

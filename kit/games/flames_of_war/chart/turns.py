@@ -93,6 +93,8 @@ class StartTurn(Action[State]):
             yield changes.get((before.night, after.night), f"It is still {'dark' if after.night else 'light'}.")
         if company_check(before):
             yield "The raiders fail their morale and scatter." if after.over else "The raiders hold together."
+        if after.over:
+            return
         if reserves.reserve_dice(before):
             yield f"Reserves: {counted(after.arrivals, 'platoon') if after.arrivals else 'none'}."
         for platoon in morale.pinned_platoons(before):

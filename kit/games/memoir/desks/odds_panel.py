@@ -4,8 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
-from kit.desk.plot import Plot
-from kit.draw.charts import Bars, figure_json
+from kit.draw.charts import Bars
 from kit.games.memoir.firepower import Measure
 from kit.games.memoir.forecast import LATER, Forecast, Wait
 from kit.games.memoir.pieces import Side
@@ -54,7 +53,7 @@ def _wait(form: Form, what: str, odds: Wait, chart: Bars) -> None:
             if len(odds) == 1
             else f"Likeliest: {what} {when} ({per_cent(odds[likeliest])})."
         )
-        _chart(form, chart, 140)
+        form.chart(chart, 140)
 
 
 def _planes(form: Form, desk: "BattleDesk") -> None:
@@ -63,7 +62,7 @@ def _planes(form: Form, desk: "BattleDesk") -> None:
         form.say("No plane may be up in this light.")
         return
     dice = form.choice("Air Check dice by day", range(9), 1)
-    _chart(form, forecast.plane_chart(dice), 200)
+    form.chart(forecast.plane_chart(dice), 200)
     note = desk.game.state.rules.note("air_check_downs")
     form.say(f"For a plane that is up now, and takes one Air Check on each later turn{note}.", "faint")
 
@@ -71,7 +70,7 @@ def _planes(form: Form, desk: "BattleDesk") -> None:
 def _firepower(form: Form, desk: "BattleDesk") -> None:
     firepower = desk.game.firepower()
     measure, meaning = MEASURES[form.choice("Measure", MEASURES)]
-    _chart(form, firepower.chart(measure), 150)
+    form.chart(firepower.chart(measure), 150)
     form.say(f"{meaning} Units are where they stand, and terrain takes no dice off.", "faint")
     turns = form.choice("Who gains over so many turns", HORIZONS, 6)
     rows = [
@@ -80,11 +79,6 @@ def _firepower(form: Form, desk: "BattleDesk") -> None:
     ]
     form.table(rows, ["Start", "Allies", "Axis", "Gains"])
     form.say("Average firepower a turn. A gain is in a side's share of it, against endless daylight.", "faint")
-
-
-def _chart(form: Form, chart: Bars, height: int) -> None:
-    # Its layout would otherwise clear the height that the plot gives itself.
-    form.widget(chart.title, lambda: Plot(layout={"height": f"{height}px"}), height=height, figure=figure_json(chart))
 
 
 def _forecast(form: Form, desk: "BattleDesk") -> Forecast:

@@ -36,7 +36,7 @@ def actions(raid):
     return st.one_of(
         st.sampled_from([chart.StartTurn(), chart.EndTurn(), chart.EndStep(), chart.AmendRules({"adjacent": 5})]),
         st.sampled_from(
-            [chart.StartTurn(), chart.EndTurn(), chart.CallUp("Rifle Platoon"), chart.CallUp("Desert Cars")]
+            [chart.StartTurn(), chart.EndTurn(), chart.CallUp("Rifle Platoon"), chart.CallUp("Lorry Patrol")]
         ),
         st.builds(step, stands, offsets, st.none() | st.floats(-180, 180), st.booleans()),
         st.builds(chart.Move, who, pieces | points, st.lists(points, max_size=1)),
@@ -49,4 +49,6 @@ def actions(raid):
 
 
 raids = st.builds(games, st.integers(0, 999), st.sampled_from([True, True, False]))
-test_a_raid_keeps_every_promise = promises_test(raids, actions, steps=40, odds_of=(chart.Chart, chart.StartTurn))
+test_a_raid_keeps_every_promise = promises_test(
+    raids, actions, steps=40, examples=12, odds_of=(chart.Chart, chart.StartTurn)
+)

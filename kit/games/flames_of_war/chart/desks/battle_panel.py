@@ -1,22 +1,26 @@
 """The Play tab during the battle."""
 
 from functools import partial
+from math import prod
 from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
 from kit.games.flames_of_war.battle import Phase
-from kit.games.flames_of_war.casualties import Casualty, Harm, Pin
 from kit.games.flames_of_war.chart import reserves
 from kit.games.flames_of_war.chart.charting import Chart, Enter, surveyors
+from kit.games.flames_of_war.chart.desks.fire_panel import fill_fire
+from kit.games.flames_of_war.chart.desks.odds_lines import fill_odds, per_cent, risks_line, table_line
+from kit.games.flames_of_war.chart.plans.chances import at_best, one_attempt, roll_odds
 from kit.games.flames_of_war.chart.scoring import charted, score
 from kit.games.flames_of_war.chart.state import State
-from kit.games.flames_of_war.chart.turns import EndStep, EndTurn, StartTurn, rolls_due
+from kit.games.flames_of_war.chart.turns import EndStep, EndTurn, StartTurn
+from kit.games.flames_of_war.core_rules import key_for
 from kit.games.flames_of_war.moves import Move
-from kit.games.flames_of_war.ratings import Arm, Side
+from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.shelter import DigIn, digging_objections
 from kit.games.flames_of_war.status import move_left
 from kit.games.flames_of_war.troops import Stand
-from kit.play.names import counted, listed
+from kit.play.names import counted
 
 if TYPE_CHECKING:
     from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
@@ -32,30 +36,28 @@ def fill_battle(form: Form, desk: "RaidDesk") -> None:
         "faint",
     )
     if state.phase is Phase.STARTING:
-        form.say(f"To roll: {listed(rolls_due(state))}.")
         desk.action_button(form, "Roll and start the turn", StartTurn(), primary=True)
+        fill_odds(form, desk.game, StartTurn())
     elif state.phase is Phase.RESERVES:
         _reserves(form, desk, state)
     elif state.phase is Phase.MOVEMENT:
         _movement(form, desk, state, teams)
     else:
-        form.say(f"Play the {state.phase} on your table. Click a team that suffers, and enter it here.")
-        _casualties(form, desk, teams)
-        _endings(form, desk, "On to assaults" * (state.phase is Phase.SHOOTING))
+        fill_fire(form, desk, teams)
+        fill_grip(form, desk)
+        _endings(form, desk, "On to assaults" * (state.phase is Phase.SHOOTING), primary=not teams)
+    desk.solo.fill(form, desk.do)
 
 
 def fill_grip(form: Form, desk: "RaidDesk") -> None:
-    """The choice of what a drag picks up."""
+    """The choices of what the mouse picks up, and what is shaded round it."""
 
-    def changed(grip: str) -> None:
-        desk.together, desk.selected = grip == "Drag platoons", ""
+    def changed(alone: bool) -> None:
+        desk.together, desk.selected = not alone, ""
 
-    form.toggles(
-        "grip",
-        ["Drag platoons", "Single teams"],
-        "Drag platoons" if desk.together else "Single teams",
-        changed,
-    )
+    with form.row():
+        form.tick("Single teams", not desk.together, changed)
+        form.tick("Show sight", desk.seeing, partial(setattr, desk, "seeing"))
 
 
 def _endings(form: Form, desk: "RaidDesk", next_step: str, primary: bool = True) -> None:
@@ -63,6 +65,7 @@ def _endings(form: Form, desk: "RaidDesk", next_step: str, primary: bool = True)
         if next_step:
             desk.action_button(form, next_step, EndStep())
         desk.action_button(form, "End turn", EndTurn(), primary=primary)
+    fill_odds(form, desk.game, EndTurn())
 
 
 def _reserves(form: Form, desk: "RaidDesk", state: State) -> None:
@@ -76,13 +79,19 @@ def _reserves(form: Form, desk: "RaidDesk", state: State) -> None:
     company = tuple(name for name in waiting if form.tick(f"With {name}", True))
     for platoon in reserves.next_up(state):
         desk.action_button(form, f"Call up {platoon.name}", reserves.CallUp(platoon.name, company), primary=True)
+    form.say(f"Entry: {table_line(state.rules.die('faces_entry'))}", "faint")
 
 
 def _movement(form: Form, desk: "RaidDesk", state: State, teams: list[Stand]) -> None:
     raiding = state.side is Side.ATTACKER
     ready = [name for name in state.uncharted if raiding and surveyors(state, name)]
     for name in ready:
-        desk.action_button(form, f"Chart {name}", Chart(name), primary=True, tip="Adjacent teams try, one by one")
+        kind = state.table[name].kind
+        tries = (one_attempt(kind, state.platoon_of(each).skill, state.rules) for each in surveyors(state, name))
+        chance, table = 1 - prod(odds.get(None, 0) for odds in tries), state.rules.die(key_for("faces", kind))
+        desk.action_button(form, f"Chart {name}, {per_cent(chance)}", Chart(name), primary=True, tip=table_line(table))
+        if len(ready) == 1:
+            form.say(f"Then {table_line(table)}", "faint")
     if teams and teams[0].side is state.side:
         _orders(form, desk, state, teams)
     elif not state.on_table(state.side):
@@ -103,31 +112,21 @@ def _orders(form: Form, desk: "RaidDesk", state: State, teams: list[Stand]) -> N
         form.say("Drag them where you want them, near the buildings.", "faint")
         return
     free = [stand for stand in teams if not stand.hindrance]
-    form.say(move_left(state, max(free or teams, key=lambda stand: stand.progress.distance), desk.double), "faint")
+    form.say(
+        move_left(state, max(free or teams, key=lambda stand: stand.progress.distance), desk.double)
+        + f" {risks_line(state, teams[0])}" * bool(free),
+        "faint",
+    )
     if not free:
         return
     with form.row():
         form.tick("At the Double", desk.double, partial(setattr, desk, "double"))
         if any(not any(digging_objections(state, stand)) for stand in teams):
-            desk.action_button(form, "Dig in", DigIn(who))
+            desk.action_button(
+                form, f"Dig in, {per_cent(roll_odds(at_best(state, DigIn(who))[1][0])['pass'])}", DigIn(who)
+            )
         if edge := state.way_out(state.side):
             desk.action_button(form, f"Run {edge}", Move(who, edge, double=desk.double), tip="Make for the escape edge")
     for name in state.uncharted if state.rules.enter_uncharted else ():
         if not desk.game.objections(Enter(name, who)):
             desk.action_button(form, f"Drive into {name} uncharted", Enter(name, who))
-
-
-def _casualties(form: Form, desk: "RaidDesk", teams: list[Stand]) -> None:
-    if not teams:
-        return
-    stand = teams[0]
-    form.say(stand.name, "strong")
-    with form.row():
-        for harm in Harm if stand.team.arm is Arm.VEHICLE else [Harm.DESTROYED]:
-            desk.action_button(form, harm.capitalize().removesuffix(" down"), Casualty(stand.name, harm))
-    desk.action_button(
-        form,
-        f"Pin {stand.platoon}",
-        Pin(stand.platoon),
-        enabled=not desk.game.state.command(stand.platoon).pinned,
-    )

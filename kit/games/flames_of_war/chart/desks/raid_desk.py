@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 import shapely
 
@@ -13,9 +14,11 @@ from kit.draw.terrain import piece_and_part, piece_key
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart import placing
 from kit.games.flames_of_war.chart.deploying import ChooseEdge, Deploy
+from kit.games.flames_of_war.chart.desks import shading
 from kit.games.flames_of_war.chart.desks.battle_panel import fill_battle
 from kit.games.flames_of_war.chart.desks.score_panel import fill_score
 from kit.games.flames_of_war.chart.desks.set_up_panel import fill_set_up
+from kit.games.flames_of_war.chart.desks.solo import Solo
 from kit.games.flames_of_war.chart.drawing import EDGE_KEY, raid_scene
 from kit.games.flames_of_war.chart.raid import Raid
 from kit.games.flames_of_war.chart.sample import example, example_table
@@ -44,9 +47,25 @@ class RaidDesk(Desk[Raid]):
     # How the next gesture is meant, as set in the panel.
     together = True
     double = False
+    seeing = False
     kind: str = Hazard.WADI
     scale = 1.0
     adding = False
+
+    @cached_property
+    def solo(self) -> Solo:
+        return Solo(self.game, self.tray)
+
+    def attempt(self, deed: Callable[[], object]) -> None:
+        """Also, when the player's action hands the turn to the automatic side, that side plays it."""
+
+        def answered() -> None:
+            latest = self.game.steps[-1:]
+            deed()
+            if self.game.steps and not any(self.game.steps[-1] is step for step in latest):
+                self.solo.reply()
+
+        super().attempt(answered)
 
     def new_game(self, seed: int) -> Raid:
         return example(seed)
@@ -65,17 +84,22 @@ class RaidDesk(Desk[Raid]):
         )
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
-        return {"Play": self.fill_play, "Score": lambda form: fill_score(form, self.game.state)}
+        return {"Play": self.fill_play, "Score": lambda form: fill_score(form, self.game)}
 
     def fill_play(self, form: Form) -> None:
         if self.game.state.over:
-            fill_score(form, self.game.state)
+            fill_score(form, self.game)
         else:
             (fill_set_up if self.game.state.phase is Phase.SET_UP else fill_battle)(form, self)
 
     def scene(self) -> Scene:
         state, teams = self.game.state, self.chosen_teams()
-        return raid_scene(state, self.together, teams[0].platoon if teams else "")
+        scene = raid_scene(state, self.together, teams[0].platoon if teams else "").plus(self.solo.marks())
+        if not teams:
+            return scene
+        shade = shading.sight_of(state, teams[0]) if self.seeing else shading.reach_of(state, teams, self.double)
+        aiming = self.seeing or (state.phase is Phase.SHOOTING and teams[0].side is state.side)
+        return scene.plus([*shade, *(shading.lines_from(state, teams[0]) if aiming else ())])
 
     def chosen_teams(self) -> list[Stand]:
         """The selected team, or those of the selected platoon."""

@@ -3,12 +3,15 @@
 from collections import Counter
 
 from kit.desk.form import Form
+from kit.games.flames_of_war.chart.plans.luck import luck_report
+from kit.games.flames_of_war.chart.raid import Raid
 from kit.games.flames_of_war.chart.scoring import VICTORY_POINTS, charted, credits, score
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.ratings import Side
 
 
-def fill_score(form: Form, state: State) -> None:
+def fill_score(form: Form, raid: Raid) -> None:
+    state = raid.state
     safe, hoped = charted(state), charted(state, if_escaped=True)
     if state.over:
         result = score(safe)
@@ -37,6 +40,17 @@ def fill_score(form: Form, state: State) -> None:
         if count
     )
     form.table(victory, ["Charted", "Result", "Points"])
+    if lines := luck_report(raid.steps[: raid.position], state):
+        luck = (
+            (
+                f"{each.side}, {each.rolls}",
+                f"{each.passed} of {each.dice}\n{each.verdict}",
+                f"{each.expected}\n{each.low} to {each.high}",
+            )
+            for each in lines
+        )
+        form.table(luck, ["Luck", "Passed", "Expected"])
+        form.say("Fair dice fall in the range at least nine times in ten, so expect the odd line outside it.", "faint")
 
 
 def _fates(state: State, platoon: str) -> str:

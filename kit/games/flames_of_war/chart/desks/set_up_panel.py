@@ -10,11 +10,12 @@ from kit.games.flames_of_war.chart.areas import short_edges
 from kit.games.flames_of_war.chart.deploying import ChooseEdge, Garrison, RandomDeployment
 from kit.games.flames_of_war.chart.desks.battle_panel import fill_grip
 from kit.games.flames_of_war.chart.desks.forces_panel import fill_forces, fill_types
+from kit.games.flames_of_war.chart.desks.odds_lines import table_line
 from kit.games.flames_of_war.chart.state import Stage, State, TimeOfDay
 from kit.games.flames_of_war.chart.turns import ChooseTime, EndStep
-from kit.games.flames_of_war.ground import KINDS
 from kit.games.flames_of_war.hazards import Finding, Hazard, findings_of
 from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.stock import STOCK
 
 if TYPE_CHECKING:
     from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
@@ -45,7 +46,7 @@ def fill_set_up(form: Form, desk: "RaidDesk") -> None:
 def _raid(form: Form, desk: "RaidDesk", state: State) -> None:
     form.say("A raiding force attacks and a garrison defends. Two of a kind roll off.")
     fill_types(form, state, desk.do)
-    label = "Roll off" if planning.must_roll_off(state) else "Decide who attacks"
+    label = "Roll off, at even odds" if planning.must_roll_off(state) else "Decide who attacks"
     desk.action_button(form, label, planning.RollOff(), primary=True)
 
 
@@ -72,7 +73,7 @@ def _hazards(form: Form, desk: "RaidDesk", state: State) -> None:
         desk.action_button(form, "The table is ready", EndStep(), primary=True)
         form.tick("Add more terrain with a click", desk.adding, partial(setattr, desk, "adding"))
     if desk.placing:
-        kinds = list(Hazard) if down < placing.MISSION_HAZARDS else KINDS
+        kinds = list(Hazard) if down < placing.MISSION_HAZARDS else list(STOCK)
         desk.kind = form.choice("Kind", kinds, desk.kind, partial(setattr, desk, "kind"))
         desk.scale = SIZES[form.toggles("size", SIZES, "usual")]
     if piece := desk.chosen_piece():
@@ -108,6 +109,7 @@ def _deployment(form: Form, desk: "RaidDesk", state: State) -> None:
     if not state.on_table(Side.ATTACKER):
         form.say("A die picks a table quarter for each raiding platoon; on 5 or 6 its owner chooses.")
         desk.action_button(form, "Roll for quarters", RandomDeployment(), primary=True)
+        form.say(table_line(state.rules.die("faces_deployment")).capitalize(), "faint")
         return
     form.say("Drag each platoon where you want it in its quarter. Keep Independent teams near a platoon.")
     fill_grip(form, desk)

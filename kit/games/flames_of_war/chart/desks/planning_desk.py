@@ -1,0 +1,151 @@
+"""The desk for the night before: simulated games, the best route and exact odds."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import ipywidgets
+
+from kit.desk.form import Form
+from kit.draw.charts import Bars
+from kit.draw.scene import Scene
+from kit.games.flames_of_war.chart.desks.odds_lines import per_cent
+from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
+from kit.games.flames_of_war.chart.desks.study import Study
+from kit.games.flames_of_war.chart.plans import chances, studies
+from kit.games.flames_of_war.chart.plans.route import Plan
+from kit.games.flames_of_war.chart.plans.simulation import FINISHED, Terms, play_out, seeds_for
+from kit.games.flames_of_war.chart.raid import Raid
+from kit.games.flames_of_war.chart.scoring import score
+from kit.games.flames_of_war.ratings import Side, Skill
+from kit.play.names import listed
+from kit.play.odds import Odds
+
+SEARCH = "Find a fair layout"
+QUESTIONS: dict[str, Callable[[Raid, Terms], studies.Trials]] = {
+    "Is this raid fair?": lambda raid, terms: {"this raid": (Raid.from_record(raid.record()), terms)},
+    **{f"Compare {what}": trials for what, trials in studies.QUESTIONS.items()},
+    SEARCH: studies.search_trials,
+}
+
+
+class PlanningDesk(RaidDesk):
+    study: Study | None = None
+    _shown = ""  # the trial whose losses are on the map
+    _searching = False
+    _plan: tuple[int, Plan] | None = None
+    _wanted = 4
+
+    def tabs(self) -> dict[str, Callable[[Form], None]]:
+        return {"Trials": self._fill_trials, "Route": self._fill_route, "Odds": self._fill_odds, "Play": self.fill_play}
+
+    def scene(self) -> Scene:
+        if self._tab == "Trials" and self.study:
+            name = self._shown if self._shown in self.study.trials else next(iter(self.study.trials))
+            raid, losses = self.study.trials[name][0], [spot for row in self.study.rows[name] for spot in row.losses]
+            return raid.scene().still().plus(studies.loss_marks(raid.state.table, losses))
+        if self._tab == "Route" and (plan := self._route()):
+            return super().scene().plus(plan.marks())
+        return super().scene()
+
+    def close(self) -> None:
+        if self.study:
+            self.study.stop()
+        super().close()
+
+    def _fill_trials(self, form: Form) -> None:
+        question, study = form.choice("Question", QUESTIONS), self.study
+        with form.row():
+            games = form.number("Games", 200, step=50)
+            if study and study.running:
+                form.button("Stop", study.stop, primary=True)
+            else:
+                form.button("Play them", partial(self._begin, question, games), primary=True)
+        if study:
+            self._fill_results(form, study)
+        else:
+            form.say("Automatic players fight whole games on this table, with the same dice for each choice.")
+        form.say(studies.CAVEAT, "faint")
+
+    def _begin(self, question: str, games: int) -> None:
+        seeds, self._searching = seeds_for(games, 1), question == SEARCH
+        self.study = Study(QUESTIONS[question](self.game, Terms()), seeds, self._progress)
+        self._shown = ""
+
+    def _progress(self) -> None:
+        if self.comm is not None:
+            self.attempt(bool)
+
+    def _fill_results(self, form: Form, study: Study) -> None:
+        rows = study.rows
+        done = sum(map(len, rows.values()))
+        if study.running:
+            form.widget("progress", ipywidgets.IntProgress, max=study.total, value=done)
+        form.chart(studies.rates_chart(rows), height=150)
+        if self._searching and not study.running and not self._shown:
+            self._shown = studies.nearest_even(rows)
+        name = (
+            form.choice("Show", rows, self._shown, partial(setattr, self, "_shown"))
+            if rows.keys() - {"this raid"}
+            else "this raid"
+        )
+        form.say(study.trouble or str(studies.win_rate(rows[name])), "strong")
+        for status, count in Counter(row.status for row in rows[name] if row.status != FINISHED).most_common(2):
+            form.say(f"{count} × {status}", "faint")
+        raid, terms = study.trials[name]
+        with form.row():
+            seed = form.number("Game", 1)
+            form.button("Open", lambda: self._take(play_out(raid, seed, terms)), tip="Step through that game")
+            form.button("Use set-up", partial(self._take, raid), tip="Make this the desk's raid")
+
+    def _take(self, raid: Raid) -> None:
+        self.start(raid)
+        self._tab = "Play"
+
+    def _route(self) -> Plan | None:
+        state = self.game.state
+        if not state.turn or state.over:
+            return None
+        if not self._plan or self._plan[0] != self._wanted or self._plan[1].state is not state:
+            self._plan = self._wanted, self.game.plan(self._wanted)
+        return self._plan[1]
+
+    def _fill_route(self, form: Form) -> None:
+        if not (plan := self._route()):
+            form.say("A route needs raiders on the table.")
+            form.button("Set up for me", self.game.set_up, primary=True, enabled=not self.game.state.over)
+            return
+        form.choice("Bring home", range(1, 7), self._wanted, partial(setattr, self, "_wanted"))
+        form.say(f"{per_cent(plan.chance)} for four or more; away by turn {plan.expected_turns:.1f}.", "strong")
+        form.table([f"{name}\n{', '.join([*hazards, 'escape'])}"] for name, hazards in plan.orders.items())
+        if plan.unreachable:
+            form.say(f"There is no way to {listed(plan.unreachable)}.", "strong")
+        form.chart(Bars.of("Hazards brought home", plan.count), height=130)
+        form.say("If unopposed, with no bogging or change of light. The numbers on the map are turns.", "faint")
+
+    def _fill_odds(self, form: Form) -> None:
+        state, subject = self.game.state, form.toggles("odds", ["Surveys", "Result", "Light", "Reserves"])
+        odds: Odds[Any]
+        if subject == "Light":
+            title, odds = "When dawn or dusk comes", chances.light_odds(5)
+        elif subject == "Reserves":
+            platoons = sum(not each.independent for each in state.force(Side.DEFENDER).platoons)
+            title, odds = (
+                "Platoons arrived",
+                chances.reserve_odds(form.number("By turn", 3), platoons, rules=state.rules),
+            )
+        else:
+            kinds, skill = (
+                [state.table[name].kind for name in state.hazards],
+                form.toggles("skill", Skill, Skill.VETERAN),
+            )
+            with form.row():
+                tries = form.number("Teams", 3), form.number("Turns", 1)
+            title, odds = (
+                "Charted, if each hazard is tried",
+                chances.survey_odds(kinds, skill, *tries, rules=state.rules),
+            )
+            odds = odds.map(lambda count: score(count).result) if subject == "Result" else odds
+        form.chart(Bars.of(title, odds), height=170)
+        form.table((outcome, per_cent(chance)) for outcome, chance in odds.items())

@@ -1,0 +1,98 @@
+"""The automatic players at the desk: an opponent, a hint, or a game to watch."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from kit.desk.form import Form
+from kit.desk.tray import Tray
+from kit.draw.scene import Layer, Mark, Role
+from kit.games.flames_of_war.assault import Assault
+from kit.games.flames_of_war.battle import IN_PLAY
+from kit.games.flames_of_war.chart.charting import Chart
+from kit.games.flames_of_war.chart.plans.simulation import Terms
+from kit.games.flames_of_war.chart.raid import Raid
+from kit.games.flames_of_war.chart.reserves import CallUp
+from kit.games.flames_of_war.chart.state import State
+from kit.games.flames_of_war.chart.turns import EndStep, EndTurn, StartTurn
+from kit.games.flames_of_war.moves import Move
+from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.shooting import Shoot
+from kit.play.actions import Action
+from kit.table import paths
+
+HINT = Role("hint", line="violet", width=2, dashed=True, layer=Layer.ALERT)
+OPPONENTS = {"nobody": None, "the defender": Side.DEFENDER, "the attacker": Side.ATTACKER}
+
+
+class Solo:
+    def __init__(self, raid: Raid, tray: Tray) -> None:
+        self._raid, self._tray = raid, tray
+        self.side: Side | None = None
+        self._hint: tuple[State, Action[Any]] | None = None
+
+    @property
+    def hint(self) -> Action[Any] | None:
+        """The hint that was asked for, until the game moves on."""
+        return self._hint[1] if self._hint and self._hint[0] is self._raid.state else None
+
+    def reply(self) -> None:
+        """Play the automatic side's turn, if it has come."""
+        if self._raid.state.phase in IN_PLAY and self._raid.state.side is self.side:
+            self._play(turns=1)
+
+    def marks(self) -> list[Mark]:
+        return [Mark(paths.line_of(route.path), HINT) for route in getattr(self.hint, "routes", ())]
+
+    def fill(self, form: Form, do: Callable[[Action[Any]], object]) -> None:
+        if hint := self.hint:
+            form.say(f"Hint: {advice(hint)}", "strong")
+        with form.row():
+            if hint:
+                form.button("Do that", partial(do, hint))
+            else:
+                form.button("Hint", self._ask)
+            form.button("Auto turn", self._one_turn, tip="Let the automatic player finish this turn")
+            form.button(
+                "Auto game", partial(self._play, 2 * Terms().turn_cap), tip="Play it out; then slide back to watch"
+            )
+        chosen = next(name for name, side in OPPONENTS.items() if side is self.side)
+        form.choice("Zerzura plays", OPPONENTS, chosen, self._take_side)
+
+    def _ask(self) -> None:
+        self._hint = self._raid.state, self._raid.suggestion()
+
+    def _take_side(self, name: str) -> None:
+        self.side = OPPONENTS[name]
+        self.reply()
+
+    def _one_turn(self) -> None:
+        self._play(turns=1)
+        self.reply()
+
+    def _play(self, turns: int) -> None:
+        start = self._raid.position
+        for _ in range(turns):
+            if not self._raid.state.over:
+                self._raid.play_turn()
+        if turns == 1:
+            steps = self._raid.steps[start : self._raid.position]
+            self._tray.tell(" ".join(step.entry.line for step in steps if not isinstance(step.action, EndStep)))
+        elif not self._raid.state.over:
+            self._tray.tell(f"The battle is still going after {turns // 2} more turns, so automatic play has stopped.")
+
+
+def advice(action: Action[Any]) -> str:
+    match action:
+        case Move(who=who, to=to, double=double):
+            goal = f"for {to}" if isinstance(to, str) else "along the dashed line"
+            return f"send {who} {goal}{', At the Double' * double}."
+        case Chart(hazard=hazard):
+            return f"chart {hazard}."
+        case Shoot(who=who, target=target):
+            return f"fire {who} at {target}."
+        case Assault(platoon=platoon, target=target):
+            return f"assault {target} with {platoon}."
+        case CallUp(platoon=platoon):
+            return f"call up {platoon}."
+    return {StartTurn: "start the turn.", EndTurn: "end the turn."}.get(type(action), "go on to the next step.")

@@ -1,0 +1,140 @@
+"""How each automatic player moves: a clever one and a naive one for each side."""
+
+from math import dist
+
+import shapely
+
+from kit.games.flames_of_war.chart.charting import Chart, surveyors
+from kit.games.flames_of_war.chart.plans.tactics import Now, Orders, Player, advance, gap, lattice, platoons, unmoved
+from kit.games.flames_of_war.chart.plans.tasking import pace, patrols, tasking
+from kit.games.flames_of_war.chart.state import State
+from kit.games.flames_of_war.command_distance import escort
+from kit.games.flames_of_war.ratings import Side, Weapon
+from kit.games.flames_of_war.shooting import Shoot, firepower
+from kit.games.flames_of_war.troops import Stand
+from kit.play.checked import Point
+from kit.play.names import Name
+from kit.table import paths
+from kit.table.geometry import carried, centre_of, middle
+from kit.table.table import Edge
+
+LAST_SURVEY = 14  # the turn after which raiders make for home with whatever they have
+SWERVES = (50, -50)
+
+
+class Wits(Name):
+    CLEVER = "clever"
+    NAIVE = "naive"
+
+
+def _surveys(now: Now) -> Orders:
+    return (Chart(name) for name in now().uncharted if surveyors(now(), name))
+
+
+def _goal(state: State, hazard: str | None) -> tuple[shapely.Geometry, str]:
+    edge = state.escape_edge or Edge.EAST
+    return (state.table[hazard].shape, hazard) if hazard else (state.table.edge(edge), edge)
+
+
+def _threat(state: State, point: Point) -> float:
+    """The enemy's dice that could reach a point: at full rate standing still, or one a team after a move."""
+    dice = 0.0
+    for enemy in state.on_table(state.side.enemy):
+        if enemy.team.armament is not Weapon.NONE:
+            gun, far = firepower(state, enemy.team.armament), dist(point, enemy.at) - state.inch
+            reach = gun.range * state.inch
+            dice += gun.rate_of_fire if far <= reach else far <= reach + pace(state, [enemy])
+    return dice
+
+
+def _ahead(start: Point, goal: shapely.Geometry, distance: float) -> Point:
+    return paths.cut((start, shapely.shortest_line(shapely.points(start), goal).coords[1]), distance)[-1]
+
+
+def clever_raider(now: Now) -> Orders:
+    """Follows the route planner, doubles when out of danger, swerves from fire, and leaves when it has enough."""
+    yield from _surveys(now)
+    orders = tasking(now(), opposed=True).orders if now().turn <= LAST_SURVEY else {}
+    for platoon in patrols(now()):
+        if now().over or not (teams := unmoved(state := now(), platoon)):
+            continue
+        goal, name = _goal(state, next(iter(orders.get(platoon, ())), None))
+        here, speed = middle(each.at for each in teams), pace(state, teams)
+        far = goal.distance(shapely.points(here))
+        # Doubling can't take a platoon off the table, and draws twice the fire.
+        double = far > (speed if name in state.table else 2 * speed) and not state.night
+        double = double and not _threat(state, _ahead(here, goal, 2 * speed))
+        if far > 1.5 * speed and not double and (danger := _threat(state, straight := _ahead(here, goal, speed))):
+            swerve = min(
+                (carried(straight, turn=turn, about=here) for turn in SWERVES), key=lambda p: _threat(state, p)
+            )
+            if _threat(state, swerve) < danger / 2:
+                yield from advance(now, platoon, lattice(state, swerve))
+        yield from advance(now, platoon, goal, name, double)
+    yield from _tag_along(now)
+
+
+def _tag_along(now: Now) -> Orders:
+    for platoon in now().force(Side.ATTACKER).platoons:
+        teams = unmoved(now(), platoon.name) if platoon.independent and not now().over else []
+        if teams and (host := escort(now(), teams[0])):
+            yield from advance(now, platoon.name, lattice(now(), host.at))
+
+
+def naive_raider(now: Now) -> Orders:
+    """Each platoon drives at the nearest uncharted hazard until there are none, and then for the edge."""
+    yield from _surveys(now)
+    for platoon, teams in patrols(now()).items():
+        state = now()
+        left = state.uncharted if state.turn <= LAST_SURVEY else []
+        gaps = {name: state.table[name].shape.distance(state.base(teams[0])) for name in left}
+        if not state.over:
+            yield from advance(now, platoon, *_goal(state, min(gaps, key=gaps.__getitem__, default=None)))
+
+
+def _quarry(state: State, hunters: list[Stand]) -> list[Stand]:
+    """The raiders most worth chasing: those that carry the most surveys for the distance."""
+
+    def appeal(teams: list[Stand]) -> float:
+        carried = sum(state.worth(survey.hazard) for survey in state.surveys if survey.platoon == teams[0].platoon)
+        return (carried + 0.5) / (gap(hunters, teams) + 16 * state.inch)
+
+    return max(patrols(state).values(), key=appeal)
+
+
+def clever_defender(now: Now) -> Orders:
+    """Stands and fires if it can; otherwise cuts the raiders off, on their way to the escape edge."""
+    for platoon in platoons(now()):
+        if not (teams := unmoved(state := now(), platoon)) or state.over:
+            continue
+        quarry, edge = _quarry(state, teams), _goal(state, None)[0]
+        reach, far, speed = (
+            firepower(state, teams[0].team.armament).range * state.inch,
+            gap(teams, quarry),
+            pace(state, teams),
+        )
+        if far < reach and not state.night:
+            plan = Shoot(platoon, quarry[0].platoon).plan(state, None)
+            if sum(volley.dice for volley in plan) > len(teams):
+                continue
+        # Aim off by as far as the raiders will go while the gap closes, which for the slow is the edge itself.
+        lead = pace(state, quarry) * max(far - reach / 2, 0) / speed / 2
+        aim = _ahead(middle(each.at for each in quarry), edge, lead)
+        double = far > 2 * speed + 10 * state.inch and not state.night
+        yield from advance(now, platoon, lattice(state, aim), double=double)
+
+
+def naive_defender(now: Now) -> Orders:
+    """Makes for the middle of the table, and fires at whatever comes by."""
+    for platoon, teams in platoons(now()).items():
+        centre = centre_of(now().table.shape)
+        if dist(teams[0].at, centre) > 6 * now().inch:
+            yield from advance(now, platoon, lattice(now(), centre))
+
+
+PLAYERS: dict[tuple[Side, Wits], Player] = {
+    (Side.ATTACKER, Wits.CLEVER): clever_raider,
+    (Side.ATTACKER, Wits.NAIVE): naive_raider,
+    (Side.DEFENDER, Wits.CLEVER): clever_defender,
+    (Side.DEFENDER, Wits.NAIVE): naive_defender,
+}

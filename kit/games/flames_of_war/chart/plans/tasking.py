@@ -1,0 +1,139 @@
+"""Which platoon should take which hazards, and in what order."""
+
+from collections.abc import Callable
+from functools import lru_cache, reduce
+from itertools import pairwise, permutations
+from math import inf
+from operator import add
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from kit.games.flames_of_war.battle import Battle
+from kit.games.flames_of_war.chart.charting import is_adjacent
+from kit.games.flames_of_war.chart.house_rules import HouseRules
+from kit.games.flames_of_war.chart.plans.chances import worth_odds
+from kit.games.flames_of_war.chart.scoring import BEST, charted
+from kit.games.flames_of_war.chart.state import State
+from kit.games.flames_of_war.forces import Team
+from kit.games.flames_of_war.movement import allowance
+from kit.games.flames_of_war.ratings import Going, Side
+from kit.games.flames_of_war.reaching import way_towards
+from kit.games.flames_of_war.troops import Stand
+from kit.play.odds import Odds
+from kit.table import paths
+from kit.table.table import Edge, Table
+
+TO_WIN = 4
+STOP = 1.6  # turns that a hazard takes: part of a move lost in pulling up, and the survey
+FRAIL = 8  # turns that a lone unarmoured team's survey is marked down by, for the risk of losing it
+SPARE = 3  # turns that one survey to spare is worth, against an enemy
+
+SETS = np.arange(64)
+"""Each set of hazards, as bits."""
+SPLITS = np.where(SETS[:, None] & SETS == SETS, SETS[:, None] ^ SETS, -1)
+"""For a set and a part of it, the rest; -1 where it is no part."""
+
+
+class Tasking(NamedTuple):
+    orders: dict[str, tuple[str, ...]]
+    count: Odds[int]  # if they all get away
+    unreachable: tuple[str, ...]
+
+
+def patrols(state: State) -> dict[str, list[Stand]]:
+    """The raiding platoons on the table."""
+    platoons = (each for each in state.force(Side.ATTACKER).platoons if not each.independent)
+    return {platoon.name: teams for platoon in platoons if (teams := state.members(platoon.name))}
+
+
+def pace(state: Battle, teams: list[Stand]) -> float:
+    return max(min(allowance(state, each.team.mobility, Going.CROSS_COUNTRY) for each in teams), 0.01)
+
+
+def tasking(state: State, wanted: int = TO_WIN, confidence: float = 0.9, opposed: bool = False) -> Tasking:
+    """The quickest share-out that brings home `wanted` with some confidence, or else as surely as any can.
+
+    Every share-out and order is tried, against an estimate of the turns that the slowest platoon takes.
+    """
+    bits = [1 << n for n, name in enumerate(state.hazards) if state.finding(name) is None]
+    slowest, total = np.where(SETS == 0, 0.0, inf), np.zeros(64)
+    rounds = []
+    for name, teams in patrols(state).items():
+        turns, orders = _tours(state, teams)
+        if opposed and teams[0].team.armour is None:
+            turns = turns + FRAIL * np.bitwise_count(SETS) / len(teams)
+        longest = np.where(SPLITS >= 0, np.maximum(slowest[SPLITS], turns), inf)
+        sums = total[SPLITS] + np.minimum(turns, 1e6)
+        share = (longest + sums / 4).argmin(axis=1)  # the sum keeps platoons from being sent far for little gain
+        slowest, total = longest[SETS, share], sums[SETS, share]
+        rounds.append((name, share, orders))
+    kinds = tuple(state.table[name].kind for name in state.hazards)
+    have, possible = charted(state, if_escaped=True), [s for s in range(64) if not s & ~sum(bits) and slowest[s] < inf]
+    chances = _chances(kinds, wanted - have, state.rules)
+    spares = _chances(kinds, wanted + 1 - have, state.rules)
+    enough = min(confidence, max(chances[each] for each in possible))
+    # With no hope of enough, every hazard still adds to the score.
+    hopeful = [each for each in possible if chances[each] >= enough] if enough else [max(possible, key=int.bit_count)]
+    left = chosen = min(hopeful, key=lambda each: slowest[each] + total[each] / 4 - opposed * SPARE * spares[each])
+    tasks = {}
+    for name, share, orders in reversed(rounds):
+        tasks[name], left = tuple(state.hazards[n] for n in orders(share[left])), left ^ share[left]
+    unreachable = tuple(name for n, name in enumerate(state.hazards) if 1 << n in bits and slowest[1 << n] == inf)
+    count = _worths(kinds, state.rules)[chosen].map(lambda more: min(have + more, BEST))
+    return Tasking(dict(reversed(tasks.items())), count, unreachable)
+
+
+@lru_cache(maxsize=64)
+def _worths(kinds: tuple[str, ...], rules: HouseRules) -> list[Odds[int]]:
+    each = [worth_odds(kind, rules) for kind in kinds]
+    return [reduce(add, (odds for n, odds in enumerate(each) if s >> n & 1), Odds({0: 1})) for s in range(64)]
+
+
+@lru_cache(maxsize=256)
+def _chances(kinds: tuple[str, ...], needed: int, rules: HouseRules) -> list[float]:
+    return [float(odds.chance(lambda count: count >= needed)) for odds in _worths(kinds, rules)]
+
+
+def _tours(state: State, teams: list[Stand]) -> tuple[np.ndarray, Callable[[int], tuple[int, ...]]]:
+    """For each set of hazards, the turns that a platoon takes to chart it and leave, and the best order."""
+    edge, speed, spot = state.escape_edge or Edge.EAST, pace(state, teams), shapely.points(teams[0].at)
+    lengths, orders = _onward(state.table, state.hazards, edge, teams[0].team, state.rules)
+    first = shapely.distance(spot, [state.table[name].shape for name in state.hazards]) / speed
+    for number in np.flatnonzero(first < 1):
+        if any(is_adjacent(state, each, state.hazards[number]) for each in teams):
+            first[number] = -1  # having got there, it shouldn't be drawn off by a small gain
+    stops = STOP * np.bitwise_count(SETS)
+    turns = np.full((64, len(first) + 1), inf)
+    turns[:, 1:] = lengths / speed + first + stops[:, None]
+    turns[0, 0] = state.table.edge(edge).distance(spot) / speed
+    best = turns.argmin(axis=1)
+    return turns[SETS, best], lambda each: orders.get((each, best[each] - 1), ())
+
+
+@lru_cache(maxsize=64)
+def _onward(
+    table: Table, hazards: tuple[str, ...], edge: Edge, team: Team, rules: HouseRules
+) -> tuple[np.ndarray, dict[tuple[int, int], tuple[int, ...]]]:
+    """For each set of hazards and each first one, the shortest distance on through the rest and off the table."""
+    battle = Battle(table=table, rules=rules)
+    goals = [table[name].shape for name in hazards] + [table.edge(edge)]
+
+    def distance(start: Geometry, goal: Geometry) -> float:
+        """From one hazard to a goal, averaged over the sides that a platoon might have stopped at."""
+        ring = start.buffer(max(battle.size(team))).convex_hull.exterior
+        spots = shapely.get_coordinates(ring.interpolate(np.arange(8) / 8, normalized=True)).tolist()
+        ways = (way_towards(battle, Stand("", "", Side.ATTACKER, team, at=(x, y)), goal) for x, y in spots)
+        return fmean([paths.length(way) for way in ways if way] or [inf])
+
+    legs = [[0 if start is goal else distance(start, goal) for goal in goals] for start in goals[:-1]]
+    lengths, orders = np.full((64, len(hazards)), inf), {}
+    for size in range(1, len(hazards) + 1):
+        for order in permutations(range(len(hazards)), size):
+            key, length = (sum(1 << n for n in order), order[0]), sum(legs[a][b] for a, b in pairwise((*order, -1)))
+            if length < lengths[key]:
+                lengths[key], orders[key] = length, order
+    return lengths, orders

@@ -1,0 +1,148 @@
+"""The desk's own workings, tried on a raid."""
+
+import gc
+from pathlib import Path
+from types import SimpleNamespace
+
+import ipywidgets
+import pytest
+
+import kit
+from kit.desk import cells
+from kit.files.saves import to_bytes
+from kit.games.flames_of_war import chart
+from tests.games.flames_of_war.raids import JEEP, piece, raid_with
+from tests.hands import enter, find, gesture, press, upload, widgets, words
+
+
+@pytest.fixture
+def desk():
+    desk = chart.desk(
+        raid_with({"A": (JEEP, (19.3, 24)), "Z": (JEEP, (30, 10))}, piece("oasis", 20, 20, 28, 28, name="Bir"))
+    )
+    yield desk
+    desk.close()
+
+
+@pytest.fixture
+def run_cell(monkeypatch):
+    """Make a desk as a notebook's cell would."""
+    runs = iter(range(1000))
+
+    def run(make=chart.desk, cell="one", notebook="start.ipynb"):
+        shell = SimpleNamespace(parent_header={"metadata": {"cellId": cell}, "msg_id": str(next(runs))})
+        monkeypatch.setattr(cells, "get_ipython", lambda: shell)
+        monkeypatch.setenv("JPY_SESSION_NAME", notebook)
+        return make()
+
+    yield run
+    for _, desks in cells._latest.values():
+        while desks:
+            desks.pop().close()
+
+
+def test_a_refused_drop_is_explained_and_an_umpire_can_allow_it(desk):
+    gesture(desk, "drop", key="A", by=[-14, 0], at=[5, 24])
+    assert '2" too far' in words(desk)
+    assert desk.game.position == 0
+    press(desk, "Umpire: allow it")
+    assert "The umpire overruled Movement" in words(desk)
+    assert desk.game.state.stand("A").at == pytest.approx((5.3, 24))
+
+
+def test_real_dice_are_asked_for_roll_by_roll(desk):
+    press(desk, "Real dice", "Chart Bir, 67%")
+    assert "Roll 1 die for A: Skill test to chart Bir" in words(desk)
+    box = next(each for each in widgets(desk.forms["tray"]) if isinstance(each, ipywidgets.Text))
+    box.value = "7"
+    assert "from 1 to 6" in words(desk)
+    press(desk, "5")
+    assert desk.game.position == 0
+    assert "6 fresh water (assumed)" in words(desk)
+    press(desk, "Roll for me")
+    assert [throw.real for throw in desk.game.steps[0].throws] == [True, False]
+
+
+def test_the_desk_follows_python_and_the_slider(desk):
+    desk.game.do(chart.Move("A", (15, 24)))
+    assert 'A moves 4.3"' in words(desk)
+    enter(desk, "Step", 0)
+    assert (desk.game.position, find(desk, "Undo").disabled, find(desk, "Redo").disabled) == (0, True, False)
+
+
+def test_house_rules_are_edited_and_a_bad_value_springs_back(desk):
+    press(desk, "Rules")
+    enter(desk, "Rule", "move jeep")
+    enter(desk, "road", 20)
+    enter(desk, "rough", -1)
+    assert (desk.game.state.rules.move_jeep, find(desk, "rough").value) == ((20, 12, 4), 4)
+    upload(desk, "Upload TOML", "club.toml", b"adjacent = 0.5")
+    assert desk.game.state.rules == chart.HouseRules(adjacent=0.5)
+
+
+def test_every_house_rule_has_an_editor(desk):
+    press(desk, "Rules")
+    for key, _, _, meaning in desk.game.state.rules.rows():
+        enter(desk, "Rule", key.replace("_", " "))
+        assert meaning in words(desk)
+
+
+def test_saving_and_opening_lose_nothing(desk):
+    gesture(desk, "drop", key="A", by=[-3, 0])
+    press(desk, "File")
+    enter(desk, "Name", "../x")
+    press(desk, "Save")
+    played = kit.load("saves/x.json")
+    assert played == desk.game
+    upload(desk, "Upload", "cut.json", to_bytes(chart.example())[:900])
+    assert "cut.json: this save is cut off" in words(desk)
+    assert desk.game == played
+    press(desk, "New game", "File")
+    assert [kit.load(path) for path in Path("saves/autosave").glob("* before *")] == [played]
+    assert find(desk, "Save over the old one")
+    enter(desk, "Saves", "x")
+    press(desk, "Open")
+    assert desk.game == played
+
+
+def test_names_stay_text():
+    desk = chart.desk(raid_with({"<b>x</b>": (JEEP, (10, 10))}))
+    gesture(desk, "drop", key="<b>x</b>", by=[1, 0])
+    assert '<b>x</b> moves 1"' in words(desk)
+    desk.close()
+
+
+def test_running_a_cell_again_carries_on_and_other_cells_and_notebooks_keep_their_own(run_cell):
+    first = run_cell()
+    press(first, "Set up all for me")
+    second = run_cell()
+    assert second.game == first.game
+    assert "Carrying on from the autosave" in words(second)
+    assert run_cell(cell="two").game.position == run_cell(notebook="other.ipynb").game.position == 0
+
+
+def test_a_notebook_that_only_runs_code_starts_afresh(run_cell):
+    run_cell().game.set_up()
+    assert run_cell().game.position == 0
+
+
+def test_a_damaged_autosave_is_kept_and_explained(run_cell):
+    first = run_cell()
+    press(first, "Set up all for me")
+    first.close()
+    (path,) = Path("saves/autosave").iterdir()
+    path.write_bytes(path.read_bytes()[:500])
+    assert "cut off" in words(run_cell())
+    assert [each.stat().st_size for each in path.parent.iterdir()] == [500]
+
+
+def test_running_a_cell_again_leaks_no_widgets(run_cell):
+    def alive():
+        gc.collect()
+        return len(ipywidgets.widgets.widget._instances)
+
+    press(run_cell(), "Rules", "File")
+    before = alive()
+    for _ in range(3):
+        press(run_cell(), "Rules", "File")
+    assert alive() == before

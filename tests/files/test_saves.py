@@ -1,0 +1,135 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import kit
+from kit.files import saves
+from kit.games.flames_of_war import chart
+from kit.games.flames_of_war.chart import deploying
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def raid():
+    return chart.autoplay(turn_cap=2)
+
+
+@pytest.fixture(scope="module")
+def text(raid):
+    return saves.to_bytes(raid).decode()
+
+
+def loaded(content):
+    Path("game.json").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return kit.load("game.json")
+
+
+def test_a_table_loads_equal():
+    table = chart.example(unit="cm").state.table
+    kit.save(table, "a/b/Côte 112.json")
+    assert kit.load("a/b/Côte 112.json") == table
+
+
+def test_a_save_keeps_what_can_be_redone_and_the_dice_to_come(raid, text):
+    game = loaded(text)
+    game.goto(10)
+    again = loaded(saves.to_bytes(game))
+    again.goto(raid.position)
+    assert again == raid
+    game.goto(raid.position)
+    game.play_turn()
+    again.play_turn()
+    assert again == game
+
+
+@pytest.mark.parametrize(
+    "path", sorted([*ROOT.glob("tests/saves/*.json"), *ROOT.glob("examples/*.json")]), ids=lambda p: p.name
+)
+def test_every_kept_save_opens_whole(path):
+    kept, saved = kit.load(path), json.loads(path.read_text(encoding="utf-8"))
+    if saved["kind"] == "table":
+        assert [piece.name for piece in kept] == [piece["name"] for piece in saved["pieces"]]
+    else:
+        assert [step.entry.line for step in kept.steps] == [step["what"] for step in saved["steps"]]
+        kept.goto(kept.position // 2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_an_editor_may_have_saved_it_again(raid, text, encoding):
+    assert loaded(json.dumps(json.loads(text), indent=2).replace("\n", "\r\n").encode(encoding)) == raid
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda text: text[: len(text) // 2], "cut off"),
+        (lambda text: text[:7], "cut off"),
+        (lambda text: "", "empty"),
+        (lambda text: '{"cells": []}', "not a Zerzura save"),
+        (lambda text: b"\x89PNG\r\n\x00\xff", "not a Zerzura save"),
+        (lambda text: "[" * 100_000, "not a Zerzura save"),
+        (lambda text: text.replace('"zerzura": 1', '"zerzura": 2'), "format 2, from a newer Zerzura"),
+        (lambda text: text.replace("flames_of_war.chart", "os.path"), "a game unknown here"),
+        (lambda text: text.replace('"action": "RollOff"', '"action": "Rolloffs"'), "no action called"),
+        (lambda text: text.replace('"faces": [', '"faces": [7, ', 1), "isn't from 1 to 6"),
+        (lambda text: text.replace('"width": 72.0', '"width": NaN'), "width is nan"),
+        (lambda text: text.replace('"hazards": ["Wadi', '"hazards": ["Waddi'), "not on the table"),
+        (lambda text: text.replace('"seed": 1', '"seed": 1, "seed": 2'), "'seed' twice"),
+    ],
+)
+def test_a_bad_save_names_its_cause(text, spoil, cause):
+    with pytest.raises(kit.BadFile, match=f"game.json: .*{cause}"):
+        loaded(spoil(text))
+
+
+@settings(max_examples=60)
+@given(st.data(), st.sampled_from([None, -1, 1e308, "x", [], {}, True, [[0]]]))
+def test_any_damage_is_a_bad_file_or_a_game_that_works(text, data, junk):
+    node = fields = json.loads(text)
+    while True:
+        key = data.draw(st.sampled_from(list(node) if isinstance(node, dict) else range(len(node))))
+        if not (node[key] and isinstance(node[key], dict | list) and data.draw(st.integers(0, 7))):
+            break
+        node = node[key]
+    node[key] = junk
+    try:
+        game = loaded(json.dumps(fields))
+    except kit.BadFile:
+        return
+    assert len(game.log) == game.position
+    assert game.scene().marks
+
+
+def test_missing_and_oversized_files(monkeypatch):
+    with pytest.raises(kit.BadFile, match="no such file"):
+        kit.load("nowhere.json")
+    monkeypatch.setattr(saves, "LARGEST", 10)
+    with pytest.raises(kit.BadFile, match="over the limit"):
+        loaded(" " * 11)
+
+
+def test_a_failed_write_leaves_the_last_good_file(raid, monkeypatch):
+    kit.save(raid, "game.json")
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(kit.BadFile, match="no space left"):
+        kit.save(chart.example(), "game.json")
+    assert kit.load("game.json") == raid
+    assert [path.name for path in Path().iterdir()] == ["game.json"]
+
+
+def test_a_save_from_before_a_rule_was_corrected_opens_with_its_log_and_says_so(raid, text, monkeypatch):
+    monkeypatch.setattr(deploying.ChooseEdge, "apply", lambda self, state, dice: state)
+    game = loaded(text)
+    with pytest.raises(kit.Illegal, match="plays differently under today's rules"):
+        game.undo()
+    assert game.log.equals(raid.log)
+    assert game.state == raid.state

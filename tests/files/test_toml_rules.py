@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import pytest
+
+import kit
+from kit.files.shipped import shipped
+from kit.files.toml_rules import rules_to_bytes
+from kit.games.flames_of_war import chart
+
+
+def read(content):
+    Path("rules.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return chart.HouseRules.read("rules.toml")
+
+
+def test_every_value_round_trips():
+    rules = chart.HouseRules(adjacent=0.25, faces_oasis=["fresh water"] * 6, terrain_wood={"going": "very difficult"})
+    assert read(rules_to_bytes(rules)) == rules
+
+
+def test_the_example_file_changes_only_what_it_names():
+    rules = chart.HouseRules.read(shipped("examples") / "house-rules.toml").to_frame()
+    assert list(rules[rules.standing == "house rule"].index) == [
+        "move_wheeled",
+        "faces_oasis",
+        "adjacent",
+        "sure_reserves",
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'open_ground = "road"\nsure_reserves = true',
+        "Open-Ground = “Road”\r\nSURE_RESERVES\N{NO-BREAK SPACE}= True\r\n",
+        '# Règles\nopen_ground = "road"\nsure_reserves = "yes"'.encode("cp1252"),
+        'open_ground = "road"\nsure_reserves = true'.encode("utf-16"),
+    ],
+)
+def test_a_file_as_people_type_it(content):
+    assert read(content) == chart.HouseRules(open_ground="road", sure_reserves=True)
+
+
+def test_one_part_of_a_row_keeps_the_others():
+    rules = read("[terrain_wood]\nfoxholes = false\n[move_jeep]\nroad = 18")
+    assert (rules.terrain_wood.going, rules.terrain_wood.foxholes, rules.move_jeep) == ("difficult", False, (18, 12, 4))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("adjacant = 1", "Did you mean 'adjacent'"),
+        ("adjacent = 0,5", "line 1"),
+        ("adjacent = true", "should be a number"),
+        ("adjacent = nan", "finite"),
+        ("adjacent = 1\nAdjacent = 2", "Two house rules"),
+        ("bog_check = 9\nnight_move = -1", "night_move is -1.*\n.*bog_check is 9"),
+        ("move_jeep = {raod = 3}", "Did you mean 'road'"),
+        ("adjacent = " + "[" * 5000, "run on too far"),
+    ],
+)
+def test_a_bad_file_names_its_cause(content, cause):
+    with pytest.raises(kit.BadFile, match=f"rules.toml: .*{cause}"):
+        read(content)

@@ -1,0 +1,118 @@
+"""The raid's panels, worked from Python."""
+
+import pytest
+
+from kit.draw.terrain import piece_key
+from kit.files.saves import to_bytes
+from kit.games.flames_of_war import chart
+from kit.games.flames_of_war.battle import Phase
+from kit.games.flames_of_war.chart.sample import example_table
+from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
+from tests.hands import enter, gesture, press, upload, words
+
+
+@pytest.fixture
+def desk_for():
+    desks = []
+    yield lambda raid, make=chart.desk: desks.append(make(raid)) or desks[-1]
+    for desk in desks:
+        desk.close()
+
+
+def legend(desk):
+    return [role.name for role in desk.map.scene.legend]
+
+
+def test_each_step_can_be_done_for_the_player(desk_for):
+    desk = desk_for(chart.example())
+    for number in range(1, 8):
+        assert f"Set-up {number} of 7" in words(desk)
+        press(desk, "Do this step for me")
+    assert "Turn 1: Desert Patrol" in words(desk)
+
+
+def test_a_force_is_edited_without_code(desk_for):
+    desk = desk_for(chart.example())
+    press(desk, "Decide who attacks", "Declare these points", "Add a platoon", "Edit platoons", "veteran")
+    for label, value in {"Name": "Gunners", "Points": 50, "Teams": 3, "Weapon": "heavy mg", "Base": "large"}.items():
+        enter(desk, label, value)
+    platoon = desk.game.state.forces[0].platoons[-1]
+    assert (platoon.name, platoon.skill, [(t.armament, t.base) for t in platoon.teams]) == (
+        "Gunners",
+        "veteran",
+        [("heavy mg", "large")] * 3,
+    )
+    press(desk, "Both forces are ready")
+    assert "50 too many" in words(desk)
+    press(desk, "Remove Gunners", "Both forces are ready")
+    assert "hazards may go here" in legend(desk)
+
+
+def test_terrain_is_added_defined_and_removed(desk_for):
+    desk = desk_for(chart.example())
+    press(desk, *["Do this step for me"] * 3, "Add more terrain with a click")
+    enter(desk, "Kind", "oasis")
+    gesture(desk, "click", at=[30, 44])
+    enter(desk, "Result", "salt water")
+    assert desk.game.state.finding("Oasis") == "salt water"
+    gesture(desk, "delete", key=piece_key("Oasis"))
+    press(desk, "Take the hazards off")
+    assert "The attacker places hazard 1 of 6" in words(desk)
+
+
+def test_a_table_opens_as_a_new_raid(desk_for):
+    desk = desk_for(chart.example())
+    press(desk, "File")
+    upload(desk, "Upload", "metric.json", to_bytes(example_table("cm")))
+    assert (desk.game.state.table.unit, len(desk.game.state.hazards)) == ("cm", 6)
+
+
+def test_picking_up_a_platoon_shades_its_reach_or_its_sight(desk_for):
+    desk = desk_for(
+        raid_with({"A": (RIFLES, (10, 24)), "Z": (JEEP, (40, 24))}, piece("hill", 20, 20, 24, 28, name="Gara"))
+    )
+    gesture(desk, "pick", key="A")
+    assert "in reach" in legend(desk)
+    press(desk, "Show sight", "Dig in, 67%")
+    assert "blocked by Gara" in [mark.label for mark in desk.map.scene.marks]
+
+
+def test_fire_shows_its_odds_first_and_losses_can_be_entered(desk_for):
+    desk = desk_for(raid_with({"A": (JEEP, (10, 24)), "Z": (JEEP, (20, 24), (20, 26))}, phase=Phase.SHOOTING))
+    gesture(desk, "click", key="A")
+    assert "1.5 hits on average; 70% to destroy a team, 0% to pin" in words(desk)
+    gesture(desk, "click", key="Z 2")
+    press(desk, "Destroyed")
+    gesture(desk, "click", key="A")
+    press(desk, "Fire at Z")
+    assert list(desk.game.log.action) == ["Casualty", "Shoot"]
+
+
+def test_the_automatic_side_answers_but_lets_the_player_undo(desk_for):
+    desk = desk_for(chart.example())
+    press(desk, "Set up all for me")
+    enter(desk, "Zerzura plays", "the attacker")
+    assert desk.game.state.side == "defender"
+    press(desk, "Undo")
+    assert desk.game.state.side == "attacker"
+    press(desk, "Auto game")
+    assert desk.game.state.over
+    assert "Luck" in words(desk)
+
+
+def test_the_planner(desk_for):
+    desk = desk_for(chart.example(), chart.planner)
+    enter(desk, "Question", "Compare escape edge")
+    enter(desk, "Games", 1)
+    press(desk, "Play them")
+    desk.study.thread.join()
+    enter(desk, "Games", 2)
+    enter(desk, "Show", "east")
+    assert "of 1 games" in words(desk)
+    press(desk, "Open")
+    assert (desk.game.state.over, desk.game.state.escape_edge) == (True, "east")
+    enter(desk, "Step", 8)
+    press(desk, "Route")
+    assert "100% for four or more" in words(desk)
+    press(desk, "Odds", "Light")
+    assert "turn 3, defender 33%" in words(desk)
