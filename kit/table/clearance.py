@@ -1,7 +1,8 @@
 """Where a square fits among some shapes, and the shortest slide that takes a shape clear of others."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -16,6 +17,7 @@ FACINGS = 90
 MOST_ALIGNED = 24
 MOST_DOUBTS = 12
 FINENESS = 0.01  # of the side: no site at any facing lies further than this from those that are found
+MOST_EXACT = 520  # corners: a shape with more is simplified for slides, and for the search of all facings
 BATCH = 128
 
 # The corner of a square that leads along an edge heading into each quadrant, with the inside on its left.
@@ -99,10 +101,14 @@ def sites_by_facing(width: float, depth: float, obstacles: Sequence[Geometry], s
         shrunk = side / (math.cos(math.radians(spread)) + math.sin(math.radians(spread)))
         return sites(width, depth, obstacles, shrunk, angle)
 
-    spread = 45 / FACINGS
+    def around(regions: Iterable[Geometry]) -> Geometry:
+        slack = FINENESS * side / 10
+        return shapely.union_all([region.buffer(9 * slack, quad_segs=2).simplify(slack) for region in regions])
+
+    obstacles, spread = [_wrapped(each) for each in obstacles], 45 / FACINGS
     hopes = {angle: hope for angle in np.arange(0, 90, 2 * spread).tolist() if not (hope := at(angle, spread)).is_empty}
     found = {angle: at(angle) for angle in [*hopes, *_aligned(obstacles, side)] if hopes}
-    near = shapely.union_all(list(found.values())).buffer(FINENESS * side, quad_segs=3)
+    near = around(found.values())
     while hopes and math.radians(spread) * side > TOLERANCE / 4:
         shapely.prepare(near)
         doubts = {angle: hope.difference(near).area for angle, hope in hopes.items() if not near.covers(hope)}
@@ -111,7 +117,7 @@ def sites_by_facing(width: float, depth: float, obstacles: Sequence[Geometry], s
         halves = [(angle + hand * spread) % 90 for angle in worst for hand in (-1, 1)]
         hopes = {angle: hope for angle in halves if not (hope := at(angle, spread)).is_empty}
         found |= (fresh := {angle: at(angle) for angle in hopes})
-        near = near.union(shapely.union_all(list(fresh.values())).buffer(FINENESS * side, quad_segs=3))
+        near = near.union(around(fresh.values()))
     return {angle: region for angle, region in found.items() if not region.is_empty}
 
 
@@ -153,13 +159,23 @@ def slide(shape: Geometry, obstacles: Sequence[Geometry], width: float, depth: f
     # Most obstacles are nowhere near, so each is heeded only once the best slide so far lands on it.
     while len(met := tree.geometries[tree.query(moved(inside, (by[0], by[1])), "intersects")]):
         heeded += list(met)
-        contacts += [each for other in met for each in (_contacts(other, shape), -_contacts(shape, other))]
+        for other in map(_wrapped, met):
+            contacts += [_contacts(other, _wrapped(shape)), -_contacts(_wrapped(shape), other)]
         tries = _nearest_points(np.concatenate(contacts))
         tries = tries[((tries >= low - TOLERANCE / 2) & (tries <= high + TOLERANCE / 2)).all(axis=1)]
         if (first := _first_clear(inside, tries, heeded)) is None:
             return None
         by = first
     return float(by[0]) + 0.0, float(by[1]) + 0.0
+
+
+@lru_cache(maxsize=256)
+def _wrapped(shape: Geometry) -> Geometry:
+    """A shape itself or, if it is too intricate to be quick, a simpler one drawn closely round it."""
+    wrapping, slack = shape, shape.area**0.5 / 4000
+    while shapely.get_num_coordinates(wrapping) > MOST_EXACT and slack < shape.length:
+        wrapping, slack = shape.simplify(slack).buffer(slack, join_style="mitre"), 2 * slack
+    return wrapping
 
 
 def _corners(shapes: Geometry | Sequence[Geometry]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -127,3 +127,10 @@ def test_a_shape_slides_into_a_slot_that_it_exactly_fits():
     walls = TABLE - shapely.box(40, 10, 44, 13)
     assert clearance.slide(shapely.box(10, 10, 14, 13), [walls], WIDTH, DEPTH) == (30, 0)
     assert clearance.slide(shapely.box(10, 10, 14.001, 13), [walls], WIDTH, DEPTH) is None
+
+
+def test_an_intricate_shape_slides_clear_and_hardly_further_than_it_must():
+    ragged = moved(star(5 + 0.003 * (np.arange(3000) % 2)), (20, 20))
+    by = clearance.slide(ragged, [moved(ragged, (8, 0))], WIDTH, DEPTH)
+    assert math.hypot(*by) == pytest.approx(2, abs=0.05)
+    assert not moved(ragged, by).intersects(moved(ragged, (8, 0)))

@@ -11,7 +11,7 @@ from shapely import Geometry
 from kit.games.flames_of_war import movement
 from kit.games.flames_of_war.forces import Team
 from kit.games.flames_of_war.fort.going import GARRISON_ARMS
-from kit.games.flames_of_war.fort.plan import Face, Level, Plan, Port, PortKind, Section
+from kit.games.flames_of_war.fort.plan import Face, Level, Port, PortKind, Section
 from kit.games.flames_of_war.fort.state import State
 from kit.games.flames_of_war.ratings import ON_FOOT, Arm
 from kit.games.flames_of_war.troops import Fate, Stand, base_shape

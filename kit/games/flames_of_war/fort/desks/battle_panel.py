@@ -61,7 +61,7 @@ def fill_battle(form: Form, desk: "SiegeDesk") -> None:
         with form.row():
             if next_step:
                 desk.action_button(form, next_step, EndStep())
-            desk.action_button(form, "End turn", EndTurn(), primary=True)
+            desk.action_button(form, "End turn", EndTurn(), primary=not (teams and desk.chosen_target()))
         fill_grip(form, desk)
         if state.phase is not Phase.MOVEMENT:
             _casualties(form, desk, state, [*teams[:1], *filter(None, [desk.chosen_target()])])
@@ -139,7 +139,7 @@ def _shooting(form: Form, desk: "SiegeDesk", state: State, teams: list[Stand]) -
     hits, destroyed, pinned = shoot.odds(state)
     chances = (("a hit", hits.chance(bool)), ("a kill", destroyed.chance(bool)), ("pinning", pinned))
     form.say(f"Chance of {listed(f'{what} {_per_cent(chance)}' for what, chance in chances)}.")
-    desk.action_button(form, f"Fire at {shoot.target}", shoot)
+    desk.action_button(form, f"Fire at {shoot.target}", shoot, primary=True)
 
 
 def _assault(form: Form, desk: "SiegeDesk", state: State, teams: list[Stand]) -> None:
@@ -155,7 +155,7 @@ def _assault(form: Form, desk: "SiegeDesk", state: State, teams: list[Stand]) ->
         form.say(objections[0].message)
     else:
         form.say(f"Chance that defensive fire stops it: {_per_cent(assault.stopped(state))}.")
-        desk.action_button(form, f"Assault {target.platoon}", assault)
+        desk.action_button(form, f"Assault {target.platoon}", assault, primary=True)
 
 
 def _melee(form: Form, desk: "SiegeDesk", state: State, melee: Melee) -> None:

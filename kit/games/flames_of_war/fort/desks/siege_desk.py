@@ -130,7 +130,7 @@ class SiegeDesk(Desk[Siege]):
     def on_click(self, click: Gesture) -> None:
         state = self.game.state
         stand = next((each for each in state.on_table() if click.key in (each.name, each.platoon)), None)
-        if state.at(Stage.SITE) and click.at:
+        if state.at(Stage.SITE) and click.at and click.key != drawing.SQUARE_KEY:
             self._mark_out(click.at)
         elif state.at(Stage.OBJECTIVES) and click.at and not self.objective(click.key):
             self.do(PlaceObjective(click.at))
