@@ -48,8 +48,8 @@ def test_a_turn(lab):
     expect(desk.tray).to_contain_text("I Grenadiers loses")
     desk.press("End the phase")
 
-    desk.choose("Target", "Militia")
     desk.press("+3")
+    expect(desk.tray).to_contain_text("Hussars will recce Militia")
     desk.press("End the phase")
     desk.press("Roll for recce")
     desk.press("End the phase")

@@ -50,6 +50,9 @@ def test_a_turn_and_a_night_from_the_umpires_desk():
     enter(desk, "SP lost", 1)
     press(desk, "Enter the strike")
     assert "Blue: 1 die under Static, unable to hit; 4 dice under Attack, hitting on 5+" in words(desk)
+    enter(desk, "Blue's lead", "Chief")
+    assert "Red: 2 dice under Static, unable to hit" in words(desk)
+    enter(desk, "Blue's lead", "A")
     press(desk, "Real dice", "Fight it", "1", "1", "1", "1", "6", "1", "Real dice")
     assert [game.state.stand(name).sp for name in "AB"] == [3, 2]
     press(desk, "End the phase", "It is finished", "End the phase")
@@ -146,3 +149,14 @@ def test_a_designed_table_is_checked_and_then_played_on():
     upload(desk, "Upload", "table.json", to_bytes(designer.game.table))
     assert desk.game.state.table == designer.game.table
     assert desk.game.state.stands == mb.example().state.stands
+
+
+def test_the_umpire_edits_house_rules_and_a_side_reads_them():
+    desk = mb.desk(skirmish(), view="umpire")
+    press(desk, "Rules")
+    for rule in mb.HouseRules.model_fields:
+        enter(desk, "Rule", rule.replace("_", " "))
+    enter(desk, "Rule", "hit static")
+    enter(desk, "mobile", 6)
+    press(desk, "Curtain", "I am Red", "Rules")
+    assert "static 7, mobile 6, attack 5, retreat 7, transit 7 house rule" in words(desk)

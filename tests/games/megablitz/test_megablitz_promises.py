@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 import kit
 from kit.files.saves import from_bytes, to_bytes
 from kit.files.shipped import shipped
+from kit.files.toml_rules import rules_from_bytes, rules_to_bytes
 from kit.games import megablitz as mb
 from kit.games.megablitz.knowledge import known_to
 from kit.games.megablitz.ratings import Viewer
@@ -58,4 +59,5 @@ def test_house_rules_come_from_a_file():
     Path("club.toml").write_text('ground_scale = 2\nseason = "Winter"\nhit_static = [7, 6, 5, 7, 7]\n')
     rules = mb.HouseRules.read("club.toml")
     assert (rules.ground_scale, rules.season, rules.standing("hit_static")) == (2, "winter", "house rule")
+    assert rules_from_bytes(mb.HouseRules, rules_to_bytes(rules), "again") == rules
     assert mb.combat_odds(1, "mobile", "static", rules=rules).mean() * 6 == 1

@@ -28,13 +28,13 @@ def fill_combat(form: Form, desk: "BattleDesk") -> None:
         form.say("There are no more combats to fight.")
         return
     suggested = fights[form.choice("Combat", fights)]
-    attackers, defenders = ([each.name for each in side if _joins(form, desk, each)] for side in suggested.sides(state))
+    attackers, defenders = (_muster(form, desk, stands) for stands in suggested.sides(state))
     if form.tick("The other side starts it"):
         attackers, defenders = defenders, attackers
     if not attackers or not defenders:
         form.say("Tick a stand of each side.")
         return
-    fight = Fight(tuple(attackers), tuple(defenders))
+    fight = Fight(attackers, defenders)
     if desk.trusted:
         desk.action_button(form, "Fight it", fight)
     for side in (stands[0].side for stands in fight.sides(state) if state.viewer.knows(stands[0].side)):
@@ -47,10 +47,20 @@ def fill_combat(form: Form, desk: "BattleDesk") -> None:
     form.say("The scores to hit are from a play aid, not the rule sheet. See Rules.", "faint")
 
 
-def _joins(form: Form, desk: "BattleDesk", stand: Stand) -> bool:
-    line = lines_known(desk.known).get(stand.name)
-    facts = f"{stand.sp} SP, {stand.order.title()}, {line.state}" if line else stand.order.title()
-    return form.tick(f"{stand.name}: {facts}", True)
+def _muster(form: Form, desk: "BattleDesk", stands: list[Stand]) -> tuple[str, ...]:
+    """Those of one side that join in, with first the one whose order sets the score to hit them."""
+    lines = lines_known(desk.known)
+
+    def joins(stand: Stand) -> bool:
+        line = lines.get(stand.name)
+        facts = f"{stand.sp} SP, {stand.order.title()}, {line.state}" if line else stand.order.title()
+        return form.tick(f"{stand.name}: {facts}", True)
+
+    joining = list(filter(joins, stands))
+    names = [stand.name for stand in joining]
+    if len({stand.order for stand in joining}) > 1:
+        names.insert(0, form.choice(f"{stands[0].side.title()}'s lead", names))
+    return tuple(dict.fromkeys(names))
 
 
 def fill_engineering(form: Form, desk: "BattleDesk") -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
 from kit.games.megablitz import returns
-from kit.games.megablitz.phases import SEQUENCE
+from kit.games.megablitz.phases import SEQUENCE, Phase
 from kit.games.megablitz.ratings import Side, Supply
 from kit.games.megablitz.recce import dated
 from kit.games.megablitz.state import State
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from kit.games.megablitz.desks.battle_desk import BattleDesk
 
 MOST_SIGNALS = 80
+COMBAT_STEPS = "Each combat: 5.1 supply, 5.2 orders, 5.3 total SP, 5.4 dice, 5.5 losses, 5.6 LOG for street fighting"
 
 
 def fill_staff(form: Form, desk: "BattleDesk") -> None:
@@ -60,6 +61,8 @@ def _reports(form: Form, state: State) -> None:
 def _phases(form: Form, state: State) -> None:
     for phase in SEQUENCE:
         form.say(phase.caption, "strong" if phase.caption == state.caption else "faint")
+        if phase is Phase.COMBAT:
+            form.say(COMBAT_STEPS, "faint")
 
 
 def fill_signals(form: Form, desk: "BattleDesk") -> None:
