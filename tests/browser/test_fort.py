@@ -30,7 +30,8 @@ def test_the_fort_is_placed_garrisoned_and_scaled_by_mouse(lab):
     for number, x in enumerate((35, 37, 39), 1):
         desk.drag(desk.where(f"Legion {number}"), (x, 29))
     expect(desk.panel).to_contain_text("North wall, battlements")
-    desk.drag(desk.where("Machine Guns 1"), (31.5, 28.5))
+    for number, x in enumerate((31.5, 42.5), 1):
+        desk.drag(desk.where(f"Machine Guns {number}"), (x, 28.5))
     desk.drag(desk.where("Highlanders 1"), (34.5, 11.1))
     desk.press("Begin the siege")
 

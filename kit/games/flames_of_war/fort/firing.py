@@ -131,7 +131,8 @@ class Shoot(shooting.Shoot):
         blasts = {volley: blast(cast(State, state), volley) for volley in self.plan(state)}
         if not any(blasts.values()):
             return super().odds(state)
-        struck = Odds[tuple[Hit, ...]](dict.fromkeys([()], 1))
+        unharmed: dict[tuple[Hit, ...], int] = {(): 1}
+        struck = Odds(unharmed)
         for volley, hits in blasts.items():
             struck = struck.then(partial(_with_blasts, volley, tuple(hits)))
         aimed_at = state.command(state.teams(self.target)[0].platoon)

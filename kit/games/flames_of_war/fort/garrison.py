@@ -121,6 +121,7 @@ def berth(
     if not free.any():
         return None
     cost = np.hypot(*(places[:, :2] - near).T) if near else np.arange(len(places)) * TOLERANCE
+    cost[len(ranks[0][0]) :] += depth  # the second rank
     if level is Level.GROUND:
         ports = shapely.multipolygons([port.shape for port in section.ports if port.kind is PORTS.get(stand.team.arm)])
         cost = cost + width * ~shapely.dwithin(ports, bases, state.touch / 2)

@@ -158,7 +158,7 @@ class Siege(Game[State], Pictured):
         return firing.dead_ground(self.state)
 
     def fire_odds(self, who: str, target: str) -> FireOdds:
-        """The exact odds of the hits, the teams destroyed and the pinning, if one team or platoon fired on another now."""
+        """The exact odds of hits, teams destroyed and pinning, if one team or platoon fired on another now."""
         state = replace(self.state, phase=Phase.SHOOTING, side=self.state.teams(who)[0].side)
         shoot = firing.Shoot(who, target).resolved(state)
         if objections := list(shoot.objections(state)):
