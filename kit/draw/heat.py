@@ -1,5 +1,7 @@
 """Heat maps, as bands of one ink."""
 
+from typing import Any
+
 import numpy as np
 import shapely
 from contourpy import contour_generator
@@ -19,8 +21,8 @@ def heat_marks(
     marks = []
     for band in range(BANDS):
         low, high = top * band / BANDS, top * (band + 1) / BANDS
-        outlines, offsets = contours.filled(max(low, top / 50), high if band < BANDS - 1 else np.inf)
-        ringed = (np.split(points, breaks[1:-1]) for points, breaks in zip(outlines, offsets, strict=True))  # type: ignore[index, arg-type]
+        filled: Any = contours.filled(max(low, top / 50), high if band < BANDS - 1 else np.inf)
+        ringed = (np.split(points, breaks[1:-1]) for points, breaks in zip(*filled, strict=True))
         shape = shapely.MultiPolygon([(rings[0], rings[1:]) for rings in ringed])
         words = f"{name + ' ' if band == 0 else ''}{100 * low:.0f}–{high:.0%}"
         marks.append(Mark(shape, Role(words, ink, opacity=0.14 + 0.15 * band, layer=Layer.OVERLAY)))

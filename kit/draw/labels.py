@@ -60,10 +60,10 @@ def _spots(mark: Mark, across: float, high: float) -> np.ndarray:
     around = _centre(mark) + SPOTS * (reach + half)
     if mark.role.layer < Layer.TOKENS and not _is_compact(mark):
         # A winding or slanting shape leaves most of its box empty, so step out from its middle until clear.
-        steps = np.linspace(1, 4, 10)[:, None, None] * SPOTS[:2] * half
-        spots = (mark.shape.point_on_surface().coords[0] + steps).reshape(-1, 2)
+        steps = np.reshape(np.meshgrid(np.linspace(-1, 1, 5), np.linspace(-5, 5, 21)), (2, -1)).T * half
+        spots = mark.shape.point_on_surface().coords[0] + steps[np.hypot(*steps.T).argsort(kind="stable")]
         clear = ~shapely.intersects(shapely.box(*(spots - half).T, *(spots + half).T), mark.shape)
-        around = np.vstack([spots[clear][:4], around])
+        around = np.vstack([spots[clear][:8], around])
     return np.asarray(around)
 
 

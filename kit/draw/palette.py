@@ -25,6 +25,8 @@ PALETTE = {
     "green": ("#008a64", "#3fcfa3"),
     "amber": ("#e69f00", "#f0c94a"),
     "violet": ("#a8508a", "#e0a0c8"),
+    "yellow": ("#f0e442", "#e8dc50"),
+    "pink": ("#f7b6d2", "#f2a3c6"),
     "alert": ("#d0182b", "#ff6b74"),
     "night": ("#6f8fe8", "#0a1340"),
 }

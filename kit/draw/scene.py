@@ -94,6 +94,9 @@ class Scene:
         """The scene with a red mark for each objection that has a place."""
         return self.plus(Mark(each.where, FAULT) for each in objections if each.where is not None)
 
+    def __repr__(self) -> str:
+        return f"<Scene {self.width:g} × {self.depth:g}>"
+
     def _repr_png_(self) -> bytes:
         from kit.draw.picture import picture
 

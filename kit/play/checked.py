@@ -5,7 +5,7 @@ import functools
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
 import pydantic
-from pydantic import AfterValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from kit.play.objections import Illegal, Objection, impossible
@@ -25,6 +25,15 @@ def _one_line(text: str) -> str:
         raise impossible("Names", f"{words[:20]!r}... has {len(words)} letters; the limit is {LONGEST_NAME}.")
     return words
 
+
+def _not_a_switch(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("It should be a number")
+    return value
+
+
+NotASwitch = BeforeValidator(_not_a_switch)
+"""For a number in a file, where `true` would otherwise be read as 1."""
 
 Title = Annotated[str, AfterValidator(_one_line)]
 Number = Annotated[float, Field(ge=-1e6, le=1e6, allow_inf_nan=False)]

@@ -113,7 +113,10 @@ class Odds(Mapping[T, Fraction], Generic[T]):
         """A row for each outcome, with its exact chance and the same in per cent."""
         import pandas as pd
 
-        rows = [(outcome, chance, round(100 * float(chance), 1)) for outcome, chance in self.items()]
+        rows = [
+            ("none" if outcome is None else outcome, chance, round(100 * float(chance), 1))
+            for outcome, chance in self.items()
+        ]
         return pd.DataFrame(rows, columns=["outcome", "chance", "per cent"]).set_index("outcome")
 
 

@@ -83,11 +83,11 @@ def test_gestures(lab):
 
     assert shade(desk, (60, 30)) > 0.7
     lab.command("apputils:change-theme", theme="JupyterLab Dark")
-    lab.page.wait_for_selector("body[data-jp-theme-light=false]")
+    lab.page.wait_for_selector("body[data-jp-theme-light=false]", state="attached")
     lab.page.locator("#jupyterlab-splash").wait_for(state="detached")
     assert shade(desk, (60, 30)) < 0.35
     lab.command("apputils:change-theme", theme="JupyterLab Light")
-    lab.page.wait_for_selector("body[data-jp-theme-light=true]")
+    lab.page.wait_for_selector("body[data-jp-theme-light=true]", state="attached")
     lab.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     fingers("Start", (34, 26), (38, 26))

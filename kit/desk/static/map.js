@@ -2,6 +2,7 @@
 
 const LAYERS = [0, 1, 2, 3, 4];
 const PATIENCE = 2000; // milliseconds that a drop waits for Python
+const SILENCE = "Python hasn't answered. Wait if it is busy; if it was restarted, run the cell again.";
 const HELP = `Drag a piece to move it; with Shift, one team alone.
 Space or right-click in a drag: a waypoint.
 The round handle, or Q and E: turn. Square grips: resize.
@@ -135,10 +136,18 @@ class MapView {
     this.tip.style.translate = `${Math.max(left, 0)}px ${Math.max(top, 0)}px`;
   }
 
+  send(message) {
+    try {
+      this.model.send(message);
+    } catch {
+      this.notice.textContent = SILENCE; // the kernel has been restarted
+    }
+  }
+
   pick(key) {
     this.selected = key;
     this.show({});
-    this.model.send({ type: "pick", key });
+    this.send({ type: "pick", key });
   }
 
   drop(details) {
@@ -148,12 +157,12 @@ class MapView {
   /** Sends a gesture, whose preview stays until Python has answered this very message, or has failed to. */
   submit(message) {
     this.ticket = Math.random().toString(36);
-    this.model.send({ ...message, ticket: this.ticket });
+    this.send({ ...message, ticket: this.ticket });
     clearTimeout(this.waiting);
     this.waiting = setTimeout(() => {
       this.ticket = null;
       this.show({ ghost: null, sketch: null });
-      this.notice.textContent = "Python hasn't answered. Wait if it is busy; if it was restarted, run the cell again.";
+      this.notice.textContent = SILENCE;
     }, PATIENCE);
   }
 

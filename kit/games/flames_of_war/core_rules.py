@@ -2,22 +2,17 @@
 
 import re
 from functools import cache
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from kit.games.flames_of_war.hazards import EFFECTS, Finding, Hazard, Lie, findings_of
 from kit.games.flames_of_war.ratings import Going, Screening, Sheltered
+from kit.play.checked import NotASwitch
 from kit.play.dice import Die, at_least
 from kit.play.house_rules import Rules, assumed, published
 from kit.play.names import Name, listed
 from kit.play.objections import impossible
-
-
-def _not_a_switch(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("It should be a number")
-    return value
 
 
 def _enterable(going: Going) -> Going:
@@ -26,9 +21,9 @@ def _enterable(going: Going) -> Going:
     return going
 
 
-Inches = Annotated[float, BeforeValidator(_not_a_switch), Field(ge=0, le=1000)]
-Millimetres = Annotated[float, BeforeValidator(_not_a_switch), Field(ge=5, le=300)]
-Score = Annotated[int, BeforeValidator(_not_a_switch), Field(ge=1, le=7)]
+Inches = Annotated[float, NotASwitch, Field(ge=0, le=1000)]
+Millimetres = Annotated[float, NotASwitch, Field(ge=5, le=300)]
+Score = Annotated[int, NotASwitch, Field(ge=1, le=7)]
 Passable = Annotated[Going, AfterValidator(_enterable)]
 Faces = Annotated[tuple[Finding, ...], Field(min_length=6, max_length=6)]
 
@@ -64,8 +59,8 @@ class Footprint(NamedTuple):
 
 class Firepower(NamedTuple):
     range: Inches
-    rate_of_fire: Annotated[int, Field(ge=1, le=12)]
-    anti_tank: Annotated[int, Field(ge=0, le=30)]
+    rate_of_fire: Annotated[int, NotASwitch, Field(ge=1, le=12)]
+    anti_tank: Annotated[int, NotASwitch, Field(ge=0, le=30)]
     firepower: Score
 
 
@@ -98,7 +93,9 @@ class CoreRules(Rules):
     open_ground: Passable = assumed(Going.CROSS_COUNTRY, "The going of the bare table")
     night_move: Inches = assumed(8, "The longest move at night")
 
-    double_factor: Annotated[float, Field(ge=1, le=10)] = published(2, "At the Double multiplies a move by this")
+    double_factor: Annotated[float, NotASwitch, Field(ge=1, le=10)] = published(
+        2, "At the Double multiplies a move by this"
+    )
     double_clearance: Inches = assumed(8, "At the Double keeps further than this from the enemy")
     double_in_rough: bool = assumed(False, "At the Double is allowed in rough going")
     double_at_night: bool = assumed(False, "At the Double is allowed at night")
@@ -109,16 +106,20 @@ class CoreRules(Rules):
     infantry_bog: bool = assumed(False, "Infantry, cavalry and man-packed guns bog as vehicles do")
     save_infantry: Score = published(3, "Save of infantry and cavalry")
     save_soft: Score = published(5, "Save of guns and unarmoured vehicles")
-    mine_anti_tank: Annotated[int, Field(ge=0, le=30)] = assumed(5, "A mine's Anti-tank, against top armour")
+    mine_anti_tank: Annotated[int, NotASwitch, Field(ge=0, le=30)] = assumed(
+        5, "A mine's Anti-tank, against top armour"
+    )
     mine_firepower: Score = assumed(1, "A mine's Firepower")
     morale_at_half: bool = assumed(False, "Morale is tested at exactly half strength, as well as below it")
 
     to_hit: SkillScores = published(SkillScores(2, 3, 4), "Score to hit a target of each rating")
     long_range: Inches = published(16, "Beyond this a target is 1 harder to hit, and its armour 1 better (assumed)")
     sixes_always_hit: bool = assumed(False, "A 6 hits when 7 or more is needed")
-    hits_to_pin: Annotated[int, Field(ge=1, le=100)] = published(5, "Hits in one step that pin a platoon")
+    hits_to_pin: Annotated[int, NotASwitch, Field(ge=1, le=100)] = published(5, "Hits in one step that pin a platoon")
     pinned_fire_slowly: bool = assumed(True, "A pinned platoon shoots as if it had moved")
-    double_dice: Annotated[int, Field(ge=1, le=4)] = published(2, "Fire at a team At the Double multiplies its dice")
+    double_dice: Annotated[int, NotASwitch, Field(ge=1, le=4)] = published(
+        2, "Fire at a team At the Double multiplies its dice"
+    )
     double_and_shoot: bool = assumed(False, "A team may shoot after moving At the Double")
     night_sight: Inches = assumed(4, "At night a platoon sees a die's score times this")
     charge_range: Inches = assumed(4, "Teams this near may charge, and must get further than this to break off")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import dist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import shapely
 from shapely import Geometry
@@ -77,7 +77,7 @@ class Ground:
         self._paved: dict[Going, Geometry] = {}
 
     @cached_property
-    def _boxes(self) -> list[tuple[float, float, float, float, Zone]]:
+    def _boxes(self) -> list[tuple[Any, ...]]:
         shapely.prepare([zone.shape for zone in self.zones])
         return [(*zone.shape.bounds, zone) for zone in self.zones]
 

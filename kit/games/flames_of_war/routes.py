@@ -50,7 +50,7 @@ def towards(
 ) -> tuple[Route, ...]:
     """Routes by which each team makes for the nearest point of a goal; if `short`, as far as it can get."""
     settled = {stand.name: stand for stand in battle.on_table()}
-    routes = []
+    routes: list[Route] = []
     for stand in sorted(teams, key=lambda each: goal.distance(battle.base(each))):
         path = _path(stand, *via, _nearest(goal, via[-1] if via else stand.at))
         if not via and _is_hindered(battle, stand, path, goal) and (way := way_towards(battle, stand, goal)):

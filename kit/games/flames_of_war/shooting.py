@@ -164,7 +164,8 @@ class FireOdds(NamedTuple):
 
 def _plan_odds(battle: Battle, plan: Sequence[Volley]) -> Odds[tuple[int, int]]:
     """The odds of (hits, teams destroyed). Each small rule is branched alone, and the rest is arithmetic."""
-    spreads: Odds[tuple[Hit, ...]] = Odds({(): 1})
+    none: tuple[Hit, ...] = ()
+    spreads = Odds({none: 1})
     for volley in plan:
         hits = Odds.of(partial(_hits, volley, ""))
         spreads = spreads.then(lambda scored, volley=volley, hits=hits: hits.map(partial(_spread, volley, scored)))  # type: ignore[misc]

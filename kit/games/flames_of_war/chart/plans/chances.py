@@ -31,7 +31,7 @@ MOST_HAZARDS = 60
 def one_attempt(kind: str, skill: Skill, rules: HouseRules) -> Odds[int | None]:
     """What one team's attempt at one hazard is worth, or None if it fails."""
     found = Odds.of(partial(attempt, rules, skill, "a team", "a hazard", kind))
-    return found.map(lambda finding: finding and EFFECTS[finding].worth)
+    return found.map(lambda finding: EFFECTS[finding].worth if finding else None)
 
 
 def worth_odds(kind: str, rules: HouseRules) -> Odds[int]:

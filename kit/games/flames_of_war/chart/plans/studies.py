@@ -85,7 +85,12 @@ def fairness(games: "pd.DataFrame") -> WinRate:
 def afresh(raid: Raid, seed: int = 1, **changes: Any) -> Raid:
     """The same table, forces and rules before the set-up, but for some changes."""
     state = raid.state
-    facts = {"table": state.table, "forces": state.forces, "rules": state.rules, "hazards": state.hazards} | changes
+    facts: dict[str, Any] = {
+        "table": state.table,
+        "forces": state.forces,
+        "rules": state.rules,
+        "hazards": state.hazards,
+    } | changes
     return Raid(**facts, seed=seed)
 
 

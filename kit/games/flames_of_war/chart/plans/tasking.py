@@ -40,7 +40,7 @@ SPLITS = np.where(SETS[:, None] & SETS == SETS, SETS[:, None] ^ SETS, -1)
 
 class Tasking(NamedTuple):
     orders: dict[str, tuple[str, ...]]
-    count: Odds[int]  # if they all get away
+    charted: Odds[int]  # if they all get away
     unreachable: tuple[str, ...]
 
 
