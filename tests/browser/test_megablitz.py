@@ -27,7 +27,7 @@ def test_a_turn(lab):
     hand_to(desk, "Blue")
     assert "Militia" not in everything_in_the_page(desk)
     desk.press("Mobile")
-    desk.choose("For", "1st Rifles")
+    desk.click((42, 43))
     desk.press("Attack")
     hand_to(desk, "the umpire")
     desk.press("Reveal the orders")
@@ -39,13 +39,10 @@ def test_a_turn(lab):
     desk.press("Make the moves")
     assert desk.where("1st Rifles") == pytest.approx((51, 43.8), abs=0.5)  # halted 1 km short of the enemy
 
-    desk.press("Choose the place")
-    desk.click((55, 44))
     desk.press("End the phase")
-    desk.press("End the phase")
-    expect(desk.panel).to_contain_text("Blue: 6 dice under Attack, hitting on 5+")
+    expect(desk.panel).to_contain_text("Blue: 4 dice under Attack, hitting on 5+")
     desk.press("Fight it")
-    expect(desk.tray).to_contain_text("I Grenadiers loses")
+    expect(desk.tray).to_contain_text("Combat: 1st Rifles against I Grenadiers")
     desk.press("End the phase")
 
     desk.press("+3")
@@ -55,7 +52,6 @@ def test_a_turn(lab):
     desk.press("End the phase")
     expect(desk.panel).to_contain_text("12 Place new orders")
 
-    hand_to(desk, "Blue")
     desk.press("Staff")
     with lab.page.expect_download() as download:
         desk.button("Blue's situation report").click()

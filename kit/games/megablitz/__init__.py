@@ -8,7 +8,8 @@ from kit.games.megablitz.combat import Fight, combat_odds
 from kit.games.megablitz.design import Design
 from kit.games.megablitz.engineering import FinishWork, Task
 from kit.games.megablitz.house_rules import HouseRules
-from kit.games.megablitz.moves import Intend, Move
+from kit.games.megablitz.marching import Intend
+from kit.games.megablitz.moves import Move
 from kit.games.megablitz.mustering import Correct, Deploy, Disband, Muster, ReplaceHQ, Weather
 from kit.games.megablitz.ordering import PlaceOrder
 from kit.games.megablitz.orders import allowed_orders

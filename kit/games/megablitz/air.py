@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kit.games.megablitz.books import Sortie
-from kit.games.megablitz.deeds import Deed, place, require_on_table, suffered, too_far
+from kit.games.megablitz.deeds import Deed, place, require_on_table, suffered, too_far, within
 from kit.games.megablitz.mustering import footing_faults, marked
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import Mission, Role
@@ -41,6 +41,16 @@ def dogfights(state: State) -> list[Sortie]:
     due = (each for each in pending(state) if (each.mission is Mission.CLOSE_SUPPORT) == (state.phase is Phase.COMBAT))
     targets = {sortie.aircraft for sortie in due}
     return [sortie for sortie in pending(state, Mission.COUNTER_AIR) if sortie.against in targets]
+
+
+def strikes(state: State) -> list[tuple[Sortie, Stand]]:
+    """Each bombing or interdiction mission that is yet to be entered, with each enemy that it could hit."""
+    return [
+        (sortie, enemy)
+        for sortie in pending(state, *STRIKES)
+        for enemy in state.on_table(state.stand(sortie.aircraft).side.enemy)
+        if within(state, sortie.at, enemy.spot, "air_reach")
+    ]
 
 
 def finished(state: State, *aircraft: str) -> State:

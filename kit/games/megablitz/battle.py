@@ -9,7 +9,8 @@ from kit.games.megablitz.engineering import FinishWork, Task
 from kit.games.megablitz.ground import ground_of, terrain_of
 from kit.games.megablitz.house_rules import USUAL, HouseRules
 from kit.games.megablitz.knowledge import known_to
-from kit.games.megablitz.moves import Intend, Move
+from kit.games.megablitz.marching import Intend
+from kit.games.megablitz.moves import Move
 from kit.games.megablitz.ordering import PlaceOrder
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import Role, Viewer

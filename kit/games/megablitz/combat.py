@@ -49,12 +49,15 @@ class Volley(NamedTuple):
         return f"{counted(self.dice, 'die', 'dice')} under {self.order.title()}, {needs}"
 
 
-def halved(supply: Supply, attacking: bool) -> bool:
-    return supply is (Supply.ISOLATED if attacking else Supply.SPENT)
+def halved(supply: Supply, order: Order, starts_it: bool) -> bool:
+    """Isolated SP are halved in attack, which includes being attacked under Attack; Spent SP, in defence."""
+    if supply is Supply.ISOLATED:
+        return starts_it or order is Order.ATTACK
+    return supply is Supply.SPENT and not starts_it
 
 
-def _dice(whole_sp: int, halved_sp: int) -> int:
-    return whole_sp + (halved_sp + 1) // 2
+def _dice(whole_sp: int, halved_sp: int, rules: HouseRules) -> int:
+    return whole_sp + (halved_sp + rules.halves_round_up) // 2
 
 
 def combat_odds(
@@ -71,11 +74,11 @@ def combat_odds(
     >>> combat_odds(sp=2, order="attack", target="static")
     Odds({0: Fraction(4, 9), 1: Fraction(4, 9), 2: Fraction(1, 9)})
     """
-    sp, state = whole_number(sp, "SP", 0, MOST_SP), Supply(supply)
+    sp, ours, state = whole_number(sp, "strength", 0, MOST_SP), Order(order), Supply(supply)
     if attacking and state in STARVED:
         raise impossible("Supply", f"A stand that is {state.title()} can't start a combat. Try attacking=False.")
-    dice = _dice(0, sp) if halved(state, attacking) else sp
-    return odds_of([Volley(Order(order), dice, rules.to_hit(Order(order), Order(target)))])
+    dice = _dice(0, sp, rules) if halved(state, ours, attacking) else sp
+    return odds_of([Volley(ours, dice, rules.to_hit(ours, Order(target)))])
 
 
 def odds_of(volleys: Sequence[Volley]) -> Odds[int]:
@@ -111,20 +114,18 @@ class Fight(Deed):
         return [each for each in sorties if any(within(state, each.at, spot, "air_reach") for spot in spots)]
 
     def volleys(self, state: State, side: Side) -> list[Volley]:
-        """What one side throws. Stands that are halved are totalled first, and the half rounded up."""
+        """What one side throws. Stands that are halved are totalled first."""
         attackers, defenders = self.sides(state)
         ours, theirs = (attackers, defenders) if side is attackers[0].side else (defenders, attackers)
         lines, sp = trace(state, side), Counter[tuple[Order, bool]]()
         for stand in ours:
-            sp[stand.order, halved(lines[stand.name].state, ours is attackers or stand.order is Order.ATTACK)] += (
-                stand.sp
-            )
+            sp[stand.order, halved(lines[stand.name].state, stand.order, ours is attackers)] += stand.sp
         aircraft = (state.stand(sortie.aircraft) for sortie in self.support(state))
         sp[ours[0].order, False] += sum(each.sp for each in aircraft if each.side is side)
         return [
             Volley(order, dice, state.rules.to_hit(order, theirs[0].order))
             for order in Order
-            if (dice := _dice(sp[order, False], sp[order, True]))
+            if (dice := _dice(sp[order, False], sp[order, True], state.rules))
         ]
 
     def faults(self, state: State) -> Iterator[Objection]:

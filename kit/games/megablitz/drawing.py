@@ -39,11 +39,10 @@ CHIT = Role(fill="paper", opacity=0.85, layer=Layer.TOKENS, size=9.5, inline=Tru
 # The printed colours, each with a shape of its own and so many corners.
 BADGES = {
     Supply.LOW: (Role("● low", "blue", "ink", layer=Layer.ALERT), 16),
-    Supply.ISOLATED: (Role("▲ isolated", "violet", "ink", opacity=0.6, layer=Layer.ALERT), 3),
+    Supply.ISOLATED: (Role("▲ isolated", "pink", "ink", layer=Layer.ALERT), 3),
     Supply.CUT_OFF: (Role("◆ cut off", "alert", "ink", layer=Layer.ALERT), 4),
-    Supply.SPENT: (Role("★ spent", "amber", "ink", opacity=0.7, layer=Layer.ALERT), 10),
+    Supply.SPENT: (Role("★ spent", "yellow", "ink", layer=Layer.ALERT), 10),
 }
-BACKING = Role(fill="paper", layer=Layer.ALERT)
 
 # Map symbols, as strokes on a base that runs from -1 to 1.
 _SLASH = [(-1, -1), (1, 1)]
@@ -179,8 +178,7 @@ def _known_token(stand: Stand, size: float, tip: str, supply: Supply, movable: b
     marks = [token, Mark(insignia, INSIGNIA), _chit(token, stand, size, str(stand.sp))]
     if supply in BADGES:
         role, corners = BADGES[supply]
-        badge = _badge(np.add(stand.spot, (size / 2, 0.38 * size)), 0.36 * size, corners)
-        marks += [Mark(badge, BACKING), Mark(badge, role)]
+        marks.append(Mark(_badge(np.add(stand.spot, (size / 2, 0.38 * size)), 0.36 * size, corners), role))
     return marks
 
 

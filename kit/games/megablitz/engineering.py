@@ -19,7 +19,6 @@ from kit.play.objections import Objection, impossible
 from kit.table.table import Piece, Table
 
 AIM = 0.5  # km by which a site may miss its river or bridge
-DECK = 0.4  # km, a new bridge's width
 
 
 @checked
@@ -123,4 +122,4 @@ def _deck(state: State, at: Point) -> shapely.Geometry:
         raise impossible(
             "Engineering", f"The water at {place(at)} is over {longest:g} km wide{state.rules.note('longest_bridge')}."
         )
-    return span.buffer(DECK * state.km / 2, cap_style="square").intersection(state.table.shape)
+    return span.buffer(state.rules.bridge_width * state.km / 2, cap_style="square").intersection(state.table.shape)

@@ -1,28 +1,23 @@
 """The values that Megablitz needs and its sheet doesn't print. Distances are kilometres, centre to centre."""
 
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from kit.files.disk import FilePath
 from kit.files.toml_rules import read_rules
 from kit.games.megablitz.ratings import Order, Season, Side
+from kit.play.checked import NotASwitch
 from kit.play.house_rules import Rules, assumed, published
 from kit.table.table import Edge
 from kit.table.units import Unit
 
-
-def _a_number(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("It should be a number")
-    return value
-
-
-Kilometres = Annotated[float, BeforeValidator(_a_number), Field(ge=0.1, le=100)]
-Count = Annotated[int, BeforeValidator(_a_number), Field(ge=0, le=24)]
+Kilometres = Annotated[float, NotASwitch, Field(ge=0.1, le=100)]
+Count = Annotated[int, NotASwitch, Field(ge=0, le=24)]
 Some = Annotated[Count, Field(ge=1)]
 Score = Annotated[Count, Field(ge=1, le=7)]
-Error = Annotated[int, BeforeValidator(_a_number), Field(ge=-1, le=1)]
+Error = Annotated[int, NotASwitch, Field(ge=-1, le=1)]
+Modifier = Annotated[int, NotASwitch, Field(ge=-3, le=3)]
 
 NEVER = 7
 
@@ -69,11 +64,14 @@ class HouseRules(Rules):
     hit_retreat: ToHit = published(ToHit(5, 4, 4), _row("Retreat"))
     hit_transit: ToHit = published(ToHit(NEVER, 4, 4), _row("Transit"))
     rows_take_hits: bool = assumed(True, "Each row of the combat table is the side that takes the hits")
+    halves_round_up: bool = assumed(True, "Halved SP are totalled and rounded up, not down")
     contact: Kilometres = assumed(1, "Enemies that come this near each other halt")
+    fall_back: Kilometres = assumed(1, "A stand that falls back goes at least this far")
     combat_range: Kilometres = assumed(1.5, "A stand this near an enemy may join a combat")
     air_reach: Kilometres = assumed(3, "An air mission acts on stands this near its marker")
     work_reach: Kilometres = assumed(1.5, "Engineers work on a site this near them")
     longest_bridge: Kilometres = assumed(2, "The widest water that engineers can bridge")
+    bridge_width: Kilometres = assumed(0.4, "The width of the bridge that they build")
 
     rally: bool = assumed(True, "A retreating stand whose supply bars Transit may go Static")
     supply_block: Kilometres = assumed(1, "No supply route passes nearer than this to an enemy stand")
@@ -83,9 +81,12 @@ class HouseRules(Rules):
     street_log: Count = assumed(1, "LOG that a formation uses to fight under M or A in a built-up area")
     airlift_log: Count = assumed(1, "LOG that a transport aircraft brings to a logistic stand")
     recovery: Count = assumed(1, "SP that a medical or repair stand restores each night")
+    recovery_needs_supply: bool = assumed(True, "No stand that is Isolated or worse tends or is tended")
 
     recce_range: Kilometres = assumed(3, "A recce stand may study, or counter, a stand this near it")
     recce_attempts: Some = assumed(2, "Attempts that one stand may make in a turn")
+    regular_recce: Modifier = assumed(0, "The recce and counter-recce modifier for regular troops")
+    cautious_recce: bool = assumed(True, "Aggressiveness may be 0, besides the printed +1 to +3")
     scout_pays_for_8: bool = assumed(True, "On 8 or more the recce stand loses the SP, not the counter-recce stand")
     sp_error: Annotated[tuple[Error, ...], Field(min_length=6, max_length=6)] = assumed(
         (-1, -1, 0, 0, 1, 1), "The error in a report of SP ±1, for each face of a die"

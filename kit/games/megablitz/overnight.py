@@ -122,7 +122,7 @@ def _tending_faults(state: State, healer: Stand, patient: Stand) -> Iterator[Obj
     if patient.vehicles != (healer.role is Role.REPAIR):
         yield Objection("Recovery", "Medical stands recover infantry SP, and repair stands vehicle SP.")
     lines = trace(state, healer.side)
-    for stand in (healer, patient):
+    for stand in (healer, patient) if state.rules.recovery_needs_supply else ():
         if (supply := lines[stand.name].state) in (Supply.ISOLATED, *STARVED):
             yield Objection("Recovery", f"{stand.name} is {supply.title()}, and recovery needs supply (assumed).")
 

@@ -15,14 +15,13 @@ from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import Mission, Quality, Role, Side
 from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.state import State
-from kit.play.checked import Point, Title, checked, whole_number
+from kit.play.checked import NotASwitch, Point, Title, checked, whole_number
 from kit.play.dice import D6, Dice
 from kit.play.names import counted
 from kit.play.objections import Objection, impossible
 from kit.play.odds import Odds
 
-QUALITY = {Quality.VETERAN: 1, Quality.REGULAR: 0, Quality.TRAINED: -1, Quality.CONSCRIPT: -2, Quality.RAW: -3}
-AGGRESSIVENESS = range(4)
+QUALITY = {Quality.VETERAN: 1, Quality.TRAINED: -1, Quality.CONSCRIPT: -2, Quality.RAW: -3}
 
 
 class Finding(NamedTuple):
@@ -70,7 +69,7 @@ def modifiers(state: State, attempt: Attempt, earlier: tuple[Attempt, ...]) -> d
     scout, target = state.stand(attempt.scout), state.stand(attempt.target)
     hidden = bool(shapely.intersects_xy(state.ground.cover, *target.spot))
     every = {
-        scout.quality.value: QUALITY[scout.quality],
+        scout.quality.value: _quality(state, scout),
         "vision aids": 1 * scout.vision_aids,
         "aircraft": 1 * scout.flies,
         "aircraft over woods or a built-up area": -2 * (scout.flies and hidden),
@@ -81,8 +80,17 @@ def modifiers(state: State, attempt: Attempt, earlier: tuple[Attempt, ...]) -> d
     return {cause: value for cause, value in every.items() if value}
 
 
-def counter_modifier(stand: Stand) -> int:
-    return QUALITY[stand.quality] + stand.heavy
+def counter_modifier(state: State, stand: Stand) -> int:
+    return _quality(state, stand) + stand.heavy
+
+
+def _quality(state: State, stand: Stand) -> int:
+    return QUALITY.get(stand.quality, state.rules.regular_recce)
+
+
+def levels(state: State) -> range:
+    """The aggressiveness that an attempt may have."""
+    return range(0 if state.rules.cautious_recce else 1, 4)
 
 
 def announced(state: State) -> list[Attempt]:
@@ -113,7 +121,7 @@ class Recce(Deed):
 
     scout: Title
     target: Title
-    aggressiveness: Annotated[int, Field(ge=0, le=3)] = 1
+    aggressiveness: Annotated[int, NotASwitch, Field(ge=0, le=3)] = 1
 
     phases = (Phase.RECCE,)
 
@@ -121,7 +129,8 @@ class Recce(Deed):
         scout, target = state.own(self.scout), state.stand(self.target)
         if target.side is scout.side or not target.on_table:
             raise impossible("Reconnaissance", f"{target.name} is not an enemy stand on the table.")
-        return Attempt(state.turn, scout.marker, target.marker, self.aggressiveness)
+        # The odds may be asked in the set-up, before there are markers.
+        return Attempt(state.turn, scout.marker or scout.name, target.marker or target.name, self.aggressiveness)
 
     def faults(self, state: State) -> Iterator[Objection]:
         attempt, scout, target = self.attempt(state), state.stand(self.scout), state.stand(self.target)
@@ -129,6 +138,8 @@ class Recce(Deed):
             raise impossible("Reconnaissance", f"{scout.name} is neither on the table nor flying air recce.")
         if scout.role is not Role.RECCE and not scout.flies:
             yield Objection("Reconnaissance", f"{scout.name} is a {scout.role} stand, not a recce stand.")
+        if self.aggressiveness not in levels(state):
+            yield Objection("Reconnaissance", "An attempt's aggressiveness is from +1 to +3.")
         yield from too_far(state, "Reconnaissance", f"{target.name} is {{}} off", post[0], target.spot, post[1])
         if sum(each.scout == attempt.scout for each in announced(state)) >= (most := state.rules.recce_attempts):
             limit = counted(most, "attempt") + state.rules.note("recce_attempts")
@@ -186,7 +197,7 @@ def resolve_recce(state: State, dice: Dice) -> State:
 def _resolved(state: State, attempt: Attempt, earlier: tuple[Attempt, ...], dice: Dice) -> tuple[State, str]:
     """The state after one attempt, and the stand that it costs an SP, if any."""
     scout, target = state.stand(attempt.scout), state.stand(attempt.target)
-    counter = counter_modifier(state.stand(attempt.counter)) if attempt.counter else None
+    counter = counter_modifier(state, state.stand(attempt.counter)) if attempt.counter else None
     score = _score(dice, sum(modifiers(state, attempt, earlier).values()), counter, attempt.scout, attempt.counter)
     found = finding(score)
     state = state.told(lambda name: f"{name(scout)} scores {score} against {name(target)}.")

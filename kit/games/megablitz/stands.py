@@ -7,13 +7,13 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from kit.games.megablitz.ratings import AIRCRAFT, MOTORISED, Fate, Mobility, Order, Quality, Role, Side
-from kit.play.checked import Point, Title, checked
+from kit.play.checked import NotASwitch, Point, Title, checked
 from kit.play.names import fold
 from kit.play.objections import impossible
 
 MOST_STANDS = 5_000
 
-Points = Annotated[int, Field(ge=0, le=99)]
+Points = Annotated[int, NotASwitch, Field(ge=0, le=99)]
 
 
 @checked

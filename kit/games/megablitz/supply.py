@@ -28,6 +28,9 @@ class Line(NamedTuple):
     route: Route | None
 
     def __str__(self) -> str:
+        if self.state in STARVED:
+            nights = "a night" if self.state is Supply.CUT_OFF else "two nights or more"
+            return f"{self.state}: {nights} short of LOG or POL"
         if self.route:
             return f"{self.state}: {self.route.turns:.2f} turns from {self.depot}"
         return f"{self.state}: no route to {self.depot}" if self.depot else f"{self.state}: no logistic stand"

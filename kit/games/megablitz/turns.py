@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from kit.games.megablitz import air, combat, engineering, moves, ordering, overnight, recce
+from kit.games.megablitz import air, combat, engineering, marching, ordering, overnight, recce
 from kit.games.megablitz.deeds import Deed
 from kit.games.megablitz.mustering import marked
 from kit.games.megablitz.phases import Phase
@@ -48,16 +48,14 @@ ROUTINES = {
     Phase.SET_UP: Routine(),
     Phase.REVEAL: Routine(ordering.reveal_orders),
     Phase.MOVEMENT: Routine(waits=lambda state: any(each.order is not Order.STATIC for each in state.on_table())),
-    Phase.INTENTIONS: Routine(moves.find_disputes, lambda state: state.disputes, moves.make_moves),
+    Phase.INTENTIONS: Routine(marching.find_disputes, lambda state: state.disputes, marching.make_moves),
     Phase.MISSIONS: Routine(waits=air.at_base),
     Phase.COUNTER_AIR: Routine(
         waits=lambda state: _aircraft_ready(state, *(state.stand(each.aircraft).side.enemy for each in state.sorties))
     ),
     Phase.AIR_COMBAT: Routine(waits=air.dogfights),
     Phase.LANDINGS: Routine(waits=lambda state: air.pending(state, Mission.TRANSPORT)),
-    Phase.COMBAT: Routine(
-        waits=lambda state: combat.melees(state) or air.pending(state, *air.STRIKES) or air.dogfights(state)
-    ),
+    Phase.COMBAT: Routine(waits=lambda state: combat.melees(state) or air.strikes(state) or air.dogfights(state)),
     Phase.ENGINEERING: Routine(waits=engineering.under_way),
     Phase.CLOCK: Routine(_advance_clock),
     Phase.LOG: Routine(partial(overnight.consume, "log")),

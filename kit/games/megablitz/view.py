@@ -11,7 +11,8 @@ from kit.files.disk import FilePath, write_bytes
 from kit.games.megablitz import combat, recce, returns
 from kit.games.megablitz.deeds import Deed
 from kit.games.megablitz.drawing import battle_scene
-from kit.games.megablitz.moves import Move, pace, supply_warnings
+from kit.games.megablitz.marching import supply_warnings
+from kit.games.megablitz.moves import Move, pace
 from kit.games.megablitz.ordering import menus
 from kit.games.megablitz.ratings import Order, Side
 from kit.games.megablitz.reach import reach_of
@@ -113,7 +114,7 @@ class View(Pictured):
         """The exact chance of each finding at each aggressiveness, with any counter-recce's modifier."""
         calm = replace(recce.Recce(scout, target).attempt(self.state), aggressiveness=0)
         modifier = sum(recce.modifiers(self.state, calm, self.state.attempts).values())
-        rows = [(level, *recce.chances(modifier + level, counter).values()) for level in recce.AGGRESSIVENESS]
+        rows = [(level, *recce.chances(modifier + level, counter).values()) for level in recce.levels(self.state)]
         return _frame(("aggressiveness", *recce.HEADINGS), rows)
 
     def situation_report(self, path: FilePath | None = None) -> str:

@@ -50,6 +50,7 @@ def test_a_turn_and_a_night_from_the_umpires_desk():
     enter(desk, "SP lost", 1)
     press(desk, "Enter the strike")
     assert "Blue: 1 die under Static, unable to hit; 4 dice under Attack, hitting on 5+" in words(desk)
+    assert (find(desk, "Fight it").button_style, find(desk, "End the phase").button_style) == ("primary", "")
     enter(desk, "Blue's lead", "Chief")
     assert "Red: 2 dice under Static, unable to hit" in words(desk)
     enter(desk, "Blue's lead", "A")

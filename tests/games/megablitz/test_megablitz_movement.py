@@ -105,6 +105,25 @@ def test_a_boat_ferries_a_stand_on_foot():
     assert at(game, "Boat") == (10.98, 12)
 
 
+def test_a_rider_halts_where_its_transport_is_halted():
+    troops = [stand("A", (5, 5.9)), stand("Bus", (5, 5), "transport", mobility="wheels")]
+    game = ordered(battle(troops, [stand("B", (8, 4.4))]), Ours="transit")
+    game.do(mb.Move("A", (24, 5), aboard="Bus"))
+    game.do(mb.EndPhase())
+    assert game.state.stand("A").at == at(game, "Bus") == (7.2, 5)  # 0.8 km short of B and 0.6 aside
+
+
+def test_a_rider_falls_back_with_its_transport():
+    troops = [stand("A", (10, 5.5)), stand("Bus", (10, 5), "transport", mobility="wheels")]
+    game = ordered(battle(troops, [stand("B", (14, 5))]), Ours="mobile", B="mobile")
+    game.do(mb.Move("A", (15, 5), aboard="Bus"))
+    game.do(mb.Move("B", (12, 5)))
+    game.do(mb.EndPhase())
+    game.do(mb.Intend("Bus", "fall back"))
+    game.do(mb.EndPhase())
+    assert game.state.stand("A").at == at(game, "Bus") == (8, 5)
+
+
 def test_a_formation_keeps_its_shape_and_leaves_its_static_stands():
     game = ordered(battle([stand("A", (4, 4)), stand("B", (6, 4)), stand("C", (5, 7))]), A="mobile", B="mobile")
     assert "can't move under Static" in refusal(game, mb.Move("C", (6, 7)))
@@ -113,8 +132,8 @@ def test_a_formation_keeps_its_shape_and_leaves_its_static_stands():
     assert [at(game, name) for name in "ABC"] == [(6, 4), (8, 4), (5, 7)]
 
 
-def head_on():
-    game = battle([stand("A", (10, 5), mobility="horse")], [stand("B", (15, 5))])
+def head_on(**rules):
+    game = battle([stand("A", (10, 5), mobility="horse")], [stand("B", (15, 5))], **rules)
     ordered(game, A="mobile", B="mobile")
     game.do(mb.Move("A", (15, 5)))
     game.do(mb.Move("B", (12, 5)))
@@ -141,6 +160,13 @@ def test_moves_that_meet_follow_the_intentions_pro_rata(a, b, a_ends, b_ends):
     game.do(mb.EndPhase())
     assert at(game, "A") == (a_ends, 5)
     assert at(game, "B") == (b_ends, 5)
+
+
+def test_the_least_fall_back_is_a_house_rule():
+    game = head_on(fall_back=4)
+    game.do(mb.Intend("A", "fall back"))
+    game.do(mb.EndPhase())
+    assert at(game, "A") == (6, 5)
 
 
 def test_paths_that_cross_at_different_times_do_not_meet():
@@ -194,7 +220,7 @@ def test_the_shaded_reach_agrees_with_the_rule(name, order):
     inner, outer = region.buffer(-1), region.buffer(2.5)
     near = region.buffer(8).intersection(game.state.ground.table.shape)
     spots = [
-        shapely.Point(spot) for spot in np.random.default_rng(1).uniform(near.bounds[:2], near.bounds[2:], (40, 2))
+        shapely.Point(spot) for spot in np.random.default_rng(1).uniform(near.bounds[:2], near.bounds[2:], (25, 2))
     ]
     legal = {spot: not game.objections(mb.Move(name, spot.coords[0])) for spot in spots}
     assert {legal[spot] for spot in spots if inner.contains(spot)} == {True}

@@ -123,6 +123,14 @@ def test_medics_mend_infantry_and_workshops_vehicles_but_never_past_full_strengt
     assert [game.state.stand(each.name).sp for each in troops] == [3, 2, 3]
 
 
+@pytest.mark.parametrize(("needs_supply", "sp"), [(True, 2), (False, 3)])
+def test_recovery_needs_supply_unless_a_house_rule_says_not(needs_supply, sp):
+    troops = [stand("A", (6, 5), sp=2, lost=1), stand("Medics", (5, 6), "medical")]
+    game = nightfall(battle(troops, recovery_needs_supply=needs_supply))
+    game.skip_to("place new orders")
+    assert game.state.stand("A").sp == sp
+
+
 def test_orders_are_barred_by_supply_with_the_reason():
     game = battle([depot("D", (1, 5)), stand("A", (30, 5))])
     assert [order for order, why in game.view("blue").orders("A").items() if why] == ["mobile"]
@@ -145,8 +153,9 @@ def test_each_state_has_its_printed_colour_and_a_shape_of_its_own():
         for mark in scene.marks
         if mark.role.name[2:] in ("low", "isolated", "cut off", "spent")
     }
-    inks = {"low": "blue", "isolated": "violet", "cut off": "alert", "spent": "amber"}
+    inks = {"low": "blue", "isolated": "pink", "cut off": "alert", "spent": "yellow"}
     assert {name: mark.role.fill for name, mark in badges.items()} == inks
+    assert any(mark.tip.endswith("cut off: a night short of LOG or POL") for mark in scene.marks)
     assert len({len(mark.shape.exterior.coords) for mark in badges.values()}) == 4
     assert sum(mark.role.name == "supply route" and mark.shape.length > 0 for mark in scene.marks) == 3
 
@@ -155,6 +164,7 @@ def test_each_state_has_its_printed_colour_and_a_shape_of_its_own():
     ("make", "why"),
     [
         (lambda: stand("A", (1, 1), log=1), "no logistic stand"),
+        (lambda: stand("A", (1, 1), sp=True), "should be a number"),
         (lambda: stand("A", (1, 1), "fighter"), "waits at a base"),
         (lambda: battle([stand("A", (1, 1), depot="Nobody")]), "no logistic stand of its side"),
         (lambda: battle([stand("Red 1", (1, 1))]), "how a stand is known to its enemy"),

@@ -117,6 +117,12 @@ def test_supply_effects_on_combat():
                 mb.combat_odds(5, supply=supply)
 
 
+def test_halving_under_attack_orders_and_by_house_rule():
+    for supply in ("isolated", "spent"):
+        assert max(mb.combat_odds(5, "attack", "attack", supply=supply, attacking=False)) == 3
+    assert max(mb.combat_odds(5, supply="isolated", rules=mb.HouseRules(halves_round_up=False))) == 2
+
+
 @pytest.mark.parametrize("score", FINDINGS)
 def test_effects_of_reconnaissance(score):
     found = recce.finding(score)
@@ -129,8 +135,8 @@ def test_quality_and_heavy_recce_modifiers(quality):
     scout = stand("A", (5, 5), "recce", quality=quality)
     state = battle([scout], [stand("B", (7, 5))]).state
     assert sum(recce.modifiers(state, mb.Recce("A", "B", 0).attempt(state), ()).values()) == QUALITIES[quality]
-    assert recce.counter_modifier(scout) == QUALITIES[quality]
-    assert recce.counter_modifier(stand("H", quality=quality, heavy=True)) == QUALITIES[quality] + 1
+    assert recce.counter_modifier(state, scout) == QUALITIES[quality]
+    assert recce.counter_modifier(state, stand("H", quality=quality, heavy=True)) == QUALITIES[quality] + 1
 
 
 def test_the_other_recce_modifiers():
@@ -149,6 +155,11 @@ def test_the_other_recce_modifiers():
     assert [total("Plain", "Open", repeats=repeats) for repeats in (1, 2)] == [1, 2]
     game.do(mb.Weather(poor=True))
     assert total("Plain", "Open") == -1
+
+
+def test_recce_odds_may_be_asked_in_the_set_up():
+    odds = mb.example().view("umpire").recce_odds("Hussars", "Militia")
+    assert odds["order"].tolist() == [Fraction(4, 6), Fraction(5, 6), 1, 1]  # veterans, needing 4
 
 
 def test_recce_odds():

@@ -124,6 +124,12 @@ def test_the_starved_start_no_combat_and_the_spent_defend_at_half():
     assert [len(throw.faces) for throw in game.do(mb.Fight("A", "B"), override=True).throws] == [3, 3]
 
 
+def test_a_spent_defender_is_halved_whatever_its_order():
+    game = battle([stand("A", (10, 5)), depot("D", (5, 5))], [stand("B", (11, 5), sp=5, nights=2)])
+    view = ordered(game, A="attack", B="attack").view("umpire")
+    assert max(view.combat_odds(mb.Fight("A", "B"), by="red")) == 3
+
+
 def test_combat_needs_range_and_two_sides():
     game = clash()
     game.do(mb.EndPhase())
@@ -217,6 +223,20 @@ def test_a_discovered_order_is_placed_shown_and_binding_and_its_report_goes_stal
         game.skip_to("place new orders")
         stale += game.view("blue").reports["stale"].tolist()
     assert stale == [False, False, True]
+
+
+def test_house_rules_for_regular_and_cautious_recce():
+    game = scouting(regular_recce=1, cautious_recce=False)
+    assert "from +1 to +3" in refusal(game, mb.Recce("S", "B", 0))
+    odds = game.view("blue").recce_odds("S", "Red 1")["exact SP"]
+    assert odds.to_dict() == {1: Fraction(2, 6), 2: Fraction(3, 6), 3: Fraction(4, 6)}
+
+
+def test_bombers_with_nothing_in_reach_hold_nothing_up():
+    game = ordered(battle([stand("A", (5, 5)), stand("Bomber", role="level bomber")]))
+    game.do(mb.Fly("Bomber", "level bombing", (30, 20)))
+    game.do(mb.EndPhase())
+    assert game.state.phase == "place new orders"
 
 
 def test_only_recce_stands_in_range_may_try():

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
 from kit.games.megablitz import air
-from kit.games.megablitz.deeds import within
 from kit.games.megablitz.desks.aim import Aim
 from kit.games.megablitz.ratings import Mission, Role
 
@@ -18,6 +17,7 @@ def fill_missions(form: Form, desk: "BattleDesk") -> None:
     if not (ready := [stand.name for stand in air.at_base(state)]):
         form.say("There are no aircraft at base.")
         return
+    form.say("Send out any aircraft that are to fly this turn.")
     aircraft = state.stand(form.choice("Aircraft", ready))
     mission = form.choice("Mission", (each for each in air.MISSIONS[aircraft.role] if each is not Mission.COUNTER_AIR))
     cargoes = [stand.name for stand in air.cargoes(state, aircraft) if mission is Mission.TRANSPORT]
@@ -53,7 +53,7 @@ def fill_air_combat(form: Form, desk: "BattleDesk") -> None:
     form.say("The sheet gives no dice for this. Enter the SP that each loses.", "faint")
     losses = form.number(fighter.name, 0), form.number(target.name, 0)
     driven_off = form.tick(f"{target.name} turns back")
-    form.button("Enter the air combat", lambda: desk.do(air.AirCombat(fighter.name, *losses, driven_off)))
+    form.button("Enter the air combat", lambda: desk.do(air.AirCombat(fighter.name, *losses, driven_off)), primary=True)
 
 
 def fill_landings(form: Form, desk: "BattleDesk") -> None:
@@ -65,7 +65,7 @@ def fill_landings(form: Form, desk: "BattleDesk") -> None:
     form.say(f"{aircraft}, with {'LOG for ' * bool(cargo.at)}{cargo.name}", "strong")
     land = partial(air.Land, aircraft, losses=form.number("LOG lost" if cargo.at else "SP lost", 0))
     with form.row():
-        form.button("Land on the marker", lambda: desk.do(land()))
+        form.button("Land on the marker", lambda: desk.do(land()), primary=True)
         if not cargo.at:
             desk.aim_button(form, "Scatter", Aim(f"Click where {cargo.name} comes down.", land))
 
@@ -73,13 +73,10 @@ def fill_landings(form: Form, desk: "BattleDesk") -> None:
 def fill_strikes(form: Form, desk: "BattleDesk") -> None:
     """The first bombing or interdiction mission that has something to hit."""
     state = desk.known
-    targets = {
-        sortie: [each.name for each in enemies if within(state, sortie.at, each.spot, "air_reach")]
-        for sortie in air.pending(state, *air.STRIKES)
-        for enemies in [state.on_table(state.stand(sortie.aircraft).side.enemy)]
-    }
-    if sortie := next((sortie for sortie, names in targets.items() if names), None):
+    if strikes := air.strikes(state):
+        sortie = strikes[0][0]
+        targets = [enemy.name for each, enemy in strikes if each == sortie]
         aircraft = state.stand(sortie.aircraft)
         form.say(f"{aircraft.name} ({aircraft.sp} SP): {sortie.mission}", "strong")
-        target, losses = form.choice("Target", targets[sortie]), form.number("SP lost", 0)
-        form.button("Enter the strike", lambda: desk.do(air.Strike(aircraft.name, target, losses)))
+        target, losses = form.choice("Target", targets), form.number("SP lost", 0)
+        form.button("Enter the strike", lambda: desk.do(air.Strike(aircraft.name, target, losses)), primary=True)

@@ -36,14 +36,14 @@ def fill_combat(form: Form, desk: "BattleDesk") -> None:
         return
     fight = Fight(attackers, defenders)
     if desk.trusted:
-        desk.action_button(form, "Fight it", fight)
+        desk.action_button(form, "Fight it", fight, primary=True)
     for side in (stands[0].side for stands in fight.sides(state) if state.viewer.knows(stands[0].side)):
         volleys = fight.volleys(state, side)
         odds, hits = odds_of(volleys), range(1, MOST_HITS_SHOWN + 1)
         form.say(f"{side.title()}: {'; '.join(map(str, volleys))}.")
         if any(odds):
             chances = [f"{float(odds.chance(least.__le__)):.0%}" for least in hits]
-            form.table([[f"{float(odds.mean()):.1f}", *chances]], ["Hits", *(f"{least}+" for least in hits)])
+            form.table([[f"{float(odds.mean()):.1f}", *chances]], ["Mean hits", *(f"{least}+" for least in hits)])
     form.say("The scores to hit are from a play aid, not the rule sheet. See Rules.", "faint")
 
 

@@ -8,7 +8,8 @@ from kit.desk.form import Form
 from kit.games.megablitz.deeds import within
 from kit.games.megablitz.desks.aim import Aim
 from kit.games.megablitz.engineering import Task
-from kit.games.megablitz.moves import Intend, Move, opponents, pace
+from kit.games.megablitz.marching import Intend, opponents
+from kit.games.megablitz.moves import Move, pace
 from kit.games.megablitz.mustering import Deploy
 from kit.games.megablitz.ordering import PlaceOrder, awaiting, menus, standing_order
 from kit.games.megablitz.phases import Phase
@@ -74,6 +75,9 @@ def fill_orders(form: Form, desk: "BattleDesk") -> None:
 
     form.table(((name, next_orders(name)) for name in formations), ("Formation", "Next turn"))
     form.say("Click a stand to order it alone. One with no new order keeps its old one, if it may.", "faint")
+    form.say("Under a token, 4 S→A is 4 SP, Static now and Attack next.", "faint")
+    if desk.trusted:
+        form.say("For secret orders, press Curtain and pass the laptop.", "faint")
 
 
 def fill_movement(form: Form, desk: "BattleDesk") -> None:

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
+from kit.games.megablitz import air
 from kit.games.megablitz.desks import air_panel, combat_panel, night_panel, orders_panel, recce_panel
 from kit.games.megablitz.phases import Phase
+from kit.games.megablitz.ratings import Mission
 from kit.games.megablitz.turns import EndPhase
 
 if TYPE_CHECKING:
@@ -49,10 +51,20 @@ def fill_play(form: Form, desk: "BattleDesk") -> None:
     form.heading(state.caption)
     form.say(f"{desk.viewer.title()}'s view · {state.date}" + " · poor weather" * state.poor_weather, "faint")
     if desk.trusted:
-        desk.action_button(form, ENDINGS.get(state.phase, "End the phase"), EndPhase(), primary=True)
+        desk.action_button(form, ENDINGS.get(state.phase, "End the phase"), EndPhase(), primary=not _unsettled(desk))
     else:
         form.button("Done: draw the curtain", desk.draw_curtain, primary=True)
     if panel := (FOR_THE_SIDES | FOR_THE_UMPIRE if desk.trusted else FOR_THE_SIDES).get(state.phase):
         panel(form, desk)
     else:
         form.say("This phase is the umpire's.")
+
+
+def _unsettled(desk: "BattleDesk") -> bool:
+    """Whether the umpire has a result to enter, so that ending the phase is not the next step."""
+    state = desk.known
+    if state.phase is Phase.COMBAT:
+        return bool(desk.view.combats or air.dogfights(state) or air.strikes(state))
+    if state.phase is Phase.LANDINGS:
+        return bool(air.pending(state, Mission.TRANSPORT))
+    return state.phase is Phase.AIR_COMBAT and bool(air.dogfights(state))

@@ -22,6 +22,7 @@ def fill_recce(form: Form, desk: "BattleDesk") -> None:
     scouts = {each.name: targets for each in able if (targets := recce.in_view(state, each))}
     if not scouts:
         form.say(f"No recce stand has an enemy within {state.rules.recce_range:g} km{state.rules.note('recce_range')}.")
+        form.say("This step waits whenever enemies are near, so as not to betray which stands are recce.", "faint")
         return
     scout = form.choice("Recce", scouts)
     target = form.choice(
@@ -31,11 +32,11 @@ def fill_recce(form: Form, desk: "BattleDesk") -> None:
     modifiers = recce.modifiers(state, attempt, state.attempts)
     form.say("Announce it, with this aggressiveness:", "faint")
     with form.row():
-        for level in recce.AGGRESSIVENESS:
+        for level in recce.levels(state):
             desk.action_button(form, f"+{level}", Recce(scout, target, level))
     counter = None if state.stand(scout).flies else COUNTERS[form.choice("Odds", COUNTERS)]
-    odds = (recce.chances(sum(modifiers.values()) + level, counter) for level in recce.AGGRESSIVENESS)
-    form.table(([f"+{level}", *(f"{float(p):.0%}" for p in row.values())] for level, row in enumerate(odds)), COLUMNS)
+    odds = {level: recce.chances(sum(modifiers.values()) + level, counter) for level in recce.levels(state)}
+    form.table(([f"+{level}", *(f"{float(p):.0%}" for p in row.values())] for level, row in odds.items()), COLUMNS)
     form.say(f"Modifiers: {listed(f'{value:+} {cause}' for cause, value in modifiers.items()) or 'none'}.", "faint")
 
 
@@ -48,5 +49,5 @@ def fill_counter_recce(form: Form, desk: "BattleDesk") -> None:
     legal = [offer for offer in offers if not desk.view.objections(offer)]
     form.say("A counter-recce's die comes off the scout's score." if legal else "No more counter-recce is possible.")
     for offer in legal:
-        modifier = recce.counter_modifier(state.stand(offer.stand))
+        modifier = recce.counter_modifier(state, state.stand(offer.stand))
         desk.action_button(form, f"{offer.stand} counters {offer.scout}, at {modifier:+}", offer)
