@@ -74,7 +74,7 @@ def main(arguments: list[str]) -> int:
     except OSError as error:
         sys.exit(f"The install stopped: {error}. Put this folder somewhere that you can write to.")
     if testing:
-        return run("pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:])
+        return run("pytest", "--numprocesses=2", *arguments[1:])
     return run("kit", "lab", *arguments)
 
 

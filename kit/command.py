@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from kit.files.shipped import FOLDERS, shipped
+from kit.files.shipped import FOLDERS, PACKAGE, shipped
 
 START = "notebooks/start.ipynb"
 
@@ -28,6 +28,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             file=sys.stderr,
         )
         return 1
+    # This turns off Jupyter's offer of news, which would lie over the dice tray.
+    configs = [str(PACKAGE / "jupyter"), os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, configs))
     from jupyterlab.labapp import main as lab
 
     lab(argv=lab_arguments(for_jupyter))

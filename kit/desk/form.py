@@ -150,7 +150,7 @@ class Form(ipywidgets.VBox):
 
     def empty(self) -> None:
         """Close every widget, for those that are kept out of sight still hold what they last showed."""
-        self.children = ()
+        self.children = []
         while self._kept:
             self._forget(self._kept.popitem()[1])
 

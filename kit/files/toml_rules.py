@@ -20,6 +20,8 @@ def read_rules(kind: type[R], path: FilePath) -> R:
 
 
 def rules_from_bytes(kind: type[R], content: bytes, name: str) -> R:
+    if not decode(content).strip():
+        raise BadFile(f"{name}: the file is empty. Each line should read like: adjacent = 0.25")
     try:
         return kind(**_parse(decode(content)))
     except tomllib.TOMLDecodeError as error:

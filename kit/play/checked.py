@@ -2,6 +2,8 @@
 
 import dataclasses
 import functools
+import re
+import unicodedata
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
 import pydantic
@@ -18,7 +20,8 @@ MOST_FAULTS = 10
 
 
 def _one_line(text: str) -> str:
-    words = " ".join(text.split())
+    # Control characters can't be drawn or saved, and an accent has two spellings that look the same.
+    words = " ".join(re.sub("[\\x00-\\x1f\\x7f\\ud800-\\udfff]", " ", unicodedata.normalize("NFC", text)).split())
     if not words:
         raise impossible("Names", "A name is empty. Type at least one letter.")
     if len(words) > LONGEST_NAME:
@@ -89,3 +92,10 @@ def whole_number(value: Any, what: str, least: int = 0, most: int | None = None)
         bounds = f"{least} or more" if most is None else f"from {least} to {most}"
         raise impossible(what.capitalize(), f"{value!r:.40} won't do; give a whole number {bounds}.")
     return int(value)
+
+
+def instance(value: Any, kind: type[T], what: str) -> T:
+    """A function's argument, provided that it is of the right class."""
+    if not isinstance(value, kind):
+        raise impossible("Arguments", f"{what.capitalize()} should be a {kind.__name__}, and is {value!r:.60}.")
+    return value

@@ -1,6 +1,7 @@
 """Names as players type them: in any letter case, with the nearest right one suggested."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from enum import StrEnum
@@ -20,7 +21,7 @@ def fold(name: str) -> str:
     >>> fold("  Half_Tracked ") == fold("half-tracked")
     True
     """
-    return re.sub(r"[\s_-]+", " ", name.casefold()).strip()
+    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip()
 
 
 def choose(word: object, options: Collection[str], what: str) -> str:

@@ -31,9 +31,7 @@ def serving(folder, command=(sys.executable, "-m", "kit")):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     home, token = Path(folder, ".jupyter"), secrets.token_hex(8)
-    settings = home / "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
-    settings.parent.mkdir(parents=True, exist_ok=True)
-    settings.write_text(json.dumps({"fetchNews": "false"}))
+    home.mkdir(exist_ok=True)
     folders = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"], str(home))
     with (home / "log").open("w") as log:
         server = subprocess.Popen(

@@ -91,6 +91,7 @@ def test_a_mission_from_set_up_to_score(lab):
 def test_solo_turns_survive_a_kernel_restart(lab):
     desk = lab.open("start.ipynb")
     assert desk.desk.bounding_box()["height"] < 640
+    expect(lab.page.get_by_text("Jupyter news")).to_have_count(0)
     desk.press("Set up all for me")
     desk.choose("Zerzura plays", "the defender")
     desk.press("Hint")

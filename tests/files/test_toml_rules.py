@@ -51,6 +51,7 @@ def test_one_part_of_a_row_keeps_the_others():
     [
         ("adjacant = 1", "Did you mean 'adjacent'"),
         ("adjacent = 0,5", "line 1"),
+        ("\n", "is empty"),
         ("adjacent = true", "should be a number"),
         ("adjacent = nan", "finite"),
         ("adjacent = 1\nAdjacent = 2", "Two house rules"),

@@ -61,3 +61,8 @@ def test_the_long_sides_of_a_horseshoe_are_its_inside_and_outside(caps):
     assert [
         side.interpolate(0.5, normalized=True).distance(shapely.Point(0, 0)) for side in (outer, inner)
     ] == pytest.approx([11, 9], abs=0.05)
+
+
+def test_a_name_has_one_spelling_and_no_control_characters():
+    table = kit.Table(9, 9, pieces=[kit.Piece("Co\N{COMBINING CIRCUMFLEX ACCENT}te\n112\0", "hill", BOX)])
+    assert table["côte 112"].name == "Côte 112"

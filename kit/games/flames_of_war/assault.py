@@ -8,8 +8,10 @@ import shapely
 
 from kit.games.flames_of_war import movement, routes
 from kit.games.flames_of_war.battle import B, Battle, Phase
+from kit.games.flames_of_war.gunnery import Gunnery, fire
+from kit.games.flames_of_war.movement import Route
 from kit.games.flames_of_war.ratings import Arm, Going, Weapon
-from kit.games.flames_of_war.shooting import fire, toll, volleys
+from kit.games.flames_of_war.shooting import toll
 from kit.games.flames_of_war.troops import Fate, Progress, Stand
 from kit.play.actions import Action
 from kit.play.checked import checked
@@ -31,17 +33,18 @@ def _unbarred(battle: Battle, stand: Stand, path: paths.Path) -> bool:
     return all(zone.going(stand.team) is not Going.IMPASSABLE for _, zone in movement.crossings(battle, stand, path))
 
 
-def _charged(battle: Battle, stand: Stand, targets: Sequence[Stand]) -> Stand | None:
-    """The team in contact with the nearest enemy that it can charge, if there is one."""
-    reach = battle.rules.charge_range * battle.inch + TOLERANCE
+def _charge_route(battle: Battle, stand: Stand, targets: Sequence[Stand]) -> Route | None:
+    """The way into contact with the nearest enemy that a team can charge, if there is one."""
+    if stand.hindrance or stand.progress.doubled:
+        return None
     for target in sorted(targets, key=lambda each: dist(each.at, stand.at)):
-        if _gap(battle, stand, [target]) <= CONTACT * battle.inch:
-            return stand
-        if _gap(battle, stand, [target]) <= reach:
+        if (gap := _gap(battle, stand, [target])) <= CONTACT * battle.inch:
+            return movement.along(stand, (stand.at,))
+        if gap <= battle.rules.charge_range * battle.inch + TOLERANCE:
             route = routes.up_to(battle, stand, target.at)
-            there = movement.arrived(stand, route)
-            if _unbarred(battle, stand, route.path) and _gap(battle, there, [target]) <= CONTACT * battle.inch:
-                return replace(there, dug_in=False)
+            touching = _gap(battle, movement.arrived(stand, route), [target]) <= CONTACT * battle.inch
+            if touching and _unbarred(battle, stand, route.path):
+                return route
     return None
 
 
@@ -55,16 +58,17 @@ def _strike(battle: B, strikers: Sequence[Stand], platoon: str, dice: Dice) -> B
     return battle
 
 
-def _broken_off(battle: Battle, stand: Stand, enemies: Sequence[Stand]) -> Stand:
-    """The team a full move away from the enemy, or destroyed if it can't get clear of them."""
+def _break_off(battle: B, stand: Stand, enemies: Sequence[Stand], dice: Dice) -> B:
+    """A team makes a full move away from the enemy, and is destroyed if that doesn't get it clear of them."""
     clear = battle.rules.charge_range * battle.inch
     away, fresh = heading(middle(each.at for each in enemies), stand.at), replace(stand, progress=Progress())
     for swerve in () if stand.bogged or stand.bailed_out else SWERVES:
         route = routes.fleeing(battle, fresh, carried((1, 0), turn=away + swerve))
-        there = replace(movement.arrived(stand, route), dug_in=False)
-        if _unbarred(battle, stand, route.path) and _gap(battle, there, enemies) > clear:
-            return there
-    return stand if _gap(battle, stand, enemies) > clear else replace(stand, fate=Fate.DESTROYED)
+        if _unbarred(battle, stand, route.path) and _gap(battle, movement.arrived(stand, route), enemies) > clear:
+            battle = movement.travel(battle, fresh, route, False, dice)
+            break
+    stand = battle.stand(stand.name)
+    return battle if _gap(battle, stand, enemies) > clear else battle.with_stands([replace(stand, fate=Fate.DESTROYED)])
 
 
 @checked
@@ -81,18 +85,20 @@ class Assault(Action[Battle]):
             raise impossible("Assault", f"{self.target} is on the same side. Pick an enemy.")
         return Assault(mine.platoon, theirs.platoon)
 
-    def _charge(self, state: B) -> tuple[B, list[str]]:
+    def _charge(self, state: B, dice: Dice) -> tuple[B, list[str]]:
+        """The battle after the charge, with its bogging and mines, and the teams that got to the enemy."""
         names = []
         for stand in state.members(self.platoon):
-            able = not (stand.hindrance or stand.progress.doubled)
-            if able and (there := _charged(state, stand, state.members(self.target))):
-                progress = replace(stand.progress, origin=stand.progress.origin or stand.at, spent="assaulted")
-                state = state.with_stands([replace(there, progress=progress)])
-                names.append(stand.name)
+            if route := _charge_route(state, stand, state.members(self.target)):
+                state = movement.travel(state, stand, route, False, dice)
+                there = state.stand(stand.name)
+                if there.on_table and not there.hindrance:
+                    state = state.with_stands([there.spending("assaulted")])
+                    names.append(stand.name)
         return state, names
 
     def objections(self, state: Battle) -> Iterator[Objection]:
-        if not self._charge(state)[1]:
+        if not any(_charge_route(state, each, state.members(self.target)) for each in state.members(self.platoon)):
             mine, theirs = (
                 shapely.union_all([state.base(s) for s in state.members(n)]) for n in (self.platoon, self.target)
             )
@@ -106,11 +112,11 @@ class Assault(Action[Battle]):
             yield Objection("Assault", f"{self.platoon} is pinned down, so it can't charge (assumed).")
 
     def apply(self, state: B, dice: Dice) -> B:
-        start, (state, chargers) = state, self._charge(state)
+        start, (state, chargers) = state, self._charge(state, dice)
         armed = (each for each in state.members(self.target) if each.team.armament is not Weapon.NONE)
         firers = [each for each in armed if not (each.bogged or each.bailed_out)]
         state, hits = fire(
-            state, volleys(state, firers, [state.stand(name) for name in chargers], full_rate=True), dice
+            state, Gunnery().volleys(state, firers, [state.stand(name) for name in chargers], full_rate=True), dice
         )
         left = [state.stand(name) for name in chargers if state.stand(name).on_table]
         if hits >= state.rules.hits_to_pin:
@@ -122,7 +128,7 @@ class Assault(Action[Battle]):
         if state.motivation_test(state.command(self.target).platoon, self.target, "strike back", dice):
             return _strike(state, defenders, self.platoon, dice)
         for stand in defenders:
-            state = state.with_stands([_broken_off(state, stand, left)])
+            state = _break_off(state, stand, left, dice)
         return state
 
     def describe(self, before: Battle, after: Battle) -> str:

@@ -18,9 +18,9 @@ from kit.games.flames_of_war.ground import KINDS, Findings, Ground, ground_of
 from kit.games.flames_of_war.hazards import Finding, findings_of
 from kit.games.flames_of_war.measures import inch
 from kit.games.flames_of_war.ratings import Base, Side
-from kit.games.flames_of_war.troops import Command, Fate, Stand, base_shape
+from kit.games.flames_of_war.troops import Command, Fate, Progress, Stand, base_shape
 from kit.play.actions import changed
-from kit.play.checked import Point, checked
+from kit.play.checked import Point, checked, instance
 from kit.play.dice import Dice
 from kit.play.names import Name, choose, listed
 from kit.play.objections import Illegal, impossible
@@ -78,7 +78,7 @@ class Battle:
 
     def spot(self, point: Point) -> Point:
         """A function's argument as a point on the table."""
-        x, y = _Spot(point).point
+        x, y = Place(point.coords[0] if isinstance(point, shapely.Point) and point else point).point
         if overhangs := list(self.table.overhangs(f"({x:g}, {y:g})", shapely.Point(x, y))):
             raise Illegal(*overhangs)
         return x, y
@@ -171,6 +171,12 @@ class Battle:
         newer = {command.name: command for command in commands}
         return changed(self, commands=tuple((self._commands | newer).values()))
 
+    def new_turn(self, turn: int, side: Side) -> Self:
+        """The battle as a side takes up its turn, with what it did in its last one forgotten."""
+        stands = tuple(changed(each, progress=Progress()) if each.side is side else each for each in self.stands)
+        commands = tuple(replace(c, hits=0, sighting=None) if c.hits or c.sighting else c for c in self.commands)
+        return changed(self, turn=turn, side=side, stands=stands, commands=commands)
+
     def pinning(self, platoon: str) -> Self:
         return self.with_commands([replace(self.command(platoon), pinned=True)])
 
@@ -184,15 +190,13 @@ def _sizes(footprints: tuple[Footprint, ...], unit: Unit) -> dict[Base, tuple[fl
 
 
 @checked
-class _Spot:
+class Place:
     point: Point
 
 
 def bare_battle(table: Table, findings: Mapping[str, str] | None = None, rules: CoreRules | None = None) -> Battle:
     """A table with no troops, for questions about its ground. `findings` gives any hazards' results."""
-    if not isinstance(table, Table):
-        raise impossible("Table", f"{table!r:.60} is not a table. Give a kit.Table.")
-    for piece in terrain_of(table):
+    for piece in terrain_of(instance(table, Table, "the table")):
         choose(piece.kind, KINDS, "kind of terrain")
     pieces = [(table[name], result) for name, result in (findings or {}).items()]
     known = tuple((p.name, Finding(choose(result, findings_of(p.kind), f"{p.kind} result"))) for p, result in pieces)

@@ -168,7 +168,7 @@ def _zones(piece: Piece, finding: Finding | None, table: Table, rules: CoreRules
     elif kind not in HAZARDS:
         key = key_for("terrain", kind)
         lie: Lie = getattr(rules, key)
-        shape = piece.shape.difference(_roads(table)) if lie.going.is_rough and kind != "road" else piece.shape
+        shape = piece.shape.difference(_roads(table)) if kind not in ("road", "building") else piece.shape
         yield Zone(piece, piece.name, shape, lie, ON_FOOT if kind == "building" else None, note=rules.note(key))
     elif finding is None:
         yield Zone(piece, piece.name, piece.shape, Lie(Going.IMPASSABLE), uncharted=True)

@@ -60,3 +60,24 @@ def recover(battle: B, dice: Dice) -> B:
             stand = replace(stand, bogged=False)
         battle = battle.with_stands([stand])
     return battle
+
+
+def recoveries_due(battle: Battle) -> list[str]:
+    due = [f"rallying {platoon.name}" for platoon in pinned_platoons(battle)]
+    return due + [f"freeing {stand.name}" for stand in stuck_teams(battle)]
+
+
+def recovery_news(before: Battle, after: Battle) -> list[str]:
+    pinned, stuck = pinned_platoons(before), stuck_teams(before)
+    news = [f"{each.name} {'stays pinned down' if after.command(each.name).pinned else 'rallies'}." for each in pinned]
+    return news + [f"{stand.name} {after.stand(stand.name).hindrance or 'is free'}." for stand in stuck]
+
+
+def rout_news(before: Battle, after: Battle) -> str:
+    gone = [each.name for each in before.commands if before.members(each.name) and not after.members(each.name)]
+    return "".join(f" {name} fails its morale and is removed." for name in gone)
+
+
+def scattered(battle: B) -> B:
+    """The battle once the side whose turn it is has failed its Company Morale Check."""
+    return battle.with_stands(replace(stand, fate=Fate.SCATTERED) for stand in battle.on_table(battle.side))

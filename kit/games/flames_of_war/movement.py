@@ -131,6 +131,11 @@ def route_objections(battle: Battle, stand: Stand, route: Route, double: bool) -
         yield Objection("Movement", f"{measured}; {ground}{when} it has {show(limit)}{note}.", line)
     if doubled:
         yield from _double_objections(battle, stand, route, going)
+    if doubled or route.leaves:
+        platoon = battle.members(stand.platoon, None)
+        leaving = route.leaves or any(each.fate is Fate.ESCAPED and each.moved for each in platoon)
+        if leaving and (doubled or any(each.progress.doubled for each in platoon)):
+            yield Objection("Escape", f"{stand.platoon} can't escape in a turn in which it moves At the Double.", line)
 
 
 def double_bars(battle: Battle, stand: Stand, going: Going) -> Iterator[str]:
@@ -153,8 +158,6 @@ def _double_objections(battle: Battle, stand: Stand, route: Route, going: Going)
         measured = f"{stand.name} would pass {battle.show(nearest, limit)} from the enemy"
         needed = f"it must keep more than {battle.show(limit)} away{rules.note('double_clearance')}"
         yield Objection("At the Double", f"{measured}; {needed}.", line)
-    if route.leaves:
-        yield Objection("Escape", f"{stand.name} can't escape in a turn in which it moves At the Double.", line)
 
 
 def _nearest_enemy(battle: Battle, stand: Stand, path: Path) -> float | None:

@@ -161,3 +161,9 @@ def test_a_forts_door_is_shut_against_the_enemy_of_its_garrison(team, held, ente
     assert (causes(raid, chart.Move("A", (33, 24))) == "") == enters
     if enters:
         assert len(raid.do(chart.Move("A", (33, 24)), dice=[6] * held).throws) == held
+
+
+@pytest.mark.parametrize("kind", ["hill", "crops", "wood"])
+def test_a_road_is_a_road_whatever_it_runs_through(kind):
+    raid = raid_with({"A": (JEEP, (10, 24))}, piece(kind, 12, 10, 40, 40), piece("road", 0, 23, 72, 25))
+    assert raid.do(chart.Move("A", (26, 24))).throws == ()

@@ -153,3 +153,11 @@ def test_five_hits_stop_an_assault_and_four_inches_is_its_reach():
     raid.do(chart.Assault("A", "Z"), dice=[6] * 5 + [1] + [6] * 5)
     assert (raid.state.stand("A").at, raid.state.command("A").pinned) == ((10, 24), True)
     assert 'is 4.1" off' in causes(brawl(gap=4.1 + 32 / 25.4), chart.Assault("A", "Z"))
+
+
+def test_a_charge_must_cross_the_mines():
+    wrecks = piece("wreckage", 12, 20, 20, 28, name="It")
+    troops = {"A": (RIFLES, (10, 24)), "B": (JEEP, (3, 3)), "Z": (RIFLES, (15, 24))}
+    raid = raid_with(troops, wrecks, found={"It": "minefield and wreckage"}, phase=Phase.ASSAULT)
+    raid.do(chart.Assault("A", "Z"), dice=[1, 1])
+    assert [raid.state.stand(name).fate for name in "AZ"] == ["destroyed", "on the table"]

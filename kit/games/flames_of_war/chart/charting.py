@@ -63,9 +63,10 @@ def charting_objections(state: State, stand: Stand, hazard: str) -> Iterator[Obj
 
 
 def surveyors(state: State, hazard: str, by: str | None = None) -> list[Stand]:
-    """The raiders that may try to chart a hazard now."""
-    teams = state.own_teams(by) if by else state.on_table(Side.ATTACKER)
-    near = (stand for stand in teams if is_adjacent(state, stand, hazard))
+    """The raiders that may try to chart a hazard now: all, one team, or a platoon and those with it."""
+    near = [stand for stand in state.on_table(Side.ATTACKER) if is_adjacent(state, stand, hazard)]
+    if by:
+        near = [stand for stand in near if by in (stand.name, stand.platoon, charts_for(state, stand))]
     return [stand for stand in near if not any(charting_objections(state, stand, hazard))]
 
 
@@ -77,7 +78,11 @@ def attempt(rules: HouseRules, skill: Skill, team: str, hazard: str, kind: str, 
 
 def discovered(state: State, hazard: str, dice: Dice, finding: Finding | None = None) -> State:
     """The state with a hazard's result known, and any villagers up in arms."""
-    state = revealed(state, hazard, dice, finding)
+    return up_in_arms(revealed(state, hazard, dice, finding), hazard, dice)
+
+
+def up_in_arms(state: State, hazard: str, dice: Dice) -> State:
+    """Angry Villagers: the state with those of a hostile or friendly village on the table."""
     finding = state.finding(hazard)
     if finding not in VILLAGERS_JOIN:
         return state

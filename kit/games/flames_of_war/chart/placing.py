@@ -15,7 +15,7 @@ from kit.games.flames_of_war.hazards import HAZARDS, Finding, Hazard, findings_o
 from kit.games.flames_of_war.measures import inch
 from kit.games.flames_of_war.ratings import Side
 from kit.play.actions import Action
-from kit.play.checked import Number, Point, checked
+from kit.play.checked import Number, Point, checked, instance
 from kit.play.dice import Dice
 from kit.play.names import choose, require_unique
 from kit.play.objections import Illegal, Objection, impossible
@@ -34,6 +34,7 @@ def check_hazard(table: Table, piece: Piece, rules: HouseRules | None = None) ->
     >>> check_hazard(Table(72, 48), Piece("Bir Hakim", "oasis", shapely.box(30, 36, 36, 41.5)))
     [Objection(rule='Placing hazards', message='Bir Hakim is 6.5" from the north edge; hazards need 8".')]
     """
+    table, piece = instance(table, Table, "the first argument"), instance(piece, Piece, "the second argument")
     others = table.without(piece.name) if piece in table.pieces else table
     try:
         piece = replace(piece, kind=Hazard(piece.kind))

@@ -45,13 +45,17 @@ def next_action(state: State, luck: random.Random) -> Action[State]:
 
 
 def _trimming(state: State, luck: random.Random) -> planning.Muster | None:
-    """Leave a platoon behind, if a force is over its points."""
+    """If a force is over its points, as many of its platoons as it can afford, and then Independent teams."""
     for side in Side:
-        force = state.force(side)
-        if force.points > planning.points_allowed(state, side) and len(force.platoons) > 1:
-            left = luck.choice([platoon for platoon in force.platoons if platoon.points])
-            kept = tuple(platoon for platoon in force.platoons if platoon is not left)
-            return planning.Muster(1 if force is state.forces[0] else 2, replace(force, platoons=kept))
+        force, purse, kept = state.force(side), planning.points_allowed(state, side), []
+        if force.points > purse:
+            for platoon in sorted(force.platoons, key=lambda each: (each.independent, luck.random())):
+                if platoon.points <= purse:
+                    purse -= platoon.points
+                    kept.append(platoon)
+            if side is Side.DEFENDER or not all(each.independent for each in kept):
+                platoons = tuple(each for each in force.platoons if each in kept)
+                return planning.Muster(1 if force is state.forces[0] else 2, replace(force, platoons=platoons))
     return None
 
 

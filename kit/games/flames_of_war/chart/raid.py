@@ -58,14 +58,15 @@ class Briefing:
         if len(hazards) > placing.MISSION_HAZARDS:
             raise impossible("Placing hazards", f"The mission has six hazards, and {len(hazards)} are named.")
         if self.hazards is None:
-            hazards = tuple(present[: placing.MISSION_HAZARDS])
+            legal_first = sorted(present, key=lambda name: bool(placing.check_hazard(table, table[name], self.rules)))
+            hazards = tuple(name for name in present if name in legal_first[: placing.MISSION_HAZARDS])
         return State(table=table, forces=self.forces, rules=self.rules, hazards=hazards)
 
 
 class Raid(Game[State], Pictured):
     """The mission, from set-up to score, between two forces on a table.
 
-    The table's first six hazards are the mission's, unless `hazards` names others; any more are spares.
+    The table's first six legal hazards are the mission's, unless `hazards` names others; the rest are spares.
     """
 
     kind = "flames_of_war.chart"

@@ -11,7 +11,7 @@ from kit.games.flames_of_war.chart.house_rules import HouseRules
 from kit.games.flames_of_war.forces import Force
 from kit.games.flames_of_war.hazards import EFFECTS, Finding
 from kit.games.flames_of_war.ratings import Side
-from kit.games.flames_of_war.troops import Fate, Stand
+from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import STRICTURES
 from kit.play.names import Name, listed
 from kit.play.objections import impossible
@@ -40,11 +40,10 @@ class TimeOfDay(Name):
 @with_config(STRICTURES)
 @dataclass(frozen=True)
 class Survey:
-    """A platoon's charting of a hazard, which is `reported` once one of its teams escapes with the news."""
+    """A platoon's charting of a hazard, which scores if one of its teams escapes."""
 
     hazard: str
     platoon: str
-    reported: bool = False
 
 
 @with_config(STRICTURES)
@@ -96,11 +95,7 @@ class State(Battle):
             raise impossible("Out of turn", f"{deed} happens in the set-up, at {when}. The game is at: {self.moment}.")
 
     def with_stands(self, stands: Iterable[Stand]) -> Self:
-        """Also, an escaping team reports its platoon's surveys, and the last raider off ends the battle."""
-        stands = list(stands)
+        """Also, the last raider off the table ends the battle."""
         state = super().with_stands(stands)
-        if away := {stand.platoon for stand in stands if stand.fate is Fate.ESCAPED}:
-            surveys = tuple(replace(each, reported=True) if each.platoon in away else each for each in self.surveys)
-            state = replace(state, surveys=surveys)
         raiders = (stand for stand in state.on_table(Side.ATTACKER) if not state.platoon_of(stand).independent)
         return replace(state, phase=Phase.OVER) if state.phase in IN_PLAY and not any(raiders) else state

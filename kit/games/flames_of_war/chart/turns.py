@@ -6,12 +6,12 @@ from dataclasses import replace
 from kit.games.flames_of_war import morale
 from kit.games.flames_of_war.battle import IN_PLAY, Phase
 from kit.games.flames_of_war.chart import deploying, placing, planning, reserves
+from kit.games.flames_of_war.chart.charting import up_in_arms
 from kit.games.flames_of_war.chart.light import light_changes, light_dice
 from kit.games.flames_of_war.chart.state import Stage, State, TimeOfDay
 from kit.games.flames_of_war.command_distance import command_objections
 from kit.games.flames_of_war.forces import Platoon
 from kit.games.flames_of_war.ratings import Side
-from kit.games.flames_of_war.troops import Fate, Progress
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
@@ -32,15 +32,12 @@ def rolls_due(state: State) -> list[str]:
     due = [f"{state.time_of_day} ({counted(light, 'die', 'dice')})"] * bool(light)
     due += ["company morale"] * bool(company_check(state))
     due += [f"reserves ({counted(dice, 'die', 'dice')})"] * bool(dice)
-    due += [f"rallying {platoon.name}" for platoon in morale.pinned_platoons(state)]
-    return due + [f"freeing {stand.name}" for stand in morale.stuck_teams(state)]
+    return due + morale.recoveries_due(state)
 
 
 def _begun(state: State, turn: int, side: Side) -> State:
     """The start of a side's turn. A Starting step with nothing to roll passes by itself."""
-    stands = tuple(replace(each, progress=Progress()) if each.side is side else each for each in state.stands)
-    commands = tuple(replace(c, hits=0, sighting=None) if c.hits or c.sighting else c for c in state.commands)
-    state = replace(state, turn=turn, side=side, stands=stands, commands=commands)
+    state = state.new_turn(turn, side)
     return replace(state, phase=Phase.STARTING if rolls_due(state) else Phase.MOVEMENT)
 
 
@@ -55,6 +52,8 @@ class ChooseTime(Action[State]):
         return ()
 
     def apply(self, state: State, dice: Dice) -> State:
+        for name in placing.spare_hazards(state):
+            state = up_in_arms(state, name, dice)
         night = self.time in (TimeOfDay.DAWN, TimeOfDay.DARKNESS)
         return _begun(replace(state, time_of_day=self.time, night=night), 1, Side.ATTACKER)
 
@@ -76,7 +75,7 @@ class StartTurn(Action[State]):
             state = replace(state, night=not state.night)
         leader = company_check(state)
         if leader and not state.motivation_test(leader, force, "Company Morale Check", dice):
-            return state.with_stands(replace(stand, fate=Fate.SCATTERED) for stand in state.on_table(state.side))
+            return morale.scattered(state)
         arrivals = reserves.roll_reserves(state, dice)
         return replace(
             morale.recover(state, dice),
@@ -97,10 +96,7 @@ class StartTurn(Action[State]):
             return
         if reserves.reserve_dice(before):
             yield f"Reserves: {counted(after.arrivals, 'platoon') if after.arrivals else 'none'}."
-        for platoon in morale.pinned_platoons(before):
-            yield f"{platoon.name} {'stays pinned down' if after.command(platoon.name).pinned else 'rallies'}."
-        for stand in morale.stuck_teams(before):
-            yield f"{stand.name} {after.stand(stand.name).hindrance or 'is free'}."
+        yield from morale.recovery_news(before, after)
 
 
 def _step_objections(state: State) -> Iterable[Objection]:
@@ -132,11 +128,6 @@ def _step_ended(state: State, dice: Dice) -> State:
     return state if state.over else _begun(state, state.turn + (state.side is Side.DEFENDER), state.side.enemy)
 
 
-def _broken(before: State, after: State) -> str:
-    gone = [each.name for each in before.commands if before.members(each.name) and not after.members(each.name)]
-    return "".join(f" {name} fails its morale and is removed." for name in gone)
-
-
 @checked
 class EndStep(Action[State]):
     """Finish the forces, the table or the deployment; or a step of the turn, with any Platoon Morale Checks."""
@@ -152,7 +143,7 @@ class EndStep(Action[State]):
         if before.phase is Phase.SET_UP:
             return done.get(before.stage, "The raiders are deployed.")
         ended = "reserves are on" if before.phase is Phase.RESERVES else f"{before.phase} ends"
-        return f"The {before.side}'s {ended}.{_broken(before, after)}"
+        return f"The {before.side}'s {ended}.{morale.rout_news(before, after)}"
 
 
 @checked
@@ -170,4 +161,4 @@ class EndTurn(Action[State]):
         return state
 
     def describe(self, before: State, after: State) -> str:
-        return f"The {before.side} ends turn {before.turn}.{_broken(before, after)}"
+        return f"The {before.side} ends turn {before.turn}.{morale.rout_news(before, after)}"

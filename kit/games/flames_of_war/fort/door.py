@@ -7,8 +7,8 @@ from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.fort import views
 from kit.games.flames_of_war.fort.going import Door
 from kit.games.flames_of_war.fort.state import Speciality, State
+from kit.games.flames_of_war.gunnery import fire_hindrance
 from kit.games.flames_of_war.ratings import Arm
-from kit.games.flames_of_war.shooting import fire_hindrance
 from kit.games.flames_of_war.troops import Stand
 from kit.play.actions import Action
 from kit.play.checked import checked

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-import shapely
-
 from kit.games.flames_of_war.core_rules import CoreRules
 from kit.games.flames_of_war.fort.plan import Plan
 from kit.games.flames_of_war.ground import Findings, Ground, Zone
@@ -28,7 +26,6 @@ class FortGround(Ground):
     def __init__(self, table: Table, findings: Findings, rules: CoreRules, plan: Plan, door: Door) -> None:
         super().__init__(table.without(plan.piece.name), findings, rules)
         self.zones = (*self.zones, *_zones(plan, door))
-        self._tree = shapely.STRtree([zone.shape for zone in self.zones])
 
 
 fort_ground = lru_cache(maxsize=64)(FortGround)

@@ -24,10 +24,10 @@ from kit.games.flames_of_war.fort.state import Speciality, Stage, State
 from kit.games.flames_of_war.fort.turns import EndStep, EndTurn, StartTurn
 from kit.games.flames_of_war.fortress import FORT, built
 from kit.games.flames_of_war.ground import KINDS
+from kit.games.flames_of_war.gunnery import FireOdds
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.seeing import SightLine
 from kit.games.flames_of_war.shelter import DigIn, Shelter
-from kit.games.flames_of_war.shooting import FireOdds
 from kit.games.flames_of_war.status import conditions
 from kit.play.actions import Action
 from kit.play.checked import checked

@@ -13,8 +13,9 @@ from kit.games.flames_of_war.fort import contact, firing
 from kit.games.flames_of_war.fort.moving import holding_news
 from kit.games.flames_of_war.fort.plan import Level
 from kit.games.flames_of_war.fort.state import Melee, State
+from kit.games.flames_of_war.gunnery import Volley, hits_of
 from kit.games.flames_of_war.ratings import Arm
-from kit.games.flames_of_war.shooting import Volley, toll
+from kit.games.flames_of_war.shooting import toll
 from kit.games.flames_of_war.troops import Fate, Stand
 from kit.play.actions import Action
 from kit.play.checked import checked
@@ -51,7 +52,7 @@ class Assault(Action[State]):
         chargers = _in_contact(state, self.platoon, self.target)
         state = state.stirring(chargers)
         firers = [stand for stand in state.members(self.target) if not (stand.bogged or stand.bailed_out)]
-        return state, chargers, firing.volleys(state, firers, chargers, full_rate=True)
+        return state, chargers, firing.GUNNERY.volleys(state, firers, chargers, full_rate=True)
 
     def objections(self, state: State) -> Iterator[Objection]:
         mine, theirs = state.members(self.platoon), state.members(self.target)
@@ -71,7 +72,7 @@ class Assault(Action[State]):
 
         def hits(volley: Volley) -> Odds[int]:
             caught = sum(charged.stand(hit.target).platoon == self.platoon for hit in firing.blast(charged, volley))
-            return Odds.of(partial(firing.hits_of, volley)).map(lambda count: count * (caught or 1))
+            return Odds.of(partial(hits_of, state, volley)).map(lambda count: count * (caught or 1))
 
         return reduce(add, map(hits, plan), Odds({0: 1})).chance(lambda count: count >= state.rules.hits_to_pin)
 

@@ -11,7 +11,6 @@ from kit.games.flames_of_war.fort.moving import holding_news
 from kit.games.flames_of_war.fort.objectives import objective_objections
 from kit.games.flames_of_war.fort.state import Stage, State
 from kit.games.flames_of_war.ratings import Side
-from kit.games.flames_of_war.troops import Fate, Progress
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
@@ -24,16 +23,13 @@ AFTER = {Phase.MOVEMENT: Phase.SHOOTING, Phase.SHOOTING: Phase.ASSAULT}
 def rolls_due(state: State) -> list[str]:
     """What the Starting step has to roll for."""
     due = ["company morale"] * bool(morale.company_leader(state, state.side))
-    due += [f"rallying {platoon.name}" for platoon in morale.pinned_platoons(state)]
-    return due + [f"freeing {stand.name}" for stand in morale.stuck_teams(state)]
+    return due + morale.recoveries_due(state)
 
 
 def _begun(state: State, turn: int, side: Side) -> State:
     """The start of a side's turn. A Starting step with nothing to roll passes by itself."""
-    stands = tuple(replace(each, progress=Progress()) if each.side is side else each for each in state.stands)
-    commands = tuple(replace(command, hits=0) for command in state.commands)
     stirred = tuple(name for name in state.stirred if state.stand(name).side is not side)
-    state = replace(state, turn=turn, side=side, stands=stands, commands=commands, stirred=stirred, door_tried=False)
+    state = replace(state.new_turn(turn, side), stirred=stirred, door_tried=False)
     return replace(state, phase=Phase.STARTING if rolls_due(state) else Phase.MOVEMENT)
 
 
@@ -48,16 +44,13 @@ class StartTurn(Action[State]):
     def apply(self, state: State, dice: Dice) -> State:
         leader = morale.company_leader(state, state.side)
         if leader and not state.motivation_test(leader, state.force(state.side).name, "Company Morale Check", dice):
-            return state.with_stands(replace(stand, fate=Fate.SCATTERED) for stand in state.on_table(state.side))
+            return morale.scattered(state)
         return replace(morale.recover(state, dice), phase=Phase.MOVEMENT)
 
     def describe(self, before: State, after: State) -> str:
         if after.over:
             return f"{before.force(before.side).name} fails its morale and gives up the fight."
-        pinned, stuck = morale.pinned_platoons(before), morale.stuck_teams(before)
-        news = [f"{p.name} {'stays pinned down' if after.command(p.name).pinned else 'rallies'}." for p in pinned]
-        news += [f"{stand.name} {after.stand(stand.name).hindrance or 'is free'}." for stand in stuck]
-        return " ".join(news) or f"{before.force(before.side).name} holds together."
+        return " ".join(morale.recovery_news(before, after)) or f"{before.force(before.side).name} holds together."
 
 
 def _step_objections(state: State) -> Iterable[Objection]:
@@ -86,8 +79,7 @@ def _step_ended(state: State, dice: Dice) -> State:
 
 
 def _broken(before: State, after: State) -> str:
-    gone = [each.name for each in before.commands if before.members(each.name) and not after.members(each.name)]
-    return "".join(f" {name} fails its morale and is removed." for name in gone) + holding_news(before, after)
+    return morale.rout_news(before, after) + holding_news(before, after)
 
 
 @checked

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from kit.games.flames_of_war import shooting
+from kit.games.flames_of_war import gunnery
 from kit.games.flames_of_war.battle import Battle
 from kit.games.flames_of_war.fort.garrison import firing_ports, ports_at
 from kit.games.flames_of_war.fort.going import Door
@@ -101,7 +101,9 @@ def cover(state: State, stand: Stand, from_inside: bool) -> Shelter:
 
 
 def gone_to_ground(state: State, stand: Stand) -> bool:
-    return state.post(stand).section is None and shooting.gone_to_ground(stand) and stand.name not in state.stirred
+    return (
+        state.post(stand).section is None and gunnery.gone_to_ground(state, stand) and stand.name not in state.stirred
+    )
 
 
 def may_bombard(state: State, stand: Stand) -> bool:

@@ -94,7 +94,7 @@ def test_the_luck_report_counts_each_sides_tests():
 
 def strung_out(*kinds, troops=None, extra=()):
     hazards = [piece(kind, 14 + 8 * n, 22, 17 + 8 * n, 26, name=f"H{n}") for n, kind in enumerate(kinds)]
-    return raid_with(troops or {"A": (JEEP, (10, 21))}, *hazards, *extra)
+    return raid_with(troops or {"A": (JEEP, (10, 21)), "Z": (RIFLES, None)}, *hazards, *extra)
 
 
 def test_a_plan_takes_four_sure_hazards_in_order_and_leaves_the_doubtful():
@@ -154,6 +154,7 @@ def test_a_turn_cap_an_empty_force_and_a_dead_worker_are_no_losses():
         runs = [chart.simulate(2, turn_cap=1), chart.simulate(2, raid=empty), chart.simulate(2, executor=dying)]
     for games, status in zip(runs, ["turn cap", "no platoon to raid with", "worker died"], strict=True):
         assert games.status.str.contains(status).all()
+        assert games.charted.isna().all()
         assert chart.fairness(games)[:2] == (0, 2)
 
 

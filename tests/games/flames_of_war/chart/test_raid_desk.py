@@ -116,3 +116,29 @@ def test_the_planner(desk_for):
     assert "100% for four or more" in words(desk)
     press(desk, "Odds", "Light")
     assert "turn 3, defender 33%" in words(desk)
+
+
+def test_the_player_picks_which_platoon_charts(desk_for):
+    desk = desk_for(
+        raid_with({"A": (JEEP, (19.3, 22)), "B": (JEEP, (19.3, 26))}, piece("oasis", 20, 20, 28, 28, name="Bir"))
+    )
+    press(desk, "Chart Bir with B, 67%")
+    assert desk.game.steps[0].throws[0].actor == "B"
+
+
+def test_at_the_double_is_for_one_move(desk_for):
+    desk = desk_for(raid_with({"A": (JEEP, (10, 10)), "B": (JEEP, (10, 30))}))
+    gesture(desk, "pick", key="A")
+    press(desk, "At the Double", "Run east")
+    gesture(desk, "drop", key="B", by=[2, 0])
+    assert [stand.progress.doubled for stand in desk.game.state.stands] == [True, False]
+
+
+def test_opening_a_save_against_the_automatic_side_plays_nothing(desk_for):
+    saved, desk = chart.autoplay(turn_cap=1), desk_for(chart.example())
+    saved.undo()
+    press(desk, "Set up all for me")
+    enter(desk, "Zerzura plays", "the defender")
+    press(desk, "File")
+    upload(desk, "Upload", "game.json", to_bytes(saved))
+    assert desk.game == saved

@@ -160,3 +160,25 @@ def test_a_table_with_no_room_says_so():
 def test_an_unknown_kind_of_terrain_gets_a_suggestion():
     with pytest.raises(kit.Illegal, match="Did you mean 'wood'"):
         new_raid(table=kit.Table(72, 48, pieces=[piece("woods", 1, 1, 5, 5)]))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_small_raid_set_up_at_random_takes_a_platoon_that_it_can_afford(seed):
+    raid = chart.example(seed)
+    raid.do(chart.RollOff())
+    raid.do(chart.DeclarePoints(150))
+    raid.set_up()
+    assert raid.state.force("attacker").points == 135
+
+
+def test_a_hazard_too_near_the_edge_is_the_spare_and_a_spare_village_arms_itself():
+    pieces = [piece("village", 1, 1, 9, 9, name="Bled"), *(piece("oasis", x, 10, x + 4, 14) for x in range(10, 40, 5))]
+    raid = at_stage("hazards", table=kit.Table(72, 48, pieces=pieces))
+    raid.do(chart.Define("Bled", "hostile"))
+    raid.set_up()
+    assert {stand.platoon for stand in raid.state.on_table("defender")} == {"Bled villagers"}
+
+
+def test_arguments_in_the_wrong_order_are_named():
+    with pytest.raises(kit.Illegal, match="first argument should be a Table"):
+        chart.check_hazard(piece("oasis", 20, 20, 24, 24), kit.Table(72, 48))

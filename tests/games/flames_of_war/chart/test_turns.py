@@ -91,11 +91,19 @@ def test_only_a_platoon_that_escapes_scores(escapes, count):
     assert "End of the battle" in causes(raid, chart.EndTurn())
 
 
-def test_a_team_that_left_earlier_carries_no_news():
+def test_one_escaped_team_scores_all_its_platoons_surveys():
     raid = raid_with({"A": (JEEP, BESIDE, (66, 22))}, WRECKS)
     raid.do(chart.Escape("A 2"))
     raid.do(chart.Chart("Wrecks"), [6, 6])
-    assert raid.charted() == 0
+    assert raid.charted() == 1
+
+
+def test_one_team_doubling_keeps_its_whole_platoon_from_escaping():
+    double, escape = chart.Move("A 1", (68, 10), double=True), chart.Escape("A 2")
+    for first, second in ((double, escape), (escape, double)):
+        raid = raid_with({"A": (JEEP, (66, 10), (66, 13))})
+        raid.do(first)
+        assert "A can't escape in a turn" in causes(raid, second)
 
 
 def test_escape_takes_a_normal_move_off_the_chosen_edge():

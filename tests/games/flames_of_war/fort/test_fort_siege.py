@@ -239,8 +239,8 @@ def test_the_field_of_fire_is_where_the_rule_allows_a_shot(arc):
         spot, target = shapely.Point(x, y), replace(state.stand("A1"), at=(x, y))
         if state.plan.holds((x, y)) or field.boundary.distance(spot) < 1.2:  # range is to the base, not its centre
             continue
-        shots = [firing.shot(state, state.stand(name), target) for name in ("D1", "D2", "D3")]
-        assert field.covers(spot) == any(isinstance(shot, firing.Shot) for shot in shots)
+        shots = [firing.GUNNERY.shot(state, state.stand(name), target) for name in ("D1", "D2", "D3")]
+        assert field.covers(spot) == any(not isinstance(shot, kit.Objection) for shot in shots)
         assert dead.covers(spot) == (not field.covers(spot) and state.plan.square.distance(spot) < 16)
     assert dead.area > 100
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from kit.desk.form import Form
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart import reserves
-from kit.games.flames_of_war.chart.charting import Chart, Enter, surveyors
+from kit.games.flames_of_war.chart.charting import Chart, Enter, charts_for, surveyors
 from kit.games.flames_of_war.chart.desks.fire_panel import fill_fire
 from kit.games.flames_of_war.chart.desks.odds_lines import fill_odds, per_cent, risks_line, table_line
 from kit.games.flames_of_war.chart.plans.chances import at_best, one_attempt, roll_odds
@@ -82,16 +82,26 @@ def _reserves(form: Form, desk: "RaidDesk", state: State) -> None:
     form.say(f"Entry: {table_line(state.rules.die('faces_entry'))}", "faint")
 
 
+def _charting(form: Form, desk: "RaidDesk", state: State) -> bool:
+    """A button for each platoon that can chart each hazard; whether there is any."""
+    crews: dict[tuple[str, str | None], list[Stand]] = {}
+    for name in state.uncharted:
+        for stand in surveyors(state, name):
+            crews.setdefault((name, charts_for(state, stand)), []).append(stand)
+    for (name, platoon), crew in crews.items():
+        kind, rivals = state.table[name].kind, sum(hazard == name for hazard, _ in crews) > 1
+        failure = prod(one_attempt(kind, state.platoon_of(each).skill, state.rules).get(None, 0) for each in crew)
+        label, table = f"Chart {name}{f' with {platoon}' * rivals}", state.rules.die(key_for("faces", kind))
+        chart = Chart(name, platoon)
+        desk.action_button(form, f"{label}, {per_cent(1 - failure)}", chart, primary=True, tip=table_line(table))
+        if len(crews) == 1:
+            form.say(f"Then {table_line(table)}", "faint")
+    return bool(crews)
+
+
 def _movement(form: Form, desk: "RaidDesk", state: State, teams: list[Stand]) -> None:
     raiding = state.side is Side.ATTACKER
-    ready = [name for name in state.uncharted if raiding and surveyors(state, name)]
-    for name in ready:
-        kind = state.table[name].kind
-        tries = (one_attempt(kind, state.platoon_of(each).skill, state.rules) for each in surveyors(state, name))
-        chance, table = 1 - prod(odds.get(None, 0) for odds in tries), state.rules.die(key_for("faces", kind))
-        desk.action_button(form, f"Chart {name}, {per_cent(chance)}", Chart(name), primary=True, tip=table_line(table))
-        if len(ready) == 1:
-            form.say(f"Then {table_line(table)}", "faint")
+    ready = _charting(form, desk, state) if raiding else False
     if teams and teams[0].side is state.side:
         _orders(form, desk, state, teams)
     elif not state.on_table(state.side):

@@ -42,7 +42,7 @@ def _targets(form: Form, desk: "RaidDesk", who: str) -> None:
     for action in (each for each, objected in zip(attacks, objections, strict=True) if not objected):
         if isinstance(action, Shoot):
             desk.action_button(form, f"Fire at {action.target}", action, primary=True)
-            form.say(fire_line(action.odds(state)), "faint")
+            form.say(fire_line(action, state), "faint")
         else:
             desk.action_button(form, f"Assault {action.target}", action, primary=True)
             fill_odds(form, desk.game, action)

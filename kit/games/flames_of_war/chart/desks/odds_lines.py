@@ -5,16 +5,18 @@ from fractions import Fraction
 from typing import Any
 
 from kit.desk.form import Form
+from kit.games.flames_of_war.battle import Battle
 from kit.games.flames_of_war.chart.plans.chances import at_best, roll_odds
 from kit.games.flames_of_war.chart.raid import Raid
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.movement import bog_die, bogs
 from kit.games.flames_of_war.ratings import Going
-from kit.games.flames_of_war.shooting import FireOdds
+from kit.games.flames_of_war.shooting import Shoot
 from kit.games.flames_of_war.troops import Stand
 from kit.play.actions import Action
 from kit.play.dice import D6, Die, Roll
 from kit.play.names import counted
+from kit.play.objections import Illegal
 
 
 def per_cent(chance: Fraction | float) -> str:
@@ -56,6 +58,10 @@ def risks_line(state: State, stand: Stand) -> str:
     return f"Chance to {', '.join(chances)}." if chances else ""
 
 
-def fire_line(odds: FireOdds) -> str:
+def fire_line(shot: Shoot, state: Battle) -> str:
+    try:
+        odds = shot.odds(state)
+    except Illegal as too_many:
+        return too_many.objections[0].message
     kill = per_cent(odds.destroyed.chance(bool))
     return f"{float(odds.hits.mean()):.1f} hits on average; {kill} to destroy a team, {per_cent(odds.pinned)} to pin."

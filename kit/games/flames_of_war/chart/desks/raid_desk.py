@@ -21,8 +21,10 @@ from kit.games.flames_of_war.chart.desks.set_up_panel import fill_set_up
 from kit.games.flames_of_war.chart.desks.solo import Solo
 from kit.games.flames_of_war.chart.drawing import EDGE_KEY, raid_scene
 from kit.games.flames_of_war.chart.raid import Raid
-from kit.games.flames_of_war.chart.sample import example, example_table
+from kit.games.flames_of_war.chart.sample import GARRISON, RAIDERS, example, example_table
 from kit.games.flames_of_war.chart.state import Stage
+from kit.games.flames_of_war.chart.turns import EndTurn
+from kit.games.flames_of_war.forces import Force
 from kit.games.flames_of_war.hazards import Hazard
 from kit.games.flames_of_war.moves import Move, movers
 from kit.games.flames_of_war.stock import stock_piece
@@ -60,9 +62,11 @@ class RaidDesk(Desk[Raid]):
         """Also, when the player's action hands the turn to the automatic side, that side plays it."""
 
         def answered() -> None:
-            latest = self.game.steps[-1:]
+            start, latest = self.game.state_at(0), self.game.steps[-1:]
             deed()
-            if self.game.steps and not any(self.game.steps[-1] is step for step in latest):
+            played = self.game.state_at(0) is start and all(self.game.steps[-1] is not step for step in latest)
+            if played and self.game.steps:
+                self.double = self.double and not isinstance(self.game.steps[-1].action, Move | EndTurn)
                 self.solo.reply()
 
         super().attempt(answered)
@@ -70,18 +74,17 @@ class RaidDesk(Desk[Raid]):
     def new_game(self, seed: int) -> Raid:
         return example(seed)
 
-    def game_from(self, saved: Table, seed: int | None = None) -> Raid:
+    def game_from(self, saved: Table, seed: int = 0, forces: tuple[Force, Force] | None = None) -> Raid:
         state = self.game.state
-        return Raid(saved, state.forces, rules=state.rules, seed=fresh_seed() if seed is None else seed)
+        return Raid(saved, forces or state.forces, rules=state.rules, seed=seed or fresh_seed())
 
     def fill_new_game(self, form: Form) -> None:
-        table = form.choice("Table", TABLES)
-        seed = form.number("Dice seed", 0)
-        form.button("New game", lambda: self.start(self.game_from(TABLES[table](), seed or None)))
-        form.say(
-            f"It keeps the forces and house rules. Seed 0 is fresh dice; this game's is {self.game.seed}.",
-            "faint",
-        )
+        tables = {"This one": lambda: self.game.state.table} | TABLES
+        table = tables[form.choice("Table", tables)]
+        forces = {"These": None, "The example's": (RAIDERS, GARRISON)}
+        chosen, seed = forces[form.choice("Forces", forces)], form.number("Dice seed", 0)
+        form.button("New game", lambda: self.start(self.game_from(table(), seed, chosen)))
+        form.say(f"It keeps the house rules. Seed 0 is fresh dice; this game's is {self.game.seed}.", "faint")
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
         return {"Play": self.fill_play, "Score": lambda form: fill_score(form, self.game)}
@@ -139,8 +142,8 @@ class RaidDesk(Desk[Raid]):
             self.do(placing.Shift(piece, drop.by, drop.turn or 0, part))
         elif state.command((teams := state.teams(drop.key))[0].platoon).area:
             self.do(Deploy(drop.key, carried(middle(stand.at for stand in teams), drop.by), drop.turn or 0))
-        elif self.do(self._move(drop)):
-            self.double = False
+        else:
+            self.do(self._move(drop))
 
     def _move(self, drop: Gesture) -> Move:
         """A drop on an uncharted hazard brings each team up to its edge: by hand that would take a pixel's aim."""

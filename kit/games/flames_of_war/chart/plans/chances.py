@@ -47,8 +47,8 @@ def survey_odds(
     >>> survey_odds(["wadi", "oasis"], teams=1)[3]
     Fraction(2, 27)
     """
-    if isinstance(kinds, str):
-        raise impossible("Hazards", f"Give a list of kinds, such as [{kinds!r:.40}].")
+    if isinstance(kinds, str) or not isinstance(kinds, Iterable):
+        raise impossible("Hazards", f"Give a list of kinds, such as ['wadi', 'oasis'], not {kinds!r:.40}.")
     hazards = [Hazard(kind) for kind in islice(kinds, MOST_HAZARDS + 1)]
     whole_number(len(hazards), "hazards", 0, MOST_HAZARDS)
     tries = whole_number(teams, "teams", 0, 100) * whole_number(turns, "turns", 0, 100)

@@ -9,8 +9,9 @@ from kit.games.flames_of_war.chart.plans.tactics import Now, Orders, Player, adv
 from kit.games.flames_of_war.chart.plans.tasking import pace, patrols, tasking
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.command_distance import escort
+from kit.games.flames_of_war.gunnery import firepower
 from kit.games.flames_of_war.ratings import Side, Weapon
-from kit.games.flames_of_war.shooting import Shoot, firepower
+from kit.games.flames_of_war.shooting import Shoot
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import Point
 from kit.play.names import Name

@@ -7,7 +7,9 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, cast
+
+from pydantic import Field
 
 from kit.files.saves import from_bytes, to_bytes
 from kit.games.flames_of_war.chart.deploying import ChooseEdge
@@ -19,7 +21,7 @@ from kit.games.flames_of_war.chart.state import Stage, TimeOfDay
 from kit.games.flames_of_war.chart.turns import ChooseTime
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.troops import Fate
-from kit.play.checked import Point, checked, whole_number
+from kit.play.checked import Point, checked, instance, whole_number
 from kit.play.names import listed
 from kit.play.objections import Illegal, impossible
 from kit.table.table import Edge
@@ -44,11 +46,11 @@ class Terms:
     time_of_day: TimeOfDay | None = None
     raider: Wits = Wits.CLEVER
     defender: Wits = Wits.CLEVER
-    turn_cap: int = 30
+    turn_cap: Annotated[int, Field(ge=1, le=1000)] = 30
 
 
 class Row(NamedTuple):
-    """One game. Only one whose status is "finished" has a result."""
+    """One game. Only one whose status is "finished" has a count and a result."""
 
     seed: int
     status: str
@@ -58,6 +60,10 @@ class Row(NamedTuple):
     escape_edge: str | None = None
     time_of_day: str | None = None
     losses: tuple[Point, ...] = ()  # where raiding teams were destroyed
+
+
+def or_example(raid: Raid | None) -> Raid:
+    return example() if raid is None else instance(raid, Raid, "the raid")
 
 
 def play_out(raid: Raid, seed: int, terms: Terms) -> Raid:
@@ -80,7 +86,7 @@ def play_out(raid: Raid, seed: int, terms: Terms) -> Raid:
 
 def autoplay(seed: int = 1, raid: Raid | None = None, **terms: Any) -> Raid:
     """A raid, by default the example, played out by the automatic players. It takes the terms that `simulate` does."""
-    return play_out(raid or example(), seed, Terms(**terms))
+    return play_out(or_example(raid), seed, Terms(**terms))
 
 
 def row_of(raid: Raid, seed: int, terms: Terms) -> Row:
@@ -93,9 +99,12 @@ def row_of(raid: Raid, seed: int, terms: Terms) -> Row:
     status = FINISHED if state.over else "turn cap"
     if not start.over and (unreachable := tasking(start).unreachable):
         status = f"can't reach {listed(unreachable)}"
+    if not (defenders := state.force(Side.DEFENDER)).platoons:
+        status = f"{defenders.name} has no teams"
     losses = tuple(each.at for each in state.stands if each.side is Side.ATTACKER and each.fate is Fate.DESTROYED)
-    result = str(game.score().result) if status == FINISHED else None
-    return Row(seed, status, game.charted(), result, state.turn, str(state.escape_edge), str(state.time_of_day), losses)
+    count, result = (game.charted(), str(game.score().result)) if status == FINISHED else (None, None)
+    turns = min(state.turn, terms.turn_cap)
+    return Row(seed, status, count, result, turns, str(state.escape_edge), str(state.time_of_day), losses)
 
 
 @lru_cache(maxsize=16)
@@ -163,7 +172,7 @@ def simulate(
     The terms are `escape_edge`, `time_of_day`, `raider` and `defender` ("clever" or "naive"), and `turn_cap`.
     `autoplay` with a row's seed, and the same raid and terms, gives that game.
     """
-    return to_frame(gathered([(raid or example(), Terms(**terms))], seeds_for(games, seed), executor)[0])
+    return to_frame(gathered([(or_example(raid), Terms(**terms))], seeds_for(games, seed), executor)[0])
 
 
 def gathered(trials: Sequence[tuple[Raid, Terms]], seeds: range, executor: Executor | None) -> list[list[Row]]:

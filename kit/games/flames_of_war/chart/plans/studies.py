@@ -13,10 +13,9 @@ from kit.draw.heat import heat_marks
 from kit.draw.scene import Mark, Scene
 from kit.games.flames_of_war.chart.areas import short_edges
 from kit.games.flames_of_war.chart.planning import DeclarePoints
-from kit.games.flames_of_war.chart.plans.simulation import FINISHED, Row, Terms, gathered, seeds_for
+from kit.games.flames_of_war.chart.plans.simulation import FINISHED, Row, Terms, gathered, or_example, seeds_for
 from kit.games.flames_of_war.chart.plans.tasking import TO_WIN
 from kit.games.flames_of_war.chart.raid import Raid
-from kit.games.flames_of_war.chart.sample import example
 from kit.games.flames_of_war.chart.state import Stage, TimeOfDay
 from kit.games.flames_of_war.core_rules import key_for
 from kit.games.flames_of_war.forces import ForceType
@@ -164,7 +163,7 @@ def compare(
     import pandas as pd
 
     if isinstance(what, str):
-        trials = QUESTIONS[choose(what, QUESTIONS, "thing to compare")](raid or example(), Terms(**terms))
+        trials = QUESTIONS[choose(what, QUESTIONS, "thing to compare")](or_example(raid), Terms(**terms))
     else:
         trials = {name: (each, Terms(**terms)) for name, each in what.items()}
     rates = [win_rate(rows) for rows in gathered(list(trials.values()), seeds_for(games, seed), executor)]
@@ -197,7 +196,7 @@ def fair_layout(
 
     Picking the best flatters it, so judge it by `simulate` with another seed.
     """
-    trials = search_trials(raid or example(), Terms(**terms), layouts)
+    trials = search_trials(or_example(raid), Terms(**terms), layouts)
     rows = gathered(list(trials.values()), seeds_for(games, seed), executor)
     return trials[nearest_even(dict(zip(trials, rows, strict=True)))][0]
 
@@ -226,5 +225,5 @@ def loss_marks(table: Table, losses: Sequence[Point]) -> list[Mark]:
 
 def loss_map(games: "pd.DataFrame", raid: Raid | None = None) -> Scene:
     """A picture of where raiders died in the games that `simulate` played of a raid."""
-    raid = raid or example()
+    raid = or_example(raid)
     return raid.scene().plus(loss_marks(raid.state.table, [spot for losses in games["losses"] for spot in losses]))

@@ -18,10 +18,11 @@ from kit.games.flames_of_war.chart import reserves
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.chart.turns import EndStep, EndTurn, StartTurn
 from kit.games.flames_of_war.command_distance import command_objections, main_body, stragglers
+from kit.games.flames_of_war.gunnery import fire_hindrance, firepower
 from kit.games.flames_of_war.moves import Move
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.reaching import way_towards
-from kit.games.flames_of_war.shooting import Shoot, fire_hindrance, firepower
+from kit.games.flames_of_war.shooting import Shoot
 from kit.games.flames_of_war.troops import Progress, Stand
 from kit.play.actions import Action, changed
 from kit.play.checked import Point

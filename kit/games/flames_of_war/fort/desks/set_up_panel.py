@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
-from kit.games.flames_of_war.chart.desks.forces_panel import RIFLES, _edit_platoon
+from kit.games.flames_of_war.desks.platoon_editor import RIFLES, edit_platoon
 from kit.games.flames_of_war.forces import Platoon
 from kit.games.flames_of_war.fort import garrison, placing
 from kit.games.flames_of_war.fort.deploying import BEFORE_DEPLOYMENT, Muster, Rate, names_in
@@ -164,5 +164,5 @@ def fill_forces(form: Form, desk: "SiegeDesk") -> None:
     for speciality in Speciality:
         form.tick(speciality.title(), (platoon.name, speciality) in state.specialists, partial(rate, speciality))
     if editable:
-        _edit_platoon(form, platoon, lambda **changes: muster(*before, replace(platoon, **changes), *after))
+        edit_platoon(form, platoon, lambda **changes: muster(*before, replace(platoon, **changes), *after))
         form.button(f"Remove {platoon.name}", partial(muster, *before, *after))

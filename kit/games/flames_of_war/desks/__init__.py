@@ -1,0 +1,1 @@
+"""The parts of a desk that Flames of War's missions share."""

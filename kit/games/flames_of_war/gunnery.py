@@ -1,0 +1,207 @@
+"""Direct fire: who may shoot at whom, with how many dice, and the exact odds of it."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial, reduce
+from operator import add
+from typing import Any, NamedTuple
+
+from kit.games.flames_of_war.battle import B, Battle
+from kit.games.flames_of_war.casualties import Harm, armour_save, harmed, soft_save
+from kit.games.flames_of_war.core_rules import Firepower, key_for
+from kit.games.flames_of_war.ratings import Weapon
+from kit.games.flames_of_war.seeing import SightLine, team_line
+from kit.games.flames_of_war.troops import Stand
+from kit.play.dice import Dice, at_least
+from kit.play.objections import Objection, impossible
+from kit.play.odds import Odds
+from kit.table.paths import line_of
+from kit.table.units import TOLERANCE
+
+MOST_WAYS = 20_000
+
+
+class Hit(NamedTuple):
+    """All that decides what one hit does."""
+
+    target: str
+    weapon: Weapon
+    long_range: bool
+    bulletproof: bool
+
+
+class Volley(NamedTuple):
+    """Dice that are thrown together, and the hits that they might score, on the easiest target first."""
+
+    score: int
+    dice: int
+    shooters: tuple[str, ...]
+    choices: tuple[Hit, ...]
+
+
+def firepower(battle: Battle, weapon: Weapon) -> Firepower:
+    if weapon is Weapon.NONE:
+        return Firepower(0, 0, 0, 7)
+    stats: Firepower = getattr(battle.rules, key_for("weapon", weapon))
+    return stats
+
+
+def fire_hindrance(battle: Battle, stand: Stand) -> str:
+    """Why a team can't shoot at all, as the end of a sentence; empty if it can."""
+    if stand.team.armament is Weapon.NONE:
+        return "is unarmed"
+    if stand.progress.doubled and not battle.rules.double_and_shoot:
+        return f"moved At the Double{battle.rules.note('double_and_shoot')}"
+    return stand.hindrance or "has fired this turn" * stand.progress.fired
+
+
+def weapon_range(battle: Battle, stand: Stand) -> float:
+    return firepower(battle, stand.team.armament).range * battle.inch
+
+
+def gone_to_ground(battle: Battle, stand: Stand) -> bool:
+    return not (stand.moved or stand.progress.fired)
+
+
+class Shot(NamedTuple):
+    score: int
+    distance: float
+    hit: Hit
+
+
+class Gunnery(NamedTuple):
+    """How teams take aim: in the open, unless a fort or the night has something to add."""
+
+    line: Callable[[Any, Stand, Stand], SightLine] = team_line
+    grounded: Callable[[Any, Stand], bool] = gone_to_ground
+    apart: Callable[[Any, Stand], object] = lambda battle, stand: None  # teams that differ in this roll separately
+    sighting: float | None = None  # how far the platoon sees, at night
+
+    def shot(self, battle: Battle, shooter: Stand, target: Stand) -> Shot | Objection:
+        """What one team needs to hit another, or why it can't."""
+        weapon, distance = shooter.team.armament, battle.base(shooter).distance(battle.base(target))
+
+        def prevented(rule: str, why: str) -> Objection:
+            return Objection(rule, f"{shooter.name} {why}.", line_of([shooter.at, target.at]), firm=True)
+
+        limits = {f"its {weapon.replace('mg', 'MG')} reaches": weapon_range(battle, shooter)}
+        if self.sighting is not None and not target.progress.fired:
+            limits["tonight it sees"] = self.sighting
+        if weapon is Weapon.NONE:
+            return prevented("Shooting", "is unarmed")
+        for words, limit in limits.items():
+            if distance > limit + TOLERANCE:
+                measured = f"is {battle.show(distance, limit)} from {target.name}"
+                return prevented("Range", f"{measured}; {words} {battle.show(limit)}")
+        if not (line := self.line(battle, shooter, target)).seen:
+            return prevented("Line of sight", f"can't see {target.name}, for {line.by} is in the way")
+        far = distance > battle.rules.long_range * battle.inch + TOLERANCE
+        score: int = getattr(battle.rules.to_hit, battle.platoon_of(target).skill)
+        score += far + line.concealed + (line.concealed and self.grounded(battle, target))
+        if score > 6 and not battle.rules.sixes_always_hit:
+            return prevented("Shooting", f"needs {score} to hit {target.name}, and 7 or more cannot hit (assumed)")
+        return Shot(min(score, 6), distance, Hit(target.name, weapon, far, line.bulletproof))
+
+    def volleys(
+        self, battle: Battle, shooters: Sequence[Stand], targets: Sequence[Stand], full_rate: bool = False
+    ) -> list[Volley]:
+        """Each team fires at the score of its easiest target; teams that need the same dice roll together."""
+        merged: dict[object, Volley] = {}
+        for shooter in shooters:
+            aimed = (self.shot(battle, shooter, target) for target in targets)
+            if not (shots := sorted(shot for shot in aimed if isinstance(shot, Shot))):
+                continue
+            score, choices = shots[0].score, tuple(shot.hit for shot in shots)
+            slowed = shooter.moved or (battle.command(shooter.platoon).pinned and battle.rules.pinned_fire_slowly)
+            dice = 1 if slowed and not full_rate else firepower(battle, shooter.team.armament).rate_of_fire
+            dice *= battle.rules.double_dice if battle.stand(choices[0].target).progress.doubled else 1
+            key = (score, frozenset(choices), self.apart(battle, shooter))
+            earlier = merged.get(key, Volley(score, 0, (), choices))
+            merged[key] = earlier._replace(dice=earlier.dice + dice, shooters=(*earlier.shooters, shooter.name))
+        return list(merged.values())
+
+
+def hits_of(battle: Battle, volley: Volley, dice: Dice) -> int:
+    return dice.tally("to hit", battle.stand(volley.shooters[0]).platoon, at_least(volley.score), volley.dice)[True]
+
+
+def _spread(volley: Volley, scored: tuple[Hit, ...], count: int) -> tuple[Hit, ...]:
+    """Hits added to those already scored, each on whichever of the volley's targets has had fewest."""
+    hits, taken = list(scored), Counter(hit.target for hit in scored)
+    for _ in range(count):
+        hits.append(min(volley.choices, key=lambda choice: taken[choice.target]))
+        taken[hits[-1].target] += 1
+    return tuple(sorted(hits))
+
+
+def harm_of(battle: Battle, hit: Hit, dice: Dice) -> Harm | None:
+    target, stats = battle.stand(hit.target), firepower(battle, hit.weapon)
+    telling = at_least(stats.firepower, battle.rules.note(key_for("weapon", hit.weapon)))
+    if target.team.armour is not None:
+        return armour_save(target, target.team.armour + hit.long_range, stats.anti_tank, telling, dice)
+    if soft_save(battle, target, dice) or (hit.bulletproof and not dice.roll("Firepower test", target.name, telling)):
+        return None
+    return Harm.DESTROYED
+
+
+def fire(battle: B, plan: Sequence[Volley], dice: Dice) -> tuple[B, int]:
+    """The battle after some volleys, and how many hits they scored."""
+    scored: tuple[Hit, ...] = ()
+    for volley in plan:
+        scored = _spread(volley, scored, hits_of(battle, volley, dice))
+    struck: dict[str, Stand] = {}
+    for hit in scored:
+        if (target := struck.get(hit.target, battle.stand(hit.target))).on_table:
+            struck[hit.target] = harmed(target, harm_of(battle, hit, dice))
+    return battle.with_stands(struck.values()), len(scored)
+
+
+def having_fired(battle: B, plan: Sequence[Volley], hits: Mapping[str, int]) -> B:
+    """The battle with the shooters' turn used, and each platoon's hits counted towards pinning it."""
+    firers = (battle.stand(name) for volley in plan for name in volley.shooters)
+    battle = battle.with_stands(replace(each, progress=replace(each.progress, fired=True)) for each in firers)
+    struck = (replace(battle.command(name), hits=battle.command(name).hits + count) for name, count in hits.items())
+    return battle.with_commands(replace(c, pinned=c.pinned or c.hits >= battle.rules.hits_to_pin) for c in struck)
+
+
+class FireOdds(NamedTuple):
+    hits: Odds[int]
+    destroyed: Odds[int]
+    pinned: Fraction
+
+
+Placing = Callable[[Volley, tuple[Hit, ...], int], tuple[Hit, ...]]
+
+
+def hit_odds(battle: Battle, plan: Sequence[Volley], place: Placing = _spread) -> Odds[tuple[Hit, ...]]:
+    """The odds of each set of hits that some volleys may score."""
+    none: tuple[Hit, ...] = ()
+    scored = Odds({none: 1})
+
+    def more(volley: Volley, counts: Odds[int], earlier: tuple[Hit, ...]) -> Odds[tuple[Hit, ...]]:
+        return counts.map(partial(place, volley, earlier))
+
+    for volley in plan:
+        if len(scored) * volley.dice > MOST_WAYS:
+            raise impossible("Odds", "So many teams can score in too many ways to count. Ask about fewer at a time.")
+        scored = scored.then(partial(more, volley, Odds.of(partial(hits_of, battle, volley))))
+    return scored
+
+
+def fire_odds(battle: Battle, scored: Odds[tuple[Hit, ...]], platoon: str) -> FireOdds:
+    """What the hits may do. One hit on one team is branched, and the rest is arithmetic."""
+    hits = {hit for each in scored for hit in each}
+    spared = {hit: 1 - Odds.of(partial(harm_of, battle, hit)).get(Harm.DESTROYED, Fraction(0)) for hit in hits}
+
+    def losses(each: tuple[Hit, ...]) -> Odds[int]:
+        survival: dict[str, Fraction] = {}
+        for hit in each:
+            survival[hit.target] = survival.get(hit.target, Fraction(1)) * spared[hit]
+        return reduce(add, (Odds({0: chance, 1: 1 - chance}) for chance in survival.values()), Odds({0: 1}))
+
+    target = battle.command(platoon)
+    own = scored.map(lambda each: sum(battle.stand(hit.target).platoon == platoon for hit in each))
+    pinned = own.chance(lambda count: target.pinned or target.hits + count >= battle.rules.hits_to_pin)
+    return FireOdds(scored.map(len), scored.then(losses), pinned)
