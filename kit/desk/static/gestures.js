@@ -110,7 +110,7 @@ class Gestures {
   report(drop) {
     if (!this.map.model.get("reports_drags")) return;
     this.unreported = this.awaiting ? drop : null;
-    if (!this.awaiting) this.map.model.send({ type: "drag", ...drop });
+    if (!this.awaiting) this.map.send({ type: "drag", ...drop });
     this.awaiting = true;
   }
 
@@ -129,7 +129,7 @@ class Gestures {
       },
       waypoint: () => this.travelled && ghost.via.push(ghost.by) && this.map.show({ ghost }),
       end: (at) => this.map.drop({ key, at, by: minus(at, start), via: ghost.via }),
-      click: (at) => this.map.model.send({ type: "click", key, at }),
+      click: (at) => this.map.send({ type: "click", key, at }),
     };
   }
 
@@ -162,7 +162,7 @@ class Gestures {
   pan(start, mark) {
     return {
       move: (_, event) => this.camera.zoom > 1 && this.camera.hold(start, this.pixel(event)),
-      click: (at) => this.map.model.send({ type: "click", key: mark?.group ?? mark?.key ?? "", at }),
+      click: (at) => this.map.send({ type: "click", key: mark?.group ?? mark?.key ?? "", at }),
     };
   }
 
@@ -180,7 +180,7 @@ class Gestures {
       move: (point) => this.map.show({ tape: [start, point] }),
       end: (point, event) => {
         const keys = [mark, event.shiftKey ? null : this.markUnder(event)].map((each) => each?.key ?? "");
-        this.map.model.send({ type: "measure", ends: [start, point], keys });
+        this.map.send({ type: "measure", ends: [start, point], keys });
       },
     };
   }
@@ -193,7 +193,7 @@ class Gestures {
         this.map.show({ sketch: points });
       },
       end: () => this.map.submit({ type: "sketch", points }),
-      click: (at) => this.map.model.send({ type: "click", key: "", at }),
+      click: (at) => this.map.send({ type: "click", key: "", at }),
     };
   }
 
@@ -217,7 +217,7 @@ class Gestures {
     if (event.target !== this.map.stage) return;
     if (ctrlKey || metaKey) {
       if (!/^[zy]$/i.test(key)) return;
-      this.map.model.send({ type: shiftKey || key === "y" ? "redo" : "undo" });
+      this.map.send({ type: shiftKey || key === "y" ? "redo" : "undo" });
     } else if (key === " ") {
       if (!event.repeat) this.gesture?.waypoint?.();
     } else if (key === "Escape") {
@@ -228,7 +228,7 @@ class Gestures {
     } else if (key in TURNS && marks.some((mark) => mark.turnable)) {
       this.nudge([0, 0], TURNS[key]);
     } else if (["Delete", "Backspace"].includes(key) && marks.length) {
-      this.map.model.send({ type: "delete", key: this.map.selected });
+      this.map.send({ type: "delete", key: this.map.selected });
     } else return;
     event.preventDefault();
     event.stopPropagation();
