@@ -49,6 +49,26 @@ def crossed(area: Geometry, pen: float) -> Geometry:
     return shapely.MultiLineString([corners[[0, 2]], corners[[1, 3]]]).intersection(area)
 
 
+def _sunken(area: Geometry, pen: float) -> Geometry:
+    return textures.hachures(shapely.orient_polygons(area).boundary, 0.9 * pen, 0.6 * pen)
+
+
+def _craggy(area: Geometry, pen: float) -> Geometry:
+    floor = textures.scatter(area.buffer(-pen / 2), [textures.ROCK], 0.35 * pen, 1.7 * pen)
+    return shapely.GeometryCollection([_sunken(area, pen), floor])
+
+
+def _walled(area: Geometry, pen: float) -> Geometry:
+    bailey = area.buffer(-0.55 * pen, join_style="mitre")
+    return shapely.GeometryCollection([bailey.boundary, textures.scatter(bailey, [_HOUSE], 0.45 * pen, 2 * pen)])
+
+
+_PEAK: textures.Symbol = [[(-1.1, -0.7), (-0.1, 0.9), (1.1, -0.7)], [(-0.1, 0.9), (0.2, -0.3)]]
+_FIR: textures.Symbol = [[(-0.7, -0.5), (0, 1.1), (0.7, -0.5), (-0.7, -0.5)], [(0, -0.5), (0, -1.1)]]
+_BUSH: textures.Symbol = [[(-0.8, 0.3), (0, -0.5), (0.8, 0.3)], [(0, -0.5), (0, 0.6)]]
+_HOUSE: textures.Symbol = [[(-0.8, -0.8), (0.8, -0.8), (0.8, 0.2), (0, 1), (-0.8, 0.2), (-0.8, -0.8)]]
+_FURROWS: textures.Symbol = [[(-1, y), (1, y)] for y in (-0.6, 0, 0.6)]
+
 LOOKS = {
     "hill": Look("ochre", "earth", contoured, Layer.GROUND),
     "river": Look("water", "deep", strewn(textures.WAVE, size=0.35, spacing=1.2), Layer.GROUND),
@@ -67,6 +87,28 @@ LOOKS = {
     "village": Look("salt", "pencil", dashed=True),
     "deployment area": Look("blue", "blue", layer=Layer.GROUND, dashed=True, opacity=0.1, inline=True),
     "objective": Look("amber", "ink", crossed, Layer.OVERLAY),
+    # The terrain of ancient battles.
+    "open area": Look("", "pencil", dashed=True),
+    "dead ground": Look("table", "pencil", _sunken),
+    "hills": Look("ochre", "earth", contoured),
+    "brush": Look("grass", "leaf", strewn(_BUSH, size=0.35), dashed=True),
+    "rough going": Look("stone", "slate", strewn(textures.ROCK, textures.SPECK, size=0.35), dashed=True),
+    "gully": Look("sand", "earth", _craggy),
+    "fort": Look("stone", "ink", _walled),
+    "settlements": Look("salt", "earth", strewn(_FURROWS, _HOUSE, _FURROWS, size=0.45, spacing=1.6)),
+    "woods": Look("grass", "leaf", strewn(textures.TREE, spacing=1.7)),
+    "marsh": Look("grass", "deep", strewn(textures.TUFT, textures.DASH), dashed=True),
+    "mountains": Look("ochre", "slate", strewn(_PEAK, size=0.55, spacing=1.8)),
+    "forest": Look("grass", "leaf", strewn(_FIR, size=0.48, spacing=1)),
+    "gorge": Look("stone", "ink", _craggy),
+    "swamp": Look("water", "leaf", strewn(textures.TUFT, textures.WAVE, spacing=1.3), dashed=True),
+    "sandy ground": Look("sand", "earth", strewn(textures.SPECK, spacing=0.8), dashed=True),
+    "sand dunes": Look("sand", "earth", strewn(textures.DUNE, size=0.55)),
+    "terrained hills": Look("ochre", "earth", contoured),
+    "coastal dunes": Look("sand", "earth", strewn(textures.DUNE, _BUSH, size=0.45)),
+    "impassable hills": Look("stone", "ink", hatched(45, 0.5)),
+    "deep water": Look("water", "deep", strewn(textures.WAVE, spacing=1.6)),
+    "streams": Look("water", "deep"),
 }
 PLAIN = Look("stone", "slate")
 

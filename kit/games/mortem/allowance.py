@@ -80,8 +80,8 @@ def entry(kind: Terrain, lands: list[Territory], rules: HouseRules) -> dict[str,
     }
 
 
-def summary(kind: Terrain, slope: Terrain | None = None) -> str:
-    """What a type does, in a line.
+def summary(kind: Terrain, slope: Terrain | None = None, sign: str = " BW") -> str:
+    """What a type does, in a line, with distances in a scale's `sign`.
 
     >>> summary(Terrain.TERRAINED_HILLS, Terrain.SANDY_GROUND)
     'Rough going (good for camels); seen at 2 BW across a ridge; uphill claim.'
@@ -92,21 +92,26 @@ def summary(kind: Terrain, slope: Terrain | None = None) -> str:
     effects = [going.capitalize() + f" ({ground.camels} for camels)" * bool(ground.camels)]
     for row in (kind.row, ground):
         effects += [
-            _visibility(row),
+            _visibility(row, sign),
             {Cover.ALL: "cover", Cover.SKIRMISHERS: "cover for skirmishers"}.get(row.cover, ""),
             "uphill claim" * row.uphill,
             "only skirmishers shoot from it" * row.only_skirmishers_shoot,
             "barricades" * row.barricades,
             "Kill-a-Base on moving" * row.kill_a_base,
-            f"{row.speed_loss:g} BW slower" * bool(row.speed_loss),
+            f"{row.speed_loss:g}{sign} slower" * bool(row.speed_loss),
         ]
     return "; ".join(dict.fromkeys(filter(None, effects))) + "."
 
 
-def _visibility(row: Row) -> str:
+def small_print(kind: Terrain, lands: list[Territory], rules: HouseRules) -> str:
+    """A type's limits and notes in some territories, in a line."""
+    return "; ".join(filter(None, (_limits(kind, lands, rules), _note(kind, lands, rules))))
+
+
+def _visibility(row: Row, sign: str = " BW") -> str:
     if row.screen in (None, Screen.CLIFFS):
         return str(row.screen or "")
-    return f"seen at {row.visible:g} BW {row.screen}"
+    return f"seen at {row.visible:g}{sign} {row.screen}"
 
 
 def _limits(kind: Terrain, lands: list[Territory], rules: HouseRules) -> str:

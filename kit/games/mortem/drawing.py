@@ -5,11 +5,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 import shapely
-from shapely import Geometry
 
-from kit.draw import terrain, textures
 from kit.draw.scene import Layer, Mark, Role, Scene
-from kit.draw.terrain import Look, bare_scene, contoured, hatched, pen_for, piece_marks, strewn
+from kit.draw.terrain import LOOKS, bare_scene, pen_for, piece_marks
 from kit.games.mortem.allowance import summary
 from kit.games.mortem.house_rules import Sector
 from kit.games.mortem.pieces import is_hill, ridge_of, slope_of
@@ -20,55 +18,6 @@ from kit.games.mortem.terrain import Terrain
 from kit.table.geometry import moved
 from kit.table.table import Piece
 
-PEAK: textures.Symbol = [[(-1.1, -0.7), (-0.1, 0.9), (1.1, -0.7)], [(-0.1, 0.9), (0.2, -0.3)]]
-FIR: textures.Symbol = [[(-0.7, -0.5), (0, 1.1), (0.7, -0.5), (-0.7, -0.5)], [(0, -0.5), (0, -1.1)]]
-BUSH: textures.Symbol = [[(-0.8, 0.3), (0, -0.5), (0.8, 0.3)], [(0, -0.5), (0, 0.6)]]
-HOUSE: textures.Symbol = [[(-0.8, -0.8), (0.8, -0.8), (0.8, 0.2), (0, 1), (-0.8, 0.2), (-0.8, -0.8)]]
-FURROWS: textures.Symbol = [[(-1, y), (1, y)] for y in (-0.6, 0, 0.6)]
-
-
-def _sunken(area: Geometry, pen: float) -> Geometry:
-    return textures.hachures(shapely.orient_polygons(area).boundary, 0.9 * pen, 0.6 * pen)
-
-
-def _craggy(area: Geometry, pen: float) -> Geometry:
-    floor = textures.scatter(area.buffer(-pen / 2), [textures.ROCK], 0.35 * pen, 1.7 * pen)
-    return shapely.GeometryCollection([_sunken(area, pen), floor])
-
-
-def _walled(area: Geometry, pen: float) -> Geometry:
-    bailey = area.buffer(-0.55 * pen, join_style="mitre")
-    return shapely.GeometryCollection([bailey.boundary, textures.scatter(bailey, [HOUSE], 0.45 * pen, 2 * pen)])
-
-
-_WATER = strewn(textures.WAVE, size=0.4, spacing=1.6)
-LOOKS = {
-    Terrain.OPEN_AREA: Look("", "pencil", dashed=True),
-    Terrain.DEAD_GROUND: Look("table", "pencil", _sunken),
-    Terrain.HILLS: Look("ochre", "earth", contoured),
-    Terrain.BRUSH: Look("grass", "leaf", strewn(BUSH, size=0.35), dashed=True),
-    Terrain.ROUGH_GOING: Look("stone", "slate", strewn(textures.ROCK, textures.SPECK, size=0.35), dashed=True),
-    Terrain.GULLY: Look("sand", "earth", _craggy),
-    Terrain.FORT: Look("stone", "ink", _walled),
-    Terrain.SETTLEMENTS: Look("salt", "earth", strewn(FURROWS, HOUSE, FURROWS, size=0.45, spacing=1.6)),
-    Terrain.WOODS: Look("grass", "leaf", strewn(textures.TREE, spacing=1.7)),
-    Terrain.MARSH: Look("grass", "deep", strewn(textures.TUFT, textures.DASH), dashed=True),
-    Terrain.MOUNTAINS: Look("ochre", "slate", strewn(PEAK, size=0.55, spacing=1.8)),
-    Terrain.FOREST: Look("grass", "leaf", strewn(FIR, size=0.48, spacing=1)),
-    Terrain.GORGE: Look("stone", "ink", _craggy),
-    Terrain.SWAMP: Look("water", "leaf", strewn(textures.TUFT, textures.WAVE, spacing=1.3), dashed=True),
-    Terrain.SANDY_GROUND: Look("sand", "earth", strewn(textures.SPECK, spacing=0.8), dashed=True),
-    Terrain.SAND_DUNES: Look("sand", "earth", strewn(textures.DUNE, size=0.55)),
-    Terrain.TERRAINED_HILLS: Look("ochre", "earth", contoured),
-    Terrain.COASTAL_DUNES: Look("sand", "earth", strewn(textures.DUNE, BUSH, size=0.45)),
-    Terrain.IMPASSABLE_HILLS: Look("stone", "ink", hatched(45, 0.5)),
-    Terrain.DEEP_WATER: Look("water", "deep", _WATER),
-    Terrain.RIVER: Look("water", "deep", _WATER),
-    Terrain.STREAMS: Look("water", "deep"),
-}
-# A plain `Table` draws itself from the shared looks, so a generated one needs these among them.
-terrain.LOOKS.update({kind.value: look for kind, look in LOOKS.items() if kind not in terrain.LOOKS})
-
 RIDGE = Role("ridge", line="earth", width=3)
 SECTORS = Role("sector", line="pencil", dashed=True, layer=Layer.GROUND)
 SEAT = Role(layer=Layer.GROUND, text="pencil", size=10.5, inline=True)
@@ -77,12 +26,12 @@ PIN = Role(fill="ink", line="paper", layer=Layer.ALERT)
 CENTRES = Role("its centre may go here", "green", "green", opacity=0.3, layer=Layer.ALERT)
 
 
-def terrain_marks(piece: Piece, pen: float, movable: bool = False) -> tuple[Mark, ...]:
+def terrain_marks(piece: Piece, pen: float, sign: str, movable: bool = False) -> tuple[Mark, ...]:
     """A piece with its ridge. One that is `movable` rides above the others."""
     kind, slope = Terrain(piece.kind), slope_of(piece)
     look = replace(LOOKS[kind], texture=LOOKS[slope].texture) if slope else LOOKS[kind]
     layer = Layer.TOKENS if movable else Layer.TERRAIN
-    tip = f"{piece.name}\n{kind}{f' with {slope}' * bool(slope)}\n{summary(kind, slope)}"
+    tip = f"{piece.name}\n{kind}{f' with {slope}' * bool(slope)}\n{summary(kind, slope, sign)}"
     label = "" if piece.shape.length > 100 * pen and look.fill == "water" else None  # it would land on a neighbour
     marks = piece_marks(piece, pen, replace(look, layer=layer), label, tip, movable)
     return (*marks, _ridge_mark(piece, layer)) if is_hill(piece) else marks
@@ -106,10 +55,10 @@ def sectored_scene(state: State) -> Scene:
 
 def layout_scene(state: State, held: Piece | None = None, angle: float = 0) -> Scene:
     """The table, with the legal positions for the piece in play. `held` is the piece in hand, where it hovers."""
-    pen, active = pen_for(state.table), state.latest if state.options else held
-    others = [mark for piece in state.table if piece != active for mark in terrain_marks(piece, pen)]
+    pen, sign, active = pen_for(state.table), state.scale.sign, state.latest if state.options else held
+    others = [mark for piece in state.table if piece != active for mark in terrain_marks(piece, pen, sign)]
     pin = [Mark(shapely.Point(active.centre).buffer(pen / 3), PIN)] if active else []
-    lifted = [*terrain_marks(active, pen, movable=True), *pin] if active else []
+    lifted = [*terrain_marks(active, pen, sign, movable=True), *pin] if active else []
     return sectored_scene(state).plus([*others, *_guides(state, angle), *lifted])
 
 

@@ -6,7 +6,7 @@ import shapely
 
 from kit.games.mortem.pieces import is_hill, kinds_of
 from kit.games.mortem.scale import Scale, scale_of
-from kit.games.mortem.terrain import Cover, Going, worst
+from kit.games.mortem.terrain import Cover, Going, Terrain, worst
 from kit.play.checked import Point, checked
 from kit.play.names import Name, listed
 from kit.play.objections import impossible
@@ -92,6 +92,9 @@ def footing(table: Table, at: Point, troop: str = Troop.INFANTRY, scale: Scale |
     """
     spot = Spot(table, at, Troop(troop))
     pieces = [piece for piece in table if spot.is_in(piece)]
+    if bare := [piece.name for piece in pieces if kinds_of(piece) == (Terrain.TERRAINED_HILLS,)]:
+        mend = "Give it one, such as parts=[kit.Part('brush', shape)]."
+        raise impossible("Terrained Hills", f"{bare[0]} has no slope, so its going is unknown. {mend}")
     rows = [kind.row for piece in pieces for kind in kinds_of(piece)]
     camels, skirmishers = spot.troop is Troop.CAMELS, spot.troop is Troop.SKIRMISHERS
     return Footing(

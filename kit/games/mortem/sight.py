@@ -143,7 +143,7 @@ def _hindrance(veil: Veil, table: Table, scale: Scale) -> str:
 
 def _uphill(hill: Piece, us: Spot, them: Spot) -> bool:
     ours, theirs = (ridge_of(hill).distance(shapely.Point(spot.at)) for spot in (us, them))
-    return us.is_in(hill) and (not them.is_in(hill) or ours < theirs - TOLERANCE)
+    return us.is_in(hill) and ours < theirs - TOLERANCE
 
 
 def hidden_from(

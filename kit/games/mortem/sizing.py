@@ -73,6 +73,8 @@ def size_ok(shape: Geometry, compulsory: bool = False, *, rules: HouseRules = US
     >>> size_ok(shapely.box(0, 0, 5, 8)), size_ok(shapely.box(0, 0, 5, 8), compulsory=True)
     (True, False)
     """
+    if compulsory not in (True, False):
+        raise impossible("Size", f"compulsory is {compulsory!r:.40}; give True, or False for optional terrain.")
     return serves(polygon(shape), COMPULSORY if compulsory else OPTIONAL, 1, rules)
 
 

@@ -31,6 +31,19 @@ def test_one_click_generates_the_agreed_battlefield(desk):
     umpire.check(desk.game)
 
 
+def test_pacto_is_described_in_half_base_widths(desk):
+    enter(desk, "Game", "pacto")
+    press(desk, "Place by hand")
+    assert "Blocks the placing of other terrain" in words(desk)
+    enter(desk, "Piece", "woods")
+    assert "seen at 2 HBW" in words(desk)
+    press(desk, "Choose it")
+    assert any("seen at 2 HBW" in mark.tip for mark in desk.map.scene.marks)
+    press(desk, "Types")
+    assert "2 HBW" in words(desk)
+    assert " BW" not in words(desk)
+
+
 def test_a_table_too_small_is_refused(desk):
     enter(desk, "Table, cm", 50)
     assert "Use a table from 20 × 12" in words(desk)

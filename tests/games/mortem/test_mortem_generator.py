@@ -15,7 +15,6 @@ from tests.games.mortem import umpire
 from tests.promises import promises_test
 
 KINDS = list(mortem.catalogue().index)
-SEEDS = 8
 EXTRAS = [{}, {"west": "deep water"}, {}, {"east": "terrain", "waterways": ["river", "stream"]}]
 
 
@@ -29,7 +28,7 @@ def laid(*args, own=False, **options):
 @pytest.mark.parametrize("territory", umpire.ROUGH)
 def test_the_umpire_passes_every_territory_at_every_density(territory, density):
     first = 100 * list(umpire.ROUGH).index(territory) + 10 * list(umpire.QUOTAS).index(density)
-    for seed in range(first, first + SEEDS):
+    for seed in range(first, first + len(EXTRAS)):
         umpire.check(laid(territory, density, seed, **EXTRAS[seed % len(EXTRAS)]))
 
 

@@ -93,6 +93,19 @@ def test_uphill_is_on_the_slope_and_nearer_the_ridge():
     assert uphill("hills", 50, 60) == uphill("hills", 10, 38) == uphill("gully", 45, 52) == NEITHER
 
 
+def test_troops_on_a_slope_have_no_claim_on_those_nearer_its_ridge():
+    ridge = kit.Part("ridge", shapely.LineString([(62, 45), (62, 65)]))
+    table = kit.Table(180, 120, "cm", [kit.Piece("Scarp", "hills", shapely.box(60, 40, 90, 70), parts=[ridge])])
+    assert not mortem.encounter(table, (70, 55), (59, 55)).first.uphill  # 8 cm from the ridge, against 3
+    assert mortem.encounter(table, (61, 55), (59, 55)).first.uphill
+
+
+def test_a_terrained_hill_with_no_slope_is_not_taken_for_good_going():
+    table = kit.Table(180, 120, "cm", [kit.Piece("Knoll", "terrained hills", shapely.box(60, 40, 90, 70))])
+    with pytest.raises(kit.Illegal, match="Knoll has no slope"):
+        mortem.footing(table, (70, 55))
+
+
 def test_a_terrained_hill_is_its_slopes_terrain_too():
     ground = mortem.footing(table_of("terrained hills", "sand dunes"), (80, 50), "camels")
     assert (ground.going, ground.on_slope) == ("rough", True)

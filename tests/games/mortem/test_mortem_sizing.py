@@ -153,3 +153,14 @@ def test_what_a_collection_supplies():
     assert supplies.loc["coastal", "dense"].tolist() == [True, "2 optional"]
     assert supplies.loc["coastal", "very open"].tolist() == [True, ""]
     assert supplies.loc["desert", "dense"].tolist() == [False, "1 difficult compulsory, 1 rough compulsory, 3 optional"]
+
+
+def test_a_word_is_not_taken_for_compulsory():
+    with pytest.raises(kit.Illegal, match="give True, or False"):
+        mortem.size_ok(shapely.box(0, 0, 5, 5), "optional")
+
+
+@pytest.mark.parametrize(("half_width", "legal"), [(2.82, False), (2.83, True)])
+def test_a_lozenge_covers_the_square_that_stands_on_its_corner(half_width, legal):
+    # That square's diagonal is the lozenge's short one, and 4 BW needs 5.657.
+    assert mortem.size_ok(shapely.Polygon([(0, 5.6), (half_width, 0), (0, -5.6), (-half_width, 0)])) is legal

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from kit.desk.form import Form
-from kit.games.mortem.allowance import summary
+from kit.games.mortem.allowance import small_print, summary
 from kit.games.mortem.choosing import Choose, Pass, limits, wanted
 from kit.games.mortem.house_rules import Density, Extent
 from kit.games.mortem.pieces import slope_of
@@ -119,7 +119,10 @@ def _choose(form: Form, desk: "LayoutDesk", state: State) -> None:
     drawn = desk.bench.draft
     if drawn and not choice.own and serves(drawn, limits(state), state.bw, state.rules):
         choice = replace(choice, outline=drawn) if form.tick("In my outline from the Size tab") else choice
-    form.say(summary(Terrain(str(choice.kind)), choice.slope), "faint")
+    kind = Terrain(str(choice.kind))
+    form.say(summary(kind, choice.slope, state.scale.sign), "faint")
+    if notes := small_print(kind, [state.battlefield.territory], state.rules):
+        form.say(f"{notes[0].upper()}{notes[1:]}.", "faint")
     with form.row():
         desk.action_button(form, "Choose it", choice, primary=True)
         if duty.purpose is Purpose.OPTIONAL:
@@ -136,7 +139,7 @@ def _place(form: Form, desk: "LayoutDesk", state: State) -> None:
     form.say(f"It must {listed([*demands, *(f'touch {contact.name}' for contact in terms.contacts)])}.")
     form.say("Drag it or click, keeping its centre on the darker green. Turn it by its handle.")
     desk.action_button(form, "Place it here", desk.hover, primary=True)
-    form.say(summary(Terrain(piece.kind), slope_of(piece)), "faint")
+    form.say(summary(Terrain(piece.kind), slope_of(piece), state.scale.sign), "faint")
 
 
 def _adjust(form: Form, desk: "LayoutDesk", state: State) -> None:

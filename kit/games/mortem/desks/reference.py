@@ -5,7 +5,7 @@ from typing import Any
 
 from kit.desk.form import Form
 from kit.draw.scene import Scene
-from kit.games.mortem.allowance import entry, offered, summary
+from kit.games.mortem.allowance import offered, small_print, summary
 from kit.games.mortem.drawing import sectored_scene
 from kit.games.mortem.outlook import GOINGS, Forecast, forecast
 from kit.games.mortem.state import State
@@ -21,9 +21,8 @@ def fill_types(form: Form, state: State) -> None:
     lands = list(Territory) if territory == ALL else [Territory(territory)]
     rows = []
     for kind in offered(None if territory == ALL else territory, None if role == EITHER else role, state.rules):
-        facts = entry(kind, lands, state.rules)
-        small_print = "; ".join(str(facts[key]) for key in ("limits", "note") if facts[key])
-        rows.append((kind.title().replace(" ", "\N{NO-BREAK SPACE}"), f"{summary(kind)}\n{small_print}"))
+        facts = f"{summary(kind, sign=state.scale.sign)}\n{small_print(kind, lands, state.rules)}"
+        rows.append((kind.title().replace(" ", "\N{NO-BREAK SPACE}"), facts))
     form.table(rows)
 
 
