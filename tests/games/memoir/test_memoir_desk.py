@@ -57,6 +57,15 @@ def test_a_unit_is_dragged_but_not_off_the_board(desk):
     assert "That is off the board" in words(desk)
 
 
+def test_a_plane_flies_home_for_no_medal(desk):
+    press(desk, "Allied plane enters")
+    click(desk, (6, 6))
+    assert [plane.at for plane in desk.game.state.planes] == [(6, 6)]
+    press(desk, "Fly home")
+    assert desk.game.state.planes == []
+    assert "Allies 0, Axis 0" in words(desk)
+
+
 def test_a_plane_enters_and_is_checked_with_real_dice(desk):
     press(desk, "Allied plane enters")
     click(desk, (3, 7))

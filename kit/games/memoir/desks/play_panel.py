@@ -24,16 +24,16 @@ def fill_play(form: Form, desk: "BattleDesk") -> None:
         '<p style="display: flex; gap: 10px; align-items: center">'
         f'<b style="font-size: 38px; line-height: 1">{state.light.visibility}</b>'
         f'<span><span class="zz-heading">{escape(state.moment)}</span><br>'
-        f'<span class="zz-faint">Visibility. {provenance(state.day)}.</span></span></p>'
+        f'<span class="zz-faint">Visibility {state.light.visibility}. {provenance(state.day)}.</span></span></p>'
     )
     fill_end_turn(form, desk)
     form.table(state.light.rulings().items())
     if state.planes and not state.light.planes_stay:
-        form.say("It is too dark for the planes on the board. Take them off.", "strong")
+        form.say("It is too dark for the planes on the board. Click each, and fly it home.", "strong")
     if unit and unit.flies:
         form.heading(f"{unit} at {unit.at}")
         fill_air_check(form, desk, unit.at)
-        desk.action_button(form, "Take off", Remove(unit.at))
+        desk.action_button(form, "Fly home", Remove(unit.at), tip="It leaves the board, for no medal")
     elif unit:
         _unit(form, desk, unit)
     else:
