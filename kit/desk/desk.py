@@ -46,7 +46,7 @@ class Desk(ipywidgets.Box, Generic[G]):
             raise impossible("Desk", f"This desk takes a {self.game_type.__name__}, not {game!r:.60}.")
         super().__init__(_dom_classes=["zz-desk"])
         self.game: G = self.new_game(fresh_seed()) if game is None else game
-        self.selected, self._tab, self._busy = "", "", False
+        self.selected, self.tab, self._busy = "", "", False
         self.tray = Tray(self.game)
         shared = _autosaves.get(id(self.game))
         path = take_seat(self, type(self).__name__.encode() if game is None else to_bytes(game))
@@ -130,7 +130,7 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     def sweep(self) -> None:
         """Leave nothing of one player's on the desk for the next to find."""
-        self.selected = self._tab = ""
+        self.selected = self.tab = ""
         self.tray.clear()
         self.map.revision = self.map.revision | {"number": -1}  # it has counted their clicks
         for form in self.forms.values():
@@ -148,7 +148,7 @@ class Desk(ipywidgets.Box, Generic[G]):
         self._autosave.set_aside()
         self._files.forget()
         self.game.restore(game.record())
-        self.selected = self._tab = ""
+        self.selected = self.tab = ""
 
     def attempt(self, deed: Callable[[], object]) -> None:
         """Do something that the player asked for, then redraw once."""
@@ -222,10 +222,10 @@ class Desk(ipywidgets.Box, Generic[G]):
         return self.tabs() | {"Log": self._fill_log, "Rules": rules, "File": self._fill_file}
 
     def _fill_tabs(self, form: Form) -> None:
-        self._tab = form.toggles("tabs", self._all_tabs(), self._tab, partial(setattr, self, "_tab"))
+        self.tab = form.toggles("tabs", self._all_tabs(), self.tab, partial(setattr, self, "tab"))
 
     def _fill_panel(self, form: Form) -> None:
-        self._all_tabs()[self._tab](form)
+        self._all_tabs()[self.tab](form)
 
     def _fill_file(self, form: Form) -> None:
         self._files.fill(form, (self.game.kind, *self.opens))

@@ -14,8 +14,9 @@ MEGABYTE = 1_000_000
 
 def read_bytes(path: FilePath, limit: int) -> bytes:
     """A file's content, refused unread past `limit` bytes."""
+    source = _named(path)
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with source.open("rb") as file:
             content = file.read(limit + 1)
     except FileNotFoundError:
         raise BadFile(f"{path}: there is no such file. Check its name and folder.") from None
@@ -46,7 +47,7 @@ def decode(content: bytes) -> str:
 
 def write_bytes(path: FilePath, content: bytes) -> None:
     """Write a file whole or not at all, so that a failure leaves the last good one."""
-    target = Path(path).expanduser()
+    target = _named(path)
     draft = target.parent / f".{secrets.token_hex(8)}.tmp"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -73,6 +74,12 @@ def file_name(title: str) -> str:
     name = " ".join(words)[:60].strip() or "untitled"
     devices = {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10))}
     return f"{name}_" if name.lower() in devices else name
+
+
+def _named(path: FilePath) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise BadFile(f"{path!r:.60} is not a file's name. Give it as text, such as 'saves/raid.json'.")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises if it knows no such user
 
 
 def _cause(error: Exception) -> str:

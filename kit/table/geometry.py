@@ -104,12 +104,13 @@ def rectangle(centre: Point, along: float, across: float, facing: float = 0) -> 
 def rectangles_overlap(one: Oblong, other: Oblong) -> bool:
     """Whether two rectangles more than touch: no axis of either separates them. It is quicker than making shapes."""
     dx, dy = other[0][0] - one[0][0], other[0][1] - one[0][1]
-    if 2 * math.hypot(dx, dy) >= one[1] + one[2] + other[1] + other[2]:
+    if 2 * math.hypot(dx, dy) >= math.hypot(one[1], one[2]) + math.hypot(other[1], other[2]):
         return False
     skew = math.radians(other[3] - one[3])
     cos, sin = abs(math.cos(skew)), abs(math.sin(skew))
     for (_, along, across, facing), (_, its_along, its_across, _) in ((one, other), (other, one)):
-        ahead, aside = carried((dx, dy), turn=-facing)
+        east, north = math.cos(math.radians(facing)), math.sin(math.radians(facing))
+        ahead, aside = dx * east + dy * north, dy * east - dx * north
         if 2 * (abs(ahead) + TOLERANCE) >= along + its_along * cos + its_across * sin:
             return False
         if 2 * (abs(aside) + TOLERANCE) >= across + its_along * sin + its_across * cos:

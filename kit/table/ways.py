@@ -58,7 +58,9 @@ class Ways:
             turn = turns[abs(turns).argmin()]
             first = np.arctan2(onward[1], onward[0]) + min(turn, 0) - 1e-3  # fans overlap, to leave no crack
             fans.append(_fan(points[corner], distance - gone[corner], first, abs(turn) + 2e-3, starts, ends))
-        return shapely.union_all([fan if fan.is_valid else fan.buffer(0) for fan in fans])
+        return shapely.union_all(
+            [fan if ok else fan.buffer(0) for fan, ok in zip(fans, shapely.is_valid(fans), strict=True)]
+        )
 
     def _field(self, goals: tuple[Point, ...]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The corners and then the goals; each one's distance from the nearest goal; and its next on the way."""
@@ -138,6 +140,10 @@ def _fan(eye: np.ndarray, reach: float, first: float, sweep: float, starts: np.n
     with np.errstate(divide="ignore", invalid="ignore"):
         slant = _cross(rays[:, None], legs)
         ranges, shares = _cross(starts, legs) / slant, _cross(starts, rays[:, None]) / slant
-    ranges = np.where((slant > 0) & (shares >= 0) & (shares <= 1), ranges, reach).min(axis=1, initial=reach)
-    outline = eye + rays * ranges[:, None]
+    ranges = np.where((slant > 0) & (shares >= 0) & (shares <= 1), ranges, np.inf)
+    ranges = np.column_stack([np.full(len(rays), reach), ranges])
+    struck = ranges.argmin(axis=1)
+    # Of the rays that end on one edge, the first and last are enough.
+    needed = np.r_[True, (struck[1:-1] == 0) | (struck[1:-1] != struck[:-2]) | (struck[1:-1] != struck[2:]), True]
+    outline = (eye + rays * ranges.min(axis=1)[:, None])[needed]
     return shapely.polygons(outline[:-1] if sweep >= 2 * np.pi else np.vstack([eye, outline]))

@@ -107,7 +107,9 @@ def test_any_damage_is_a_bad_file_or_a_game_that_works(text, data, junk):
 
 def test_missing_and_oversized_files(monkeypatch):
     with pytest.raises(kit.BadFile, match="no such file"):
-        kit.load("nowhere.json")
+        kit.load("~nowhere.json")
+    with pytest.raises(kit.BadFile, match="not a file's name"):
+        kit.load(None)
     monkeypatch.setattr(saves, "LARGEST", 10)
     with pytest.raises(kit.BadFile, match="over the limit"):
         loaded(" " * 11)

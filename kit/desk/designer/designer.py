@@ -138,7 +138,7 @@ class Designer(Desk[D]):
 
     @property
     def sketching(self) -> bool:
-        return bool(self.pen.kind) and self._tab == "Design"
+        return bool(self.pen.kind) and self.tab == "Design"
 
     def on_click(self, click: Gesture) -> None:
         self.selected = click.key
@@ -185,7 +185,7 @@ class Designer(Desk[D]):
         """Select the pieces at fault, one at each press."""
         name = piece_and_part(self.selected)[0]
         self.select(pieces[(pieces.index(name) + 1) % len(pieces) if name in pieces else 0])
-        self._tab = "Design"
+        self.tab = "Design"
 
 
 def _edit(drop: Gesture) -> Edit:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
 
@@ -36,19 +37,24 @@ class Area(NamedTuple):
             yield Objection("Deployment", f"{stand.name} is {battle.show(out, 0)} outside {self.name}.", base)
 
 
+@lru_cache(maxsize=32)
+def _ranks(width: float, depth: float, room: float) -> tuple[np.ndarray, shapely.STRtree]:
+    """Spots all over a table, with so much room round each, and their index."""
+    axes = [np.linspace(room, side - room, int(np.clip(side // (2 * room), 0, MOST_RANKS))) for side in (width, depth)]
+    spots = np.reshape(np.meshgrid(*axes), (2, -1)).T
+    return spots, shapely.STRtree(shapely.points(spots))
+
+
 def draw_up(battle: Battle, teams: Sequence[Stand], area: Area) -> list[Stand]:
     """The teams in a close group on clear ground, each with room to turn. A full area overflows."""
     room = max(hypot(*battle.size(stand.team)) for stand in teams) / 2 + battle.inch / 20
-    axes = [
-        np.linspace(room, side - room, int(np.clip(side // (2 * room), 0, MOST_RANKS)))
-        for side in (battle.table.width, battle.table.depth)
-    ]
-    spots = np.reshape(np.meshgrid(*axes), (2, -1)).T
-    points = shapely.points(spots)
-    grid = shapely.STRtree(points)
+    spots, grid = _ranks(battle.table.width, battle.table.depth, room)
 
     def near(shapes: list[Geometry]) -> np.ndarray:
-        return np.isin(np.arange(len(spots)), grid.query(shapes, "dwithin", room)[1] if shapes else [])
+        return (
+            np.bincount(grid.query(shapes, "dwithin", room)[1] if shapes else np.zeros(0, int), minlength=len(spots))
+            > 0
+        )
 
     goings = [(zone.shape, {zone.going(stand.team) for stand in teams}) for zone in battle.ground.zones]
     barriers = [shape for shape, going in goings if Going.IMPASSABLE in going]

@@ -121,7 +121,7 @@ class Ground:
         return [zone for zone in self.near([(west, south), (east, north)]) if zone.shape.intersects(shape)]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def ground_of(table: Table, findings: Findings, rules: CoreRules, shut: tuple[str, ...] = ()) -> Ground:
     """The ground for a side against which the doors of some forts are `shut`."""
     return Ground(table, findings, rules, shut)

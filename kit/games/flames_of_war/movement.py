@@ -188,7 +188,7 @@ def travel(battle: B, stand: Stand, route: Route, double: bool, dice: Dice) -> B
     if stopped is not None:
         route = _cut_short(battle, stand, route, stopped)
         crossed = tuple(crossing for crossing in crossed if crossing.distance <= stopped)
-    progress = replace(
+    progress = changed(
         stand.progress,
         origin=stand.progress.origin or stand.at,
         distance=stand.progress.distance + paths.length(route.path),
@@ -197,7 +197,7 @@ def travel(battle: B, stand: Stand, route: Route, double: bool, dice: Dice) -> B
         nearest_enemy=_nearest_enemy(battle, stand, route.path),
         tested=tested,
     )
-    return battle.with_stands([replace(arrived(stand, route), dug_in=False, progress=progress)])
+    return battle.with_stands([changed(arrived(stand, route), dug_in=False, progress=progress)])
 
 
 def along(stand: Stand, path: Path, facing: float | None = None) -> Route:

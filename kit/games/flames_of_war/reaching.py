@@ -103,14 +103,13 @@ def _near_the_enemy(battle: Battle, stand: Stand, radius: float) -> tuple[Geomet
     return tuple(battle.base(enemy).buffer(reach, quad_segs=12) for enemy in battle.on_table(stand.side.enemy))
 
 
-@lru_cache(maxsize=2048)
 def _obstacles(ground: Ground, radius: float, team: Team, going: Going, mines: bool) -> tuple[Geometry, ...]:
     """Where a team's centre may not go, if it is to meet nothing worse than some going, or any `mines`."""
     zones = (zone for zone in ground.zones if going.or_worse(zone.going(team)) is not going or (mines and zone.mines))
     return tuple(zone.grown(radius) for zone in zones)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=384)
 def _ways(ground: Geometry, obstacles: tuple[Geometry, ...]) -> Ways:
     blocked = shapely.union_all(obstacles).buffer(TOLERANCE / 100, join_style="mitre")
     return Ways(ground.difference(blocked))
@@ -136,12 +135,12 @@ def way_towards(battle: Battle, stand: Stand, goal: Geometry) -> Path | None:
     return smooth or rough or way(Going.VERY_DIFFICULT, False)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _whole_table(ground: Ground, table: Table, radius: float, team: Team, going: Going, mines: bool) -> Ways:
     return _ways(table.shape, _obstacles(ground, radius, team, going, mines))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _approaches(ways: Ways, goal: Geometry, radius: float) -> tuple[Point, ...]:
     """Points just short of a goal, all round it."""
     if goal.geom_type == "Point" and ways.free.contains(goal):

@@ -24,6 +24,14 @@ class Screen:
     def holds(self, point: Point) -> bool:
         return bool(shapely.intersects_xy(self.shape, *point))
 
+    def meets_box(self, west: float, south: float, east: float, north: float) -> bool:
+        left, bottom, right, top = self._bounds
+        return left <= east and right >= west and bottom <= north and top >= south
+
+    @cached_property
+    def _bounds(self) -> tuple[float, ...]:
+        return tuple(self.shape.bounds)
+
     @cached_property
     def is_convex(self) -> bool:
         return bool(self.shape.convex_hull.area <= self.shape.area * (1 + 1e-9))
@@ -35,11 +43,12 @@ class Screen:
 
 
 @lru_cache(maxsize=32)
-def screens_of(table: Table, rules: CoreRules) -> tuple[list[Screen], shapely.STRtree]:
-    """A table's screens, and their index. A hazard's form is plain to see, so charting changes none."""
+def screens_of(table: Table, rules: CoreRules) -> list[Screen]:
+    """A table's screens. A hazard's form is plain to see, so charting changes none."""
     found = (screen for piece in table for screen in _screens(furnished(piece, table.unit, rules), table, rules))
     screens = [screen for screen in found if screen.effect is not Screening.CLEAR]
-    return screens, shapely.STRtree([screen.shape for screen in screens])
+    shapely.prepare([screen.shape for screen in screens])
+    return screens
 
 
 def _screens(piece: Piece, table: Table, rules: CoreRules) -> Iterator[Screen]:

@@ -49,8 +49,13 @@ class Look:
         """The rule. It gives only the shelter that depends on the line, not that of the ground underfoot."""
         if dist(self.eye, point) <= TOLERANCE:
             return SightLine(True)
-        line, (screens, tree) = shapely.linestrings([self.eye, point]), screens_of(self.battle.table, self.battle.rules)
-        crossed = [screens[index] for index in sorted(tree.query(line, "intersects"))]
+        (x, y), (to_x, to_y) = self.eye, point
+        west, south, east, north = min(x, to_x), min(y, to_y), max(x, to_x), max(y, to_y)
+        screens = screens_of(self.battle.table, self.battle.rules)
+        if not (near_by := [screen for screen in screens if screen.meets_box(west, south, east, north)]):
+            return SightLine(True)
+        line = shapely.linestrings([self.eye, point])
+        crossed = [screen for screen in near_by if screen.shape.intersects(line)]
         blocks = [(gone, screen.name) for screen in crossed for gone in self._blocks(screen, line, point)]
         if blocks:
             gone, name = min(blocks)
@@ -87,7 +92,7 @@ class Look:
 
     def seen(self) -> Geometry:
         """Every point that the rule lets the eye see."""
-        screens, _ = screens_of(self.battle.table, self.battle.rules)
+        screens = screens_of(self.battle.table, self.battle.rules)
         simple: dict[tuple[str, float], list[Geometry]] = {}
         hidden = [shadow for screen in screens for shadow in self._hides(screen, simple)]
         for (side, setback), shapes in simple.items():
@@ -130,7 +135,7 @@ class Look:
         infantry, near = self.target is Arm.INFANTRY, self.battle.rules.wall_reach * self.battle.inch
         zones = (zone for zone in self.battle.ground.zones if zone.lie.conceals is not Sheltered.NOBODY)
         areas = [zone.shape for zone in zones if infantry or zone.lie.conceals is Sheltered.ALL_TEAMS]
-        for screen in screens_of(self.battle.table, self.battle.rules)[0]:
+        for screen in screens_of(self.battle.table, self.battle.rules):
             if screen.effect in (Screening.VEIL, Screening.WALL) and not screen.holds(self.eye):
                 behind = shapely.union_all([shapely.Polygon(), *shadows(self.eye, [screen.shape], self._far)])
                 areas.append(

@@ -48,7 +48,7 @@ class BattleDesk(Desk[Battle]):
 
     def open_scenario(self, board: Board) -> None:
         self.fight_on(board)
-        self._tab = "Board"  # where its briefing is
+        self.tab = "Board"  # where its briefing is
         self.tray.tell(f"Opened {board.name}. Day sets the starting time; then go to Play.")
 
     def start(self, game: Battle) -> None:
@@ -74,20 +74,20 @@ class BattleDesk(Desk[Battle]):
 
     @property
     def editing(self) -> bool:
-        return self._tab == "Board" and self.board_view is BoardView.EDIT
+        return self.tab == "Board" and self.board_view is BoardView.EDIT
 
     @property
     def firer(self) -> Unit | None:
         """The unit or plane that is picked for play."""
-        return self.game.board.units.get(self.firing) if self.firing and self._tab in ("", "Play") else None
+        return self.game.board.units.get(self.firing) if self.firing and self.tab in ("", "Play") else None
 
     def chosen_piece(self) -> Piece | None:
         return piece_of(self.game.board, self.selected)
 
     def scene(self) -> Scene:
-        if self._tab == "Day":
+        if self.tab == "Day":
             return self.game.tracker()
-        if self._tab == "Odds" and self.odds_view is not OddsView.FIREPOWER:
+        if self.tab == "Odds" and self.odds_view is not OddsView.FIREPOWER:
             return self.game.forecast(self.horizon).scene()
         firer = self.game.firer(self.firer.at) if self.firer and not self.firer.flies else None
         return battle_scene(self.game.state, firer, self.target, self.editing)
@@ -100,9 +100,9 @@ class BattleDesk(Desk[Battle]):
         at = self.game.board.grid.hex_at(click.at) if click.at else None
         if self.editing:
             self._edit(at, click.key)
-        elif self._tab == "Day" and click.at:
+        elif self.tab == "Day" and click.at:
             self.step = step_at(self.game.state.day, click.at[1])
-        elif self._tab in ("", "Play"):
+        elif self.tab in ("", "Play"):
             self._aim(at)
 
     def on_delete(self, gesture: Gesture) -> None:

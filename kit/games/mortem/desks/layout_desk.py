@@ -81,9 +81,9 @@ class LayoutDesk(Desk[Layout]):
 
     @property
     def sketching(self) -> bool:
-        if self._tab == "Size":
+        if self.tab == "Size":
             return self.bench.drawing
-        return self.game.state.stage is Stage.WATERWAY and not self.preparing and self._tab != "Odds"
+        return self.game.state.stage is Stage.WATERWAY and not self.preparing and self.tab != "Odds"
 
     @property
     def hover(self) -> Place:
@@ -99,16 +99,16 @@ class LayoutDesk(Desk[Layout]):
         state = self.game.state
         # The piece in play is always the selected one, so that its handle shows.
         self.selected = piece_key(state.latest.name) if state.hand or state.options else ""
-        if self._tab == "Size":
+        if self.tab == "Size":
             return self.bench.scene()
-        if self._tab == "Odds":
+        if self.tab == "Odds":
             return self.outlook.scene(state, self.own)
         if state.hand:
             return layout_scene(state, state.hand.moved(self.hover.centre, self.hover.angle), self.hover.angle)
         return layout_scene(state).plus(self.lookout.marks(state) if self.game.finished else ())
 
     def on_click(self, click: Gesture) -> None:
-        if click.at is None or self._tab in ("Size", "Odds"):
+        if click.at is None or self.tab in ("Size", "Odds"):
             return
         if self.game.finished:
             self.lookout.add(self.game.table, click.at)
@@ -132,7 +132,7 @@ class LayoutDesk(Desk[Layout]):
             self.do(Remove())
 
     def on_sketch(self, sketch: Gesture) -> None:
-        if self._tab == "Size":
+        if self.tab == "Size":
             self.bench.sketched(sketch.points)
         elif len(sketch.points) > 1:
             self.do(LayWaterway(sketch.points[:: 1 + len(sketch.points) // MOST_BENDS]))

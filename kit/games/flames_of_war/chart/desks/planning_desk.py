@@ -41,11 +41,11 @@ class PlanningDesk(RaidDesk):
         return {"Trials": self._fill_trials, "Route": self._fill_route, "Odds": self._fill_odds, "Play": self.fill_play}
 
     def scene(self) -> Scene:
-        if self._tab == "Trials" and self.study:
+        if self.tab == "Trials" and self.study:
             name = self._shown if self._shown in self.study.trials else next(iter(self.study.trials))
             raid, losses = self.study.trials[name][0], [spot for row in self.study.rows[name] for spot in row.losses]
             return raid.scene().still().plus(studies.loss_marks(raid.state.table, losses))
-        if self._tab == "Route" and (plan := self._route()):
+        if self.tab == "Route" and (plan := self._route()):
             return super().scene().plus(plan.marks())
         return super().scene()
 
@@ -101,7 +101,7 @@ class PlanningDesk(RaidDesk):
 
     def _take(self, raid: Raid) -> None:
         self.start(raid)
-        self._tab = "Play"
+        self.tab = "Play"
 
     def _route(self) -> Plan | None:
         state = self.game.state

@@ -8,7 +8,7 @@ from kit.games.flames_of_war.chart.charting import Chart, surveyors
 from kit.games.flames_of_war.chart.plans.tactics import Now, Orders, Player, advance, gap, lattice, platoons, unmoved
 from kit.games.flames_of_war.chart.plans.tasking import pace, patrols, tasking
 from kit.games.flames_of_war.chart.state import State
-from kit.games.flames_of_war.command_distance import escort
+from kit.games.flames_of_war.command_distance import escort, in_reach
 from kit.games.flames_of_war.gunnery import firepower
 from kit.games.flames_of_war.ratings import Side, Weapon
 from kit.games.flames_of_war.shooting import Shoot
@@ -72,13 +72,17 @@ def clever_raider(now: Now) -> Orders:
             if _threat(state, swerve) < danger / 2:
                 yield from advance(now, platoon, lattice(state, swerve))
         yield from advance(now, platoon, goal, name, double)
+        if now() is state and far > state.inch:  # other teams are in the way
+            for turn in (90, -90):
+                aside = carried(_ahead(here, goal, speed / 2), turn=turn, about=here)
+                yield from advance(now, platoon, lattice(state, aside))
     yield from _tag_along(now)
 
 
 def _tag_along(now: Now) -> Orders:
     for platoon in now().force(Side.ATTACKER).platoons:
         teams = unmoved(now(), platoon.name) if platoon.independent and not now().over else []
-        if teams and (host := escort(now(), teams[0])):
+        if teams and (host := escort(now(), teams[0])) and not in_reach(now(), teams[0], host):
             yield from advance(now, platoon.name, lattice(now(), host.at))
 
 
@@ -106,7 +110,8 @@ def _quarry(state: State, hunters: list[Stand]) -> list[Stand]:
 def clever_defender(now: Now) -> Orders:
     """Stands and fires if it can; otherwise cuts the raiders off, on their way to the escape edge."""
     for platoon in platoons(now()):
-        if not (teams := unmoved(state := now(), platoon)) or state.over:
+        teams = unmoved(state := now(), platoon)
+        if state.over or all(each.team.armament is Weapon.NONE for each in teams):
             continue
         quarry, edge = _quarry(state, teams), _goal(state, None)[0]
         reach, far, speed = (
@@ -122,7 +127,8 @@ def clever_defender(now: Now) -> Orders:
         lead = pace(state, quarry) * max(far - reach / 2, 0) / speed / 2
         aim = _ahead(middle(each.at for each in quarry), edge, lead)
         double = far > 2 * speed + 10 * state.inch and not state.night
-        yield from advance(now, platoon, lattice(state, aim), double=double)
+        if dist(teams[0].at, aim) > speed / 2:
+            yield from advance(now, platoon, lattice(state, aim), double=double)
 
 
 def naive_defender(now: Now) -> Orders:

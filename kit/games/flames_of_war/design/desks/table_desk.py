@@ -61,7 +61,7 @@ class TableDesk(Designer[Design]):
     def on_click(self, click: Gesture) -> None:
         super().on_click(click)
         question = self.sight.question
-        if self._tab == "Sight" and click.at and click.key not in TEAM_KEYS and question.spots(self.plan.table):
+        if self.tab == "Sight" and click.at and click.key not in TEAM_KEYS and question.spots(self.plan.table):
             self.selected, self.sight.question = "", question.with_team_at(self.plan.table, 0, click.at)
 
     def on_drag(self, drag: Gesture) -> None:
