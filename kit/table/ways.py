@@ -27,7 +27,7 @@ class Ways:
         jutting = _cross(here - before, after - here) < 0
         self.corners = here[jutting]
         self._arms = np.stack([before, after])[:, jutting] - self.corners
-        self._field = lru_cache(maxsize=64)(self._field)  # type: ignore[method-assign]
+        self._field = lru_cache(maxsize=16)(self._field)  # type: ignore[method-assign]
 
     def path(self, start: Point, goals: tuple[Point, ...]) -> Path | None:
         """The shortest way to the nearest of some goals, if there is one. Asking again for them is quick."""

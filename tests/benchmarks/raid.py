@@ -34,12 +34,16 @@ def survey():
 
 
 def plans():
-    raids = [studies.laid_out(chart.example(), number) for number in range(1, 11)]
-    for raid in raids:
-        raid.set_up()
-    for name, ask in {"A hint": chart.Raid.suggestion, "A route plan": chart.Raid.plan}.items():
+    for first, name, ask in ((1, "A hint", chart.Raid.suggestion), (11, "A route plan", chart.Raid.plan)):
+        raids = [studies.laid_out(chart.example(), number) for number in range(first, first + 10)]
+        for raid in raids:
+            raid.set_up()
         times = [timed(ask, raid)[1] for raid in raids]
-        yield f"{name}, on ten random tables", f"{median(times):.2f} s; slowest {max(times):.2f} s", "under 1 s"
+        yield (
+            f"{name}, on ten tables not seen before",
+            f"{median(times):.2f} s; slowest {max(times):.2f} s",
+            "under 1 s",
+        )
 
 
 def peak_megabytes():
@@ -49,16 +53,17 @@ def peak_megabytes():
 
 
 def games():
-    coming = simulation.run([(chart.example(), simulation.Terms())], simulation.seeds_for(1000, 1), None)
+    coming = simulation.run([(chart.example(), simulation.Terms())], simulation.seeds_for(3000, 1), None)
     start, rows, peaks = time.perf_counter(), [], []
     for _, row in coming:
         rows.append(row)
         if len(rows) == 1:
             yield "The simulator's first result", f"{time.perf_counter() - start:.1f} s", "under 3 s"
-        if len(rows) in (250, 500, 1000):
+        if len(rows) == 1000:
+            yield "1,000 example raids on 2 cores", f"{time.perf_counter() - start:.0f} s", "30 s"
+        if len(rows) % 1000 == 0:
             peaks.append(f"{peak_megabytes():.0f}")
-    yield "1,000 example raids on 2 cores", f"{time.perf_counter() - start:.0f} s", "30 s"
-    yield "A worker's peak memory after 250, 500 and 1,000", f"{', '.join(peaks)} MB", "flat, under 500 MB"
+    yield "A worker's peak memory after 1,000, 2,000 and 3,000", f"{', '.join(peaks)} MB", "flat, under 500 MB"
     yield "The example raid", str(studies.win_rate(rows)), "the raider wins 30% to 70%"
     for side, aim in {"raider": "lower", "defender": "higher"}.items():
         yield (
