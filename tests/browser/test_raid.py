@@ -92,6 +92,9 @@ def test_solo_turns_survive_a_kernel_restart(lab):
     desk = lab.open("start.ipynb")
     assert desk.desk.bounding_box()["height"] < 640
     expect(lab.page.get_by_text("Jupyter news")).to_have_count(0)
+    desk.press("File")
+    desk.type("Dice seed", "1")
+    desk.press("New game")
     desk.desk.evaluate("desk => desk.closest('.jp-WindowedPanel-outer').scrollTo(0, 0)")
     desk.press("Set up all for me")
     expect(desk.tray).to_be_in_viewport(ratio=0.9)

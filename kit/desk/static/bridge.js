@@ -28,12 +28,12 @@ function laidOut(element, signal) {
 /** Draws a figure in an element and gives its document, which is disposed of when the signal aborts. */
 async function embed(model, figure, element, signal) {
   await Promise.all([bokehFrom(model, signal), laidOut(element, signal)]);
-  if (!element.isConnected) return embed(model, figure, element, signal);
-  const [view] = (await window.Bokeh.embed.embed_item(JSON.parse(figure), element)).roots;
-  const doc = view.model.document;
+  // Not `embed_item`, which throws if the element is taken off the page while it works.
+  const { Document, documents } = window.Bokeh.require("document");
+  const doc = Document.from_json(JSON.parse(figure).doc);
+  await window.Bokeh.require("embed/standalone").add_document_standalone(doc, element);
   const dispose = () => {
     doc.clear();
-    const documents = window.Bokeh.documents;
     documents.splice(documents.indexOf(doc), 1);
   };
   if (signal.aborted) dispose();
