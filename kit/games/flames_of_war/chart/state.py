@@ -6,15 +6,15 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, with_config
 
-from kit.games.flames_of_war.battle import IN_PLAY, Battle, Phase
+from kit.games.flames_of_war.battle import IN_PLAY, Phase
 from kit.games.flames_of_war.chart.house_rules import HouseRules
 from kit.games.flames_of_war.forces import Force
 from kit.games.flames_of_war.hazards import EFFECTS, Finding
+from kit.games.flames_of_war.mission import Mission
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import STRICTURES
-from kit.play.names import Name, listed
-from kit.play.objections import impossible
+from kit.play.names import Name
 from kit.table.table import Edge
 
 
@@ -48,7 +48,7 @@ class Survey:
 
 @with_config(STRICTURES)
 @dataclass(frozen=True, kw_only=True)
-class State(Battle):
+class State(Mission):
     rules: HouseRules
     forces: tuple[Force, Force]
     stage: Stage = Stage.RAID
@@ -59,14 +59,6 @@ class State(Battle):
     time_of_day: TimeOfDay = TimeOfDay.DAYLIGHT
     arrivals: Annotated[int, Field(ge=0)] = 0  # platoons still to come on in this turn
     surveys: tuple[Survey, ...] = ()
-
-    @property
-    def moment(self) -> str:
-        return f"Set-up, {self.stage}" if self.phase is Phase.SET_UP else super().moment
-
-    @property
-    def over(self) -> bool:
-        return self.phase is Phase.OVER
 
     @property
     def uncharted(self) -> list[str]:
@@ -85,14 +77,6 @@ class State(Battle):
 
     def way_out(self, side: Side) -> Edge | None:
         return self.escape_edge if side is Side.ATTACKER else None
-
-    def at(self, *stages: Stage) -> bool:
-        return self.phase is Phase.SET_UP and self.stage in stages
-
-    def require_stage(self, deed: str, *stages: Stage) -> None:
-        if not self.at(*stages):
-            when = listed((f"'{stage}'" for stage in stages), "or")
-            raise impossible("Out of turn", f"{deed} happens in the set-up, at {when}. The game is at: {self.moment}.")
 
     def with_stands(self, stands: Iterable[Stand]) -> Self:
         """Also, the last raider off the table ends the battle."""

@@ -11,14 +11,13 @@ from kit.games.flames_of_war.chart.light import light_changes, light_dice
 from kit.games.flames_of_war.chart.state import Stage, State, TimeOfDay
 from kit.games.flames_of_war.command_distance import command_objections
 from kit.games.flames_of_war.forces import Platoon
+from kit.games.flames_of_war.mission import next_step
 from kit.games.flames_of_war.ratings import Side
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
 from kit.play.names import counted, listed
 from kit.play.objections import Objection, impossible
-
-AFTER = {Phase.RESERVES: Phase.MOVEMENT, Phase.MOVEMENT: Phase.SHOOTING, Phase.SHOOTING: Phase.ASSAULT}
 
 
 def company_check(state: State) -> Platoon | None:
@@ -122,10 +121,7 @@ def _step_ended(state: State, dice: Dice) -> State:
     state = state.with_commands(replace(command, area="") for command in state.commands if command.area)
     if state.at(Stage.DEPLOYMENT):
         return replace(state, stage=Stage.TIME)
-    state = morale.platoon_morale(state, dice)
-    if state.phase in AFTER:
-        return replace(state, phase=AFTER[state.phase])
-    return state if state.over else _begun(state, state.turn + (state.side is Side.DEFENDER), state.side.enemy)
+    return next_step(state, dice, _begun)
 
 
 @checked

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from pydantic import with_config
 
-from kit.games.flames_of_war.battle import IN_PLAY, Battle, Phase
+from kit.games.flames_of_war.battle import IN_PLAY, Phase
 from kit.games.flames_of_war.forces import Force
 from kit.games.flames_of_war.fort.going import Door, fort_ground
 from kit.games.flames_of_war.fort.house_rules import HouseRules
@@ -15,10 +15,11 @@ from kit.games.flames_of_war.fort.plan import Level, Plan, Section, plan_of
 from kit.games.flames_of_war.fort.siting import Plot, Site
 from kit.games.flames_of_war.fortress import FORT
 from kit.games.flames_of_war.ground import Ground, ground_of
+from kit.games.flames_of_war.mission import Mission
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import STRICTURES
-from kit.play.names import Name, listed
+from kit.play.names import Name
 from kit.play.objections import impossible
 from kit.table.table import Piece
 
@@ -63,7 +64,7 @@ class Melee:
 
 @with_config(STRICTURES)
 @dataclass(frozen=True, kw_only=True)
-class State(Battle):
+class State(Mission):
     rules: HouseRules
     forces: tuple[Force, Force]  # the attacker, then the fort's owner
     specialists: tuple[tuple[str, Speciality], ...] = ()  # by platoon or team
@@ -77,24 +78,8 @@ class State(Battle):
     stirred: tuple[str, ...] = ()  # the teams that fought or were off the walls in their latest turn
     melee: Melee | None = None
 
-    @property
-    def moment(self) -> str:
-        return f"Set-up, {self.stage}" if self.phase is Phase.SET_UP else super().moment
-
-    @property
-    def over(self) -> bool:
-        return self.phase is Phase.OVER
-
     def force(self, side: Side) -> Force:
         return self.forces[side == Side.DEFENDER]
-
-    def at(self, *stages: Stage) -> bool:
-        return self.phase is Phase.SET_UP and self.stage in stages
-
-    def require_stage(self, deed: str, *stages: Stage) -> None:
-        if not self.at(*stages):
-            when = listed((f"'{stage}'" for stage in stages), "or")
-            raise impossible("Out of turn", f"{deed} happens in the set-up, at {when}. The game is at: {self.moment}.")
 
     def require_no_melee(self) -> None:
         if self.melee:

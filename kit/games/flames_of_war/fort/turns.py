@@ -10,14 +10,13 @@ from kit.games.flames_of_war.fort import deploying
 from kit.games.flames_of_war.fort.moving import holding_news
 from kit.games.flames_of_war.fort.objectives import objective_objections
 from kit.games.flames_of_war.fort.state import Stage, State
+from kit.games.flames_of_war.mission import next_step
 from kit.games.flames_of_war.ratings import Side
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
 from kit.play.names import listed
 from kit.play.objections import Objection, impossible
-
-AFTER = {Phase.MOVEMENT: Phase.SHOOTING, Phase.SHOOTING: Phase.ASSAULT}
 
 
 def rolls_due(state: State) -> list[str]:
@@ -72,10 +71,7 @@ def _step_ended(state: State, dice: Dice) -> State:
         return deploying.mustered(state, dice)
     if state.at(Stage.DEPLOYMENT):
         return _begun(state, 1, Side.ATTACKER)
-    state = morale.platoon_morale(state, dice)
-    if state.phase in AFTER:
-        return replace(state, phase=AFTER[state.phase])
-    return state if state.over else _begun(state, state.turn + (state.side is Side.DEFENDER), state.side.enemy)
+    return next_step(state, dice, _begun)
 
 
 def _broken(before: State, after: State) -> str:
