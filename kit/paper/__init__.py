@@ -1,0 +1,1 @@
+"""What leaves the screen: sheets to print, and the battle report."""
