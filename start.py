@@ -1,6 +1,7 @@
 """Set Zerzura up in a virtual environment beside this file, then open JupyterLab or run the tests.
 
 python3 start.py [arguments for Jupyter]
+python3 start.py app | print | link [arguments for that zerzura command]
 python3 start.py test [arguments for pytest]
 """
 
@@ -33,7 +34,7 @@ def install(target: str) -> None:
     if receipt in (order(target), order(".[test]")):
         return
     print("Installing Zerzura. This needs the internet and a few minutes, the first time only.", flush=True)
-    if receipt == order("."):
+    if receipt == order(".[app]"):
         RECEIPT.unlink()
     else:
         shutil.rmtree(HOME, ignore_errors=True)
@@ -52,10 +53,10 @@ def step(command: list[str], mend: str) -> None:
         sys.exit(f"The install stopped, for the reason above. {mend}")
 
 
-def run(*arguments: str) -> int:
+def run(*arguments: str, folder: Path = ROOT) -> int:
     """Run a module in the environment. Ctrl+C is for it to answer, so this waits for it to finish."""
     path = {"PATH": os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])}
-    process = subprocess.Popen([str(PYTHON), "-m", *arguments], cwd=ROOT, env={**os.environ, **path})
+    process = subprocess.Popen([str(PYTHON), "-m", *arguments], cwd=folder, env={**os.environ, **path})
     while True:
         try:
             return process.wait()
@@ -68,13 +69,15 @@ def main(arguments: list[str]) -> int:
         sys.exit(f"Zerzura needs Python 3.11 or newer, and this is {sys.version.split()[0]}. See python.org.")
     testing = arguments[:1] == ["test"]
     try:
-        install(".[test]" if testing else ".")
+        install(".[test]" if testing else ".[app]")
     except KeyboardInterrupt:
         sys.exit("The install was interrupted. Run this again to finish it.")
     except OSError as error:
         sys.exit(f"The install stopped: {error}. Put this folder somewhere that you can write to.")
     if testing:
         return run("pytest", "--numprocesses=2", *arguments[1:])
+    if arguments[:1] in (["app"], ["print"], ["link"]):
+        return run("kit", *arguments, folder=ROOT if arguments == ["app"] else Path.cwd())
     return run("kit", "lab", *arguments)
 
 

@@ -10,6 +10,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from kit import command
+from kit.command import lab, serving
 
 ROOT = Path(__file__).parents[1]
 
@@ -35,41 +36,58 @@ def start(tmp_path, monkeypatch):
 
 
 def test_it_installs_once_and_adds_the_test_tools_when_asked(start):
-    for target in (".", ".", ".[test]", ".", ".[test]"):
+    for target in (".[app]", ".[app]", ".[test]", ".[app]", ".[test]"):
         start.install(target)
-    assert start.ran == ["venv", ".", ".[test]"]
+    assert start.ran == ["venv", ".[app]", ".[test]"]
 
 
 def test_an_interrupted_install_is_done_again_from_scratch(start):
     start.pip_fails = True
     with pytest.raises(SystemExit, match="run this again"):
-        start.install(".")
+        start.install(".[app]")
     (start.HOME / "half a package").touch()
     start.pip_fails = False
-    start.install(".")
-    assert start.ran == ["venv", ".", "venv", "."]
+    start.install(".[app]")
+    assert start.ran == ["venv", ".[app]", "venv", ".[app]"]
     assert not (start.HOME / "half a package").exists()
 
 
 def test_new_requirements_are_installed(start):
-    start.install(".")
+    start.install(".[app]")
     (start.ROOT / "pyproject.toml").write_text("changed")
-    start.install(".")
-    assert start.ran.count(".") == 2
+    start.install(".[app]")
+    assert start.ran.count(".[app]") == 2
 
 
 def test_lab_unpacks_the_notebooks_and_never_overwrites(tmp_path):
-    mine = tmp_path / command.START
+    mine = tmp_path / lab.START
     mine.parent.mkdir()
     mine.write_text("mine")
-    command.unpack(tmp_path)
+    serving.unpack(tmp_path)
     assert mine.read_text() == "mine"
     assert (tmp_path / "examples/raid.json").read_bytes() == (ROOT / "examples/raid.json").read_bytes()
 
 
 def test_lab_stays_on_loopback_unless_told_otherwise():
-    assert "--ServerApp.ip=127.0.0.1" in command.lab_arguments(["--port=9"])
-    assert [each for each in command.lab_arguments(["--ip", "localhost"]) if "ip" in each.partition("=")[0]] == ["--ip"]
+    assert "--ServerApp.ip=127.0.0.1" in serving.with_defaults(["--port=9"], lab.DEFAULTS)
+    told = serving.with_defaults(["--ip", "localhost"], lab.DEFAULTS)
+    assert [each for each in told if "ip" in each.partition("=")[0]] == ["--ip"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["lost.ipynb"], "lost.ipynb: there is no such notebook"), (["--port=1", "a.ipynb", "b"], "one too many")],
+)
+def test_the_app_says_what_it_cannot_serve(arguments, cause, capsys):
+    Path("a.ipynb").touch()
+    assert command.main(["app", *arguments]) == 1
+    assert cause in capsys.readouterr().err
+
+
+def test_the_app_without_voila_says_how_to_get_it(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "voila", None)
+    assert command.main(["app"]) == 1
+    assert "pip install voila" in capsys.readouterr().err
 
 
 def test_lab_in_a_folder_that_it_cannot_write_says_so(capsys):
@@ -81,7 +99,8 @@ def test_lab_in_a_folder_that_it_cannot_write_says_so(capsys):
 def test_binder_pins_satisfy_the_project():
     lines = (ROOT / "binder/requirements.txt").read_text().splitlines()
     pins = dict(line.lower().split("==") for line in lines if not line.startswith("#"))
-    for needed in map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    for needed in map(Requirement, project["dependencies"] + project["optional-dependencies"]["app"]):
         assert pins[needed.name] in needed.specifier
 
 
@@ -89,5 +108,7 @@ def test_the_rules_load_no_drawing_or_widget_library():
     games = ", ".join(
         f"kit.games.{g}" for g in ["flames_of_war.chart", "flames_of_war.fort", "megablitz", "memoir", "mortem"]
     )
-    code = f"import sys, {games}; print(*{{'bokeh', 'ipywidgets', 'matplotlib', 'pandas'}} & set(sys.modules))"
+    code = (
+        f"import sys, {games}; print(*{{'bokeh', 'ipywidgets', 'matplotlib', 'openpyxl', 'pandas'}} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

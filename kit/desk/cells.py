@@ -28,7 +28,7 @@ def take_seat(desk: Closable, game: bytes) -> Path:
         while last_run != run and desks:
             desks.pop().close()
         _latest[cell] = (run, desks)
-    notebook = os.environ.get("JPY_SESSION_NAME", "notebook")
+    notebook = os.environ.get("JPY_SESSION_NAME") or os.environ.get("SCRIPT_NAME", "notebook")  # the second is Voila's
     # Not the notebook's folder: that holds the autosaves, and may be moved with them.
     seat = sha256(f"{Path(notebook).name}|{cell}|{len(desks)}|".encode() + game).hexdigest()[:8]
     desks.append(desk)

@@ -16,13 +16,14 @@ DELAY = 0.5  # seconds
 
 
 class Autosave:
-    """Keeps a file up with a game, once it is `armed`. `trouble` says why the last write failed, if it did."""
+    """Keeps a file up with a game, once it is `armed`. `trouble` is anything that the player must be told."""
 
     def __init__(self, game: Game[Any], path: Path) -> None:
         self.game, self.path, self.armed, self.trouble = game, path, False, ""
         self._due: Record[Any] | None = None
         self._timer: threading.Timer | None = None
         self._writing = threading.Lock()
+        self._known = _stamp(path)
         game.watch(self._changed)
 
     def resume(self) -> bool:
@@ -49,12 +50,17 @@ class Autosave:
         """Write now whatever is waiting."""
         with self._writing:
             record, self._due = self._due, None
+            if record is None:
+                return
             try:
-                if record:
-                    write_bytes(self.path, record_to_bytes(self.game.kind, record))
-                    self.trouble = ""
+                self.trouble = ""
+                if _stamp(self.path) not in (self._known, None):
+                    self.path = self._dated("second window")
+                    self.trouble = f"This game is open elsewhere too, so this desk now autosaves as {self.path.stem}."
+                write_bytes(self.path, record_to_bytes(self.game.kind, record))
+                self._known = _stamp(self.path)
             except BadFile as error:
-                self.trouble = str(error)
+                self.trouble = f"Autosave has failed, so download your game. {error}"
 
     def _changed(self) -> None:
         if self.armed:
@@ -68,3 +74,12 @@ class Autosave:
     def _dated(self, word: str) -> Path:
         stem = f"{self.path.stem} {word} {datetime.now():%Y-%m-%d %H.%M.%S}"
         return self.path.with_stem(unused(stem, (path.stem for path in self.path.parent.glob("*.json"))))
+
+
+def _stamp(path: Path) -> tuple[int, ...] | None:
+    """What changes whenever a file is written."""
+    try:
+        facts = path.stat()
+    except OSError:
+        return None
+    return facts.st_ino, facts.st_mtime_ns, facts.st_size

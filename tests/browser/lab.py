@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+import urllib.error
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,7 @@ from playwright.sync_api import expect
 
 SCREEN = {"width": 1366, "height": 768}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
+LAB = ("lab", "--expose-app-in-browser")
 expect.set_options(timeout=30_000)
 
 
@@ -25,8 +27,8 @@ def find_chromium(playwright):
 
 
 @contextmanager
-def serving(folder, command=(sys.executable, "-m", "kit")):
-    """Run `zerzura lab` in a folder, with settings of its own, and give its address and token."""
+def serving(folder, *arguments):
+    """Run `zerzura lab`, or `zerzura` with some arguments, in a folder, with settings of its own, and give its address and token."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -35,7 +37,7 @@ def serving(folder, command=(sys.executable, "-m", "kit")):
     folders = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"], str(home))
     with (home / "log").open("w") as log:
         server = subprocess.Popen(
-            [*command, "lab", "--no-browser", f"--port={port}", "--expose-app-in-browser"],
+            [sys.executable, "-m", "kit", *(arguments or LAB), "--no-browser", f"--port={port}"],
             cwd=folder,
             env=os.environ | folders | {"JUPYTER_TOKEN": token},
             stdout=log,
@@ -56,6 +58,8 @@ def _wait_for(address, server, log):
         assert server.poll() is None, log.read_text()
         try:
             direct.open(f"{address}/api").close()
+        except urllib.error.HTTPError:
+            return
         except OSError:
             time.sleep(0.1)
         else:

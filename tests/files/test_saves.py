@@ -1,5 +1,8 @@
+import importlib
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,8 +11,10 @@ from hypothesis import strategies as st
 
 import kit
 from kit.files import saves
+from kit.files.autosave import Autosave
 from kit.games.flames_of_war import chart
 from kit.games.flames_of_war.chart import deploying
+from kit.play.game import GAMES
 
 ROOT = Path(__file__).parents[2]
 
@@ -126,6 +131,45 @@ def test_a_failed_write_leaves_the_last_good_file(raid, monkeypatch):
         kit.save(chart.example(), "game.json")
     assert kit.load("game.json") == raid
     assert [path.name for path in Path().iterdir()] == ["game.json"]
+
+
+def test_an_interrupted_write_leaves_the_last_good_file(raid, monkeypatch):
+    kit.save(raid, "game.json")
+
+    def interrupted(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(os, "fsync", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        kit.save(chart.example(), "game.json")
+    assert kit.load("game.json") == raid
+    assert [path.name for path in Path().iterdir()] == ["game.json"]
+
+
+def test_a_process_that_dies_while_saving_leaves_the_last_good_file(raid):
+    kit.save(raid, "game.json")
+    dying = "import os, kit; os.fsync = lambda _: os._exit(9); kit.save(kit.Table(72, 48), 'game.json')"
+    assert subprocess.call([sys.executable, "-c", dying]) == 9
+    assert kit.load("game.json") == raid
+
+
+def test_two_kernels_on_one_autosave_each_keep_their_own():
+    games = [chart.example(seed) for seed in (1, 2)]
+    autosaves = [Autosave(game, Path("auto.json")) for game in games]
+    for _ in range(3):
+        for game, autosave in zip(games, autosaves, strict=True):
+            autosave.armed = True
+            game.do(game.suggestion())
+            autosave.flush()
+    assert sorted(map(kit.load, Path().iterdir()), key=lambda game: game.seed) == games
+    assert kit.load("auto.json") == games[0]
+
+
+def test_every_kind_of_save_is_kept():
+    for module in ("flames_of_war.design", "flames_of_war.fort", "megablitz", "memoir", "mortem"):
+        importlib.import_module(f"kit.games.{module}")
+    kinds = {kind for kind, game in GAMES.items() if game.__module__.startswith("kit.")}
+    assert {saves.kind_of(path) for path in ROOT.glob(f"tests/saves/*-{saves.FORMAT}.json")} == {"table", *kinds}
 
 
 def test_a_save_from_before_a_rule_was_corrected_opens_with_its_log_and_says_so(raid, text, monkeypatch):

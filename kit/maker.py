@@ -1,0 +1,18 @@
+"""The parts that a new game is made from. examples/minefield.py is a whole game that uses them."""
+
+from kit.desk.desk import Desk
+from kit.desk.form import Form
+from kit.desk.live_map import Gesture
+from kit.draw.scene import Layer, Mark, Pictured, Role, Scene
+from kit.draw.terrain import table_scene
+from kit.play.actions import Action
+from kit.play.checked import Point, checked
+from kit.play.dice import Dice, Die, at_least
+from kit.play.game import Game
+from kit.play.house_rules import Rules, assumed, printed, published
+from kit.play.names import choose
+
+__all__ = [
+    "Action", "Desk", "Dice", "Die", "Form", "Game", "Gesture", "Layer", "Mark", "Pictured", "Point", "Role", "Rules",
+    "Scene", "assumed", "at_least", "checked", "choose", "printed", "published", "table_scene",
+]  # fmt: skip

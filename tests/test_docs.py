@@ -1,0 +1,49 @@
+"""Each game's page stays true to its code."""
+
+import importlib
+import inspect
+import re
+from functools import reduce
+from pathlib import Path
+
+import pytest
+
+from scripts.write_docs import DOCS, RULES, written
+
+ROOT = Path(__file__).parents[1]
+
+
+def places(page):
+    """The names in the "In the kit" column of a page's tables, row by row."""
+    for table in re.findall(r"(?:^\|.*\n)+", (DOCS / page).read_text(encoding="utf-8"), re.MULTILINE):
+        header, _, *rows = ([cell.strip() for cell in line.split("|")] for line in table.splitlines())
+        if "In the kit" in header:
+            yield from ((row[1], re.findall(r"`([^`(]+)[^`]*`", row[header.index("In the kit")])) for row in rows)
+
+
+def exists(name, rules):
+    """Whether a name is a house rule, a file of the game's, or something that its package offers."""
+    package = importlib.import_module(inspect.getmodule(rules).__package__)
+    if name.endswith(".py"):
+        return (Path(package.__file__).parent / name).is_file()
+    try:
+        return name in rules.model_fields or reduce(member, name.split("."), package) is not None
+    except AttributeError:
+        return False
+
+
+def member(owner, name):
+    return getattr(owner, "__dataclass_fields__", {}).get(name) or getattr(owner, name)
+
+
+@pytest.mark.parametrize("page", RULES)
+def test_a_page_gives_every_assumed_and_published_value(page):
+    assert (DOCS / page).read_text(encoding="utf-8") == written(page), "Run python -m scripts.write_docs"
+
+
+@pytest.mark.parametrize("page", RULES)
+def test_each_rule_is_where_its_page_says(page):
+    rows = list(places(page))
+    assert len(rows) > 5
+    assert [rule for rule, names in rows if not names] == []
+    assert [name for _, names in rows for name in names if not exists(name, RULES[page])] == []

@@ -1,0 +1,67 @@
+"""The wheel and a git URL each give a Zerzura that runs away from the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]  # what it needs is here already
+
+USE = """
+import pathlib, kit
+from kit import command
+from kit.command import serving
+from kit.games import memoir
+from kit.games.flames_of_war import chart
+
+serving.unpack(pathlib.Path.cwd())
+memoir.desk().close()
+kit.write_report(chart.autoplay(turn_cap=1), "report.html")
+assert command.main(["print", "examples/raid.json", "-o", "raid.pdf"]) == 0
+print(kit.__file__)
+"""
+
+
+def run(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+@pytest.fixture
+def project(tmp_path):
+    """The working copy, with nothing that has been made in it."""
+    copy = tmp_path / "project"
+    for folder in ("kit", "notebooks", "examples"):
+        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__", "saves", ".*"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, copy)
+    return copy
+
+
+def wheel(project):
+    run(*PIP, "wheel", *OFFLINE, "--wheel-dir", "dist", project)
+    return next(Path("dist").glob("zerzura-*.whl"))
+
+
+def git_url(project):
+    git = ["git", "-C", project, "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=no"]
+    for verb in (["init", "--quiet"], ["add", "."], ["commit", "--quiet", "--message", "Everything"]):
+        run(*git, *verb)
+    return f"git+{project.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_it_installs_and_runs(source, project, tmp_path):
+    site, home = tmp_path / "site", tmp_path / "home"
+    run(*PIP, "install", *OFFLINE, "--target", site, source(project))
+    home.mkdir()
+    away = {"cwd": home, "env": os.environ | {"PYTHONPATH": str(site)}}
+    assert Path(run(sys.executable, "-c", USE, **away).strip()).is_relative_to(site)
+    assert "urlpath=lab" in run(shutil.which("zerzura", path=site / "bin"), "link", "github.com/club/desert", **away)
+    assert (home / "raid.pdf").read_bytes().startswith(b"%PDF")
+    assert (home / "notebooks/app.ipynb").is_file()
+    assert (site / "kit/jupyter/voila/templates/zerzura/index.html.j2").is_file()
