@@ -2,12 +2,17 @@
 
 import importlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from kit.draw.scene import Scene
-from kit.play.game import Game
+from kit.draw.scene import Role, Scene
+from kit.play.dice import Throw
+from kit.play.game import GAMES, Game
+from kit.play.history import Record
+from kit.play.names import choose
+from kit.play.objections import Illegal, impossible
 from kit.table.table import Table
 
 G = TypeVar("G", bound=Game[Any])
@@ -33,22 +38,29 @@ class Marker(NamedTuple):
 
 
 class Line(NamedTuple):
-    """A line of the log, which is known once so many steps have been played."""
+    """A line of the log, which is known once its reader has seen so many steps."""
 
     step: int
     when: str
     what: str
-    dice: str = ""
+    throws: Sequence[Throw] = ()
+    overruled: Sequence[str] = ()
+
+    @property
+    def dice(self) -> str:
+        return "; ".join(map(str, self.throws))
 
 
 class Papers(Generic[G]):
     """The papers of any game that has a `scene`. For more, subclass it with the game's `kind` in its `papers` module.
 
-    A `side` is one of `sides`, and gets only what it knows; None gets only what both know.
+    A `side` is one of `sides`, and gets only what it knows; None gets only what both know. A game with secrets
+    lists those who know more than that in `insiders`, with its umpire.
     """
 
     kind: ClassVar[str]
     sides: ClassVar[tuple[str, ...]] = ()
+    insiders: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -63,10 +75,24 @@ class Papers(Generic[G]):
         return type(self.game).__name__
 
     @property
+    def subtitle(self) -> str:
+        """Who is fighting, or where, as far as both sides know."""
+        return ""
+
+    @property
     def table(self) -> Table | None:
         """The terrain to lay out by tape measure, if the game has any."""
         table = getattr(self.game.state, "table", None)
         return table if isinstance(table, Table) else None
+
+    def reader(self, side: object) -> str:
+        """The side or the umpire that a player has named."""
+        if not (readers := self.insiders or self.sides):
+            raise impossible("Sides", f"{self.title} has no sides. Leave the side out.")
+        return choose(side, readers, "side")
+
+    def moment(self, side: str | None = None) -> str:
+        return str(self.game.state.moment)
 
     def scene(self, side: str | None = None) -> Scene:
         scene: Scene = self.game.scene()  # type: ignore[attr-defined]
@@ -89,16 +115,37 @@ class Papers(Generic[G]):
 
     def log(self, side: str | None = None) -> list[Line]:
         played = self.game.steps[: self.game.position]
-        return [Line(n, *step.entry, "; ".join(map(str, step.throws))) for n, step in enumerate(played, 1)]
+        return [Line(n, *step.entry, step.throws, step.overruled) for n, step in enumerate(played, 1)]
 
     def score(self, side: str | None = None) -> list[Section]:
         """How the game stands."""
         return []
 
+    def history(self, side: str | None = None) -> dict[int, Self]:
+        """The papers after each step of the side's log, from 0; or from as far back as a save will replay."""
+        return {step: self._still(state) for step, state in self._states().items()}
+
+    def _states(self) -> dict[int, Any]:
+        states = {}
+        with suppress(Illegal):
+            for step in range(self.game.position, -1, -1):
+                states[step] = self.game.state_at(step)
+        return dict(reversed(states.items()))
+
+    def _still(self, state: Any) -> Self:
+        """The papers of one moment, with no history."""
+        return type(self)(self.game.from_record(Record(self.game.seed, state, (), 0, state)))
+
+
+def without(scene: Scene, *guides: Role) -> Scene:
+    """A scene without the marks that have these roles' names."""
+    names = {role.name for role in guides}
+    return replace(scene, marks=tuple(mark for mark in scene.marks if mark.role.name not in names))
+
 
 def papers_of(game: Game[Any]) -> Papers[Any]:
-    """A game's papers, which are imported only now."""
-    package = f"kit.games.{game.kind}"
-    if game.kind not in _PAPERS and type(game).__module__.startswith(f"{package}.") and find_spec(f"{package}.papers"):
+    """A game's papers, which are imported only now, from the `papers` module beside its own."""
+    package = GAMES[game.kind].__module__.rpartition(".")[0]
+    if game.kind not in _PAPERS and package.startswith("kit.games.") and find_spec(f"{package}.papers"):
         importlib.import_module(f"{package}.papers")
     return _PAPERS.get(game.kind, Papers)(game)

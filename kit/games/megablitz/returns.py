@@ -3,7 +3,6 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 from kit.draw.scene import Scene
@@ -13,7 +12,10 @@ from kit.games.megablitz.recce import dated, is_stale
 from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.state import State
 from kit.games.megablitz.supply import depot_of, endurance, lines_known
+from kit.paper.papers import Section
+from kit.paper.webpage import sections_html, webpage
 from kit.table.paths import length
+from kit.table.units import Unit
 
 LOG_LINES = 40
 
@@ -73,10 +75,15 @@ def log(state: State) -> Return:
     return Return(("when", "what"), [(signal.when, getattr(signal, state.viewer)) for signal in state.signals])
 
 
-def situation_report(state: State, scene: Scene) -> str:
-    """One self-contained web page."""
+def places(state: State) -> str:
+    unit = "inches" if state.table.unit is Unit.INCH else "centimetres"
+    return f"Places are in {unit} east and north of the south-west corner."
+
+
+def situation(state: State) -> list[Section]:
+    """Every return that has something in it."""
     lately = log(state)
-    sections = {
+    tables = {
         "Formations": forecast(state),
         "Stands": stands(state),
         "Supply": supply(state),
@@ -84,21 +91,20 @@ def situation_report(state: State, scene: Scene) -> str:
         "Recce reports": reports(state),
         "Latest events": Return(lately.header, lately.rows[-LOG_LINES:]),
     }
-    title = escape(f"Situation report for {state.viewer.title()}")
-    style = (files("kit.games.megablitz") / "report.css").read_text(encoding="utf-8")
-    picture = b64encode(scene._repr_png_()).decode()
-    return (
-        f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title><style>{style}</style>\n'
-        f"<h1>{title}</h1><p>{escape(state.moment)}. Places are in {state.table.unit} from the south-west corner.</p>\n"
-        f'<img alt="The map" src="data:image/png;base64,{picture}">\n'
-        + "".join(f"<h2>{name}</h2>{_html(table)}\n" for name, table in sections.items() if table.rows)
-        + "</html>\n"
-    )
+    return [
+        Section(name, (), [each[0].upper() + each[1:] for each in header], [tuple(map(_cell, row)) for row in rows])
+        for name, (header, rows) in tables.items()
+        if rows
+    ]
 
 
-def _html(table: Return) -> str:
-    def row(tag: str, cells: Sequence[object]) -> str:
-        words = ("" if cell is None or cell is False else "yes" if cell is True else str(cell) for cell in cells)
-        return "<tr>" + "".join(f"<{tag}>{escape(each)}</{tag}>" for each in words) + "</tr>"
+def _cell(value: object) -> str:
+    return "" if value is None or value is False else "yes" if value is True else str(value)
 
-    return f"<table>{row('th', table.header)}{''.join(row('td', cells) for cells in table.rows)}</table>"
+
+def situation_report(state: State, scene: Scene) -> str:
+    """One self-contained web page."""
+    title = f"Situation report for {state.viewer.title()}"
+    top = f"<h1>{title}</h1><p>{escape(state.moment)}. {places(state)}</p>"
+    picture = f'<img alt="The map" src="data:image/png;base64,{b64encode(scene._repr_png_()).decode()}">'
+    return webpage(title, f"{top}\n{picture}\n{sections_html(situation(state))}")

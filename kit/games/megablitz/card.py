@@ -1,0 +1,117 @@
+"""Megablitz's reference card, read off the tables that the rules themselves use."""
+
+from itertools import groupby
+
+from kit.games.megablitz import recce
+from kit.games.megablitz.combat import halved
+from kit.games.megablitz.drawing import BADGES
+from kit.games.megablitz.house_rules import HouseRules
+from kit.games.megablitz.orders import NEXT_ORDERS, SUPPLY_ORDERS
+from kit.games.megablitz.phases import SEQUENCE
+from kit.games.megablitz.rates import Rate, movement_rate, swimming_rate
+from kit.games.megablitz.ratings import STARVED, Mobility, Order, Supply
+from kit.games.megablitz.supply import NORMAL_TURNS
+from kit.paper.cards import STANDINGS, changes, rule_table, rulings, score
+from kit.paper.papers import Section
+from kit.play.house_rules import in_words
+from kit.play.names import listed
+from kit.table.units import Unit
+
+ORDERS = [order.title() for order in Order]
+CAUSES = {
+    Supply.NORMAL: f"Its logistic stand is within {NORMAL_TURNS} turns' move",
+    Supply.LOW: "Its logistic stand is further off",
+    Supply.ISOLATED: "No open route to its logistic stand",
+    Supply.CUT_OFF: "One night short of LOG or POL",
+    Supply.SPENT: "Two nights or more",
+}
+
+
+def card(rules: HouseRules, unit: Unit) -> list[Section]:
+    tables = _sequence(), _movement(rules, unit), _combat(rules), _supply(rules), _recce(rules), _distances(rules, unit)
+    return [STANDINGS, *tables, *changes(rules)]
+
+
+def scale(rules: HouseRules, unit: Unit) -> str:
+    return f"A kilometre is {rules.kilometre(unit):.3g}{unit.sign} of table{rules.note('ground_scale')}."
+
+
+def _sequence() -> Section:
+    phases = (next(steps) for _, steps in groupby(SEQUENCE, SEQUENCE.get))
+    return Section("Sequence of play", ["; ".join(phase.caption for phase in phases) + "."])
+
+
+def _movement(rules: HouseRules, unit: Unit) -> Section:
+    def cell(rate: Rate | None) -> str:
+        return "-" if rate is None else "/".join(map(str, dict.fromkeys(rate)))
+
+    rates = {each.value: [movement_rate(each, order) for order in Order] for each in Mobility}
+    rates["amphibians in water"] = [swimming_rate(order) for order in Order]
+    rows = [(listed(names).capitalize(), *map(cell, row)) for row, names in groupby(rates, rates.__getitem__)]
+    notes = f"Kilometres a turn, off road/on road; a dash bars the order. {scale(rules, unit)}"
+    after = ("Next order", *(NEXT_ORDERS[order].replace("-", "") for order in Order))
+    return Section("Orders and movement", [notes], ("Under", *ORDERS), [*rows, after])
+
+
+def _combat(rules: HouseRules) -> Section:
+    def row(order: Order) -> list[str]:
+        return [score(rules.to_hit(*((other, order) if rules.rows_take_hits else (order, other)))) for other in Order]
+
+    rows = [(f"hit_{order}", (order.title(), *row(order))) for order in Order]
+    ours, theirs = ("takes", "rolls") if rules.rows_take_hits else ("rolls", "takes")
+    words = (
+        f"One die for each SP. A row is the order of the side that {ours} the dice, and a column that of the side "
+        f"that {theirs} them{rules.note('rows_take_hits')}."
+    )
+    return rule_table(rules, "Scores to hit", ("Order", *ORDERS), rows, words)
+
+
+def _supply(rules: HouseRules) -> Section:
+    def fighting(supply: Supply) -> str:
+        effects = {
+            "starts no combat": supply in STARVED,
+            "SP halved in attack": halved(supply, Order.ATTACK, True),
+            "SP halved in defence": halved(supply, Order.STATIC, False),
+        }
+        return "; ".join(effect for effect, holds in effects.items() if holds) or "as usual"
+
+    rows = [(each.title(), CAUSES[each], colour(each), orders_in(each), fighting(each)) for each in Supply]
+    nightly = f"Each night a formation uses {rules.night_log} LOG and, if motorised, {rules.night_pol} POL"
+    header = ("State", "Cause", "Marker", "Orders", "Combat")
+    return Section("Supply", [f"{nightly}{rules.note('night_log', 'night_pol')}."], header, rows)
+
+
+def colour(supply: Supply) -> str:
+    """The printed colour of a state's marker."""
+    return BADGES[supply][0].fill.replace("alert", "red") if supply in BADGES else "none"
+
+
+def orders_in(supply: Supply) -> str:
+    return SUPPLY_ORDERS[supply].replace("-", "")
+
+
+def _recce(rules: HouseRules) -> Section:
+    bands = [(list(scores), found) for found, scores in groupby(range(-1, 10), recce.finding)]
+    rows = []
+    for scores, found in bands:
+        band = "-".join(map(str, dict.fromkeys([scores[0], scores[-1]])))
+        band = {bands[0][1]: f"{scores[-1]} or less", bands[-1][1]: f"{scores[0]} or more"}.get(found, band)
+        shown = found._replace(rough_sp=found.rough_sp and not found.exact_sp)
+        rows.append((band, ", ".join(h for h, holds in zip(recce.HEADINGS, shown, strict=True) if holds) or "nothing"))
+    quality = ", ".join(f"{each} {modifier:+}" for each, modifier in recce.QUALITY.items())
+    levels = f"{0 if rules.cautious_recce else 1} to 3{rules.note('cautious_recce')}"
+    modifiers = [
+        f"Roll a die. Quality: {quality}, regular {rules.regular_recce:+}{rules.note('regular_recce')}. Add 1 for "
+        f"vision aids, for aircraft and for each earlier attempt, and an aggressiveness of {levels}. Take off 1 in "
+        "poor weather, and 2 for aircraft over woods or a built-up area.",
+        "A counter-recce takes off its own die, with its quality, and 1 more if it is Heavy Recce.",
+    ]
+    return Section("Reconnaissance", modifiers, ("Score", "Result"), rows)
+
+
+def _distances(rules: HouseRules, unit: Unit) -> Section:
+    def show(km: float) -> str:
+        return f"{in_words(km)} km, {km * rules.kilometre(unit):.3g}{unit.sign}"
+
+    keys = "contact combat_range fall_back supply_block recce_range air_reach work_reach"
+    return rule_table(rules, "Distances", ("Rule", "Centre to centre"), rulings(rules, keys, show))

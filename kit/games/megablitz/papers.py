@@ -1,0 +1,159 @@
+"""A battle on paper. Whatever is for a side is worked out from that side's view, and from nothing else."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from typing import Self
+
+from kit.draw.scene import Scene
+from kit.games.megablitz import returns
+from kit.games.megablitz.battle import Battle
+from kit.games.megablitz.card import card, colour, orders_in, scale
+from kit.games.megablitz.design import Design
+from kit.games.megablitz.drawing import BADGES, battle_scene
+from kit.games.megablitz.ratings import Fate, Side, Viewer
+from kit.games.megablitz.stands import Stand
+from kit.games.megablitz.state import State
+from kit.games.megablitz.terrain import terrain_scene
+from kit.games.megablitz.view import View
+from kit.paper.designs import DesignPapers
+from kit.paper.papers import Line, Marker, Papers, Section
+from kit.play.names import counted
+
+MARKERS_EACH = 6
+
+
+class BattlePapers(Papers[Battle]):
+    kind = Battle.kind
+    sides = tuple(side.value for side in Side)
+    insiders = (*sides, Viewer.UMPIRE.value)
+
+    @property
+    def title(self) -> str:
+        return "Megablitz"
+
+    def _view(self, side: str | None) -> View:
+        return self.game.view(Viewer.ONLOOKER if side is None else side)
+
+    def moment(self, side: str | None = None) -> str:
+        return self._view(side).state.moment
+
+    def scene(self, side: str | None = None) -> Scene:
+        return battle_scene(self._view(side).state, routes=False)
+
+    def set_up(self) -> list[Section]:
+        state = self._view(None).state
+        rules = state.rules
+        edges = [f"{s.title()}'s supplies come by the {rules.edge(s)} edge{rules.note(f'{s}_edge')}." for s in Side]
+        return [Section("Ground", [scale(rules, state.table.unit), *edges])]
+
+    def briefing(self, side: str) -> list[Section]:
+        us = Side(side)
+        state = self._view(us).state
+        rules, day = state.rules, counted(getattr(state.rules.daylight, state.rules.season), "turn")
+        weather = " The weather is poor." * state.poor_weather
+        aim = [
+            f"You command {us.title()}. The rules name no winner, so ask the umpire what you must take or hold.",
+            f"{state.moment}. A day in {rules.season} has {day}{rules.note('daylight', 'season')}, each of "
+            f"{counted(rules.turn_hours, 'hour')}{rules.note('turn_hours')}.{weather}",
+        ]
+        deployment = [
+            f"{returns.places(state)} {scale(rules, state.table.unit)}",
+            f"Your supplies come by the {rules.edge(us)} edge{rules.note(f'{us}_edge')}.",
+        ]
+        special = [
+            "Orders are placed face down and shown together. The order that a stand is under limits its next one.",
+            "The enemy knows your stands only by their markers, until recce tells more. Keep this sheet to yourself.",
+            "Keep a route open from every stand to its logistic stand, or it loses orders and then strength.",
+        ]
+        fit = [(s.name, s.mobility, s.quality, _fittings(s)) for s in state.stands if s.side is us]
+        return [
+            Section("Your aim", aim),
+            Section("Deployment", deployment),
+            Section("Special rules", special),
+            *([Section("Order of battle", (), ("Stand", "Moves as", "Quality", "Notes"), fit)] if fit else []),
+            *returns.situation(state),
+        ]
+
+    def reference(self) -> list[Section]:
+        return card(self.game.state.rules, self.game.state.table.unit)
+
+    def markers(self) -> list[Marker]:
+        kinds = [Marker(each.title(), (f"{colour(each)} marker", f"orders {orders_in(each)}")) for each in BADGES]
+        return [marker for marker in kinds for _ in range(MARKERS_EACH)]
+
+    def score(self, side: str | None = None) -> list[Section]:
+        state = self._view(side).state
+        header = ("Side", "On the table", "Destroyed", "Surrendered", "SP left", "SP lost")
+        rows = [_tally(state, each) for each in Side if any(stand.side is each for stand in state.stands)]
+        return [Section("Stands", (), header, rows) if rows else Section("Stands", ["None has been seen yet."])]
+
+    def log(self, side: str | None = None) -> list[Line]:
+        known = self._view(side).state
+        if known.viewer is Viewer.UMPIRE:
+            return super().log()
+        steps, heard, _ = zip(*self._noticed(known.viewer), strict=True)
+        lines = enumerate(returns.log(known).rows)
+        return [Line(steps[min(bisect_right(heard, number), len(steps) - 1)], *line) for number, line in lines]
+
+    def history(self, side: str | None = None) -> dict[int, Self]:
+        viewer = self._view(side).state.viewer
+        if viewer is Viewer.UMPIRE:
+            return super().history()
+        return {step: still for step, _, still in self._noticed(viewer)}
+
+    def _noticed(self, viewer: Viewer) -> Iterator[tuple[int, int, Self]]:
+        """Each step that a viewer could notice: its number among those, the lines heard by then, and its papers.
+
+        The steps of a night run together, since where the night pauses betrays who is short or hurt.
+        """
+        states = self._states()
+        numbers, last, read, heard = count(0 if 0 in states else 1), None, 0, 0
+        for step, state in states.items():
+            heard += sum(bool(getattr(signal, viewer)) for signal in state.signals[read:])
+            read, still = len(state.signals), self._still(state)
+            known = still._view(viewer).state
+            same_night = last and known.phase.overnight and known.moment == last[0].moment
+            if (known, heard) != last and (not same_night or step == self.game.position):
+                last = known, heard
+                yield next(numbers), heard, still
+
+    def _still(self, state: State) -> Self:
+        """Without its signals, which each view of each step would otherwise sort through again."""
+        return super()._still(replace(state, signals=()))
+
+
+class TheatrePapers(DesignPapers[Design]):
+    kind = Design.kind
+
+    @property
+    def title(self) -> str:
+        return "A Megablitz table"
+
+    def scene(self, side: str | None = None) -> Scene:
+        return terrain_scene(self.game.table, self.game.state.km)
+
+    def reference(self) -> list[Section]:
+        return card(self.game.state.rules, self.game.state.unit)
+
+
+def _fittings(stand: Stand) -> str:
+    fittings = {
+        f"{stand.log} LOG": stand.log,
+        f"{stand.pol} POL": stand.pol,
+        f"draws on {stand.depot}": stand.depot,
+        "amphibious": stand.amphibious,
+        "Heavy Recce": stand.heavy,
+        "vision aids": stand.vision_aids,
+    }
+    return ", ".join(words for words, has in fittings.items() if has)
+
+
+def _tally(state: State, side: Side) -> tuple[object, ...]:
+    stands = [stand for stand in state.stands if stand.side is side]
+    fates = Counter(stand.fate for stand in stands)
+    left = sum(stand.sp for stand in stands if stand.fighting)
+    strength = (left, sum(stand.sp + stand.lost for stand in stands) - left) if state.viewer.knows(side) else ("?", "?")
+    return side.title(), len(state.on_table(side)), fates[Fate.DESTROYED], fates[Fate.SURRENDERED], *strength

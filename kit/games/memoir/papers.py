@@ -1,0 +1,134 @@
+"""A Memoir '44 battle on paper: its pieces hex by hex, its briefings, and the Day Cycle's tables."""
+
+from collections.abc import Iterable
+
+from kit.games.memoir.battle import Battle
+from kit.games.memoir.day import STAR_DICE, Cycle, Light
+from kit.games.memoir.pieces import Arm, Side, Tile, Unit
+from kit.paper.cards import STANDINGS, changes, rule_table, rulings
+from kit.paper.papers import Papers, Section
+from kit.play.names import listed
+
+HEXES = "A hex is (row, column), as numbered round the map, with row 0 at the top."
+GROUND_ARMS = [arm for arm in Arm if arm is not Arm.PLANE]
+
+
+class BattlePapers(Papers[Battle]):
+    kind = Battle.kind
+    sides = tuple(side.value for side in Side)
+
+    @property
+    def title(self) -> str:
+        return self.game.board.name
+
+    @property
+    def subtitle(self) -> str:
+        return "Memoir '44"
+
+    def set_up(self) -> list[Section]:
+        board = self.game.board
+        tiles = [(((t.kind or "unknown").capitalize(), t.name), t.at) for t in board.pieces if isinstance(t, Tile)]
+        tags = _by_hex(((name,), at) for at, names in board.tags.items() for name in names)
+        lists = [
+            Section(
+                "Tiles", ["Turn each as the map shows."], ("Tile", "Name in the file", "Count", "Hexes"), _by_hex(tiles)
+            ),
+            self._units("Units", board.units.values()),
+            Section("Medals and markers", (), ("Marker", "Count", "Hexes"), tags),
+        ]
+        surface = Section("The board", [f"A {board.type} board, {board.face} side up. {HEXES}", self._time()])
+        return [surface, *(section for section in lists if section.rows)]
+
+    def _units(self, heading: str, units: Iterable[Unit]) -> Section:
+        figures = self.game.state.rules.figures_of
+        rows = _by_hex(((str(unit), figures(unit)), unit.at) for unit in units)
+        each = "Figures each" + self.game.state.rules.note("figures")
+        return Section(heading, (), ("Unit", each, "Count", "Hexes"), rows) if rows else Section(heading, ["None yet."])
+
+    def _time(self) -> str:
+        state = self.game.state
+        return f"On turn {state.turn} the token stands on {state.token.time.name}: visibility {state.light.visibility}."
+
+    def briefing(self, side: str) -> list[Section]:
+        board, us = self.game.board, Side(side)
+        text = {part: words.splitlines() for part, words in board.briefing().items()}
+        units = [unit for unit in board.units.values() if unit.side is us]
+        light = [f"{what}: {ruling}." for what, ruling in self.game.light.rulings().items()]
+        sections = [
+            Section("Background", text.get("historical", ())),
+            Section("Your aim", text.get("victory") or ["Win medals: one for each enemy unit that you eliminate."]),
+            Section("Briefing", text.get("description") or self._hand(us)),
+            Section("Special rules", text.get("rules", ())),
+            Section("The light", [self._time(), " ".join(light), self._cycle()]),
+            Section("Deployment", [HEXES]),
+        ]
+        return [*(section for section in sections if section.paragraphs), self._units("Your force", units)]
+
+    def _hand(self, side: Side) -> list[str]:
+        """What the scenario's facts say, for one that has no briefing in words."""
+        info = self.game.board.document.info
+        player = next((each for each in ("player1", "player2") if info(f"side_{each}") == side.upper()), None)
+        facts = {
+            f"Take {info(f'cards_{player}')} command cards.": info(f"cards_{player}"),
+            f"You need {info(f'victory_{player}')} medals.": info(f"victory_{player}"),
+            "You play first.": info("starting").lower() == player,
+        }
+        return [words for words, known in facts.items() if known]
+
+    def _cycle(self) -> str:
+        state = self.game.state
+        rules = state.rules
+        if state.cycle.official:
+            way = "lightens" if state.cycle is Cycle.NIGHT else "darkens"
+            return f"Each turn, roll {rules.night_dice} dice{rules.note('night_dice')}: every star {way} it by a hex."
+        if state.cycle is Cycle.FIXED:
+            return "Once both have played, the token spends a turn. After the last step it starts again."
+        timed = listed(time.name for time in rules.chart if time.timed) or "No step"
+        rolls = f"{'twice' if rules.rolls_a_turn > 1 else 'once'} a turn{rules.note('rolls_a_turn')}"
+        return f"{timed}: count the turns. On any other step roll {STAR_DICE} dice, {rolls}, and move on one a star."
+
+    def reference(self) -> list[Section]:
+        rules = self.game.state.rules
+        blockers = listed(kind for kind, blocks in rules.blocks_sight._asdict().items() if blocks) or "nothing"
+        rows = [
+            ("blocks_sight", ("What blocks a line of sight", blockers)),
+            *rulings(rules, "must_close_assault artillery_needs_sight see_across_hills full_daylight"),
+            *rulings(rules, "air_check_dice air_check_downs medal_for_downing medal_for_darkness"),
+        ]
+        rest = rule_table(rules, "Sight and air", ("Rule", "Value"), rows)
+        return [STANDINGS, self._chart(), self._battle_dice(), rest, *changes(rules)]
+
+    def _chart(self) -> Section:
+        day, rules = self.game.state.day, self.game.state.rules
+        turns = {time: time.turns if day.counts_turns(time) else "roll" for time in day.chart}
+        rows = [(time.name, turns[time], *Light.at(time.visibility, rules).rulings().values()) for time in day.chart]
+        note = " (mostly assumed)" if rules.chart_is_assumed else rules.note("chart")
+        heading = "Night visibility" + rules.note("night_ends") if day.cycle.official else "The Day Cycle" + note
+        return Section(heading, [self._cycle()], ("Time", "Turns", *self.game.light.rulings()), rows)
+
+    def _battle_dice(self) -> Section:
+        rules = self.game.state.rules
+        dice = {arm: getattr(rules, f"dice_{arm}") for arm in GROUND_ARMS}
+        ranges = range(max(map(len, dice.values())))
+        cells = {arm: [sum(counts[n : n + 1]) or "-" for n in ranges] for arm, counts in dice.items()}
+        rows = [(f"dice_{arm}", (arm.capitalize(), *row)) for arm, row in cells.items()]
+        hits = listed(f"the {symbol} face hits {arm}" for arm, symbol in rules.hit_by._asdict().items())
+        words = f"Dice at each range, before terrain. A grenade hits anything; {hits}{rules.note('hit_by')}."
+        return rule_table(rules, "Battle dice", ("Unit", *(str(n + 1) for n in ranges)), rows, words)
+
+    def score(self, side: str | None = None) -> list[Section]:
+        state = self.game.state
+        rows = []
+        for each, medals in zip(Side, state.medals, strict=True):
+            units = [unit for unit in state.board.units.values() if unit.side is each]
+            rows.append((each.capitalize(), medals, len(units), sum(map(state.rules.figures_of, units))))
+        notes = [self._time(), "These are the medals for units and planes; add any for objectives."]
+        return [Section("Medals", notes, ("Side", "Medals", "Units", "Figures"), rows)]
+
+
+def _by_hex(things: Iterable[tuple[tuple[object, ...], object]]) -> list[tuple[object, ...]]:
+    """A row for each sort of thing, with how many there are and where."""
+    places: dict[tuple[object, ...], list[str]] = {}
+    for sort, place in things:
+        places.setdefault(sort, []).append(str(place))
+    return [(*sort, len(hexes), ", ".join(hexes)) for sort, hexes in places.items()]

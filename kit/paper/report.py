@@ -1,0 +1,92 @@
+"""The battle report: one web page that steps through a game with no kernel and no network."""
+
+from collections.abc import Iterable
+from html import escape
+from itertools import groupby
+from pathlib import PurePath
+from string import Template
+from typing import Any
+
+from kit.files.disk import FilePath, write_bytes
+from kit.paper import sketch
+from kit.paper.papers import Line, Papers, papers_of
+from kit.paper.reels import Reel
+from kit.paper.webpage import sections_html, static, webpage
+from kit.play.dice import Throw
+from kit.play.game import Game
+from kit.play.objections import BadFile, impossible
+
+ENDINGS = (".html", ".htm")
+DIFFERS = (
+    "This game was saved under rules that have since been corrected, so its earlier maps can't be drawn. "
+    "The log is whole."
+)
+
+
+def write_report(game: Game[Any], path: FilePath, *, side: str | None = None) -> None:
+    """Write a game so far as one HTML file: the map step by step, the log with its dice, and the score.
+
+    It holds what both sides know. In a game with secrets, `side` names a side, or the "umpire", to be told more.
+    """
+    if not isinstance(game, Game):
+        raise impossible("Reports", f"{game!r:.60} is not a game. Give one that you have played, or kit.load(path).")
+    if isinstance(path, str | PurePath) and PurePath(path).suffix.lower() not in ENDINGS:
+        raise BadFile(f"{path}: a report is a web page. Give it a name that ends in .html.")
+    write_bytes(path, report(papers_of(game), side))
+
+
+def report(papers: Papers[Any], side: str | None = None) -> bytes:
+    side = None if side is None else papers.reader(side)
+    history = papers.history(side)
+    marks, legend, moment, verdict, details = (Reel() for _ in range(5))
+    width = depth = 0
+    for still in reversed(history.values()):
+        scene, score = still.scene(side), [sections_html([section]) for section in still.score(side)]
+        width, depth = map(max, (width, depth), sketch.extent(scene))
+        marks.add(sketch.elements(scene))
+        legend.add(map(sketch.swatch, scene.legend))
+        moment.add([f"<span>{escape(still.moment(side))}</span>"])
+        verdict.add(score[:1])
+        details.add(score[1:])
+    body = Template(static("report.html")).substitute(
+        title=escape(papers.title),
+        subtitle=escape(" · ".join(filter(None, [papers.subtitle, _readership(papers, side)]))),
+        warning=f'<p id="warning">{DIFFERS}</p>' * (0 not in history),
+        size=f"{width} {depth}",
+        marks=marks.markup("g"),
+        legend=legend.markup("ul", 'id="legend"'),
+        moment=moment.markup("span", 'id="moment"'),
+        verdict=verdict.markup("div", 'id="verdict"'),
+        details=details.markup("div", 'id="details"'),
+        first=min(history),
+        last=max(history),
+        log=_log(papers.log(side)),
+        script=static("report.js"),
+    )
+    return webpage(f"{papers.title}: battle report", body, "report.css").encode(errors="replace")
+
+
+def _readership(papers: Papers[Any], side: str | None) -> str:
+    if not papers.insiders:
+        return ""
+    if side is None:
+        return "As an onlooker saw it"
+    return f"As {side.title()} knew it" if side in papers.sides else f"The {side}'s report, with every secret"
+
+
+def _log(lines: Iterable[Line]) -> str:
+    spells = groupby(lines, lambda line: line.when)
+    return "\n".join(f"<h3>{escape(when)}</h3>{''.join(map(_line, spell))}" for when, spell in spells)
+
+
+def _line(line: Line) -> str:
+    overruled = "".join(f"<small><b>Umpire overruled</b> {escape(each)}</small>" for each in line.overruled)
+    return f'<p data-step="{line.step}">{escape(line.what)}{"".join(map(_throw, line.throws))}{overruled}</p>'
+
+
+def _throw(throw: Throw) -> str:
+    """A roll's faces, with those that passed a test in bold, and what they came to."""
+    tags = ("b" if throw.score and face >= throw.score else "i" for face in throw.faces)
+    faces = "".join(f"<{tag}>{face}</{tag}>" for tag, face in zip(tags, throw.faces, strict=True))
+    words = f"{throw.actor}, {throw.purpose}" + f" [{throw.needed}]: {throw.outcome}" * bool(throw.needed)
+    return f'<small><span class="dice">{faces}</span> {escape(words)}</small>'
