@@ -1,10 +1,11 @@
 """The air books. The sheet prints no dice for the air war, so the umpire enters each result."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 
 from kit.games.megablitz.books import Sortie
-from kit.games.megablitz.deeds import Deed, place, require_on_table, suffered, too_far, within
+from kit.games.megablitz.casualties import suffered
+from kit.games.megablitz.deeds import Deed, place, require_on_table, too_far, within
 from kit.games.megablitz.mustering import footing_faults, marked
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import Mission, Role
@@ -75,16 +76,17 @@ def _take_off_faults(state: State, stand: Stand, mission: Mission) -> Iterator[O
 
 @checked
 class Fly(Deed):
-    """Place an air stand on a mission. A transport's `cargo` is a stand to land, or a logistic stand to fly LOG to."""
+    """Place an air stand on a mission; a transport's `cargo` is a stand to land, or a logistic stand to fly LOG to."""
 
     aircraft: Title
     mission: Mission
     at: Point
+    _: KW_ONLY
     cargo: str = ""
 
     phases = (Phase.MISSIONS,)
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         stand = state.own(self.aircraft)
         require_on_table(state, self.at)
         if self.mission is Mission.COUNTER_AIR:
@@ -123,7 +125,7 @@ class Intercept(Deed):
 
     phases = (Phase.COUNTER_AIR,)
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         fighter = state.own(self.fighter)
         if state.stand(self._quarry(state).aircraft).side is fighter.side:
             raise impossible("Counter air", f"{self.target} is on the same side as {fighter.name}.")
@@ -145,16 +147,16 @@ class AirCombat(Deed):
     """Enter the result of a fighter's counter air: the SP that each stand loses, and whether the target turns back."""
 
     fighter: Title
+    _: KW_ONLY
     fighter_losses: Points = 0
     target_losses: Points = 0
     driven_off: bool = False
 
     phases = (Phase.AIR_COMBAT, Phase.COMBAT)
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> tuple[()]:
+    def _check(self, state: State) -> None:
         self._sortie(state)
-        return ()
 
     def apply(self, state: State, dice: Dice) -> State:
         sortie = self._sortie(state)
@@ -163,11 +165,9 @@ class AirCombat(Deed):
         state = finished(state, fighter.marker, *[target.marker] * self.driven_off)
         state = state.told(lambda name: f"{name(fighter)} engages {name(target)}{result}.")
         state = suffered(suffered(state, fighter, self.fighter_losses), target, self.target_losses)
-        for cargo in (
-            state.stand(each.cargo) for each in state.sorties if each.aircraft == target.marker and each.cargo
-        ):
-            if not state.stand(target.name).fighting and not cargo.at:
-                state = suffered(state, cargo, cargo.sp)
+        cargo = next(each.cargo for each in state.sorties if each.aircraft == target.marker)
+        if cargo and not state.stand(target.name).fighting and not (troops := state.stand(cargo)).at:
+            return suffered(state, troops, troops.sp)
         return state
 
     def _sortie(self, state: State) -> Sortie:
@@ -180,12 +180,13 @@ class Land(Deed):
 
     aircraft: Title
     at: Point | None = None
+    _: KW_ONLY
     losses: Points = 0
 
     phases = (Phase.LANDINGS,)
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         sortie = self._sortie(state)
         if not (cargo := state.own(sortie.cargo)).at:
             yield from footing_faults(state, cargo, self.at or sortie.at)
@@ -211,12 +212,13 @@ class Strike(Deed):
 
     aircraft: Title
     target: Title
+    _: KW_ONLY
     losses: Points = 0
 
     phases = (Phase.COMBAT,)
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         sortie, target = self._sortie(state), state.stand(self.target)
         if target.side is state.stand(sortie.aircraft).side:
             yield Objection("Air missions", f"{target.name} is on the aircraft's own side.")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kit.draw.scene import Pictured, Scene
 from kit.games.megablitz import air, mustering, overnight
+from kit.games.megablitz.casualties import TakeHits
 from kit.games.megablitz.combat import Fight
 from kit.games.megablitz.engineering import FinishWork, Task
 from kit.games.megablitz.ground import ground_of, terrain_of
@@ -26,7 +27,7 @@ from kit.table.table import Table
 
 
 @checked
-class Scenario:
+class _Scenario:
     """What a battle starts from, checked before anything is built on it."""
 
     table: Table
@@ -43,14 +44,14 @@ class Scenario:
 
 
 class Battle(Game[State], Pictured):
-    """Two sides' formations on a table. It holds every secret; a `view` holds only one viewer's."""
+    """Two sides' formations on a table, with every secret; a `view` holds only one viewer's."""
 
     kind = "megablitz"
     state_type = State
     actions = (
         *(mustering.Muster, mustering.Disband, mustering.Deploy, mustering.Correct, mustering.Weather),
         *(PlaceOrder, Task, Move, Intend, air.Fly, air.Intercept, air.AirCombat, air.Land, air.Strike, Fight),
-        *(FinishWork, overnight.Resupply, overnight.Surrender, overnight.Recover),
+        *(TakeHits, FinishWork, overnight.Resupply, overnight.Surrender, overnight.Recover),
         *(Recce, CounterRecce, mustering.ReplaceHQ, EndPhase),
     )
 
@@ -62,14 +63,14 @@ class Battle(Game[State], Pictured):
         rules: HouseRules | None = None,
         seed: int = 1,
     ) -> None:
-        super().__init__(Scenario(table, formations, rules or USUAL).start(), seed)  # type: ignore[arg-type]
+        super().__init__(_Scenario(table, formations, rules or USUAL).start(), seed)  # type: ignore[arg-type]
 
     def view(self, viewer: str) -> View:
         """The battle as it is known now to "blue", "red", the "umpire" or an "onlooker"."""
         return View(known_to(Viewer(viewer), self.state))
 
     def skip_to(self, phase: str) -> None:
-        """End phases until this one next comes round. If it has nothing to do, stop at the first after it that has."""
+        """End phases until this one next comes round or, if it has nothing to do, the first after it that has."""
         wanted = Phase(phase)
         if wanted is Phase.SET_UP:
             raise impossible("Sequence of play", "The set-up doesn't come round again. Use goto to step back to it.")
@@ -79,7 +80,7 @@ class Battle(Game[State], Pictured):
             if wanted in phases_between(before, self.state):
                 return
 
-    def refought(self, table: Table, seed: int = 1) -> "Battle":
+    def refought(self, table: Table, *, seed: int = 1) -> "Battle":
         """A new battle on a table, between these formations at full strength, spread over it as they are now."""
         old, ground = self.state.table, ground_of(table, self.state.rules.kilometre(table.unit))
 
@@ -102,6 +103,7 @@ class Battle(Game[State], Pictured):
 
     @classmethod
     def audit(cls, state: State) -> None:
+        """Refuse a saved state that contradicts itself."""
         for piece in state.table:
             terrain_of(piece)
         mustering.require_sound(state)
@@ -117,6 +119,7 @@ class Battle(Game[State], Pictured):
             *(name for each in state.sorties for name in (each.aircraft, each.against, each.cargo)),
             *(name for each in state.attempts for name in (each.scout, each.target, each.counter)),
             *(name for each in state.arrears for name in (each.depot, *each.stands)),
+            *(name for each in state.tolls for name in each.stands),
             *(work.engineer for work in state.works),
         ]
         for name in filter(None, named):

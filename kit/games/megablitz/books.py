@@ -35,6 +35,14 @@ class Sortie:
 
 
 @dataclass(frozen=True)
+class Toll:
+    """The hits that some stands took together in a combat, which their owner has yet to share out."""
+
+    stands: tuple[str, ...]
+    hits: Annotated[int, Field(ge=1)]
+
+
+@dataclass(frozen=True)
 class Work:
     """An engineer's job, which is a secret until the orders of turn `since` are revealed."""
 

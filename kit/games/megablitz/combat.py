@@ -11,7 +11,8 @@ from pydantic import BeforeValidator, Field
 
 from kit.games.megablitz import air
 from kit.games.megablitz.books import Sortie
-from kit.games.megablitz.deeds import Deed, suffered, too_far, within
+from kit.games.megablitz.casualties import struck
+from kit.games.megablitz.deeds import Deed, too_far, within
 from kit.games.megablitz.house_rules import NEVER, USUAL, HouseRules
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import STARVED, Mission, Order, Side, Supply
@@ -87,13 +88,13 @@ def odds_of(volleys: Sequence[Volley]) -> Odds[int]:
 
 @checked
 class Fight(Deed):
-    """One combat, through steps 5.1 to 5.6. The order of each side's first stand sets the score to hit that side."""
+    """One combat, through steps 5.1 to 5.6, in which the order of each side's first stand sets the score to hit it."""
 
     attackers: Names
     defenders: Names
 
     phases = (Phase.COMBAT,)
-    umpire_only = True
+    _umpire_only = True
 
     def sides(self, state: State) -> tuple[list[Stand], list[Stand]]:
         """The attacking stands and the defending ones."""
@@ -107,20 +108,20 @@ class Fight(Deed):
                 raise impossible("Combat", "The attackers must all be of one side, and the defenders of the other.")
         return attackers, defenders
 
-    def support(self, state: State) -> list[Sortie]:
+    def _support(self, state: State) -> list[Sortie]:
         """The close support, of either side, that is over this combat."""
         spots = [stand.spot for side in self.sides(state) for stand in side]
         sorties = air.pending(state, Mission.CLOSE_SUPPORT)
         return [each for each in sorties if any(within(state, each.at, spot, "air_reach") for spot in spots)]
 
     def volleys(self, state: State, side: Side) -> list[Volley]:
-        """What one side throws. Stands that are halved are totalled first."""
+        """What one side throws, with the stands that are halved totalled first."""
         attackers, defenders = self.sides(state)
         ours, theirs = (attackers, defenders) if side is attackers[0].side else (defenders, attackers)
         lines, sp = trace(state, side), Counter[tuple[Order, bool]]()
         for stand in ours:
             sp[stand.order, halved(lines[stand.name].state, stand.order, ours is attackers)] += stand.sp
-        aircraft = (state.stand(sortie.aircraft) for sortie in self.support(state))
+        aircraft = (state.stand(sortie.aircraft) for sortie in self._support(state))
         sp[ours[0].order, False] += sum(each.sp for each in aircraft if each.side is side)
         return [
             Volley(order, dice, state.rules.to_hit(order, theirs[0].order))
@@ -128,7 +129,7 @@ class Fight(Deed):
             if (dice := _dice(sp[order, False], sp[order, True], state.rules))
         ]
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         attackers, defenders = self.sides(state)
         lines = trace(state, attackers[0].side)
         for stand in (*attackers, *defenders):
@@ -143,7 +144,7 @@ class Fight(Deed):
         if not any(_can_hit(state, stand, defenders[0]) for stand in attackers):
             orders = listed(dict.fromkeys(stand.order.title() for stand in attackers), "or")
             yield Objection("Combat", f"No stand under {orders} can hit one under {defenders[0].order.title()}.")
-        supporting = {sortie.aircraft for sortie in self.support(state)}
+        supporting = {sortie.aircraft for sortie in self._support(state)}
         for fighter in (each for each in air.dogfights(state) if each.against in supporting):
             yield Objection(
                 "Counter air", f"Settle {state.stand(fighter.aircraft).name} against the close support first."
@@ -160,27 +161,20 @@ class Fight(Deed):
                 f" {each.name} is {lines[each.name].state}." for each in ours if lines[each.name].state != Supply.NORMAL
             )
             after = after.told(f"{side.title()} has {'; '.join(map(str, volleys))}.{short}", side)
-            hits[side.enemy] = sum(volley.hits(dice, ours[0].marker, note) for volley in volleys)
+            if state.rules.dice_are_told:
+                thrown = counted(sum(volley.dice for volley in volleys), "die", "dice")
+                after = after.told(f"{side.enemy.title()} faces {thrown}.", side.enemy)
+            hits[side.enemy] = sum(volley.hits(dice, ours[0].name, note) for volley in volleys)
         street = any(shapely.intersects_xy(state.ground.built_up, *each.spot) for each in (*attackers, *defenders))
         for stands in (attackers, defenders):
-            after = _casualties(after, stands, hits[stands[0].side])
+            after = struck(after, stands, hits[stands[0].side])
             after = _street_fighting(after, stands) if street else after
-        after = air.finished(after, *(sortie.aircraft for sortie in self.support(state)))
+        after = air.finished(after, *(sortie.aircraft for sortie in self._support(state)))
         return replace(after, busy=(*state.busy, *(stand.marker for stand in (*attackers, *defenders))))
 
 
 def _can_hit(state: State, stand: Stand, target: Stand) -> bool:
     return state.rules.to_hit(stand.order, target.order) < NEVER
-
-
-def _casualties(state: State, stands: list[Stand], hits: int) -> State:
-    """Each hit falls on whichever stand is then the strongest."""
-    left = {stand: stand.sp for stand in stands}
-    for _ in range(hits):
-        left[max(left, key=left.__getitem__)] -= 1
-    for stand in stands:
-        state = suffered(state, stand, stand.sp - left[stand])
-    return state if hits else state.told(f"{stands[0].side.title()} takes no hits.", stands[0].side)
 
 
 def _street_fighting(state: State, stands: list[Stand]) -> State:

@@ -12,7 +12,7 @@ from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.state import State
 from kit.play.actions import Action
 from kit.play.checked import Point
-from kit.play.names import counted, listed
+from kit.play.names import listed
 from kit.play.objections import Objection, impossible
 from kit.table.units import TOLERANCE
 
@@ -21,19 +21,23 @@ class Deed(Action[State]):
     """An action that tells each viewer what it may know, as it is applied."""
 
     phases: ClassVar[tuple[Phase, ...]] = tuple(Phase)
-    umpire_only: ClassVar[bool] = False
+    _umpire_only: ClassVar[bool] = False
 
     def objections(self, state: State) -> Iterable[Objection]:
-        self.require_turn(state)
-        return self.faults(state)
+        self._require_turn(state)
+        self._check(state)
+        return self._faults(state)
 
-    def faults(self, state: State) -> Iterable[Objection]:
+    def _check(self, state: State) -> None:
+        """Raise `impossible` if it has no meaning."""
+
+    def _faults(self, state: State) -> Iterable[Objection]:
         """The rules that it breaks, given that this is its phase."""
         return ()
 
-    def require_turn(self, state: State) -> None:
+    def _require_turn(self, state: State) -> None:
         what = type(self).__name__
-        if self.umpire_only and state.viewer is not Viewer.UMPIRE:
+        if self._umpire_only and state.viewer is not Viewer.UMPIRE:
             raise impossible("Command", f"{what} is for the umpire to enter.")
         if state.phase not in self.phases:
             proper = listed((phase.caption for phase in self.phases), "or")
@@ -63,20 +67,10 @@ def require_on_table(state: State, point: Point) -> None:
         raise impossible("On the table", f"{place(point)} is off the table, which is {size}.")
 
 
+def called(stands: list[Stand]) -> str:
+    """The name of one stand, or of the formation of several."""
+    return stands[0].formation if stands[1:] else stands[0].name
+
+
 def place(point: Point) -> str:
     return f"({point[0]:.0f}, {point[1]:.0f})"
-
-
-def suffered(state: State, stand: Stand, losses: int) -> State:
-    """The state after a stand's losses, which only its owner hears of unless it leaves the table."""
-    before = state.stand(stand.name)
-    after = before.hit(losses)
-    if after.lost == before.lost:
-        return state
-    state = state.with_stands([after])
-    state = state.told(
-        f"{after.name} loses {counted(after.lost - before.lost, 'SP', 'SP')}, leaving {after.sp}.", after.side
-    )
-    if after.fighting:
-        return state
-    return state.told(lambda name: f"{name(after)} is destroyed.", None if after.marker else after.side)

@@ -67,4 +67,5 @@ class Design(design.Design[Theatre], Pictured):
     state_type = Theatre
 
     def scene(self) -> Scene:
+        """A picture of the table, with its objections and a scale in kilometres."""
         return in_kilometres(plan_scene(self.state, terrain_marks), self.state.unit, self.state.km)

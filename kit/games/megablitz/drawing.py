@@ -192,7 +192,7 @@ def _hidden_token(stand: Stand, size: float, news: str, guess: str) -> list[Mark
 
 def _chit(token: Mark, stand: Stand, size: float, strength: str) -> Mark:
     """The strength and order under a token, with the next order if one is known."""
-    words = f"{strength} {stand.order.letter}".strip() + (f"→{stand.next_order.letter}" if stand.next_order else "")
+    words = f"{strength}·{stand.order.letter}".lstrip("·") + (f"→{stand.next_order.letter}" if stand.next_order else "")
     below = stand.spot[0], stand.spot[1] - 0.6 * size
     return replace(
         token, shape=rectangle(below, size * (0.15 + 0.26 * len(words)), 0.44 * size), role=CHIT, label=words

@@ -1,7 +1,7 @@
 """Engineers' work: ordered with the other orders, and finished when the umpire says so."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 
 import numpy as np
 import shapely
@@ -23,7 +23,7 @@ AIM = 0.5  # km by which a site may miss its river or bridge
 
 @checked
 class Task(Deed):
-    """Set an engineer stand a job at a site, in place of any other. It works in each phase 6 that finds it near."""
+    """Set an engineer stand a job at a site, in place of any other, to work at in each phase 6 that finds it near."""
 
     engineer: Title
     job: Job
@@ -31,8 +31,8 @@ class Task(Deed):
 
     phases = (Phase.ORDERS,)
 
-    def faults(self, state: State) -> Iterator[Objection]:
-        stand = state.group(state.own(self.engineer).name)[0]
+    def _faults(self, state: State) -> Iterator[Objection]:
+        stand = state.present(self.engineer)
         require_on_table(state, self.at)
         _changed(state, self.job, self.at)
         if stand.role is not Role.ENGINEER:
@@ -56,12 +56,13 @@ class FinishWork(Deed):
     """Enter that an engineer's job is done, or that it has `failed` and is given up."""
 
     engineer: Title
+    _: KW_ONLY
     failed: bool = False
 
     phases = (Phase.ENGINEERING,)
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         work, stand = self._work(state), state.stand(self.engineer)
         if not self.failed:
             _changed(state, work.job, work.at)

@@ -65,8 +65,8 @@ class Pace(NamedTuple):
 def pace_of(mobility: Mobility, order: Order, amphibious: bool = False) -> Pace:
     still = Rate(0, 0)
     rate = movement_rate(mobility, order) or still
-    if only := {Mobility.BOAT: [Surface.WATER], Mobility.TRAIN: [Surface.RAIL]}.get(mobility):
-        return Pace(0, ((only[0], rate.on_road),))
+    if only := {Mobility.BOAT: Surface.WATER, Mobility.TRAIN: Surface.RAIL}.get(mobility):
+        return Pace(0, ((only, rate.on_road),))
     swimming = (swimming_rate(order) if amphibious else None) or still
     return Pace(rate.off_road, ((Surface.ROAD, rate.on_road), (Surface.WET, swimming.off_road)))
 

@@ -44,7 +44,7 @@ def _row(order: str) -> str:
 
 
 class HouseRules(Rules):
-    """Every published or assumed value in Megablitz. Give the ones that differ.
+    """Every published or assumed value in Megablitz, made by giving the ones that differ.
 
     >>> HouseRules(ground_scale=2, season="winter")
     HouseRules(ground_scale=2.0, season='winter')
@@ -65,6 +65,8 @@ class HouseRules(Rules):
     hit_transit: ToHit = published(ToHit(NEVER, 4, 4), _row("Transit"))
     rows_take_hits: bool = assumed(True, "Each row of the combat table is the side that takes the hits")
     halves_round_up: bool = assumed(True, "Halved SP are totalled and rounded up, not down")
+    owner_takes_hits: bool = assumed(True, "A side shares hits among its stands; if not, each falls on the strongest")
+    dice_are_told: bool = assumed(False, "A side is told how many dice are thrown at it, as it would throw them itself")
     contact: Kilometres = assumed(1, "Enemies that come this near each other halt")
     fall_back: Kilometres = assumed(1, "A stand that falls back goes at least this far")
     combat_range: Kilometres = assumed(1.5, "A stand this near an enemy may join a combat")
@@ -78,6 +80,7 @@ class HouseRules(Rules):
     handover: Kilometres = assumed(2, "Supplies are carried this far to a stand that the logistic stand can't reach")
     night_log: Count = assumed(1, "LOG that a formation uses each night")
     night_pol: Count = assumed(1, "POL that a motorised formation uses each night")
+    pol_stops_all: bool = assumed(False, "Want of POL cuts off a whole formation, not only its motorised stands")
     street_log: Count = assumed(1, "LOG that a formation uses to fight under M or A in a built-up area")
     airlift_log: Count = assumed(1, "LOG that a transport aircraft brings to a logistic stand")
     recovery: Count = assumed(1, "SP that a medical or repair stand restores each night")
@@ -85,6 +88,8 @@ class HouseRules(Rules):
 
     recce_range: Kilometres = assumed(3, "A recce stand may study, or counter, a stand this near it")
     recce_attempts: Some = assumed(2, "Attempts that one stand may make in a turn")
+    repeats_carry_over: bool = assumed(True, "Attempts on one target in unbroken turns count as repeated")
+    recce_bluff: bool = assumed(True, "9.1 and 9.2 wait whenever enemies are near, to hide which stands are recce")
     regular_recce: Modifier = assumed(0, "The recce and counter-recce modifier for regular troops")
     cautious_recce: bool = assumed(True, "Aggressiveness may be 0, besides the printed +1 to +3")
     scout_pays_for_8: bool = assumed(True, "On 8 or more the recce stand loses the SP, not the counter-recce stand")
@@ -108,6 +113,7 @@ class HouseRules(Rules):
         return self.ground_scale * Unit.CM.mm / unit.mm
 
     def edge(self, side: Side) -> Edge:
+        """The table edge by which a side's supplies come."""
         return self.blue_edge if side is Side.BLUE else self.red_edge
 
 

@@ -37,6 +37,7 @@ def known_to(viewer: Viewer, state: State) -> State:
             each if ours(each.aircraft) else Sortie(each.aircraft, each.mission, each.at, each.against, done=each.done)
             for each in state.sorties
         ),
+        tolls=tuple(toll for toll in state.tolls if ours(toll.stands[0])),
         works=tuple(
             sorted(
                 (

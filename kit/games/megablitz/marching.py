@@ -45,18 +45,18 @@ def supply_warnings(state: State, side: Side) -> list[Objection]:
 class Intend(Deed):
     """Say whether a stand in a dispute will advance as plotted, stand where it is, or fall back."""
 
-    who: Title
+    stand: Title
     intention: Intention
 
     phases = (Phase.INTENTIONS,)
 
-    def faults(self, state: State) -> Iterator[Objection]:
-        stand = state.own(self.who)
+    def _faults(self, state: State) -> Iterator[Objection]:
+        stand = state.own(self.stand)
         if not opponents(state, stand):
             yield Objection("Movement", f"{stand.name} meets nobody, so it has no intention to state.", firm=True)
 
     def apply(self, state: State, dice: Dice) -> State:
-        stand = state.stand(self.who)
+        stand = state.stand(self.stand)
         plots = {plot.stand: plot for plot in state.plots}
         plot = plots.get(stand.marker, Plot(stand.marker, (stand.spot,)))
         plots[stand.marker] = replace(plot, intention=self.intention)

@@ -1,7 +1,7 @@
 """Plotting moves, on a stand's own legs or aboard a transport."""
 
 from collections.abc import Iterator
-from dataclasses import field, replace
+from dataclasses import KW_ONLY, field, replace
 from itertools import pairwise
 from typing import Annotated
 
@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from kit.games.megablitz.books import Plot
-from kit.games.megablitz.deeds import Deed, place, require_on_table, too_far, within
+from kit.games.megablitz.deeds import Deed, called, place, require_on_table, too_far, within
 from kit.games.megablitz.ground import Pace, pace_of
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.rates import movement_rate
@@ -35,22 +35,23 @@ def pace(stand: Stand) -> Pace:
 
 @checked
 class Move(Deed):
-    """Plot a stand's move by its quickest route, or a formation's in its present shape. It is made as the phase ends.
+    """Plot a stand's move by its quickest route, or a formation's in its present shape, to be made as the phase ends.
 
     With `stop_short`, a stand that can't get there goes as far as it can. One on foot may ride `aboard` a transport.
     """
 
     who: Title
     to: Point
+    _: KW_ONLY
     via: Annotated[tuple[Point, ...], Field(max_length=30)] = ()
     stop_short: bool = False
     aboard: str = ""
-    plots: tuple[Plot, ...] = field(default=(), kw_only=True, repr=False)
+    plots: tuple[Plot, ...] = field(default=(), repr=False)
 
     phases = (Phase.MOVEMENT,)
 
     def resolved(self, state: State) -> "Move":
-        self.require_turn(state)
+        self._require_turn(state)
         stands = state.group(self.who)
         for point in (*self.via, self.to):
             require_on_table(state, point)
@@ -62,16 +63,20 @@ class Move(Deed):
         movers = [stand for stand in stands if pace(stand).fastest] or stands[:1]
         return replace(self, plots=tuple(self._plot(state, stand, centre) for stand in movers))
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         for plot in self.plots:
-            yield from _riding_faults(state, plot) if plot.aboard else _faults(state, state.own(plot.stand), plot.path)
+            yield from (
+                _riding_faults(state, plot)
+                if plot.aboard
+                else _marching_faults(state, state.own(plot.stand), plot.path)
+            )
 
     def apply(self, state: State, dice: Dice) -> State:
         movers = {plot.stand for plot in self.plots}
         kept = [plot for plot in state.plots if not movers & {plot.stand, plot.aboard}]
         going = [plot for plot in self.plots if length(plot.path) > TOLERANCE]
         stands = state.group(self.who)
-        line = f"{stands[0].formation if stands[1:] else stands[0].name} will "
+        line = f"{called(stands)} will "
         if going:
             line += f"move {state.show(max(length(plot.path) for plot in going))} towards {place(self.to)}"
             line += f", aboard {state.stand(self.aboard).name}." if self.aboard else "."
@@ -112,7 +117,7 @@ def one_turn_of(state: State, stand: Stand, path: Path) -> Path:
     return cut(path, can - 10 * TOLERANCE)  # so that it stops on the bank, not a hair into the water
 
 
-def _faults(state: State, stand: Stand, path: Path) -> Iterator[Objection]:
+def _marching_faults(state: State, stand: Stand, path: Path) -> Iterator[Objection]:
     if length(path) <= TOLERANCE:
         return
     turns, order = state.ground.timetable(pace(stand), path)[-1], stand.order.title()

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 
 import shapely
 
-from kit.games.megablitz.deeds import Deed, place, require_on_table
+from kit.games.megablitz.deeds import Deed, called, place, require_on_table
 from kit.games.megablitz.ground import Ground, pace_of
 from kit.games.megablitz.ordering import lost_hqs
 from kit.games.megablitz.phases import Phase
@@ -67,13 +67,13 @@ def footing_faults(state: State, stand: Stand, at: Point) -> Iterator[Objection]
 
 @checked
 class Muster(Deed):
-    """Add a formation, or more stands to one. After the set-up they are reinforcements."""
+    """Add a formation, or more stands to one, in the set-up or as reinforcements."""
 
     formation: Formation
 
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         stands = self.formation.mustered()
         require_sound(replace(state, stands=(*state.stands, *stands)))
         return (fault for stand in stands if stand.at for fault in footing_faults(state, stand, stand.at))
@@ -91,11 +91,10 @@ class Disband(Deed):
     who: Title
 
     phases = (Phase.SET_UP,)
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> tuple[()]:
+    def _check(self, state: State) -> None:
         self._gone(state)
-        return ()
 
     def apply(self, state: State, dice: Dice) -> State:
         gone = self._gone(state)
@@ -104,18 +103,18 @@ class Disband(Deed):
         return replace(state, stands=tuple(kept)).told(f"Disbanded: {listed(names)}.", gone[0].side)
 
     def _gone(self, state: State) -> list[Stand]:
-        name = choose(self.who, [*state.formations, *state.named], "stand or formation")
+        name = state.whole_name(self.who)
         return state.formations.get(name) or [state.stand(name)]
 
 
 @checked
 class Deploy(Deed):
-    """Put a stand, or a formation in its present shape, at a point. After the set-up it takes an umpire's ruling."""
+    """Put a stand, or a formation in its present shape, at a point; after the set-up it takes an umpire's ruling."""
 
     who: Title
     at: Point
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         if state.phase is not Phase.SET_UP:
             message = f"Stands are deployed in the set-up and moved in phase 2, and this is {state.caption}."
             yield Objection("Sequence of play", message, firm=state.viewer is not Viewer.UMPIRE)
@@ -127,11 +126,11 @@ class Deploy(Deed):
         markers = {stand.marker for stand in stands}
         plots = tuple(plot for plot in state.plots if not markers & {plot.stand, plot.aboard})
         sorties = tuple(replace(each, done=True) if each.cargo == stands[0].name else each for each in state.sorties)
-        line = f"{stands[0].formation if stands[1:] else stands[0].name} is placed at {place(self.at)}."
+        line = f"{called(stands)} is placed at {place(self.at)}."
         return marked(replace(state, plots=plots, sorties=sorties).with_stands(stands)).told(line, stands[0].side)
 
     def _placed(self, state: State) -> list[Stand]:
-        if (name := choose(self.who, [*state.formations, *state.named], "stand or formation")) in state.named:
+        if (name := state.whole_name(self.who)) in state.named:
             return [replace(state.own(name), at=self.at)]
         x, y = middle(stand.spot for stand in state.group(name))
         return [replace(stand, at=carried(stand.spot, (self.at[0] - x, self.at[1] - y))) for stand in state.group(name)]
@@ -142,16 +141,16 @@ class Correct(Deed):
     """Set a stand's SP, LOG or POL, for anything that the umpire settles outside the rules."""
 
     stand: Title
+    _: KW_ONLY
     sp: Points | None = None
     log: Points | None = None
     pol: Points | None = None
 
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> tuple[()]:
+    def _check(self, state: State) -> None:
         if not self._corrected(state).sp and state.phase in (Phase.SET_UP, Phase.MOVEMENT, Phase.INTENTIONS):
             raise impossible("Stands", "A stand can't be left with no SP in the set-up, or while stands are moving.")
-        return ()
 
     def apply(self, state: State, dice: Dice) -> State:
         stand = self._corrected(state)
@@ -174,9 +173,9 @@ class ReplaceHQ(Deed):
     at: Point | None = None
 
     phases = (Phase.NEW_HQ,)
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         return footing_faults(state, hq := self._hq(state), hq.spot)
 
     def apply(self, state: State, dice: Dice) -> State:
@@ -199,7 +198,7 @@ class Weather(Deed):
 
     poor: bool
 
-    umpire_only = True
+    _umpire_only = True
 
     def apply(self, state: State, dice: Dice) -> State:
         return replace(state, poor_weather=self.poor).told(f"The weather is {'poor' if self.poor else 'fair'}.")

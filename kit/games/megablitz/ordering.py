@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kit.games.megablitz.deeds import Deed
+from kit.games.megablitz.deeds import Deed, called
 from kit.games.megablitz.orders import bars
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import Order, Role, Side
@@ -67,7 +67,7 @@ class PlaceOrder(Deed):
 
     phases = (Phase.DISCOVERED, Phase.ORDERS)
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         stands = awaiting(state, self.who)
         if not stands:
             message = f"Recce has not found out {self.who}, whose order waits for phase 12."
@@ -81,8 +81,7 @@ class PlaceOrder(Deed):
         stands = awaiting(state, self.who)
         takers = self._takers(state) or stands
         others = [stand.name for stand in stands if stand not in takers]
-        who = takers[0].formation if stands[1:] else takers[0].name
-        line = f"{who}: {self.order.title()}" + f", but for {listed(others)}" * bool(others) + "."
+        line = f"{called(stands)}: {self.order.title()}" + f", but for {listed(others)}" * bool(others) + "."
         return state.with_stands(replace(each, next_order=self.order) for each in takers).told(line, takers[0].side)
 
     def _takers(self, state: State) -> list[Stand]:

@@ -1,15 +1,17 @@
 """The night: using LOG and POL, resupply, shortages, surrender and recovery."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import KW_ONLY, replace
 
 from kit.games.megablitz.books import Ration, Stock
 from kit.games.megablitz.deeds import Deed
 from kit.games.megablitz.phases import Phase
-from kit.games.megablitz.ratings import STARVED, Fate, Role, Supply
+from kit.games.megablitz.ratings import STARVED, Fate, Role, Side, Supply
 from kit.games.megablitz.stands import Points, Stand
 from kit.games.megablitz.state import State
 from kit.games.megablitz.supply import depot_of, nightly, rations, reaches_rear, supply_state, trace
+from kit.play.actions import changed
 from kit.play.checked import Title, checked
 from kit.play.dice import Dice
 from kit.play.names import listed
@@ -20,20 +22,27 @@ HEALERS = {Phase.MEDICAL: Role.MEDICAL, Phase.REPAIR: Role.REPAIR}
 
 def consume(stock: Stock, state: State, dice: Dice) -> State:
     """Steps 8.1 and 8.2. What can't be drawn is owed, and may yet come with the night's resupply."""
-    for ration in rations(state, stock) if nightly(state, stock) else ():
-        state = _drawn(state, ration) or replace(state, arrears=(*state.arrears, ration)).told(
-            f"{ration.formation} is short of {stock.upper()}.", state.stand(ration.stands[0]).side
-        )
-    return state
+    state, unmet = _drawn(state, rations(state, stock) if nightly(state, stock) else ())
+    for ration in unmet:
+        state = state.told(f"{ration.formation} is short of {stock.upper()}.", state.stand(ration.stands[0]).side)
+    return replace(state, arrears=(*state.arrears, *unmet))
 
 
-def _drawn(state: State, ration: Ration) -> State | None:
-    depot, needed = state.named.get(ration.depot), nightly(state, ration.stock)
-    if depot is None or (left := getattr(depot, ration.stock) - needed) < 0:
-        return None
-    line = f"{ration.formation} uses {needed} {ration.stock.upper()}, leaving {left}."
-    drawn = replace(depot, log=left) if ration.stock == "log" else replace(depot, pol=left)
-    return state.with_stands([drawn]).told(line, depot.side)
+def _drawn(state: State, owed: Iterable[Ration]) -> tuple[State, list[Ration]]:
+    """The state once every ration is drawn that can be, and those that can't."""
+    unmet = []
+    left: dict[Side, dict[tuple[str, Stock], int]] = defaultdict(dict)
+    for ration in owed:
+        depot, stock = state.named.get(ration.depot), ration.stock
+        if depot and (rest := getattr(depot, stock) - nightly(state, stock)) >= 0:
+            state = state.with_stands([changed(depot, **{stock: rest})])
+            left[depot.side][depot.name, stock] = rest
+        else:
+            unmet.append(ration)
+    for side, stocks in left.items():
+        held = listed(f"{rest} {stock.upper()} at {name}" for (name, stock), rest in stocks.items())
+        state = state.told(f"The night leaves {held}.", side)
+    return state, unmet
 
 
 @checked
@@ -41,13 +50,14 @@ class Resupply(Deed):
     """Bring LOG and POL from off the table to a logistic stand, or to a formation's."""
 
     who: Title
+    _: KW_ONLY
     log: Points = 0
     pol: Points = 0
 
     phases = (Phase.RESUPPLY,)
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         depot = self._depot(state)
         if max(depot.log + self.log, depot.pol + self.pol) > 99:
             raise impossible("Resupply", f"{depot.name} can hold no more than 99 LOG and 99 POL.")
@@ -69,18 +79,14 @@ class Resupply(Deed):
 
 def count_nights(state: State, dice: Dice) -> State:
     """Step 8.4: a stand whose needs are still unmet has gone another night without supply."""
-    unfed: set[str] = set()
-    for ration in state.arrears:
-        if paid := _drawn(state, ration):
-            state = paid
-        else:
-            unfed.update(ration.stands)
-    changed: dict[tuple[str, int], list[Stand]] = {}
+    state, unmet = _drawn(state, state.arrears)
+    unfed = {name for ration in unmet for name in ration.stands}
+    altered: dict[tuple[str, int], list[Stand]] = {}
     for stand in state.on_table():
         if stand.name in unfed or stand.nights:
             nights = stand.nights + 1 if stand.name in unfed else 0
-            changed.setdefault((stand.formation, min(nights, 2)), []).append(replace(stand, nights=nights))
-    for (_, nights), stands in changed.items():
+            altered.setdefault((stand.formation, min(nights, 2)), []).append(replace(stand, nights=nights))
+    for (_, nights), stands in altered.items():
         news = supply_state(None, nights).title() if nights else "Supplied again"
         state = state.with_stands(stands).told(f"{news}: {listed(each.name for each in stands)}.", stands[0].side)
     return replace(state, arrears=())
@@ -93,9 +99,9 @@ class Surrender(Deed):
     who: Title
 
     phases = (Phase.SHORTAGES,)
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         if not any(stand.nights for stand in state.group(self.who)):
             yield Objection("Surrender", f"{self.who} is neither Cut Off nor Spent, so it fights on while it has SP.")
 
@@ -129,16 +135,16 @@ def _tending_faults(state: State, healer: Stand, patient: Stand) -> Iterator[Obj
 
 @checked
 class Recover(Deed):
-    """Have a medical or repair stand restore SP to a stand. Any that is left idle tends the worst hurt."""
+    """Have a medical or repair stand restore SP to a stand; any that is left idle tends the worst hurt."""
 
     healer: Title
     patient: Title
 
     phases = tuple(HEALERS)
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> Iterator[Objection]:
-        healer, patient = (state.group(state.own(name).name)[0] for name in (self.healer, self.patient))
+    def _faults(self, state: State) -> Iterator[Objection]:
+        healer, patient = state.present(self.healer), state.present(self.patient)
         if healer.role is not HEALERS[state.phase] or healer.side is not patient.side:
             raise impossible("Recovery", f"{healer.name} is no {HEALERS[state.phase]} stand of {patient.name}'s side.")
         if not patient.lost:

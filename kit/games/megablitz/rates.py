@@ -28,6 +28,8 @@ _AMPHIBIANS = 5
 
 
 class Rate(NamedTuple):
+    """Kilometres a turn."""
+
     off_road: int
     on_road: int
 

@@ -1,7 +1,7 @@
 """Reconnaissance: attempts, counter-recce, and the reports that come of them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 from fractions import Fraction
 from typing import Annotated, NamedTuple
 
@@ -10,9 +10,10 @@ from pydantic import Field
 
 from kit.games.megablitz import air
 from kit.games.megablitz.books import Attempt, Report
-from kit.games.megablitz.deeds import Deed, suffered, too_far, within
+from kit.games.megablitz.casualties import suffered
+from kit.games.megablitz.deeds import Deed, too_far, within
 from kit.games.megablitz.phases import Phase
-from kit.games.megablitz.ratings import Mission, Quality, Role, Side
+from kit.games.megablitz.ratings import Mission, Quality, Role
 from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.state import State
 from kit.play.checked import NotASwitch, Point, Title, checked, whole_number
@@ -109,10 +110,28 @@ def in_view(state: State, scout: Stand) -> list[Stand]:
     return [each for each in state.on_table(scout.side.enemy) if within(state, post[0], each.spot, post[1])]
 
 
+def scouts(state: State) -> list[Stand]:
+    """The recce stands and aircraft that have an enemy in view."""
+    able = (each for each in state.stands if each.fighting and (each.role is Role.RECCE or each.flies))
+    return [each for each in able if in_view(state, each)]
+
+
+def counters(state: State) -> list["CounterRecce"]:
+    """Every counter-recce that the viewer may announce."""
+    afoot = [each for each in dict.fromkeys(state.stand(each.scout) for each in announced(state)) if each.on_table]
+    pairs = ((each, scout) for scout in afoot for each in state.on_table(scout.side.enemy) if each.role is Role.RECCE)
+    offers = (CounterRecce(stand.name, scout.name) for stand, scout in pairs)
+    return [offer for offer in offers if not any(offer.objections(state))]
+
+
 def worth_looking(state: State) -> bool:
-    """Whether any stand at all has an enemy in view. To ask only of recce stands would give them away."""
-    lookers = [*state.on_table(Side.BLUE), *(state.stand(each.aircraft) for each in air.pending(state))]
-    return any(in_view(state, stand) for stand in lookers)
+    """Whether 9.1 waits. To wait only for recce stands gives them away, so by default any enemies in view will do."""
+    return bool(scouts(state)) or (state.rules.recce_bluff and any(in_view(state, each) for each in state.on_table()))
+
+
+def worth_countering(state: State) -> bool:
+    afoot = any(state.stand(each.scout).on_table for each in announced(state))
+    return afoot and (state.rules.recce_bluff or bool(counters(state)))
 
 
 @checked
@@ -121,18 +140,20 @@ class Recce(Deed):
 
     scout: Title
     target: Title
+    _: KW_ONLY
     aggressiveness: Annotated[int, NotASwitch, Field(ge=0, le=3)] = 1
 
     phases = (Phase.RECCE,)
 
     def attempt(self, state: State) -> Attempt:
+        """The entry that it would make in the umpire's books."""
         scout, target = state.own(self.scout), state.stand(self.target)
         if target.side is scout.side or not target.on_table:
             raise impossible("Reconnaissance", f"{target.name} is not an enemy stand on the table.")
         # The odds may be asked in the set-up, before there are markers.
         return Attempt(state.turn, scout.marker or scout.name, target.marker or target.name, self.aggressiveness)
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         attempt, scout, target = self.attempt(state), state.stand(self.scout), state.stand(self.target)
         if not (post := vantage(state, scout)):
             raise impossible("Reconnaissance", f"{scout.name} is neither on the table nor flying air recce.")
@@ -160,7 +181,7 @@ class CounterRecce(Deed):
 
     phases = (Phase.COUNTER_RECCE,)
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         stand, scout = state.own(self.stand), state.stand(self.scout)
         attempts = [each for each in announced(state) if each.scout == scout.marker]
         if scout.side is stand.side or not attempts or not scout.on_table:
@@ -190,15 +211,17 @@ def resolve_recce(state: State, dice: Dice) -> State:
     for loser in losers:
         state = suffered(state, state.stand(loser), 1)
     # Attempts count as repeated for as long as a scout keeps at one target, turn after turn.
-    kept_up = {(each.scout, each.target) for each in announced(state)}
+    kept_up = {(each.scout, each.target) for each in announced(state) if state.rules.repeats_carry_over}
     return replace(state, attempts=tuple(each for each in state.attempts if (each.scout, each.target) in kept_up))
 
 
 def _resolved(state: State, attempt: Attempt, earlier: tuple[Attempt, ...], dice: Dice) -> tuple[State, str]:
     """The state after one attempt, and the stand that it costs an SP, if any."""
     scout, target = state.stand(attempt.scout), state.stand(attempt.target)
-    counter = counter_modifier(state, state.stand(attempt.counter)) if attempt.counter else None
-    score = _score(dice, sum(modifiers(state, attempt, earlier).values()), counter, attempt.scout, attempt.counter)
+    opponent = state.stand(attempt.counter) if attempt.counter else None
+    counter = counter_modifier(state, opponent) if opponent else None
+    modifier = sum(modifiers(state, attempt, earlier).values())
+    score = _score(dice, modifier, counter, scout.name, opponent.name if opponent else "")
     found = finding(score)
     state = state.told(lambda name: f"{name(scout)} scores {score} against {name(target)}.")
     if found.unit_type:
@@ -215,7 +238,7 @@ def _resolved(state: State, attempt: Attempt, earlier: tuple[Attempt, ...], dice
 def _report(state: State, scout: Stand, target: Stand, found: Finding, dice: Dice) -> Report:
     sp = target.sp if found.rough_sp else None
     if found.rough_sp and not found.exact_sp:
-        sp = max(target.sp + dice.roll("error in the SP reported", scout.marker, state.rules.die("sp_error")), 0)
+        sp = max(target.sp + dice.roll("error in the SP reported", scout.name, state.rules.die("sp_error")), 0)
     identity = f"{target.name} of {target.formation}" if found.identity else ""
     unit_type = f"{target.role} ({target.mobility})"
     return Report(scout.side, target.marker, state.turn, state.date, unit_type, None, sp, found.exact_sp, identity)

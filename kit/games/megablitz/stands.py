@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import KW_ONLY, replace
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field
 
@@ -18,7 +18,7 @@ Points = Annotated[int, NotASwitch, Field(ge=0, le=99)]
 
 @checked
 class Stand:
-    """A battalion, a regiment, a recce company or some aircraft. With no `at`, it is off the table.
+    """A battalion, a regiment, a recce company or some aircraft, which is off the table if it has no `at`.
 
     Only a logistic stand holds `log` and `pol`. Any other draws on its formation's, or on the one named as `depot`.
     """
@@ -57,25 +57,29 @@ class Stand:
 
     @property
     def flies(self) -> bool:
+        """Whether it is an air stand."""
         return self.role in AIRCRAFT
 
     @property
     def motorised(self) -> bool:
+        """Whether it needs POL."""
         return self.mobility in MOTORISED
 
     @property
     def vehicles(self) -> bool:
-        """Whether its SP are vehicles. Combat and engineer stands in lorries or half-tracks are infantry."""
+        """Whether its SP are vehicles, which those of combat and engineer stands in lorries or half-tracks are not."""
         if self.mobility in (Mobility.WHEELS, Mobility.HALF_TRACKS):
             return self.role not in (Role.COMBAT, Role.ENGINEER)
         return self.mobility not in (Mobility.FOOT, Mobility.WAGONS, Mobility.HORSE)
 
     @property
     def fighting(self) -> bool:
+        """Whether it is still in the battle, on the table or off."""
         return self.fate is Fate.FIGHTING
 
     @property
     def on_table(self) -> bool:
+        """Whether it is in the battle and has a place."""
         return self.fighting and self.at is not None
 
     @property
@@ -85,12 +89,6 @@ class Stand:
             where = "off the table" if self.fighting else f"out of the battle: {self.fate}"
             raise impossible("Stands", f"{self.name} is {where}.")
         return self.at
-
-    def hit(self, losses: int) -> Self:
-        """The stand after losing some SP; at none, it is out of the battle."""
-        losses = min(losses, self.sp)
-        fate = Fate.DESTROYED if 0 < losses == self.sp else self.fate
-        return replace(self, sp=self.sp - losses, lost=self.lost + losses, fate=fate)
 
     def __repr__(self) -> str:
         return f"<Stand {self.name!r}: {self.side} {self.role}, {self.sp} SP>"
@@ -115,4 +113,5 @@ class Formation:
                 raise impossible("Stands", f"{stand.name} would have over 99 SP at full strength.")
 
     def mustered(self) -> tuple[Stand, ...]:
+        """Its stands, each marked with its side and formation."""
         return tuple(replace(stand, side=self.side, formation=self.name, marker="") for stand in self.stands)

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, with_config
 
-from kit.games.megablitz.books import Attempt, Plot, Ration, Report, Signal, Sortie, Work
+from kit.games.megablitz.books import Attempt, Plot, Ration, Report, Signal, Sortie, Toll, Work
 from kit.games.megablitz.ground import Ground, ground_of
 from kit.games.megablitz.house_rules import HouseRules
 from kit.games.megablitz.phases import Phase
@@ -17,6 +17,7 @@ from kit.play.checked import STRICTURES, Point
 from kit.play.names import choose, listed
 from kit.play.objections import impossible
 from kit.table.table import Table
+from kit.table.units import Unit
 
 Tally = Annotated[int, Field(ge=0, le=1_000_000)]
 Naming = Callable[..., str]
@@ -38,6 +39,7 @@ class State:
     plots: tuple[Plot, ...] = ()
     disputes: tuple[tuple[str, str], ...] = ()
     sorties: tuple[Sortie, ...] = ()
+    tolls: tuple[Toll, ...] = ()
     works: tuple[Work, ...] = ()
     busy: tuple[str, ...] = ()  # the stands that have had their one go in this phase
     arrears: tuple[Ration, ...] = ()
@@ -78,9 +80,7 @@ class State:
 
     def show(self, length: float, unlike: float | None = None) -> str:
         """A length of table in kilometres, with as many decimals as it takes to tell it from `unlike` km."""
-        km = length / self.km
-        places = next((n for n in range(1, 7) if unlike is None or round(km, n) != round(unlike, n)), 1)
-        return f"{km:.{places}f}".rstrip("0").rstrip(".") + " km"
+        return Unit.CM.show(length / self.km, unlike).removesuffix(Unit.CM.sign) + " km"
 
     @cached_property
     def named(self) -> dict[str, Stand]:
@@ -107,9 +107,17 @@ class State:
             raise impossible("Stands", f"{stand.name} is out of the battle: {stand.fate}.")
         return stand
 
+    def present(self, name: str) -> Stand:
+        """One of the viewer's stands, on the table."""
+        return self.group(self.own(name).name)[0]
+
+    def whole_name(self, who: str) -> str:
+        """The name of a stand or a formation, however it was typed."""
+        return choose(who, [*self.formations, *self.named], "stand or formation")
+
     def group(self, who: str) -> list[Stand]:
         """One of the viewer's stands, or those of a formation, on the table."""
-        name = choose(who, [*self.formations, *self.named], "stand or formation")
+        name = self.whole_name(who)
         stands = [each for each in self.formations.get(name) or [self.own(name)] if each.on_table]
         if not stands:
             raise impossible("Stands", f"{name} is not on the table.")

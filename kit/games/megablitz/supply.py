@@ -60,14 +60,11 @@ def trace(state: State, side: Side) -> dict[str, Line]:
         by_pace[_pace(depot)][name] = depot.spot, state.named[name].spot
     routes: dict[str, Route | None] = {}
     for pace, journeys in by_pace.items():
-        found = _routes(mesh, pace, tuple(journeys.values()), state.rules.handover * state.km)
-        routes |= zip(journeys, found, strict=True)
-    names = {name: depot.name for name, depot in depots.items()}
+        quickest = _routes(mesh, pace, tuple(journeys.values()), state.rules.handover * state.km)
+        routes |= zip(journeys, quickest, strict=True)
+    found = ((each, depots.get(each.name), routes.get(each.name)) for each in stands)
     return {
-        each.name: Line(
-            supply_state(routes.get(each.name), each.nights), names.get(each.name, ""), routes.get(each.name)
-        )
-        for each in stands
+        s.name: Line(supply_state(route, s.nights), depot.name if depot else "", route) for s, depot, route in found
     }
 
 
@@ -95,11 +92,12 @@ def hopeless(state: State) -> list[Stand]:
 
 
 def rations(state: State, stock: Stock) -> Iterator[Ration]:
-    """What is drawn each night: LOG by every formation, and POL by its motorised stands."""
+    """What is drawn each night: LOG by every formation, and POL by one with motorised stands."""
     for formation, members in state.formations.items():
         fed: dict[str, list[str]] = defaultdict(list)
+        whole = stock == "log" or (state.rules.pol_stops_all and any(s.on_table and s.motorised for s in members))
         for stand in members:
-            if stand.on_table and (stock == "log" or stand.motorised):
+            if stand.on_table and (whole or stand.motorised):
                 depot = depot_of(state, stand)
                 fed[depot.name if depot else ""].append(stand.name)
         yield from (Ration(formation, depot, stock, tuple(stands)) for depot, stands in fed.items())

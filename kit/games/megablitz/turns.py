@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from kit.games.megablitz import air, combat, engineering, marching, ordering, overnight, recce
+from kit.games.megablitz import air, casualties, combat, engineering, marching, ordering, overnight, recce
 from kit.games.megablitz.deeds import Deed
 from kit.games.megablitz.mustering import marked
 from kit.games.megablitz.phases import Phase
@@ -39,8 +39,10 @@ def _dawn(state: State, dice: Dice) -> State:
     return replace(state, day=state.day + 1, turns_today=0) if state.night else state
 
 
-def _aircraft_ready(state: State, *sides: Side) -> bool:
-    return any(stand.side in sides for stand in air.at_base(state))
+def _can_intercept(state: State) -> bool:
+    """Whether any aircraft at base has an enemy aloft. To ask only of fighters would give them away."""
+    flying = {state.stand(sortie.aircraft).side for sortie in state.sorties}
+    return any(stand.side.enemy in flying for stand in air.at_base(state))
 
 
 # By day, a phase waits on what both sides can see, so that the waiting gives nothing away.
@@ -50,12 +52,13 @@ ROUTINES = {
     Phase.MOVEMENT: Routine(waits=lambda state: any(each.order is not Order.STATIC for each in state.on_table())),
     Phase.INTENTIONS: Routine(marching.find_disputes, lambda state: state.disputes, marching.make_moves),
     Phase.MISSIONS: Routine(waits=air.at_base),
-    Phase.COUNTER_AIR: Routine(
-        waits=lambda state: _aircraft_ready(state, *(state.stand(each.aircraft).side.enemy for each in state.sorties))
-    ),
+    Phase.COUNTER_AIR: Routine(waits=_can_intercept),
     Phase.AIR_COMBAT: Routine(waits=air.dogfights),
     Phase.LANDINGS: Routine(waits=lambda state: air.pending(state, Mission.TRANSPORT)),
-    Phase.COMBAT: Routine(waits=lambda state: combat.melees(state) or air.strikes(state) or air.dogfights(state)),
+    Phase.COMBAT: Routine(
+        waits=lambda state: combat.melees(state) or air.strikes(state) or air.dogfights(state),
+        closes=casualties.take_the_rest,
+    ),
     Phase.ENGINEERING: Routine(waits=engineering.under_way),
     Phase.CLOCK: Routine(_advance_clock),
     Phase.LOG: Routine(partial(overnight.consume, "log")),
@@ -65,9 +68,7 @@ ROUTINES = {
     Phase.MEDICAL: Routine(waits=overnight.idle_healers, closes=overnight.tend_the_rest),
     Phase.REPAIR: Routine(waits=overnight.idle_healers, closes=overnight.tend_the_rest),
     Phase.RECCE: Routine(_dawn, recce.worth_looking),
-    Phase.COUNTER_RECCE: Routine(
-        waits=lambda state: any(state.stand(each.scout).on_table for each in recce.announced(state))
-    ),
+    Phase.COUNTER_RECCE: Routine(waits=recce.worth_countering),
     Phase.FINDINGS: Routine(recce.resolve_recce),
     Phase.DISCOVERED: Routine(
         waits=lambda state: any(each.discovered for each in state.on_table()), closes=ordering.reveal_discovered
@@ -82,9 +83,9 @@ ROUTINES = {
 class EndPhase(Deed):
     """Finish this phase, and go on through every phase that has nothing for the players to do."""
 
-    umpire_only = True
+    _umpire_only = True
 
-    def faults(self, state: State) -> Iterator[Objection]:
+    def _faults(self, state: State) -> Iterator[Objection]:
         if state.phase is Phase.SET_UP:
             for side in (side for side in Side if not state.on_table(side)):
                 yield Objection("Set-up", f"{side.title()} has no stand on the table. Muster a formation for it.")

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from kit.games import megablitz as mb
 from kit.games.megablitz import air
-from kit.games.megablitz.books import Plot, Report, Signal, Work
+from kit.games.megablitz.books import Plot, Report, Signal, Toll, Work
+from kit.games.megablitz.casualties import TakeHits
 from kit.games.megablitz.combat import combats
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import Intention, Job, Mobility, Order, Quality, Side
@@ -52,14 +53,22 @@ def _offers(state, luck):
     scout, screen = luck.sample(["Scouts", "Screen"], 2)
     return [
         *(mb.PlaceOrder(who, luck.choice(["attack", "mobile", *Order])), mb.Move(who, spot, stop_short=toss)),
-        *(mb.Task("Sappers", luck.choice(list(Job)), (13.5, 4.4)), mb.FinishWork("Sappers", toss)),
-        *(mb.Fly("Carrier", "transport", spot, "Paras"), mb.Fly("Bomber", "level bombing", spot)),
-        *(mb.Fly("Hawk", "close support", spot), mb.Intercept("Hawk", flying), mb.AirCombat(flying, few, few, toss)),
-        *(mb.Land(flying, None, few), mb.Strike(flying, name, few), mb.Intend(name, luck.choice(list(Intention)))),
+        *(mb.Task("Sappers", luck.choice(list(Job)), (13.5, 4.4)), mb.FinishWork("Sappers", failed=toss)),
+        *(mb.Fly("Carrier", "transport", spot, cargo="Paras"), mb.Fly("Bomber", "level bombing", spot)),
+        *(
+            mb.Fly("Hawk", "close support", spot),
+            mb.Intercept("Hawk", flying),
+            mb.AirCombat(flying, fighter_losses=few, target_losses=few, driven_off=toss),
+        ),
+        *(
+            mb.Land(flying, losses=few),
+            mb.Strike(flying, name, losses=few),
+            mb.Intend(name, luck.choice(list(Intention))),
+        ),
         *(combats(state) if state.phase is Phase.COMBAT else [mb.Fight(name, other)]),
-        *(mb.Resupply(who, few, few), mb.Surrender(who), mb.Recover("Medics", name), mb.ReplaceHQ("Ours")),
-        *(mb.Recce(scout, name, few), mb.CounterRecce(scout, screen)),
-        *(mb.Correct(name, few), mb.Deploy(who, spot), mb.Weather(toss)),
+        *(mb.Resupply(who, log=few, pol=few), mb.Surrender(who), mb.Recover("Medics", name), mb.ReplaceHQ("Ours")),
+        *(mb.Recce(scout, name, aggressiveness=few), mb.CounterRecce(scout, screen)),
+        *(mb.Correct(name, sp=few), mb.Deploy(who, spot), mb.Weather(toss), TakeHits(name)),
     ]
 
 
@@ -100,6 +109,10 @@ def disguised(state, seed):
             *(each for each in state.plots if each.stand.startswith("Blue")),
         ),
         works=(*(Work(each.marker, Job.FIELDWORKS, each.at, state.turn + 1) for each in standing), *state.works),
+        tolls=(
+            *(Toll((each.marker,), 1) for each in standing),
+            *(each for each in state.tolls if each.stands[0].startswith("Blue")),
+        ),
         arrears=(),
         reports=(
             Report(Side.RED, "Blue 1", 1, "Secret date", "Secret type"),

@@ -54,7 +54,7 @@ def test_a_turn_and_a_night_from_the_umpires_desk():
     enter(desk, "Blue's lead", "Chief")
     assert "Red: 2 dice under Static, unable to hit" in words(desk)
     enter(desk, "Blue's lead", "A")
-    press(desk, "Real dice", "Fight it", "1", "1", "1", "1", "6", "1", "Real dice")
+    press(desk, "Real dice", "Fight it", "1", "1", "1", "1", "6", "1", "Real dice", "A hit on A (4 SP)")
     assert [game.state.stand(name).sp for name in "AB"] == [3, 2]
     press(desk, "End the phase", "It is finished", "End the phase")
     assert [each.kind for each in game.state.table] == ["river", "built-up area"]
@@ -145,11 +145,12 @@ def test_a_designed_table_is_checked_and_then_played_on():
     assert designer.chosen().name == "Main line"
     kit.save(designer.game, "design.json")
     assert kit.load("design.json") == designer.game
-    desk = mb.desk()
-    press(desk, "File")
-    upload(desk, "Upload", "table.json", to_bytes(designer.game.table))
-    assert desk.game.state.table == designer.game.table
-    assert desk.game.state.stands == mb.example().state.stands
+    for saved in (designer.game.table, designer.game):
+        desk = mb.desk(mb.example())
+        press(desk, "File")
+        upload(desk, "Upload", "table.json", to_bytes(saved))
+        assert desk.game.state.table == designer.game.table
+        assert desk.game.state.stands == mb.example().state.stands
 
 
 def test_the_umpire_edits_house_rules_and_a_side_reads_them():

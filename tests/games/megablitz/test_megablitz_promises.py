@@ -29,9 +29,16 @@ test_promises = promises_test(
 
 def test_the_first_format_still_opens_and_replays():
     game = kit.load(SAVE)
-    assert game.view("red").supply.loc["I Grenadiers", "supply"] == "cut off"
-    assert game.state_at(game.position - 1).turn == game.state.turn
+    assert game.view("red").supply.loc["Militia", "supply"] == "cut off"
+    assert game.state_at(game.position - 2).tolls
     assert from_bytes(to_bytes(game), "again").view("blue") == game.view("blue")
+
+
+def test_the_first_design_still_opens_and_replays():
+    design = kit.load(SAVE.with_name("megablitz.design-1.json"))
+    assert (design.table["Ford bridge"].kind, design.faults) == ("bridge", [])
+    design.undo()
+    assert [fault.rule for fault in design.faults] == ["Bridges"]
 
 
 def test_the_shipped_example_is_the_example():

@@ -126,7 +126,7 @@ def test_a_day_and_a_night_stay_alike_until_recce_reveals_something():
         while game.state.phase != "announce recce":
             game.do(mb.EndPhase())
             seen.append(game.view("blue"))
-        game.do(mb.Recce("Scouts", "Red 1", 1))
+        game.do(mb.Recce("Scouts", "Red 1", aggressiveness=1))
         seen.append(game.view("blue"))
         report = game.view("blue").situation_report()
         game.do(mb.EndPhase())

@@ -77,6 +77,14 @@ def test_want_of_pol_stops_only_the_motorised():
     assert (game.state.stand("D").log, game.state.stand("D").pol) == (3, 0)
 
 
+@pytest.mark.parametrize(("mobility", "state"), [("tracks", "cut off"), ("horse", "normal")])
+def test_want_of_pol_stops_a_whole_motorised_formation_by_house_rule(mobility, state):
+    troops = [depot("D", (5, 5), pol=0), stand("A", (6, 5)), stand("T", (7, 5), mobility=mobility)]
+    game = nightfall(battle(troops, pol_stops_all=True))
+    game.do(mb.EndPhase())
+    assert supply(game, "A").supply == state
+
+
 def test_formations_that_share_a_logistic_stand_drain_it_together():
     game = battle([depot("D", (5, 5), log=3)])
     game.do(mb.Muster(mb.Formation("Guests", "blue", [stand("G", (6, 5), depot="D")])))

@@ -134,7 +134,10 @@ def test_effects_of_reconnaissance(score):
 def test_quality_and_heavy_recce_modifiers(quality):
     scout = stand("A", (5, 5), "recce", quality=quality)
     state = battle([scout], [stand("B", (7, 5))]).state
-    assert sum(recce.modifiers(state, mb.Recce("A", "B", 0).attempt(state), ()).values()) == QUALITIES[quality]
+    assert (
+        sum(recce.modifiers(state, mb.Recce("A", "B", aggressiveness=0).attempt(state), ()).values())
+        == QUALITIES[quality]
+    )
     assert recce.counter_modifier(state, scout) == QUALITIES[quality]
     assert recce.counter_modifier(state, stand("H", quality=quality, heavy=True)) == QUALITIES[quality] + 1
 
@@ -146,7 +149,7 @@ def test_the_other_recce_modifiers():
     game = battle([*scouts, stand("Plane", role="recce aircraft")], targets, cover)
 
     def total(scout, target, aggressiveness=0, repeats=0):
-        attempt = mb.Recce(scout, target, aggressiveness).attempt(game.state)
+        attempt = mb.Recce(scout, target, aggressiveness=aggressiveness).attempt(game.state)
         return sum(recce.modifiers(game.state, attempt, (attempt,) * repeats).values())
 
     assert [total("Plain", "Open"), total("Plain", "Wooded"), total("Aided", "Open")] == [0, 0, 1]

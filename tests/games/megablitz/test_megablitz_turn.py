@@ -167,7 +167,7 @@ def scouting(**rules):
 )
 def test_what_a_recce_finds(level, dice, report, left):
     game = scouting()
-    game.do(mb.Recce("S", "Red 1", level))
+    game.do(mb.Recce("S", "Red 1", aggressiveness=level))
     game.do(mb.EndPhase())
     game.do(mb.EndPhase(), dice=dice)
     if game.state.phase == "discovered orders":
@@ -183,7 +183,7 @@ def test_what_a_recce_finds(level, dice, report, left):
 def test_counter_recce_comes_off_the_score(rules, dice, left):
     game = scouting(**rules)
     for _ in range(len(dice) // 2):
-        game.do(mb.Recce("S", "B", 3))
+        game.do(mb.Recce("S", "B", aggressiveness=3))
     game.do(mb.EndPhase())
     game.do(mb.CounterRecce("C", "S"))
     game.do(mb.EndPhase(), dice=dice)
@@ -198,7 +198,7 @@ def test_repeated_attempts_add_up_until_a_turn_is_missed():
 
     seen = [chance_of_exact_sp()]
     for _ in range(2):
-        game.do(mb.Recce("S", "B", 0))
+        game.do(mb.Recce("S", "B", aggressiveness=0))
         seen.append(chance_of_exact_sp())
     assert "has made its 2 attempts" in refusal(game, mb.Recce("S", "B"))
     for _ in range(2):
@@ -207,9 +207,30 @@ def test_repeated_attempts_add_up_until_a_turn_is_missed():
     assert seen == [1, 2, 3, 3, 1]
 
 
+def test_repeated_attempts_count_only_within_a_turn_by_house_rule():
+    game = scouting(repeats_carry_over=False)
+    game.do(mb.Recce("S", "B", aggressiveness=0))
+    assert game.view("blue").recce_odds("S", "Red 1").loc[1, "exact SP"] == Fraction(2, 6)
+    game.skip_to("announce recce")
+    assert game.view("blue").recce_odds("S", "Red 1").loc[1, "exact SP"] == Fraction(1, 6)
+
+
+@pytest.mark.parametrize(("bluff", "phase"), [(True, "announce recce"), (False, "place new orders")])
+def test_recce_waits_for_stands_that_cannot_scout_only_as_a_bluff(bluff, phase):
+    assert clash(a="static", recce_bluff=bluff).state.phase == phase
+
+
+@pytest.mark.parametrize(("bluff", "role", "waits"), [(True, "hq", True), (False, "hq", False), (False, "recce", True)])
+def test_counter_recce_waits_for_stands_that_cannot_counter_only_as_a_bluff(bluff, role, waits):
+    game = clash([stand("S", (9, 6), "recce")], [stand("C", (11, 7), role)], a="static", recce_bluff=bluff)
+    game.do(mb.Recce("S", "B"))
+    game.do(mb.EndPhase())
+    assert (game.state.phase == "counter-recce") == waits
+
+
 def test_a_discovered_order_is_placed_shown_and_binding_and_its_report_goes_stale():
     game = scouting()
-    game.do(mb.Recce("S", "B", 0))
+    game.do(mb.Recce("S", "B", aggressiveness=0))
     game.do(mb.EndPhase())
     game.do(mb.EndPhase(), dice=[4])
     assert "has not found out E" in refusal(game, mb.PlaceOrder("E", "mobile"))
@@ -227,7 +248,7 @@ def test_a_discovered_order_is_placed_shown_and_binding_and_its_report_goes_stal
 
 def test_house_rules_for_regular_and_cautious_recce():
     game = scouting(regular_recce=1, cautious_recce=False)
-    assert "from +1 to +3" in refusal(game, mb.Recce("S", "B", 0))
+    assert "from +1 to +3" in refusal(game, mb.Recce("S", "B", aggressiveness=0))
     odds = game.view("blue").recce_odds("S", "Red 1")["exact SP"]
     assert odds.to_dict() == {1: Fraction(2, 6), 2: Fraction(3, 6), 3: Fraction(4, 6)}
 
@@ -278,9 +299,9 @@ def test_bombers_strike_unless_they_are_driven_off(driven_off):
     game.do(mb.AirCombat("Hawk", fighter_losses=1, driven_off=driven_off))
     game.do(mb.EndPhase())
     if driven_off:
-        assert "no bombing or interdiction" in refusal(game, mb.Strike("Plane", "B", 2))
+        assert "no bombing or interdiction" in refusal(game, mb.Strike("Plane", "B", losses=2))
     else:
-        game.do(mb.Strike("Plane", "B", 2))
+        game.do(mb.Strike("Plane", "B", losses=2))
     assert sp(game, "Hawk", "B") == [2, 3 if driven_off else 1]
 
 
@@ -310,7 +331,7 @@ def test_aircraft_recce_round_their_marker():
     game = air_war("recce aircraft")
     game.do(mb.Fly("Plane", "air recce", (17, 5)))
     game.skip_to("announce recce")
-    game.do(mb.Recce("Plane", "E", 0))
+    game.do(mb.Recce("Plane", "E", aggressiveness=0))
     game.do(mb.EndPhase(), dice=[2])
     assert game.view("blue").reports["report"].tolist() == ["logistic (foot)"]
 

@@ -51,9 +51,11 @@ def fill_air_combat(form: Form, desk: "BattleDesk") -> None:
     fighter, target = state.stand(due[0].aircraft), state.stand(due[0].against)
     form.say(f"{fighter.name} ({fighter.sp} SP) against {target.name} ({target.sp} SP)", "strong")
     form.say("The sheet gives no dice for this. Enter the SP that each loses.", "faint")
-    losses = form.number(fighter.name, 0), form.number(target.name, 0)
-    driven_off = form.tick(f"{target.name} turns back")
-    form.button("Enter the air combat", lambda: desk.do(air.AirCombat(fighter.name, *losses, driven_off)), primary=True)
+    ours, theirs = form.number(fighter.name, 0), form.number(target.name, 0)
+    result = partial(
+        air.AirCombat, fighter_losses=ours, target_losses=theirs, driven_off=form.tick(f"{target.name} turns back")
+    )
+    form.button("Enter the air combat", lambda: desk.do(result(fighter.name)), primary=True)
 
 
 def fill_landings(form: Form, desk: "BattleDesk") -> None:
@@ -79,4 +81,4 @@ def fill_strikes(form: Form, desk: "BattleDesk") -> None:
         aircraft = state.stand(sortie.aircraft)
         form.say(f"{aircraft.name} ({aircraft.sp} SP): {sortie.mission}", "strong")
         target, losses = form.choice("Target", targets), form.number("SP lost", 0)
-        form.button("Enter the strike", lambda: desk.do(air.Strike(aircraft.name, target, losses)), primary=True)
+        form.button("Enter the strike", lambda: desk.do(air.Strike(aircraft.name, target, losses=losses)), primary=True)

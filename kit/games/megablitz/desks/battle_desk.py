@@ -1,7 +1,6 @@
 """The desk for a battle. All that it shows is read from `known`, the present viewer's state."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,9 +9,10 @@ from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.scene import Scene
 from kit.games.megablitz.battle import Battle
+from kit.games.megablitz.design import Design
 from kit.games.megablitz.desks.aim import Aim
 from kit.games.megablitz.desks.edit_panel import fill_edit
-from kit.games.megablitz.desks.play_panel import fill_play
+from kit.games.megablitz.desks.play_panel import FOR_THE_SIDES, fill_play
 from kit.games.megablitz.desks.staff_panel import fill_house_rules, fill_signals, fill_staff
 from kit.games.megablitz.drawing import battle_scene
 from kit.games.megablitz.moves import Move
@@ -32,11 +32,12 @@ LATEST = 4
 
 class BattleDesk(Desk[Battle]):
     game_type = Battle
-    opens = ("table",)
+    opens = ("table", Design.kind)
 
     def __init__(self, battle: Battle | None = None, viewer: str | None = None) -> None:
         self._viewer = None if viewer is None else Viewer(viewer)
         self._seen: tuple[State, View] | None = None
+        self._had_it: set[Viewer] = set()  # since the umpire last did
         self._put_down()
         super().__init__(battle)
 
@@ -77,6 +78,7 @@ class BattleDesk(Desk[Battle]):
 
     def _hand_to(self, viewer: Viewer) -> None:
         self._viewer, self._seen, self.selected = viewer, None, ""
+        self._had_it = set() if viewer is Viewer.UMPIRE else self._had_it | {viewer}
 
     def do(self, action: Action[Any]) -> bool:
         """A side is refused in the words of its own view, and can't overrule them."""
@@ -110,31 +112,34 @@ class BattleDesk(Desk[Battle]):
             form.say(" ".join(lines) or "News will show here.", "plain" if lines else "faint")
 
     def fill_bar(self, form: Form) -> None:
-        if self.viewer is not Viewer.ONLOOKER:
-            form.tick("Supply routes", self.routes, partial(setattr, self, "routes"))
-            form.button("Curtain", self.draw_curtain, tip="Hide every secret, and pass the laptop on")
+        form.tick("Supply routes", self.routes, partial(setattr, self, "routes"))
+        drawn = self.viewer is Viewer.ONLOOKER
+        form.button("Curtain", self.draw_curtain, enabled=not drawn, tip="Hide every secret, and pass the laptop on")
 
     def _fill_curtain(self, form: Form) -> None:
         form.heading(self.known.caption)
         form.say(self.known.date, "faint")
         form.say("The curtain is drawn, and the map shows only what anyone can see. Who has the laptop?")
-        for viewer in (Viewer.BLUE, Viewer.RED):
-            form.button(f"I am {viewer.title()}", partial(self._hand_to, viewer), primary=True)
-        form.button("I am the umpire", partial(self._hand_to, Viewer.UMPIRE))
+        seats = {Viewer.BLUE: "Blue", Viewer.RED: "Red", Viewer.UMPIRE: "the umpire"}
+        due = (
+            next(each for each in seats if each not in self._had_it) if self.known.phase in FOR_THE_SIDES else "umpire"
+        )
+        for viewer, name in seats.items():
+            form.button(f"I am {name}", partial(self._hand_to, viewer), primary=viewer == due)
 
     # New games.
 
     def new_game(self, seed: int) -> Battle:
         return example(seed)
 
-    def game_from(self, saved: Table) -> Battle:
-        return self.game.refought(saved, fresh_seed())
+    def game_from(self, saved: Table | Design) -> Battle:
+        return self.game.refought(saved if isinstance(saved, Table) else saved.table, seed=fresh_seed())
 
     def fill_new_game(self, form: Form) -> None:
         state = self.game.state
         starts: dict[str, Callable[[int], Battle]] = {
             "The example": example,
-            "These troops, this table": partial(self.game.refought, state.table),
+            "These troops, this table": lambda seed: self.game.refought(state.table, seed=seed),
             "No troops, this table": lambda seed: Battle(state.table, rules=state.rules, seed=seed),
         }
         start, seed = starts[form.choice("With", starts)], form.number("Dice seed", 0)
@@ -152,6 +157,10 @@ class BattleDesk(Desk[Battle]):
         own = (stand for stand in self.known.on_table() if self.viewer.knows(stand.side))
         return [stand for stand in own if self.selected in (stand.name, stand.formation)]
 
+    def choose_stand(self, form: Form, label: str, names: list[str]) -> str:
+        """A list that follows the map's selection, and sets it."""
+        return form.choice(label, names, self.selected, partial(setattr, self, "selected"))
+
     def aim_button(self, form: Form, label: str, aim: Aim, **options: Any) -> None:
         form.button(label, partial(setattr, self, "aim", aim), **options)
 
@@ -167,8 +176,8 @@ class BattleDesk(Desk[Battle]):
         if self.known.phase is Phase.SET_UP:
             self.do(Deploy(drop.key, carried(centre, drop.by)))
             return
-        move = Move(drop.key, carried(centre, drop.by), tuple(carried(centre, offset) for offset in drop.via))
+        whole, via = drop.key in self.known.formations, tuple(carried(centre, offset) for offset in drop.via)
         if self.do(
-            replace(move, stop_short=True) if drop.key in self.known.formations else replace(move, aboard=self.aboard)
+            Move(drop.key, carried(centre, drop.by), via=via, stop_short=whole, aboard="" if whole else self.aboard)
         ):
             self.aboard = ""

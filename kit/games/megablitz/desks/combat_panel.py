@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
 from kit.games.megablitz import air
+from kit.games.megablitz.casualties import TakeHits, bearers
 from kit.games.megablitz.combat import Fight, odds_of
 from kit.games.megablitz.desks.air_panel import fill_air_combat, fill_strikes
 from kit.games.megablitz.engineering import FinishWork, under_way
 from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.supply import lines_known
+from kit.play.names import counted
 
 if TYPE_CHECKING:
     from kit.games.megablitz.desks.battle_desk import BattleDesk
@@ -18,6 +20,7 @@ MOST_HITS_SHOWN = 5
 
 def fill_combat(form: Form, desk: "BattleDesk") -> None:
     state = desk.known
+    _fill_casualties(form, desk)
     if desk.trusted and air.dogfights(state):
         fill_air_combat(form, desk)
         return
@@ -45,6 +48,15 @@ def fill_combat(form: Form, desk: "BattleDesk") -> None:
             chances = [f"{float(odds.chance(least.__le__)):.0%}" for least in hits]
             form.table([[f"{float(odds.mean()):.1f}", *chances]], ["Mean hits", *(f"{least}+" for least in hits)])
     form.say("The scores to hit are from a play aid, not the rule sheet. See Rules.", "faint")
+
+
+def _fill_casualties(form: Form, desk: "BattleDesk") -> None:
+    for toll in desk.known.tolls:
+        if stands := bearers(desk.known, toll):
+            form.say(f"{stands[0].side.title()} has {counted(toll.hits, 'hit')} to share out", "strong")
+            for stand in stands:
+                desk.action_button(form, f"A hit on {stand.name} ({stand.sp} SP)", TakeHits(stand.name))
+            form.say("Any left as the phase ends fall on the strongest.", "faint")
 
 
 def _muster(form: Form, desk: "BattleDesk", stands: list[Stand]) -> tuple[str, ...]:

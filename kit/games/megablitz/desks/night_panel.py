@@ -24,10 +24,13 @@ def fill_resupply(form: Form, desk: "BattleDesk") -> None:
     if not depots:
         form.say("There is no logistic stand to resupply.")
         return
-    name = form.choice("Bring to", [depot.name for depot in depots], desk.selected, partial(setattr, desk, "selected"))
+    empty = {ration.depot for ration in state.arrears}
+    name = desk.choose_stand(
+        form, "Bring to", sorted((each.name for each in depots), key=lambda name: name not in empty)
+    )
     with form.row():
         log, pol = form.number("LOG", 1), form.number("POL", 0)
-        form.button("Resupply", lambda: desk.do(Resupply(name, log, pol)))
+        form.button("Resupply", lambda: desk.do(Resupply(name, log=log, pol=pol)))
     rows = ((each.name, each.log, each.pol, "open" if reaches_rear(state, each) else "cut") for each in depots)
     form.table(rows, ("Logistic stand", "LOG", "POL", "Way back"))
 
@@ -50,14 +53,13 @@ def fill_recovery(form: Form, desk: "BattleDesk") -> None:
     state = desk.known
     form.say("Choose who is tended, or end the phase to tend the worst hurt.")
     for healer in idle_healers(state):
+        hurt = {f"{each.name}, {each.lost} SP down": each.name for each in patients(state, healer)}
         form.say(healer.name, "strong")
-        with form.row():
-            hurt = {f"{each.name}, {each.lost} lost": each.name for each in patients(state, healer)}
-            desk.action_button(form, "Tend", Recover(healer.name, hurt[form.choice("", hurt)]))
+        desk.action_button(form, "Tend", Recover(healer.name, hurt[form.choice("", hurt)]))
 
 
 def fill_new_hq(form: Form, desk: "BattleDesk") -> None:
     form.say("A formation keeps its order until its HQ is replaced (assumed).")
     for hq in lost_hqs(desk.known):
         aim = Aim(f"Click where {hq.name} sets up.", partial(ReplaceHQ, hq.formation))
-        desk.aim_button(form, f"Replace {hq.name}", aim)
+        desk.aim_button(form, f"Replace {hq.name}", aim, primary=True)

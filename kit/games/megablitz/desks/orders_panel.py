@@ -33,7 +33,7 @@ def fill_set_up(form: Form, desk: "BattleDesk") -> None:
             name = form.choice("", waiting)
             desk.aim_button(form, "Deploy it", Aim(f"Click where {name} goes.", partial(Deploy, name)))
     if desk.trusted:
-        form.say("Edit musters your own stands. Curtain, under the map, hands the laptop to a side.", "faint")
+        form.say("Edit musters your own stands.", "faint")
 
 
 def _grip(form: Form, desk: "BattleDesk") -> None:
@@ -54,7 +54,7 @@ def fill_orders(form: Form, desk: "BattleDesk") -> None:
         form.say("Recce has found these stands out. Their next orders are placed now, and shown to the enemy.")
     formations = list(dict.fromkeys(stand.formation for stand in due))
     names = [*formations * (state.phase is Phase.ORDERS), *(stand.name for stand in due)]
-    who = form.choice("For", names, desk.selected, partial(setattr, desk, "selected"))
+    who = desk.choose_stand(form, "For", names)
     stands = awaiting(state, who)
     barred = {order: [bar for each in stands for bar in menu[each.name][order]] for order in Order}
     barred = {order: bars for order, bars in barred.items() if all(menu[each.name][order] for each in stands)}
@@ -75,9 +75,7 @@ def fill_orders(form: Form, desk: "BattleDesk") -> None:
 
     form.table(((name, next_orders(name)) for name in formations), ("Formation", "Next turn"))
     form.say("Click a stand to order it alone. One with no new order keeps its old one, if it may.", "faint")
-    form.say("Under a token, 4 S→A is 4 SP, Static now and Attack next.", "faint")
-    if desk.trusted:
-        form.say("For secret orders, press Curtain and pass the laptop.", "faint")
+    form.say("Under a token, 4·S→A is 4 SP, Static now and Attack next.", "faint")
 
 
 def fill_movement(form: Form, desk: "BattleDesk") -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from kit.desk.form import Form
 from kit.games.megablitz import air
 from kit.games.megablitz.desks import air_panel, combat_panel, night_panel, orders_panel, recce_panel
+from kit.games.megablitz.ordering import lost_hqs
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import Mission
 from kit.games.megablitz.turns import EndPhase
@@ -51,7 +52,11 @@ def fill_play(form: Form, desk: "BattleDesk") -> None:
     form.heading(state.caption)
     form.say(f"{desk.viewer.title()}'s view · {state.date}" + " · poor weather" * state.poor_weather, "faint")
     if desk.trusted:
-        desk.action_button(form, ENDINGS.get(state.phase, "End the phase"), EndPhase(), primary=not _unsettled(desk))
+        with form.row():
+            if state.phase in FOR_THE_SIDES:
+                form.button("Pass the laptop", desk.draw_curtain, tip="Let each side do this in secret")
+            ending = ENDINGS.get(state.phase, "End the phase")
+            desk.action_button(form, ending, EndPhase(), primary=not _unsettled(desk))
     else:
         form.button("Done: draw the curtain", desk.draw_curtain, primary=True)
     if panel := (FOR_THE_SIDES | FOR_THE_UMPIRE if desk.trusted else FOR_THE_SIDES).get(state.phase):
@@ -63,8 +68,10 @@ def fill_play(form: Form, desk: "BattleDesk") -> None:
 def _unsettled(desk: "BattleDesk") -> bool:
     """Whether the umpire has a result to enter, so that ending the phase is not the next step."""
     state = desk.known
-    if state.phase is Phase.COMBAT:
-        return bool(desk.view.combats or air.dogfights(state) or air.strikes(state))
-    if state.phase is Phase.LANDINGS:
-        return bool(air.pending(state, Mission.TRANSPORT))
-    return state.phase is Phase.AIR_COMBAT and bool(air.dogfights(state))
+    left: dict[Phase, Callable[[], object]] = {
+        Phase.AIR_COMBAT: lambda: air.dogfights(state),
+        Phase.LANDINGS: lambda: air.pending(state, Mission.TRANSPORT),
+        Phase.COMBAT: lambda: desk.view.combats or air.dogfights(state) or air.strikes(state) or state.tolls,
+        Phase.NEW_HQ: lambda: lost_hqs(state),
+    }
+    return bool(left.get(state.phase, bool)())
