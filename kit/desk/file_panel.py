@@ -1,58 +1,108 @@
-"""The File tab: saving, opening, downloading and uploading."""
+"""The File tab: saving and opening games, and terrain and the log as sheets."""
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from kit.desk.form import Form
+from kit.desk.saver import Saver
+from kit.desk.sheet_buttons import ACCEPTED, fill_downloads, fill_upload, offer_template
+from kit.desk.terrain_upload import TerrainUpload
 from kit.files import saves
 from kit.files.autosave import Autosave
-from kit.files.disk import file_name
+from kit.files.geojson import is_save
+from kit.files.grids import File
+from kit.files.sheets import frame_rows, sheet_bytes
 from kit.files.shipped import shipped
+from kit.files.terrain import TERRAIN_ENDINGS, terrain_bytes
+from kit.table.table import Table
 
 MOST_LISTED = 40
 
 
 class FilePanel:
-    def __init__(self, autosave: Autosave, opened: Callable[[Any, str], None], tell: Callable[[str], None]) -> None:
-        self._autosave, self._opened, self._tell = autosave, opened, tell
-        self._folder = autosave.path.parent.parent
-        self._own: Path | None = None  # the file that this game was last saved to
+    """`opened` is given each save or table to start on, and `game_from` tells whether a table would do."""
 
-    def fill(self, form: Form, kinds: tuple[str, ...]) -> None:
-        game = self._autosave.game
-        path = self._folder / f"{file_name(form.entry('Name', 'My game').removesuffix('.json'))}.json"
-        with form.row():
-            replacing = path.exists() and path != self._own
-            form.button(
-                "Save over the old one" if replacing else "Save",
-                lambda: self._save(path),
-                primary=not replacing,
-            )
-            form.download("Download", lambda: (path.name, saves.to_bytes(game)))
+    def __init__(
+        self,
+        autosave: Autosave,
+        opened: Callable[[Any, str], None],
+        tell: Callable[[str], None],
+        game_from: Callable[[Table], object],
+    ) -> None:
+        self._autosave, self._opened, self._tell, self._game_from = autosave, opened, tell, game_from
+        self._folder = autosave.path.parent.parent
+        self._saver = Saver(self._folder, tell)
+        self._waiting: TerrainUpload | None = None
+
+    def fill(self, form: Form, kinds: tuple[str, ...], fill_new_game: Callable[[Form], None]) -> None:
+        if self._waiting:
+            return self.fill_terrain(form)
+        game, takes_terrain = self._autosave.game, "table" in kinds
+        stem = self._saver.fill(form, game, form.entry("Name", "My game")).stem
         if "BINDER_REPO_URL" in os.environ:
             form.say("Binder forgets everything when you leave. Download your game to keep it.", "strong")
         found = self._saves(kinds)
         chosen = found[form.choice("Saves", found)] if found else None
         with form.row():
             form.button("Open", lambda: chosen and self._opened(saves.load(chosen), chosen.name), enabled=bool(chosen))
-            form.upload(
-                "Upload",
-                lambda data, name: self._opened(saves.from_bytes(data, name), name),
-                ".json",
-                saves.LARGEST,
-            )
-        form.say("Every step is autosaved. A game that you replace is kept too, and listed here.", "faint")
+            accepted = ACCEPTED if takes_terrain else ".json"
+            form.upload("Upload", partial(self._take, takes_terrain), accepted, saves.LARGEST)
+            if takes_terrain:
+                offer_template(form, "Terrain template", self._template)
+        sheets = " Upload takes a save, a terrain sheet or GeoJSON." * takes_terrain
+        form.say(f"Every step is autosaved, and a game that you replace is listed here.{sheets}", "faint")
+        fill_downloads(form, "Log", f"{stem} log", lambda name: sheet_bytes(frame_rows(game.log), name))
+        self._fill_downloads(form, f"{stem} terrain")
+        form.heading("Start again")
+        return fill_new_game(form)
+
+    def fill_terrain(self, form: Form) -> None:
+        """The terrain's buttons alone, or the questions about an upload."""
+        if self._waiting:
+            return self._waiting.fill(form, partial(self._open_terrain, self._waiting), self._cancel)
+        form.say("A sheet has a row for each piece: name, kind, x, y, width, depth and, if you like, angle and shape.")
+        fill_upload(form, "Upload terrain", self._take_terrain, self._template)
+        form.say("CSV, Excel or GeoJSON. It starts a new table, and the File tab keeps this one.", "faint")
+        return self._fill_downloads(form, "My terrain")
 
     def forget(self) -> None:
-        """The game has been replaced, so saving under the old name would lose the old one."""
-        self._own = None
+        """The game has been replaced."""
+        self._saver.forget()
+        self._waiting = None
 
-    def _save(self, path: Path) -> None:
-        saves.save(self._autosave.game, path)
-        self._own = path
-        self._tell(f"Saved as {path.relative_to(self._folder.parent)}.")
+    @property
+    def _template(self) -> str:
+        """The game's own, if it has one."""
+        own = f"{self._autosave.game.kind.partition('.')[0]}-terrain.csv"
+        return own if (shipped("examples") / own).exists() else "terrain.csv"
+
+    def _fill_downloads(self, form: Form, title: str) -> None:
+        table = getattr(self._autosave.game.state, "table", None)
+        if isinstance(table, Table) and table.pieces:
+            fill_downloads(form, "Terrain", title, partial(terrain_bytes, table), TERRAIN_ENDINGS)
+
+    def _take(self, takes_terrain: bool, content: bytes, name: str) -> None:
+        if takes_terrain and not is_save(File(content, name)):
+            self._take_terrain(File(content, name))
+        else:
+            self._opened(saves.from_bytes(content, name), name)
+
+    def _take_terrain(self, file: File) -> None:
+        self._waiting = TerrainUpload(file, self._autosave.game.state.table)
+        self._tell("")
+
+    def _open_terrain(self, upload: TerrainUpload) -> None:
+        table = upload.checked(self._game_from)
+        self._opened(table, upload.file.name)
+        size = f"{table.width:g} × {table.depth:g} {table.unit}"
+        self._tell(f"Opened {upload.file.name} on a table of {size}. {upload.survey.findings.remarks}")
+
+    def _cancel(self) -> None:
+        self._waiting = None
+        self._tell("")
 
     def _saves(self, kinds: tuple[str, ...]) -> dict[str, Path]:
         """The saves that this desk can open, the newest of each folder first."""

@@ -3,15 +3,27 @@
 import json
 import re
 import tomllib
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes
+from kit.files.figures import Unclear, quantity, ratio
+from kit.play.checked import MOST_FAULTS
 from kit.play.house_rules import Rules
+from kit.play.names import choose, fold, require_unique
 from kit.play.objections import BadFile, Illegal
+from kit.table.units import Measured
 
 R = TypeVar("R", bound=Rules)
 
 LARGEST = MEGABYTE
+
+_SYSTEMS = ({"in", "ft"}, {"mm", "cm", "m"})  # rulebooks differ over how one converts to the other
+_TYPED = re.compile(
+    r"""\#.* | "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*+'?            # comments and text stay as they are
+    | (?<==) [ \t]*+ \[ (?P<items> [^][{}\#]*+ ) \]
+    | (?<==) [ \t]*+ (?P<value> [^]["'{},\#\n] (?: [^},\#\n] | (?<=\d),(?=\d) )*+ )""",
+    re.VERBOSE,
+)
 
 
 def read_rules(kind: type[R], path: FilePath) -> R:
@@ -20,16 +32,26 @@ def read_rules(kind: type[R], path: FilePath) -> R:
 
 
 def rules_from_bytes(kind: type[R], content: bytes, name: str) -> R:
-    if not decode(content).strip():
-        raise BadFile(f"{name}: the file is empty. Each line should read like: adjacent = 0.25")
+    text, faults = decode(content), list[str]()
+    given, values = _document(text, name), {}
+    for key, value in given.items():
+        try:
+            rule = choose(key, kind.model_fields, "house rule")
+            setting = kind.model_fields[rule]
+            values[key] = _understood(value, setting.annotation, setting.metadata, rule)
+        except Unclear as error:
+            faults.append(f"{error}{_line_of(key, text)}")
+        except Illegal as error:
+            faults.append(f"{error.objections[0].message}{_line_of(key, text)}")
+        if len(faults) > MOST_FAULTS:
+            break
     try:
-        return kind(**_parse(decode(content)))
-    except tomllib.TOMLDecodeError as error:
-        raise BadFile(f"{name}: this is not TOML. {error}. Each line reads like: adjacent = 0.25") from None
+        rules = kind(**values)
     except Illegal as error:
-        raise BadFile("\n".join(f"{name}: {objection.message}" for objection in error.objections)) from None
-    except (RecursionError, ValueError):
-        raise BadFile(f"{name}: its brackets or numbers run on too far. Is it the right file?") from None
+        faults += [each.message + _line_of(each.message.split()[0].split(".")[0], text) for each in error.objections]
+    if faults:
+        raise BadFile("\n".join(f"{name}: {fault}" for fault in faults))
+    return rules
 
 
 def rules_to_bytes(rules: Rules) -> bytes:
@@ -51,10 +73,70 @@ def toml_value(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _parse(text: str) -> dict[str, Any]:
-    """TOML as written or, failing that, with a word processor's quotes, spaces and capitals put right."""
+def _document(text: str, name: str) -> dict[str, Any]:
+    """TOML as written or, failing that, with a word processor's quotes put right and bare values taken as text."""
+    if not text.strip():
+        raise BadFile(f"{name}: the file is empty. Each line should read like: adjacent = 0.25")
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        plain = text.translate(str.maketrans("“”‘’\N{NO-BREAK SPACE}", "\"\"'' "))
-        return tomllib.loads(re.sub(r"(?i)(?<==)\s*(true|false)\b", lambda word: word[0].lower(), plain))
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            plain = text.translate(str.maketrans("“”‘’\N{NO-BREAK SPACE}", "\"\"'' "))
+            return tomllib.loads(_TYPED.sub(_quoted, plain))
+    except tomllib.TOMLDecodeError as error:
+        raise BadFile(f"{name}: this is not TOML. {error}. Each line reads like: adjacent = 0.25") from None
+    except (RecursionError, ValueError):
+        raise BadFile(f"{name}: its brackets or numbers run on too far. Is it the right file?") from None
+
+
+def _quoted(found: re.Match[str]) -> str:
+    def mended(typed: str) -> str:
+        try:
+            tomllib.loads(f"value = {typed.strip()}")
+        except tomllib.TOMLDecodeError:
+            return json.dumps(typed.strip(), ensure_ascii=False)
+        return typed.strip()
+
+    if found["items"] is not None:
+        items = found["items"].split(";" if ";" in found["items"] else ",")
+        return f"[{', '.join(mended(item) for item in items if item.strip())}]"
+    return mended(found["value"]) if found["value"] else found[0]
+
+
+def _understood(value: Any, kind: Any, marks: list[Any], rule: str) -> Any:
+    """A value with each number that is given as text, such as 2½ or 0,5, read as the setting's type requires."""
+    if get_origin(kind) is Annotated:
+        kind, *marks = get_args(kind)
+    if kind in (int, float) and isinstance(value, str):
+        try:
+            return _in_own_unit(*quantity(value, whole=kind is int), marks)
+        except Unclear as error:
+            raise Unclear(f"{rule} is {value!r:.60}. {error}") from None
+    if hasattr(kind, "_fields"):
+        parts = get_type_hints(kind, include_extras=True)
+        if isinstance(value, dict):
+            require_unique(value, f"parts of {rule}")
+            named = {choose(key, kind._fields, f"part of {rule}"): part for key, part in value.items()}
+            return {key: _understood(part, parts[key], [], f"{rule}.{key}") for key, part in named.items()}
+        if isinstance(value, list) and len(value) == len(parts):
+            return [_understood(part, hint, [], rule) for part, hint in zip(value, parts.values(), strict=True)]
+    if get_origin(kind) is tuple and isinstance(value, list):
+        return [_understood(part, get_args(kind)[0], [], rule) for part in value]
+    return value
+
+
+def _in_own_unit(number: float, typed: str | None, marks: list[Any]) -> float:
+    own = next((mark.unit for mark in marks if isinstance(mark, Measured)), None)
+    if typed in (None, own):
+        return number
+    if typed and own and any({typed, own} <= system for system in _SYSTEMS):
+        return round(number * ratio(typed, own), 9)
+    raise Unclear(
+        f"This rule is measured in {own}; give it in that." if own else "Give it as a bare number, with no unit."
+    )
+
+
+def _line_of(key: str, text: str) -> str:
+    spelt = "[-_ ]".join(map(re.escape, fold(key[:80]).split()))
+    found = re.search(rf"(?im)^[ \t\[\"']*+{spelt}\b", text)
+    return f" See line {text.count(chr(10), 0, found.start()) + 1}." if found and spelt else ""

@@ -1,5 +1,6 @@
 """Inches and centimetres, and the one tolerance that every check shares."""
 
+from dataclasses import dataclass
 from typing import Self
 
 from kit.play.names import Name, fold
@@ -11,6 +12,13 @@ _SPELLINGS = {
     "in": ("inch", "inches", '"'),
     "cm": ("centimetre", "centimetres", "centimeter", "centimeters"),
 }
+
+
+@dataclass(frozen=True)
+class Measured:
+    """Marks a house rule's number with its unit, so that a file may give that too: Annotated[float, Measured("in")]."""
+
+    unit: str
 
 
 class Unit(Name):
@@ -30,6 +38,10 @@ class Unit(Name):
     @property
     def sign(self) -> str:
         return '"' if self is Unit.INCH else " cm"
+
+    @property
+    def plural(self) -> str:
+        return "inches" if self is Unit.INCH else "centimetres"
 
     def show(self, length: float, unlike: float | None = None) -> str:
         """A length for a sentence, with as many decimals as it takes to tell it from the limit `unlike`.

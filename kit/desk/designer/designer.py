@@ -8,11 +8,12 @@ from typing import Any, ClassVar, TypeVar
 
 from kit.desk.designer.pen import Pen
 from kit.desk.designer.piece_panel import fill_design
-from kit.desk.designer.play_panel import PlayPanel
+from kit.desk.designer.play_panel import fill_hand_over
 from kit.desk.designer.table_panel import fill_table
 from kit.desk.desk import Desk
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
+from kit.desk.saver import Saver
 from kit.draw.grips import grip_mark
 from kit.draw.plans import plan_scene, usual_marks
 from kit.draw.scene import Mark, Scene
@@ -24,25 +25,12 @@ from kit.table.design.design import Design
 from kit.table.design.edits import Edit, Pull, Remove, Shift
 from kit.table.design.placed import Placed
 from kit.table.design.plan import Plan
+from kit.table.design.sizes import SIZES
 from kit.table.table import Piece, Table
-from kit.table.units import Unit
 
 D = TypeVar("D", bound=Design[Any])
 
 MOST_FAULTS = 12
-
-SIZES = {
-    "6 × 4 ft": Table(72, 48),
-    "4 × 4 ft": Table(48, 48),
-    "4 × 3 ft": Table(48, 36),
-    "8 × 4 ft": Table(96, 48),
-    "8 × 6 ft": Table(96, 72),
-    "180 × 120 cm": Table(180, 120, Unit.CM),
-    "120 × 120 cm": Table(120, 120, Unit.CM),
-    "120 × 90 cm": Table(120, 90, Unit.CM),
-    "240 × 120 cm": Table(240, 120, Unit.CM),
-    "240 × 180 cm": Table(240, 180, Unit.CM),
-}
 
 
 class Designer(Desk[D]):
@@ -53,7 +41,7 @@ class Designer(Desk[D]):
     def __init__(self, start: Table | D | None = None) -> None:
         self.pen = Pen()
         self._foreseen: Plan | None = None
-        self._play = PlayPanel(Path("saves").absolute(), lambda notice: self.tray.tell(notice))
+        self._saver = Saver(Path("saves").absolute(), lambda notice: self.tray.tell(notice))
         super().__init__(self.game_type(start) if isinstance(start, Table) else start)  # type: ignore[arg-type]
         self.add_class("zz-designer")
         self.map.reports_drags = True
@@ -109,7 +97,7 @@ class Designer(Desk[D]):
 
     def start(self, game: D) -> None:
         self.pen.take_up("")
-        self._play.forget()
+        self._saver.forget()
         super().start(game)
 
     def fill_new_game(self, form: Form) -> None:
@@ -119,13 +107,13 @@ class Designer(Desk[D]):
     def tabs(self) -> dict[str, Callable[[Form], None]]:
         return {
             "Design": partial(fill_design, desk=self),
-            "Table": partial(fill_table, desk=self, sizes=SIZES),
+            "Table": partial(fill_table, desk=self, files=self._files),
             **self.own_tabs(),
             "Play": self.fill_play,
         }
 
     def fill_play(self, form: Form) -> None:
-        self._play.fill(form, self.plan, self.notebooks)
+        fill_hand_over(form, self.plan, self._saver, self.notebooks)
 
     def scene(self) -> Scene:
         scene = plan_scene(self.plan, self.paint, self._foreseen)

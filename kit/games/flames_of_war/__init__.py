@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from kit.games.flames_of_war.forces import Force, Platoon, Team
 from kit.games.flames_of_war.reaching import reach
+from kit.games.flames_of_war.rosters import read_force, write_force
 from kit.games.flames_of_war.seeing import exposure, sight, sight_line
 
 if TYPE_CHECKING:
@@ -11,7 +12,18 @@ if TYPE_CHECKING:
     from kit.games.flames_of_war.design.desks.table_desk import TableDesk
     from kit.table.table import Table
 
-__all__ = ["Force", "Platoon", "Team", "designer", "exposure", "reach", "sight", "sight_line"]
+__all__ = [
+    "Force",
+    "Platoon",
+    "Team",
+    "designer",
+    "exposure",
+    "reach",
+    "read_force",
+    "sight",
+    "sight_line",
+    "write_force",
+]
 
 
 def designer(table: "Table | Design | None" = None) -> "TableDesk":

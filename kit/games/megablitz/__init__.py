@@ -16,6 +16,7 @@ from kit.games.megablitz.orders import allowed_orders
 from kit.games.megablitz.overnight import Recover, Resupply, Surrender
 from kit.games.megablitz.rates import movement_rate
 from kit.games.megablitz.recce import CounterRecce, Recce, recce_odds
+from kit.games.megablitz.rosters import read_formations, write_formations
 from kit.games.megablitz.sample import example
 from kit.games.megablitz.stands import Formation, Stand
 from kit.games.megablitz.turns import EndPhase
@@ -30,7 +31,8 @@ __all__ = [
     "AirCombat", "AmendRules", "Battle", "Correct", "CounterRecce", "Deploy", "Design", "Disband", "EndPhase", "Fight",
     "FinishWork", "Fly", "Formation", "HouseRules", "Intend", "Intercept", "Land", "Move", "Muster", "PlaceOrder",
     "Recce", "Recover", "ReplaceHQ", "Resupply", "Stand", "Strike", "Surrender", "Task", "Weather",
-    "allowed_orders", "combat_odds", "designer", "desk", "example", "movement_rate", "recce_odds",
+    "allowed_orders", "combat_odds", "designer", "desk", "example", "movement_rate", "read_formations", "recce_odds",
+    "write_formations",
 ]  # fmt: skip
 
 

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import AfterValidator, Field
 
+from kit.files.grids import Source
+from kit.files.terrain import survey_collection
 from kit.games.mortem.allowance import defenders_one, found_in, slot_for
-from kit.games.mortem.house_rules import USUAL, Density, HouseRules
+from kit.games.mortem.house_rules import Density, HouseRules, rules_of
 from kit.games.mortem.pieces import slope_of
 from kit.games.mortem.scale import Scale, scale_of
 from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Sizing, in_cm, polygon
@@ -36,6 +38,14 @@ class Collection:
     def __post_init__(self) -> None:
         require_unique((piece.name for piece in self.pieces), "pieces")
 
+    @classmethod
+    def read(cls, path: Source, unit: str = "cm", *, sheet: str | None = None) -> Self:
+        """The collection in a CSV, xlsx or GeoJSON file or a DataFrame, whose bare numbers are in `unit`."""
+        survey = survey_collection(path, Unit(unit), sheet)
+        survey.vet(lambda piece: cls((piece,)))
+        survey.findings.warn()
+        return cls(tuple(survey.pieces), Unit(unit))
+
     def __iter__(self) -> Iterator[Piece]:
         """The pieces, in centimetres."""
         for piece in self.pieces:
@@ -60,11 +70,11 @@ class Collection:
         gone = self[name].name
         return replace(self, pieces=tuple(piece for piece in self.pieces if piece.name != gone))
 
-    def sizes(self, scale: Scale | str = "maximus", rules: HouseRules = USUAL) -> "pd.DataFrame":
+    def sizes(self, scale: Scale | str = "maximus", *, rules: HouseRules | None = None) -> "pd.DataFrame":
         """A row for each piece: its two squares in BW, and what it can serve as."""
         import pandas as pd
 
-        scale = scale_of(scale)
+        scale, rules = scale_of(scale), rules_of(rules)
         sized = [(piece, Sizing(piece.shape, scale, rules)) for piece in self]
         rows = [
             (piece.name, piece.kind, s.covers.side / scale.bw, s.fits.side / scale.bw, s.compulsory, s.optional)
@@ -73,7 +83,7 @@ class Collection:
         columns = ["piece", "terrain", "covers", "fits", "compulsory", "optional"]
         return pd.DataFrame(rows, columns=columns).set_index("piece").round(2)
 
-    def supplies(self, scale: Scale | str = "maximus", rules: HouseRules = USUAL) -> "pd.DataFrame":
+    def supplies(self, scale: Scale | str = "maximus", *, rules: HouseRules | None = None) -> "pd.DataFrame":
         """A row for each territory and density.
 
         It is `playable` if every compulsory piece can be found, an Open Area needing no model. `missing` is what
@@ -84,7 +94,7 @@ class Collection:
         rows = []
         for territory in Territory:
             for density in Density:
-                short = self.shortfall(territory, density, scale_of(scale), rules)
+                short = self.shortfall(territory, density, scale_of(scale), rules_of(rules))
                 rows.append((territory.value, density.value, not short[Going.DIFFICULT], in_short(short)))
         columns = ["territory", "density", "playable", "missing"]
         return pd.DataFrame(rows, columns=columns).set_index(columns[:2])

@@ -1,27 +1,33 @@
 """The Edit tab: the umpire's hand on the order of battle and the weather."""
 
+from copy import copy
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
+from kit.desk.sheet_buttons import fill_downloads, fill_upload
+from kit.files.grids import File
 from kit.games.megablitz.desks.aim import Aim
 from kit.games.megablitz.mustering import Correct, Deploy, Disband, Muster, Weather
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import AIRCRAFT, Mobility, Quality, Role, Side
+from kit.games.megablitz.rosters import formations_bytes, formations_in
 from kit.games.megablitz.stands import Formation, Stand
 from kit.play.checked import Point
-from kit.play.names import unused
+from kit.play.names import counted, unused
 
 if TYPE_CHECKING:
     from kit.games.megablitz.desks.battle_desk import BattleDesk
 
 NEW = "A new formation"
 OWN = "Its formation's"
+BOTH = "both sides"
 
 
 def fill_edit(form: Form, desk: "BattleDesk") -> None:
     form.tick("Poor weather", desk.known.poor_weather, lambda poor: desk.do(Weather(poor)))
-    pages = {"Change a stand": _fill_change, "Add a stand": _fill_muster}
+    pages = {"Change a stand": _fill_change, "Add a stand": _fill_muster, "Sheet": _fill_sheet}
     pages[form.toggles("edit", pages)](form, desk)
 
 
@@ -77,3 +83,43 @@ def _fill_muster(form: Form, desk: "BattleDesk") -> None:
         if role not in AIRCRAFT:
             desk.aim_button(form, "Place it", Aim(f"Click where {name} goes.", muster), primary=True)
         form.button("Keep it off the table", lambda: desk.do(muster()))
+
+
+def _fill_sheet(form: Form, desk: "BattleDesk") -> None:
+    if desk.known.phase is Phase.SET_UP:
+        form.say("An order of battle has a row for each stand. It replaces the troops of each side that it lists.")
+    else:
+        form.say("The battle has begun, so the stands in a sheet arrive as reinforcements.")
+    fill_upload(form, "Upload an order of battle", partial(_muster_sheet, desk), "megablitz-order-of-battle.csv")
+    form.say(f"Its x and y are table coordinates; bare numbers are {desk.known.table.unit.plural}.", "faint")
+    side = form.choice("Download", [*Side, BOTH])
+    write = partial(formations_bytes, desk.game, side=None if side == BOTH else side)
+    fill_downloads(form, "Its stands", f"{side.capitalize()} order of battle", write)
+    form.say("One side's sheet says nothing of the other, so it is safe to hand over.", "faint")
+
+
+def _muster_sheet(desk: "BattleDesk", file: File) -> None:
+    """It is all played on a copy first, so that a refusal changes nothing."""
+    trial, unit = copy(desk.game), desk.known.table.unit
+    if trial.state.phase is Phase.SET_UP:
+        sides = {formation.side for formation in formations_in(file, unit)[0]}
+        for name in [name for name, stands in trial.state.formations.items() if stands[0].side in sides]:
+            trial.do(Disband(name))
+    formations, findings = formations_in(file, unit, joining=trial.state)
+    for formation in _depots_first(formations, set(trial.state.named)):
+        trial.do(Muster(formation))
+    desk.game.restore(trial.record())
+    stands = counted(sum(len(formation.stands) for formation in formations), "stand")
+    desk.tray.tell(f"Mustered {stands} from {file.name}. {findings.remarks}")
+
+
+def _depots_first(formations: list[Formation], present: set[str]) -> list[Formation]:
+    """Each formation in turn; but a stand can't be mustered before its depot, so any such come last."""
+    first, last = [], []
+    for formation in formations:
+        present |= {stand.name for stand in formation.stands if not stand.depot}
+        ready = tuple(stand for stand in formation.stands if not stand.depot or stand.depot in present)
+        waiting = tuple(stand for stand in formation.stands if stand.depot and stand.depot not in present)
+        first += [replace(formation, stands=ready)] if ready else []
+        last += [replace(formation, stands=waiting)] if waiting else []
+    return first + last

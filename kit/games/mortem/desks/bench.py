@@ -9,14 +9,18 @@ import shapely
 from shapely import Geometry
 
 from kit.desk.form import Form
+from kit.desk.sheet_buttons import fill_downloads, fill_upload
 from kit.draw.scene import Scene
-from kit.games.mortem.collection import in_short
+from kit.files.grids import File
+from kit.files.terrain import survey_collection, terrain_bytes
+from kit.games.mortem.collection import Collection, in_short
 from kit.games.mortem.house_rules import Density
 from kit.games.mortem.preparing import Collect, Discard
 from kit.games.mortem.scale import Format, Scale
 from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Figure, Sizing, cutting_mat, in_cm, outline
 from kit.games.mortem.terrain import WATERWAYS, Going, Terrain, Territory
 from kit.play.checked import Point
+from kit.play.names import counted
 from kit.play.objections import impossible
 from kit.table.table import Piece
 from kit.table.units import Unit
@@ -108,11 +112,28 @@ class Bench:
             form.choice("Shape", Figure, self.typed["figure"], partial(typed, "figure"))
 
     def _fill_picking(self, form: Form) -> None:
-        names = [piece.name for piece in self.desk.game.state.collection.pieces]
-        if not names:
-            return form.say("Your collection is empty. Draw or type each piece, and add it.")
+        collection = self.desk.game.state.collection
+        fill_upload(form, "Upload a collection", self._collect, "mortem-collection.csv")
+        if not collection:
+            return form.say("Your collection is empty. Upload a sheet of it, or draw or type each piece and add it.")
+        fill_downloads(form, "Collection", "My collection", partial(terrain_bytes, collection))
+        names = [piece.name for piece in collection.pieces]
         name = form.choice("Piece", names, self.picked, partial(setattr, self, "picked"))
         return self.desk.action_button(form, "Take it out of my collection", Discard(name))
+
+    def _collect(self, file: File) -> None:
+        """Make the collection the one in a file, by a step for each piece that differs."""
+        game, survey = self.desk.game, survey_collection(file, Unit.CM)
+        survey.vet(lambda piece: Collection((piece,)))
+        old, new = list(game.state.collection), list(Collection(tuple(survey.pieces)))
+        for step in [
+            *(Discard(each.name) for each in old if each not in new),
+            *(Collect(each) for each in new if each not in old),
+        ]:
+            game.do(step)
+        self.desk.tray.tell(
+            f"The collection is now the {counted(len(new), 'piece')} in {file.name}. {survey.remarks(Unit.CM)}"
+        )
 
     def _fill_keeping(self, form: Form, draft: Geometry) -> None:
         kind = form.choice("Type", [kind for kind in Terrain if kind not in WATERWAYS], Terrain.HILLS)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from kit.desk.form import Form
 from kit.games.flames_of_war.chart.planning import Muster, points_allowed
 from kit.games.flames_of_war.chart.state import State
+from kit.games.flames_of_war.desks.force_buttons import fill_force_downloads, fill_force_upload
 from kit.games.flames_of_war.desks.platoon_editor import RIFLES, Change, edit_platoon, setter, summary
 from kit.games.flames_of_war.forces import Force, ForceType, Platoon
 from kit.games.flames_of_war.ratings import Side
@@ -14,8 +16,12 @@ from kit.play.names import unused
 Do = Callable[[Muster], object]
 
 
+def _muster(state: State, old: Force, do: Do, new: Force) -> object:
+    return do(Muster(1 if old is state.forces[0] else 2, new))
+
+
 def _mustering(state: State, force: Force, do: Do) -> Change:
-    return lambda **changes: do(Muster(1 if force is state.forces[0] else 2, replace(force, **changes)))
+    return lambda **changes: _muster(state, force, do, replace(force, **changes))
 
 
 def fill_types(form: Form, state: State, do: Do) -> None:
@@ -23,6 +29,7 @@ def fill_types(form: Form, state: State, do: Do) -> None:
         change = _mustering(state, force, do)
         form.entry(f"Player {number}", force.name, setter(change, "name"))
         form.toggles("type", ForceType, force.type, setter(change, "type"))
+        fill_force_upload(form, force, partial(_muster, state, force, do))
 
 
 def fill_forces(form: Form, state: State, do: Do) -> None:
@@ -37,6 +44,9 @@ def fill_forces(form: Form, state: State, do: Do) -> None:
         editing = form.tick("Edit platoons")
     form.table((f"{each.name}\n{summary(each)}", each.points) for each in force.platoons if not editing)
     if not (editing and force.platoons):
+        # Its type has already decided who attacks, so that stays.
+        fill_force_upload(form, force, lambda new: change(name=new.name, platoons=new.platoons))
+        fill_force_downloads(form, force)
         form.say("The example's points are invented. Enter your own from your army list.", "faint")
         return
     # By number, so that renaming a platoon doesn't lose it.

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
+from kit.games.flames_of_war.desks.force_buttons import fill_force_downloads, fill_force_upload
 from kit.games.flames_of_war.desks.platoon_editor import RIFLES, edit_platoon
 from kit.games.flames_of_war.forces import Platoon
 from kit.games.flames_of_war.fort import garrison, placing
@@ -148,6 +149,9 @@ def fill_forces(form: Form, desk: "SiegeDesk") -> None:
     def muster(*platoons: Platoon) -> object:
         return desk.do(Muster(side, replace(force, platoons=platoons)))
 
+    if editable:
+        fill_force_upload(form, force, lambda new: desk.do(Muster(side, new)))
+    fill_force_downloads(form, force)
     if editable:
         fresh = Platoon(unused("New Platoon", names_in(state.forces)), (RIFLES,))
         form.button("Add a platoon", partial(muster, *force.platoons, fresh))

@@ -1,0 +1,112 @@
+"""The pieces found in a file, each with its place there, so that a later refusal can point to it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from shapely import Geometry
+
+from kit.files.reading import Findings
+from kit.play.checked import LONGEST_NAME
+from kit.play.names import choose, fold
+from kit.play.objections import BadFile
+from kit.table.table import Part, Piece
+from kit.table.units import Unit
+
+
+class Entry(NamedTuple):
+    """A row or a feature: so many of a piece, or a part of the piece that is its `owner`.
+
+    A part with no shape covers its piece. An entry with no kind is at fault already, and only keeps its name.
+    """
+
+    number: int
+    place: str
+    name: str | None
+    kind: str | None
+    shape: Geometry | None
+    owner: str | None = None
+    copies: int = 1
+
+
+@dataclass
+class Survey:
+    """`unit` is the one that the file goes by and `size` its table's, where it says; a `real_map` isn't of a table."""
+
+    findings: Findings
+    unit: Unit | None = None
+    size: tuple[float, float] | None = None
+    real_map: bool = False
+    kindless: int = 0  # features that were given a kind, having none
+    pieces: list[Piece] = field(default_factory=list)
+    _entries: list[Entry] = field(default_factory=list)
+
+    def gather(self, entries: Sequence[Entry], renaming: bool) -> None:
+        """Make the pieces, or raise every fault. Namesakes are a fault, unless they are numbered by `renaming`."""
+        whole = [entry for entry in entries if entry.owner is None]
+        parts = self._parts(entries, Counter(fold(entry.name) for entry in whole if entry.name))
+        names, first = _Names(whole), dict[str, Entry]()
+        for entry in whole:
+            twin = first.setdefault(fold(entry.name), entry) if entry.name else entry
+            if twin is not entry and not renaming:
+                message = f"{entry.name!r} is already the name in {twin.place}. Rename one of them."
+                self.findings.fault(entry.number, f"{entry.place}, column name", message)
+            if entry.kind is None:
+                continue
+            with self.findings.checking(entry.number, entry.place):
+                own = tuple(
+                    Part(p.kind or "", p.shape or entry.shape) for p in parts[fold(entry.name or "")] if entry.name
+                )
+                piece = Piece(entry.name or entry.kind.capitalize(), entry.kind, entry.shape, parts=own)
+                for copy in range(entry.copies):
+                    keeps = entry.name and twin is entry and not copy
+                    self.pieces.append(piece if keeps else replace(piece, name=names.fresh(piece.name)))
+                    self._entries.append(entry)
+        self.findings.settle()
+
+    def vet(self, check: Callable[[Piece], object]) -> None:
+        """Raise `BadFile` with the place of every piece that `check` refuses."""
+        findings = Findings(self.findings.name)
+        for entry, piece in {
+            each.number: (each, piece) for each, piece in zip(self._entries, self.pieces, strict=True)
+        }.values():
+            with findings.checking(entry.number, entry.place):
+                check(piece)
+        findings.settle()
+
+    def remarks(self, unit: Unit) -> str:
+        """What a desk says of a file that it has taken."""
+        return " ".join([*[f"Bare numbers are read as {unit.plural}."] * (not self.unit), *self.findings.notes])
+
+    def require_at_most(self, most: int, found: int) -> None:
+        if found > most:
+            raise BadFile(f"{self.findings.name}: it has {found:,} pieces, and the limit is {most:,}. Leave some out.")
+
+    def _parts(self, entries: Sequence[Entry], names: Counter[str]) -> dict[str, list[Entry]]:
+        parts = defaultdict(list)
+        for entry in entries:
+            if entry.owner is not None and entry.kind:
+                place = f"{entry.place}, part of {entry.owner!r}"
+                if names[fold(entry.owner)] > 1:
+                    self.findings.fault(entry.number, place, "More than one piece has that name. Rename the others.")
+                with self.findings.checking(entry.number, place):
+                    choose(fold(entry.owner), names, "piece")
+                    parts[fold(entry.owner)].append(entry)
+        return parts
+
+
+class _Names:
+    """As `unused`, but at the same small cost for the two-thousandth name as for the first."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._taken = {fold(entry.name) for entry in entries if entry.name}
+        self._last: Counter[str] = Counter()
+
+    def fresh(self, stem: str) -> str:
+        name = stem
+        while fold(name) in self._taken:
+            self._last[stem] += 1
+            name = f"{stem[: LONGEST_NAME - 6]} {self._last[stem] + 1}"
+        self._taken.add(fold(name))
+        return name
