@@ -26,8 +26,8 @@ class Label(NamedTuple):
 
 
 def place_labels(scene: Scene) -> list[Label]:
-    """Every label, with lettering where it belongs and tags where they overlap least."""
-    pixel = max(scene.width, 1.5 * scene.depth) / MAP_PIXELS
+    """Every label, with lettering where it belongs and tags on the surface, where they overlap least."""
+    pixel = pixel_of(scene)
     labelled = [mark for mark in scene.marks if mark.label and not mark.shape.is_empty]
     lettering = [_label(mark, *_centre(mark)) for mark in labelled if mark.role.inline]
     tagged = sorted((mark for mark in labelled if not mark.role.inline), key=lambda mark: mark.role.layer)
@@ -35,21 +35,28 @@ def place_labels(scene: Scene) -> list[Label]:
     taken = np.zeros((len(tokens) + len(tagged), 4))
     taken[: len(tokens)] = np.reshape(tokens, (-1, 4))
     features = np.reshape([mark.bounds for mark in tagged if _is_compact(mark)], (-1, 4))
-    surface = np.array([0, 0, scene.width, scene.depth])
+    surface = np.array([scene.width, scene.depth])
     tags = []
     for number, mark in enumerate(tagged, len(tokens)):
         letters = min(len(mark.label), LONGEST)
         half = pixel * np.array([LETTER * mark.role.size * letters + 8, mark.role.size + 6]) / 2
-        spots = _spots(mark, *half)
+        wanted = _spots(mark, *half)
+        spots = wanted.clip(np.minimum(half, surface / 2), np.maximum(surface - half, surface / 2))
         boxes = np.hstack([spots - half, spots + half])
         hidden = _shared(boxes[:, None], taken[None, :number]).sum(axis=1)
-        outside = 4 * half.prod() - _shared(boxes, surface)
-        astray = _shared(boxes[:, None], features[None]).sum(axis=1)
-        astray -= _shared(boxes, np.array(mark.bounds)) * _is_compact(mark)
-        best = (hidden + 2 * outside + astray / 4).round(6).argmin()
+        own = _shared(boxes, np.array(mark.bounds))
+        # A tag that slides in from an edge may land on its own mark, and none should lie on its own token.
+        hidden += own * ((spots != wanted).any(axis=1) | (mark.role.layer == Layer.TOKENS))
+        astray = _shared(boxes[:, None], features[None]).sum(axis=1) - own * _is_compact(mark)
+        best = (hidden + astray / 4).round(6).argmin()
         taken[number] = boxes[best]
         tags.append(_label(mark, *spots[best]))
     return lettering + tags
+
+
+def pixel_of(scene: Scene) -> float:
+    """The length that stands for a pixel when a scene's labels are laid out."""
+    return max(scene.width, 1.5 * scene.depth) / MAP_PIXELS
 
 
 @lru_cache(maxsize=4096)

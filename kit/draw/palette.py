@@ -30,3 +30,17 @@ PALETTE = {
     "alert": ("#d0182b", "#ff6b74"),
     "night": ("#6f8fe8", "#0a1340"),
 }
+
+LIGHT = {name: light for name, (light, _) in PALETTE.items()}
+
+# On paper the ground takes little ink, and the two sides differ in shade as well as hue, for a printer with only black.
+PRINTED = LIGHT | {
+    "paper": "#ffffff",
+    "ink": "#1d1b17",
+    "pencil": "#665f50",
+    "table": "#fcf9f0",
+    "grid": "#e4dcc6",
+    "blue": "#004a80",
+    "red": "#dd6f1c",
+    "night": "#bcc8f0",
+}

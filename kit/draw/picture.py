@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -12,8 +13,8 @@ from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
 from kit.draw.labels import place_labels
-from kit.draw.palette import PALETTE
-from kit.draw.scene import Role, Scene
+from kit.draw.palette import LIGHT
+from kit.draw.scene import Mark, Role, Scene
 from kit.draw.strokes import take_apart
 
 POINTS = 0.75  # to a pixel
@@ -41,13 +42,8 @@ def paint(scene: Scene, axes: Axes) -> None:
     axes.set_aspect("equal")
     axes.set_axis_off()
     for mark in scene.marks:
-        areas, lines = take_apart(mark.shape)
-        if areas:
-            rings = Path.make_compound_path(*(Path(ring, closed=True) for area in areas for ring in area))
-            axes.add_artist(PathPatch(rings, zorder=2 * mark.role.layer, **_style(mark.role)))
-        if lines:
-            strokes = Path.make_compound_path(*map(Path, lines))
-            axes.add_artist(PathPatch(strokes, zorder=2 * mark.role.layer + 1, fill=False, **_style(mark.role)))
+        for patch in patches(mark):
+            axes.add_artist(patch)
     tag = {"boxstyle": "round,pad=0.2", "facecolor": _ink("paper", 0.8), "linewidth": 0}
     for label in place_labels(scene):
         axes.text(
@@ -62,14 +58,25 @@ def paint(scene: Scene, axes: Axes) -> None:
         )
 
 
-def _ink(name: str, opacity: float = 1) -> tuple[float, float, float, float]:
-    return to_rgba(PALETTE[name][0], opacity) if name else (0, 0, 0, 0)
+def patches(mark: Mark, inks: Mapping[str, str] = LIGHT) -> Iterator[PathPatch]:
+    """A mark's areas, and then its lines."""
+    (areas, lines), style = take_apart(mark.shape), _style(mark.role, inks)
+    if areas:
+        rings = Path.make_compound_path(*(Path(ring, closed=True) for area in areas for ring in area))
+        yield PathPatch(rings, zorder=2 * mark.role.layer, **style)
+    if lines:
+        strokes = Path.make_compound_path(*map(Path, lines))
+        yield PathPatch(strokes, zorder=2 * mark.role.layer + 1, fill=False, **style)
 
 
-def _style(role: Role) -> dict[str, Any]:
+def _ink(name: str, opacity: float = 1, inks: Mapping[str, str] = LIGHT) -> tuple[float, float, float, float]:
+    return to_rgba(inks[name], opacity) if name else (0, 0, 0, 0)
+
+
+def _style(role: Role, inks: Mapping[str, str] = LIGHT) -> dict[str, Any]:
     return {
-        "facecolor": _ink(role.fill, role.opacity),
-        "edgecolor": _ink(role.line),
+        "facecolor": _ink(role.fill, role.opacity, inks),
+        "edgecolor": _ink(role.line, 1, inks),
         "linewidth": role.width * POINTS,
         "linestyle": "--" if role.dashed else "-",
         "joinstyle": "round",

@@ -1,0 +1,43 @@
+"""Print a save's set-up sheet, templates, briefing, reference card or markers as a PDF, SVG or PNG."""
+
+import argparse
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from kit.files.disk import write_bytes
+from kit.files.saves import load
+from kit.paper.printing import Sheet, printed
+from kit.play.names import listed
+from kit.play.objections import BadFile
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("save", metavar="SAVE", help="a saved table or game")
+    parser.add_argument("-o", "--output", metavar="FILE", required=True, help="ends in .pdf, .svg or .png")
+    parser.add_argument("--sheet", default="set-up", help=f"{listed(Sheet, 'or')}; by default set-up")
+    parser.add_argument("--side", help="whose briefing")
+    parser.add_argument(
+        "--pieces", metavar="NAME", nargs="+", action="extend", help="which templates; by default all the terrain"
+    )
+    parser.add_argument("--paper", default="A4", help="A4 or Letter; by default A4")
+    parser.add_argument("--title", help="the heading of each page")
+    parser.epilog = "An SVG or PNG holds one page, so the second goes in FILE-2, and so on."
+
+
+def run(given: argparse.Namespace) -> None:
+    options = {name: getattr(given, name) for name in ("sheet", "side", "pieces", "paper", "title")}
+    saved = load(given.save)
+    _spare(given.save, Path(given.output))
+    files = printed(saved, given.output, **options)
+    for path in files:
+        _spare(given.save, path)
+    for path, content in files.items():
+        write_bytes(path, content)
+        print(path)
+
+
+def _spare(save: str, target: Path) -> None:
+    with suppress(OSError):
+        if target.samefile(os.path.expanduser(save)):  # noqa: PTH111 - pathlib's raises if it knows no such user
+            raise BadFile(f"{target}: that is the save itself, which printing would destroy. Give -o another name.")

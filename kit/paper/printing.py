@@ -1,0 +1,187 @@
+"""Printing a table or a game: which sheets it has, their pages, and the files that they make."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from kit.draw.scene import Mark, Role, Scene
+from kit.draw.terrain import table_scene
+from kit.files.disk import FilePath, write_bytes
+from kit.paper.flow import Flow
+from kit.paper.lettering import plain
+from kit.paper.maps import map_strips
+from kit.paper.markers import marker_pages
+from kit.paper.page import Page, Paper, dotted, require_few
+from kit.paper.papers import Papers, Section, papers_of
+from kit.paper.set_up import set_up_pages
+from kit.paper.templates import template_pages
+from kit.play.game import Game
+from kit.play.names import Name, choose, listed
+from kit.play.objections import BadFile, impossible
+from kit.table.markers import terrain_of
+from kit.table.table import Piece, Table
+
+FORMS = ("pdf", "svg", "png")
+
+CARD_TYPE = 7.5
+PART = Role(fill="stone", line="ink")
+
+
+class Sheet(Name):
+    SET_UP = "set-up"
+    TEMPLATES = "templates"
+    BRIEFING = "briefing"
+    REFERENCE = "reference"
+    MARKERS = "markers"
+    ALL = "all"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Sheet":
+        return super()._missing_("set-up" if str(value).strip().lower() == "setup" else value)
+
+
+class _TablePapers(Papers[Any]):
+    """The papers of a table that belongs to no game."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    @property
+    def title(self) -> str:
+        return "The table"
+
+    @property
+    def table(self) -> Table:
+        return self._table
+
+    def scene(self, side: str | None = None) -> Scene:
+        parts = (part for piece in self._table for part in piece.parts if part.kind not in ("bank", "gap", "building"))
+        return table_scene(self._table).plus(Mark(part.shape, PART) for part in parts)
+
+    def reference(self) -> list[Section]:
+        return []
+
+
+def print_out(
+    table_or_game: Table | Game[Any],
+    path: FilePath,
+    *,
+    sheet: str = "set-up",
+    side: str | None = None,
+    pieces: Iterable[str | Piece] | str | None = None,
+    paper: str = "A4",
+    title: str | None = None,
+) -> list[Path]:
+    """Write a sheet as a PDF, SVG or PNG, by the path's ending, and return the paths written.
+
+    The `sheet` is "set-up", "templates" of some `pieces`, a "briefing" for a `side`, "reference", "markers" or "all".
+    The `paper` is "A4" or "Letter". An SVG or PNG holds one page, so the second goes in `name-2.png`, and so on.
+    """
+    files = printed(table_or_game, path, sheet=sheet, side=side, pieces=pieces, paper=paper, title=title)
+    for target, content in files.items():
+        write_bytes(target, content)
+    return list(files)
+
+
+def printed(table_or_game: Table | Game[Any], path: FilePath, **options: Any) -> dict[Path, bytes]:
+    """The files that `print_out` writes."""
+    papers = papers_for(table_or_game)
+    if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower()[1:] not in FORMS:
+        raise BadFile(f"{path!s:.200}: its ending doesn't say what to make. End the name with .pdf, .svg or .png.")
+    first = Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises if it knows no such user
+    title = plain(str(options.pop("title", None) or papers.title))[:200]
+    pages = pages_of(papers, title, **options)
+    from kit.paper.press import pressed
+
+    contents = enumerate(pressed(pages, first.suffix.lower()[1:], title), 1)
+    return {first.with_stem(f"{first.stem}-{n}") if n > 1 else first: content for n, content in contents}
+
+
+def papers_for(table_or_game: object) -> Papers[Any]:
+    if isinstance(table_or_game, Table):
+        return _TablePapers(table_or_game)
+    if isinstance(table_or_game, Game):
+        return papers_of(table_or_game)
+    mend = "The path goes second, and kit.load opens a save."
+    raise impossible("Printing", f"Only a table or a game can be printed, not {table_or_game!r:.40}. {mend}")
+
+
+def sheets_of(papers: Papers[Any]) -> list[Sheet]:
+    """The sheets that have something on them."""
+    has = {
+        Sheet.SET_UP: True,
+        Sheet.TEMPLATES: papers.table and papers.table.pieces,
+        Sheet.BRIEFING: papers.sides,
+        Sheet.REFERENCE: papers.reference(),
+        Sheet.MARKERS: papers.markers(),
+    }
+    return [sheet for sheet, content in has.items() if content]
+
+
+def pages_of(
+    papers: Papers[Any],
+    title: str,
+    sheet: str = "set-up",
+    side: str | None = None,
+    pieces: Iterable[str | Piece] | str | None = None,
+    paper: str = "A4",
+) -> list[Page]:
+    """A sheet's pages, numbered."""
+    pages: list[Page] = []
+    size = Paper(paper)
+    for each in _wanted(papers, Sheet(sheet), side is not None, pieces is not None):
+        pages += _pages(papers, each, title, side, pieces, size)
+        require_few(len(pages))
+    for number, page in enumerate(pages, 1):
+        page.sign(number, len(pages))
+    return pages
+
+
+def _wanted(papers: Papers[Any], sheet: Sheet, side: bool, pieces: bool) -> Iterator[Sheet]:
+    """The sheets asked for. "all" has a briefing only if a side is named, and templates only if pieces are."""
+    offered, asked = sheets_of(papers), {Sheet.BRIEFING: side, Sheet.TEMPLATES: pieces}
+    for each in (sheet, *(each for each in asked if asked[each])):
+        if each not in (*offered, Sheet.ALL):
+            what = "A table without a game" if isinstance(papers, _TablePapers) else "This game"
+            raise impossible("Printing", f"{what} has no {each} to print. Choose {listed(offered, 'or')}.")
+        if sheet not in (each, Sheet.ALL):
+            given = "a side" if each is Sheet.BRIEFING else "pieces"
+            mend = f"Choose the sheet '{each}', or leave that out."
+            raise impossible("Printing", f"The {sheet} sheet is the same whether or not you name {given}. {mend}")
+    yield from (each for each in offered if each is sheet or (sheet is Sheet.ALL and asked.get(each, True)))
+
+
+def _pages(papers: Papers[Any], sheet: Sheet, title: str, side: str | None, pieces: Any, paper: Paper) -> list[Page]:
+    if sheet is Sheet.SET_UP:
+        return set_up_pages(papers, title, paper)
+    if sheet is Sheet.TEMPLATES and papers.table:
+        return template_pages(papers.table, _chosen(papers.table, pieces), title, paper)
+    if sheet is Sheet.MARKERS:
+        return marker_pages(papers.markers(), title, paper)
+    if sheet is Sheet.BRIEFING:
+        return _briefing(papers, title, side, paper)
+    flow = Flow(paper, title, "Reference card, with the house rules in force")
+    flow.write(papers.reference(), CARD_TYPE)
+    return flow.pages
+
+
+def _briefing(papers: Papers[Any], title: str, side: str | None, paper: Paper) -> list[Page]:
+    if side is None:
+        raise impossible("Printing", f"A briefing is for one side's eyes. Name the side: {listed(papers.sides, 'or')}.")
+    side = choose(side, papers.sides, "side")
+    flow = Flow(paper, title, dotted(f"Briefing: {side[:1].upper()}{side[1:]}", papers.subtitle, papers.moment(side)))
+    flow.add(*map_strips(papers.scene(side), flow.width, measured=papers.table is not None))
+    flow.write(papers.briefing(side))
+    return flow.pages
+
+
+def _chosen(table: Table, pieces: Any) -> list[Piece]:
+    """The pieces named, once each; by default all the terrain."""
+    if pieces is None:
+        return terrain_of(table) or list(table)
+    names = pieces if isinstance(pieces, Iterable) and not isinstance(pieces, str) else [pieces]
+    chosen = list(dict.fromkeys(table[each.name if isinstance(each, Piece) else each] for each in names))
+    if not chosen:
+        raise impossible("Printing", "No piece is chosen. Choose one or more for their templates.")
+    return chosen
