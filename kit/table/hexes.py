@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from math import dist, sqrt
 
+import numpy as np
 import shapely
 from shapely import Geometry
 
@@ -92,6 +93,7 @@ class Grid:
 
     def require(self, at: object) -> Hex:
         """A hex as a player gave it, once it is known to be on the board."""
+        at = at.tolist() if isinstance(at, np.ndarray) else at
         if not (isinstance(at, tuple | list) and len(at) == 2 and all(hasattr(n, "__index__") for n in at)):
             raise impossible("Hexes", f"{at!r:.40} is not a hex. Give its row and column, such as (4, 8).")
         row, col = map(int, at)

@@ -1,13 +1,15 @@
 """Air Checks."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 from fractions import Fraction
 from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
+from kit.games.memoir.board import unit_at
 from kit.games.memoir.day import PLANES_STAY
 from kit.games.memoir.house_rules import HouseRules
 from kit.games.memoir.pieces import Unit
@@ -40,27 +42,21 @@ class AirCheck(Action[State]):
     """
 
     at: Hex | None = None
+    _: KW_ONLY
     terrain: Annotated[int, Field(ge=0, le=MOST_TERRAIN)] = 0
     enemies: Annotated[int, Field(ge=0, le=6)] | None = None
 
-    def plane(self, state: State) -> Unit | None:
-        unit = state.board.unit(self.at) if self.at else None
+    def _plane(self, state: State) -> Unit | None:
+        unit = unit_at(state.board, self.at) if self.at else None
         if unit and not unit.flies:
             raise impossible("Air Check", f"The {unit} at {unit.at} is not a plane.")
         return unit
 
     def resolved(self, state: State) -> "AirCheck":
-        plane, units = self.plane(state), state.board.units
-        near = [at for at in neighbours(plane.at) if at in units and units[at].threatens(plane)] if plane else []
-        return replace(self, enemies=len(near) if self.enemies is None else self.enemies)
-
-    def sources(self, state: State) -> dict[str, int]:
-        """The dice, by what they are for."""
-        enemies = (self.resolved(state).enemies or 0) * state.rules.air_check_dice
-        return {"terrain": self.terrain, "enemies": enemies, "darkness": state.light.extra_air_dice}
-
-    def count(self, state: State) -> int:
-        return sum(self.sources(state).values())
+        plane, units = self._plane(state), state.board.units
+        near = [units[at] for at in neighbours(plane.at) if at in units] if plane else []
+        enemies = sum(plane is not None and unit.threatens(plane, state.rules.air_check_planes) for unit in near)
+        return replace(self, enemies=enemies if self.enemies is None else self.enemies)
 
     def objections(self, state: State) -> Iterator[Objection]:
         if not state.light.planes_stay:
@@ -68,14 +64,20 @@ class AirCheck(Action[State]):
             yield Objection("Air rules", message)
 
     def apply(self, state: State, dice: Dice) -> State:
-        plane = self.plane(state)
-        if not is_downed(self.count(state), state.rules, dice, f"the {plane or 'plane'}"):
+        plane = self._plane(state)
+        if not is_downed(air_dice(self, state).total(), state.rules, dice, f"the {plane or 'plane'}"):
             return state
         state = replace(state, downed=state.downed + 1)
         return state.without(plane, state.rules.medal_for_downing) if plane else state
 
     def describe(self, before: State, after: State) -> str:
-        dice = counted(self.count(before), "die", "dice")
+        dice = counted(air_dice(self, before).total(), "die", "dice")
         fate = "is downed" if after.downed > before.downed else "flies on"
         note = before.rules.note("air_check_downs", "air_check_dice")
-        return f"Air Check of {dice}{note}: the {self.plane(before) or 'plane'} {fate}.{medal_won(before, after)}"
+        return f"Air Check of {dice}{note}: the {self._plane(before) or 'plane'} {fate}.{medal_won(before, after)}"
+
+
+def air_dice(check: AirCheck, state: State) -> Counter[str]:
+    """A check's dice, by what they are for."""
+    enemies = (check.resolved(state).enemies or 0) * state.rules.air_check_dice
+    return +Counter(terrain=check.terrain, enemies=enemies, darkness=state.light.extra_air_dice)

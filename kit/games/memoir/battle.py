@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from kit.draw.scene import Pictured, Scene
-from kit.games.memoir.air import AirCheck, survival
-from kit.games.memoir.board import Board
-from kit.games.memoir.day import Cycle, Light, day_of
+from kit.games.memoir.air import AirCheck, air_dice, survival
+from kit.games.memoir.board import Board, unit_at
+from kit.games.memoir.day import Light, day_of
 from kit.games.memoir.drawing import battle_scene
 from kit.games.memoir.fire import FieldOfFire, Firer
 from kit.games.memoir.firepower import Firepower
@@ -14,11 +14,12 @@ from kit.games.memoir.forecast import Forecast
 from kit.games.memoir.house_rules import HouseRules
 from kit.games.memoir.placing import Losses, Move, Place, Remove, Rotate
 from kit.games.memoir.scenarios import example_board
-from kit.games.memoir.state import State
+from kit.games.memoir.state import Medals, State
 from kit.games.memoir.tracker import tracker_scene
 from kit.games.memoir.turns import EndTurn, SetTime
 from kit.play.game import Game
 from kit.play.objections import Illegal, Objection, impossible
+from kit.play.odds import Odds
 from kit.table.hexes import Hex
 
 
@@ -37,7 +38,7 @@ class Battle(Game[State], Pictured):
         self,
         board: Board | None = None,
         *,
-        cycle: Cycle | str = Cycle.FIXED,
+        cycle: str = "fixed",
         start: str | None = None,
         lengths: Mapping[str, int] | None = None,
         rules: HouseRules | None = None,
@@ -50,6 +51,7 @@ class Battle(Game[State], Pictured):
 
     @property
     def board(self) -> Board:
+        """The board as it stands."""
         return self.state.board
 
     @property
@@ -57,23 +59,31 @@ class Battle(Game[State], Pictured):
         """What holds now."""
         return self.state.light
 
-    def firer(self, at: Hex) -> Firer:
-        return Firer(self.board.unit(at), self.board, self.state.rules, self.light.visibility)
+    @property
+    def medals(self) -> Medals:
+        """The medals that the `allies` and the `axis` have won for units and planes."""
+        return self.state.medals
 
     def field_of_fire(self, at: Hex) -> FieldOfFire:
         """The hexes that a unit can fire on now, with its dice before terrain, and those that darkness denies it."""
-        return self.firer(at).field()
+        return Firer.at(self.state, at).field()
 
     def check_fire(self, at: Hex, target: Hex) -> list[Objection]:
         """Why a unit can't fire on a hex now; empty if it can."""
-        return self.firer(at).objections(self.board.grid.require(target))
+        return Firer.at(self.state, at).objections(self.board.grid.require(target))
 
-    def air_risk(self, at: Hex | None = None, terrain: int = 0, enemies: int | None = None) -> Fraction:
+    def fire_odds(self, at: Hex, target: Hex) -> Odds[int]:
+        """The odds of a unit's hits on the enemy in a hex, before terrain."""
+        if objections := self.check_fire(at, target):
+            raise Illegal(*objections)
+        return Firer.at(self.state, at).hits(unit_at(self.board, target).at)
+
+    def air_risk(self, at: Hex | None = None, *, terrain: int = 0, enemies: int | None = None) -> Fraction:
         """The chance that an `AirCheck` would down a plane now."""
-        check = AirCheck(at, terrain, enemies)
+        check = AirCheck(at, terrain=terrain, enemies=enemies)
         if objections := self.objections(check):
             raise Illegal(*objections)
-        return 1 - survival(check.count(self.state), self.state.rules)
+        return 1 - survival(air_dice(check, self.state).total(), self.state.rules)
 
     def forecast(self, turns: int = 12) -> Forecast:
         """The odds of the light on so many coming turns."""
@@ -89,9 +99,10 @@ class Battle(Game[State], Pictured):
 
     def scene(self, at: Hex | None = None, target: Hex | None = None) -> Scene:
         """A picture of the board; with a unit's hex, of its field of fire, and with a `target` of the line there."""
-        return battle_scene(self.state, at and self.firer(at), target and self.board.grid.require(target))
+        firer = None if at is None else Firer.at(self.state, at)
+        return battle_scene(self.state, firer, None if target is None else self.board.grid.require(target))
 
 
-def example(seed: int = 1) -> Battle:
+def example(seed: int = 1, *, rules: HouseRules | None = None) -> Battle:
     """Last Light, a scenario of the kit's own, in the Afternoon of its first turn."""
-    return Battle(example_board(), seed=seed)
+    return Battle(example_board(), rules=rules, seed=seed)

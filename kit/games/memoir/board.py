@@ -1,7 +1,7 @@
 """A board with everything on it."""
 
 from collections import Counter
-from dataclasses import field, replace
+from dataclasses import KW_ONLY, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from kit.draw.scene import Pictured, Scene
 from kit.games.memoir import m44
-from kit.games.memoir.house_rules import USUAL, HouseRules
-from kit.games.memoir.pieces import NATIONS, Piece, Side, Slot, Tile, Unit
+from kit.games.memoir.house_rules import USUAL, HouseRules, rules_of
+from kit.games.memoir.pieces import Piece, Slot, Tile, Unit
 from kit.games.memoir.sight import Sight
 from kit.play.checked import checked, faults
 from kit.play.names import Name, choose, counted, fold
@@ -36,15 +36,15 @@ class BoardFace(Name):
 
 
 GRIDS = {BoardType.STANDARD: Grid(9, 13), BoardType.BREAKTHROUGH: Grid(17, 13), BoardType.OVERLORD: Grid(9, 26)}
-COUNTRIES = {"US": "us", "GB": "brit", "RU": "ru", "DE": "ger", "JP": "jp"}
 
 
 @checked
 class Board(Pictured):
-    """A board and its pieces. `source` is the JSON that it was read from, kept so that writing loses nothing."""
+    """A board and its pieces, with the `source` JSON that it was read from, so that writing loses nothing."""
 
     type: BoardType = BoardType.STANDARD
     face: BoardFace = BoardFace.COUNTRY
+    _: KW_ONLY
     pieces: tuple[Tile | Unit, ...] = ()
     source: str = field(default=m44.EMPTY, repr=False)
 
@@ -62,10 +62,12 @@ class Board(Pictured):
 
     @property
     def grid(self) -> Grid:
+        """Its `hexes`, and where each is drawn."""
         return GRIDS[self.type]
 
     @property
     def document(self) -> m44.Document:
+        """Its file, as far as the kit reads it."""
         return m44.document(self.source)
 
     @property
@@ -107,7 +109,7 @@ class Board(Pictured):
 
     @property
     def unknown(self) -> list[Piece]:
-        """The pieces whose names the kit doesn't know. They are kept, and drawn plainly."""
+        """The pieces whose names the kit doesn't know, which are kept and drawn plainly."""
         return [piece for piece in self.pieces if not piece.known]
 
     @property
@@ -123,46 +125,21 @@ class Board(Pictured):
 
     @property
     def name(self) -> str:
+        """The scenario's title."""
         return " ".join(self.briefing().get("name", "Untitled scenario").split())
 
-    def sees(self, start: Hex, end: Hex, rules: HouseRules | None = None) -> bool:
+    def sees(self, start: Hex, end: Hex, *, rules: HouseRules | None = None) -> bool:
         """Whether there is a line of sight between two hexes, whatever the light."""
-        return not self.blockers(start, end, rules)
+        return not self.blockers(start, end, rules=rules)
 
-    def blockers(self, start: Hex, end: Hex, rules: HouseRules | None = None) -> list[Hex]:
+    def blockers(self, start: Hex, end: Hex, *, rules: HouseRules | None = None) -> list[Hex]:
         """The hexes that block the line of sight between two, nearest first."""
-        return self.sight(rules or USUAL).blockers(self.grid.require(start), self.grid.require(end))
-
-    def sight(self, rules: HouseRules) -> Sight:
-        if rules not in self._sights:
+        if (rules := rules_of(rules)) not in self._sights:
             self._sights[rules] = Sight(self.grid, self.pieces, rules)
-        return self._sights[rules]
-
-    def find(self, at: Hex, slot: Slot) -> Piece | None:
-        return self._index.get((at, slot))
-
-    def piece(self, at: Hex, slot: Slot) -> Piece:
-        """The piece that a player means, who is told if there is none."""
-        if piece := self.find(self.grid.require(at), slot):
-            return piece
-        raise impossible("Empty hex", f"There is no {slot} at {tuple(at)}.")
-
-    def unit(self, at: Hex) -> Unit:
-        return self.units[self.piece(at, Slot.UNIT).at]
-
-    def nation_of(self, side: Side) -> str:
-        """Whose figures a side uses: those on the board, or else those of the country that the scenario names."""
-        named = [COUNTRIES.get(self.document.info(f"country_player{player}")) for player in (1, 2)]
-        nations = [*(unit.nation for unit in self.units.values()), *named, *NATIONS]
-        return next(nation for nation in nations if nation and NATIONS[nation] is side)
-
-    def changed(self, *, off: Piece | None = None, on: Piece | None = None) -> Self:
-        """The board with one piece taken off, and one put on in place of whatever is in its slot."""
-        emptied = [(piece.at, piece.slot) for piece in (off, on) if piece]
-        kept = [piece for piece in self.pieces if (piece.at, piece.slot) not in emptied]
-        return replace(self, pieces=(*kept, on) if on else tuple(kept))
+        return self._sights[rules].blockers(self.grid.require(start), self.grid.require(end))
 
     def scene(self) -> Scene:
+        """A picture of the board in daylight."""
         from kit.games.memoir.drawing import board_scene
 
         return board_scene(self, USUAL)
@@ -172,15 +149,26 @@ class Board(Pictured):
         return f"<Board {self.name!r:.80}: {self.type}, {self.face}, {contents}>"
 
     @cached_property
-    def _index(self) -> dict[tuple[Hex, Slot], Piece]:
-        return {(piece.at, piece.slot): piece for piece in self.pieces}
-
-    @cached_property
     def _sights(self) -> dict[HouseRules, Sight]:
         return {}
 
     def _tiles(self, slot: Slot) -> dict[Hex, Tile]:
         return {piece.at: piece for piece in self.pieces if isinstance(piece, Tile) and piece.slot is slot}
+
+
+def find(board: Board, at: Hex | None, slot: Slot = Slot.UNIT) -> Piece | None:
+    return next((piece for piece in board.pieces if piece.at == at and piece.slot is slot), None)
+
+
+def piece_at(board: Board, at: Hex, slot: Slot) -> Piece:
+    """The piece that a player means, who is told if there is none."""
+    if piece := find(board, at := board.grid.require(at), slot):
+        return piece
+    raise impossible("Empty hex", f"There is no {slot} at {at}.")
+
+
+def unit_at(board: Board, at: Hex) -> Unit:
+    return board.units[piece_at(board, at, Slot.UNIT).at]
 
 
 def _from_the_bottom(piece: Piece) -> tuple[Any, ...]:

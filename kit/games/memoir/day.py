@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from kit.games.memoir.house_rules import USUAL, HouseRules, Symbol, TimeOfDay
+from kit.games.memoir.house_rules import HouseRules, Symbol, TimeOfDay, rules_of
 from kit.play.checked import checked, whole_number
 from kit.play.dice import Cup, Dice
 from kit.play.names import Name, choose, counted, fold
@@ -113,22 +113,27 @@ class Light:
 
     @classmethod
     def at(cls, visibility: int, rules: HouseRules) -> "Light":
+        """What holds at a visibility, under some house rules."""
         return cls(visibility, visibility >= rules.full_daylight)
 
     @property
     def close_assault_only(self) -> bool:
+        """Whether units fight only those next to them."""
         return self.visibility <= CLOSE_ASSAULT
 
     @property
     def planes_enter(self) -> bool:
+        """Whether a plane may come on."""
         return self.visibility >= PLANES_ENTER
 
     @property
     def planes_stay(self) -> bool:
+        """Whether a plane may be up."""
         return self.visibility >= PLANES_STAY
 
     @property
     def extra_air_dice(self) -> int:
+        """The dice that the gloom adds to an Air Check."""
         return EXTRA_AIR_DICE.get(self.visibility, 0)
 
     def rulings(self) -> dict[str, str]:
@@ -148,6 +153,7 @@ class Light:
 
 def visibility(
     turn: int,
+    *,
     start: str | None = None,
     lengths: Mapping[str, int] | None = None,
     rules: HouseRules | None = None,
@@ -166,7 +172,13 @@ def visibility(
 
 def day_of(cycle: Cycle | str, lengths: Mapping[str, int] | None, rules: HouseRules | None) -> Day:
     """A day from a player's arguments."""
-    day = Day(Cycle(cycle), rules or USUAL)
-    if lengths and day.cycle.official:
+    day = Day(Cycle(cycle), rules_of(rules))
+    if not isinstance(lengths, Mapping | None):
+        raise impossible("Lengths", 'Give the turns by name, such as lengths={"afternoon": 3, "night": 1}.')
+    if not lengths:
+        return day
+    if day.cycle.official:
         raise impossible("Lengths", "The official night rules roll every turn. Leave the lengths out.")
-    return day if lengths is None else Day(day.cycle, day.rules.lasting(lengths))
+    turns = {day.start(name).time.name: length for name, length in lengths.items()}
+    chart = [time._replace(turns=turns.get(time.name, time.turns)) for time in day.chart]
+    return Day(day.cycle, day.rules.amended({"chart": chart}))

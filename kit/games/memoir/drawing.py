@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
 import shapely
 from shapely import Geometry
@@ -12,16 +11,14 @@ from kit.draw import textures
 from kit.draw.scene import Layer, Mark, Role, Scene
 from kit.draw.terrain import NUMBERS
 from kit.games.memoir import artwork
-from kit.games.memoir.board import GRIDS, Board, BoardFace, BoardType
+from kit.games.memoir.board import GRIDS, Board, BoardFace, BoardType, find
 from kit.games.memoir.fire import Firer
 from kit.games.memoir.house_rules import HouseRules
 from kit.games.memoir.pieces import Piece, Slot, Tile, Unit
+from kit.games.memoir.state import State
 from kit.play.names import counted
 from kit.table.geometry import carried, moved
 from kit.table.hexes import Grid, Hex
-
-if TYPE_CHECKING:
-    from kit.games.memoir.state import State
 
 LAND = Role(fill="grass", opacity=0.5, layer=Layer.GROUND)
 SURFACES = {
@@ -74,7 +71,7 @@ def board_scene(board: Board, rules: HouseRules, editing: bool = False) -> Scene
     return scene.plus([*marks, *_lines(grid), *_notes(grid, tuple(board.labels.items()), _tags(board))])
 
 
-def battle_scene(state: "State", firer: Firer | None = None, target: Hex | None = None, editing: bool = False) -> Scene:
+def battle_scene(state: State, firer: Firer | None = None, target: Hex | None = None, editing: bool = False) -> Scene:
     """The board in the present light, with a unit's field of fire and its line to one hex."""
     grid = state.board.grid
     scene = board_scene(state.board, state.rules, editing)
@@ -172,7 +169,7 @@ def _field_marks(firer: Firer, grid: Grid) -> Iterator[Mark]:
         yield Mark(
             grid.outline(at, 0.9), FIRE, tip=f"{counted(dice, 'die', 'dice')} before terrain\n{_contents(firer, at)}"
         )
-        above = 0.36 if firer.board.find(at, Slot.UNIT) else 0
+        above = 0.36 if find(firer.board, at) else 0
         yield Mark(shapely.Point(carried(grid.centre(at), (0, above))).buffer(0.16), DICE, str(dice))
     for at in field.dark:
         yield Mark(grid.outline(at, 0.9), DARK, tip=f"Denied by darkness\n{firer.objections(at)[0].message}")
@@ -184,5 +181,5 @@ def _field_marks(firer: Firer, grid: Grid) -> Iterator[Mark]:
 
 
 def _contents(firer: Firer, at: Hex) -> str:
-    things = [str(piece) for slot in Slot if (piece := firer.board.find(at, slot))]
+    things = [str(piece) for slot in Slot if (piece := find(firer.board, at, slot))]
     return f"{', '.join(things) or 'open ground'} at {at}"

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import shapely
 
-from kit.games.memoir.board import Board
+from kit.games.memoir.board import Board, unit_at
 from kit.games.memoir.day import CLOSE_ASSAULT
 from kit.games.memoir.house_rules import HouseRules, Symbol
 from kit.games.memoir.pieces import Arm, Unit
+from kit.games.memoir.sight import Sight
+from kit.games.memoir.state import State
 from kit.play.dice import Dice
 from kit.play.names import Name, counted, listed
 from kit.play.objections import Objection
@@ -45,6 +47,10 @@ class Firer:
     rules: HouseRules
     visibility: int
 
+    @classmethod
+    def at(cls, state: State, at: Hex) -> "Firer":
+        return cls(unit_at(state.board, at), state.board, state.rules, state.light.visibility)
+
     def dice_at(self, at: Hex) -> int:
         return dict(enumerate(self.rules.battle_dice(self.unit), 1)).get(distance(self.unit.at, at), 0)
 
@@ -57,7 +63,7 @@ class Firer:
         return self.unit.arm is not Arm.ARTILLERY or self.rules.artillery_needs_sight
 
     def blockers(self, at: Hex) -> list[Hex]:
-        return self.board.sight(self.rules).blockers(self.unit.at, at) if self.needs_sight else []
+        return self._sight.blockers(self.unit.at, at) if self.needs_sight else []
 
     def bars(self, at: Hex) -> Iterator[Bar]:
         """Everything that forbids firing on a hex."""
@@ -99,6 +105,10 @@ class Firer:
         return sum([Odds.of(hit)] * self.dice_at(at), start=Odds({0: 1}))
 
     @cached_property
+    def _sight(self) -> Sight:
+        return Sight(self.board.grid, self.board.pieces, self.rules)
+
+    @cached_property
     def _units(self) -> dict[Hex, Unit]:
         return self.board.units
 
@@ -116,7 +126,7 @@ class Firer:
                 message = f"{away}, and the {self.unit} has no battle dice at that range."
             case Bar.SIGHT:
                 culprits = self.blockers(at)
-                things = listed(map(self.board.sight(self.rules).culprit, culprits))
+                things = listed(map(self._sight.culprit, culprits))
                 message = f"The line is blocked by {things}{self.rules.note('blocks_sight')}."
             case Bar.CLOSE_ASSAULT:
                 culprits = self._engaged_by

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from kit.draw.charts import Bar, Bars
 from kit.games.memoir.board import Board
@@ -13,7 +13,7 @@ from kit.games.memoir.forecast import LONGEST, Forecast
 from kit.games.memoir.pieces import Side
 from kit.play.checked import whole_number
 from kit.play.names import Name
-from kit.table.hexes import distance
+from kit.table.hexes import Hex, distance
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,16 +34,6 @@ TITLES = {
 }
 
 
-class Opening(NamedTuple):
-    """Each side's average firepower a turn after one starting time, and whose share is greater than by day."""
-
-    start: str
-    allies: float
-    axis: float
-    gains: str
-    swing: float  # in points of its share of both sides' firepower
-
-
 @dataclass(frozen=True, repr=False)
 class Firepower:
     """Firepower before terrain, by three measures.
@@ -52,14 +42,14 @@ class Firepower:
     it can fire on, so it tells even before the sides have closed.
     """
 
-    board: Board
-    day: Day
+    _board: Board
+    _day: Day
 
     @property
-    def visibilities(self) -> range:
-        return range(1, max(time.visibility for time in self.day.chart) + 1)
+    def _visibilities(self) -> range:
+        return range(1, max(time.visibility for time in self._day.chart) + 1)
 
-    def of(self, side: Side | str, visibility: int, measure: Measure | str = Measure.DICE) -> Fraction:
+    def of(self, side: str, visibility: int, measure: str = "dice") -> Fraction:
         """One side's firepower at one visibility."""
         whole_number(visibility, "the visibility", 1)
         measure = Measure(measure)
@@ -69,13 +59,16 @@ class Firepower:
         )
         return Fraction(sum(add(worths) for worths in units))
 
-    def openings(self, turns: int = 6, measure: Measure | str = Measure.COVER) -> list[Opening]:
+    def by_start(self, turns: int = 6, measure: str = "cover") -> "pd.DataFrame":
+        """A row for each starting time: the first turns' average firepower, and whose share beats daylight's."""
+        import pandas as pd
+
         whole_number(turns, "turns", 1, LONGEST)
-        power = {side: {each: self.of(side, each, measure) for each in self.visibilities} for side in Side}
-        by_day = _share(*(power[side][self.visibilities[-1]] for side in Side))
-        openings = []
-        for step, time in enumerate(self.day.chart):
-            lights = list(Forecast(self.day, self.day.token(step), 1, turns).visibility.values())[:turns]
+        power = {side: {each: self.of(side, each, measure) for each in self._visibilities} for side in Side}
+        by_day = _share(*(power[side][self._visibilities[-1]] for side in Side))
+        rows = []
+        for step, time in enumerate(self._day.chart):
+            lights = list(Forecast(self._day, self._day.token(step), 1, turns).visibility.values())[:turns]
             allies, axis = (
                 Fraction(sum(chance * power[side][each] for odds in lights for each, chance in odds.items()), turns)
                 for side in Side
@@ -83,33 +76,26 @@ class Firepower:
             share = _share(allies, axis)
             swing = Fraction(0) if share is None or by_day is None else share - by_day
             gains = "neither" if abs(swing) < EVEN else Side.ALLIES if swing > 0 else Side.AXIS
-            openings.append(
-                Opening(
-                    time.name, round(float(allies), 1), round(float(axis), 1), str(gains), round(100.0 * abs(swing), 1)
-                )
-            )
-        return openings
-
-    def by_start(self, turns: int = 6, measure: Measure | str = Measure.COVER) -> "pd.DataFrame":
-        """A row for each starting time: the average firepower over the first turns, and who gains over daylight."""
-        import pandas as pd
-
-        return pd.DataFrame(self.openings(turns, measure)).set_index("start")
+            rows.append((time.name, float(allies), float(axis), str(gains), 100.0 * abs(swing)))
+        return pd.DataFrame(rows, columns=["start", "allies", "axis", "gains", "swing"]).set_index("start").round(1)
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each visibility, with each side's firepower by each measure."""
         import pandas as pd
 
         def column(side: Side, measure: Measure) -> list[float]:
-            values = [self.of(side, each, measure) for each in self.visibilities]
+            values = [self.of(side, each, measure) for each in self._visibilities]
             return [round(float(value), 1) if measure is Measure.HITS else int(value) for value in values]
 
         columns = {f"{side} {measure}": column(side, measure) for measure in Measure for side in Side}
-        return pd.DataFrame(columns, index=pd.Index(self.visibilities, name="visibility"))
+        return pd.DataFrame(columns, index=pd.Index(self._visibilities, name="visibility"))
 
-    def chart(self, measure: Measure | str = Measure.DICE) -> Bars:
+    def chart(self, measure: str = "dice") -> Bars:
+        """A chart of one measure, for each side at each visibility."""
         bars = [
-            Bar(str(n), float(self.of(side, n, measure)), side.capitalize()) for side in Side for n in self.visibilities
+            Bar(str(n), float(self.of(side, n, measure)), side.capitalize())
+            for side in Side
+            for n in self._visibilities
         ]
         return Bars(f"{TITLES[Measure(measure)]}, by visibility", tuple(bars), per_cent=False)
 
@@ -123,14 +109,14 @@ class Firepower:
     def _shots(self) -> dict[Side, list[list[tuple[int, dict[Measure, Fraction | int]]]]]:
         """For each unit of each side, the range and worth of every shot that it has in the brightest light."""
         shots: dict[Side, list[list[tuple[int, dict[Measure, Fraction | int]]]]] = {side: [] for side in Side}
-        for unit in self.board.units.values():
+        for unit in self._board.units.values():
             if unit.side:
-                firer = Firer(unit, self.board, self.day.rules, self.visibilities[-1])
+                firer = Firer(unit, self._board, self._day.rules, self._visibilities[-1])
                 shots[unit.side].append([(distance(unit.at, at), _worth(firer, at)) for at in firer.field().dice])
         return shots
 
 
-def _worth(firer: Firer, at: tuple[int, int]) -> dict[Measure, Fraction | int]:
+def _worth(firer: Firer, at: Hex) -> dict[Measure, Fraction | int]:
     dice, aimed = firer.dice_at(at), firer.target(at) is not None
     return {Measure.DICE: dice * aimed, Measure.HITS: firer.hits(at).mean() if aimed else 0, Measure.COVER: dice}
 

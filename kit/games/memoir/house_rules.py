@@ -1,6 +1,5 @@
 """The values that the Day Cycle needs and its sheet doesn't print, or no longer shows."""
 
-from collections.abc import Mapping
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, Field
@@ -8,9 +7,9 @@ from pydantic import AfterValidator, Field
 from kit.files.disk import FilePath
 from kit.files.toml_rules import read_rules
 from kit.games.memoir.pieces import Arm, Figures, Unit
-from kit.play.checked import Title
+from kit.play.checked import Title, instance
 from kit.play.house_rules import Rules, Standing, assumed, published
-from kit.play.names import Name, choose, counted, require_unique
+from kit.play.names import Name, counted, require_unique
 from kit.play.objections import impossible
 
 MOST_STEPS = 24
@@ -132,6 +131,7 @@ class HouseRules(Rules):
     artillery_needs_sight: bool = assumed(False, "Artillery needs a line of sight")
     air_check_downs: Symbol = assumed(Symbol.GRENADE, "The symbol that downs a plane in an Air Check")
     air_check_dice: Annotated[Count, Field(le=3)] = assumed(1, "Air Check dice for each adjacent enemy unit")
+    air_check_planes: bool = assumed(False, "An adjacent enemy plane counts as such a unit")
     medal_for_downing: bool = assumed(True, "A plane downed by an Air Check gives a medal")
     medal_for_darkness: bool = assumed(False, "A plane forced off by darkness gives a medal")
 
@@ -141,16 +141,9 @@ class HouseRules(Rules):
         return read_rules(cls, path)
 
     def rows(self) -> list[tuple[str, str, Standing, str]]:
+        """Each setting's key, value in words, standing and meaning."""
         chart = ", ".join(map(str, self.chart))
         return [(row[0], chart, *row[2:]) if row[0] == "chart" else row for row in super().rows()]
-
-    def lasting(self, lengths: Mapping[str, int]) -> Self:
-        """These rules with some times of day lasting so many turns."""
-        if not isinstance(lengths, Mapping):
-            raise impossible("Lengths", 'Give the turns by name, such as lengths={"afternoon": 3, "night": 1}.')
-        names = [time.name for time in self.chart]
-        turns = {choose(name, names, "time of day"): length for name, length in lengths.items()}
-        return self.amended({"chart": [time._replace(turns=turns.get(time.name, time.turns)) for time in self.chart]})
 
     @property
     def chart_is_assumed(self) -> bool:
@@ -167,3 +160,7 @@ class HouseRules(Rules):
 
 
 USUAL = HouseRules()
+
+
+def rules_of(rules: HouseRules | None) -> HouseRules:
+    return USUAL if rules is None else instance(rules, HouseRules, "the rules")

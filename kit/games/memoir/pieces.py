@@ -149,9 +149,9 @@ class Unit:
     def flies(self) -> bool:
         return self.arm is Arm.PLANE
 
-    def threatens(self, other: "Unit") -> bool:
-        """Whether this is a ground unit of the other's enemy."""
-        return other.side is not None and self.side is other.side.enemy and not self.flies
+    def threatens(self, other: "Unit", even_aloft: bool = False) -> bool:
+        """Whether this is a ground unit of the other's enemy, or any if `even_aloft`."""
+        return other.side is not None and self.side is other.side.enemy and (even_aloft or not self.flies)
 
     def __str__(self) -> str:
         return f"{self.side.adjective} {self.arm}" if self.side and self.arm else f"unknown unit {self.name!r}"

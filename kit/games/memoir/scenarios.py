@@ -43,7 +43,7 @@ def scenario_from_bytes(content: bytes, name: str) -> Board:
         source = _source(decode(content), name)
         layout = m44.document(source).board
         kind, face = BoardType(layout.type or "standard"), BoardFace(layout.face or "country")
-        return Board(kind, face, tuple(dict.fromkeys(_pieces(layout))), source)
+        return Board(kind, face, pieces=tuple(dict.fromkeys(_pieces(layout))), source=source)
     except (ValidationError, Illegal) as error:
         found = faults(error) if isinstance(error, ValidationError) else error.objections
         causes = " ".join(objection.message for objection in found)

@@ -8,7 +8,7 @@ from pydantic import Field, with_config
 from kit.games.memoir.board import Board
 from kit.games.memoir.day import Cycle, Day, Light, Token
 from kit.games.memoir.house_rules import HouseRules
-from kit.games.memoir.pieces import Side, Unit
+from kit.games.memoir.pieces import Piece, Side, Unit
 from kit.play.checked import STRICTURES
 
 
@@ -50,11 +50,17 @@ class State:
     def moment(self) -> str:
         return f"Turn {self.turn}, {self.token.time.name}"
 
+    def with_piece(self, piece: Piece | None, off: Piece | None = None) -> Self:
+        """The battle with a piece put on in place of whatever is in its slot, and with another taken `off`."""
+        emptied = [(each.at, each.slot) for each in (piece, off) if each]
+        kept = tuple(each for each in self.board.pieces if (each.at, each.slot) not in emptied)
+        return replace(self, board=replace(self.board, pieces=(*kept, piece) if piece else kept))
+
     def without(self, unit: Unit, medal: bool) -> Self:
         """The battle once a unit is gone, perhaps with a medal for its enemy."""
         winner = unit.side.enemy if medal and unit.side else None
         medals = Medals(self.medals.allies + (winner is Side.ALLIES), self.medals.axis + (winner is Side.AXIS))
-        return replace(self, board=self.board.changed(off=unit), medals=medals)
+        return replace(self.with_piece(None, off=unit), medals=medals)
 
 
 def medal_won(before: State, after: State) -> str:

@@ -1,19 +1,17 @@
-"""The chart and its token, drawn to be read across a table, and the forecast as a grid."""
+"""The chart and its token, drawn to be read across a table."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from fractions import Fraction
+from collections.abc import Iterator
 
 import shapely
 
 from kit.draw.scene import Layer, Mark, Role, Scene
 from kit.games.memoir.artwork import star
 from kit.games.memoir.day import Cycle, Day
+from kit.games.memoir.numerals import numeral
 from kit.games.memoir.state import State
 from kit.games.memoir.turns import CYCLES
 from kit.play.checked import Point
 from kit.play.names import counted
-from kit.play.odds import Odds
 from kit.table.geometry import moved
 from kit.table.hexes import hexagon
 
@@ -24,15 +22,16 @@ MOST_SPACES = 4  # drawn on one step; a longer one says how long it is
 TOKEN_KEY = "token"
 
 TOKEN = Role("", "amber", "ink", 1.5, layer=Layer.TOKENS)
+NUMERAL = Role(fill="ink")
 SPACE = Role(line="ink", width=0.8)
 HERE = Role(line="ink", width=3)
 
 
-def _words(at: Point, words: str, size: float, ink: str = "ink") -> Mark:
+def lettering(at: Point, words: str, size: float, ink: str = "ink") -> Mark:
     return Mark(shapely.Point(at), Role(text=ink, size=size, inline=True), words)
 
 
-def _sky(shape: shapely.Geometry, visibility: int, day: Day, tip: str = "") -> Iterator[Mark]:
+def sky(shape: shapely.Geometry, visibility: int, day: Day, tip: str = "") -> Iterator[Mark]:
     """A shape washed from the blue of night to the gold of day."""
     light = min(1, (visibility - 1) / (day.rules.full_daylight - 1))
     yield Mark(shape, Role(fill="paper", layer=Layer.GROUND))
@@ -50,17 +49,17 @@ def provenance(day: Day) -> str:
 def tracker_scene(state: State) -> Scene:
     day, time = state.day, state.token.time
     marks = [mark for step in range(len(day.chart)) for mark in _step_marks(state, step)]
-    marks += _sky(hexagon((MIDDLE, 6.05), 3.3), time.visibility, day)
+    marks += sky(hexagon((MIDDLE, 6.05), 3.3), time.visibility, day)
     marks += [
-        _words((MIDDLE, 9.7), f"Turn {state.turn} · {CYCLES[day.cycle].removeprefix('Official ')}", 20, "pencil"),
-        _words((MIDDLE, 8.7), time.name, min(46, 680 // len(time.name[:30]))),
-        _words((MIDDLE, 6.2), str(time.visibility), 116),
-        _words((MIDDLE, 4.9), "visibility", 14),
-        _words((CHART_WIDTH / 2, -0.28), provenance(day), 13, "pencil"),
+        lettering((MIDDLE, 9.7), f"Turn {state.turn} · {CYCLES[day.cycle].removeprefix('Official ')}", 20, "pencil"),
+        lettering((MIDDLE, 8.7), time.name, min(46, 680 // len(time.name[:30]))),
+        Mark(moved(numeral(time.visibility, 1.9), (MIDDLE, 6.3)), NUMERAL),
+        lettering((MIDDLE, 4.9), "visibility", 14),
+        lettering((CHART_WIDTH / 2, -0.28), provenance(day), 13, "pencil"),
     ]
     for number, (what, ruling) in enumerate(state.light.rulings().items()):
-        marks.append(_words((MIDDLE, 3.75 - 1.08 * number), what, 13, "pencil"))
-        marks.append(_words((MIDDLE, 3.28 - 1.08 * number), ruling, 23))
+        marks.append(lettering((MIDDLE, 3.75 - 1.08 * number), what, 13, "pencil"))
+        marks.append(lettering((MIDDLE, 3.28 - 1.08 * number), ruling, 23))
     return Scene(WIDTH, DEPTH, tuple(marks), nudge=DEPTH / len(day.chart))
 
 
@@ -88,58 +87,17 @@ def _step_marks(state: State, step: int) -> Iterator[Mark]:
     time, pitch = day.chart[step], _pitch(day)
     box, y, size = shapely.box(0, step * pitch, CHART_WIDTH, (step + 1) * pitch), (step + 0.5) * pitch, min(1, pitch)
     turns = time.turns if day.counts_turns(time) else 0
-    lasts = (
-        f"Lasts {counted(turns, 'turn')}"
-        if turns
-        else "Lasts until a star"
-        if day.dice_due(day.token(step))
-        else "Lasts"
-    )
-    yield from _sky(box, time.visibility, day, f"{time.name}\nVisibility {time.visibility}. {lasts}.")
-    yield _words((0.55, y), str(time.visibility), max(12, 26 * size))
-    yield _words((2.75, y), time.name, max(9, min(19 * size**0.5, 290 / len(time.name[:30]))))
+    lasts = counted(turns, "turn") if turns else "until a star" if day.dice_due(day.token(step)) else "to the end"
+    yield from sky(box, time.visibility, day, f"{time.name}\nVisibility {time.visibility}. Lasts {lasts}.")
+    yield lettering((0.55, y), str(time.visibility), max(12, 26 * size))
+    yield lettering((2.75, y), time.name, max(9, min(19 * size**0.5, 290 / len(time.name[:30]))))
     if turns > MOST_SPACES:
-        yield _words((CHART_WIDTH - 1.35, y), f"{token.spent + 1}/{turns}" if step == token.step else f"× {turns}", 13)
+        yield lettering(
+            (CHART_WIDTH - 1.35, y), f"{token.spent + 1}/{turns}" if step == token.step else f"× {turns}", 13
+        )
     for space in range(turns if turns <= MOST_SPACES else 1) if day.cycle is Cycle.RANDOM or turns > 1 else ():
         yield Mark(moved(star(0.24 * size), _space(day, step, space)).exterior, SPACE)
     if step == token.step:
         yield Mark(box.exterior, HERE)
         shape = moved(star(0.48 * size), token_centre(state))
         yield Mark(shape, TOKEN, tip="The token\nDrag it to set the time", key=TOKEN_KEY, movable=True)
-
-
-def per_cent(chance: Fraction) -> str:
-    """A chance that is never rounded to a certainty.
-
-    >>> per_cent(Fraction(1, 6)), per_cent(Fraction(1, 1296)), per_cent(Fraction(1))
-    ('17%', '<1%', '100%')
-    """
-    return "<1%" if 0 < chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{float(chance):.0%}"
-
-
-def forecast_scene(visibility: Mapping[int, Odds[int]], day: Day) -> Scene:
-    """A column for each turn and a row for each visibility, with each cell as full as it is likely."""
-    levels = sorted({time.visibility for time in day.chart})
-    left, foot = 0.7, 1
-    across, high = (WIDTH - left) / len(visibility), (DEPTH - foot - 1.4) / len(levels)
-    cell = Role(line="grid", fill="paper", layer=Layer.GROUND, size=min(12, 13 * across), inline=True)
-    marks = [
-        _words((WIDTH / 2, DEPTH - 0.3), "The odds of each visibility", 19),
-        _words((WIDTH / 2, 0), "turn", 13, "pencil"),
-    ]
-    marks.append(_words((WIDTH / 2, DEPTH - 0.9), provenance(day), 12, "pencil"))
-    for row, level in enumerate(levels):
-        south = foot + row * high
-        marks += _sky(shapely.box(0, south, left - 0.1, south + high), level, day)
-        marks.append(_words((left / 2 - 0.05, south + high / 2), str(level), 17))
-        for column, (turn, odds) in enumerate(visibility.items()):
-            west, chance = left + column * across, odds.get(level, Fraction(0))
-            label = per_cent(chance) if chance and across > 0.55 else ""
-            tip = f"Turn {turn}, visibility {level}\n{float(chance):.2%}"
-            marks.append(Mark(shapely.box(west, south, west + across, south + high), cell, label, tip))
-            if chance:
-                bar = shapely.box(west + 0.06 * across, south, west + 0.94 * across, south + high * float(chance))
-                marks.append(Mark(bar, replace(cell, fill="blue", line="", opacity=0.45)))
-    named = list(enumerate(visibility))[:: 1 + len(visibility) // 26]
-    marks += [_words((left + (column + 0.5) * across, foot - 0.35), str(turn), 13) for column, turn in named]
-    return Scene(WIDTH, DEPTH, tuple(marks))

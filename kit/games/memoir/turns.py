@@ -1,6 +1,6 @@
 """Moving the token."""
 
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 
 from kit.games.memoir.day import Cycle, Day
 from kit.games.memoir.state import State, medal_won
@@ -32,16 +32,17 @@ class EndTurn(Action[State]):
 
 @checked
 class SetTime(Action[State]):
-    """Put the token on a time of day, or choose a cycle, or both. What is left out stays as it is where it can."""
+    """Put the token on a time of day, or choose a cycle, or both; what is left out stays as it is where it can."""
 
     time: str | None = None
+    _: KW_ONLY
     cycle: Cycle | None = None
 
     def resolved(self, state: State) -> "SetTime":
         day = Day(self.cycle or state.cycle, state.rules)
         same_chart = day.chart == state.day.chart
         time = state.token.time.name if self.time is None and same_chart else self.time
-        return SetTime(day.start(time).time.name, day.cycle)
+        return SetTime(day.start(time).time.name, cycle=day.cycle)
 
     def apply(self, state: State, dice: Dice) -> State:
         day = Day(self.cycle or state.cycle, state.rules)

@@ -10,21 +10,19 @@ from kit.games.mortem.house_rules import HouseRules
 from kit.games.mortem.layout import Layout, generate
 from kit.games.mortem.outlook import forecast
 from kit.games.mortem.placing import Leave, Pivot, Place, Remove, Shift
-from kit.games.mortem.preparing import Agree, Collect, Discard, LayWater, LayWaterway
+from kit.games.mortem.preparing import Collect, Discard, LayWater, LayWaterway
 from kit.games.mortem.scale import Scale
 from kit.games.mortem.sight import encounter, hidden_from
 from kit.games.mortem.sizing import outline, size_ok, size_up
-from kit.games.mortem.state import Battlefield
 from kit.play.actions import AmendRules
 
 if TYPE_CHECKING:
     from kit.games.mortem.desks.layout_desk import LayoutDesk
 
 __all__ = [
-    "Agree", "AmendRules", "Battlefield", "Choose", "Collect", "Collection", "Discard", "HouseRules", "LayWater",
-    "LayWaterway", "Layout", "Leave", "Pass", "Pivot", "Place", "Remove", "Scale", "Shift",
-    "catalogue", "desk", "encounter", "footing", "forecast", "generate", "hidden_from", "outline",
-    "size_ok", "size_up",
+    "AmendRules", "Choose", "Collect", "Collection", "Discard", "HouseRules", "LayWater", "LayWaterway", "Layout",
+    "Leave", "Pass", "Pivot", "Place", "Remove", "Scale", "Shift",
+    "catalogue", "desk", "encounter", "footing", "forecast", "generate", "hidden_from", "outline", "size_ok", "size_up",
 ]  # fmt: skip
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from kit.games.mortem.house_rules import USUAL, HouseRules
+from kit.games.mortem.house_rules import HouseRules, rules_of
 from kit.games.mortem.terrain import SLOPES, WATERWAYS, Cover, Going, Player, Row, Screen, Terrain, Territory
 from kit.play.names import listed
 
@@ -32,7 +32,9 @@ def slot_for(kind: Terrain, slope: Terrain | None, rules: HouseRules) -> Going |
     return going if going in (Going.ROUGH, Going.DIFFICULT) and not barred else None
 
 
-def catalogue(territory: str | None = None, role: str | None = None, rules: HouseRules = USUAL) -> "pd.DataFrame":
+def catalogue(
+    territory: str | None = None, player: str | None = None, *, rules: HouseRules | None = None
+) -> "pd.DataFrame":
     """The terrain table: all of it, or what may be picked in a territory, by the "defender" or the "invader".
 
     >>> catalogue("plains", "invader").query("going == 'difficult'").index.tolist()
@@ -40,17 +42,17 @@ def catalogue(territory: str | None = None, role: str | None = None, rules: Hous
     """
     import pandas as pd
 
-    lands = list(Territory) if territory is None else [Territory(territory)]
-    rows = {kind.value: entry(kind, lands, rules) for kind in offered(territory, role, rules)}
+    rules, lands = rules_of(rules), list(Territory) if territory is None else [Territory(territory)]
+    rows = {kind.value: entry(kind, lands, rules) for kind in offered(territory, player, rules)}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("terrain")
 
 
-def offered(territory: str | None, role: str | None, rules: HouseRules) -> list[Terrain]:
+def offered(territory: str | None, player: str | None, rules: HouseRules) -> list[Terrain]:
     """The types that a player may pick in a territory; with neither given, those for scenarios too."""
-    if territory is None and role is None:
+    if territory is None and player is None:
         return list(Terrain)
     lands = list(Territory) if territory is None else [Territory(territory)]
-    invading = role is not None and Player(role) is Player.INVADER
+    invading = player is not None and Player(player) is Player.INVADER
 
     def allowed(kind: Terrain, land: Territory) -> bool:
         return found_in(kind, land, rules) and not (invading and defenders_one(kind, land, rules))

@@ -1,17 +1,18 @@
 """Choosing a piece, and the sector die that may lose it."""
 
 from collections.abc import Iterator
-from dataclasses import field, replace
+from dataclasses import KW_ONLY, replace
 
 import shapely
 
 from kit.games.mortem.allowance import defenders_one, found_in, slot_for
+from kit.games.mortem.fitting import fitting_turn
 from kit.games.mortem.house_rules import HouseRules, Sector
 from kit.games.mortem.pieces import furnished, going_of, kinds_of, slope_of
 from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Limits, Sizing, polygon, serves
-from kit.games.mortem.state import Fate, Landing, Pick, Purpose, Stage, State
+from kit.games.mortem.state import ON_TABLE, Fate, Landing, Pick, Purpose, Stage, State
 from kit.games.mortem.stock import stock_outline
-from kit.games.mortem.terms import barred_from_centre, fitting_turn, placing_terms
+from kit.games.mortem.terms import barred_from_centre, placing_terms
 from kit.games.mortem.terrain import SLOPES, WATERWAYS, Going, Player, Terrain
 from kit.play.actions import Action
 from kit.play.checked import Title, checked
@@ -37,6 +38,7 @@ def sector_die(rules: HouseRules) -> Die[Landing]:
 def choice_objections(state: State, kind: Terrain, slope: Terrain | None) -> Iterator[Objection]:
     """Why the player who is to choose may not have a type, whatever its size."""
     territory, rules, duty = state.battlefield.territory, state.rules, state.duty
+    had = {each for pick in state.picks if rules.lost_counts or pick.fate in ON_TABLE for each in pick.kinds}
     for each in filter(None, (kind, slope)):
         name = each.title()
         if each in WATERWAYS:
@@ -45,7 +47,7 @@ def choice_objections(state: State, kind: Terrain, slope: Terrain | None) -> Ite
             yield Objection("Territory", f"{territory.capitalize()} territory has no {name}.")
         elif defenders_one(each, territory, rules) and duty.player is Player.INVADER:
             yield Objection(name, f"Only the defender may choose {name} in {territory} territory.")
-        elif defenders_one(each, territory, rules) and any(each in pick.kinds for pick in state.picks):
+        elif defenders_one(each, territory, rules) and each in had:
             yield Objection(name, f"The defender may choose {name} once in {territory} territory, and has done.")
     if kind is Terrain.COASTAL_DUNES and not state.seas:
         yield Objection("Coastal Dunes", "They must touch a deep-water flank, and this table has none.", firm=True)
@@ -61,11 +63,6 @@ def wanted(state: State) -> str:
     """The compulsory pieces that are left, in words."""
     names = {Going.ROUGH: "Rough or Open Area", Going.DIFFICULT: "Difficult"}
     return listed(f"{count} {names[going]}" for going, count in state.slots.items())
-
-
-def slopes(state: State) -> list[Terrain]:
-    """What may grow on a Terrained Hill that is chosen now."""
-    return [slope for slope in SLOPES if not any(choice_objections(state, Terrain.TERRAINED_HILLS, slope))]
 
 
 def stock_choices(state: State) -> list["Choose"]:
@@ -92,8 +89,9 @@ class Choose(Action[State]):
 
     kind: Terrain | None = None
     outline: Shape | None = None
-    slope: Terrain | None = field(default=None, kw_only=True)
-    own: Title | None = field(default=None, kw_only=True)
+    _: KW_ONLY
+    slope: Terrain | None = None
+    own: Title | None = None
 
     def resolved(self, state: State) -> "Choose":
         state.require(Stage.CHOOSE, "choose a piece")
@@ -106,7 +104,7 @@ class Choose(Action[State]):
             return replace(self, outline=stock_outline(self.kind, limits(state), state.bw, state.turn))
         return self
 
-    def piece(self, state: State) -> Piece:
+    def _piece(self, state: State) -> Piece:
         """The piece of a resolved choice, centred on the origin."""
         if self.own:
             piece = replace(state.collection[self.own], kind=str(self.kind))
@@ -116,7 +114,7 @@ class Choose(Action[State]):
 
     def objections(self, state: State) -> Iterator[Objection]:
         state.require(Stage.CHOOSE, "choose a piece")
-        piece = self.piece(state)
+        piece = self._piece(state)
         if piece.name in state.table:
             raise impossible("Choosing", f"{piece.name} is already on the table. Choose another piece.")
         if (corners := shapely.get_num_coordinates(piece.shape) - 1) > MOST_CORNERS:
@@ -126,17 +124,19 @@ class Choose(Action[State]):
         yield from Sizing(piece.shape, state.scale, state.rules).objections(limits(state))
 
     def apply(self, state: State, dice: Dice) -> State:
-        piece, duty, landing, slot = self.piece(state), state.duty, None, None
-        if duty.purpose is not Purpose.FLANK and piece.kind != Terrain.COASTAL_DUNES:
-            landing = dice.roll("sector", duty.player, sector_die(state.rules))
+        piece, duty, slot = self._piece(state), state.duty, None
+        rolls = duty.purpose is not Purpose.FLANK and piece.kind != Terrain.COASTAL_DUNES
         if duty.purpose is Purpose.COMPULSORY:
             slot = slot_for(Terrain(piece.kind), self.slope, state.rules) or going_of(piece)
-        pick = Pick(duty, Fate.IN_HAND, piece.name, kinds_of(piece), slot, landing)
-        held = replace(state, picks=(*state.picks, pick), hand=piece)
-        if landing and landing.sector is Sector.CENTRE and barred_from_centre(piece):
-            return concluded(held, Fate.CENTRE)
-        fits = fitting_turn(placing_terms(held), piece, state.rules.turn_step) is not None
-        return held if fits else concluded(held, Fate.NO_ROOM)
+        for _ in range(1 + rolls * state.rules.room_rerolls):
+            landing = dice.roll("sector", duty.player, sector_die(state.rules)) if rolls else None
+            pick = Pick(duty, Fate.IN_HAND, piece.name, kinds_of(piece), slot, landing)
+            held = replace(state, picks=(*state.picks, pick), hand=piece)
+            if landing and landing.sector is Sector.CENTRE and barred_from_centre(piece):
+                return concluded(held, Fate.CENTRE)
+            if fitting_turn(placing_terms(held), piece) is not None:
+                return held
+        return concluded(held, Fate.NO_ROOM)
 
     def describe(self, before: State, after: State) -> str:
         pick = after.picks[-1]
@@ -145,7 +145,7 @@ class Choose(Action[State]):
             where = f"in the {pick.landing.sector} sector" + ", touching an edge" * pick.landing.on_edge
         sequels = {
             Fate.CENTRE: " It may not go in the centre, so it is lost.",
-            Fate.NO_ROOM: f" It has no room {where}, so it is lost (assumed).",
+            Fate.NO_ROOM: f" It has no room {where}, so it is lost{after.rules.note('room_rerolls')}.",
         }
         sequel = sequels.get(pick.fate, f" It goes {where}.")
         slope = f", with slopes of {self.slope}" * bool(self.slope)
@@ -163,7 +163,7 @@ class Pass(Action[State]):
 
     def objections(self, state: State) -> Iterator[Objection]:
         if state.hand:
-            if fitting_turn(placing_terms(state), state.hand, state.rules.turn_step) is not None:
+            if fitting_turn(placing_terms(state), state.hand) is not None:
                 yield Objection("Placing", f"{state.hand.name} has room, so it must be placed.")
             return
         state.require(Stage.CHOOSE, "pass")

@@ -9,11 +9,12 @@ import shapely
 from kit.draw.scene import Layer, Mark, Role, Scene
 from kit.draw.terrain import LOOKS, bare_scene, pen_for, piece_marks
 from kit.games.mortem.allowance import summary
+from kit.games.mortem.fitting import room
 from kit.games.mortem.house_rules import Sector
 from kit.games.mortem.pieces import is_hill, ridge_of, slope_of
 from kit.games.mortem.placing import shifts
 from kit.games.mortem.state import Adjustment, State
-from kit.games.mortem.terms import moving_terms, placing_terms, room, sector
+from kit.games.mortem.terms import moving_terms, placing_terms, sector
 from kit.games.mortem.terrain import Terrain
 from kit.table.geometry import moved
 from kit.table.table import Piece

@@ -9,10 +9,11 @@ from shapely import Geometry
 from kit.games.mortem import stock
 from kit.games.mortem.allowance import slot_for
 from kit.games.mortem.choosing import Choose, Pass, limits, own_choices, stock_choices, wanted
-from kit.games.mortem.placing import Leave, Pivot, Place, Remove, Shift, nearest, shifts
+from kit.games.mortem.fitting import fitting_turn, room
+from kit.games.mortem.placing import Leave, Pivot, Place, Remove, Shift, nearest, pivoted, shifts
 from kit.games.mortem.preparing import LayWater, LayWaterway
 from kit.games.mortem.state import Adjustment, Purpose, Stage, State
-from kit.games.mortem.terms import Terms, fitting_turn, placing_terms, room
+from kit.games.mortem.terms import Terms, placing_terms
 from kit.games.mortem.terrain import Going, Terrain, Territory
 from kit.play.actions import Action
 from kit.play.checked import Point
@@ -40,7 +41,7 @@ def next_action(state: State, luck: random.Random, own: bool = False) -> Action[
         case Stage.WATERWAY:
             return LayWaterway(_course(state, luck))
         case Stage.WATER:
-            return LayWater(round(state.rules.water_width * luck.uniform(0.4, 0.55), 1), luck.randrange(1000))
+            return LayWater(round(state.rules.water_width * luck.uniform(0.4, 0.55), 1), shore=luck.randrange(1000))
         case Stage.CHOOSE:
             return _choice(state, luck, own)
         case Stage.PLACE:
@@ -100,7 +101,7 @@ def _appeal(state: State, choice: Choose) -> float:
 
 def _position(state: State, luck: random.Random) -> Action[State]:
     terms, piece = placing_terms(state), state.latest
-    if (turn := fitting_turn(terms, piece, state.rules.turn_step)) is None:
+    if (turn := fitting_turn(terms, piece)) is None:
         return Pass()
     centres = room(terms, piece.moved(turn=turn).shape)
     if flank := state.duty.flank:  # the two pieces meet in the middle, to close the flank
@@ -118,7 +119,7 @@ def _adjustment(state: State, luck: random.Random) -> Action[State]:
         return Remove()
     if Adjustment.PIVOT in state.options and luck.random() < 0.5:
         pivot = Pivot(luck.randrange(15, 360, 15))
-        if _legal(terms, pivot.pivoted(state)) and not any(pivot.objections(state)):
+        if _legal(terms, pivoted(state, pivot.angle)) and not any(pivot.objections(state)):
             return pivot
     if Adjustment.SHIFT in state.options and not (slides := shifts(state, terms)).is_empty:
         shift = Shift(_roomiest(slides, terms, state.latest.centre, luck))

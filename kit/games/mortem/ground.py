@@ -46,7 +46,7 @@ class Spot:
 
 @dataclass(frozen=True)
 class Footing:
-    """The effects at a spot. `speed_loss` is on top of the going, in BW, or in HBW for Pacto."""
+    """The effects at a spot, whose `speed_loss` is on top of the going, in BW, or in HBW for Pacto."""
 
     troop: Troop
     pieces: tuple[str, ...]
@@ -60,17 +60,11 @@ class Footing:
     scale: Scale
 
     @property
-    def speed(self) -> str:
-        if self.going is Going.IMPASSABLE:
-            return "may not enter"
-        return f"{self.going} going" + f", and {self.speed_loss:g}{self.scale.sign} slower still" * bool(
-            self.speed_loss
-        )
-
-    @property
     def effects(self) -> list[str]:
-        """Whatever else applies, in a few words each."""
+        """The going, and then whatever else applies, in a few words each."""
+        slower = f", and {self.speed_loss:g}{self.scale.sign} slower still" * bool(self.speed_loss)
         effects = {
+            "may not enter" if self.going is Going.IMPASSABLE else f"{self.going} going{slower}": True,
             "in cover": self.cover,
             "on a slope, for an uphill claim": self.on_slope,
             "Kill-a-Base if any base moves": self.kill_a_base,
@@ -81,16 +75,16 @@ class Footing:
 
     def __repr__(self) -> str:
         where = listed(self.pieces) or "the open"
-        return f"{self.troop.capitalize()} in {where}: {'; '.join([self.speed, *self.effects])}."
+        return f"{self.troop.capitalize()} in {where}: {'; '.join(self.effects)}."
 
 
-def footing(table: Table, at: Point, troop: str = Troop.INFANTRY, scale: Scale | str = "maximus") -> Footing:
+def footing(table: Table, point: Point, troop: str = "infantry", *, scale: Scale | str = "maximus") -> Footing:
     """The going, speed effect, cover and slope for some troops at a point.
 
     >>> footing(Table(180, 120, "cm", [Piece("Erg", "sand dunes", shapely.box(0, 0, 30, 30))]), (9, 9), "camels")
     Camels in Erg: rough going.
     """
-    spot = Spot(table, at, Troop(troop))
+    spot = Spot(table, point, Troop(troop))
     pieces = [piece for piece in table if spot.is_in(piece)]
     if bare := [piece.name for piece in pieces if kinds_of(piece) == (Terrain.TERRAINED_HILLS,)]:
         mend = "Give it one, such as parts=[kit.Part('brush', shape)]."

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from kit.files.disk import FilePath
 from kit.files.toml_rules import read_rules
+from kit.play.checked import instance
 from kit.play.house_rules import Rules, assumed, published
 from kit.play.names import Name
 
@@ -49,8 +50,8 @@ class Extent(NamedTuple):
     depth: Centimetres
 
 
-_QUOTA = "compulsory Rough (or Open Area) and Difficult pieces in all; optional pieces each"
-_TABLE = "table in cm with 40 mm bases, from the next table on; other bases scale it"
+_QUOTA = "compulsory pieces in all, and optional ones each"
+_TABLE = "table in cm with 40 mm bases, from the next table on"
 
 
 class HouseRules(Rules):
@@ -75,6 +76,8 @@ class HouseRules(Rules):
     wooded_mountains: bool = assumed(True, "Forest and Jungle allow Mountains, as the sheet's summary says")
     desert_settlements: bool = assumed(False, "Desert allows any number of Settlements, not just the defender's one")
     special_compulsory: bool = assumed(False, "Special terrain may be a compulsory piece, by its going")
+    lost_counts: bool = assumed(True, "A lost or removed Fort or Settlements was still the defender's one")
+    defender_restarts: bool = assumed(True, "The defender has the first optional pick, whoever had the last compulsory")
 
     water_width: Annotated[Widths, Field(ge=1)] = published(6, "A deep-water flank is at most this wide, in BW")
     river_width: Annotated[Widths, Field(ge=0.2)] = assumed(2, "A scenario's river is this wide, in BW")
@@ -89,8 +92,9 @@ class HouseRules(Rules):
     wholly_in_sector: bool = assumed(True, "All of a piece lies in its sector, not just its centre")
     spacing: Widths = published(2, "Pieces start at least this far apart, in BW")
     touch_deep_water: bool = published(True, "Pieces may touch deep water")
-    turn_step: Annotated[int, Field(ge=5, le=90)] = assumed(
-        30, "A piece has no room if it fits at no turn in steps of this many degrees"
+    touch_waterways: bool = assumed(False, "Pieces may touch a river or stream")
+    room_rerolls: Annotated[int, Field(ge=0, le=2)] = assumed(
+        0, "Re-rolls of the sector die before a piece with no room is lost"
     )
 
     shift_roll: Score = published(4, "The opponent may shift a piece on this or more")
@@ -107,8 +111,9 @@ class HouseRules(Rules):
     hills_mask: bool = assumed(True, "A line right over a hill, between troops that are off it, is across its ridge")
     rear_zone: Widths = assumed(5, "Terrain this near a long edge doesn't narrow the open frontage, in BW")
 
-    def quota(self, density: Density) -> Quota:
-        quota: Quota = getattr(self, density.key)
+    def quota(self, density: str) -> Quota:
+        """The compulsory and optional picks at a density."""
+        quota: Quota = getattr(self, Density(density).key)
         return quota
 
     @classmethod
@@ -118,3 +123,7 @@ class HouseRules(Rules):
 
 
 USUAL = HouseRules()
+
+
+def rules_of(rules: HouseRules | None) -> HouseRules:
+    return USUAL if rules is None else instance(rules, HouseRules, "the rules")

@@ -12,16 +12,17 @@ from kit.games.mortem import generator
 from kit.games.mortem.choosing import Choose, Pass, own_choices, stock_choices
 from kit.games.mortem.collection import Collection
 from kit.games.mortem.drawing import layout_scene
-from kit.games.mortem.house_rules import USUAL, HouseRules
+from kit.games.mortem.fitting import room
+from kit.games.mortem.house_rules import HouseRules, rules_of
 from kit.games.mortem.pieces import kinds_of
 from kit.games.mortem.placing import Leave, Pivot, Place, Prospect, Remove, Shift, prospects
 from kit.games.mortem.preparing import Agree, Collect, Discard, LayWater, LayWaterway
-from kit.games.mortem.scale import Scale
+from kit.games.mortem.scale import Scale, bare_table
 from kit.games.mortem.sizing import polygon
 from kit.games.mortem.state import ON_TABLE, Battlefield, Fate, Stage, State
-from kit.games.mortem.terms import placing_terms, room
+from kit.games.mortem.terms import placing_terms
 from kit.play.actions import Action
-from kit.play.checked import checked
+from kit.play.checked import instance
 from kit.play.game import Game
 from kit.play.objections import Illegal, impossible
 from kit.play.odds import Odds
@@ -29,18 +30,6 @@ from kit.table.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-@checked
-class Preparations:
-    """What a layout starts from, checked before anything is built on it."""
-
-    battlefield: Battlefield
-    rules: HouseRules
-    collection: Collection
-
-    def start(self) -> State:
-        return State(self.battlefield, self.rules, self.battlefield.scale.bare_table(self.rules), self.collection)
 
 
 class Layout(Game[State], Pictured):
@@ -57,25 +46,29 @@ class Layout(Game[State], Pictured):
         self,
         territory: str = "standard",
         density: str = "normal",
-        seed: int = 1,
         *,
         west: str = "open",
         east: str = "open",
         waterways: Sequence[str] = (),
         scale: Scale | str = "maximus",
         collection: Collection | None = None,
-        rules: HouseRules = USUAL,
+        rules: HouseRules | None = None,
+        seed: int = 1,
     ) -> None:
-        battlefield = Battlefield(territory, density, west, east, waterways, scale)  # type: ignore[arg-type]
-        owned = Collection() if collection is None else collection
-        super().__init__(Preparations(battlefield, rules, owned).start(), seed)
+        field = Battlefield(territory, density, west=west, east=east, waterways=waterways, scale=scale)  # type: ignore[arg-type]
+        rules, owned = rules_of(rules), Collection() if collection is None else collection
+        super().__init__(
+            State(field, rules, bare_table(field.scale, rules), instance(owned, Collection, "the collection")), seed
+        )
 
     @property
     def table(self) -> Table:
+        """The terrain so far, in centimetres."""
         return self.state.table
 
     @property
     def finished(self) -> bool:
+        """Whether every pick has been made and answered."""
         return self.state.stage is Stage.DONE
 
     def choices(self) -> list[Choose]:
@@ -100,15 +93,15 @@ class Layout(Game[State], Pictured):
         self.state.require(Stage.PLACE, "place a piece")
         return room(placing_terms(self.state), self.state.latest.moved(turn=Place((0, 0), angle).angle).shape)
 
-    def suggestion(self, own: bool = False) -> Action[State]:
+    def suggestion(self, *, own: bool = False) -> Action[State]:
         """A legal next action, chosen at random from the seed; with `own`, using only the collection."""
         state = self.state
         return generator.next_action(state, random.Random(f"{self.seed}/{state.turn}/{state.stage}"), own)
 
-    def finish(self, own: bool = False) -> None:
-        """Lay the rest of the table at random."""
+    def finish(self, *, own: bool = False) -> None:
+        """Lay the rest of the table at random; with `own`, using only the collection."""
         while not self.finished:
-            self.do(self.suggestion(own))
+            self.do(self.suggestion(own=own))
 
     @property
     def picks(self) -> "pd.DataFrame":
@@ -120,10 +113,12 @@ class Layout(Game[State], Pictured):
         return pd.DataFrame(rows, columns=columns, index=pd.RangeIndex(1, len(rows) + 1, name="pick"))
 
     def scene(self) -> Scene:
+        """A picture of the table, with the legal positions of any piece in play."""
         return layout_scene(self.state)
 
     @classmethod
     def audit(cls, state: State) -> None:
+        """Refuse a saved state whose picks and pieces disagree."""
         for piece in (*state.table, *filter(None, [state.hand])):
             kinds_of(piece)
         if {pick.name for pick in state.picks if pick.fate in ON_TABLE} != {piece.name for piece in state.table}:
@@ -136,11 +131,11 @@ class Layout(Game[State], Pictured):
 
 
 def generate(territory: str = "standard", density: str = "normal", seed: int = 1, **options: Any) -> Table:
-    """A legal table, laid at random. It takes `Layout`'s options, and uses only the `collection` if given one.
+    """A legal table, laid at random with any of `Layout`'s options, and from the `collection` alone if given one.
 
     >>> generate("desert", "dense", seed=1)
     <Table 180 × 120 cm, pieces: ...>
     """
-    layout = Layout(territory, density, seed, **options)
+    layout = Layout(territory, density, seed=seed, **options)
     layout.finish(own=options.get("collection") is not None)
     return layout.table

@@ -46,49 +46,48 @@ def open_lanes(table: Table, rear: float) -> list[float]:
 
 @dataclass(frozen=True, eq=False)
 class Forecast(Pictured):
-    """Many tables for one battlefield. A notebook draws its heat map."""
+    """Many `tables` for one battlefield, by their seeds, which a notebook shows as a heat map."""
 
-    start: State
-    laid: dict[int, Table]  # by seed
+    _start: State
+    tables: dict[int, Table]
 
-    @property
-    def tables(self) -> "pd.DataFrame":
+    def to_frame(self) -> "pd.DataFrame":
         """A row a table: its pieces, its open frontage in all and the widest lane of it, in BW."""
         import pandas as pd
 
-        bw, rear = self.start.bw, self.start.rules.rear_zone
-        lanes = {seed: open_lanes(table, rear * bw) for seed, table in self.laid.items()}
-        rows = [(s, len(self.laid[s].pieces), sum(each) / bw, max(each, default=0) / bw) for s, each in lanes.items()]
+        bw, rear = self._start.bw, self._start.rules.rear_zone
+        lanes = {seed: open_lanes(table, rear * bw) for seed, table in self.tables.items()}
+        rows = [(s, len(self.tables[s].pieces), sum(each) / bw, max(each, default=0) / bw) for s, each in lanes.items()]
         return pd.DataFrame(rows, columns=["seed", "pieces", "open frontage", "widest lane"]).set_index("seed")
 
     def heat(self, going: str = "rough or difficult") -> np.ndarray:
-        """The share of tables with that going in each cell of a grid, south row first. Impassable is difficult."""
-        table, goings = self.start.table, GOINGS[choose(going, GOINGS, "going")]
+        """The share of tables with that going in each cell of a grid, south row first; impassable is difficult."""
+        table, goings = self._start.table, GOINGS[choose(going, GOINGS, "going")]
         sides = zip(CELLS, (table.width, table.depth), strict=True)
         xs, ys = np.meshgrid(*((np.arange(cells) + 0.5) * side / cells for cells, side in sides))
         count = np.zeros(xs.shape)
-        for each in self.laid.values():
+        for each in self.tables.values():
             count += shapely.contains_xy(shapely.union_all([p.shape for p in each if going_of(p) in goings]), xs, ys)
-        return count / len(self.laid)
+        return count / len(self.tables)
 
     def scene(self, going: str = "rough or difficult") -> Scene:
+        """The heat map of "rough" going, "difficult" going or both."""
         from kit.draw.heat import heat_marks
 
-        table, heat, going = self.start.table, self.heat(going), choose(going, GOINGS, "going")
+        table, heat, going = self._start.table, self.heat(going), choose(going, GOINGS, "going")
         top = max(np.ceil(heat.max() * 5) / 5, 0.2)
-        return sectored_scene(self.start).plus(heat_marks(heat, table.width, table.depth, going, top, INKS[going]))
+        return sectored_scene(self._start).plus(heat_marks(heat, table.width, table.depth, going, top, INKS[going]))
 
-    @property
     def chart(self) -> Bars:
         """How often the widest open lane has each width."""
-        bands = Counter(int(width // BAND) for width in self.tables["widest lane"])
-        shares = {f"{n * BAND}+": bands[n] / len(self.laid) for n in range(min(bands), max(bands) + 1)}
-        return Bars.of(f"Widest open lane,{self.start.scale.sign}", shares)
+        bands = Counter(int(width // BAND) for width in self.to_frame()["widest lane"])
+        shares = {f"{n * BAND}+": bands[n] / len(self.tables) for n in range(min(bands), max(bands) + 1)}
+        return Bars.of(f"Widest open lane,{self._start.scale.sign}", shares)
 
     def __repr__(self) -> str:
-        tables, sign = self.tables, self.start.scale.sign
+        tables, sign = self.to_frame(), self._start.scale.sign
         frontage, widest = tables["open frontage"], tables["widest lane"]
-        width = self.start.table.width / self.start.bw
+        width = self._start.table.width / self._start.bw
         return (
             f"Over {counted(len(tables), 'table')}, open frontage averages {frontage.mean():.1f} of {width:.0f}{sign}. "
             f"The widest lane averages {widest.mean():.1f}{sign}, and is at least "
@@ -97,9 +96,9 @@ class Forecast(Pictured):
 
 
 def forecast(
-    territory: str = "standard", density: str = "normal", tables: int = 100, seed: int = 1, **options: Any
+    territory: str = "standard", density: str = "normal", *, tables: int = 100, seed: int = 1, **options: Any
 ) -> Forecast:
     """What `generate` gives for so many seeds in a row, starting from `seed`."""
-    start = Layout(territory, density, seed, **options).state
+    start = Layout(territory, density, seed=seed, **options).state
     seeds = range(seed, seed + whole_number(tables, "the number of tables", 1, MOST_TABLES))
     return Forecast(start, {each: generate(territory, density, each, **options) for each in seeds})

@@ -8,10 +8,11 @@ import shapely
 from shapely import Geometry
 
 from kit.games.mortem.choosing import Choose, concluded
+from kit.games.mortem.fitting import room, touching
 from kit.games.mortem.house_rules import HouseRules
 from kit.games.mortem.room import slides_into
 from kit.games.mortem.state import Adjustment, Fate, Purpose, Stage, State
-from kit.games.mortem.terms import Terms, moving_terms, placing_terms, room, touching
+from kit.games.mortem.terms import Terms, moving_terms, placing_terms
 from kit.play.actions import Action
 from kit.play.checked import Number, Point, checked
 from kit.play.dice import Dice, Die
@@ -55,7 +56,7 @@ class Place(Action[State]):
 
     def describe(self, before: State, after: State) -> str:
         x, y = self.centre
-        return f"The {before.player} places {before.latest.name} at ({x:.1f}, {y:.1f})."
+        return f"The {before.player} places {before.latest.name} at ({x:.1f}, {y:.1f}) cm."
 
 
 @checked
@@ -95,22 +96,23 @@ class Pivot(Action[State]):
 
     angle: Number
 
-    def pivoted(self, state: State) -> Piece:
-        piece, terms = state.latest.moved(turn=self.angle), moving_terms(state)
-        slides = slides_into(state.table.shape.buffer(TOLERANCE / 4, join_style="mitre"), piece.shape)
-        for contact in terms.contacts:
-            slides = slides.intersection(touching(state.table, contact, piece.shape))
-        return piece if slides.is_empty else piece.moved(nearest(slides, (0, 0)))
-
     def objections(self, state: State) -> Iterator[Objection]:
         yield from _permission(state, Adjustment.PIVOT)
-        yield from moving_terms(state).objections(self.pivoted(state))
+        yield from moving_terms(state).objections(pivoted(state, self.angle))
 
     def apply(self, state: State, dice: Dice) -> State:
-        return _adjusted(state, self.pivoted(state), Fate.PIVOTED, then=Adjustment.SHIFT)
+        return _adjusted(state, pivoted(state, self.angle), Fate.PIVOTED, then=Adjustment.SHIFT)
 
     def describe(self, before: State, after: State) -> str:
         return f"The {before.player} pivots {before.latest.name} by {self.angle:.0f}°."
+
+
+def pivoted(state: State, angle: float) -> Piece:
+    piece = state.latest.moved(turn=angle)
+    slides = slides_into(state.table.shape.buffer(TOLERANCE / 4, join_style="mitre"), piece.shape)
+    for contact in moving_terms(state).contacts:
+        slides = slides.intersection(touching(state.table, contact, piece.shape))
+    return piece if slides.is_empty else piece.moved(nearest(slides, (0, 0)))
 
 
 def nearest(region: Geometry, point: Point) -> Point:

@@ -1,7 +1,7 @@
 """Before the picks: the battlefield, the collection, a scenario's waterways and deep-water flanks."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 from typing import Annotated
 
 import shapely
@@ -9,6 +9,7 @@ from pydantic import Field
 from shapely import Geometry
 
 from kit.games.mortem import stock
+from kit.games.mortem.scale import bare_table
 from kit.games.mortem.state import Battlefield, Fate, Flank, Pick, Stage, State, Waterway
 from kit.games.mortem.terrain import Terrain
 from kit.play.actions import Action
@@ -33,11 +34,11 @@ class Agree(Action[State]):
             raise impossible(
                 "Order of play", "The battlefield is settled before the first piece. Undo, or start again."
             )
-        self.battlefield.scale.bare_table(state.rules)
+        bare_table(self.battlefield.scale, state.rules)
         return ()
 
     def apply(self, state: State, dice: Dice) -> State:
-        return replace(state, battlefield=self.battlefield, table=self.battlefield.scale.bare_table(state.rules))
+        return replace(state, battlefield=self.battlefield, table=bare_table(self.battlefield.scale, state.rules))
 
     def describe(self, before: State, after: State) -> str:
         field = self.battlefield
@@ -116,9 +117,10 @@ def _out_of(table: Geometry, point: Point, by: float) -> list[Point]:
 
 @checked
 class LayWater(Action[State]):
-    """The defender lays a deep-water secure flank, so many BW across at its widest. `shore` varies its bays."""
+    """The defender lays a deep-water secure flank, so many BW across at its widest; `shore` varies its bays."""
 
     width: Annotated[float, Field(ge=0.1, le=200)] = 3
+    _: KW_ONLY
     shore: int = 0
 
     def objections(self, state: State) -> Iterator[Objection]:

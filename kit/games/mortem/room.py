@@ -1,5 +1,6 @@
 """Every slide that takes a shape wholly into a region, as one region."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +24,8 @@ def slides_into(free: Geometry, shape: Geometry) -> Geometry:
     low, high = np.reshape(np.subtract(free.bounds, shape.bounds), (2, 2))
     if free.area < shape.area or (low > high).any():
         return NOWHERE
-    corners = shapely.get_coordinates(shape.exterior)
-    walls, body = _edges(free, inside_out=True), _edges(shapely.Polygon(-corners))
+    corners = shapely.get_coordinates(shapely.orient_polygons(shape).exterior)
+    walls, body = _walls(free), _edges(shapely.LinearRing(-corners))
     tracks = np.vstack([_rubbing(walls, body), _rubbing(body, walls)])
     tracks = tracks[((tracks.max(axis=1) >= low - 1e-9) & (tracks.min(axis=1) <= high + 1e-9)).all(axis=1)]
     if len(tracks) > MOST_TRACKS and not shape.equals(hull := shape.convex_hull):
@@ -44,15 +45,17 @@ class _Edges(NamedTuple):
     turns: np.ndarray  # to the left, from the edge before
 
 
-def _edges(area: Geometry, inside_out: bool = False) -> _Edges:
-    oriented = shapely.orient_polygons(shapely.remove_repeated_points(area), exterior_cw=inside_out)
-    rings = []
-    for ring in shapely.get_rings(shapely.get_parts(oriented)):
-        corners = shapely.get_coordinates(ring)
-        headings = np.arctan2(*np.diff(corners, axis=0).T[::-1])
-        turns = (headings - np.roll(headings, 1) + np.pi) % (2 * np.pi) - np.pi
-        rings.append((np.stack([corners[:-1], corners[1:]], axis=1), headings, turns))
-    return _Edges(*map(np.concatenate, zip(*rings, strict=True)))
+@lru_cache(maxsize=32)
+def _walls(free: Geometry) -> _Edges:
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(free, exterior_cw=True)))
+    return _Edges(*map(np.concatenate, zip(*map(_edges, rings), strict=True)))
+
+
+def _edges(ring: Geometry) -> _Edges:
+    corners = shapely.get_coordinates(shapely.remove_repeated_points(ring))
+    headings = np.arctan2(*np.diff(corners, axis=0).T[::-1])
+    turns = (headings - np.roll(headings, 1) + np.pi) % (2 * np.pi) - np.pi
+    return _Edges(np.stack([corners[:-1], corners[1:]], axis=1), headings, turns)
 
 
 def _rubbing(rails: _Edges, rider: _Edges) -> np.ndarray:

@@ -1,5 +1,6 @@
 """How long a base width is on the table, which is always measured in centimetres."""
 
+from dataclasses import KW_ONLY
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -30,6 +31,7 @@ class Scale:
     """
 
     format: Format = Format.MAXIMUS
+    _: KW_ONLY
     base_width: Annotated[float, Field(ge=10, le=200)] = USUAL_BASE
     table: Extent | None = None
 
@@ -40,6 +42,7 @@ class Scale:
 
     @property
     def sign(self) -> str:
+        """What follows a number of base widths."""
         return " HBW" if self.format is Format.PACTO else " BW"
 
     def show(self, length: float, unlike: float | None = None) -> str:
@@ -47,20 +50,21 @@ class Scale:
         limit = None if unlike is None else unlike / self.bw
         return Unit.CM.show(length / self.bw, limit).replace(Unit.CM.sign, self.sign)
 
-    def bare_table(self, rules: HouseRules) -> Table:
-        usual = getattr(rules, f"{self.format}_table")
-        width, depth = self.table or (side * self.base_width / USUAL_BASE for side in usual)
-        across, deep = SMALLEST_TABLE
-        if width < across * self.bw or depth < deep * self.bw or max(width, depth) > LARGEST_TABLE * self.bw:
-            raise impossible(
-                "The table",
-                f"{width:g} × {depth:g} cm is {self.show(width)} by {self.show(depth)}. Use a table from "
-                f"{across} × {deep} to {LARGEST_TABLE} × {LARGEST_TABLE}{self.sign}, or other bases.",
-            )
-        return Table(width, depth, Unit.CM)
-
     def __str__(self) -> str:
         return f"{self.format.capitalize()}, {self.base_width:g} mm bases"
+
+
+def bare_table(scale: Scale, rules: HouseRules) -> Table:
+    usual, bw = getattr(rules, f"{scale.format}_table"), scale.bw
+    width, depth = scale.table or (side * scale.base_width / USUAL_BASE for side in usual)
+    across, deep = SMALLEST_TABLE
+    if width < across * bw or depth < deep * bw or max(width, depth) > LARGEST_TABLE * bw:
+        raise impossible(
+            "The table",
+            f"{width:g} × {depth:g} cm is {scale.show(width)} by {scale.show(depth)}. Use a table from "
+            f"{across} × {deep} to {LARGEST_TABLE} × {LARGEST_TABLE}{scale.sign}, or other bases.",
+        )
+    return Table(width, depth, Unit.CM)
 
 
 def scale_of(scale: Scale | str) -> Scale:

@@ -9,7 +9,7 @@ import shapely
 from shapely import Geometry
 
 from kit.games.mortem.ground import Footing, Spot, Troop, footing
-from kit.games.mortem.house_rules import USUAL, HouseRules
+from kit.games.mortem.house_rules import HouseRules, rules_of
 from kit.games.mortem.pieces import is_hill, kinds_of, ridge_of
 from kit.games.mortem.scale import Scale, scale_of
 from kit.games.mortem.terrain import Cover, Screen
@@ -88,6 +88,7 @@ class View:
 
     @property
     def sees(self) -> bool:
+        """Whether it can see the other."""
         return not self.hindrance
 
 
@@ -112,14 +113,15 @@ def encounter(
     table: Table,
     first: Point,
     second: Point,
-    troops: tuple[str, str] = (Troop.INFANTRY, Troop.INFANTRY),
+    *,
+    troops: tuple[str, str] = ("infantry", "infantry"),
     scale: Scale | str = "maximus",
-    rules: HouseRules = USUAL,
+    rules: HouseRules | None = None,
 ) -> Encounter:
     """Sight, cover and the uphill claim between troops at two points."""
     if isinstance(troops, str) or len(troops) != 2:
         raise impossible("Troops", "Give the troops at each spot, such as troops=('camels', 'infantry').")
-    scale = scale_of(scale)
+    scale, rules = scale_of(scale), rules_of(rules)
     one, other = (Spot(table, at, Troop(troop)) for at, troop in zip((first, second), troops, strict=True))
     distance = dist(one.at, other.at) / _bw(table, scale)
     return Encounter(_view(one, other, scale, rules), _view(other, one, scale, rules), distance)
@@ -127,7 +129,7 @@ def encounter(
 
 def _view(us: Spot, them: Spot, scale: Scale, rules: HouseRules) -> View:
     table, line = us.table, shapely.LineString([us.at, them.at])
-    ground = footing(table, us.at, us.troop, scale)
+    ground = footing(table, us.at, us.troop, scale=scale)
     veils = [veil for veil in _veils(us, them.troop, _bw(table, scale), rules) if veil.hides(us.at, them.at)]
     hindrance = _hindrance(min(veils, key=lambda veil: veil.reach), table, scale) if veils else ""
     shelters = [piece.shape for piece in table if any(kind.row.cover is Cover.ALL for kind in kinds_of(piece))]
@@ -147,11 +149,16 @@ def _uphill(hill: Piece, us: Spot, them: Spot) -> bool:
 
 
 def hidden_from(
-    table: Table, at: Point, target: str = Troop.INFANTRY, scale: Scale | str = "maximus", rules: HouseRules = USUAL
+    table: Table,
+    point: Point,
+    troop: str = "infantry",
+    *,
+    scale: Scale | str = "maximus",
+    rules: HouseRules | None = None,
 ) -> Geometry:
-    """The region in which troops of the `target` type can't be seen from a point."""
-    eye, far = Spot(table, at, Troop.INFANTRY), hypot(table.width, table.depth)
-    veils = _veils(eye, Troop(target), _bw(table, scale_of(scale)), rules)
+    """The region in which troops of some type can't be seen from a point."""
+    eye, far = Spot(table, point, Troop.INFANTRY), hypot(table.width, table.depth)
+    veils = _veils(eye, Troop(troop), _bw(table, scale_of(scale)), rules_of(rules))
     return shapely.union_all([veil.shadow(eye.at, far) for veil in veils]).intersection(table.shape)
 
 

@@ -8,7 +8,7 @@ import shapely
 from shapely import Geometry
 
 from kit.draw.scene import Layer, Mark, Pictured, Role, Scene
-from kit.games.mortem.house_rules import USUAL, HouseRules
+from kit.games.mortem.house_rules import HouseRules, rules_of
 from kit.games.mortem.scale import Scale, scale_of
 from kit.games.mortem.squares import Square, largest_within, smallest_around
 from kit.play.checked import checked
@@ -49,7 +49,7 @@ class Measurements:
     figure: Figure
 
 
-def outline(width: float, depth: float, figure: str = Figure.RECTANGLE) -> Geometry:
+def outline(width: float, depth: float, figure: str = "rectangle") -> Geometry:
     """A rectangle or an oval of a typed size, in any unit."""
     typed = Measurements(width, depth, Figure(figure))
     if typed.figure is Figure.RECTANGLE:
@@ -67,7 +67,7 @@ def polygon(shape: object) -> Geometry:
     return parts[0]
 
 
-def size_ok(shape: Geometry, compulsory: bool = False, *, rules: HouseRules = USUAL) -> bool:
+def size_ok(shape: Geometry, compulsory: bool = False, *, rules: HouseRules | None = None) -> bool:
     """Whether an outline, measured in BW, is a legal size.
 
     >>> size_ok(shapely.box(0, 0, 5, 8)), size_ok(shapely.box(0, 0, 5, 8), compulsory=True)
@@ -75,7 +75,7 @@ def size_ok(shape: Geometry, compulsory: bool = False, *, rules: HouseRules = US
     """
     if compulsory not in (True, False):
         raise impossible("Size", f"compulsory is {compulsory!r:.40}; give True, or False for optional terrain.")
-    return serves(polygon(shape), COMPULSORY if compulsory else OPTIONAL, 1, rules)
+    return serves(polygon(shape), COMPULSORY if compulsory else OPTIONAL, 1, rules_of(rules))
 
 
 @lru_cache(maxsize=1024)
@@ -99,10 +99,10 @@ _within, _around = lru_cache(maxsize=512)(largest_within), lru_cache(maxsize=512
 
 
 def size_up(
-    shape: Geometry, unit: str = Unit.CM, scale: Scale | str = "maximus", rules: HouseRules = USUAL
+    shape: Geometry, unit: str = "cm", *, scale: Scale | str = "maximus", rules: HouseRules | None = None
 ) -> "Sizing":
     """What an outline, measured in cm or inches, can serve as."""
-    return Sizing(in_cm(polygon(shape), Unit(unit)), scale_of(scale), rules)
+    return Sizing(in_cm(polygon(shape), Unit(unit)), scale_of(scale), rules_of(rules))
 
 
 def in_cm(shape: Geometry, unit: Unit) -> Geometry:
@@ -111,7 +111,7 @@ def in_cm(shape: Geometry, unit: Unit) -> Geometry:
 
 @dataclass(frozen=True)
 class Sizing(Pictured):
-    """An outline in centimetres, held against the size squares. A notebook draws it."""
+    """An outline in centimetres, held against the size squares, which a notebook draws."""
 
     shape: Geometry
     scale: Scale
@@ -124,6 +124,7 @@ class Sizing(Pictured):
 
     @property
     def optional(self) -> bool:
+        """Whether it serves as optional terrain."""
         return serves(self.shape, OPTIONAL, self.scale.bw, self.rules)
 
     @property
@@ -136,13 +137,14 @@ class Sizing(Pictured):
         """The smallest square that holds it, in centimetres."""
         return _around(self.shape, self.rules.any_angle)
 
-    def scaling(self, compulsory: bool = False) -> tuple[float, float] | None:
+    def scaling(self, *, compulsory: bool = False) -> tuple[float, float] | None:
         """The least and greatest factors that would make it legal, or None if no copy of this shape is."""
         _, least, most = COMPULSORY if compulsory else OPTIONAL
         low, high = least * self.scale.bw / self.covers.side, most * self.scale.bw / self.fits.side
         return (low, high) if low <= high + TOLERANCE else None
 
     def objections(self, limits: Limits) -> list[Objection]:
+        """Why it is outside some limits; empty if it isn't."""
         show, (least, most) = self.scale.show, _lengths(limits, self.scale.bw, self.rules)
         if serves(self.shape, limits, self.scale.bw, self.rules):
             return []
@@ -154,16 +156,14 @@ class Sizing(Pictured):
         return [Objection("Size", f"As {limits.name} terrain it {fault}.") for fault, found in faults.items() if found]
 
     @property
-    def uses(self) -> str:
-        return listed(each.name for each in (COMPULSORY, OPTIONAL) if not self.objections(each))
-
-    @property
     def verdict(self) -> str:
-        return f"Legal as {self.uses} terrain." if self.uses else "Not a legal size."
+        """What it is legal as, in a sentence."""
+        uses = listed(each.name for each in (COMPULSORY, OPTIONAL) if not self.objections(each))
+        return f"Legal as {uses} terrain." if uses else "Not a legal size."
 
     def advice(self, limits: Limits) -> str:
         """The range of scale, in whole per cent that lie inside it where any do."""
-        if (scaling := self.scaling(limits is COMPULSORY)) is None:
+        if (scaling := self.scaling(compulsory=limits is COMPULSORY)) is None:
             return "too narrow or hollow at any scale"
         low, high = (round(100 * factor, 4) for factor in scaling)
         low, high = (-(-low // 1), high // 1) if -(-low // 1) <= high else (low, high)
@@ -187,6 +187,7 @@ class Sizing(Pictured):
         return mat.plus(self.marks((mat.width / 2 - x, mat.depth / 2 - y)))
 
     def marks(self, by: tuple[float, float] = (0, 0)) -> list[Mark]:
+        """The outline and its two squares, for a scene."""
         return [
             Mark(moved(self.shape, by), OUTLINE),
             Mark(moved(self.covers.shape, by), WITHIN, f"covers {self.show(self.covers.side)}"),

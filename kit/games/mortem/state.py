@@ -1,6 +1,7 @@
 """Everything about a table that is being laid. The defender sits at the south edge."""
 
 from collections import Counter
+from dataclasses import KW_ONLY
 from functools import cached_property
 from typing import Annotated, NamedTuple
 
@@ -42,6 +43,7 @@ class Battlefield:
 
     territory: Territory = Territory.STANDARD
     density: Density = Density.NORMAL
+    _: KW_ONLY
     west: Flank = Flank.OPEN
     east: Flank = Flank.OPEN
     waterways: Waterways = ()
@@ -146,13 +148,14 @@ class State:
     def duties(self) -> list[Duty]:
         """Every turn to put a piece down, from first to last."""
         quota, flanks = self.rules.quota(self.battlefield.density), self.battlefield.flanks
-        players, first = list(Player), Player.DEFENDER
+        players, first, compulsory = list(Player), Player.DEFENDER, quota.rough + quota.difficult
+        lead = 0 if self.rules.defender_restarts else compulsory
         return [
             *(Duty(Purpose.SCENARIO, first, waterway=each) for each in self.battlefield.waterways),
             *(Duty(Purpose.WATER, first, edge) for edge in flanks if flanks[edge] is Flank.DEEP_WATER),
             *(Duty(Purpose.FLANK, who, edge) for edge in flanks if flanks[edge] is Flank.TERRAIN for who in players),
-            *(Duty(Purpose.COMPULSORY, players[n % 2]) for n in range(quota.rough + quota.difficult)),
-            *(Duty(Purpose.OPTIONAL, players[n % 2]) for n in range(2 * quota.optional)),
+            *(Duty(Purpose.COMPULSORY, players[n % 2]) for n in range(compulsory)),
+            *(Duty(Purpose.OPTIONAL, players[(lead + n) % 2]) for n in range(2 * quota.optional)),
         ]
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Where one piece may lie: the same terms give the objections to a position and the region of all legal ones."""
+"""The terms on which one piece may lie: its sector, what it must touch, and its gap from the others."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,13 +11,12 @@ from shapely import Geometry
 
 from kit.games.mortem.house_rules import Sector
 from kit.games.mortem.pieces import kinds_of
-from kit.games.mortem.room import NOWHERE, slides_into
+from kit.games.mortem.room import NOWHERE
 from kit.games.mortem.scale import Scale
-from kit.games.mortem.squares import smallest_around
 from kit.games.mortem.state import ON_TABLE, Purpose, State
-from kit.games.mortem.terrain import Player, Terrain
+from kit.games.mortem.terrain import WATERWAYS, Player, Terrain
 from kit.play.objections import Objection
-from kit.table.geometry import centre_of, moved, overlap
+from kit.table.geometry import overlap
 from kit.table.table import Edge, Piece, Table
 from kit.table.units import TOLERANCE
 
@@ -87,37 +86,6 @@ def _surround(shape: Geometry, gap: float) -> Geometry:
     return shape.buffer(gap * CHORDS, quad_segs=ARCS) if gap else shape
 
 
-@lru_cache(maxsize=256)
-def room(terms: Terms, shape: Geometry) -> Geometry:
-    """The slides that put a shape in a legal position: an area, or lines if it must touch something."""
-    slides = slides_into(terms.free, shape)
-    if terms.zone and not terms.zone.whole:
-        x, y = centre_of(shape)
-        slides = slides.intersection(moved(terms.zone.shape, (-x, -y)))
-    for contact in terms.contacts:
-        if slides.is_empty:
-            return NOWHERE
-        slides = slides.intersection(touching(terms.table, contact, shape))
-    return slides
-
-
-def touching(table: Table, contact: Contact, shape: Geometry) -> Geometry:
-    """The slides that just bring a shape into contact."""
-    clear = slides_into(_margin(table, 2).difference(contact.beyond), shape)
-    return NOWHERE if clear.is_empty else clear.boundary
-
-
-def fitting_turn(terms: Terms, piece: Piece, step: int) -> float | None:
-    """The first turn at which a piece has room, or None: as it is, then in steps from square to the table."""
-    if not room(terms, piece.shape).is_empty:
-        return 0
-    if terms.free.buffer(-0.99 * shapely.maximum_inscribed_circle(piece.shape).length).is_empty:
-        return None
-    askew = round(smallest_around(piece.shape).angle, 9)
-    turns = (turn - askew for turn in range(0, 360, step))
-    return next((turn for turn in turns if not room(terms, piece.moved(turn=turn).shape).is_empty), None)
-
-
 def sector(state: State, which: Sector, player: Player = Player.DEFENDER) -> Geometry:
     """A sector as a player sees it."""
     width = state.table.width
@@ -144,7 +112,7 @@ def placing_terms(state: State) -> Terms:
         zone = Zone("Sector", name, sector(state, landing.sector, pick.duty.player), rules.wholly_in_sector)
         if landing.on_edge and Terrain.FORT not in pick.kinds:
             shores = [sea.shape for sea in state.seas if rules.shore_is_edge]
-            beyond = shapely.union_all([_margin(table).difference(table.shape), *shores])
+            beyond = shapely.union_all([margin(table).difference(table.shape), *shores])
             contacts += (Contact("Edge contact", "a table edge" + " or the shore" * bool(shores), beyond),)
     gaps = tuple(0 if other.name in partners else _gap(state, other) for other in table)
     return Terms(table, state.scale, gaps, zone, contacts)
@@ -176,19 +144,21 @@ def _bonds(state: State) -> tuple[Contact, ...]:
 
 
 def _gap(state: State, other: Piece) -> float:
+    if other.kind in WATERWAYS and state.rules.touch_waterways:
+        return 0
     kinds = (state.latest.kind, other.kind)
     may_touch = state.rules.touch_deep_water or (Terrain.COASTAL_DUNES in kinds and other in state.seas)
     return 0 if may_touch and Terrain.DEEP_WATER in kinds else state.rules.spacing * state.bw
 
 
-def _margin(table: Table, times: int = 1) -> Geometry:
+def margin(table: Table, times: int = 1) -> Geometry:
     """The table with ample ground all round it."""
     reach = times * max(table.width, table.depth)
     return shapely.box(-reach, -reach, table.width + reach, table.depth + reach)
 
 
 def _beyond(table: Table, edge: Edge) -> Geometry:
-    west, south, east, north = _margin(table, 2).bounds
+    west, south, east, north = margin(table, 2).bounds
     sides = {
         Edge.WEST: (west, south, 0, north),
         Edge.EAST: (table.width, south, east, north),

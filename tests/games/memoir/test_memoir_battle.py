@@ -1,6 +1,7 @@
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import strategies as st
 
@@ -54,6 +55,27 @@ def test_the_field_of_fire_is_the_hexes_without_objections():
         assert set(battle.field_of_fire(at).dice) == open_to_fire
 
 
+def test_a_hex_may_be_a_numpy_array():
+    battle, (here, there) = Battle(board_of(tankus=[(4, 4)], infger=[(4, 8)])), np.array([(4, 4), (4, 8)])
+    assert battle.board.sees(here, there)
+    assert battle.field_of_fire(here).dice[4, 8] == 3
+    assert battle.fire_odds(here, there)[3] == Fraction(3, 6) ** 3
+    assert len(battle.scene(here, there).marks) == len(battle.scene((4, 4), (4, 8)).marks)
+    assert battle.do(Move(here, there + 2)).entry.line == "Moved the Allied armour from (4, 4) to (6, 10)."
+
+
+def test_there_are_no_odds_of_a_shot_that_is_barred_or_at_nothing():
+    battle = Battle(board_of(tankus=[(4, 4)], infger=[(4, 8)]), start="night")
+    for target, cause in {(4, 8): "visibility is 1", (4, 6): r"no unit at \(4, 6\)"}.items():
+        with pytest.raises(kit.Illegal, match=cause):
+            battle.fire_odds((4, 4), target)
+
+
+def test_a_house_rule_counts_enemy_planes_in_an_air_check():
+    board = board_of(plnus=[(4, 4), (4, 6)], plnger=[(3, 3)])
+    assert Battle(board, rules=HouseRules(air_check_planes=True)).air_risk((4, 4)) == Fraction(1, 6)
+
+
 def test_a_plane_enters_only_in_good_light():
     battle = Battle(start="late afternoon")
     battle.do(Place("allied plane", (4, 4)))
@@ -70,7 +92,7 @@ def test_darkness_sends_planes_home(medal):
     battle.do(EndTurn())
     assert battle.board.units
     assert "Darkness sends 1 plane home" in battle.do(EndTurn()).entry.line
-    assert (battle.board.units, battle.state.medals) == ({}, (0, medal))
+    assert (battle.board.units, battle.medals) == ({}, (0, medal))
 
 
 @pytest.mark.parametrize(("time", "extra"), [("afternoon", 0), ("midday", 0), ("sunset", 1), ("twilight", 2)])
@@ -98,16 +120,21 @@ def test_the_last_figure_is_a_medal():
     battle.do(Losses((4, 4), -1))
     assert battle.board.units[4, 4].figures == 2
     battle.do(Losses((4, 4), 5))
-    assert (battle.board.units, battle.state.medals) == ({}, (1, 0))
+    assert (battle.board.units, battle.medals) == ({}, (1, 0))
 
 
 def test_a_tile_is_placed_turned_moved_and_taken_off():
     battle = Battle()
-    for action in Place("Town", (4, 4)), Place("roadcurve", (4, 4), 6), Rotate((4, 4)), Move((4, 4), (0, 0), "terrain"):
+    for action in (
+        Place("Town", (4, 4)),
+        Place("roadcurve", (4, 4), orientation=6),
+        Rotate((4, 4)),
+        Move((4, 4), (0, 0), slot="terrain"),
+    ):
         battle.do(action)
     [(at, tile)] = battle.board.terrain.items()
     assert (at, tile.name, tile.orientation) == ((0, 0), "roadcurve", 1)
-    battle.do(Remove((0, 0), "terrain"))
+    battle.do(Remove((0, 0), slot="terrain"))
     assert battle.board == memoir.Board()
 
 
@@ -120,7 +147,7 @@ def test_a_tile_is_placed_turned_moved_and_taken_off():
         (Place("wods", (0, 0)), "Did you mean 'woods'"),
         (Place("woods", (0, 1)), "is no hex"),
         (AirCheck((5, 9)), "not a plane"),
-        (Rotate((5, 9), "unit"), "no facing"),
+        (Rotate((5, 9), slot="unit"), "no facing"),
         (Losses((5, 9), -12), "the limit is 12"),
     ],
 )
@@ -144,12 +171,12 @@ def actions(battle):
     return st.one_of(
         st.just(EndTurn()),
         st.builds(Place, st.sampled_from([*SLOTS, *UNITS]) | st.just("axis plane"), hexes),
-        st.builds(Move, taken, hexes, st.sampled_from(Slot)),
+        st.builds(Move, taken, hexes, slot=st.sampled_from(Slot)),
         st.builds(Rotate, taken),
-        st.builds(Remove, taken, st.sampled_from(Slot)),
+        st.builds(Remove, taken, slot=st.sampled_from(Slot)),
         st.builds(Losses, taken, st.integers(-2, 4)),
-        st.builds(AirCheck, planes, st.integers(0, 2)),
-        st.builds(memoir.SetTime, st.sampled_from([None, "night", "sunset"]), st.sampled_from([None, *Cycle])),
+        st.builds(AirCheck, planes, terrain=st.integers(0, 2)),
+        st.builds(memoir.SetTime, st.sampled_from([None, "night", "sunset"]), cycle=st.sampled_from([None, *Cycle])),
         st.builds(lambda first: AmendRules({"chart": CHART[first:]}), st.integers(0, 9)),
     )
 

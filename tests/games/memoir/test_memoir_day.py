@@ -31,7 +31,19 @@ def test_the_fixed_cycle_starts_in_the_afternoon_and_wraps():
 
 def test_any_start_and_chosen_lengths():
     lengths = {"NIGHT": 3, "afternoon": 1}
-    assert [memoir.visibility(turn, "evening", lengths) for turn in range(1, 12)] == [2, 1, 1, 1, 2, 3, 4, 5, 6, 5, 4]
+    assert [memoir.visibility(turn, start="evening", lengths=lengths) for turn in range(1, 12)] == [
+        2,
+        1,
+        1,
+        1,
+        2,
+        3,
+        4,
+        5,
+        6,
+        5,
+        4,
+    ]
 
 
 def test_the_random_cycle_counts_the_afternoon_and_the_night_and_rolls_for_the_rest():

@@ -75,7 +75,7 @@ def test_every_known_piece_is_drawn_written_and_read_on_a_new_board(type, face):
     battle = memoir.Battle(memoir.Board(type, face))
     names = [*SLOTS, *UNITS][:: 1 if type == "overlord" else 20]
     for number, (name, at) in enumerate(zip(names, battle.board.grid.hexes, strict=False)):
-        battle.do(memoir.Place(name, at, number % 6 + 1))
+        battle.do(memoir.Place(name, at, orientation=number % 6 + 1))
     again = scenario_from_bytes(scenario_to_bytes(battle.board), "mine.m44")
     assert (again.type, again.face, again.pieces, again.unknown) == (type, face, battle.board.pieces, [])
     assert sum(bool(mark.key) for mark in again.scene().marks) == len(names)

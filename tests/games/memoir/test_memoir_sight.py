@@ -88,7 +88,7 @@ def test_one_group_of_hills_is_seen_across_but_not_what_stands_on_it():
 )
 def test_a_house_rule_turns_the_answer(placed, line, rule):
     board, rules = board_of(**placed), memoir.HouseRules(**rule)
-    assert board.sees(*line, rules) == board.sees(*line[::-1], rules) != board.sees(*line)
+    assert board.sees(*line, rules=rules) == board.sees(*line[::-1], rules=rules) != board.sees(*line)
 
 
 def test_a_hex_off_the_board_is_named():

@@ -84,7 +84,9 @@ def test_the_sheets_contradictions_carry_a_note_and_can_be_ruled_the_other_way()
     assert "allowed (assumed)" in mortem.catalogue("jungle").note["mountains"]
     assert "one (assumed)" in mortem.catalogue("desert").note["settlements"]
     assert not mortem.catalogue("plains").note["mountains"]
-    assert "settlements" in mortem.catalogue("desert", "invader", mortem.HouseRules(desert_settlements=True)).index
+    assert (
+        "settlements" in mortem.catalogue("desert", "invader", rules=mortem.HouseRules(desert_settlements=True)).index
+    )
 
 
 def test_a_wrong_name_gets_the_right_one():
@@ -92,4 +94,4 @@ def test_a_wrong_name_gets_the_right_one():
     with pytest.raises(kit.Illegal, match="Did you mean 'desert'"):
         mortem.catalogue("dessert")
     with pytest.raises(kit.Illegal, match="defender"):
-        mortem.catalogue(role="attacker")
+        mortem.catalogue(player="attacker")

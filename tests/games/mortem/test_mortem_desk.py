@@ -23,7 +23,7 @@ def loop(x, y, radius):
 
 
 def test_one_click_generates_the_agreed_battlefield(desk):
-    for label, value in {"Territory": "coastal", "West flank": "deep water", "Scenario": "a stream"}.items():
+    for label, value in {"Territory": "coastal", "West flank": "deep water", "Waterway": "a stream"}.items():
         enter(desk, label, value)
     press(desk, "Generate a table")
     assert "The table is finished" in words(desk)
@@ -34,6 +34,7 @@ def test_one_click_generates_the_agreed_battlefield(desk):
 def test_pacto_is_described_in_half_base_widths(desk):
     enter(desk, "Game", "pacto")
     press(desk, "Place by hand")
+    enter(desk, "Piece", "open area")
     assert "Blocks the placing of other terrain" in words(desk)
     enter(desk, "Piece", "woods")
     assert "seen at 2 HBW" in words(desk)
@@ -42,6 +43,13 @@ def test_pacto_is_described_in_half_base_widths(desk):
     press(desk, "Types")
     assert "2 HBW" in words(desk)
     assert " BW" not in words(desk)
+
+
+def test_accepting_every_offer_lays_real_terrain(desk):
+    press(desk, "Place by hand")
+    while not desk.game.finished:
+        press(desk, {"choose": "Choose it", "place": "Place it here", "adjust": "Leave it"}[desk.game.state.stage])
+    assert len({piece.kind for piece in desk.game.table}) > 2
 
 
 def test_a_table_too_small_is_refused(desk):
@@ -97,7 +105,7 @@ def test_a_typed_size_can_be_placed(desk):
     assert "Legal as compulsory and optional terrain" in words(desk)
     enter(desk, "Game", "pacto")
     assert "12.7 HBW (25.4 cm)" in words(desk)
-    press(desk, "Play", "Place by hand", "In my outline from the Size tab", "Choose it")
+    press(desk, "Play", "Place by hand", "In my outline from the Size tab", "Real dice", "Choose it", "4")
     assert desk.game.state.hand.shape.area == pytest.approx(25.4 * 30.48)
 
 

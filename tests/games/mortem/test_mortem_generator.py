@@ -11,6 +11,8 @@ from kit.files.saves import from_bytes, to_bytes
 from kit.files.shipped import shipped
 from kit.games import mortem
 from kit.games.mortem.outlook import open_lanes
+from kit.games.mortem.preparing import Agree
+from kit.games.mortem.state import Battlefield
 from tests.games.mortem import umpire
 from tests.promises import promises_test
 
@@ -18,9 +20,9 @@ KINDS = list(mortem.catalogue().index)
 EXTRAS = [{}, {"west": "deep water"}, {}, {"east": "terrain", "waterways": ["river", "stream"]}]
 
 
-def laid(*args, own=False, **options):
-    layout = mortem.Layout(*args, **options)
-    layout.finish(own)
+def laid(territory, density, seed, own=False, **options):
+    layout = mortem.Layout(territory, density, seed=seed, **options)
+    layout.finish(own=own)
     return layout
 
 
@@ -90,13 +92,14 @@ def test_open_lanes_by_arithmetic():
 def test_a_forecast_counts_the_generated_tables():
     forecast = mortem.forecast("plains", "normal", tables=6, seed=5)
     tables = [mortem.generate("plains", "normal", seed) for seed in range(5, 11)]
-    assert forecast.tables.pieces.tolist() == [len(table.pieces) for table in tables]
+    assert list(forecast.tables.values()) == tables
+    assert forecast.to_frame().pieces.tolist() == [len(table.pieces) for table in tables]
     for row, column in np.ndindex(4, 5):
         spot = (4 * 9 * column + 2, 4 * 7 * row + 2)
         goings = [mortem.footing(table, spot).going for table in tables]
         for going in ("rough", "difficult"):
             assert forecast.heat(going)[7 * row, 9 * column] == goings.count(going) / 6
-    assert sum(bar.value for bar in forecast.chart.bars) == pytest.approx(1)
+    assert sum(bar.value for bar in forecast.chart().bars) == pytest.approx(1)
     assert any("rough or difficult" in role.name for role in forecast.scene().legend)
 
 
@@ -142,7 +145,7 @@ def actions(layout):
             [
                 *(mortem.Pass(), mortem.Leave(), mortem.Remove(), mortem.Discard("Mine")),
                 mortem.Collect(kit.Piece("Mine", "brush", shapely.box(0, 0, 25, 30))),
-                mortem.Agree(mortem.Battlefield("jungle", scale="pacto")),
+                Agree(Battlefield("jungle", scale="pacto")),
                 *map(mortem.AmendRules, [{"dense": (0, 1, 1)}, {"flank_sector": 20}, {"one_adjustment": False}]),
             ]
         ),
@@ -155,7 +158,7 @@ layouts = st.builds(
     mortem.Layout,
     st.sampled_from(list(umpire.ROUGH)),
     st.just("dense"),
-    st.integers(0, 99),
+    seed=st.integers(0, 99),
     west=flanks,
     east=flanks,
     waterways=st.sampled_from([(), ("river",)]),

@@ -10,6 +10,11 @@ from shapely import box
 import kit
 from kit.games import mortem
 from kit.games.mortem import Choose, Leave, Pass, Pivot, Place, Remove, Shift
+from kit.games.mortem.fitting import fitting_turn
+from kit.games.mortem.sizing import OPTIONAL
+from kit.games.mortem.stock import stock_outline
+from kit.games.mortem.terms import Contact, Terms
+from kit.table.geometry import rectangle
 
 SMALL, LARGE = box(0, 0, 20, 20), box(0, 0, 28, 28)  # 5 and 7 BW
 
@@ -127,6 +132,51 @@ def test_a_piece_as_wide_as_its_sector_just_fits_and_a_long_one_is_turned_to_fit
     narrow.do(Choose("woods", box(0, 0, 30, 18)), [2])
     assert narrow.positions().is_empty
     assert narrow.suggestion().angle == 90
+
+
+@pytest.mark.parametrize("slant", [14, 47, 101])
+def test_a_piece_is_turned_to_fit_a_narrow_slanting_gap(slant):
+    # A slot 0.4 cm wider than the piece takes it within 0.8° of the slot's own angle, and a narrower one never.
+    piece, ground = kit.Piece("It", "woods", box(0, 0, 30, 17)), box(0, 0, 180, 120)
+    for width, turn in ((17.4, pytest.approx(slant, abs=0.8)), (16.9, None)):
+        marsh = kit.Piece("Marsh", "marsh", ground - rectangle((90, 60), 50, width, slant))
+        found = fitting_turn(Terms(kit.Table(180, 120, "cm", [marsh]), mortem.Scale(), (0,), None, ()), piece)
+        assert (found and found % 180) == turn
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_turn_that_fits_is_ruled_out_with_its_neighbours(seed):
+    # The slot is the piece itself with a little play, so there is room by construction.
+    piece = kit.Piece("It", "woods", stock_outline("woods", OPTIONAL, 4, seed))
+    slot = piece.moved(turn=37 + 100 * seed).shape
+    slot = shapely.affinity.translate(slot, 90, -slot.bounds[1]).buffer(0.2)
+    table = kit.Table(180, 120, "cm", [kit.Piece("Marsh", "marsh", box(0, 0, 180, 120) - slot)])
+    edge = Contact("Edge contact", "the edge", box(-200, -200, 400, 0))
+    assert fitting_turn(Terms(table, mortem.Scale(), (0,), None, (edge,)), piece) is not None
+
+
+def test_a_house_rule_rolls_again_for_a_piece_with_no_room():
+    layout = optional_only(rules={"flank_sector": 2, "room_rerolls": 1})
+    assert layout.prospects(Choose("woods", SMALL))["lost for want of room"] == Fraction(4, 9)
+    assert "It goes in the centre" in layout.do(Choose("woods", SMALL), [2, 4]).entry.line
+
+
+def test_house_rules_give_back_a_lost_fort_and_keep_the_players_alternating():
+    layout = mortem.Layout("plains", "open", rules=mortem.HouseRules(lost_counts=False, defender_restarts=False))
+    put(layout, "brush", 4, (90, 60), outline=LARGE)
+    assert layout.state.player == "invader"
+    layout.do(Pass())
+    layout.do(Choose("fort"), [3])
+    layout.do(Pass())
+    assert not layout.objections(Choose("fort"))
+
+
+@pytest.mark.parametrize("touch", [False, True])
+def test_pieces_keep_their_spacing_from_a_stream_but_for_a_house_rule(touch):
+    layout = optional_only(rules={"touch_waterways": touch}, waterways="stream")
+    layout.do(mortem.LayWaterway([(90, 20), (90, 100)]))
+    layout.do(Choose("woods", SMALL), [4])
+    assert (not layout.objections(Place((78, 60)))) == touch
 
 
 def test_a_piece_with_no_room_is_lost_and_the_odds_say_so_beforehand():
@@ -271,7 +321,7 @@ def test_a_piece_in_hand_can_be_given_up_once_new_rules_leave_it_no_room():
 @settings(max_examples=8)
 @given(st.integers(0, 10**6), st.integers(0, 359))
 def test_the_shaded_positions_are_the_legal_ones(seed, angle):
-    layout, luck = mortem.Layout("coastal", "very dense", seed, west="deep water"), np.random.default_rng(seed)
+    layout, luck = mortem.Layout("coastal", "very dense", seed=seed, west="deep water"), np.random.default_rng(seed)
     while not layout.finished:
         if layout.state.hand and layout.state.turn % 3 == 0:
             positions = layout.positions(angle)
@@ -289,6 +339,8 @@ def test_the_shaded_positions_are_the_legal_ones(seed, angle):
         (lambda: mortem.generate("desert", "thick"), "no density called 'thick'"),
         (lambda: mortem.generate(west="cliffs"), "no flank called 'cliffs'"),
         (lambda: mortem.generate(seed=-1), "whole number"),
+        (lambda: mortem.catalogue(rules={"spacing": 3}), "should be a HouseRules"),
+        (lambda: mortem.Layout(collection=[]), "should be a Collection"),
         (lambda: mortem.generate(scale=mortem.Scale(table=(60, 40))), "15 BW by 10 BW"),
         (lambda: mortem.Layout().do(Choose()), "Give a type"),
         (lambda: optional_only().do(Choose("terrained hills")), "take a slope"),

@@ -76,7 +76,7 @@ def test_pacto_halves_the_distances():
 
 def test_cover_is_within_from_or_through():
     def covered(kind, first, second, troop="infantry"):
-        met = mortem.encounter(table_of(kind), (80, first), (80, second), (troop, troop))
+        met = mortem.encounter(table_of(kind), (80, first), (80, second), troops=(troop, troop))
         return met.first.cover, met.second.cover
 
     assert covered("woods", 10, 42) == covered("settlements", 10, 110) == BOTH
@@ -133,7 +133,7 @@ def test_the_hidden_region_agrees_with_each_line_of_sight(seed, territory, troop
     for eye in (luck.uniform((0, 0), (180, 120)), np.clip(piece.centre + luck.uniform(-9, 9, 2), 1, 119)):
         hidden = mortem.hidden_from(table, tuple(eye), troop)
         for spot in luck.uniform((0, 0), (180, 120), (10, 2)):
-            met = mortem.encounter(table, tuple(eye), tuple(spot), ("cavalry", troop))
+            met = mortem.encounter(table, tuple(eye), tuple(spot), troops=("cavalry", troop))
             assert met.first.sees != shapely.contains_xy(hidden, *spot)
 
 

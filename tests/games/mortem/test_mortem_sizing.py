@@ -82,11 +82,12 @@ def test_an_oval_holds_the_square_that_arithmetic_gives():
         (16, "inches", "maximus", ""),
         (15.7, "in", "maximus", "compulsory"),
         (24, "cm", mortem.Scale(base_width=60), "optional"),
-        (24, "cm", mortem.Scale("pacto", 50), "compulsory"),
+        (24, "cm", mortem.Scale("pacto", base_width=50), "compulsory"),
     ],
 )
 def test_units_formats_and_bases(side, unit, scale, uses):
-    assert mortem.size_up(mortem.outline(side, side), unit, scale).uses == uses
+    sizing = mortem.size_up(mortem.outline(side, side), unit, scale=scale)
+    assert (sizing.compulsory, sizing.optional) == ("compulsory" in uses, "optional" in uses)
 
 
 def test_the_range_of_scale_ends_where_legality_does():

@@ -8,12 +8,13 @@ from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.scene import Scene
 from kit.games.memoir.battle import Battle, example
-from kit.games.memoir.board import Board, BoardFace, BoardType
-from kit.games.memoir.desks.board_panel import BoardView, fill_board
+from kit.games.memoir.board import Board, BoardFace, BoardType, find, piece_at
+from kit.games.memoir.desks.board_panel import EDIT, fill_board
 from kit.games.memoir.desks.day_panel import fill_day
-from kit.games.memoir.desks.odds_panel import OddsView, fill_odds
+from kit.games.memoir.desks.odds_panel import FIREPOWER, fill_odds
 from kit.games.memoir.desks.play_panel import fill_play
 from kit.games.memoir.drawing import battle_scene, key_of, piece_of
+from kit.games.memoir.fire import Firer
 from kit.games.memoir.pieces import SLOTS, Piece, Side, Slot, Unit
 from kit.games.memoir.placing import Move, Place, Remove
 from kit.games.memoir.scenarios import example_board
@@ -29,8 +30,7 @@ class BattleDesk(Desk[Battle]):
     game_type = Battle
 
     # What the player is looking at, and how the next click is meant.
-    board_view = BoardView.SCENARIO
-    odds_view = OddsView.LIGHT
+    board_view = odds_view = ""
     horizon = 12
     step = 0  # of the chart, in its editor
     brush = ""  # the piece that a click places while editing
@@ -74,7 +74,7 @@ class BattleDesk(Desk[Battle]):
 
     @property
     def editing(self) -> bool:
-        return self.tab == "Board" and self.board_view is BoardView.EDIT
+        return self.tab == "Board" and self.board_view == EDIT
 
     @property
     def firer(self) -> Unit | None:
@@ -87,9 +87,9 @@ class BattleDesk(Desk[Battle]):
     def scene(self) -> Scene:
         if self.tab == "Day":
             return self.game.tracker()
-        if self.tab == "Odds" and self.odds_view is not OddsView.FIREPOWER:
+        if self.tab == "Odds" and self.odds_view != FIREPOWER:
             return self.game.forecast(self.horizon).scene()
-        firer = self.game.firer(self.firer.at) if self.firer and not self.firer.flies else None
+        firer = Firer.at(self.game.state, self.firer.at) if self.firer and not self.firer.flies else None
         return battle_scene(self.game.state, firer, self.target, self.editing)
 
     def pick(self, piece: Piece | None) -> None:
@@ -107,7 +107,7 @@ class BattleDesk(Desk[Battle]):
 
     def on_delete(self, gesture: Gesture) -> None:
         if (piece := self.chosen_piece()) and (self.editing or piece is self.firer):
-            self.do(Remove(piece.at, piece.slot))
+            self.do(Remove(piece.at, slot=piece.slot))
 
     def on_drop(self, drop: Gesture) -> None:
         state = self.game.state
@@ -118,8 +118,8 @@ class BattleDesk(Desk[Battle]):
                 self.do(SetTime(state.day.chart[step].name))
         elif piece := piece_of(state.board, drop.key):
             to = self._hex_at(carried(state.board.grid.centre(piece.at), drop.by))
-            moved = to != piece.at and self.do(Move(piece.at, to, piece.slot))
-            self.pick(self.game.board.piece(to if moved else piece.at, piece.slot))
+            moved = to != piece.at and self.do(Move(piece.at, to, slot=piece.slot))
+            self.pick(piece_at(self.game.board, to if moved else piece.at, piece.slot))
 
     def _hex_at(self, point: Point) -> Hex:
         if at := self.game.board.grid.hex_at(point):
@@ -129,18 +129,18 @@ class BattleDesk(Desk[Battle]):
     def _edit(self, at: Hex | None, key: str) -> None:
         if at and self.brush:
             if self.do(Place(self.brush, at)):
-                self.pick(self.game.board.find(at, SLOTS.get(self.brush, Slot.UNIT)))
+                self.pick(find(self.game.board, at, SLOTS.get(self.brush, Slot.UNIT)))
         else:
             self.pick(piece_of(self.game.board, key))
 
     def _aim(self, at: Hex | None) -> None:
         """A click picks a unit, and then a hex to look at. Another on the same place picks or drops what is there."""
-        firer, clicked = self.firer, self.game.board.find(at, Slot.UNIT) if at else None
+        firer, clicked = self.firer, find(self.game.board, at)
         self.tray.refuse(())
         if at and self.entering:
             side, self.entering = self.entering, None
             self.do(Place(f"{side.adjective} plane", at))
-            self.pick(self.game.board.find(at, Slot.UNIT))
+            self.pick(find(self.game.board, at))
         elif not firer or firer.flies or at in (None, self.target):
             self.pick(clicked)
         elif isinstance(clicked, Unit) and not clicked.threatens(firer):

@@ -12,7 +12,6 @@ from kit.games.memoir.pieces import SLOTS, TILES, Arm, Side, Slot, Tile
 from kit.games.memoir.placing import Remove, Rotate
 from kit.games.memoir.scenarios import LARGEST, read_scenario, scenario_from_bytes, scenario_to_bytes
 from kit.games.memoir.turns import CYCLES
-from kit.play.names import Name
 from kit.play.objections import BadFile
 
 if TYPE_CHECKING:
@@ -21,16 +20,11 @@ if TYPE_CHECKING:
 MOST_LISTED = 40
 NIGHT_OPTIONS = {"night_visibility_rules": CYCLES[Cycle.NIGHT], "night_visibility_reverse_rule": CYCLES[Cycle.REVERSED]}
 HEADINGS = {"historical": "Background", "description": "Briefing", "victory": "Victory", "rules": "Special rules"}
-
-
-class BoardView(Name):
-    SCENARIO = "scenario"
-    EDIT = "edit the board"
+EDIT = "Edit the board"
 
 
 def fill_board(form: Form, desk: "BattleDesk") -> None:
-    views = {view.capitalize(): view for view in BoardView}
-    form.toggles("board", views, desk.board_view.capitalize(), lambda name: setattr(desk, "board_view", views[name]))
+    form.toggles("board", ("Scenario", EDIT), desk.board_view, partial(setattr, desk, "board_view"))
     (_edit if desk.editing else _scenario)(form, desk)
 
 
@@ -84,6 +78,6 @@ def _edit(form: Form, desk: "BattleDesk") -> None:
     if piece := desk.chosen_piece():
         form.say(f"The {piece} at {piece.at}", "strong")
         with form.row():
-            form.button("Turn", partial(desk.do, Rotate(piece.at, piece.slot)), enabled=isinstance(piece, Tile))
-            desk.action_button(form, "Take off", Remove(piece.at, piece.slot))
+            form.button("Turn", partial(desk.do, Rotate(piece.at, slot=piece.slot)), enabled=isinstance(piece, Tile))
+            desk.action_button(form, "Take off", Remove(piece.at, slot=piece.slot))
     form.say("For an empty board of any size and face, see New game in the File tab.", "faint")

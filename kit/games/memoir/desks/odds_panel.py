@@ -5,42 +5,35 @@ from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
 from kit.draw.charts import Bars
-from kit.games.memoir.firepower import Measure
 from kit.games.memoir.forecast import LATER, Forecast, Wait
+from kit.games.memoir.odds_grid import per_cent
 from kit.games.memoir.pieces import Side
-from kit.games.memoir.tracker import per_cent
-from kit.play.names import Name, counted
+from kit.play.names import counted
 
 if TYPE_CHECKING:
     from kit.games.memoir.desks.battle_desk import BattleDesk
 
 HORIZONS = (3, 6, 12, 18, 24, 36)
 MEASURES = {
-    "Hexes covered": (Measure.COVER, "Each unit's dice, added up over every hex that it can fire on."),
-    "Dice on target": (Measure.DICE, "Each unit's dice for its best shot at an enemy."),
-    "Hits": (Measure.HITS, "The average hits from each unit's best shot."),
+    "Hexes covered": ("cover", "Each unit's dice, added up over every hex that it can fire on."),
+    "Dice on target": ("dice", "Each unit's dice for its best shot at an enemy."),
+    "Hits": ("hits", "The average hits from each unit's best shot."),
 }
-
-
-class OddsView(Name):
-    LIGHT = "light"
-    PLANES = "planes"
-    FIREPOWER = "firepower"
+FIREPOWER = "Firepower"
 
 
 def fill_odds(form: Form, desk: "BattleDesk") -> None:
-    views = {view.capitalize(): view for view in OddsView}
-    form.toggles("odds", views, desk.odds_view.capitalize(), lambda name: setattr(desk, "odds_view", views[name]))
-    {OddsView.LIGHT: _light, OddsView.PLANES: _planes, OddsView.FIREPOWER: _firepower}[desk.odds_view](form, desk)
+    views = {"Light": _light, "Planes": _planes, FIREPOWER: _firepower}
+    views[form.toggles("odds", views, desk.odds_view, partial(setattr, desk, "odds_view"))](form, desk)
 
 
 def _light(form: Form, desk: "BattleDesk") -> None:
     forecast = _forecast(form, desk)
-    _wait(form, "dark", forecast.until_dark, forecast.dark_chart())
-    _wait(form, "full daylight", forecast.until_daylight, forecast.daylight_chart())
+    _wait(form, "dark", forecast.until_dark)
+    _wait(form, "full daylight", forecast.until_daylight)
 
 
-def _wait(form: Form, what: str, odds: Wait, chart: Bars) -> None:
+def _wait(form: Form, what: str, odds: Wait) -> None:
     likeliest = max(odds, key=odds.__getitem__)
     if likeliest == 0:
         form.say(f"It is {what} now.")
@@ -53,7 +46,7 @@ def _wait(form: Form, what: str, odds: Wait, chart: Bars) -> None:
             if len(odds) == 1
             else f"Likeliest: {what} {when} ({per_cent(odds[likeliest])})."
         )
-        form.chart(chart, 140)
+        form.chart(Bars.of(f"Turns until {what}", odds), 140)
 
 
 def _planes(form: Form, desk: "BattleDesk") -> None:
@@ -75,7 +68,7 @@ def _firepower(form: Form, desk: "BattleDesk") -> None:
     turns = form.choice("Who gains over so many turns", HORIZONS, 6)
     rows = [
         (start, allies, axis, f"{gains.capitalize()} +{swing}%" if gains in list(Side) else "")
-        for start, allies, axis, gains, swing in firepower.openings(turns, measure)
+        for start, allies, axis, gains, swing in firepower.by_start(turns, measure).itertuples()
     ]
     form.table(rows, ["Start", "Allies", "Axis", "Gains"])
     form.say("Average firepower a turn. A gain is in a side's share of it, against endless daylight.", "faint")

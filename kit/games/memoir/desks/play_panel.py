@@ -5,11 +5,13 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
-from kit.games.memoir.air import MOST_TERRAIN, AirCheck
+from kit.games.memoir.air import MOST_TERRAIN, AirCheck, air_dice
 from kit.games.memoir.day import PLANES_ENTER
+from kit.games.memoir.fire import Firer
+from kit.games.memoir.odds_grid import per_cent
 from kit.games.memoir.pieces import Side, Unit
 from kit.games.memoir.placing import Losses, Remove
-from kit.games.memoir.tracker import per_cent, provenance
+from kit.games.memoir.tracker import provenance
 from kit.games.memoir.turns import EndTurn
 from kit.play.names import counted, listed
 from kit.table.hexes import Hex
@@ -36,8 +38,10 @@ def fill_play(form: Form, desk: "BattleDesk") -> None:
         desk.action_button(form, "Fly home", Remove(unit.at), tip="It leaves the board, for no medal")
     elif unit:
         _unit(form, desk, unit)
-    else:
-        _nothing_picked(form, desk)
+    elif not desk.entering:
+        form.say("Click a unit to see where it can fire, or to enter its losses. Drag it to move it.")
+    _planes(form, desk)
+    form.say(f"Medals for units and planes: Allies {state.medals.allies}, Axis {state.medals.axis}.", "faint")
 
 
 def fill_end_turn(form: Form, desk: "BattleDesk") -> None:
@@ -56,26 +60,23 @@ def fill_air_check(form: Form, desk: "BattleDesk", at: Hex | None) -> None:
     with form.row():
         terrain = form.choice("Terrain value", range(MOST_TERRAIN + 1))
         enemies = None if at else form.choice("Enemies", range(7))
-    check = AirCheck(at, terrain, enemies)
-    parts = listed(f"{count} for {what}" for what, count in check.sources(state).items() if count)
-    risk = f"{per_cent(desk.game.air_risk(at, terrain, enemies))} to be downed"
+    check = AirCheck(at, terrain=terrain, enemies=enemies)
+    dice, risk = air_dice(check, state), per_cent(desk.game.air_risk(at, terrain=terrain, enemies=enemies))
+    parts = listed(f"{count} for {what}" if len(dice) > 1 else f"for {what}" for what, count in dice.items())
     note = state.rules.note("air_check_downs", "air_check_dice")
-    form.say(f"{counted(check.count(state), 'die', 'dice')}{f', {parts}' if parts else ''}: {risk}{note}.")
+    form.say(f"{counted(dice.total(), 'die', 'dice')}{f', {parts}' if parts else ''}: {risk} to be downed{note}.")
     desk.action_button(form, "Roll the Air Check", check)
 
 
-def _nothing_picked(form: Form, desk: "BattleDesk") -> None:
-    state = desk.game.state
+def _planes(form: Form, desk: "BattleDesk") -> None:
     if desk.entering:
         form.say(f"Click the hex where the {desk.entering.adjective} plane enters.", "strong")
         form.button("Cancel", partial(setattr, desk, "entering", None))
         return
-    form.say("Click a unit to see where it can fire, or to enter its losses. Drag it to move it.")
     tip = f"Then click its hex. It needs a visibility of {PLANES_ENTER}."
     with form.row():
         for side in Side:
             form.button(f"{side.adjective} plane enters", partial(setattr, desk, "entering", side), tip=tip)
-    form.say(f"Medals for units and planes: Allies {state.medals.allies}, Axis {state.medals.axis}.", "faint")
 
 
 def _unit(form: Form, desk: "BattleDesk", unit: Unit) -> None:
@@ -95,7 +96,7 @@ def _unit(form: Form, desk: "BattleDesk", unit: Unit) -> None:
 
 
 def _target(form: Form, desk: "BattleDesk", unit: Unit, at: Hex) -> None:
-    firer = desk.game.firer(unit.at)
+    firer = Firer.at(desk.game.state, unit.at)
     objections, enemy = firer.objections(at), firer.target(at)
     for objection in objections:
         form.html(f'<p class="zz-objection"><b>{objection.rule}.</b> {escape(objection.message)}</p>')

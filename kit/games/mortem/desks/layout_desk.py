@@ -49,7 +49,7 @@ class LayoutDesk(Desk[Layout]):
 
     def generate(self) -> None:
         layout = self.again()
-        layout.finish(self.own and bool(layout.state.collection))
+        layout.finish(own=self.from_collection)
         self.start(layout)
 
     def start(self, game: Layout) -> None:
@@ -68,11 +68,15 @@ class LayoutDesk(Desk[Layout]):
             "Play": self.fill_play,
             "Size": self.bench.fill,
             "Types": partial(fill_types, state=state),
-            "Odds": lambda form: self.outlook.fill(form, state, self.own),
+            "Odds": lambda form: self.outlook.fill(form, state, self.from_collection),
         }
 
     def fill_play(self, form: Form) -> None:
         fill_play(form, self)
+
+    @property
+    def from_collection(self) -> bool:
+        return self.own and bool(self.game.state.collection)
 
     @property
     def preparing(self) -> bool:
@@ -102,7 +106,7 @@ class LayoutDesk(Desk[Layout]):
         if self.tab == "Size":
             return self.bench.scene()
         if self.tab == "Odds":
-            return self.outlook.scene(state, self.own)
+            return self.outlook.scene(state, self.from_collection)
         if state.hand:
             return layout_scene(state, state.hand.moved(self.hover.centre, self.hover.angle), self.hover.angle)
         return layout_scene(state).plus(self.lookout.marks(state) if self.game.finished else ())

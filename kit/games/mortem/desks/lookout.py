@@ -44,7 +44,9 @@ class Lookout:
         # Undo may have led to a smaller table.
         self.spots = [at for at in self.spots if shapely.intersects_xy(state.table.shape, *at)]
         if self.spots and self.shading:
-            yield Mark(hidden_from(state.table, self.spots[0], self.troops[1], state.scale, state.rules), HIDDEN)
+            yield Mark(
+                hidden_from(state.table, self.spots[0], self.troops[1], scale=state.scale, rules=state.rules), HIDDEN
+            )
         if met := self._encounter(state):
             yield Mark(shapely.LineString(self.spots), CLEAR if met.first.sees and met.second.sees else HINDERED)
         for name, role, at in zip(NAMES, TOKENS, self.spots, strict=False):
@@ -54,11 +56,10 @@ class Lookout:
         if len(self.spots) < 2:
             return None
         (here, there), (ours, theirs) = self.spots, self.troops
-        return encounter(state.table, here, there, (ours, theirs), state.scale, state.rules)
+        return encounter(state.table, here, there, troops=(ours, theirs), scale=state.scale, rules=state.rules)
 
     def fill(self, form: Form, state: State) -> None:
         if not self.spots:
-            form.heading("The table is finished")
             form.say("Click a spot for its going and cover, then another to find who sees whom.")
             picks = (pick for pick in state.picks if pick.name)
             return form.table((pick.name, pick.duty.player, pick.fate) for pick in picks)
@@ -70,7 +71,7 @@ class Lookout:
             _fill_view(form, met.first, *NAMES)
             _fill_view(form, met.second, *NAMES[::-1])
         else:
-            _fill_footing(form, footing(state.table, self.spots[0], self.troops[0], state.scale), NAMES[0])
+            _fill_footing(form, footing(state.table, self.spots[0], self.troops[0], scale=state.scale), NAMES[0])
             form.say("Click a second spot to find who sees whom.", "faint")
         with form.row():
             form.tick("Shade what A can't see", self.shading, partial(setattr, self, "shading"))
@@ -79,7 +80,7 @@ class Lookout:
 
 def _fill_footing(form: Form, ground: Footing, name: str) -> None:
     form.say(f"{name}: {ground.troop} in {listed(ground.pieces) or 'the open'}", "strong")
-    effects = "; ".join([ground.speed, *ground.effects])
+    effects = "; ".join(ground.effects)
     form.say(f"{effects[0].upper()}{effects[1:]}.")
 
 

@@ -35,13 +35,14 @@ def fill_play(form: Form, desk: "LayoutDesk") -> None:
     if desk.preparing:
         return _battlefield(form, desk, state)
     if state.stage is Stage.DONE:
+        form.heading("The table is finished")
         with form.row():
             form.button("Generate another", desk.generate)
             form.button("New battlefield", lambda: desk.start(desk.again()))
         return desk.lookout.fill(form, state)
 
     def do_for_me() -> bool:
-        return desk.do(desk.game.suggestion(desk.own and bool(state.collection)))
+        return desk.do(desk.game.suggestion(own=desk.from_collection))
 
     def finish() -> None:
         while not desk.game.finished and do_for_me():
@@ -65,9 +66,7 @@ def _battlefield(form: Form, desk: "LayoutDesk", state: State) -> None:
     def rescale(key: str, value: Any) -> None:
         agree("scale", replace(replace(scale, table=None), **{key: value}))
 
-    with form.row():
-        form.button("Generate a table", desk.generate, primary=True)
-        form.button("Place by hand", partial(setattr, desk, "by_hand", True))
+    form.heading("Agree the battlefield")
     form.choice("Territory", Territory, field.territory, partial(agree, "territory"))
     form.choice("Density", Density, field.density, partial(agree, "density"))
     quota, note = state.rules.quota(field.density), state.rules.note(field.density.key)
@@ -78,15 +77,17 @@ def _battlefield(form: Form, desk: "LayoutDesk", state: State) -> None:
         {} if field.waterways in WATERWAYS.values() else {listed(field.waterways): field.waterways}
     )
     present = next(name for name, each in waterways.items() if each == field.waterways)
-    form.choice("Scenario", waterways, present, lambda name: agree("waterways", waterways[name]))
-    with form.row():
-        form.choice("Game", Format, scale.format, partial(rescale, "format"))
-        form.number("Bases, mm", float(scale.base_width), partial(rescale, "base_width"), step=5)
+    form.choice("Waterway", waterways, present, lambda name: agree("waterways", waterways[name]))
+    form.choice("Game", Format, scale.format, partial(rescale, "format"))
+    form.number("Bases, mm", float(scale.base_width), partial(rescale, "base_width"), step=5)
     with form.row():
         form.number("Table, cm", float(table.width), lambda width: rescale("table", Extent(width, table.depth)), 10)
         form.number("by", float(table.depth), lambda depth: rescale("table", Extent(table.width, depth)), 10)
     if state.collection:
         form.tick("Generate from my collection only", desk.own, partial(setattr, desk, "own"))
+    with form.row():
+        form.button("Generate a table", desk.generate, primary=True)
+        form.button("Place by hand", partial(setattr, desk, "by_hand", True))
 
 
 def _waterway(form: Form, desk: "LayoutDesk", state: State) -> None:
@@ -114,7 +115,9 @@ def _choose(form: Form, desk: "LayoutDesk", state: State) -> None:
     offers: dict[str, dict[Terrain | None, Choose]] = {}
     for each in game.choices():
         offers.setdefault(f"My {each.own}" if each.own else str(each.kind), {})[each.slope] = each
-    slopes = offers[form.choice("Piece", offers)]
+    # It opens on a piece of the player's own, or else on one that suits the territory.
+    suited = getattr(game.suggestion(), "kind", None) if not state.collection else None
+    slopes = offers[form.choice("Piece", offers, suited)]
     choice = slopes[form.choice("Slope", slopes) if None not in slopes else None]
     drawn = desk.bench.draft
     if drawn and not choice.own and serves(drawn, limits(state), state.bw, state.rules):
@@ -128,8 +131,9 @@ def _choose(form: Form, desk: "LayoutDesk", state: State) -> None:
         if duty.purpose is Purpose.OPTIONAL:
             desk.action_button(form, "Pass", Pass())
     odds = game.prospects(choice)
-    form.say(f"Safe from loss and removal: {float(game.survival(choice)):.0%}", "strong")
-    form.table((each.capitalize(), f"{float(odds[each]):.0%}") for each in Prospect if each in odds)
+    if len(odds) > 1:
+        form.say(f"Safe from loss and removal: {float(odds.chance(lambda each: each.survives)):.0%}", "strong")
+        form.table((each.capitalize(), f"{float(odds[each]):.0%}") for each in Prospect if each in odds)
 
 
 def _place(form: Form, desk: "LayoutDesk", state: State) -> None:

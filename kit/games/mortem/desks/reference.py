@@ -51,12 +51,12 @@ class Outlook:
         if current := self._current(state, own):
             form.choice("Shade", GOINGS, self.going, partial(setattr, self, "going"))
             form.say(repr(current))
-            form.chart(current.chart, 150)
+            form.chart(current.chart(), 150)
         else:
             form.say("Lay many tables to see where bad going tends to fall, and how much open frontage is left.")
             form.say("A hundred take a few seconds.", "faint")
 
 
 def _question(state: State, own: bool) -> dict[str, Any]:
-    collection = state.collection if own and state.collection else None
+    collection = state.collection if own else None
     return vars(state.battlefield) | {"collection": collection, "rules": state.rules}
