@@ -23,6 +23,11 @@ def rulings(rules: Rules, keys: str, say: Callable[[Any], str] = in_words) -> li
     return [(key, (type(rules).model_fields[key].description, say(getattr(rules, key)))) for key in keys.split()]
 
 
+def distances(rules: Rules, show: Callable[[float], str], **words: str) -> list[Row]:
+    """A row for each of some distances, in the card's own words, as a rule's meaning may name another unit."""
+    return [(key, (label, show(getattr(rules, key)))) for key, label in words.items()]
+
+
 def score(needed: int) -> str:
     """A score as the rulebooks print it.
 

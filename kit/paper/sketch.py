@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from kit.draw.labels import MAP_PIXELS, place_labels
+from kit.draw.labels import pixel_of, place_labels
 from kit.draw.scene import Mark, Role, Scene
 from kit.draw.strokes import take_apart
 
@@ -37,7 +37,7 @@ def swatch(role: Role) -> str:
 
 
 def _scale(scene: Scene) -> float:
-    return FINE * MAP_PIXELS / max(scene.width, 1.5 * scene.depth)
+    return FINE / pixel_of(scene)
 
 
 @lru_cache(maxsize=4096)

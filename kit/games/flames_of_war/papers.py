@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from kit.games.flames_of_war.battle import Battle
@@ -12,7 +13,7 @@ from kit.games.flames_of_war.hazards import Hazard, effect_in_words, findings_of
 from kit.games.flames_of_war.measures import inch
 from kit.games.flames_of_war.ratings import Mobility, Motivation, Skill, Weapon
 from kit.games.flames_of_war.troops import Fate
-from kit.paper.cards import STANDINGS, Row, changes, rule_table, rulings, score
+from kit.paper.cards import STANDINGS, Row, changes, distances, rule_table, rulings, score
 from kit.paper.papers import Section
 from kit.play.dice import Die
 from kit.play.names import counted
@@ -79,7 +80,7 @@ class Card:
         rules = self.rules
         rows = [
             *rulings(rules, "open_ground double_factor"),
-            *rulings(rules, "double_clearance night_move", self.show),
+            *distances(rules, self.show, double_clearance="No Double this near the enemy", night_move="Move at night"),
             *rulings(rules, "bog_check", score),
         ]
         bogging = "A vehicle takes a Skill test not to bog in Very Difficult Going, and another to get free."
@@ -95,10 +96,10 @@ class Card:
     def _fighting(self) -> Section:
         rules = self.rules
         rows = [
-            *rulings(rules, "long_range", self.show),
+            *distances(rules, self.show, long_range="Long range, 1 harder to hit, is over"),
             *rulings(rules, "save_infantry save_soft", score),
             *rulings(rules, "hits_to_pin double_dice"),
-            *rulings(rules, "night_sight charge_range", self.show),
+            *distances(rules, self.show, night_sight="Sight at night is a die times", charge_range="Charge range"),
         ]
         aim = "A Concealed target is 1 harder to hit, or 2 if Gone to Ground. A team that moved rolls one die."
         return rule_table(rules, "Shooting and assault", ("Rule", "Value"), rows, aim)
@@ -117,9 +118,9 @@ def roster(force: Force, battle: Battle) -> Section:
         )
         for each in force.platoons
     ]
-    columns = len(header) - (not battle.turn)
-    size = f"{force.name}: {counted(force.points, 'point')}."
-    return Section("Your force", [size], header[:columns], [row[:columns] for row in rows])
+    wanted = True, True, True, force.points, battle.turn
+    size = force.name + f": {counted(force.points, 'point')}" * bool(force.points)
+    return Section("Your force", [f"{size}."], tuple(compress(header, wanted)), [(*compress(r, wanted),) for r in rows])
 
 
 def losses(battle: Battle) -> list[Section]:

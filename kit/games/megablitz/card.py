@@ -11,7 +11,7 @@ from kit.games.megablitz.phases import SEQUENCE
 from kit.games.megablitz.rates import Rate, movement_rate, swimming_rate
 from kit.games.megablitz.ratings import STARVED, Mobility, Order, Supply
 from kit.games.megablitz.supply import NORMAL_TURNS
-from kit.paper.cards import STANDINGS, changes, rule_table, rulings, score
+from kit.paper.cards import STANDINGS, changes, distances, rule_table, score
 from kit.paper.papers import Section
 from kit.play.house_rules import in_words
 from kit.play.names import listed
@@ -58,10 +58,11 @@ def _combat(rules: HouseRules) -> Section:
         return [score(rules.to_hit(*((other, order) if rules.rows_take_hits else (order, other)))) for other in Order]
 
     rows = [(f"hit_{order}", (order.title(), *row(order))) for order in Order]
-    ours, theirs = ("takes", "rolls") if rules.rows_take_hits else ("rolls", "takes")
+    ours, theirs = ("takes", "scores") if rules.rows_take_hits else ("scores", "takes")
+    sharing = "Each side shares out its own hits" if rules.owner_takes_hits else "Each hit falls on the strongest stand"
     words = (
-        f"One die for each SP. A row is the order of the side that {ours} the dice, and a column that of the side "
-        f"that {theirs} them{rules.note('rows_take_hits')}."
+        f"One die for each SP. A row is the order of the side that {ours} the hits, and a column that of the side "
+        f"that {theirs} them{rules.note('rows_take_hits')}. {sharing}{rules.note('owner_takes_hits')}."
     )
     return rule_table(rules, "Scores to hit", ("Order", *ORDERS), rows, words)
 
@@ -113,5 +114,15 @@ def _distances(rules: HouseRules, unit: Unit) -> Section:
     def show(km: float) -> str:
         return f"{in_words(km)} km, {km * rules.kilometre(unit):.3g}{unit.sign}"
 
-    keys = "contact combat_range fall_back supply_block recce_range air_reach work_reach"
-    return rule_table(rules, "Distances", ("Rule", "Centre to centre"), rulings(rules, keys, show))
+    rows = distances(
+        rules,
+        show,
+        contact="Enemies halt at",
+        combat_range="Joining a combat",
+        fall_back="Falling back, at least",
+        supply_block="An enemy blocks supply",
+        recce_range="Recce and counter-recce",
+        air_reach="An air mission's reach",
+        work_reach="Engineers' reach",
+    )
+    return rule_table(rules, "Distances", ("Rule", "Centre to centre"), rows)

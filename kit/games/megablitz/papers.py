@@ -68,7 +68,11 @@ class BattlePapers(Papers[Battle]):
             "The enemy knows your stands only by their markers, until recce tells more. Keep this sheet to yourself.",
             "Keep a route open from every stand to its logistic stand, or it loses orders and then strength.",
         ]
-        fit = [(s.name, s.mobility, s.quality, _fittings(s)) for s in state.stands if s.side is us]
+        fit = [
+            (s.name, "aircraft" if s.flies else s.mobility, s.quality, _fittings(s))
+            for s in state.stands
+            if s.side is us
+        ]
         return [
             Section("Your aim", aim),
             Section("Deployment", deployment),

@@ -82,14 +82,12 @@ def places(state: State) -> str:
 
 def situation(state: State) -> list[Section]:
     """Every return that has something in it."""
-    lately = log(state)
     tables = {
         "Formations": forecast(state),
         "Stands": stands(state),
         "Supply": supply(state),
         "The enemy": contacts(state),
         "Recce reports": reports(state),
-        "Latest events": Return(lately.header, lately.rows[-LOG_LINES:]),
     }
     return [
         Section(name, (), [each[0].upper() + each[1:] for each in header], [tuple(map(_cell, row)) for row in rows])
@@ -107,4 +105,5 @@ def situation_report(state: State, scene: Scene) -> str:
     title = f"Situation report for {state.viewer.title()}"
     top = f"<h1>{title}</h1><p>{escape(state.moment)}. {places(state)}</p>"
     picture = f'<img alt="The map" src="data:image/png;base64,{b64encode(scene._repr_png_()).decode()}">'
-    return webpage(title, f"{top}\n{picture}\n{sections_html(situation(state))}")
+    lately = [Section("Latest events", (), ("When", "What"), log(state).rows[-LOG_LINES:])] * bool(state.signals)
+    return webpage(title, f"{top}\n{picture}\n{sections_html(situation(state) + lately)}")

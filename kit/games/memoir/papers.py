@@ -119,11 +119,13 @@ class BattlePapers(Papers[Battle]):
     def score(self, side: str | None = None) -> list[Section]:
         state = self.game.state
         rows = []
-        for each, medals in zip(Side, state.medals, strict=True):
+        for each in Side:
             units = [unit for unit in state.board.units.values() if unit.side is each]
-            rows.append((each.capitalize(), medals, len(units), sum(map(state.rules.figures_of, units))))
-        notes = [self._time(), "These are the medals for units and planes; add any for objectives."]
-        return [Section("Medals", notes, ("Side", "Medals", "Units", "Figures"), rows)]
+            rows.append((each.capitalize(), len(units), sum(map(state.rules.figures_of, units))))
+        medals = (
+            f"Allies {state.medals.allies}, Axis {state.medals.axis}, for units and planes. Add any for objectives."
+        )
+        return [Section("Medals", [medals]), Section("Forces", [self._time()], ("Side", "Units", "Figures"), rows)]
 
 
 def _by_hex(things: Iterable[tuple[tuple[object, ...], object]]) -> list[tuple[object, ...]]:

@@ -11,7 +11,7 @@ from kit.games.mortem.pieces import slope_of
 from kit.games.mortem.sizing import COMPULSORY, OPTIONAL
 from kit.games.mortem.state import ON_TABLE, Flank, Pick
 from kit.games.mortem.terrain import Player, Terrain
-from kit.paper.cards import STANDINGS, changes, rule_table, rulings, score
+from kit.paper.cards import STANDINGS, changes, distances, rule_table, rulings, score
 from kit.paper.papers import Papers, Section, without
 from kit.play.names import counted, listed
 
@@ -81,12 +81,12 @@ class LayoutPapers(Papers[Layout]):
         ]
         placing = [
             *rulings(rules, "faces_sector odd_touches_edge wholly_in_sector"),
-            *rulings(rules, "flank_sector spacing water_width", self._show),
+            *distances(rules, self._show, flank_sector="A flank sector's width", spacing="Between pieces, at least"),
+            *distances(rules, self._show, water_width="Deep water's width, at most"),
             *rulings(rules, "shift_roll pivot_roll remove_roll", score),
-            *rulings(rules, "shift", self._show),
+            *distances(rules, self._show, shift="The longest shift"),
             *rulings(rules, "one_adjustment"),
         ]
-        placing = [(key, (str(meaning).removesuffix(", in BW"), value)) for key, (meaning, value) in placing]
         return [
             STANDINGS,
             Section(f"Terrain in {land} territory", (), ("Type", "Effect", "Limits"), types),

@@ -13,7 +13,7 @@ from kit.games.flames_of_war.features import LONGEST_BANK
 from kit.games.flames_of_war.hazards import HAZARDS, Hazard
 from kit.games.flames_of_war.papers import Card, losses, roster
 from kit.games.flames_of_war.ratings import Side
-from kit.paper.cards import rule_table, rulings, score
+from kit.paper.cards import distances, rule_table, rulings, score
 from kit.paper.papers import Marker, Papers, Section, without
 from kit.play.names import counted, listed
 
@@ -60,7 +60,6 @@ class RaidPapers(Papers[Raid]):
             Section("Your force", [undecided]) if state.at(Stage.RAID) else roster(state.force(us), state),
             Section("Deployment", deployment),
             Section("Special rules", [*special, self._light()]),
-            *self._survey(),
         ]
 
     def _raiders(self) -> tuple[list[str], list[str], list[str]]:
@@ -122,7 +121,7 @@ class RaidPapers(Papers[Raid]):
             f"Reserves enter{rules.note('faces_entry')}",
         )
         mission = [
-            *rulings(rules, "adjacent corner_reach", card.show),
+            *distances(rules, card.show, adjacent="Next to a hazard is within", corner_reach="A corner reaches"),
             *rulings(rules, "enter_uncharted"),
             *rulings(rules, "reserve_roll", score),
         ]
