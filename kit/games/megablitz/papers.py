@@ -90,7 +90,7 @@ class BattlePapers(Papers[Battle]):
 
     def score(self, side: str | None = None) -> list[Section]:
         state = self._view(side).state
-        header = ("Side", "On the table", "Destroyed", "Surrendered", "SP left", "SP lost")
+        header = ("Side", "On table", "Destroyed", "Surrendered", "SP left", "SP lost")
         rows = [_tally(state, each) for each in Side if any(stand.side is each for stand in state.stands)]
         return [Section("Stands", (), header, rows) if rows else Section("Stands", ["None has been seen yet."])]
 
