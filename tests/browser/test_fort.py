@@ -40,5 +40,5 @@ def test_the_fort_is_placed_garrisoned_and_scaled_by_mouse(lab):
     desk.press("End turn")
     desk.press("End turn")
     desk.click(desk.where("Highlanders 1"))
-    desk.press("Scale the wall (100%)")
+    desk.press("Scale the wall, 100%")
     expect(desk.tray).to_contain_text("On the battlements: Highlanders 1")

@@ -1,18 +1,20 @@
-"""One simple round of assault in the open. All of it is assumed."""
+"""One simple round of assault. All of it is assumed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import dist
+from typing import cast
 
 import shapely
 
 from kit.games.flames_of_war import movement, routes
-from kit.games.flames_of_war.battle import B, Battle, Phase
-from kit.games.flames_of_war.gunnery import Gunnery, fire
+from kit.games.flames_of_war.gunnery import fire, volleys
 from kit.games.flames_of_war.movement import Route
 from kit.games.flames_of_war.ratings import Arm, Going, Weapon
 from kit.games.flames_of_war.shooting import toll
 from kit.games.flames_of_war.troops import Fate, Progress, Stand
+from kit.games.flames_of_war.walls import storming
+from kit.games.flames_of_war.walls.state import W, Walled
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
@@ -21,44 +23,43 @@ from kit.table import paths
 from kit.table.geometry import carried, heading, middle
 from kit.table.units import TOLERANCE
 
-CONTACT = 0.1  # inches
 SWERVES = (0, 30, -30, 60, -60, 90, -90)
 
 
-def _gap(battle: Battle, stand: Stand, others: Sequence[Stand]) -> float:
+def _gap(battle: Walled, stand: Stand, others: Sequence[Stand]) -> float:
     return min((battle.base(stand).distance(battle.base(other)) for other in others), default=float("inf"))
 
 
-def _unbarred(battle: Battle, stand: Stand, path: paths.Path) -> bool:
+def _unbarred(battle: Walled, stand: Stand, path: paths.Path) -> bool:
     return all(zone.going(stand.team) is not Going.IMPASSABLE for _, zone in movement.crossings(battle, stand, path))
 
 
-def _charge_route(battle: Battle, stand: Stand, targets: Sequence[Stand]) -> Route | None:
+def _charge_route(battle: Walled, stand: Stand, targets: Sequence[Stand]) -> Route | None:
     """The way into contact with the nearest enemy that a team can charge, if there is one."""
     if stand.hindrance or stand.progress.doubled:
         return None
     for target in sorted(targets, key=lambda each: dist(each.at, stand.at)):
-        if (gap := _gap(battle, stand, [target])) <= CONTACT * battle.inch:
+        if (gap := _gap(battle, stand, [target])) <= battle.touch:
             return movement.along(stand, (stand.at,))
         if gap <= battle.rules.charge_range * battle.inch + TOLERANCE:
             route = routes.up_to(battle, stand, target.at)
-            touching = _gap(battle, movement.arrived(stand, route), [target]) <= CONTACT * battle.inch
+            touching = _gap(battle, movement.arrived(stand, route), [target]) <= battle.touch
             if touching and _unbarred(battle, stand, route.path):
                 return route
     return None
 
 
-def _strike(battle: B, strikers: Sequence[Stand], platoon: str, dice: Dice) -> B:
+def _strike(battle: W, strikers: Sequence[Stand], platoon: str, dice: Dice) -> W:
     """Each team in contact takes a Skill test, and a hit destroys an infantry or gun team that it touches."""
     for striker in strikers:
         soft = (each for each in battle.members(platoon) if each.team.arm is not Arm.VEHICLE)
-        victim = next((each for each in soft if _gap(battle, striker, [each]) <= CONTACT * battle.inch), None)
+        victim = next((each for each in soft if _gap(battle, striker, [each]) <= battle.touch), None)
         if victim and not striker.bailed_out and battle.skill_test(striker, "hit in assault", dice):
             battle = battle.with_stands([replace(victim, fate=Fate.DESTROYED)])
     return battle
 
 
-def _break_off(battle: B, stand: Stand, enemies: Sequence[Stand], dice: Dice) -> B:
+def _break_off(battle: W, stand: Stand, enemies: Sequence[Stand], dice: Dice) -> W:
     """A team makes a full move away from the enemy, and is destroyed if that doesn't get it clear of them."""
     clear = battle.rules.charge_range * battle.inch
     away, fresh = heading(middle(each.at for each in enemies), stand.at), replace(stand, progress=Progress())
@@ -72,20 +73,22 @@ def _break_off(battle: B, stand: Stand, enemies: Sequence[Stand], dice: Dice) ->
 
 
 @checked
-class Assault(Action[Battle]):
+class Assault(Action[Walled]):
     """A platoon charges another: defensive fire, a Skill test each, and then a blow back or a break-off."""
 
     platoon: str
     target: str
 
-    def resolved(self, state: Battle) -> "Assault":
-        state.require("An assault", Phase.ASSAULT)
-        mine, theirs = state.own_teams(self.platoon)[0], state.teams(self.target)[0]
-        if mine.side is theirs.side:
-            raise impossible("Assault", f"{self.target} is on the same side. Pick an enemy.")
-        return Assault(mine.platoon, theirs.platoon)
+    def resolved(self, state: Walled) -> "Assault":
+        resolved = storming.Assault(self.platoon, self.target).resolved(state)
+        return Assault(resolved.platoon, resolved.target)
 
-    def _charge(self, state: B, dice: Dice) -> tuple[B, list[str]]:
+    def _storming(self, state: Walled) -> storming.Assault | None:
+        """The assault under the fort's rules, if any of those in it are inside."""
+        teams = (stand for name in (self.platoon, self.target) for stand in state.members(name))
+        return storming.Assault(self.platoon, self.target) if any(state.post(each).inside for each in teams) else None
+
+    def _charge(self, state: W, dice: Dice) -> tuple[W, list[str]]:
         """The battle after the charge, with its bogging and mines, and the teams that got to the enemy."""
         names = []
         for stand in state.members(self.platoon):
@@ -97,7 +100,10 @@ class Assault(Action[Battle]):
                     names.append(stand.name)
         return state, names
 
-    def objections(self, state: Battle) -> Iterator[Objection]:
+    def objections(self, state: Walled) -> Iterator[Objection]:
+        if storm := self._storming(state):
+            yield from storm.objections(state)
+            return
         if not any(_charge_route(state, each, state.members(self.target)) for each in state.members(self.platoon)):
             mine, theirs = (
                 shapely.union_all([state.base(s) for s in state.members(n)]) for n in (self.platoon, self.target)
@@ -111,15 +117,17 @@ class Assault(Action[Battle]):
         if state.command(self.platoon).pinned:
             yield Objection("Assault", f"{self.platoon} is pinned down, so it can't charge (assumed).")
 
-    def apply(self, state: B, dice: Dice) -> B:
+    def apply(self, state: W, dice: Dice) -> W:
+        if storm := self._storming(state):
+            return cast(W, storming.one_round(state, storm, dice))
         start, (state, chargers) = state, self._charge(state, dice)
         armed = (each for each in state.members(self.target) if each.team.armament is not Weapon.NONE)
         firers = [each for each in armed if not (each.bogged or each.bailed_out)]
         state, hits = fire(
-            state, Gunnery().volleys(state, firers, [state.stand(name) for name in chargers], full_rate=True), dice
+            state, volleys(state, firers, [state.stand(name) for name in chargers], full_rate=True), dice
         )
         left = [state.stand(name) for name in chargers if state.stand(name).on_table]
-        if hits >= state.rules.hits_to_pin:
+        if hits[self.platoon] >= state.rules.hits_to_pin:
             back = (replace(each, at=start.stand(each.name).at, facing=start.stand(each.name).facing) for each in left)
             return state.with_stands(back).pinning(self.platoon)
         state = _strike(state, left, self.target, dice)
@@ -131,6 +139,8 @@ class Assault(Action[Battle]):
             state = _break_off(state, stand, left, dice)
         return state
 
-    def describe(self, before: Battle, after: Battle) -> str:
+    def describe(self, before: Walled, after: Walled) -> str:
+        if self._storming(before):
+            return f"{self.platoon} assaults {self.target}.{storming.news(before, after)}"
         fled = any(after.stand(each.name).at != each.at for each in before.members(self.target))
         return f"{self.platoon} assaults {self.target}{', which breaks off' * fled}.{toll(before, after)}"

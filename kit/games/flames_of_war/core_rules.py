@@ -6,6 +6,8 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from kit.files.disk import FilePath
+from kit.files.toml_rules import read_rules
 from kit.games.flames_of_war.hazards import EFFECTS, Finding, Hazard, Lie, findings_of
 from kit.games.flames_of_war.ratings import Going, Screening, Sheltered
 from kit.play.checked import NotASwitch
@@ -74,6 +76,8 @@ _MOVE, _ALL = "Move on road, cross-country, and in rough going", Sheltered.ALL_T
 
 
 class CoreRules(Rules):
+    """The values that every mission shares; each mission's `HouseRules` adds its own."""
+
     skill_test: SkillScores = published(SkillScores(5, 4, 3), "Score to pass a Skill test")
     motivation_test: MotivationScores = published(MotivationScores(5, 4, 3), "Score to pass a Motivation test")
     command_tanks: Distances = published(Distances(4, 6, 8), "Command distance for tanks")
@@ -110,6 +114,9 @@ class CoreRules(Rules):
         5, "A mine's Anti-tank, against top armour"
     )
     mine_firepower: Score = assumed(1, "A mine's Firepower")
+    adjacent: Annotated[Inches, Field(ge=0.02)] = assumed(
+        0.1, "A base this near a hazard, an enemy, or a fort's port, wall or door is next to it"
+    )
     morale_at_half: bool = assumed(False, "Morale is tested at exactly half strength, as well as below it")
 
     to_hit: SkillScores = published(SkillScores(2, 3, 4), "Score to hit a target of each rating")
@@ -156,7 +163,16 @@ class CoreRules(Rules):
     faces_uneven_ground: Faces = _faces(Hazard.UNEVEN_GROUND, 1, 2, 2, 1)
     faces_oasis: Faces = _faces(Hazard.OASIS, 2, 3, 1)
     faces_village: Faces = _faces(Hazard.VILLAGE, 2, 2, 2)
+    village_leeway: Annotated[int, NotASwitch, Field(ge=0, le=2)] = assumed(
+        0, "A village may have this many buildings more or fewer than three"
+    )
     gap_width: Annotated[Inches, Field(ge=0.5, le=12)] = assumed(2, "The least width of an access gap")
+
+    port_arc: Annotated[float, NotASwitch, Field(ge=10, le=180)] = assumed(180, "The degrees that a fort's port covers")
+    man_packed_at_rifle_ports: bool = assumed(False, "Man-packed guns fire through rifle ports instead of gun ports")
+    lying_low_inside: bool = assumed(
+        True, "A team that kept to a fort's walls and held its fire is Concealed from inside too"
+    )
 
     @model_validator(mode="after")
     def _faces_belong(self) -> Self:
@@ -167,7 +183,13 @@ class CoreRules(Rules):
                     raise impossible("House rules", f"'{finding}' is not on the {hazard} table. Use {choices}.")
         return self
 
+    @classmethod
+    def read(cls, path: FilePath) -> Self:
+        """The usual rules, but for the values in a TOML file."""
+        return read_rules(cls, path)
+
     def options(self, key: str, present: Name) -> list[Name]:
+        """The words that may stand in a setting where one stands now: for a hazard's face, that hazard's results."""
         return (
             list(findings_of(EFFECTS[present].hazard))
             if isinstance(present, Finding)

@@ -90,7 +90,7 @@ def feature_objections(piece: Piece, unit: Unit, rules: CoreRules) -> Iterator[O
     if piece.kind in LONGEST_BANK:
         yield from _access_objections(piece, unit, rules)
     elif piece.kind == Hazard.VILLAGE:
-        yield from _village_objections(piece, unit)
+        yield from _village_objections(piece, unit, rules)
 
 
 def _access_objections(piece: Piece, unit: Unit, rules: CoreRules) -> Iterator[Objection]:
@@ -116,10 +116,13 @@ def _access_objections(piece: Piece, unit: Unit, rules: CoreRules) -> Iterator[O
                 yield Objection(rule, f"{measured}; the most allowed is {unit.show(longest)}.", steep)
 
 
-def _village_objections(piece: Piece, unit: Unit) -> Iterator[Objection]:
+def _village_objections(piece: Piece, unit: Unit, rules: CoreRules) -> Iterator[Objection]:
     houses, furthest = piece.shapes_of("building"), BUILDINGS_APART * inch(unit)
-    if len(houses) != BUILDINGS:
-        message = f"A village has {BUILDINGS} buildings (assumed), and {piece.name} has {len(houses)}."
+    if abs(len(houses) - BUILDINGS) > (leeway := rules.village_leeway):
+        allowed = f"{BUILDINGS - leeway} to {BUILDINGS + leeway}" if leeway else BUILDINGS
+        message = (
+            f"A village has {allowed} buildings{rules.note('village_leeway')}, and {piece.name} has {len(houses)}."
+        )
         yield Objection("Village", message, piece.shape)
     for one, other in combinations(houses, 2):
         if shared := overlap(one, other):

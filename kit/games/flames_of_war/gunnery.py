@@ -1,19 +1,20 @@
 """Direct fire: who may shoot at whom, with how many dice, and the exact odds of it."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 from operator import add
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kit.games.flames_of_war.battle import B, Battle
 from kit.games.flames_of_war.casualties import Harm, armour_save, harmed, soft_save
 from kit.games.flames_of_war.core_rules import Firepower, key_for
 from kit.games.flames_of_war.ratings import Weapon
-from kit.games.flames_of_war.seeing import SightLine, team_line
 from kit.games.flames_of_war.troops import Stand
+from kit.games.flames_of_war.walls import views
+from kit.games.flames_of_war.walls.state import Speciality, Walled
 from kit.play.dice import Dice, at_least
 from kit.play.objections import Objection, impossible
 from kit.play.odds import Odds
@@ -39,6 +40,7 @@ class Volley(NamedTuple):
     dice: int
     shooters: tuple[str, ...]
     choices: tuple[Hit, ...]
+    blast: tuple[Hit, ...] = ()  # a Bunker Buster's, which each of its hits becomes
 
 
 def firepower(battle: Battle, weapon: Weapon) -> Firepower:
@@ -61,66 +63,67 @@ def weapon_range(battle: Battle, stand: Stand) -> float:
     return firepower(battle, stand.team.armament).range * battle.inch
 
 
-def gone_to_ground(battle: Battle, stand: Stand) -> bool:
-    return not (stand.moved or stand.progress.fired)
-
-
 class Shot(NamedTuple):
     score: int
     distance: float
     hit: Hit
 
 
-class Gunnery(NamedTuple):
-    """How teams take aim: in the open, unless a fort or the night has something to add."""
+def aim(battle: Walled, shooter: Stand, target: Stand, sighting: float | None = None) -> Shot | Objection:
+    """What one team needs to hit another, or why it can't. At night it sees as far as its `sighting`."""
+    weapon, distance = shooter.team.armament, battle.base(shooter).distance(battle.base(target))
 
-    line: Callable[[Any, Stand, Stand], SightLine] = team_line
-    grounded: Callable[[Any, Stand], bool] = gone_to_ground
-    apart: Callable[[Any, Stand], object] = lambda battle, stand: None  # teams that differ in this roll separately
-    sighting: float | None = None  # how far the platoon sees, at night
+    def prevented(rule: str, why: str) -> Objection:
+        return Objection(rule, f"{shooter.name} {why}.", line_of([shooter.at, target.at]), firm=True)
 
-    def shot(self, battle: Battle, shooter: Stand, target: Stand) -> Shot | Objection:
-        """What one team needs to hit another, or why it can't."""
-        weapon, distance = shooter.team.armament, battle.base(shooter).distance(battle.base(target))
+    limits = {f"its {weapon.replace('mg', 'MG')} reaches": weapon_range(battle, shooter)}
+    if sighting is not None and not target.progress.fired:
+        limits["tonight it sees"] = sighting
+    if weapon is Weapon.NONE:
+        return prevented("Shooting", "is unarmed")
+    for words, limit in limits.items():
+        if distance > limit + TOLERANCE:
+            measured = f"is {battle.show(distance, limit)} from {target.name}"
+            return prevented("Range", f"{measured}; {words} {battle.show(limit)}")
+    if not (line := views.sight_line(battle, shooter, target, to_shoot=True)).seen:
+        return prevented("Line of sight", f"can't see {target.name}, for {line.by} is in the way")
+    far = distance > battle.rules.long_range * battle.inch + TOLERANCE
+    score: int = getattr(battle.rules.to_hit, battle.platoon_of(target).skill)
+    score += far + line.concealed + (line.concealed and views.gone_to_ground(battle, target))
+    if score > 6 and not battle.rules.sixes_always_hit:
+        return prevented("Shooting", f"needs {score} to hit {target.name}, and 7 or more cannot hit (assumed)")
+    return Shot(min(score, 6), distance, Hit(target.name, weapon, far, line.bulletproof))
 
-        def prevented(rule: str, why: str) -> Objection:
-            return Objection(rule, f"{shooter.name} {why}.", line_of([shooter.at, target.at]), firm=True)
 
-        limits = {f"its {weapon.replace('mg', 'MG')} reaches": weapon_range(battle, shooter)}
-        if self.sighting is not None and not target.progress.fired:
-            limits["tonight it sees"] = self.sighting
-        if weapon is Weapon.NONE:
-            return prevented("Shooting", "is unarmed")
-        for words, limit in limits.items():
-            if distance > limit + TOLERANCE:
-                measured = f"is {battle.show(distance, limit)} from {target.name}"
-                return prevented("Range", f"{measured}; {words} {battle.show(limit)}")
-        if not (line := self.line(battle, shooter, target)).seen:
-            return prevented("Line of sight", f"can't see {target.name}, for {line.by} is in the way")
-        far = distance > battle.rules.long_range * battle.inch + TOLERANCE
-        score: int = getattr(battle.rules.to_hit, battle.platoon_of(target).skill)
-        score += far + line.concealed + (line.concealed and self.grounded(battle, target))
-        if score > 6 and not battle.rules.sixes_always_hit:
-            return prevented("Shooting", f"needs {score} to hit {target.name}, and 7 or more cannot hit (assumed)")
-        return Shot(min(score, 6), distance, Hit(target.name, weapon, far, line.bulletproof))
+def volleys(
+    battle: Walled,
+    shooters: Sequence[Stand],
+    targets: Sequence[Stand],
+    sighting: float | None = None,
+    full_rate: bool = False,
+) -> list[Volley]:
+    """Each team fires at the score of its easiest target; teams that need the same dice roll together."""
+    merged: dict[object, Volley] = {}
+    for shooter in shooters:
+        aimed = (aim(battle, shooter, target, sighting) for target in targets)
+        if not (shots := sorted(shot for shot in aimed if isinstance(shot, Shot))):
+            continue
+        score, choices = shots[0].score, tuple(shot.hit for shot in shots)
+        slowed = shooter.moved or (battle.command(shooter.platoon).pinned and battle.rules.pinned_fire_slowly)
+        dice = 1 if slowed and not full_rate else firepower(battle, shooter.team.armament).rate_of_fire
+        dice *= battle.rules.double_dice if battle.stand(choices[0].target).progress.doubled else 1
+        blast = _blast(battle, choices[0]) if battle.has(shooter, Speciality.BUNKER_BUSTER) else ()
+        key = (score, frozenset(choices), blast)
+        earlier = merged.get(key, Volley(score, 0, (), choices, blast))
+        merged[key] = earlier._replace(dice=earlier.dice + dice, shooters=(*earlier.shooters, shooter.name))
+    return list(merged.values())
 
-    def volleys(
-        self, battle: Battle, shooters: Sequence[Stand], targets: Sequence[Stand], full_rate: bool = False
-    ) -> list[Volley]:
-        """Each team fires at the score of its easiest target; teams that need the same dice roll together."""
-        merged: dict[object, Volley] = {}
-        for shooter in shooters:
-            aimed = (self.shot(battle, shooter, target) for target in targets)
-            if not (shots := sorted(shot for shot in aimed if isinstance(shot, Shot))):
-                continue
-            score, choices = shots[0].score, tuple(shot.hit for shot in shots)
-            slowed = shooter.moved or (battle.command(shooter.platoon).pinned and battle.rules.pinned_fire_slowly)
-            dice = 1 if slowed and not full_rate else firepower(battle, shooter.team.armament).rate_of_fire
-            dice *= battle.rules.double_dice if battle.stand(choices[0].target).progress.doubled else 1
-            key = (score, frozenset(choices), self.apart(battle, shooter))
-            earlier = merged.get(key, Volley(score, 0, (), choices))
-            merged[key] = earlier._replace(dice=earlier.dice + dice, shooters=(*earlier.shooters, shooter.name))
-        return list(merged.values())
+
+def _blast(battle: Walled, aimed: Hit) -> tuple[Hit, ...]:
+    """What a Bunker Buster's hit on a team in a wall or tower becomes: one on every team there, on both levels."""
+    section = battle.post(battle.stand(aimed.target)).section
+    caught = (stand for stand in battle.on_table() if section and battle.post(stand).section is section)
+    return tuple(aimed._replace(target=stand.name) for stand in caught)
 
 
 def hits_of(battle: Battle, volley: Volley, dice: Dice) -> int:
@@ -129,6 +132,8 @@ def hits_of(battle: Battle, volley: Volley, dice: Dice) -> int:
 
 def _spread(volley: Volley, scored: tuple[Hit, ...], count: int) -> tuple[Hit, ...]:
     """Hits added to those already scored, each on whichever of the volley's targets has had fewest."""
+    if volley.blast:
+        return scored + volley.blast * count
     hits, taken = list(scored), Counter(hit.target for hit in scored)
     for _ in range(count):
         hits.append(min(volley.choices, key=lambda choice: taken[choice.target]))
@@ -146,8 +151,8 @@ def harm_of(battle: Battle, hit: Hit, dice: Dice) -> Harm | None:
     return Harm.DESTROYED
 
 
-def fire(battle: B, plan: Sequence[Volley], dice: Dice) -> tuple[B, int]:
-    """The battle after some volleys, and how many hits they scored."""
+def fire(battle: B, plan: Sequence[Volley], dice: Dice) -> tuple[B, Counter[str]]:
+    """The battle after some volleys, and how many hits they scored on each platoon."""
     scored: tuple[Hit, ...] = ()
     for volley in plan:
         scored = _spread(volley, scored, hits_of(battle, volley, dice))
@@ -155,7 +160,7 @@ def fire(battle: B, plan: Sequence[Volley], dice: Dice) -> tuple[B, int]:
     for hit in scored:
         if (target := struck.get(hit.target, battle.stand(hit.target))).on_table:
             struck[hit.target] = harmed(target, harm_of(battle, hit, dice))
-    return battle.with_stands(struck.values()), len(scored)
+    return battle.with_stands(struck.values()), Counter(battle.stand(hit.target).platoon for hit in scored)
 
 
 def having_fired(battle: B, plan: Sequence[Volley], hits: Mapping[str, int]) -> B:
@@ -167,21 +172,20 @@ def having_fired(battle: B, plan: Sequence[Volley], hits: Mapping[str, int]) -> 
 
 
 class FireOdds(NamedTuple):
+    """The odds of the number of `hits` and of teams `destroyed`, and the chance that the target ends `pinned`."""
+
     hits: Odds[int]
     destroyed: Odds[int]
     pinned: Fraction
 
 
-Placing = Callable[[Volley, tuple[Hit, ...], int], tuple[Hit, ...]]
-
-
-def hit_odds(battle: Battle, plan: Sequence[Volley], place: Placing = _spread) -> Odds[tuple[Hit, ...]]:
+def hit_odds(battle: Battle, plan: Sequence[Volley]) -> Odds[tuple[Hit, ...]]:
     """The odds of each set of hits that some volleys may score."""
     none: tuple[Hit, ...] = ()
     scored = Odds({none: 1})
 
     def more(volley: Volley, counts: Odds[int], earlier: tuple[Hit, ...]) -> Odds[tuple[Hit, ...]]:
-        return counts.map(partial(place, volley, earlier))
+        return counts.map(partial(_spread, volley, earlier))
 
     for volley in plan:
         if len(scored) * volley.dice > MOST_WAYS:

@@ -1,23 +1,27 @@
-"""What every mission shares: a set-up in stages, and the order of a turn's steps."""
+"""What every mission shares: two forces, and a set-up in stages."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Self, TypeVar
 
-from kit.games.flames_of_war import morale
-from kit.games.flames_of_war.battle import Battle, Phase
+from kit.games.flames_of_war.battle import Phase
+from kit.games.flames_of_war.core_rules import CoreRules
+from kit.games.flames_of_war.features import furnished
+from kit.games.flames_of_war.forces import Force
+from kit.games.flames_of_war.ground import KINDS
 from kit.games.flames_of_war.ratings import Side
-from kit.play.dice import Dice
-from kit.play.names import Name, listed
+from kit.games.flames_of_war.troops import Command
+from kit.games.flames_of_war.walls.state import Walled
+from kit.play.names import Name, choose, listed
 from kit.play.objections import impossible
-
-AFTER = {Phase.RESERVES: Phase.MOVEMENT, Phase.MOVEMENT: Phase.SHOOTING, Phase.SHOOTING: Phase.ASSAULT}
+from kit.table.markers import MARKERS
+from kit.table.table import Piece, Table
 
 M = TypeVar("M", bound="Mission")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Mission(Battle):
+class Mission(Walled):
+    forces: tuple[Force, Force]
     stage: Name  # of the set-up; each mission has its own
 
     @property
@@ -28,6 +32,14 @@ class Mission(Battle):
     def over(self) -> bool:
         return self.phase is Phase.OVER
 
+    def force(self, side: Side) -> Force:
+        raise NotImplementedError
+
+    def mustering(self) -> Self:
+        """The state with both forces in play, every team still off the table."""
+        commands = tuple(Command(platoon, side) for side in Side for platoon in self.force(side).platoons)
+        return replace(self, commands=commands, stands=tuple(stand for each in commands for stand in each.stands))
+
     def at(self, *stages: Name) -> bool:
         return self.phase is Phase.SET_UP and self.stage in stages
 
@@ -37,9 +49,8 @@ class Mission(Battle):
             raise impossible("Out of turn", f"{deed} happens in the set-up, at {when}. The game is at: {self.moment}.")
 
 
-def next_step(state: M, dice: Dice, begin_turn: Callable[[M, int, Side], M]) -> M:
-    """Take the step's Platoon Morale Checks, and go on to the next step or the other side's turn."""
-    state = morale.platoon_morale(state, dice)
-    if state.phase in AFTER:
-        return replace(state, phase=AFTER[state.phase])
-    return state if state.over else begin_turn(state, state.turn + (state.side is Side.DEFENDER), state.side.enemy)
+def readied(table: Table, piece: Piece, rules: CoreRules) -> Piece:
+    """A piece with its kind spelt as the rules spell it, and any banks, gaps or buildings that it lacks."""
+    return furnished(
+        replace(piece, kind=choose(piece.kind, [*KINDS, *sorted(MARKERS)], "kind of terrain")), table.unit, rules
+    )

@@ -25,9 +25,11 @@ from kit.games.flames_of_war.chart.reserves import CallUp
 from kit.games.flames_of_war.chart.sample import example
 from kit.games.flames_of_war.chart.scoring import score
 from kit.games.flames_of_war.chart.turns import ChooseTime, EndStep, EndTurn, StartTurn
-from kit.games.flames_of_war.moves import Move
 from kit.games.flames_of_war.shelter import DigIn
 from kit.games.flames_of_war.shooting import Shoot
+from kit.games.flames_of_war.walls.door import BreakDoor
+from kit.games.flames_of_war.walls.moving import Move
+from kit.games.flames_of_war.walls.scaling import ScaleWall
 from kit.play.actions import AmendRules
 
 if TYPE_CHECKING:
@@ -35,9 +37,10 @@ if TYPE_CHECKING:
     from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
 
 __all__ = [
-    "AmendRules", "Assault", "CallUp", "Casualty", "Chart", "ChooseEdge", "ChooseTime", "DeclarePoints", "Define",
-    "Deploy", "DigIn", "EndStep", "EndTurn", "Enter", "Escape", "Garrison", "HouseRules", "Move", "Muster", "Pin",
-    "PlaceHazard", "PlaceTerrain", "Raid", "RandomDeployment", "Remove", "RollOff", "Shift", "Shoot", "StartTurn",
+    "AmendRules", "Assault", "BreakDoor", "CallUp", "Casualty", "Chart", "ChooseEdge", "ChooseTime", "DeclarePoints",
+    "Define", "Deploy", "DigIn", "EndStep", "EndTurn", "Enter", "Escape", "Garrison", "HouseRules", "Move", "Muster",
+    "Pin", "PlaceHazard", "PlaceTerrain", "Raid", "RandomDeployment", "Remove", "RollOff", "ScaleWall", "Shift",
+    "Shoot", "StartTurn",
     "autoplay", "check_hazard", "compare", "desk", "example", "fair_layout", "fairness", "light_changed", "light_odds",
     "loss_map", "planner", "reserve_odds", "score", "simulate", "survey_odds",
 ]  # fmt: skip

@@ -16,9 +16,10 @@ from kit.games.flames_of_war.chart.state import State, Survey
 from kit.games.flames_of_war.command_distance import escort, in_reach
 from kit.games.flames_of_war.forces import Platoon, Team
 from kit.games.flames_of_war.hazards import Finding, effect_in_words
-from kit.games.flames_of_war.moves import Move, movers
+from kit.games.flames_of_war.moves import movers
 from kit.games.flames_of_war.ratings import Mobility, Motivation, Side, Skill
-from kit.games.flames_of_war.troops import Command, Stand
+from kit.games.flames_of_war.troops import Command, Fate, Stand
+from kit.games.flames_of_war.walls.moving import Move
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import D6, Dice
@@ -32,7 +33,7 @@ VILLAGERS_JOIN = {Finding.HOSTILE: Side.DEFENDER, Finding.FRIENDLY: Side.ATTACKE
 
 def is_adjacent(state: State, stand: Stand, hazard: str) -> bool:
     gap = state.base(stand).distance(state.table[hazard].shape)
-    return bool(gap <= state.rules.adjacent * state.inch + TOLERANCE)
+    return bool(gap <= state.touch + TOLERANCE)
 
 
 def charts_for(state: State, stand: Stand) -> str | None:
@@ -43,6 +44,11 @@ def charts_for(state: State, stand: Stand) -> str | None:
     return host.platoon if host and in_reach(state, stand, host) else None
 
 
+def _hindrance(state: State, stand: Stand) -> str:
+    excused = stand.bogged and state.rules.chart_when_bogged
+    return (replace(stand, bogged=False) if excused else stand).hindrance or "has moved this turn" * stand.moved
+
+
 def charting_objections(state: State, stand: Stand, hazard: str) -> Iterator[Objection]:
     base = state.base(stand)
     if state.platoon_of(stand) not in state.force(Side.ATTACKER).platoons:
@@ -50,16 +56,17 @@ def charting_objections(state: State, stand: Stand, hazard: str) -> Iterator[Obj
     elif not is_adjacent(state, stand, hazard):
         line, limit = (
             shapely.shortest_line(base, state.table[hazard].shape),
-            state.rules.adjacent * state.inch,
+            state.touch,
         )
         needed = f"it must begin its move within {state.show(limit, 0)}{state.rules.note('adjacent')}"
         yield Objection("Charted", f"{stand.name} is {state.show(line.length, limit)} from {hazard}; {needed}.", line)
-    elif stand.hindrance or stand.moved:
-        why = stand.hindrance or "has moved this turn"
+    elif why := _hindrance(state, stand):
         yield Objection("Charted", f"{stand.name} {why}, so it can't chart until a later turn.", base)
-    if charts_for(state, stand) is None:
+    if (platoon := charts_for(state, stand)) is None:
         message = f"{stand.name} charts for the platoon that it is with (assumed), and none is in command distance."
         yield Objection("Charted", message, base, firm=True)
+    elif state.members(platoon, Fate.ESCAPED):
+        yield Objection("Charted", f"Part of {platoon} has escaped, and a platoon must chart before it leaves.", base)
 
 
 def surveyors(state: State, hazard: str, by: str | None = None) -> list[Stand]:
@@ -106,10 +113,10 @@ def discovery(before: State, after: State, hazard: str) -> str:
 
 @checked
 class Chart(Action[State]):
-    """Try to chart a hazard. The adjacent teams, or those of `by`, try one after another until one succeeds."""
+    """Try to chart a hazard: the adjacent teams, or those of `who`, try one after another until one succeeds."""
 
     hazard: str
-    by: str | None = None
+    who: str | None = None
 
     def resolved(self, state: State) -> "Chart":
         state.require("Charting", Phase.MOVEMENT)
@@ -119,22 +126,25 @@ class Chart(Action[State]):
         if name not in state.uncharted:
             why = "is already known" if name in state.hazards else "is not one of the mission's six hazards"
             raise impossible("Charted", f"{name} {why}. Still uncharted: {listed(state.uncharted) or 'none'}.")
-        return Chart(name, self.by and state.spelling(self.by))
+        return Chart(name, self.who and state.spelling(self.who))
 
     def _trying(self, state: State) -> list[Stand]:
         """Those that may try or else, so that the refusal says why, the nearest."""
         teams, shape = (
-            state.own_teams(self.by) if self.by else state.on_table(Side.ATTACKER),
+            state.own_teams(self.who) if self.who else state.on_table(Side.ATTACKER),
             state.table[self.hazard].shape,
         )
-        return surveyors(state, self.hazard, self.by) or [min(teams, key=lambda each: state.base(each).distance(shape))]
+        return surveyors(state, self.hazard, self.who) or [
+            min(teams, key=lambda each: state.base(each).distance(shape))
+        ]
 
     def objections(self, state: State) -> Iterator[Objection]:
         return charting_objections(state, self._trying(state)[0], self.hazard)
 
     def apply(self, state: State, dice: Dice) -> State:
-        for stand in self._trying(state):
-            state = state.with_stands([stand.spending(f"tried to chart {self.hazard}")])
+        trying = [stand.spending(f"tried to chart {self.hazard}") for stand in self._trying(state)]
+        for stand in trying:
+            state = state.with_stands([stand] if state.rules.chart_in_turn else trying)
             skill, kind = state.platoon_of(stand).skill, state.table[self.hazard].kind
             if finding := attempt(state.rules, skill, stand.name, self.hazard, kind, dice):
                 survey = Survey(self.hazard, charts_for(state, stand) or stand.platoon)
@@ -173,7 +183,7 @@ class Enter(Action[State]):
 
 @checked
 class Escape(Action[State]):
-    """Drive a team or a platoon straight off the escape edge. History keeps it as the Move that it is."""
+    """Drive a team or a platoon straight off the escape edge; the log keeps it as the Move that it is."""
 
     who: str
 

@@ -6,21 +6,21 @@ from itertools import cycle
 
 import shapely
 
+from kit.games.flames_of_war import deploying
 from kit.games.flames_of_war.chart.areas import COURTYARD, area_named, short_edges
 from kit.games.flames_of_war.chart.house_rules import Quarter
 from kit.games.flames_of_war.chart.state import Stage, State
 from kit.games.flames_of_war.command_distance import escort, in_reach, main_body, out_of_command, stragglers
-from kit.games.flames_of_war.formations import draw_up
-from kit.games.flames_of_war.fortress import FORT
-from kit.games.flames_of_war.movement import standing_objections
+from kit.games.flames_of_war.formations import Area, draw_up
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.troops import Fate, Stand
+from kit.games.flames_of_war.walls.garrison import garrisoned
 from kit.play.actions import Action
-from kit.play.checked import Number, Point, checked
+from kit.play.checked import checked
 from kit.play.dice import Dice
 from kit.play.names import choose, listed
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import carried, middle
+from kit.table.geometry import centre_of, middle
 from kit.table.table import Edge
 
 
@@ -48,7 +48,8 @@ def set_down(state: State, platoon: str, area: str, beside: Sequence[Stand] = ()
     place = area_named(state, area)
     if beside:
         place = place._replace(focus=middle(stand.at for stand in beside), facing=beside[0].facing)
-    stands = draw_up(state, state.members(platoon, Fate.WAITING), place)
+    waiting = state.members(platoon, Fate.WAITING)
+    stands = draw_up(state, waiting, place) if waiting else []
     return state.with_stands(stands).with_commands([replace(state.command(platoon), area=area)])
 
 
@@ -79,13 +80,13 @@ class RandomDeployment(Action[State]):
 
 @checked
 class Garrison(Action[State]):
-    """Under a house rule, start one of the defender's platoons in the courtyard of the table's fort."""
+    """Under a house rule, start one of the defender's platoons in the table's fort, manning its walls."""
 
     platoon: str
 
     def resolved(self, state: State) -> "Garrison":
         state.require_stage("Garrisoning a fort", Stage.DEPLOYMENT)
-        if not any(piece.kind == FORT for piece in state.table):
+        if state.fort is None:
             raise impossible("The fort", "This table has no fort. Add one in the table designer.")
         waiting = [each.name for each in state.force(Side.DEFENDER).platoons if not state.members(each.name)]
         return Garrison(choose(self.platoon, waiting, "platoon in reserve"))
@@ -97,49 +98,29 @@ class Garrison(Action[State]):
             yield Objection("The fort", f"Only one platoon may start in the fort, and {garrison[0].platoon} has.")
 
     def apply(self, state: State, dice: Dice) -> State:
-        fort = next(piece for piece in state.table if piece.kind == FORT)
-        return set_down(state, self.platoon, COURTYARD + fort.name)
+        state = garrisoned(state, state.members(self.platoon, Fate.WAITING), centre_of(state.table.shape))
+        return set_down(state, self.platoon, COURTYARD + state.plan.piece.name)
 
     def describe(self, before: State, after: State) -> str:
         return f"{self.platoon} garrisons the fort."
 
 
+def area_of(state: State, platoon: str) -> Area:
+    """Where a platoon is being set down. A garrison has the walls as well as the courtyard."""
+    name = state.command(platoon).area
+    if name.startswith(COURTYARD):
+        return area_named(state, name)._replace(name="the fort", shape=state.plan.square)
+    return area_named(state, name)
+
+
 @checked
-class Deploy(Action[State]):
-    """Rearrange a team or platoon that has just been set down: move its centre `to` a point, and `turn` it."""
+class Deploy(deploying.Deploy[State]):
+    """Put a team or platoon that has just been set down at another point, or in a fort's wall or tower by name."""
 
-    who: str
-    to: Point | None = None
-    turn: Number = 0
-
-    def _placed(self, state: State) -> list[Stand]:
-        teams = state.teams(self.who)
-        if not state.command(teams[0].platoon).area:
+    def _area(self, state: State, stand: Stand) -> Area:
+        if not state.command(stand.platoon).area:
             raise impossible("Out of turn", f"{state.spelling(self.who)} is not being deployed now. Move it instead.")
-        centre = middle(stand.at for stand in teams)
-        by = (self.to[0] - centre[0], self.to[1] - centre[1]) if self.to else (0, 0)
-        return [
-            replace(stand, at=carried(stand.at, by, self.turn, centre), facing=(stand.facing + self.turn) % 360)
-            for stand in teams
-        ]
-
-    def objections(self, state: State) -> Iterator[Objection]:
-        placed = self._placed(state)
-        area, present = (
-            area_named(state, state.command(placed[0].platoon).area),
-            state.with_stands(placed).on_table(),
-        )
-        for stand in placed:
-            yield from (replace(each, firm=True) for each in state.table.overhangs(stand.name, state.base(stand)))
-            yield from area.objections(state, stand)
-            yield from standing_objections(state, stand, present)
-
-    def apply(self, state: State, dice: Dice) -> State:
-        return state.with_stands(self._placed(state))
-
-    def describe(self, before: State, after: State) -> str:
-        x, y = middle(stand.at for stand in after.teams(self.who))
-        return f"{before.spelling(self.who)} forms up at ({x:.1f}, {y:.1f})."
+        return area_of(state, stand.platoon)
 
 
 def deployment_objections(state: State) -> Iterator[Objection]:

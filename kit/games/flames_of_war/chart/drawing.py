@@ -6,12 +6,15 @@ from functools import lru_cache
 from kit.draw.scene import Layer, Mark, Role, Scene
 from kit.draw.terrain import bare_scene
 from kit.games.flames_of_war.battle import Phase
-from kit.games.flames_of_war.chart.areas import area_named, short_edges
+from kit.games.flames_of_war.chart.areas import short_edges
+from kit.games.flames_of_war.chart.deploying import area_of
 from kit.games.flames_of_war.chart.house_rules import Quarter
 from kit.games.flames_of_war.chart.placing import hazard_area
 from kit.games.flames_of_war.chart.state import Stage, State
-from kit.games.flames_of_war.drawing import terrain_marks, troop_marks
+from kit.games.flames_of_war.drawing import terrain_marks
 from kit.games.flames_of_war.troops import Stand
+from kit.games.flames_of_war.walls.drawing import garrison_marks, table_marks
+from kit.games.flames_of_war.walls.plan import Level
 from kit.table.table import Edge, Table
 
 HAZARD_AREA = Role("hazards may go here", "green", "green", opacity=0.1, dashed=True, layer=Layer.GROUND)
@@ -21,7 +24,7 @@ ESCAPE = Role("escape edge", "blue", opacity=0.55, layer=Layer.OVERLAY, text="bl
 EDGE_KEY = "\nedge "
 
 
-def raid_scene(state: State, together: bool = True, chosen: str = "") -> Scene:
+def raid_scene(state: State, together: bool = True, chosen: str = "", top: Level = Level.BATTLEMENTS) -> Scene:
     """The table and troops, with the legal area for what is being placed: every platoon's, or the `chosen` one's."""
 
     def movable(stand: Stand) -> bool:
@@ -30,9 +33,9 @@ def raid_scene(state: State, together: bool = True, chosen: str = "") -> Scene:
 
     return bare_scene(state.table).plus(
         [
-            *terrain_marks(state, movable=state.at(Stage.HAZARDS)),
+            *(terrain_marks(state, movable=True) if state.at(Stage.HAZARDS) else table_marks(state)),
             *_guides(state, chosen),
-            *troop_marks(state, movable, together),
+            *garrison_marks(state, movable, together, top),
         ]
     )
 
@@ -42,9 +45,9 @@ def _guides(state: State, chosen: str) -> Iterator[Mark]:
         yield Mark(hazard_area(state.table), HAZARD_AREA)
     for edge in short_edges(state.table) if state.at(Stage.EDGE) else filter(None, [state.escape_edge]):
         yield _escape_band(state.table, edge)
-    placing = {each.name: each.area for each in state.commands if each.area}
-    areas = [placing[chosen]] if chosen in placing else [area for area in placing.values() if area != Quarter.ANY]
-    yield from (Mark(area_named(state, area).shape, DEPLOYMENT) for area in dict.fromkeys(areas))
+    placing = [each for each in state.commands if each.area]
+    shown = [each for each in placing if each.name == chosen] or [each for each in placing if each.area != Quarter.ANY]
+    yield from (Mark(area_of(state, name).shape, DEPLOYMENT) for name in {c.area: c.name for c in shown}.values())
 
 
 @lru_cache(maxsize=8)

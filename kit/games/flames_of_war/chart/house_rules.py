@@ -1,11 +1,9 @@
 """The values that Chart the Unknown needs and its sheet doesn't print. Distances are inches."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field
 
-from kit.files.disk import FilePath
-from kit.files.toml_rules import read_rules
 from kit.games.flames_of_war.core_rules import CoreRules, Inches, Score
 from kit.play.house_rules import assumed, published
 from kit.play.names import Name
@@ -40,7 +38,8 @@ class HouseRules(CoreRules):
     HouseRules(adjacent=0.25)
     """
 
-    adjacent: Annotated[Inches, Field(ge=0.02)] = assumed(0.1, "A base this near a hazard may chart it")
+    chart_in_turn: bool = assumed(True, "Teams at a hazard try one by one, and those not needed keep their turn")
+    chart_when_bogged: bool = assumed(False, "A bogged vehicle may try to chart")
     enter_uncharted: bool = assumed(False, "Teams may drive into an uncharted hazard, which then scores nothing")
     fort_garrison: bool = assumed(False, "The defender may start one platoon inside a fort on the table")
     faces_deployment: Annotated[tuple[Quarter, ...], Six] = assumed(
@@ -54,8 +53,3 @@ class HouseRules(CoreRules):
     entry_depth: Annotated[Inches, Field(ge=2)] = assumed(
         4, "Reserves form up this near the edge, as part of their move"
     )
-
-    @classmethod
-    def read(cls, path: FilePath) -> Self:
-        """The usual rules, but for the values in a TOML file."""
-        return read_rules(cls, path)

@@ -1,7 +1,7 @@
 """Laying the table: the six hazards, then any other terrain."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 
 import shapely
 from shapely import Geometry
@@ -10,9 +10,9 @@ from kit.games.flames_of_war.chart.house_rules import HouseRules
 from kit.games.flames_of_war.chart.state import Stage, State
 from kit.games.flames_of_war.core_rules import key_for
 from kit.games.flames_of_war.features import feature_objections, furnished, with_part_moved
-from kit.games.flames_of_war.ground import KINDS
 from kit.games.flames_of_war.hazards import HAZARDS, Finding, Hazard, findings_of
 from kit.games.flames_of_war.measures import inch
+from kit.games.flames_of_war.mission import readied
 from kit.games.flames_of_war.ratings import Side
 from kit.play.actions import Action
 from kit.play.checked import Number, Point, checked, instance
@@ -72,13 +72,6 @@ def placer(state: State) -> Side:
     return Side.DEFENDER if len(state.hazards) % 2 else Side.ATTACKER
 
 
-def readied(table: Table, piece: Piece, rules: HouseRules) -> Piece:
-    """A piece with its kind spelt as the rules spell it, and any banks, gaps or buildings that it lacks."""
-    return furnished(
-        replace(piece, kind=choose(piece.kind, [*KINDS, *sorted(MARKERS)], "kind of terrain")), table.unit, rules
-    )
-
-
 @checked
 class PlaceHazard(Action[State]):
     """Place the next of the six hazards. The players take turns, the attacker first."""
@@ -129,6 +122,7 @@ class Shift(Action[State]):
 
     piece: str
     by: Point = (0, 0)
+    _: KW_ONLY
     turn: Number = 0
     part: int | None = None
 

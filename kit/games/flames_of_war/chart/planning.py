@@ -9,7 +9,6 @@ from pydantic import Field
 from kit.games.flames_of_war.chart.state import Stage, State
 from kit.games.flames_of_war.forces import Force, ForceType
 from kit.games.flames_of_war.ratings import Side
-from kit.games.flames_of_war.troops import Command
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import D6, Dice
@@ -114,7 +113,5 @@ def force_objections(state: State) -> Iterator[Objection]:
 
 
 def mustered(state: State) -> State:
-    """The state with both forces in play, every team still off the table."""
-    commands = tuple(Command(platoon, side) for side in Side for platoon in state.force(side).platoons)
-    stands = tuple(stand for command in commands for stand in command.stands)
-    return replace(state, commands=commands, stands=stands, stage=Stage.HAZARDS)
+    """The state once the forces are chosen."""
+    return replace(state.mustering(), stage=Stage.HAZARDS)

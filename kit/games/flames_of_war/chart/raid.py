@@ -4,9 +4,10 @@ import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from kit.draw.scene import Pictured, Scene
+from kit.draw.scene import Scene
+from kit.games.flames_of_war import moves
 from kit.games.flames_of_war.assault import Assault
 from kit.games.flames_of_war.battle import IN_PLAY, Phase
 from kit.games.flames_of_war.casualties import Casualty, Pin
@@ -24,14 +25,16 @@ from kit.games.flames_of_war.chart.reserves import CallUp
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.chart.turns import ChooseTime, EndStep, EndTurn, StartTurn
 from kit.games.flames_of_war.forces import Force
-from kit.games.flames_of_war.hazards import HAZARDS, findings_of
-from kit.games.flames_of_war.moves import Move
+from kit.games.flames_of_war.hazards import HAZARDS
+from kit.games.flames_of_war.mission import readied
 from kit.games.flames_of_war.shelter import DigIn
 from kit.games.flames_of_war.shooting import Shoot
-from kit.games.flames_of_war.status import conditions
+from kit.games.flames_of_war.walls.door import BreakDoor
+from kit.games.flames_of_war.walls.moving import Move
+from kit.games.flames_of_war.walls.scaling import ScaleWall
+from kit.games.flames_of_war.wargame import Wargame
 from kit.play.actions import Action
 from kit.play.checked import checked, whole_number
-from kit.play.game import Game
 from kit.play.names import choose, require_unique
 from kit.play.objections import Illegal, impossible
 from kit.table.table import Table
@@ -51,19 +54,21 @@ class Briefing:
 
     def start(self) -> State:
         planning.require_distinct(self.forces)
-        table = replace(self.table, pieces=tuple(placing.readied(self.table, each, self.rules) for each in self.table))
+        table = replace(self.table, pieces=tuple(readied(self.table, each, self.rules) for each in self.table))
         present = [piece.name for piece in table if piece.kind in HAZARDS]
         hazards = tuple(choose(name, present, "hazard") for name in self.hazards or ())
         require_unique(hazards, "hazards")
         if len(hazards) > placing.MISSION_HAZARDS:
             raise impossible("Placing hazards", f"The mission has six hazards, and {len(hazards)} are named.")
         if self.hazards is None:
-            legal_first = sorted(present, key=lambda name: bool(placing.check_hazard(table, table[name], self.rules)))
+            legal_first = sorted(
+                present, key=lambda name: bool(placing.check_hazard(table, table[name], rules=self.rules))
+            )
             hazards = tuple(name for name in present if name in legal_first[: placing.MISSION_HAZARDS])
         return State(table=table, forces=self.forces, rules=self.rules, hazards=hazards)
 
 
-class Raid(Game[State], Pictured):
+class Raid(Wargame[State]):
     """The mission, from set-up to score, between two forces on a table.
 
     The table's first six legal hazards are the mission's, unless `hazards` names others; the rest are spares.
@@ -76,6 +81,7 @@ class Raid(Game[State], Pictured):
         *(placing.PlaceHazard, placing.PlaceTerrain, placing.Shift, placing.Remove, placing.Define),
         *(ChooseEdge, RandomDeployment, Garrison, Deploy, ChooseTime),
         *(StartTurn, CallUp, Chart, Enter, Move, DigIn, Escape, Shoot, Assault, Casualty, Pin, EndStep, EndTurn),
+        *(ScaleWall, BreakDoor),
     )
 
     def __init__(
@@ -96,10 +102,11 @@ class Raid(Game[State], Pictured):
         orders = self.orders()
         return next((action for action in orders if not self.objections(action)), EndTurn())
 
-    def orders(self, wits: str = "clever") -> Iterator[Action[State]]:
+    def orders(self, wits: str = "clever") -> Iterator[Action[Any]]:
         """The actions that an automatic player would try for the rest of this turn; play or skip each in turn."""
         self.state.require("Automatic play", *IN_PLAY)
-        return turn_orders(lambda: self.state, PLAYERS[self.state.side, Wits(wits)])
+        orders = turn_orders(lambda: self.state, PLAYERS[self.state.side, Wits(wits)])
+        return (Move(**vars(each)) if type(each) is moves.Move else each for each in orders)
 
     def play_turn(self, wits: str = "clever") -> None:
         """Let an automatic player, "clever" or "naive", finish the present side's turn."""
@@ -110,7 +117,7 @@ class Raid(Game[State], Pictured):
         if self.state.side is side and not self.state.over:
             raise Illegal(*self.objections(EndTurn()))
 
-    def plan(self, wanted: int = 4, confidence: float = 0.9) -> Plan:
+    def plan(self, wanted: int = 4, *, confidence: float = 0.9) -> Plan:
         """The quickest way from here to bring home `wanted` hazards with some confidence, or as surely as can be."""
         return plan_route(self.state, whole_number(wanted, "hazards wanted", 0, scoring.BEST), confidence)
 
@@ -123,18 +130,13 @@ class Raid(Game[State], Pictured):
         frame = pd.DataFrame(lines, columns=list(Luck._fields)).assign(verdict=[line.verdict for line in lines])
         return frame.set_index(["side", "rolls"])
 
-    def set_up(self) -> None:
-        """Do the rest of the set-up at random, up to turn 1."""
-        while self.state.phase is Phase.SET_UP:
-            self.do(self.suggestion())
-
     def charted(self, if_escaped: bool = False) -> int:
         """The count that scores, from 0 to 6; `if_escaped`, as if every raider on the table got away now."""
         return scoring.charted(self.state, if_escaped)
 
-    def score(self, if_escaped: bool = False) -> scoring.Score:
-        """The result for that count."""
-        return scoring.score(self.charted(if_escaped))
+    def score(self, *, if_escaped: bool = False) -> scoring.Score:
+        """The result and the victory points for the count that `charted` gives."""
+        return scoring.score(self.charted(if_escaped=if_escaped))
 
     @property
     def hazards(self) -> "pd.DataFrame":
@@ -143,41 +145,17 @@ class Raid(Game[State], Pictured):
 
         return pd.DataFrame(scoring.credits(self.state), columns=list(scoring.Credit._fields)).set_index("hazard")
 
-    @property
-    def teams(self) -> "pd.DataFrame":
-        """A row for each team: whose it is, where, and in what condition."""
-        import pandas as pd
-
-        state = self.state
-        rows = [
-            (
-                each.name,
-                each.platoon,
-                each.side,
-                each.fate,
-                *(each.at if each.on_table else (None, None)),
-                ", ".join(conditions(state, each)),
-            )
-            for each in state.stands
-        ]
-        return pd.DataFrame(rows, columns=["team", "platoon", "side", "fate", "x", "y", "condition"]).set_index("team")
-
     def scene(self) -> Scene:
+        """The table as it stands, to draw."""
         return raid_scene(self.state)
 
     @classmethod
     def audit(cls, state: State) -> None:
-        for piece in state.table:
-            placing.readied(state.table, piece, state.rules)
+        super().audit(state)
         hazards = {piece.name: piece.kind for piece in state.table if piece.kind in HAZARDS}
         named = [*state.hazards, *dict(state.findings), *(survey.hazard for survey in state.surveys)]
         if strays := set(named) - set(hazards):
             raise impossible("Saves", f"The hazard {min(strays)!r} is not on the table.")
-        for name, finding in state.findings:
-            choose(finding.value, findings_of(hazards[name]), f"{hazards[name]} result")
-        expected = [(each.name, each.platoon) for command in state.commands for each in command.stands]
-        if expected != [(stand.name, stand.platoon) for stand in state.stands]:
-            raise impossible("Saves", "Its teams are not those of its platoons.")
         for command in state.commands:
             if command.area:
                 area_named(state, command.area)

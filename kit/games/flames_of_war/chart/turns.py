@@ -3,21 +3,19 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from kit.games.flames_of_war import morale
-from kit.games.flames_of_war.battle import IN_PLAY, Phase
+from kit.games.flames_of_war import morale, steps
+from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart import deploying, placing, planning, reserves
 from kit.games.flames_of_war.chart.charting import up_in_arms
 from kit.games.flames_of_war.chart.light import light_changes, light_dice
 from kit.games.flames_of_war.chart.state import Stage, State, TimeOfDay
-from kit.games.flames_of_war.command_distance import command_objections
 from kit.games.flames_of_war.forces import Platoon
-from kit.games.flames_of_war.mission import next_step
 from kit.games.flames_of_war.ratings import Side
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
-from kit.play.names import counted, listed
-from kit.play.objections import Objection, impossible
+from kit.play.names import counted
+from kit.play.objections import Objection
 
 
 def company_check(state: State) -> Platoon | None:
@@ -34,12 +32,6 @@ def rolls_due(state: State) -> list[str]:
     return due + morale.recoveries_due(state)
 
 
-def _begun(state: State, turn: int, side: Side) -> State:
-    """The start of a side's turn. A Starting step with nothing to roll passes by itself."""
-    state = state.new_turn(turn, side)
-    return replace(state, phase=Phase.STARTING if rolls_due(state) else Phase.MOVEMENT)
-
-
 @checked
 class ChooseTime(Action[State]):
     """The attacker picks the time of day, and the battle begins."""
@@ -54,7 +46,7 @@ class ChooseTime(Action[State]):
         for name in placing.spare_hazards(state):
             state = up_in_arms(state, name, dice)
         night = self.time in (TimeOfDay.DAWN, TimeOfDay.DARKNESS)
-        return _begun(replace(state, time_of_day=self.time, night=night), 1, Side.ATTACKER)
+        return steps.begun(replace(state, time_of_day=self.time, night=night), 1, Side.ATTACKER, rolls_due)
 
     def describe(self, before: State, after: State) -> str:
         return f"The raid goes in {'at' if self.time in (TimeOfDay.DAWN, TimeOfDay.DUSK) else 'in'} {self.time}."
@@ -98,63 +90,42 @@ class StartTurn(Action[State]):
         yield from morale.recovery_news(before, after)
 
 
-def _step_objections(state: State) -> Iterable[Objection]:
-    if state.phase is Phase.SET_UP:
+@checked
+class EndStep(steps.EndStep[State]):
+    """Finish the forces, the table or the deployment; or a step of the turn, with any Platoon Morale Checks."""
+
+    def _rolls_due(self, state: State) -> list[str]:
+        return rolls_due(state)
+
+    def objections(self, state: State) -> Iterable[Objection]:
+        if state.phase is not Phase.SET_UP:
+            reserves.require_all_called(state)
+            return super().objections(state)
         state.require_stage("Ending a step", Stage.FORCES, Stage.HAZARDS, Stage.DEPLOYMENT)
         if state.at(Stage.FORCES):
             return planning.force_objections(state)
         return placing.table_objections(state) if state.at(Stage.HAZARDS) else deploying.deployment_objections(state)
-    state.require("Ending a step", *IN_PLAY)
-    if state.phase is Phase.STARTING:
-        raise impossible("Out of turn", f"Start the turn first, to roll for {listed(rolls_due(state))}.")
-    reserves.require_all_called(state)
-    return command_objections(state) if state.phase is Phase.MOVEMENT else ()
-
-
-def _step_ended(state: State, dice: Dice) -> State:
-    if state.at(Stage.FORCES):
-        return planning.mustered(state)
-    if state.at(Stage.HAZARDS):
-        return placing.laid(state, dice)
-    if state.phase is Phase.RESERVES:
-        state = reserves.entered(state)
-    state = state.with_commands(replace(command, area="") for command in state.commands if command.area)
-    if state.at(Stage.DEPLOYMENT):
-        return replace(state, stage=Stage.TIME)
-    return next_step(state, dice, _begun)
-
-
-@checked
-class EndStep(Action[State]):
-    """Finish the forces, the table or the deployment; or a step of the turn, with any Platoon Morale Checks."""
-
-    def objections(self, state: State) -> Iterable[Objection]:
-        return _step_objections(state)
 
     def apply(self, state: State, dice: Dice) -> State:
-        return _step_ended(state, dice)
+        if state.at(Stage.FORCES):
+            return planning.mustered(state)
+        if state.at(Stage.HAZARDS):
+            return placing.laid(state, dice)
+        if state.phase is Phase.RESERVES:
+            state = reserves.entered(state)
+        if placed := [replace(command, area="") for command in state.commands if command.area]:
+            state = state.with_commands(placed)
+        return replace(state, stage=Stage.TIME) if state.at(Stage.DEPLOYMENT) else super().apply(state, dice)
 
     def describe(self, before: State, after: State) -> str:
+        if before.phase is not Phase.SET_UP:
+            return super().describe(before, after)
         done = {Stage.FORCES: "The forces are chosen.", Stage.HAZARDS: "The table is laid."}
-        if before.phase is Phase.SET_UP:
-            return done.get(before.stage, "The raiders are deployed.")
-        ended = "reserves are on" if before.phase is Phase.RESERVES else f"{before.phase} ends"
-        return f"The {before.side}'s {ended}.{morale.rout_news(before, after)}"
+        return done.get(before.stage, "The raiders are deployed.")
 
 
 @checked
-class EndTurn(Action[State]):
+class EndTurn(steps.EndTurn[State]):
     """Finish all the steps that are left of this side's turn."""
 
-    def objections(self, state: State) -> Iterable[Objection]:
-        state.require("Ending the turn", *IN_PLAY)
-        return _step_objections(state)
-
-    def apply(self, state: State, dice: Dice) -> State:
-        side = state.side
-        while state.side is side and not state.over:
-            state = _step_ended(state, dice)
-        return state
-
-    def describe(self, before: State, after: State) -> str:
-        return f"The {before.side} ends turn {before.turn}.{morale.rout_news(before, after)}"
+    _step = EndStep()

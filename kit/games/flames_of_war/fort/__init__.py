@@ -4,22 +4,23 @@ from typing import TYPE_CHECKING
 
 from kit.games.flames_of_war.casualties import Casualty, Pin
 from kit.games.flames_of_war.fort.deploying import Deploy, Muster, Rate
-from kit.games.flames_of_war.fort.door import BreakDoor, ShootDoor
-from kit.games.flames_of_war.fort.firing import Shoot
 from kit.games.flames_of_war.fort.fortified import role
 from kit.games.flames_of_war.fort.house_rules import HouseRules
-from kit.games.flames_of_war.fort.moving import Move, ScaleWall
 from kit.games.flames_of_war.fort.objectives import PlaceObjective, RemoveObjective, check_objectives
 from kit.games.flames_of_war.fort.placing import AttackFrom, ClearSite, MarkOut, PlaceFort
 from kit.games.flames_of_war.fort.ranking import best_sites
 from kit.games.flames_of_war.fort.sample import example, example_table
 from kit.games.flames_of_war.fort.siege import Siege
 from kit.games.flames_of_war.fort.siting import clear, sites, slides
-from kit.games.flames_of_war.fort.storming import Assault, BreakOff, Counterattack, Strike
 from kit.games.flames_of_war.fort.story import example_siege
 from kit.games.flames_of_war.fort.turns import EndStep, EndTurn, StartTurn
 from kit.games.flames_of_war.fortress import fort_piece
 from kit.games.flames_of_war.shelter import DigIn
+from kit.games.flames_of_war.shooting import Shoot
+from kit.games.flames_of_war.walls.door import BreakDoor, ShootDoor
+from kit.games.flames_of_war.walls.moving import Move
+from kit.games.flames_of_war.walls.scaling import ScaleWall
+from kit.games.flames_of_war.walls.storming import Assault, BreakOff, Counterattack, Strike
 from kit.play.actions import AmendRules
 
 if TYPE_CHECKING:

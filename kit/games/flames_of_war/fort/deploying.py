@@ -1,29 +1,27 @@
 """Choosing the forces and setting them down, with the fort's interior as a deployment area."""
 
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import field, replace
-from itertools import product
+from dataclasses import replace
 
 import shapely
 
+from kit.games.flames_of_war import deploying
 from kit.games.flames_of_war.core_rules import key_for
 from kit.games.flames_of_war.forces import Force
 from kit.games.flames_of_war.formations import Area, draw_up
-from kit.games.flames_of_war.fort.garrison import berth, manning, may_occupy, post_objections, settled
-from kit.games.flames_of_war.fort.plan import Level
 from kit.games.flames_of_war.fort.siting import deployment_areas
-from kit.games.flames_of_war.fort.state import Speciality, Stage, State
+from kit.games.flames_of_war.fort.state import Stage, State
 from kit.games.flames_of_war.hazards import HAZARDS
-from kit.games.flames_of_war.moves import Destination
-from kit.games.flames_of_war.ratings import Arm, Side
-from kit.games.flames_of_war.troops import Command, Fate, Stand
+from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.troops import Fate, Stand
+from kit.games.flames_of_war.walls.garrison import garrisoned
+from kit.games.flames_of_war.walls.state import Speciality
 from kit.play.actions import Action
-from kit.play.checked import Number, Point, checked
+from kit.play.checked import checked
 from kit.play.dice import Dice
-from kit.play.names import choose, counted, listed, require_unique
+from kit.play.names import choose, counted, require_unique
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import carried, heading, middle
+from kit.table.geometry import heading
 from kit.table.table import Edge
 
 BEFORE_DEPLOYMENT = (Stage.SITE, Stage.FACING, Stage.OBJECTIVES)
@@ -102,77 +100,27 @@ def mustered(state: State, dice: Dice) -> State:
     """The state with any hazards rolled for, the garrison at its posts and the attacker drawn up."""
     hazards = [piece for piece in state.table if piece.kind in HAZARDS]
     findings = tuple((p.name, dice.roll(p.kind, p.name, state.rules.die(key_for("faces", p.kind)))) for p in hazards)
-    commands = tuple(Command(platoon, side) for side in Side for platoon in state.force(side).platoons)
-    stands = tuple(stand for command in commands for stand in command.stands)
-    state = replace(state, stage=Stage.DEPLOYMENT, findings=findings, commands=commands, stands=stands)
-    for command in sorted(commands, key=lambda each: each.side is Side.ATTACKER):
-        state = _garrisoned(state, command) if command.side is Side.DEFENDER else state
+    state = replace(state.mustering(), stage=Stage.DEPLOYMENT, findings=findings)
+    for command in sorted(state.commands, key=lambda each: each.side is Side.ATTACKER):
+        if command.side is Side.DEFENDER:
+            state = garrisoned(state, command.stands, area_of(state, Side.ATTACKER).focus)
         if rest := state.members(command.name, Fate.WAITING):
             state = state.with_stands(draw_up(state.met_by(rest[0]), rest, area_of(state, command.side)))
     return state
 
 
-def _garrisoned(state: State, command: Command) -> State:
-    """Infantry take the walls' battlements three at a time, and guns a tower each, nearest the attacker first."""
-    threat = shapely.Point(focus := area_of(state, Side.ATTACKER).focus)
-    for stand in command.stands:
-        infantry = stand.team.arm is Arm.INFANTRY
-        crowds = Counter(state.post(each).section for each in state.on_table())
-        order = {
-            each: (
-                each.is_tower == infantry,
-                crowds[each] // (3 if infantry else 1),
-                round(threat.distance(each.masonry), 6),
-            )
-            for each in state.plan.sections
-        }
-        for level, section in product(
-            [Level.BATTLEMENTS] * infantry + [Level.GROUND], sorted(order, key=order.__getitem__)
-        ):
-            if may_occupy(stand.team.arm, section, level) and (there := berth(state, stand, section, level, focus)):
-                state = state.posting([there], level)
-                break
-    return state
-
-
-def deployment_objections(state: State, teams: list[Stand]) -> Iterator[Objection]:
-    for stand in teams:
-        yield from (replace(each, firm=True) for each in state.table.overhangs(stand.name, state.base(stand)))
-        yield from area_of(state, stand.side).objections(state, stand)
-        yield from post_objections(state, stand)
+def deployment_objections(state: State) -> Iterator[Objection]:
+    for stand in state.on_table():
+        yield from deploying.place_objections(state, stand, area_of(state, stand.side))
 
 
 @checked
-class Deploy(Action[State]):
-    """Put a team or platoon's centre at a point, or put it in a wall or tower by name, `near` a point of that.
+class Deploy(deploying.Deploy[State]):
+    """Put a team or platoon's centre at a point, or put it in a wall or tower by name, on a `level`."""
 
-    A team that comes down in a wall or tower is squared up in it, on the `level` given or else on its present one.
-    """
+    def _area(self, state: State, stand: Stand) -> Area:
+        return area_of(state, stand.side)
 
-    who: str
-    to: Destination | None = None
-    level: Level | None = None
-    turn: Number = 0
-    near: Point | None = field(default=None, kw_only=True)
-
-    def _deployed(self, state: State) -> State:
+    def resolved(self, state: State) -> "Deploy":
         state.require_stage("Deploying", Stage.DEPLOYMENT)
-        teams = state.teams(self.who)
-        level = self.level or state.level(teams[0])
-        if isinstance(self.to, str):
-            return state.posting(manning(state, teams, state.plan.section(self.to), level, self.near), level)
-        centre = middle(stand.at for stand in teams)
-        by = (self.to[0] - centre[0], self.to[1] - centre[1]) if self.to else (0, 0)
-        put = [replace(s, at=carried(s.at, by, self.turn, centre), facing=(s.facing + self.turn) % 360) for s in teams]
-        return state.posting(settled(state, put, level), level)
-
-    def objections(self, state: State) -> Iterator[Objection]:
-        after = self._deployed(state)
-        return deployment_objections(after, after.teams(self.who))
-
-    def apply(self, state: State, dice: Dice) -> State:
-        return self._deployed(state)
-
-    def describe(self, before: State, after: State) -> str:
-        posts = dict.fromkeys(f"({after.post(stand)})" for stand in after.teams(self.who))
-        return f"{before.spelling(self.who)} takes post {listed(posts)}."
+        return self

@@ -1,6 +1,6 @@
 """How a siege looks at each step."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,18 +10,17 @@ from shapely import Geometry
 from kit.draw.scene import Layer, Mark, Role, Scene
 from kit.draw.terrain import bare_scene, pen_for
 from kit.games.flames_of_war.battle import Phase
-from kit.games.flames_of_war.drawing import INSIGNIA, terrain_marks, troop_marks
-from kit.games.flames_of_war.fort import firing, views
+from kit.games.flames_of_war.drawing import terrain_marks
 from kit.games.flames_of_war.fort.deploying import area_of
-from kit.games.flames_of_war.fort.garrison import firing_ports
 from kit.games.flames_of_war.fort.objectives import CLEARANCE
-from kit.games.flames_of_war.fort.plan import Level, Plan
 from kit.games.flames_of_war.fort.ranking import prospects
 from kit.games.flames_of_war.fort.siting import Plot, Site, Slide, anywhere, slides_for
 from kit.games.flames_of_war.fort.state import Stage, State
-from kit.games.flames_of_war.fortress import fort_marks
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.troops import Stand
+from kit.games.flames_of_war.walls import firing
+from kit.games.flames_of_war.walls.drawing import garrison_marks, table_marks
+from kit.games.flames_of_war.walls.plan import Level
 from kit.play.checked import Point
 from kit.play.objections import Illegal
 from kit.table.geometry import carried, heading, moved
@@ -37,8 +36,6 @@ KEEP_CLEAR = Role("no objectives", "amber", "amber", opacity=0.16, dashed=True, 
 DEPLOYMENT = Role("may deploy here", "green", "green", opacity=0.1, dashed=True, layer=Layer.GROUND)
 FIELD = Role("field of fire", "red", "red", 0.6, opacity=0.13, layer=Layer.GROUND)
 DEAD = Role("dead ground", "slate", opacity=0.4, layer=Layer.OVERLAY)
-ALOFT = Role("on the battlements", line="amber", width=2.2, layer=Layer.TOKENS)
-UNSEEN = Role(layer=Layer.TOKENS)
 
 SQUARE_KEY = "\nsquare"
 
@@ -52,11 +49,15 @@ def siege_scene(state: State, together: bool = True, top: Level = Level.BATTLEME
         )
     placing = state.at(Stage.OBJECTIVES)
     loose = {piece.shape for piece in state.table if placing and piece.kind == OBJECTIVE}
-    terrain = (replace(m, movable=True) if m.shape in loose else m for m in terrain_marks(views.surroundings(state)))
+    terrain = (replace(m, movable=True) if m.shape in loose else m for m in table_marks(state))
     if state.stands:  # lettering, such as a deployment area's, would lie over the troops
         terrain = (replace(m, label="") if m.role.inline else m for m in terrain)
-    fort = fort_marks(state.fort, pen_for(state.table), "" if state.stands else None, door=state.door)
-    return scene.plus([*terrain, *fort, *_tips(state.plan), *_guides(state), *_troops(state, together, top)])
+
+    def movable(stand: Stand) -> bool:
+        moving = state.phase is Phase.MOVEMENT and stand.side is state.side and not stand.hindrance
+        return moving or state.at(Stage.DEPLOYMENT)
+
+    return scene.plus([*terrain, *_guides(state), *garrison_marks(state, movable, together, top)])
 
 
 def region_marks(region: Geometry, role: Role, pen: float) -> list[Mark]:
@@ -100,13 +101,6 @@ def _slide_marks(plot: Plot, slide: Slide) -> Iterator[Mark]:
     yield Mark(shapely.multipoints([start, end]), DISTANCE, plot.table.unit.show(slide.distance, 0))
 
 
-@lru_cache(maxsize=8)
-def _tips(plan: Plan) -> tuple[Mark, ...]:
-    """A wall or tower counts as a token, so that no label is laid over it."""
-    tip = "The {}\nImpassable from outside, but infantry may scale it"
-    return tuple(Mark(s.battlements, UNSEEN, tip=tip.format(s.name), key=f"\n{s.name}") for s in plan.sections)
-
-
 def _guides(state: State) -> Iterator[Mark]:
     square = state.plan.square
     if state.at(Stage.OBJECTIVES):
@@ -120,33 +114,3 @@ def fire_marks(state: State, teams: list[Stand]) -> list[Mark]:
     pen = pen_for(state.table) / 50
     marks = [Mark(firing.field_of_fire(state, teams or firing.garrison_of(state)).simplify(pen), FIELD)]
     return marks if teams else [*marks, Mark(firing.dead_ground(state).simplify(pen), DEAD)]
-
-
-def post_in_words(state: State, stand: Stand) -> str:
-    """Where in the fort a team is, and at which port."""
-    post, ports = state.post(stand), firing_ports(state, stand)
-    if post.section is None or post.level is Level.BATTLEMENTS:
-        return str(post)
-    return f"{post}, at {f'a {ports[0].kind}' if ports else 'no port of its own'}"
-
-
-def _troops(state: State, together: bool, top: Level) -> Iterable[Mark]:
-    def movable(stand: Stand) -> bool:
-        moving = state.phase is Phase.MOVEMENT and stand.side is state.side and not stand.hindrance
-        return moving or state.at(Stage.DEPLOYMENT)
-
-    upper = shapely.union_all([state.base(stand) for stand in state.on_level(top)])
-    layers: dict[bool, list[Mark]] = {False: [], True: []}
-    above = False
-    for mark in troop_marks(state, movable, together):
-        if mark.key:
-            stand = state.stand(mark.key)
-            above, tip = state.level(stand) is top, f"{mark.tip}\n{post_in_words(state, stand)}"
-            marks = [replace(mark, tip=tip) if state.post(stand).inside else mark]
-            marks += [Mark(mark.shape.exterior, ALOFT)] * (stand.name in state.aloft)
-        elif mark.role is INSIGNIA and not above and mark.shape.intersects(upper):
-            marks = [replace(mark, shape=mark.shape - upper)]  # lines are drawn over all areas
-        else:
-            marks = [mark]
-        layers[above] += marks
-    return [*layers[False], *layers[True]]

@@ -4,8 +4,6 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from kit.files.disk import FilePath
-from kit.files.toml_rules import read_rules
 from kit.games.flames_of_war import fortress
 from kit.games.flames_of_war.core_rules import CoreRules, Inches
 from kit.play.house_rules import assumed, printed
@@ -39,31 +37,20 @@ class HouseRules(CoreRules):
         Major(), "What moves for the fort only as a last resort; hills and rivers are printed"
     )
     edge_depth: Annotated[Inches, Field(ge=2)] = assumed(12, "The depth of a deployment area along a table edge")
-    adjacent: Annotated[Inches, Field(ge=0.02)] = assumed(
-        0.1, "A base this near a port, wall, door or enemy is next to it"
-    )
-    port_arc: Annotated[float, Field(ge=10, le=180)] = assumed(180, "The degrees that a port covers")
-    lying_low_inside: bool = assumed(
-        True, "A team that kept to the walls and held its fire is Concealed from inside too"
-    )
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
-        fortress.require_room(**self.measures)
+        fortress.require_room(**measures(self))
         return self
 
-    @property
-    def measures(self) -> dict[str, Any]:
-        """The fort's measures, as `fort_piece` takes them."""
-        return {"size": self.fort_size, "tower": self.tower_size, "wall": self.wall_thickness, "door": self.door_width}
 
-    def is_major(self, kind: str) -> bool:
-        return kind == fortress.FORT or bool(self.major_terrain._asdict().get(kind.replace(" ", "_")))
+def measures(rules: HouseRules) -> dict[str, Any]:
+    """The fort's measures, as `fort_piece` takes them."""
+    return {"size": rules.fort_size, "tower": rules.tower_size, "wall": rules.wall_thickness, "door": rules.door_width}
 
-    @classmethod
-    def read(cls, path: FilePath) -> Self:
-        """The usual rules, but for the values in a TOML file."""
-        return read_rules(cls, path)
+
+def is_major(rules: HouseRules, kind: str) -> bool:
+    return kind == fortress.FORT or bool(rules.major_terrain._asdict().get(kind.replace(" ", "_")))
 
 
 USUAL = HouseRules()

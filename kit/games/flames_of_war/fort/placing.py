@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import shapely
 
-from kit.games.flames_of_war.fort.plan import bearing
+from kit.games.flames_of_war.fort.house_rules import is_major, measures
 from kit.games.flames_of_war.fort.ranking import prospects
 from kit.games.flames_of_war.fort.siting import PLACING, Plot, Site, anywhere, deployment_areas, slid, slides_for
 from kit.games.flames_of_war.fort.state import Stage, State
 from kit.games.flames_of_war.fortress import Flank, fort_piece
+from kit.games.flames_of_war.walls.plan import bearing
 from kit.play.actions import Action
 from kit.play.checked import Number, Point, checked
 from kit.play.dice import Dice
@@ -44,7 +45,7 @@ def site_objections(plot: Plot, site: Site) -> Iterator[Objection]:
     if not (pieces := plot.in_the_way(site)):
         return
     slides_for(plot, site)
-    major = [piece for piece in pieces if plot.rules.is_major(piece.kind)]
+    major = [piece for piece in pieces if is_major(plot.rules, piece.kind)]
     if not anywhere(plot).is_empty:
         yield _disturbing(pieces, square, "the table has a clear space for the fort, so it must go in one")
     elif major and (best := prospects(plot)) and not best[0].disturbance[0]:
@@ -177,7 +178,7 @@ class PlaceFort(Action[State]):
     def piece(self, state: State) -> Piece:
         site, name = marked(state), unused("Desert Fort", (piece.name for piece in state.table))
         angle = door_facings(site)[choose(self.door, door_facings(site), "facing")]
-        return fort_piece(site.centre, angle, state.table.unit, name=name, ruined=self.ruined, **state.rules.measures)
+        return fort_piece(site.centre, angle, state.table.unit, name=name, ruined=self.ruined, **measures(state.rules))
 
     def objections(self, state: State) -> tuple[()]:
         state.table.with_piece(self.piece(state))

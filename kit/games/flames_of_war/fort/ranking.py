@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from kit.games.flames_of_war.fort.house_rules import HouseRules
+from kit.games.flames_of_war.fort.house_rules import HouseRules, is_major
 from kit.games.flames_of_war.fort.siting import Plot, Site, Slide, plot_of, slides_for
 from kit.play.objections import Illegal
 from kit.table.table import Piece, Table
@@ -46,7 +46,7 @@ def best_sites(
 @lru_cache(maxsize=8)
 def prospects(plot: Plot) -> tuple[Prospect, ...]:
     """The best clear sites if there are any; or else those that move only minor terrain; or else any."""
-    major = [piece for piece in plot.terrain if plot.rules.is_major(piece.kind)]
+    major = [piece for piece in plot.terrain if is_major(plot.rules, piece.kind)]
     for fixed in (plot.terrain, major, []):
         tries = islice(_spread(plot, _likeliest(plot, fixed)), MOST_TRIES)
         if found := sorted(islice(_cleared(plot, tries), SHORTLIST), key=lambda each: each.disturbance):
@@ -96,6 +96,6 @@ def _estimates(plot: Plot, centres: np.ndarray, angle: float) -> np.ndarray:
     for number in np.unique(met):
         piece, here = plot.terrain[number], site[met == number]
         tails = (shapely.get_coordinates(piece.shape) @ ways).min(axis=0)
-        estimates[here] += (plot.rules.is_major(piece.kind), 1, 0)
+        estimates[here] += (is_major(plot.rules, piece.kind), 1, 0)
         estimates[here, 2] += (centres[here] @ ways + plot.side / 2 - tails).min(axis=1)
     return estimates

@@ -55,8 +55,8 @@ _CLUTTER = (
 )
 
 
-def example_table(unit: str = "in", crowded: bool = False) -> Table:
-    """A desert table of 72 × 48 in or 180 × 120 cm. A `crowded` one has no clear space for the fort."""
+def example_table(unit: str = "in", *, crowded: bool = False) -> Table:
+    """A desert table of 72 × 48 in or 180 × 120 cm; a `crowded` one has no clear space for the fort."""
     scale, pieces = inch(Unit(unit)), []
     for name, kind, outline, at, angle in (*_PIECES, *_CLUTTER * crowded):
         shape = Piece(name, kind, outline).moved(at, angle).shape
@@ -66,4 +66,6 @@ def example_table(unit: str = "in", crowded: bool = False) -> Table:
 
 def example(seed: int = 1, *, unit: str = "in", crowded: bool = False, rules: HouseRules | None = None) -> Siege:
     """A siege ready for its fort to be placed."""
-    return Siege(example_table(unit, crowded), (COLUMN, GARRISON), specialists=SPECIALISTS, rules=rules, seed=seed)
+    return Siege(
+        example_table(unit, crowded=crowded), (COLUMN, GARRISON), specialists=SPECIALISTS, rules=rules, seed=seed
+    )

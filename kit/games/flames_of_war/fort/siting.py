@@ -8,7 +8,7 @@ from typing import NamedTuple
 import shapely
 from shapely import Geometry
 
-from kit.games.flames_of_war.fort.house_rules import USUAL, HouseRules
+from kit.games.flames_of_war.fort.house_rules import USUAL, HouseRules, is_major
 from kit.games.flames_of_war.measures import inch
 from kit.play.checked import Number, Point, checked
 from kit.play.names import choose, fold
@@ -152,7 +152,7 @@ def _in_turn(plot: Plot, site: Site, leaving: list[Piece]) -> tuple[Slide, ...]:
         if by is None:
             break
         lying.append((piece, moved(piece.shape, by)))
-        found.append(Slide(piece.name, by, plot.rules.is_major(piece.kind)))
+        found.append(Slide(piece.name, by, is_major(plot.rules, piece.kind)))
     return tuple(found)
 
 

@@ -4,17 +4,18 @@ from itertools import chain, islice, repeat
 from typing import Any
 
 from kit.games.flames_of_war.fort.deploying import Deploy
-from kit.games.flames_of_war.fort.door import BreakDoor, ShootDoor
-from kit.games.flames_of_war.fort.firing import Shoot
-from kit.games.flames_of_war.fort.moving import Move, ScaleWall
 from kit.games.flames_of_war.fort.objectives import PlaceObjective
 from kit.games.flames_of_war.fort.placing import ClearSite, MarkOut, PlaceFort
-from kit.games.flames_of_war.fort.plan import Level
 from kit.games.flames_of_war.fort.sample import example
 from kit.games.flames_of_war.fort.siege import Siege
-from kit.games.flames_of_war.fort.storming import Assault, BreakOff, Counterattack, Strike
 from kit.games.flames_of_war.fort.turns import EndStep, EndTurn, StartTurn
 from kit.games.flames_of_war.fortress import Flank
+from kit.games.flames_of_war.shooting import Shoot
+from kit.games.flames_of_war.walls.door import BreakDoor, ShootDoor
+from kit.games.flames_of_war.walls.moving import Move
+from kit.games.flames_of_war.walls.plan import Level
+from kit.games.flames_of_war.walls.scaling import ScaleWall
+from kit.games.flames_of_war.walls.storming import Assault, BreakOff, Counterattack, Strike
 from kit.play.actions import Action
 from kit.play.dice import NeedsRoll
 
@@ -28,13 +29,13 @@ STORY: tuple[Action[Any] | tuple[Action[Any], list[int]], ...] = (
     PlaceObjective((37, 26.5)),
     PlaceObjective((58, 44)),
     EndStep(),
-    Deploy("Machine Guns", "south-east tower", BELOW),
-    Deploy("Field Gun", "south wall", BELOW, near=(40, 18)),
-    Deploy("Legion 1", "south-west tower", ABOVE, near=(31, 18)),
-    Deploy("Legion 2", "south-west tower", BELOW, near=(31, 18)),
-    Deploy("Legion 3", "west wall", BELOW, near=(30, 21)),
-    Deploy("Legion 4", "west wall", ABOVE, near=(30, 21)),
-    Deploy("Legion 5", "south-west tower", ABOVE, near=(31, 20)),
+    Deploy("Machine Guns", "south-east tower", level=BELOW),
+    Deploy("Field Gun", "south wall", level=BELOW, near=(40, 18)),
+    Deploy("Legion 1", "south-west tower", level=ABOVE, near=(31, 18)),
+    Deploy("Legion 2", "south-west tower", level=BELOW, near=(31, 18)),
+    Deploy("Legion 3", "west wall", level=BELOW, near=(30, 21)),
+    Deploy("Legion 4", "west wall", level=ABOVE, near=(30, 21)),
+    Deploy("Legion 5", "south-west tower", level=ABOVE, near=(31, 20)),
     Deploy("Howitzer", (39, 2.5)),
     Deploy("Stormers", (24, 8)),
     Deploy("Sappers", (37, 7.5)),

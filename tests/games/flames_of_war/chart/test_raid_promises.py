@@ -22,9 +22,9 @@ def actions(raid):
         return st.one_of(
             st.just(raid.suggestion()),
             st.just(chart.EndStep()),
-            st.builds(chart.Shift, pieces, offsets, st.floats(-90, 90), st.none() | st.integers(0, 4)),
+            st.builds(chart.Shift, pieces, offsets, turn=st.floats(-90, 90), part=st.none() | st.integers(0, 4)),
             st.builds(chart.PlaceTerrain, st.just(piece("village", 2, 2, 9, 9, name="Spare"))),
-            st.builds(chart.Deploy, st.just("Red Patrol"), points, st.floats(0, 360)),
+            st.builds(chart.Deploy, st.just("Red Patrol"), points, turn=st.floats(0, 360)),
         )
     stands = st.sampled_from(state.on_table(state.side) or state.stands)
     who = stands.flatmap(lambda stand: st.sampled_from([stand.name, stand.platoon]))
@@ -39,7 +39,7 @@ def actions(raid):
             [chart.StartTurn(), chart.EndTurn(), chart.CallUp("Rifle Platoon"), chart.CallUp("Lorry Patrol")]
         ),
         st.builds(step, stands, offsets, st.none() | st.floats(-180, 180), st.booleans()),
-        st.builds(chart.Move, who, pieces | points, st.lists(points, max_size=1)),
+        st.builds(chart.Move, who, pieces | points, via=st.lists(points, max_size=1)),
         st.builds(chart.Chart, pieces),
         st.builds(chart.Shoot, who, anyone)
         | st.builds(chart.Assault, who, anyone)

@@ -46,9 +46,11 @@ def test_counts_are_whole_numbers(function, bad):
 @pytest.mark.parametrize(("skill", "needed"), [("conscript", 5), ("trained", 4), ("veteran", 3)])
 def test_charting_takes_a_skill_test_and_the_teams_turn(skill, needed):
     raid = raid_with({"A": (JEEP, BESIDE, ALSO_BESIDE)}, WRECKS, skill=skill)
-    raid.do(chart.Chart("Wrecks", by="A 1"), [needed - 1])
+    raid.do(chart.Chart("Wrecks", who="A 1"), [needed - 1])
     assert raid.state.uncharted == ["Wrecks"]
-    assert "tried to chart" in causes(raid, chart.Chart("Wrecks", by="A 1")) + causes(raid, chart.Move("A 1", (66, 22)))
+    assert "tried to chart" in causes(raid, chart.Chart("Wrecks", who="A 1")) + causes(
+        raid, chart.Move("A 1", (66, 22))
+    )
     raid.do(chart.Chart("Wrecks"), [needed, 6])
     assert raid.state.uncharted == []
     assert "already known" in causes(raid, chart.Chart("Wrecks"))
@@ -93,9 +95,29 @@ def test_only_a_platoon_that_escapes_scores(escapes, count):
 
 def test_one_escaped_team_scores_all_its_platoons_surveys():
     raid = raid_with({"A": (JEEP, BESIDE, (66, 22))}, WRECKS)
-    raid.do(chart.Escape("A 2"))
     raid.do(chart.Chart("Wrecks"), [6, 6])
+    raid.do(chart.Escape("A 2"))
     assert raid.charted() == 1
+
+
+def test_a_platoon_cant_send_a_team_home_first_and_chart_afterwards():
+    raid = raid_with({"A": (JEEP, BESIDE, (66, 22))}, WRECKS)
+    raid.do(chart.Escape("A 2"))
+    assert "must chart before it leaves" in causes(raid, chart.Chart("Wrecks"))
+
+
+@pytest.mark.parametrize("in_turn", [True, False])
+def test_a_house_rule_has_every_team_at_a_hazard_lose_its_turn(in_turn):
+    raid = raid_with({"A": (JEEP, BESIDE, ALSO_BESIDE)}, WRECKS, rules={"chart_in_turn": in_turn})
+    raid.do(chart.Chart("Wrecks"), [3, 6])
+    assert ("tried to chart" in causes(raid, chart.Move("A 2", (64, 26)))) != in_turn
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+def test_a_house_rule_lets_a_bogged_vehicle_chart(allowed):
+    raid = raid_with({"A": (JEEP, BESIDE)}, WRECKS, rules={"chart_when_bogged": allowed})
+    raid.do(chart.Casualty("A", "bogged down"))
+    assert ("is bogged down" in causes(raid, chart.Chart("Wrecks"))) != allowed
 
 
 def test_one_team_doubling_keeps_its_whole_platoon_from_escaping():

@@ -55,7 +55,7 @@ def test_from_a_bare_site_to_a_garrison():
     drag(desk, "Machine Guns 1", (32, 30))
     assert "Only infantry may occupy the battlements" in words(desk)
     gesture(desk, "click", at=(5, 5))
-    press(desk, "Show fields of fire and dead ground", "Begin the siege")
+    press(desk, "Fields of fire", "Begin the siege")
     assert {"field of fire", "dead ground"} <= legend(desk)
     assert desk.game.state.turn == 1
 
@@ -90,7 +90,7 @@ def test_forces_are_edited_and_rated():
 def test_scaling_and_pulling_up_at_the_door():
     desk = before(fort.ScaleWall("Sappers 1"))
     gesture(desk, "pick", key="Sappers 1")
-    press(desk, "Scale the wall (50%)")
+    press(desk, "Scale the wall, 50%")
     drag(desk, "Highlanders 3", (39.5, 18))
     assert "south wall" in words(desk)
 
@@ -99,15 +99,15 @@ def test_shooting_and_the_door():
     desk = before(fort.Shoot("Howitzer", "Machine Guns 1"))
     for key in ("Howitzer", "Machine Guns 1"):
         gesture(desk, "click", key=key)
-    assert "Concealed and in Bulletproof Cover. Chance of a hit 75%" in words(desk)
-    press(desk, "Shoot at the door (50%)", "Undo", "Fire at Machine Guns 1")
+    assert "Concealed and in Bulletproof Cover. 1.0 hits on average" in words(desk)
+    press(desk, "Shoot at the door, 50%", "Undo", "Fire at Machine Guns 1")
     assert desk.game.state.stand("Howitzer").progress.fired
 
 
 def test_an_assault():
     desk = before(fort.BreakDoor("Sappers 2"))
     gesture(desk, "click", key="Sappers 2")
-    press(desk, "Break down the door (75%)")
+    press(desk, "Break down the door, 75%")
     for key in ("Stormers 1", "Legion 3"):
         gesture(desk, "click", key=key)
     press(desk, "Assault Legion", "Strike")

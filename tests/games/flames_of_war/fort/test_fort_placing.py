@@ -12,9 +12,9 @@ from shapely import box
 import kit
 from kit import Piece, Table
 from kit.games.flames_of_war import fort
-from kit.games.flames_of_war.fort.plan import Plan
 from kit.games.flames_of_war.fort.sample import COLUMN, GARRISON
 from kit.games.flames_of_war.fortress import built
+from kit.games.flames_of_war.walls.plan import Plan
 from kit.table.geometry import moved, overlap, rectangle
 from kit.table.outlines import blob
 
@@ -218,4 +218,4 @@ def test_placing_objectives_one_by_one():
 def test_a_fortified_company_defends():
     assert fort.role() == {"defender": 1}
     assert fort.role(False, enemy_has_fort=True) == {"attacker": 1}
-    assert fort.role(defensive_battle=False)["defender"] == fort.role(True, True)["defender"] == 0.5
+    assert fort.role(defensive_battle=False)["defender"] == fort.role(enemy_has_fort=True)["defender"] == 0.5

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import kit
 from kit.files.shipped import shipped
 from kit.games.flames_of_war import Force, Platoon, Team, fort
-from kit.games.flames_of_war.fort import firing
+from kit.games.flames_of_war.gunnery import aim
 from tests.promises import promises_test
 
 TEAMS = {
@@ -48,7 +48,9 @@ def siege(attackers, defenders, step="movement", ruined=(), specialists=None, tu
     for number, (name, _) in enumerate(names):
         game.do(fort.Deploy(name, (3 + 3 * number, 45), turn=90 - game.state.stand(name).facing), override=True)
     for name, (_, to, *post) in names:
-        game.do(fort.Deploy(name, to, *post[:1], near=post[1] if post[1:] else None), override=True)
+        game.do(
+            fort.Deploy(name, to, level=post[0] if post else None, near=post[1] if post[1:] else None), override=True
+        )
     game.do(fort.EndStep(), override=True)
     while game.state.side != turn or not game.state.phase.startswith(step):
         game.do(fort.EndStep())
@@ -82,10 +84,13 @@ def test_who_may_stand_where(sort, places):
     game.undo()
     sections, levels = {"wall": "north wall", "tower": "north-east tower"}, {"above": "battlements", "below": "ground"}
     allowed = {
-        f"{s} {v}" for s in sections for v in levels if not game.objections(fort.Deploy("D1", sections[s], levels[v]))
+        f"{s} {v}"
+        for s in sections
+        for v in levels
+        if not game.objections(fort.Deploy("D1", sections[s], level=levels[v]))
     }
     assert allowed == places
-    assert bool(game.objections(fort.Deploy("D1", (30, 30), "battlements"))) == ("wall above" not in places)
+    assert bool(game.objections(fort.Deploy("D1", (30, 30), level="battlements"))) == ("wall above" not in places)
 
 
 def test_room_follows_from_the_bases():
@@ -104,7 +109,7 @@ def test_room_follows_from_the_bases():
     assert rooms == [4, 2, 4, 2]
     assert "room for 4 of these 5 teams" in why_not(game, fort.Deploy("D1", "north wall"))
     for number, level in enumerate(["ground", "battlements"], 1):
-        game.do(fort.Deploy(f"D1 {number}", (27, 30), level))
+        game.do(fort.Deploy(f"D1 {number}", (27, 30), level=level))
     assert game.state.stand("D1 1").at == pytest.approx(game.state.stand("D1 2").at, abs=0.1)
 
 
@@ -168,8 +173,8 @@ def test_moving_along_the_walls_at_the_double_keeps_a_team_concealed():
     game.do(fort.Move("D2", "east wall", near=(37, 24), double=True))
     game.do(fort.EndTurn())
     assert post(game, "D1") == "north wall, battlements"
-    assert game.cover("D1", "inside") == (True, False)
-    assert game.cover("D2", "inside") == (False, False)
+    assert game.cover("D1", against="inside") == (True, False)
+    assert game.cover("D2", against="inside") == (False, False)
 
 
 def test_changing_level_and_no_digging():
@@ -193,19 +198,25 @@ def test_seeing_cover_and_going_to_ground():
     assert not game.sees("A1", "A2").seen
     assert game.sees("A1", "D1")[:3] == (True, True, True)
     assert [game.sees("A3", d).bulletproof for d in ("D1", "D2", "D3")] == [False] * 3
-    assert {game.cover("D3", against) for against in ("inside", "bombardment", "aircraft")} == {(False, False)}
+    assert {game.cover("D3", against=against) for against in ("inside", "bombardment", "aircraft")} == {(False, False)}
     assert [game.gone_to_ground(d) for d in ("D1", "D2", "D3")] == [False, False, True]
     assert (game.may_bombard("D4"), game.may_bombard("D3")) == (False, True)
     # Trained 3+, Concealed 4+; then a failed 3+ save and a Firepower 6.
     assert game.fire_odds("A1", "D1").destroyed[1] == Fraction(1, 2) * Fraction(1, 3) * Fraction(1, 6)
 
 
+@pytest.mark.parametrize(("rule", "port"), [(False, "gun port"), (True, "rifle port")])
+def test_a_house_rule_puts_man_packed_guns_at_rifle_ports(rule, port):
+    game = siege([FAR], [("mg", "north wall", "ground")], man_packed_at_rifle_ports=rule)
+    assert post(game, "D1") == f"north wall, ground level, at a {port}"
+
+
 def test_a_team_that_shoots_is_no_longer_lying_low():
     game = siege([("rifles", (27, 8))], [("rifles", "south wall", "ground")], step="shooting", turn="defender")
-    assert game.cover("D1", "inside").concealed
+    assert game.cover("D1", against="inside").concealed
     game.do(fort.Shoot("D1", "A1"), [1])
     game.do(fort.EndTurn())
-    assert (game.cover("D1", "inside").concealed, game.cover("D1").concealed) == (False, True)
+    assert (game.cover("D1", against="inside").concealed, game.cover("D1").concealed) == (False, True)
 
 
 def test_a_team_needs_its_own_kind_of_port():
@@ -239,7 +250,7 @@ def test_the_field_of_fire_is_where_the_rule_allows_a_shot(arc):
         spot, target = shapely.Point(x, y), replace(state.stand("A1"), at=(x, y))
         if state.plan.holds((x, y)) or field.boundary.distance(spot) < 1.2:  # range is to the base, not its centre
             continue
-        shots = [firing.GUNNERY.shot(state, state.stand(name), target) for name in ("D1", "D2", "D3")]
+        shots = [aim(state, state.stand(name), target) for name in ("D1", "D2", "D3")]
         assert field.covers(spot) == any(not isinstance(shot, kit.Objection) for shot in shots)
         assert dead.covers(spot) == (not field.covers(spot) and state.plan.square.distance(spot) < 16)
     assert dead.area > 100
@@ -362,7 +373,7 @@ def test_breaking_off(sort, leave, fate):
     game = assaulted([(sort, "south-west tower", "ground", (24, 17)), COURTYARD], [("rifles", (24, 14))])
     game.restore(replace(game.record(), state=replace(game.state, rules=fort.HouseRules(move_light_gun=(3, 3, 3)))))
     game.do(fort.Strike(), [1])
-    game.do(fort.BreakOff(leave))
+    game.do(fort.BreakOff(leave=leave))
     state, stand = game.state, game.state.stand("D1")
     assert ("destroyed" if not stand.on_table else "inside" if state.post(stand).inside else "outside") == fate
     if stand.on_table:
@@ -413,7 +424,7 @@ def actions(game):
     by_phase = {
         "set-up": [
             st.builds(fort.MarkOut, points),
-            st.builds(fort.Deploy, who, to, level),
+            st.builds(fort.Deploy, who, to, level=level),
             st.builds(fort.PlaceObjective, points),
             st.builds(game.suggestion),
         ],
@@ -431,7 +442,7 @@ def actions(game):
     }
     if state.melee:
         return st.sampled_from(
-            [fort.Strike(), fort.Counterattack(), fort.BreakOff(), fort.BreakOff(True), fort.EndStep()]
+            [fort.Strike(), fort.Counterattack(), fort.BreakOff(), fort.BreakOff(leave=True), fort.EndStep()]
         )
     return st.one_of(*by_phase.get(state.phase, [st.just(fort.StartTurn())]), st.just(fort.EndStep()))
 

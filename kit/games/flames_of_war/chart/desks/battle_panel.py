@@ -1,6 +1,5 @@
 """The Play tab during the battle."""
 
-from functools import partial
 from math import prod
 from typing import TYPE_CHECKING
 
@@ -8,17 +7,15 @@ from kit.desk.form import Form
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart import reserves
 from kit.games.flames_of_war.chart.charting import Chart, Enter, charts_for, surveyors
-from kit.games.flames_of_war.chart.desks.fire_panel import fill_fire
-from kit.games.flames_of_war.chart.desks.odds_lines import fill_odds, per_cent, risks_line, table_line
-from kit.games.flames_of_war.chart.plans.chances import at_best, one_attempt, roll_odds
+from kit.games.flames_of_war.chart.desks.odds_lines import table_line
+from kit.games.flames_of_war.chart.plans.chances import one_attempt
 from kit.games.flames_of_war.chart.scoring import charted, score
 from kit.games.flames_of_war.chart.state import State
-from kit.games.flames_of_war.chart.turns import EndStep, EndTurn, StartTurn
+from kit.games.flames_of_war.chart.turns import EndStep, StartTurn
 from kit.games.flames_of_war.core_rules import key_for
-from kit.games.flames_of_war.moves import Move
+from kit.games.flames_of_war.desks.fire_panel import fill_fire
+from kit.games.flames_of_war.desks.orders_panel import fill_endings, fill_grip, fill_moves, fill_post, per_cent
 from kit.games.flames_of_war.ratings import Side
-from kit.games.flames_of_war.shelter import DigIn, digging_objections
-from kit.games.flames_of_war.status import move_left
 from kit.games.flames_of_war.troops import Stand
 from kit.play.names import counted
 
@@ -37,35 +34,14 @@ def fill_battle(form: Form, desk: "RaidDesk") -> None:
     )
     if state.phase is Phase.STARTING:
         desk.action_button(form, "Roll and start the turn", StartTurn(), primary=True)
-        fill_odds(form, desk.game, StartTurn())
+        desk.fill_odds(form, StartTurn())
     elif state.phase is Phase.RESERVES:
         _reserves(form, desk, state)
     elif state.phase is Phase.MOVEMENT:
         _movement(form, desk, state, teams)
     else:
-        fill_fire(form, desk, teams)
-        fill_grip(form, desk)
-        _endings(form, desk, "On to assaults" * (state.phase is Phase.SHOOTING), primary=not teams)
+        fill_fire(form, desk)
     desk.solo.fill(form, desk.do)
-
-
-def fill_grip(form: Form, desk: "RaidDesk") -> None:
-    """The choices of what the mouse picks up, and what is shaded round it."""
-
-    def changed(alone: bool) -> None:
-        desk.together, desk.selected = not alone, ""
-
-    with form.row():
-        form.tick("Single teams", not desk.together, changed)
-        form.tick("Show sight", desk.seeing, partial(setattr, desk, "seeing"))
-
-
-def _endings(form: Form, desk: "RaidDesk", next_step: str, primary: bool = True) -> None:
-    with form.row():
-        if next_step:
-            desk.action_button(form, next_step, EndStep())
-        desk.action_button(form, "End turn", EndTurn(), primary=primary)
-    fill_odds(form, desk.game, EndTurn())
 
 
 def _reserves(form: Form, desk: "RaidDesk", state: State) -> None:
@@ -110,33 +86,16 @@ def _movement(form: Form, desk: "RaidDesk", state: State, teams: list[Stand]) ->
         form.say("Drag a platoon to move it. Drop it on a hazard to pull up at the edge, and chart it next turn.")
     else:
         form.say(f"Drag a platoon to move it{f', and off the {state.escape_edge} edge to escape' * raiding}.")
-    if state.on_table(state.side):
-        fill_grip(form, desk)
-    _endings(form, desk, "On to shooting", primary=not ready)
+    fill_endings(form, desk, primary=not ready)
 
 
 def _orders(form: Form, desk: "RaidDesk", state: State, teams: list[Stand]) -> None:
     who = desk.selected
-    form.say(who, "strong")
+    fill_post(form, desk, teams)
     if state.command(teams[0].platoon).area:
         form.say("Drag them where you want them, near the buildings.", "faint")
         return
-    free = [stand for stand in teams if not stand.hindrance]
-    form.say(
-        move_left(state, max(free or teams, key=lambda stand: stand.progress.distance), desk.double)
-        + f" {risks_line(state, teams[0])}" * bool(free),
-        "faint",
-    )
-    if not free:
-        return
-    with form.row():
-        form.tick("At the Double", desk.double, partial(setattr, desk, "double"))
-        if any(not any(digging_objections(state, stand)) for stand in teams):
-            desk.action_button(
-                form, f"Dig in, {per_cent(roll_odds(at_best(state, DigIn(who))[1][0])['pass'])}", DigIn(who)
-            )
-        if edge := state.way_out(state.side):
-            desk.action_button(form, f"Run {edge}", Move(who, edge, double=desk.double), tip="Make for the escape edge")
+    fill_moves(form, desk, teams)
     for name in state.uncharted if state.rules.enter_uncharted else ():
         if not desk.game.objections(Enter(name, who)):
             desk.action_button(form, f"Drive into {name} uncharted", Enter(name, who))

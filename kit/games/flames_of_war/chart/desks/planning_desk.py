@@ -10,7 +10,6 @@ import ipywidgets
 from kit.desk.form import Form
 from kit.draw.charts import Bars
 from kit.draw.scene import Scene
-from kit.games.flames_of_war.chart.desks.odds_lines import per_cent
 from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
 from kit.games.flames_of_war.chart.desks.study import Study
 from kit.games.flames_of_war.chart.plans import chances, studies
@@ -18,6 +17,7 @@ from kit.games.flames_of_war.chart.plans.route import Plan
 from kit.games.flames_of_war.chart.plans.simulation import FINISHED, Terms, play_out, seeds_for
 from kit.games.flames_of_war.chart.raid import Raid
 from kit.games.flames_of_war.chart.scoring import score
+from kit.games.flames_of_war.desks.orders_panel import per_cent
 from kit.games.flames_of_war.ratings import Side, Skill
 from kit.play.names import listed
 from kit.play.odds import Odds

@@ -3,19 +3,21 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import shapely
 
-from kit.desk.desk import Desk, fresh_seed
+from kit.desk.desk import fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.scene import Scene
 from kit.draw.terrain import piece_and_part, piece_key
+from kit.games.flames_of_war.assault import Assault
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart import placing
 from kit.games.flames_of_war.chart.deploying import ChooseEdge, Deploy
-from kit.games.flames_of_war.chart.desks import shading
 from kit.games.flames_of_war.chart.desks.battle_panel import fill_battle
+from kit.games.flames_of_war.chart.desks.odds_lines import fill_odds
 from kit.games.flames_of_war.chart.desks.score_panel import fill_score
 from kit.games.flames_of_war.chart.desks.set_up_panel import fill_set_up
 from kit.games.flames_of_war.chart.desks.solo import Solo
@@ -23,14 +25,15 @@ from kit.games.flames_of_war.chart.drawing import EDGE_KEY, raid_scene
 from kit.games.flames_of_war.chart.raid import Raid
 from kit.games.flames_of_war.chart.sample import GARRISON, RAIDERS, example, example_table
 from kit.games.flames_of_war.chart.state import Stage
-from kit.games.flames_of_war.chart.turns import EndTurn
+from kit.games.flames_of_war.chart.turns import EndStep, EndTurn
+from kit.games.flames_of_war.desks import shading
+from kit.games.flames_of_war.desks.battle_desk import BattleDesk
 from kit.games.flames_of_war.forces import Force
 from kit.games.flames_of_war.hazards import Hazard
-from kit.games.flames_of_war.moves import Move, movers
 from kit.games.flames_of_war.stock import stock_piece
 from kit.games.flames_of_war.troops import Stand
-from kit.play.checked import Point
-from kit.table.geometry import carried, middle
+from kit.games.flames_of_war.walls.moving import Move
+from kit.play.actions import Action
 from kit.table.table import Edge, Table
 from kit.table.units import Unit
 
@@ -42,14 +45,12 @@ TABLES: dict[str, Callable[[], Table]] = {
 }
 
 
-class RaidDesk(Desk[Raid]):
+class RaidDesk(BattleDesk[Raid]):
     game_type = Raid
-    opens = ("table",)
+    deploy, assault, end_step, end_turn = Deploy, Assault, EndStep(), EndTurn()
+    sight_label = "Show sight"
 
     # How the next gesture is meant, as set in the panel.
-    together = True
-    double = False
-    seeing = False
     kind: str = Hazard.WADI
     scale = 1.0
     adding = False
@@ -97,16 +98,15 @@ class RaidDesk(Desk[Raid]):
 
     def scene(self) -> Scene:
         state, teams = self.game.state, self.chosen_teams()
-        scene = raid_scene(state, self.together, teams[0].platoon if teams else "").plus(self.solo.marks())
-        if not teams:
-            return scene
-        shade = shading.sight_of(state, teams[0]) if self.seeing else shading.reach_of(state, teams, self.double)
-        aiming = self.seeing or (state.phase is Phase.SHOOTING and teams[0].side is state.side)
-        return scene.plus([*shade, *(shading.lines_from(state, teams[0]) if aiming else ())])
+        scene = raid_scene(state, self.together, teams[0].platoon if teams else "", self.level)
+        sight = shading.sight_of(state, teams[0]) if teams and self.seeing else []
+        return scene.plus([*self.solo.marks(), *sight, *self.team_marks(reach=not self.seeing)])
 
-    def chosen_teams(self) -> list[Stand]:
-        """The selected team, or those of the selected platoon."""
-        return [stand for stand in self.game.state.on_table() if self.selected in (stand.name, stand.platoon)]
+    def is_deploying(self, stand: Stand) -> bool:
+        return bool(self.game.state.command(stand.platoon).area)
+
+    def fill_odds(self, form: Form, action: Action[Any]) -> None:
+        fill_odds(form, self.game, action)
 
     def chosen_piece(self) -> str:
         """The selected piece, or the one whose gap or building is selected."""
@@ -121,7 +121,7 @@ class RaidDesk(Desk[Raid]):
 
     def on_click(self, click: Gesture) -> None:
         state = self.game.state
-        self.selected = click.key
+        super().on_click(click)
         if state.at(Stage.EDGE) and click.key.startswith(EDGE_KEY):
             self.selected = ""
             self.do(ChooseEdge(Edge(click.key.removeprefix(EDGE_KEY))))
@@ -136,22 +136,10 @@ class RaidDesk(Desk[Raid]):
             self.do(placing.Remove(self.chosen_piece()))
 
     def on_drop(self, drop: Gesture) -> None:
-        state = self.game.state
-        piece, part = piece_and_part(drop.key)
-        if piece:
-            self.do(placing.Shift(piece, drop.by, drop.turn or 0, part))
-        elif state.command((teams := state.teams(drop.key))[0].platoon).area:
-            self.do(Deploy(drop.key, carried(middle(stand.at for stand in teams), drop.by), drop.turn or 0))
-        else:
-            self.do(self._move(drop))
-
-    def _move(self, drop: Gesture) -> Move:
         """A drop on an uncharted hazard brings each team up to its edge: by hand that would take a pixel's aim."""
-        state = self.game.state
-        centre = middle(stand.at for stand in movers(state, drop.key))
-        via: tuple[Point, ...] = tuple(carried(centre, offset) for offset in drop.via)
-        move = Move(drop.key, carried(centre, drop.by), via, drop.turn, self.double)
+        state, (piece, part) = self.game.state, piece_and_part(drop.key)
+        order = placing.Shift(piece, drop.by, turn=drop.turn or 0, part=part) if piece else self.order(drop)
         for name in state.uncharted:
-            if drop.at and state.table[name].shape.intersects(shapely.points(drop.at)):
-                return replace(move, to=name)
-        return move
+            if isinstance(order, Move) and drop.at and shapely.intersects_xy(state.table[name].shape, *drop.at):
+                order = replace(order, to=name)
+        self.do(order)

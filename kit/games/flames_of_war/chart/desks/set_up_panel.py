@@ -8,14 +8,15 @@ from kit.desk.form import Form
 from kit.games.flames_of_war.chart import placing, planning
 from kit.games.flames_of_war.chart.areas import short_edges
 from kit.games.flames_of_war.chart.deploying import ChooseEdge, Garrison, RandomDeployment
-from kit.games.flames_of_war.chart.desks.battle_panel import fill_grip
 from kit.games.flames_of_war.chart.desks.forces_panel import fill_forces, fill_types
 from kit.games.flames_of_war.chart.desks.odds_lines import table_line
 from kit.games.flames_of_war.chart.state import Stage, State, TimeOfDay
 from kit.games.flames_of_war.chart.turns import ChooseTime, EndStep
+from kit.games.flames_of_war.desks.orders_panel import fill_grip, fill_post
 from kit.games.flames_of_war.hazards import Finding, Hazard, findings_of
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.stock import STOCK
+from kit.play.actions import AmendRules
 
 if TYPE_CHECKING:
     from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
@@ -102,7 +103,9 @@ def _edge(form: Form, desk: "RaidDesk", state: State) -> None:
 
 
 def _deployment(form: Form, desk: "RaidDesk", state: State) -> None:
-    if state.rules.fort_garrison:
+    if state.fort and not state.on_table(Side.DEFENDER):
+        label, allowed = "House rule: a platoon starts in the fort", state.rules.fort_garrison
+        form.tick(label, allowed, lambda ticked: desk.do(AmendRules({"fort_garrison": ticked})))
         for garrison in (Garrison(platoon.name) for platoon in state.force(Side.DEFENDER).platoons):
             if not desk.game.objections(garrison):
                 desk.action_button(form, f"Start {garrison.platoon} in the fort", garrison)
@@ -114,6 +117,8 @@ def _deployment(form: Form, desk: "RaidDesk", state: State) -> None:
     form.say("Drag each platoon where you want it in its quarter. Keep Independent teams near a platoon.")
     fill_grip(form, desk)
     desk.action_button(form, "The raiders are ready", EndStep(), primary=True)
+    if state.fort and (teams := desk.chosen_teams()):
+        fill_post(form, desk, teams)
 
 
 def _time(form: Form, desk: "RaidDesk", state: State) -> None:

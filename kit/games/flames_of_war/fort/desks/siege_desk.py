@@ -2,32 +2,32 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
-import shapely
-
-from kit.desk.desk import Desk, fresh_seed
+from kit.desk.desk import fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.scene import Mark, Scene
 from kit.draw.terrain import pen_for, piece_and_part
 from kit.games.flames_of_war.battle import Phase
-from kit.games.flames_of_war.fort import drawing, moving, placing, views
+from kit.games.flames_of_war.desks.battle_desk import BattleDesk
+from kit.games.flames_of_war.desks.orders_panel import per_cent
+from kit.games.flames_of_war.fort import drawing, placing
 from kit.games.flames_of_war.fort.deploying import Deploy
 from kit.games.flames_of_war.fort.desks.battle_panel import fill_battle
 from kit.games.flames_of_war.fort.desks.set_up_panel import fill_forces, fill_set_up
 from kit.games.flames_of_war.fort.objectives import PlaceObjective, RemoveObjective, objective_objections
-from kit.games.flames_of_war.fort.plan import Level
 from kit.games.flames_of_war.fort.sample import COLUMN, GARRISON, SPECIALISTS, example, example_table
 from kit.games.flames_of_war.fort.siege import Siege
 from kit.games.flames_of_war.fort.state import Stage
 from kit.games.flames_of_war.fort.story import example_siege
+from kit.games.flames_of_war.fort.turns import EndStep, EndTurn
 from kit.games.flames_of_war.fortress import fort_marks
-from kit.games.flames_of_war.moves import movers
-from kit.games.flames_of_war.overlays import line_marks, reach_marks
-from kit.games.flames_of_war.ratings import ON_FOOT
 from kit.games.flames_of_war.troops import Stand
+from kit.games.flames_of_war.walls.storming import Assault
+from kit.play.actions import Action
 from kit.play.checked import Point
-from kit.table.geometry import carried, middle
+from kit.table.geometry import carried
 from kit.table.markers import OBJECTIVE
 from kit.table.table import Table
 
@@ -39,18 +39,15 @@ TABLES: dict[str, Callable[[], Table]] = {
 }
 
 
-class SiegeDesk(Desk[Siege]):
+class SiegeDesk(BattleDesk[Siege]):
     game_type = Siege
-    opens = ("table",)
+    deploy, assault, end_step, end_turn = Deploy, Assault, EndStep(), EndTurn()
+    sight_label = "Fields of fire"
 
     # How the next gesture is meant, and what is shown, as set in the panel.
     together = False
-    double = False
-    level = Level.BATTLEMENTS
     any_facing = True
     angle = 0.0
-    fields = False
-    target = ""
     pending = placing.PlaceFort()
 
     def __init__(self, siege: Siege | Table | None = None) -> None:
@@ -94,14 +91,9 @@ class SiegeDesk(Desk[Siege]):
             yield from drawing.choice_marks(state.plot, None if self.any_facing else self.facing)
         elif state.at(Stage.FACING):
             yield from fort_marks(self.preview().piece(state), pen_for(state.table), door="open")
-        elif self.fields and state.stands:
+        elif self.seeing and state.stands:
             yield from drawing.fire_marks(state, teams)
-        if teams and teams[0].side is state.side and state.phase is Phase.MOVEMENT:
-            regions = [moving.reach(state, stand, self.level_for(teams), self.double) for stand in teams]
-            yield from reach_marks(shapely.union_all(regions))
-        elif teams and (target := self.chosen_target()):
-            line = views.sight_line(state, teams[0], target, to_shoot=True)
-            yield from line_marks(teams[0].at, target.at, line)
+        yield from self.team_marks()
 
     @property
     def facing(self) -> float:
@@ -114,30 +106,21 @@ class SiegeDesk(Desk[Siege]):
         facings = placing.door_facings(placing.marked(self.game.state))
         return self.pending if self.pending.door in facings else replace(self.pending, door=next(iter(facings)))
 
-    def chosen_teams(self) -> list[Stand]:
-        """The selected team, or those of the selected platoon."""
-        return [stand for stand in self.game.state.on_table() if self.selected in (stand.name, stand.platoon)]
+    def is_deploying(self, stand: Stand) -> bool:
+        return self.game.state.at(Stage.DEPLOYMENT)
 
-    def chosen_target(self) -> Stand | None:
-        state = self.game.state
-        enemies = state.on_table(state.side.enemy) if state.phase in (Phase.SHOOTING, Phase.ASSAULT) else []
-        return next((stand for stand in enemies if stand.name == self.target), None)
-
-    def level_for(self, teams: list[Stand]) -> Level:
-        """The chosen level; but teams that may be on no battlements, such as big guns, go in below."""
-        return self.level if all(stand.team.arm in ON_FOOT for stand in teams) else Level.GROUND
+    def fill_odds(self, form: Form, action: Action[Any]) -> None:
+        if isinstance(action, Assault):
+            form.say(f"Chance that defensive fire stops it: {per_cent(action.stopped(self.game.state))}.", "faint")
 
     def on_click(self, click: Gesture) -> None:
         state = self.game.state
-        stand = next((each for each in state.on_table() if click.key in (each.name, each.platoon)), None)
         if state.at(Stage.SITE) and click.at and click.key != drawing.SQUARE_KEY:
             self._mark_out(click.at)
         elif state.at(Stage.OBJECTIVES) and click.at and not self.objective(click.key):
             self.do(PlaceObjective(click.at))
-        elif stand and stand.side is not state.side and state.phase in (Phase.SHOOTING, Phase.ASSAULT):
-            self.target = stand.name
         else:
-            self.selected = stand.platoon if stand and self.together else click.key
+            super().on_click(click)
 
     def objective(self, key: str) -> str:
         """The name of the objective that a key stands for, if it does."""
@@ -163,21 +146,5 @@ class SiegeDesk(Desk[Siege]):
                 self.do(placing.MarkOut(carried(site.centre, drop.by), site.angle + drop.turn))
         elif name := self.objective(drop.key):
             self.do(PlaceObjective(carried(state.table[name].centre, drop.by), name))
-        elif self.do(self._order(drop)):
+        elif self.do(self.order(drop)):
             self.double = False
-
-    def _order(self, drop: Gesture) -> Deploy | moving.Move:
-        """A drop on a wall or tower mans it, or from outside pulls up at its foot: by hand that takes a pixel's aim."""
-        state = self.game.state
-        teams = state.teams(drop.key) if state.at(Stage.DEPLOYMENT) else movers(state, drop.key)
-        centre = middle(stand.at for stand in teams)
-        to: Point | str = carried(centre, drop.by)
-        level = None if drop.at is None else self.level_for(teams)  # keys and the handle keep a team's level
-        if drop.at and not state.plan.holds(centre) and shapely.contains_xy(state.plan.door, *drop.at):
-            to = to if state.at(Stage.DEPLOYMENT) else moving.DOOR
-        elif drop.at and (section := state.plan.section_at(drop.at, level or Level.GROUND)):
-            to = section.name
-        if state.at(Stage.DEPLOYMENT):
-            return Deploy(drop.key, to, level, drop.turn or 0, near=drop.at)
-        via = tuple(carried(centre, offset) for offset in drop.via)
-        return moving.Move(drop.key, to, via, drop.turn, self.double, level=level, near=drop.at)

@@ -9,16 +9,15 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from kit.games.flames_of_war import gunnery
 from kit.games.flames_of_war.battle import Battle
-from kit.games.flames_of_war.fort.garrison import firing_ports, ports_at
-from kit.games.flames_of_war.fort.going import Door
-from kit.games.flames_of_war.fort.plan import Level, Port
-from kit.games.flames_of_war.fort.state import State
 from kit.games.flames_of_war.ratings import Arm
-from kit.games.flames_of_war.seeing import Look, SightLine
+from kit.games.flames_of_war.seeing import Look, SightLine, team_line
 from kit.games.flames_of_war.shelter import Shelter, shelter
 from kit.games.flames_of_war.troops import Stand
+from kit.games.flames_of_war.walls.garrison import firing_ports, ports_at
+from kit.games.flames_of_war.walls.going import Door
+from kit.games.flames_of_war.walls.plan import Level, Port
+from kit.games.flames_of_war.walls.state import Walled
 from kit.play.checked import Point
 from kit.table.geometry import carried, heading
 from kit.table.shadows import shadows
@@ -34,7 +33,7 @@ class Eye(NamedTuple):
     aloft: bool = False
 
 
-def eyes(state: State, stand: Stand, to_shoot: bool = False) -> list[Eye]:
+def eyes(state: Walled, stand: Stand, to_shoot: bool = False) -> list[Eye]:
     """Where a team looks out from. It sees through any port that it is at, but shoots only through its own kind."""
     _, section, level = state.post(stand)
     if section is None or level is Level.BATTLEMENTS:
@@ -42,7 +41,7 @@ def eyes(state: State, stand: Stand, to_shoot: bool = False) -> list[Eye]:
     return [Eye(port.mouth, port) for port in (firing_ports if to_shoot else ports_at)(state, stand)]
 
 
-def solid(state: State) -> Geometry:
+def solid(state: Walled) -> Geometry:
     """All of the fort that can't be seen through."""
     plan = state.plan
     return shapely.GeometryCollection([plan.masonry, *[plan.threshold.line] * (state.door is Door.SHUT)])
@@ -53,12 +52,13 @@ def _without(table: Table, fort: str) -> Table:
     return table.without(fort)
 
 
-def surroundings(state: State) -> Battle:
+def surroundings(state: Walled) -> Battle:
     """The table as it would be without the fort."""
-    return Battle(table=_without(state.table, state.plan.piece.name), rules=state.rules, findings=state.findings)
+    table = _without(state.table, state.plan.piece.name)
+    return Battle(table=table, rules=state.rules, findings=state.findings, night=state.night)
 
 
-def look(state: State, eye: Eye, point: Point, arms: tuple[Arm, Arm], inwards: bool = False) -> SightLine:
+def look(state: Walled, eye: Eye, point: Point, arms: tuple[Arm, Arm], inwards: bool = False) -> SightLine:
     """The line from an eye to a point, or `inwards` from the point to the eye. `arms` are the viewer's and target's."""
     start, end = (point, eye.at) if inwards else (eye.at, point)
     line, name = shapely.LineString([start, end]), state.plan.piece.name
@@ -71,10 +71,11 @@ def look(state: State, eye: Eye, point: Point, arms: tuple[Arm, Arm], inwards: b
     return Look(surroundings(state), start, *arms).at(end)
 
 
-def sight_line(state: State, viewer: Stand, target: Stand, to_shoot: bool = False) -> SightLine:
+def sight_line(state: Walled, viewer: Stand, target: Stand, to_shoot: bool = False) -> SightLine:
     """Whether one team sees another, or with `to_shoot` has a line of fire; and in what shelter."""
-    plan = state.plan
-    line = SightLine(True)
+    if state.fort is None:
+        return team_line(state, viewer, target)
+    plan, line = state.plan, SightLine(True)
     if not (plan.holds(viewer.at) and plan.holds(target.at)):
         inwards, arms = plan.holds(target.at), (viewer.team.arm, target.team.arm)
         near, far = (target, viewer) if inwards else (viewer, target)
@@ -87,12 +88,12 @@ def sight_line(state: State, viewer: Stand, target: Stand, to_shoot: bool = Fals
     return line._replace(concealed=line.concealed or concealed, bulletproof=line.bulletproof or bulletproof)
 
 
-def lying_low(state: State, stand: Stand) -> bool:
+def lying_low(state: Walled, stand: Stand) -> bool:
     """Whether a team spent all of its latest turn in the walls and towers without shooting."""
     return state.post(stand).section is not None and not (stand.progress.fired or stand.name in state.stirred)
 
 
-def cover(state: State, stand: Stand, from_inside: bool) -> Shelter:
+def cover(state: Walled, stand: Stand, from_inside: bool) -> Shelter:
     """A team's shelter from fire that comes from inside the fort, or from outside, as bombardments and aircraft do."""
     concealed, bulletproof = shelter(state, stand)
     walled = state.post(stand).section is not None and not from_inside
@@ -100,19 +101,18 @@ def cover(state: State, stand: Stand, from_inside: bool) -> Shelter:
     return Shelter(concealed or walled or hidden, bulletproof or walled)
 
 
-def gone_to_ground(state: State, stand: Stand) -> bool:
-    return (
-        state.post(stand).section is None and gunnery.gone_to_ground(state, stand) and stand.name not in state.stirred
-    )
+def gone_to_ground(state: Walled, stand: Stand) -> bool:
+    """Whether a team kept still and silent in its latest turn. In a wall or tower that never hides it."""
+    return not (stand.moved or stand.progress.fired or stand.name in state.stirred or state.post(stand).section)
 
 
-def may_bombard(state: State, stand: Stand) -> bool:
+def may_bombard(state: Walled, stand: Stand) -> bool:
     """Whether the fort lets a team fire a bombardment from where it is. It can't through a port."""
     _, section, level = state.post(stand)
     return section is None or level is Level.BATTLEMENTS
 
 
-def seen_outside(state: State, vantage: Iterable[Eye], arm: Arm = Arm.INFANTRY) -> Geometry:
+def seen_outside(state: Walled, vantage: Iterable[Eye], arm: Arm = Arm.INFANTRY) -> Geometry:
     """The ground outside the fort on which some eyes see infantry."""
     far, regions = hypot(state.table.width, state.table.depth), [shapely.Polygon()]
     for eye in vantage:

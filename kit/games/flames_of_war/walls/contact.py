@@ -12,11 +12,11 @@ from shapely import Geometry
 
 from kit.games.flames_of_war import movement
 from kit.games.flames_of_war.battle import Battle
-from kit.games.flames_of_war.fort import garrison, views
-from kit.games.flames_of_war.fort.plan import Level, Section, faces_of
-from kit.games.flames_of_war.fort.state import State
 from kit.games.flames_of_war.ratings import Arm, Going
 from kit.games.flames_of_war.troops import Fate, Progress, Stand, base_shape
+from kit.games.flames_of_war.walls import garrison, views
+from kit.games.flames_of_war.walls.plan import Level, Section, faces_of
+from kit.games.flames_of_war.walls.state import Walled
 from kit.table.clearance import core
 from kit.table.geometry import carried, moved
 from kit.table.units import TOLERANCE
@@ -24,7 +24,7 @@ from kit.table.units import TOLERANCE
 BEARINGS, PACES = 72, 24  # the ways that a team breaking off tries, and the distances along each
 
 
-def across(state: State, stand: Stand, section: Section) -> Geometry:
+def across(state: Walled, stand: Stand, section: Section) -> Geometry:
     """The ground directly across a wall or tower from a team outside; empty unless the team touches it."""
     base, depth = state.base(stand), state.plan.square.length / 4
     touched = [face for face in section.faces if base.distance(face.line) <= state.touch + TOLERANCE]
@@ -32,7 +32,7 @@ def across(state: State, stand: Stand, section: Section) -> Geometry:
     return shapely.union_all([shapely.Polygon(), *(shapely.convex_hull(core(base) | each) for each in ahead)])
 
 
-def in_contact(state: State, one: Stand, other: Stand) -> bool:
+def in_contact(state: Walled, one: Stand, other: Stand) -> bool:
     """Whether two teams touch, or face each other across a wall or tower, on either level."""
     outer, inner = sorted((one, other), key=lambda stand: state.plan.holds(stand.at))
     if state.plan.holds(outer.at) != state.plan.holds(inner.at):
@@ -43,25 +43,25 @@ def in_contact(state: State, one: Stand, other: Stand) -> bool:
     return bool(state.base(one).distance(state.base(other)) <= state.touch + TOLERANCE)
 
 
-def may_fight(state: State, stand: Stand, enemy: Stand) -> bool:
+def may_fight(state: Walled, stand: Stand, enemy: Stand) -> bool:
     """Only infantry assault from outside the fort."""
     return stand.team.arm is Arm.INFANTRY or state.plan.holds(stand.at) or not state.plan.holds(enemy.at)
 
 
-def is_free(state: State, stand: Stand) -> bool:
+def is_free(state: Walled, stand: Stand) -> bool:
     """Whether a team may charge. What it did in its own turn doesn't hold it back in the enemy's."""
     spent = stand.side is state.side and (stand.progress.spent or stand.progress.doubled)
     return not (stand.bogged or stand.bailed_out or spent)
 
 
-def foes(state: State, stand: Stand, platoon: str) -> list[Stand]:
+def foes(state: Walled, stand: Stand, platoon: str) -> list[Stand]:
     """The teams of a platoon that a team can strike."""
     enemies = state.members(platoon) if is_free(state, stand) else []
     return [each for each in enemies if may_fight(state, stand, each) and in_contact(state, stand, each)]
 
 
 @lru_cache(maxsize=32)
-def closed_in(state: State, platoon: str, against: str) -> State:
+def closed_in(state: Walled, platoon: str, against: str) -> Walled:
     """The state once each team of a platoon that can has charged into contact, the nearest first."""
     enemies = shapely.multipolygons([state.base(each) for each in state.members(against)])
     for stand in sorted(state.members(platoon), key=lambda each: state.base(each).distance(enemies)):
@@ -70,7 +70,7 @@ def closed_in(state: State, platoon: str, against: str) -> State:
     return state
 
 
-def _charges(state: State, stand: Stand, against: str) -> Iterator[State]:
+def _charges(state: Walled, stand: Stand, against: str) -> Iterator[Walled]:
     limit = state.rules.charge_range * state.inch + TOLERANCE
     for enemy in sorted(state.members(against), key=lambda each: dist(each.at, stand.at)):
         if not may_fight(state, stand, enemy) or dist(enemy.at, stand.at) > 3 * limit:
@@ -82,7 +82,7 @@ def _charges(state: State, stand: Stand, against: str) -> Iterator[State]:
                     yield after
 
 
-def _approaches(state: State, stand: Stand, enemy: Stand, level: Level) -> Iterator[Stand]:
+def _approaches(state: Walled, stand: Stand, enemy: Stand, level: Level) -> Iterator[Stand]:
     """The places from which a team might reach an enemy, nearest first."""
     mine, theirs = state.post(stand), state.post(enemy)
     if theirs.section and not mine.inside:
@@ -96,14 +96,14 @@ def _approaches(state: State, stand: Stand, enemy: Stand, level: Level) -> Itera
         yield from garrison.footholds(state, stand, faces_of(state.base(enemy)), stand.at, level)
 
 
-def _can_go(battle: Battle, after: State, stand: Stand, there: Stand) -> bool:
+def _can_go(battle: Battle, after: Walled, stand: Stand, there: Stand) -> bool:
     """Whether a team can go straight over a battle's ground to a place, and stand there."""
     crossed = movement.crossings(battle, stand, (stand.at, there.at))
     barred = any(gone > 0 and zone.going(stand.team) is Going.IMPASSABLE for gone, zone in crossed)
     return not (barred or any(garrison.post_objections(after, there)))
 
 
-def pushed_in(state: State, stand: Stand, fallen: Stand) -> State:
+def pushed_in(state: Walled, stand: Stand, fallen: Stand) -> Walled:
     """A team outside takes the battlements over an enemy that it destroyed across the wall, if it finds room."""
     section = state.plan.section_at(fallen.at)
     if section is None or state.plan.holds(stand.at):
@@ -112,14 +112,14 @@ def pushed_in(state: State, stand: Stand, fallen: Stand) -> State:
     return state.posting([there], Level.BATTLEMENTS) if there else state
 
 
-def engaged(state: State, platoon: str, against: str) -> list[Stand]:
+def engaged(state: Walled, platoon: str, against: str) -> list[Stand]:
     """A platoon's teams that are near enough to an enemy platoon to have to fight it or break off."""
     enemies, limit = [state.base(each) for each in state.members(against)], state.rules.charge_range * state.inch
     return [s for s in state.members(platoon) if enemies and shapely.dwithin(enemies, state.base(s), limit).any()]
 
 
 @lru_cache(maxsize=32)
-def broken_off(state: State, platoon: str, against: str, leave: bool) -> State:
+def broken_off(state: Walled, platoon: str, against: str, leave: bool) -> Walled:
     """The state once a platoon has got away, out of the fort if it would rather `leave`. Those that can't are lost."""
     for stand in engaged(state, platoon, against):
         lost = state.with_stands([replace(stand, fate=Fate.DESTROYED)])
@@ -127,7 +127,7 @@ def broken_off(state: State, platoon: str, against: str, leave: bool) -> State:
     return state
 
 
-def _flights(state: State, stand: Stand, against: str, leave: bool) -> Iterator[State]:
+def _flights(state: Walled, stand: Stand, against: str, leave: bool) -> Iterator[Walled]:
     """Each straight flight that takes a team far enough, shortest first. Walls don't stop one from inside."""
     inside, (width, depth) = state.plan.holds(stand.at), state.size(stand.team)
     battle = views.surroundings(state) if inside else state.met_by(stand)

@@ -1,7 +1,7 @@
 """An assault, step by step: the charge, the blows, and a counterattack or breaking off."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import field, replace
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from operator import add
@@ -9,14 +9,13 @@ from operator import add
 import shapely
 
 from kit.games.flames_of_war.battle import Phase
-from kit.games.flames_of_war.fort import contact, firing
-from kit.games.flames_of_war.fort.moving import holding_news
-from kit.games.flames_of_war.fort.plan import Level
-from kit.games.flames_of_war.fort.state import Melee, State
-from kit.games.flames_of_war.gunnery import Volley, hits_of
+from kit.games.flames_of_war.gunnery import Volley, fire, hits_of, volleys
 from kit.games.flames_of_war.ratings import Arm
 from kit.games.flames_of_war.shooting import toll
 from kit.games.flames_of_war.troops import Fate, Stand
+from kit.games.flames_of_war.walls import contact
+from kit.games.flames_of_war.walls.plan import Level
+from kit.games.flames_of_war.walls.state import Melee, Walled, holding_news
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
@@ -27,18 +26,18 @@ from kit.play.odds import Odds
 RULE = "Assault"
 
 
-def _in_contact(state: State, platoon: str, against: str) -> list[Stand]:
+def _in_contact(state: Walled, platoon: str, against: str) -> list[Stand]:
     return [stand for stand in state.members(platoon) if contact.foes(state, stand, against)]
 
 
 @checked
-class Assault(Action[State]):
+class Assault(Action[Walled]):
     """A platoon charges into contact with another, across a wall or not, and takes its defensive fire."""
 
     platoon: str
     target: str
 
-    def resolved(self, state: State) -> "Assault":
+    def resolved(self, state: Walled) -> "Assault":
         state.require("An assault", Phase.ASSAULT)
         state.require_no_melee()
         platoons = state.own_teams(self.platoon)[0].platoon, state.teams(self.target)[0].platoon
@@ -46,15 +45,15 @@ class Assault(Action[State]):
             raise impossible(RULE, f"{platoons[1]} is a friend. Assault a platoon of the other side.")
         return Assault(*platoons)
 
-    def _charge(self, state: State) -> tuple[State, list[Stand], list[Volley]]:
-        """The siege with the chargers in contact, who they are, and the fire that meets them."""
+    def _charge(self, state: Walled) -> tuple[Walled, list[Stand], list[Volley]]:
+        """The battle with the chargers in contact, who they are, and the fire that meets them."""
         state = contact.closed_in(state, self.platoon, self.target)
         chargers = _in_contact(state, self.platoon, self.target)
         state = state.stirring(chargers)
         firers = [stand for stand in state.members(self.target) if not (stand.bogged or stand.bailed_out)]
-        return state, chargers, firing.GUNNERY.volleys(state, firers, chargers, full_rate=True)
+        return state, chargers, volleys(state, firers, chargers, full_rate=True)
 
-    def objections(self, state: State) -> Iterator[Objection]:
+    def objections(self, state: Walled) -> Iterator[Objection]:
         mine, theirs = state.members(self.platoon), state.members(self.target)
         line = shapely.shortest_line(*(shapely.union_all([state.base(s) for s in side]) for side in (mine, theirs)))
         if not any(contact.may_fight(state, stand, enemy) for stand in mine for enemy in theirs):
@@ -66,19 +65,19 @@ class Assault(Action[State]):
         if state.command(self.platoon).pinned:
             yield Objection(RULE, f"{self.platoon} is pinned down, and can't charge (assumed).", line)
 
-    def stopped(self, state: State) -> Fraction:
+    def stopped(self, state: Walled) -> Fraction:
         """The chance that defensive fire scores enough hits to stop the assault."""
         charged, _, plan = self._charge(state)
 
         def hits(volley: Volley) -> Odds[int]:
-            caught = sum(charged.stand(hit.target).platoon == self.platoon for hit in firing.blast(charged, volley))
+            caught = sum(charged.stand(hit.target).platoon == self.platoon for hit in volley.blast)
             return Odds.of(partial(hits_of, state, volley)).map(lambda count: count * (caught or 1))
 
         return reduce(add, map(hits, plan), Odds({0: 1})).chance(lambda count: count >= state.rules.hits_to_pin)
 
-    def apply(self, state: State, dice: Dice) -> State:
+    def apply(self, state: Walled, dice: Dice) -> Walled:
         charged, chargers, plan = self._charge(state)
-        after, hits = firing.let_fly(charged, plan, dice)
+        after, hits = fire(charged, plan, dice)
         if hits[self.platoon] < state.rules.hits_to_pin and _in_contact(after, self.platoon, self.target):
             return replace(after, melee=Melee(self.platoon, self.target))
         for was in (state.stand(stand.name) for stand in chargers if after.stand(stand.name).on_table):
@@ -87,20 +86,20 @@ class Assault(Action[State]):
             after.pinning(self.platoon) if hits[self.platoon] >= state.rules.hits_to_pin else after, self.platoon
         )
 
-    def describe(self, before: State, after: State) -> str:
+    def describe(self, before: Walled, after: Walled) -> str:
         chargers = counted(len(self._charge(before)[1]), "team")
         outcome = "gets through the defensive fire" if after.melee else "is stopped by defensive fire"
         return f"{self.platoon} charges {self.target} with {chargers}, and {outcome}.{toll(before, after)}"
 
 
-def _ended(state: State, *platoons: str) -> State:
+def _ended(state: Walled, *platoons: str) -> Walled:
     """The assault over, and the platoon that launched it done for the turn."""
     spent = (stand for name in platoons for stand in state.members(name) if stand.side is state.side)
     return replace(state.with_stands(stand.spending("assaulted") for stand in spent), melee=None)
 
 
-def _melee(state: State, struck: bool) -> Melee:
-    if state.melee is None or state.over:
+def _melee(state: Walled, struck: bool) -> Melee:
+    if state.melee is None or state.phase is Phase.OVER:
         raise impossible(RULE, "No assault is under way. Launch one in the Assault step.")
     if state.melee.struck != struck:
         due = "counterattack or break off" if state.melee.struck else "strike"
@@ -108,7 +107,7 @@ def _melee(state: State, struck: bool) -> Melee:
     return state.melee
 
 
-def _kills(state: State, melee: Melee, dice: Dice) -> dict[Stand, Stand]:
+def _kills(state: Walled, melee: Melee, dice: Dice) -> dict[Stand, Stand]:
     """Each team in contact takes a Skill test, to destroy an enemy that it touches: on the battlements, for choice."""
     kills: dict[Stand, Stand] = {}
     for stand, foes in _fights(state, melee):
@@ -120,25 +119,25 @@ def _kills(state: State, melee: Melee, dice: Dice) -> dict[Stand, Stand]:
 
 
 @lru_cache(maxsize=8)
-def _fights(state: State, melee: Melee) -> list[tuple[Stand, list[Stand]]]:
+def _fights(state: Walled, melee: Melee) -> list[tuple[Stand, list[Stand]]]:
     return [
         (stand, [enemy for enemy in contact.foes(state, stand, melee.against) if enemy.team.arm is not Arm.VEHICLE])
         for stand in state.members(melee.to_act)
     ]
 
 
-def _blows(state: State, melee: Melee, dice: Dice) -> State:
+def _blows(state: Walled, melee: Melee, dice: Dice) -> Walled:
     """Pushing in waits for the last blow, as it may take two kills to make room."""
     kills = _kills(state, melee, dice)
     state = state.with_stands(replace(victim, fate=Fate.DESTROYED) for victim in kills.values())
     for stand, victim in kills.items():
         state = contact.pushed_in(state, stand, victim)
-    if state.over or not contact.engaged(state, melee.against, melee.to_act):
+    if state.phase is Phase.OVER or not contact.engaged(state, melee.against, melee.to_act):
         return _ended(state, melee.to_act, melee.against)
     return replace(state, melee=Melee(melee.against, melee.to_act, struck=True))
 
 
-def _news(before: State, after: State) -> str:
+def news(before: Walled, after: Walled) -> str:
     up = [name for name in after.aloft if not before.plan.holds(before.stand(name).at)]
     pushed = f" Up onto the battlements: {listed(up)}." * bool(up)
     ended = " The assault is over." * (after.melee is None)
@@ -146,69 +145,77 @@ def _news(before: State, after: State) -> str:
 
 
 @checked
-class Strike(Action[State]):
+class Strike(Action[Walled]):
     """The teams that have charged home take their Skill tests, and push onto the battlements where they can."""
 
-    def odds(self, state: State) -> Odds[int]:
+    def odds(self, state: Walled) -> Odds[int]:
         """The odds of the number of teams destroyed."""
         melee = _melee(state, struck=False)
         return Odds.of(lambda dice: len(_kills(state, melee, dice)))
 
-    def objections(self, state: State) -> tuple[()]:
+    def objections(self, state: Walled) -> tuple[()]:
         _melee(state, struck=False)
         return ()
 
-    def apply(self, state: State, dice: Dice) -> State:
+    def apply(self, state: Walled, dice: Dice) -> Walled:
         return _blows(state, _melee(state, struck=False), dice)
 
-    def describe(self, before: State, after: State) -> str:
-        return f"{_melee(before, struck=False).to_act} strikes.{_news(before, after)}"
+    def describe(self, before: Walled, after: Walled) -> str:
+        return f"{_melee(before, struck=False).to_act} strikes.{news(before, after)}"
 
 
-def fled(state: State, melee: Melee, leave: bool) -> State:
+def fled(state: Walled, melee: Melee, leave: bool) -> Walled:
     return _ended(contact.broken_off(state, melee.to_act, melee.against, leave), melee.to_act, melee.against)
 
 
-def _flight_news(before: State, after: State, platoon: str) -> str:
+def _flight_news(before: Walled, after: Walled, platoon: str) -> str:
     out = [s.name for s in after.members(platoon) if before.post(before.stand(s.name)).inside > after.post(s).inside]
-    return f" Out of the fort: {listed(out)}." * bool(out) + _news(before, after)
+    return f" Out of the fort: {listed(out)}." * bool(out) + news(before, after)
 
 
 @checked
-class Counterattack(Action[State]):
+class Counterattack(Action[Walled]):
     """The platoon that was struck tests its Motivation to close in and strike back. If it fails, it breaks off."""
 
-    def objections(self, state: State) -> tuple[()]:
+    def objections(self, state: Walled) -> tuple[()]:
         _melee(state, struck=True)
         return ()
 
-    def apply(self, state: State, dice: Dice) -> State:
+    def apply(self, state: Walled, dice: Dice) -> Walled:
         melee = _melee(state, struck=True)
         if not state.motivation_test(state.command(melee.to_act).platoon, melee.to_act, "counterattack", dice):
             return fled(state, melee, leave=False)
         state = contact.closed_in(state, melee.to_act, melee.against)
         return _blows(state.stirring(_in_contact(state, melee.to_act, melee.against)), melee, dice)
 
-    def describe(self, before: State, after: State) -> str:
+    def describe(self, before: Walled, after: Walled) -> str:
         melee = _melee(before, struck=True)
         if after == fled(before, melee, leave=False):
             return f"{melee.to_act} loses its nerve and breaks off.{_flight_news(before, after, melee.to_act)}"
-        return f"{melee.to_act} counterattacks.{_news(before, after)}"
+        return f"{melee.to_act} counterattacks.{news(before, after)}"
 
 
 @checked
-class BreakOff(Action[State]):
+class BreakOff(Action[Walled]):
     """The platoon that was struck gets away, through the walls if need be or if it would rather `leave` the fort."""
 
-    leave: bool = False
+    leave: bool = field(default=False, kw_only=True)
 
-    def objections(self, state: State) -> tuple[()]:
+    def objections(self, state: Walled) -> tuple[()]:
         _melee(state, struck=True)
         return ()
 
-    def apply(self, state: State, dice: Dice) -> State:
+    def apply(self, state: Walled, dice: Dice) -> Walled:
         return fled(state, _melee(state, struck=True), self.leave)
 
-    def describe(self, before: State, after: State) -> str:
+    def describe(self, before: Walled, after: Walled) -> str:
         platoon = _melee(before, struck=True).to_act
         return f"{platoon} breaks off.{_flight_news(before, after, platoon)}"
+
+
+def one_round(state: Walled, assault: Assault, dice: Dice) -> Walled:
+    """An assault fought straight through, and ended after one blow back or a break-off."""
+    state = assault.apply(state, dice)
+    for blow in Strike(), Counterattack():
+        state = blow.apply(state, dice) if state.melee and state.phase is not Phase.OVER else state
+    return _ended(state, assault.platoon)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from kit.games.flames_of_war.core_rules import CoreRules
-from kit.games.flames_of_war.fort.plan import Plan
 from kit.games.flames_of_war.ground import Findings, Ground, Zone
 from kit.games.flames_of_war.hazards import Lie
 from kit.games.flames_of_war.ratings import Arm, Going
+from kit.games.flames_of_war.walls.plan import Plan
 from kit.play.names import Name
 from kit.table.table import Table
 

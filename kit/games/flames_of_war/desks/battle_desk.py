@@ -1,0 +1,100 @@
+"""What the desks of a raid and a siege share: picking teams, and turning a drop into an order."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar, TypeVar
+
+import shapely
+
+from kit.desk.desk import Desk
+from kit.desk.form import Form
+from kit.desk.live_map import Gesture
+from kit.draw.scene import Mark
+from kit.games.flames_of_war.assault import Assault
+from kit.games.flames_of_war.battle import Phase
+from kit.games.flames_of_war.deploying import Deploy
+from kit.games.flames_of_war.desks import shading
+from kit.games.flames_of_war.moves import movers
+from kit.games.flames_of_war.ratings import ON_FOOT
+from kit.games.flames_of_war.troops import Stand
+from kit.games.flames_of_war.walls import storming
+from kit.games.flames_of_war.walls.moving import DOOR, Move
+from kit.games.flames_of_war.walls.plan import Level
+from kit.games.flames_of_war.wargame import Wargame
+from kit.play.actions import Action
+from kit.play.checked import Point
+from kit.table.geometry import carried, middle
+
+G = TypeVar("G", bound=Wargame[Any])
+
+
+class BattleDesk(Desk[G]):
+    opens = ("table",)
+
+    # Each mission's own actions, and its name for the shading that `seeing` turns on.
+    deploy: ClassVar[type[Deploy[Any]]]
+    assault: ClassVar[type[Assault | storming.Assault]]
+    end_step: ClassVar[Action[Any]]
+    end_turn: ClassVar[Action[Any]]
+    sight_label: ClassVar[str]
+
+    # How the next gesture is meant, and what is shown, as set in the panel.
+    together = True
+    double = False
+    seeing = False
+    level = Level.BATTLEMENTS
+    target = ""
+
+    def is_deploying(self, stand: Stand) -> bool:
+        raise NotImplementedError
+
+    def fill_odds(self, form: Form, action: Action[Any]) -> None:
+        """What a legal action is about to roll for."""
+
+    def chosen_teams(self) -> list[Stand]:
+        """The selected team, or those of the selected platoon."""
+        return [stand for stand in self.game.state.on_table() if self.selected in (stand.name, stand.platoon)]
+
+    def _enemies(self) -> list[Stand]:
+        state = self.game.state
+        return state.on_table(state.side.enemy) if state.phase in (Phase.SHOOTING, Phase.ASSAULT) else []
+
+    def chosen_target(self) -> Stand | None:
+        return next((stand for stand in self._enemies() if stand.name == self.target), None)
+
+    def on_click(self, click: Gesture) -> None:
+        """In the Shooting and Assault steps an enemy is picked as the target, and the selection stays."""
+        enemy = next((stand for stand in self._enemies() if click.key in (stand.name, stand.platoon)), None)
+        self.selected, self.target = (self.selected, enemy.name) if enemy else (click.key, "")
+
+    def _level_for(self, teams: list[Stand]) -> Level:
+        """The chosen level; but teams that may be on no battlements, such as big guns, go in below."""
+        return self.level if all(stand.team.arm in ON_FOOT for stand in teams) else Level.GROUND
+
+    def team_marks(self, reach: bool = True) -> Iterator[Mark]:
+        """Where the selected teams can get to, or their lines of fire."""
+        state, teams, target = self.game.state, self.chosen_teams(), self.chosen_target()
+        if teams and reach:
+            yield from shading.reach_of(state, teams, self._level_for(teams), self.double)
+        if teams and (target or not reach or (state.phase is Phase.SHOOTING and teams[0].side is state.side)):
+            yield from shading.lines_from(
+                state, teams[0], [target] if target else shading.nearest_enemies(state, teams)
+            )
+
+    def order(self, drop: Gesture) -> Deploy[Any] | Move:
+        """A drop on a wall or tower mans it, or from outside pulls up at its foot: by hand that takes a pixel's aim."""
+        state = self.game.state
+        deploying = self.is_deploying(state.teams(drop.key)[0])
+        teams = state.teams(drop.key) if deploying else movers(state, drop.key)
+        centre = middle(stand.at for stand in teams)
+        to: Point | str = carried(centre, drop.by)
+        level = near = None
+        if state.fort and drop.at:  # keys and the handle keep a team's level
+            level, near = self._level_for(teams), drop.at
+            if not state.plan.holds(centre) and shapely.contains_xy(state.plan.door, *near):
+                to = to if deploying else DOOR
+            elif section := state.plan.section_at(near, level):
+                to = section.name
+        if deploying:
+            return self.deploy(drop.key, to, turn=drop.turn or 0, level=level, near=near)
+        via = tuple(carried(centre, offset) for offset in drop.via)
+        return Move(drop.key, to, via=via, turn=drop.turn, double=self.double, level=level, near=near)
