@@ -46,14 +46,14 @@ class TerrainUpload:
         east, north = map(table.unit.show, _reach(survey))
         form.say(f"{self.file.name} has {counted(len(survey.pieces), 'piece')}, out to {east} east and {north} north.")
         usual = next((name for name, size in SIZES.items() if size == table), CUSTOM)
-        form.choice("Size", dict.fromkeys([*SIZES, usual]), usual, lambda name: self._read(SIZES.get(name, table)))
+        form.choice("Usual", dict.fromkeys([*SIZES, usual]), usual, lambda name: self._read(SIZES.get(name, table)))
         with form.row():
             form.number("Width", table.width, lambda width: self._read(replace(table, width=width)))
             form.number("Depth", table.depth, lambda depth: self._read(replace(table, depth=depth)))
         form.choice("Unit", Unit, table.unit, self._measure_in)
         if self._may_fit:
             form.tick("It is a real map: fit it to the table", self._fitted, lambda on: self._read(table, fitted=on))
-        elif survey.unit:
+        elif None not in survey.units:
             form.say("The file states its unit, so the pieces keep their real size on any table.", "faint")
         else:
             form.say(f"Bare numbers are read as {table.unit.plural}.", "faint")

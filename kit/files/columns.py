@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
-from typing import Any, NamedTuple
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -16,18 +16,21 @@ from kit.table.units import Unit
 _TITLE = TypeAdapter(Title)
 _YES = ("yes", "y", "true", "t", "1", "x", "on", "✓", "✔", "ja", "oui", "wahr", "vrai")
 _NO = ("no", "n", "false", "f", "0", "off", "nein", "non", "falsch", "faux")
-_NOTHING = ("-", "—", "n/a", "na", "none", "null")
+NOTHING = ("-", "—", "n/a", "na", "none", "null")
 
 
-class Context(NamedTuple):
+@dataclass(frozen=True)
+class Context:
     """The unit that is `wanted`, the one `stated` for a cell by its header or its row, and the decimal mark."""
 
     wanted: Unit
     stated: str | None = None
     mark: str = "."
+    met: set[str | None] = field(default_factory=set)  # the units of the lengths read so far; None for bare ones
 
     def scale(self, typed: str | None = None) -> float:
         """What to multiply a length by, given any unit typed with it."""
+        self.met.add(typed or self.stated)
         return ratio(typed or self.stated or self.wanted, self.wanted)
 
 
@@ -62,17 +65,15 @@ def word(names: type[Name], also: Mapping[str, Name] | None = None) -> Reading:
     what = re.sub(r"(?<=.)(?=[A-Z])", " ", names.__name__).lower()
 
     def read(cell: str | float, _: Context) -> Name | None:
-        typed = as_typed(cell)
-        return (
-            None if plain(typed) in _NOTHING and fold(typed) not in options else options[choose(typed, options, what)]
-        )
+        typed = as_typed(cell).removesuffix(".")
+        return None if plain(typed) in NOTHING and fold(typed) not in options else options[choose(typed, options, what)]
 
     return read
 
 
 def switch(cell: str | float, _: Context) -> bool:
     typed = plain(as_typed(cell))
-    if typed not in (*_YES, *_NO, *_NOTHING):
+    if typed not in (*_YES, *_NO, *NOTHING):
         raise Unclear("Type yes or no.")
     return typed in _YES
 
@@ -80,7 +81,7 @@ def switch(cell: str | float, _: Context) -> bool:
 def _amount(cell: str | float, context: Context, whole: bool = False) -> tuple[float | None, str | None]:
     if not isinstance(cell, str):
         return cell, None
-    return (None, None) if plain(cell) in _NOTHING else quantity(cell, context.mark, whole)
+    return (None, None) if plain(cell) in NOTHING else quantity(cell, context.mark, whole)
 
 
 def whole(least: int, most: int) -> Reading:

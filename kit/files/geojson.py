@@ -69,8 +69,7 @@ def read_geojson(file: File, unit: Unit, fit: Table | None, kind: str, most: int
         if isinstance(table := document.get("table"), dict):
             width, depth = (_value(table, context, size, side) for side in ("width", "depth"))
             survey.size = (width, depth) if width and depth else None
-    if context.stated:
-        survey.unit = Unit.INCH if context.stated in ("in", "ft") else Unit.CM
+    survey.units = {context.stated}
     features = list(_usable(document, survey.findings))
     survey.require_at_most(min(most, MOST_PIECES), sum(not each.properties.get("part of") for each in features))
     shapes = _placed([each.shape for each in features], document, survey, context, fit)

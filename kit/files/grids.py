@@ -81,7 +81,10 @@ def grids_of(source: "File | pd.DataFrame") -> list[Grid]:
     text = decode(content).lstrip("\ufeff").rstrip("\x1a")
     if not text.strip():
         raise BadFile(f"{name}: the file is empty. Start from a template in the examples folder.")
-    if "\0" in text or text.lstrip().startswith(("<?xml", "<html", "<!DOCTYPE", "%PDF", "{\\rtf")):
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise BadFile(f"{name}, line {line}: a zero byte shows that this is not text, or is damaged. {_SAVE_AS}")
+    if text.lstrip().startswith(("<?xml", "<html", "<!DOCTYPE", "%PDF", "{\\rtf")):
         raise BadFile(f"{name}: this is neither CSV nor an .xlsx workbook. {_SAVE_AS}")
     declared = re.match(r'"?sep=([^\n"])', text, re.IGNORECASE)
     return [

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
-from kit.files.columns import Column
+from kit.files.columns import NOTHING, Column
 from kit.files.figures import plain, unit_named
 from kit.files.grids import Cell, Grid, Line
 from kit.play.names import choose, fold, listed
@@ -59,7 +59,8 @@ def find_header(grids: list[Grid], columns: Sequence[Column], name: str, what: s
     found = [header for grid in grids if (header := _best_row(grid, columns))]
     needed = [column.name for column in columns if column.needed]
     if not found:
-        mend = f"Above the {what}, put a row with {listed(needed)} and the rest, as in the template."
+        examples = ", ".join(column.name for column in columns[:6])
+        mend = f"Above the {what}, put a header like the template's: {examples} and so on."
         raise BadFile(f"{name}: no row names the columns. {mend}")
     fitting = [header for header in found if header.grid.worksheet and header.names >= set(needed) and header.below]
     fitting = [header for header in fitting if fold(header.grid.worksheet) == what] or fitting
@@ -74,7 +75,18 @@ def _best_row(grid: Grid, columns: Sequence[Column]) -> Header | None:
     top = list(islice(grid.lines, MOST_ABOVE + 2))
     rows = (Header(grid, *line, _headings(line[1], columns), top[n + 1 :]) for n, line in enumerate(top))
     best = max(rows, key=lambda header: len(header.names), default=None)
-    return best if best and len(best.names) > 1 else None
+    return _with_units_row(best) if best and len(best.names) > 1 else None
+
+
+def _with_units_row(header: Header) -> Header:
+    """The header with the units in the row below it, if that row holds nothing else."""
+    cells = header.below[0][1] if header.below else []
+    words = {n: plain(str(cell)[:80]).strip("()[]") for n, cell in enumerate(cells) if cell != ""}
+    if not words or not all(word in NOTHING or unit_named(word) for word in words.values()):
+        return header
+    units = {n: word for n, word in words.items() if word not in NOTHING}
+    headings = [each._replace(aside=each.aside or units.get(each.position, "")) for each in header.headings]
+    return header._replace(headings=headings, below=header.below[1:])
 
 
 def _headings(cells: list[Cell], columns: Sequence[Column]) -> list[Heading]:

@@ -12,11 +12,11 @@ from pydantic import ValidationError
 
 from kit.files import columns as holding
 from kit.files.columns import UNIT, Column, Context, as_typed
-from kit.files.figures import MILLIMETRES, Unclear, decimal_mark, unit_named
+from kit.files.figures import MILLIMETRES, Unclear, decimal_mark
 from kit.files.grids import Cell, File, Line, Source, Spoilt, fetched, grids_of
 from kit.files.headers import Header, Heading, find_header
 from kit.play.checked import faults
-from kit.play.names import fold
+from kit.play.names import fold, listed
 from kit.play.objections import BadFile, Illegal
 from kit.table.units import Unit
 
@@ -103,13 +103,13 @@ class Row:
 
 @dataclass
 class Sheet:
-    """The rows below a header. `units` are those that it states its lengths in."""
+    """The rows below a header. `units` are those of its lengths, with None for bare numbers."""
 
     findings: Findings
     header: Header
     file: str  # its name, or nothing for a DataFrame
     rows: list[Row] = field(default_factory=list)
-    units: set[str] = field(default_factory=set)
+    units: set[str | None] = field(default_factory=set)
 
     def require(self, columns: Iterable[Column]) -> None:
         """Stop here, with every fault so far, if any of these columns is missing."""
@@ -169,6 +169,8 @@ def _check_header(sheet: Sheet, columns: Sequence[Column]) -> None:
             sheet.fault(f"{first.typed!r} and {heading.typed!r} are the same column. Delete or rename one.")
         elif heading.column.read in _LENGTHS and heading.unit not in MILLIMETRES and heading.aside not in _ASIDES:
             sheet.fault(f"{heading.typed!r} names no unit of length that is known here. Use in, ft, mm, cm or m.")
+        elif heading.column.read is holding.angle and re.search(r"(?<![-\w])(clockwise|cw)|compass", heading.aside):
+            sheet.fault(f"{heading.typed!r} turns the wrong way. Give angles anticlockwise from east, and say so.")
     sheet.require(column for column in columns if column.needed)
     sheet.findings.settle()
     for column in columns:
@@ -185,7 +187,7 @@ def _is_furniture(cells: list[Cell], header: Header) -> bool:
     return (
         cells == header.cells
         or (len(filled) == 1 and str(filled[0]).startswith("#"))
-        or all(re.fullmatch(r"[-=:+]{3,}", str(cell)) for cell in filled)
+        or all(re.fullmatch(r"[-=:+]{3,}|```\w*", str(cell)) for cell in filled)
         or (words == filled[:1] and bool(re.fullmatch(r"(?i)(grand |sub-?)?(totals?|sum):?", str(filled[0]))))
     )
 
@@ -223,11 +225,12 @@ def _read_cells(sheet: Sheet, unit: Unit) -> None:
             stated = units[column.name] or (row[UNIT.name] if column.read is not holding.angle else None)
             if column.name == "shape":  # its corners are table coordinates, like x and y
                 stated = stated or units.get("x") or units.get("width")
-            _read_cell(row, column, Context(unit, stated, mark), above)
+            _read_cell(row, column, Context(unit, stated, mark, sheet.units), above)
         above = row
-    stated_units = {*units.values(), *(row[UNIT.name] for row in sheet.rows)}
-    stated_units.update(map(unit_named, {re.sub(r".*[\d¼-¾⅐-⅞]", "", cell[:80]) for cell in typed}))
-    sheet.units = {each for each in MILLIMETRES if each in stated_units}
+    if None in sheet.units and (others := {units[name] for name in measured} & (MILLIMETRES.keys() - {unit})):
+        sheet.findings.notes.append(
+            f"Some columns are in {listed(sorted(others))}; bare numbers in the rest are read as {unit.plural}."
+        )
 
 
 def _read_cell(row: Row, column: Column, context: Context, above: Row | None) -> None:

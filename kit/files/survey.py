@@ -32,15 +32,22 @@ class Entry(NamedTuple):
 
 @dataclass
 class Survey:
-    """`unit` is the one that the file goes by and `size` its table's, where it says; a `real_map` isn't of a table."""
+    """`units` are those of its lengths and `size` is its table's, where it says; a `real_map` isn't of a table."""
 
     findings: Findings
-    unit: Unit | None = None
+    units: set[str | None] = field(default_factory=set)  # None for bare numbers
     size: tuple[float, float] | None = None
     real_map: bool = False
     kindless: int = 0  # features that were given a kind, having none
     pieces: list[Piece] = field(default_factory=list)
     _entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def unit(self) -> Unit | None:
+        """The unit of table that it is meant for, if every length says so."""
+        if self.units <= {"in", "ft"}:
+            return Unit.INCH
+        return Unit.CM if self.units <= {"mm", "cm", "m"} else None
 
     def gather(self, entries: Sequence[Entry], renaming: bool) -> None:
         """Make the pieces, or raise every fault. Namesakes are a fault, unless they are numbered by `renaming`."""
@@ -77,7 +84,7 @@ class Survey:
 
     def remarks(self, unit: Unit) -> str:
         """What a desk says of a file that it has taken."""
-        return " ".join([*[f"Bare numbers are read as {unit.plural}."] * (not self.unit), *self.findings.notes])
+        return " ".join([*[f"Bare numbers are read as {unit.plural}."] * (None in self.units), *self.findings.notes])
 
     def require_at_most(self, most: int, found: int) -> None:
         if found > most:

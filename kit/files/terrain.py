@@ -27,20 +27,20 @@ PLACE = (
     Column("x", distance, also=("centre x", "center x", "x centre", "x center")),
     Column("y", distance, also=("centre y", "center y", "y centre", "y center")),
 )
-SIZE = (Column("width", size, also=("w",)), Column("depth", size, also=("d", "length")))
+SIZE = (Column("width", size, also=("w",)), Column("depth", size, also=("d",)))
 TERRAIN = (
     NAME,
     Column("kind", title, also=("type", "terrain", "terrain type"), needed=True),
     *PLACE,
     *SIZE,
-    Column("angle", angle, also=("rotation", "facing", "turn")),
+    Column("angle", angle, also=("rotation", "rotate", "orientation")),
     Column("shape", read_shape, also=("wkt", "geometry", "outline")),
     Column("part of", title),
     Column("table width", size),
     Column("table depth", size),
     UNIT,
 )
-COLLECTION = (*TERRAIN, Column("count", whole(0, MOST_OWNED), also=("quantity", "qty", "how many", "number")))
+COLLECTION = (*TERRAIN, Column("count", whole(0, MOST_OWNED), also=("quantity", "qty", "how many")))
 
 
 def read_terrain(path: Source, unit: str = "in", *, sheet: str | None = None, fit: Table | None = None) -> list[Piece]:
@@ -89,8 +89,7 @@ def _surveyed(sheet: Sheet, owned: bool) -> Survey:
     measures = SIZE if owned else (*PLACE, *SIZE)
     spelt_out = all("(" in str(row.cells.get("shape")) for row in pieces)
     sheet.require([*[NAME] * (not owned), *measures * (not spelt_out)])
-    metric = {each not in ("in", "ft") for each in sheet.units}
-    survey = Survey(sheet.findings, (Unit.CM if True in metric else Unit.INCH) if len(metric) == 1 else None)
+    survey = Survey(sheet.findings, sheet.units)
     sizes = ((row["table width"], row["table depth"]) for row in sheet.rows)
     survey.size = next((each for each in sizes if all(each)), None)
     survey.require_at_most(MOST_OWNED if owned else MOST_PIECES, sum(map(_copies, pieces)))

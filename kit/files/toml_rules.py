@@ -131,9 +131,9 @@ def _in_own_unit(number: float, typed: str | None, marks: list[Any]) -> float:
         return number
     if typed and own and any({typed, own} <= system for system in _SYSTEMS):
         return round(number * ratio(typed, own), 9)
-    raise Unclear(
-        f"This rule is measured in {own}; give it in that." if own else "Give it as a bare number, with no unit."
-    )
+    if own:
+        raise Unclear(f"This rule is measured in {'inches' if own == 'in' else own}. Give it in those.")
+    raise Unclear("Give it as a bare number, with no unit.")
 
 
 def _line_of(key: str, text: str) -> str:

@@ -1,11 +1,14 @@
 from pathlib import Path
+from typing import Annotated
 
 import pytest
 
 import kit
 from kit.files.shipped import shipped
-from kit.files.toml_rules import rules_to_bytes
+from kit.files.toml_rules import rules_from_bytes, rules_to_bytes
 from kit.games.flames_of_war import chart
+from kit.play.house_rules import Rules
+from kit.table.units import Measured
 
 
 def read(content):
@@ -41,6 +44,28 @@ def test_a_file_as_people_type_it(content):
     assert read(content) == chart.HouseRules(open_ground="road", sure_reserves=True)
 
 
+@pytest.mark.parametrize("half", ["0,5", ".5", "1/2", "½", '"1/2"', "“0,5”", '0,5  # a comment, with 8" in it'])
+def test_numbers_as_people_type_them(half):
+    rules = read(
+        f"adjacent = {half}\nopen_ground = Road\nmove_jeep = {{road = 12,5, rough = 2½}}\nmove_cavalry = [9½, 8, 7]"
+    )
+    assert rules == chart.HouseRules(
+        adjacent=0.5, open_ground="road", move_jeep=(12.5, 12, 2.5), move_cavalry=(9.5, 8, 7)
+    )
+
+
+class Yardsticks(Rules):
+    reach: Annotated[float, Measured("in")] = 1
+    base: Annotated[float, Measured("mm")] = 40
+
+
+def test_a_typed_unit_is_converted_only_within_its_own_system():
+    assert rules_from_bytes(Yardsticks, "reach = 8”\nbase = 2,5 cm".encode(), "a") == Yardsticks(reach=8, base=25)
+    assert rules_from_bytes(Yardsticks, b"reach = 2 ft", "a").reach == 24
+    with pytest.raises(kit.BadFile, match=r"reach is '20 cm'\. This rule is measured in inches"):
+        rules_from_bytes(Yardsticks, b"reach = 20 cm", "a")
+
+
 def test_one_part_of_a_row_keeps_the_others():
     rules = read("[terrain_wood]\nfoxholes = false\n[move_jeep]\nroad = 18")
     assert (rules.terrain_wood.going, rules.terrain_wood.foxholes, rules.move_jeep) == ("difficult", False, (18, 12, 4))
@@ -50,7 +75,11 @@ def test_one_part_of_a_row_keeps_the_others():
     ("content", "cause"),
     [
         ("adjacant = 1", "Did you mean 'adjacent'"),
-        ("adjacent = 0,5", "line 1"),
+        ("adjacent 0.5", "line 1"),
+        ("# Ours\nadjacent = 1,234", "could mean 1234 or 1.234.*See line 2"),
+        ("bog_check = 2½", "bog_check is 2.5"),
+        ("bog_check = 3 cm", "bog_check is '3 cm'. Give it as a bare number"),
+        ("adjacant = 1\nnight_mov = 2\nbog_check = 9", "'adjacent'.*\n.*'night_move'.*\n.*bog_check is 9.*See line 3"),
         ("\n", "is empty"),
         ("adjacent = true", "should be a number"),
         ("adjacent = nan", "finite"),

@@ -4,13 +4,13 @@ from itertools import groupby
 from pathlib import PurePath
 
 from kit.files.columns import Column, switch, title, whole, word
-from kit.files.disk import FilePath, write_bytes
+from kit.files.disk import FilePath, file_name, write_bytes
 from kit.files.grids import Source
 from kit.files.reading import Findings, Row, Sheet, read_sheet
 from kit.files.sheets import records, sheet_bytes
 from kit.games.flames_of_war.forces import MOST_PLATOONS, MOST_TEAMS, Force, ForceType, Platoon, Team
 from kit.games.flames_of_war.ratings import Base, Mobility, Motivation, Skill, Weapon
-from kit.play.checked import LONGEST_NAME, instance
+from kit.play.checked import instance
 from kit.play.names import listed
 from kit.play.objections import BadFile, impossible
 from kit.table.units import Unit
@@ -23,7 +23,7 @@ COLUMNS = (
     Column("motivation", word(Motivation)),
     Column("skill", word(Skill), also=("training",)),
     Column("independent", switch),
-    Column("count", whole(1, MOST_TEAMS), also=("quantity", "qty", "how many", "number", "teams")),
+    Column("count", whole(1, MOST_TEAMS), also=("quantity", "qty", "how many", "teams")),
     Column("team", title, also=("team name", "name")),
     Column("mobility", word(Mobility), needed=True),
     Column("base", word(Base)),
@@ -51,7 +51,7 @@ def force_in(source: Source, worksheet: str | None = None, usual: Force | None =
     groups, findings = sheet.grouped("platoon"), sheet.findings
     if len(groups) > MOST_PLATOONS:
         raise BadFile(f"{findings.name}: it has {len(groups)} platoons; the limit is {MOST_PLATOONS}. Leave some out.")
-    usual = usual or Force(PurePath(sheet.file).stem.strip()[:LONGEST_NAME] or "Force")
+    usual = usual or Force(file_name(PurePath(sheet.file).stem or "Force"))
     own = sheet.agreed(sheet.rows, "the force, and a sheet holds one", "force", "force type")
     force = Force(own.get("force", usual.name), (), own.get("force_type", usual.type))
     for rows in groups:
@@ -61,6 +61,9 @@ def force_in(source: Source, worksheet: str | None = None, usual: Force | None =
     findings.settle()
     if repeated := [rows[0]["platoon"] for rows in groups if sum(bool(row["points"]) for row in rows) > 1]:
         findings.notes.append(f"Points are a whole platoon's, so they count once for {listed(repeated)}.")
+    free = [rows[0]["platoon"] for rows in groups if all(row["points"] is None for row in rows)]
+    if free and force.points:
+        findings.notes.append(f"No points are given for {listed(free)}, so they count as 0.")
     return force, findings
 
 

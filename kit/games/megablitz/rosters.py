@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from kit.files.columns import UNIT, Column, distance, switch, title, whole, word
+from kit.files.columns import Column, distance, switch, title, whole, word
 from kit.files.disk import FilePath, write_bytes
 from kit.files.grids import Source
 from kit.files.reading import Findings, Row, Sheet, read_sheet
@@ -39,7 +39,7 @@ DETAILS = (
 COLUMNS = (
     Column("side", word(Side), needed=True, carried=True),
     Column("formation", title, needed=True, carried=True),
-    Column("stand", title, also=("name", "stand name"), needed=True),
+    Column("stand", title, also=("name", "stand name", "unit"), needed=True),
     *RATINGS,
     Column("x", distance),
     Column("y", distance),
@@ -70,7 +70,7 @@ def formations_in(
     source: Source, unit: Unit, worksheet: str | None = None, joining: State | None = None
 ) -> tuple[list[Formation], Findings]:
     """Stands that are `joining` a battle are held against its table and the stands that it has."""
-    sheet = read_sheet(source, "order of battle", (*COLUMNS, UNIT), unit, worksheet)
+    sheet = read_sheet(source, "order of battle", COLUMNS, unit, worksheet)
     findings = sheet.findings
     if len(sheet.rows) > MOST_STANDS:
         raise BadFile(f"{findings.name}: it has {len(sheet.rows):,} stands; the limit is {MOST_STANDS:,}. Split it.")
