@@ -170,6 +170,7 @@ class CoreRules(Rules):
 
     port_arc: Annotated[float, NotASwitch, Field(ge=10, le=180)] = assumed(180, "The degrees that a fort's port covers")
     man_packed_at_rifle_ports: bool = assumed(False, "Man-packed guns fire through rifle ports instead of gun ports")
+    door_draws_fire: bool = assumed(False, "A team that tries to break down a fort's door first takes defensive fire")
     lying_low_inside: bool = assumed(
         True, "A team that kept to a fort's walls and held its fire is Concealed from inside too"
     )

@@ -35,7 +35,7 @@ class ForceType(Name):
 
 @checked
 class Team:
-    """A sort of team. Its `base` and `weapon` follow from its mobility unless given; no `armour` is None."""
+    """A sort of team, whose `base` and `weapon` follow from its mobility unless given; no `armour` is None."""
 
     name: Title
     mobility: Mobility
@@ -50,24 +50,28 @@ class Team:
 
     @cached_property
     def arm(self) -> Arm:
+        """Infantry, cavalry, man-packed gun, gun or vehicle."""
         return self.mobility.arm
 
     @cached_property
     def footprint(self) -> Base:
+        """Its base, whether given or usual."""
         return self.base or _USUAL_BASES.get(self.mobility, Base.MEDIUM)
 
     @cached_property
     def armament(self) -> Weapon:
+        """Its weapon, whether given or usual."""
         return self.weapon or _USUAL_WEAPONS.get(self.arm, Weapon.RIFLE)
 
     @property
     def is_tank(self) -> bool:
+        """Whether it is armoured, and fully-tracked or a light tank."""
         return self.armour is not None and self.mobility in (Mobility.FULLY_TRACKED, Mobility.LIGHT_TANK)
 
 
 @checked
 class Platoon:
-    """Teams that fight together. Independent teams are listed as one, but don't count as a platoon.
+    """Teams that fight together, or `independent` ones that are listed as a platoon but don't count as one.
 
     >>> Platoon("T Patrol", [Team("Chevrolet", "wheeled")] * 3, skill="Veteran").team_names
     ('T Patrol 1', 'T Patrol 2', 'T Patrol 3')
@@ -106,4 +110,5 @@ class Force:
 
     @property
     def points(self) -> int:
+        """Its platoons' points, added up."""
         return sum(platoon.points for platoon in self.platoons)

@@ -32,7 +32,7 @@ Six = Field(min_length=6, max_length=6)
 
 
 class HouseRules(CoreRules):
-    """Every published or assumed value in the mission. Give the ones that differ.
+    """The mission's values and the core rules', of which you give the ones that differ.
 
     >>> HouseRules(adjacent=0.25)
     HouseRules(adjacent=0.25)

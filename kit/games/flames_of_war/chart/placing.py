@@ -74,7 +74,7 @@ def placer(state: State) -> Side:
 
 @checked
 class PlaceHazard(Action[State]):
-    """Place the next of the six hazards. The players take turns, the attacker first."""
+    """Place the next of the six hazards; the players take turns, the attacker first."""
 
     piece: Piece
 

@@ -60,7 +60,7 @@ class Muster(Action[State]):
 
 @checked
 class RollOff(Action[State]):
-    """Decide who attacks. Dice are rolled only between forces of one type, and a tie leaves it to do again."""
+    """Decide who attacks, with dice only between forces of one type; a tie leaves it to do again."""
 
     def objections(self, state: State) -> tuple[()]:
         state.require_stage("Deciding who attacks", Stage.RAID)

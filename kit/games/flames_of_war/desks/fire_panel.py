@@ -46,7 +46,9 @@ def _door(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
             fill_gamble(form, desk, "Shoot at the door", ShootDoor(buster.name), lambda after: after.door_broken)
     else:
         gap, name = min((state.base(stand).distance(state.plan.door), stand.name) for stand in teams)
-        if gap <= state.inch:
+        if state.rules.door_draws_fire and not desk.game.objections(BreakDoor(name)):
+            desk.action_button(form, "Break down the door, under fire", BreakDoor(name))  # too many ways to count
+        elif gap <= state.inch:
             fill_gamble(form, desk, "Break down the door", BreakDoor(name), lambda after: after.door_broken)
 
 

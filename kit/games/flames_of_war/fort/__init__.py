@@ -9,7 +9,7 @@ from kit.games.flames_of_war.fort.house_rules import HouseRules
 from kit.games.flames_of_war.fort.objectives import PlaceObjective, RemoveObjective, check_objectives
 from kit.games.flames_of_war.fort.placing import AttackFrom, ClearSite, MarkOut, PlaceFort
 from kit.games.flames_of_war.fort.ranking import best_sites
-from kit.games.flames_of_war.fort.sample import example, example_table
+from kit.games.flames_of_war.fort.sample import example
 from kit.games.flames_of_war.fort.siege import Siege
 from kit.games.flames_of_war.fort.siting import clear, sites, slides
 from kit.games.flames_of_war.fort.story import example_siege
@@ -31,7 +31,7 @@ __all__ = [
     "AmendRules", "Assault", "AttackFrom", "BreakDoor", "BreakOff", "Casualty", "ClearSite", "Counterattack",
     "Deploy", "DigIn", "EndStep", "EndTurn", "HouseRules", "MarkOut", "Move", "Muster", "Pin", "PlaceFort",
     "PlaceObjective", "Rate", "RemoveObjective", "ScaleWall", "Shoot", "ShootDoor", "Siege", "StartTurn", "Strike",
-    "best_sites", "check_objectives", "clear", "desk", "example", "example_siege", "example_table", "fort_piece",
+    "best_sites", "check_objectives", "clear", "desk", "example", "example_siege", "fort_piece",
     "role", "sites", "slides",
 ]  # fmt: skip
 

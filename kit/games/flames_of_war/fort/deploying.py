@@ -33,7 +33,7 @@ def names_in(forces: tuple[Force, Force]) -> list[str]:
 
 @checked
 class Muster(Action[State]):
-    """Give a side a different force. A platoon that is only renamed keeps its ratings."""
+    """Give a side a different force, in which a platoon that is only renamed keeps its ratings."""
 
     side: Side
     force: Force

@@ -23,7 +23,7 @@ class Major(NamedTuple):
 
 
 class HouseRules(CoreRules):
-    """Every value of the fort's that a player may want to correct. Give the ones that differ.
+    """The fort's values and the core rules', of which you give the ones that differ.
 
     >>> HouseRules(fort_size=12)
     HouseRules(fort_size=12.0)

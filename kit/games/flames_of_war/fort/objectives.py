@@ -1,7 +1,7 @@
 """Strategic Objectives: one at most inside the fort, and the rest well clear of it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 
 import shapely
 from shapely import Geometry
@@ -32,7 +32,7 @@ def check_objectives(
     *,
     rules: HouseRules | None = None,
 ) -> list[Objection]:
-    """The objections to some objectives, with the fort on a site. Each is a point, a shape or a piece.
+    """The objections to some objectives, with the fort on a site; each is a point, a shape or a piece.
 
     >>> check_objectives(Table(72, 48), (30, 20), 0, [(30, 20), (41, 20)])[0].message
     'Objective 2 is 4" from the fort; it must be further than 4".'
@@ -78,12 +78,13 @@ class PlaceObjective(Action[State]):
     """Put a new objective, on a large base, at a point; or move the one with this `name` there."""
 
     at: Point
+    _: KW_ONLY
     name: Title | None = None
 
     def resolved(self, state: State) -> "PlaceObjective":
         state.require_stage("Placing an objective", Stage.OBJECTIVES)
         if self.name is None:
-            return PlaceObjective(self.at, unused("Objective", (piece.name for piece in state.table)))
+            return PlaceObjective(self.at, name=unused("Objective", (piece.name for piece in state.table)))
         if self.name in state.table and state.table[self.name].kind != OBJECTIVE:
             raise impossible(RULE, f"{self.name} is not an objective. Choose another name.")
         return self

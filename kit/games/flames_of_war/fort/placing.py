@@ -1,7 +1,7 @@
 """The printed procedure: mark out a square, slide the terrain out of it, and set the fort down."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 
 import shapely
 
@@ -119,19 +119,19 @@ class MarkOut(Action[State]):
         return MarkOut(best[0].site.centre, best[0].site.angle)
 
     @property
-    def site(self) -> Site:
+    def _site(self) -> Site:
         return Site(self.centre or (0, 0), self.angle % 360)
 
     def objections(self, state: State) -> Iterator[Objection]:
-        return site_objections(state.plot, self.site)
+        return site_objections(state.plot, self._site)
 
     def apply(self, state: State, dice: Dice) -> State:
-        return replace(state, site=self.site)
+        return replace(state, site=self._site)
 
     def describe(self, before: State, after: State) -> str:
-        count = len(before.plot.in_the_way(self.site))
+        count = len(before.plot.in_the_way(self._site))
         news = f"{counted(count, 'piece')} must move" if count else "It is clear"
-        return f"The square is marked out at {self.site}. {news}."
+        return f"The square is marked out at {self._site}. {news}."
 
 
 def marked(state: State) -> Site:
@@ -168,6 +168,7 @@ class PlaceFort(Action[State]):
     """The owner sets the fort on its clear square, with its `door` to a point of the compass and any `ruined` walls."""
 
     door: str | None = None
+    _: KW_ONLY
     ruined: tuple[Flank, ...] = ()
 
     def resolved(self, state: State) -> "PlaceFort":
@@ -175,21 +176,23 @@ class PlaceFort(Action[State]):
         facings = door_facings(marked(state))
         return replace(self, door=choose(self.door or next(iter(facings)), facings, "facing"))
 
-    def piece(self, state: State) -> Piece:
-        site, name = marked(state), unused("Desert Fort", (piece.name for piece in state.table))
-        angle = door_facings(site)[choose(self.door, door_facings(site), "facing")]
-        return fort_piece(site.centre, angle, state.table.unit, name=name, ruined=self.ruined, **measures(state.rules))
-
     def objections(self, state: State) -> tuple[()]:
-        state.table.with_piece(self.piece(state))
+        state.table.with_piece(fort_for(state, self))
         if pieces := state.plot.in_the_way(marked(state)):
             names = listed(piece.name for piece in pieces)
             raise impossible(PLACING, f"The square still has {names} in it. Clear the site first.", pieces[0].shape)
         return ()
 
     def apply(self, state: State, dice: Dice) -> State:
-        return replace(state, table=state.table.with_piece(self.piece(state)), stage=Stage.OBJECTIVES)
+        return replace(state, table=state.table.with_piece(fort_for(state, self)), stage=Stage.OBJECTIVES)
 
     def describe(self, before: State, after: State) -> str:
         ruins = f", and its {listed(self.ruined)} wall ruined" * bool(self.ruined)
         return f"The fort stands with its door to the {self.door}{ruins}. Its interior is the owner's to deploy in."
+
+
+def fort_for(state: State, order: PlaceFort) -> Piece:
+    """The fort as an order would set it on the marked square."""
+    site, name = marked(state), unused("Desert Fort", (piece.name for piece in state.table))
+    angle = door_facings(site)[choose(order.door, door_facings(site), "facing")]
+    return fort_piece(site.centre, angle, state.table.unit, name=name, ruined=order.ruined, **measures(state.rules))

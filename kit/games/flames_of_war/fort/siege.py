@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Annotated
 
 from pydantic import BeforeValidator
@@ -30,7 +31,7 @@ from kit.games.flames_of_war.wargame import Wargame
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.names import choose, listed, require_unique
-from kit.play.objections import impossible
+from kit.play.objections import Illegal, impossible
 from kit.table.markers import DEPLOYMENT_AREA
 from kit.table.table import Table
 
@@ -112,6 +113,12 @@ class Siege(Wargame[State]):
     def dead_ground(self) -> Geometry:
         """The ground within rifle range of the walls that none of the garrison can shoot at."""
         return firing.dead_ground(self.state)
+
+    def stop_chance(self, platoon: str, target: str) -> Fraction:
+        """The chance that defensive fire stops an assault that may be launched now."""
+        if objections := self.objections(assault := storming.Assault(platoon, target)):
+            raise Illegal(*objections)
+        return storming.stop_chance(self.state, assault.resolved(self.state))
 
     def scene(self) -> Scene:
         """The table as it stands, to draw."""

@@ -172,5 +172,5 @@ def slides(table: Table, centre: Point, angle: float = 0, *, rules: HouseRules |
 
 
 def clear(table: Table, centre: Point, angle: float = 0, *, rules: HouseRules | None = None) -> Table:
-    """The table with its terrain slid out of the fort's square. It doesn't judge the site, as `MarkOut` does."""
+    """The table with its terrain slid out of the fort's square, without judging the site as `MarkOut` does."""
     return slid(table, slides(table, centre, angle, rules=rules))

@@ -25,7 +25,7 @@ ABOVE, BELOW = Level.BATTLEMENTS, Level.GROUND
 STORY: tuple[Action[Any] | tuple[Action[Any], list[int]], ...] = (
     MarkOut((37, 24.5)),
     ClearSite(),
-    PlaceFort("south", (Flank.RIGHT,)),
+    PlaceFort("south", ruined=(Flank.RIGHT,)),
     PlaceObjective((37, 26.5)),
     PlaceObjective((58, 44)),
     EndStep(),
@@ -104,7 +104,7 @@ STORY: tuple[Action[Any] | tuple[Action[Any], list[int]], ...] = (
 
 
 def example_siege() -> Siege:
-    """A siege played through. Step back with `undo` or `goto`, or read its `log`."""
+    """A siege played through, to step back in with `undo` or `goto`."""
     siege = example(crowded=True)
     for line in STORY:
         action, script = line if isinstance(line, tuple) else (line, [])

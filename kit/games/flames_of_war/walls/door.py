@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kit.games.flames_of_war.battle import Phase
-from kit.games.flames_of_war.gunnery import fire_hindrance
+from kit.games.flames_of_war.gunnery import fire, fire_hindrance, volleys
 from kit.games.flames_of_war.ratings import Arm
+from kit.games.flames_of_war.shooting import toll
 from kit.games.flames_of_war.troops import Stand
 from kit.games.flames_of_war.walls import views
+from kit.games.flames_of_war.walls.firing import garrison_of
 from kit.games.flames_of_war.walls.going import Door
 from kit.games.flames_of_war.walls.state import Speciality, Walled
 from kit.play.actions import Action
@@ -37,6 +39,16 @@ def _unready(state: Walled, stand: Stand, reason: str) -> Iterator[Objection]:
         yield Objection(RULE, f"{stand.name} {reason}, so it can't try.", state.base(stand))
 
 
+def _under_fire(state: Walled, stand: Stand, dice: Dice) -> tuple[Walled, bool]:
+    """The battle once the garrison has fired on a team at the door, and whether that stops it."""
+    firers = [each for each in garrison_of(state) if not (each.bogged or each.bailed_out)]
+    state = state.stirring([stand])
+    state, hits = fire(state, volleys(state, firers, [stand], full_rate=True), dice)
+    if hits[stand.platoon] >= state.rules.hits_to_pin:
+        return state.pinning(stand.platoon), True
+    return state, state.stand(stand.name) != stand
+
+
 @checked
 class BreakDoor(Action[Walled]):
     """In the Assault step, one infantry team or tank that is adjacent to the door tries to break it down."""
@@ -59,7 +71,11 @@ class BreakDoor(Action[Walled]):
         yield from _unready(state, stand, stand.hindrance or "moved At the Double" * stand.progress.doubled)
 
     def apply(self, state: Walled, dice: Dice) -> Walled:
-        stand = state.lone_team(self.team)
+        stand, stopped = state.lone_team(self.team), False
+        if state.rules.door_draws_fire:
+            state, stopped = _under_fire(state, stand, dice)
+        if stopped:
+            return replace(state, door_tried=True)
         broken = state.skill_test(stand, "break down the door", dice)
         if not broken and state.has(stand, Speciality.PIONEERS):
             broken = state.skill_test(stand, "pioneers' re-roll", dice)
@@ -71,6 +87,8 @@ class BreakDoor(Action[Walled]):
         stand = after.stand(before.lone_team(self.team).name)
         if after.door_broken:
             return f"{stand.name} breaks down the door. The doorway is now Very Difficult Going."
+        if not stand.progress.spent:
+            return f"Defensive fire keeps {stand.name} from the door.{toll(before, after)}"
         return f"The door holds against {stand.name}{', which is bogged down' * stand.bogged}."
 
 

@@ -45,38 +45,20 @@ class Assault(Action[Walled]):
             raise impossible(RULE, f"{platoons[1]} is a friend. Assault a platoon of the other side.")
         return Assault(*platoons)
 
-    def _charge(self, state: Walled) -> tuple[Walled, list[Stand], list[Volley]]:
-        """The battle with the chargers in contact, who they are, and the fire that meets them."""
-        state = contact.closed_in(state, self.platoon, self.target)
-        chargers = _in_contact(state, self.platoon, self.target)
-        state = state.stirring(chargers)
-        firers = [stand for stand in state.members(self.target) if not (stand.bogged or stand.bailed_out)]
-        return state, chargers, volleys(state, firers, chargers, full_rate=True)
-
     def objections(self, state: Walled) -> Iterator[Objection]:
         mine, theirs = state.members(self.platoon), state.members(self.target)
         line = shapely.shortest_line(*(shapely.union_all([state.base(s) for s in side]) for side in (mine, theirs)))
         if not any(contact.may_fight(state, stand, enemy) for stand in mine for enemy in theirs):
             raise impossible(RULE, f"Only infantry assault from outside the fort, and {self.platoon} has none.", line)
-        if not self._charge(state)[1]:
+        if not _charge(state, self)[1]:
             charge = state.show(state.rules.charge_range * state.inch) + state.rules.note("charge_range")
             apart = f"{self.platoon} is {state.show(line.length)} from {self.target}"
             raise impossible(RULE, f"{apart}, and no team that is free to act can charge {charge} into contact.", line)
         if state.command(self.platoon).pinned:
             yield Objection(RULE, f"{self.platoon} is pinned down, and can't charge (assumed).", line)
 
-    def stopped(self, state: Walled) -> Fraction:
-        """The chance that defensive fire scores enough hits to stop the assault."""
-        charged, _, plan = self._charge(state)
-
-        def hits(volley: Volley) -> Odds[int]:
-            caught = sum(charged.stand(hit.target).platoon == self.platoon for hit in volley.blast)
-            return Odds.of(partial(hits_of, state, volley)).map(lambda count: count * (caught or 1))
-
-        return reduce(add, map(hits, plan), Odds({0: 1})).chance(lambda count: count >= state.rules.hits_to_pin)
-
     def apply(self, state: Walled, dice: Dice) -> Walled:
-        charged, chargers, plan = self._charge(state)
+        charged, chargers, plan = _charge(state, self)
         after, hits = fire(charged, plan, dice)
         if hits[self.platoon] < state.rules.hits_to_pin and _in_contact(after, self.platoon, self.target):
             return replace(after, melee=Melee(self.platoon, self.target))
@@ -87,9 +69,29 @@ class Assault(Action[Walled]):
         )
 
     def describe(self, before: Walled, after: Walled) -> str:
-        chargers = counted(len(self._charge(before)[1]), "team")
+        chargers = counted(len(_charge(before, self)[1]), "team")
         outcome = "gets through the defensive fire" if after.melee else "is stopped by defensive fire"
         return f"{self.platoon} charges {self.target} with {chargers}, and {outcome}.{toll(before, after)}"
+
+
+def _charge(state: Walled, assault: Assault) -> tuple[Walled, list[Stand], list[Volley]]:
+    """The battle with the chargers in contact, who they are, and the fire that meets them."""
+    state = contact.closed_in(state, assault.platoon, assault.target)
+    chargers = _in_contact(state, assault.platoon, assault.target)
+    state = state.stirring(chargers)
+    firers = [stand for stand in state.members(assault.target) if not (stand.bogged or stand.bailed_out)]
+    return state, chargers, volleys(state, firers, chargers, full_rate=True)
+
+
+def stop_chance(state: Walled, assault: Assault) -> Fraction:
+    """The chance that defensive fire scores enough hits to stop an assault."""
+    charged, _, plan = _charge(state, assault)
+
+    def hits(volley: Volley) -> Odds[int]:
+        caught = sum(charged.stand(hit.target).platoon == assault.platoon for hit in volley.blast)
+        return Odds.of(partial(hits_of, state, volley)).map(lambda count: count * (caught or 1))
+
+    return reduce(add, map(hits, plan), Odds({0: 1})).chance(lambda count: count >= state.rules.hits_to_pin)
 
 
 def _ended(state: Walled, *platoons: str) -> Walled:
@@ -116,6 +118,12 @@ def _kills(state: Walled, melee: Melee, dice: Dice) -> dict[Stand, Stand]:
         ):
             kills[stand] = min(left, key=lambda enemy: state.level(enemy) is not Level.BATTLEMENTS)
     return kills
+
+
+def kill_odds(state: Walled) -> Odds[int]:
+    """The odds of the number of teams that those who have charged home will destroy."""
+    melee = _melee(state, struck=False)
+    return Odds.of(lambda dice: len(_kills(state, melee, dice)))
 
 
 @lru_cache(maxsize=8)
@@ -148,11 +156,6 @@ def news(before: Walled, after: Walled) -> str:
 class Strike(Action[Walled]):
     """The teams that have charged home take their Skill tests, and push onto the battlements where they can."""
 
-    def odds(self, state: Walled) -> Odds[int]:
-        """The odds of the number of teams destroyed."""
-        melee = _melee(state, struck=False)
-        return Odds.of(lambda dice: len(_kills(state, melee, dice)))
-
     def objections(self, state: Walled) -> tuple[()]:
         _melee(state, struck=False)
         return ()
@@ -175,7 +178,7 @@ def _flight_news(before: Walled, after: Walled, platoon: str) -> str:
 
 @checked
 class Counterattack(Action[Walled]):
-    """The platoon that was struck tests its Motivation to close in and strike back. If it fails, it breaks off."""
+    """The platoon that was struck tests its Motivation to close in and strike back, and if it fails, breaks off."""
 
     def objections(self, state: Walled) -> tuple[()]:
         _melee(state, struck=True)

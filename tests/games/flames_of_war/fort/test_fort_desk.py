@@ -63,13 +63,13 @@ def test_from_a_bare_site_to_a_garrison():
 def test_a_crowded_table_offers_ranked_sites_with_arrows():
     desk = fort.desk()
     press(desk, "File")
-    upload(desk, "Upload", "mine.json", to_bytes(fort.example_table(crowded=True)))
+    upload(desk, "Upload", "mine.json", to_bytes(fort.example(crowded=True).state.table))
     assert "No space is clear" in words(desk)
     press(desk, button(desk, "2. "))
     (slide,) = fort.best_sites(desk.game.state.table)[1].slides
     assert f'{slide.distance:.1f}"' in [mark.label for mark in desk.map.scene.marks]
     press(desk, "Slide the terrain out")
-    assert desk.game.state.table[slide.piece] != fort.example_table(crowded=True)[slide.piece]
+    assert desk.game.state.table[slide.piece] != fort.example(crowded=True).state.table[slide.piece]
 
 
 def test_the_desk_says_when_the_fort_fits_nowhere():
@@ -99,7 +99,7 @@ def test_shooting_and_the_door():
     desk = before(fort.Shoot("Howitzer", "Machine Guns 1"))
     for key in ("Howitzer", "Machine Guns 1"):
         gesture(desk, "click", key=key)
-    assert "Concealed and in Bulletproof Cover. 1.0 hits on average" in words(desk)
+    assert "Concealed and in Bulletproof Cover. 2.0 hits on average" in words(desk)  # two dice at 4+, on two teams
     press(desk, "Shoot at the door, 50%", "Undo", "Fire at Machine Guns 1")
     assert desk.game.state.stand("Howitzer").progress.fired
 

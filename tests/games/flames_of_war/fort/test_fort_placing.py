@@ -176,7 +176,7 @@ def test_a_table_that_has_a_fort_uses_it():
     )
     assert "Out of turn" in refusal(siege, fort.MarkOut((20, 20)))
     assert '2" from the fort' in refusal(siege, fort.EndStep())
-    siege.do(fort.PlaceObjective((62, 21), "objective 2"))
+    siege.do(fort.PlaceObjective((62, 21), name="objective 2"))
     siege.set_up()
     assert (siege.state.plan.centre, siege.holder) == ((47, 27), "defender")
     assert dict(siege.state.findings).keys() == {"oasis 3"}

@@ -13,6 +13,7 @@ import kit
 from kit.files.shipped import shipped
 from kit.games.flames_of_war import Force, Platoon, Team, fort
 from kit.games.flames_of_war.gunnery import aim
+from kit.games.flames_of_war.walls.storming import _charge, kill_odds
 from tests.promises import promises_test
 
 TEAMS = {
@@ -211,6 +212,15 @@ def test_a_house_rule_puts_man_packed_guns_at_rifle_ports(rule, port):
     assert post(game, "D1") == f"north wall, ground level, at a {port}"
 
 
+@pytest.mark.parametrize(("rule", "broken"), [(False, Fraction(1, 2)), (True, Fraction(1, 2) * Fraction(7, 9))])
+def test_a_house_rule_has_the_garrison_fire_on_a_team_at_the_door(rule, broken):
+    """One rifle hits on 3+, and the save is 3+, so two teams in nine fall."""
+    game = siege([("rifles", (30, FOOT))], [("rifles", "south wall", "battlements")], "assault", door_draws_fire=rule)
+    assert chance(game, fort.BreakDoor("A1"), lambda after: after.door_broken) == broken
+    if rule:
+        assert game.do(fort.BreakDoor("A1"), [3, 2]).entry.line.endswith("from the door. Destroyed: A1.")
+
+
 def test_a_team_that_shoots_is_no_longer_lying_low():
     game = siege([("rifles", (27, 8))], [("rifles", "south wall", "ground")], step="shooting", turn="defender")
     assert game.cover("D1", against="inside").concealed
@@ -326,14 +336,14 @@ def test_shooting_at_the_door():
 def assaulted(defenders, attackers=(("rifles", (27, 14)),)):
     """The siege once A1 has charged D1, and every shot has missed."""
     game = siege([list(attackers)], defenders, step="assault")
-    *_, plan = fort.Assault("A1", "D1")._charge(game.state)
+    *_, plan = _charge(game.state, fort.Assault("A1", "D1"))
     game.do(fort.Assault("A1", "D1"), [1] * sum(volley.dice for volley in plan))
     return game
 
 
 def test_a_kill_at_ground_level_puts_the_assaulter_on_the_battlements():
     game = assaulted([("rifles", "south wall", "ground", (27, 17)), COURTYARD])
-    assert fort.Strike().odds(game.state) == {0: 0.5, 1: 0.5}
+    assert kill_odds(game.state) == {0: 0.5, 1: 0.5}
     assert "Fight that out first" in why_not(game, fort.EndTurn())
     game.do(fort.Strike(), [4])
     assert (post(game, "A1"), game.state.melee) == ("south wall, battlements", None)
@@ -355,7 +365,7 @@ def test_who_may_assault_and_what_stops_them():
     assert "Only infantry" in why_not(game, fort.Assault("A1", "D1"))
     assert "into contact" in why_not(game, fort.Assault("A3", "D1"))
     # Five or six of six dice, each hitting on 3+.
-    assert fort.Assault("A2", "D1").stopped(game.state) == Fraction(6 * 2**5 + 2**6, 3**6)
+    assert game.stop_chance("A2", "D1") == Fraction(6 * 2**5 + 2**6, 3**6)
     game.do(fort.Assault("A2", "D1"), [3, 3, 3, 3, 3, 1, *[6] * 5])
     assert (game.state.stand("A2").at, game.state.command("A2").pinned, game.state.melee) == ((27, 14), True, None)
 

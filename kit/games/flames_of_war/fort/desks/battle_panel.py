@@ -49,7 +49,7 @@ def fill_battle(form: Form, desk: "SiegeDesk") -> None:
 
 def _melee(form: Form, desk: "SiegeDesk", state: State, melee: Melee) -> None:
     if not melee.struck:
-        odds = storming.Strike().odds(state)
+        odds = storming.kill_odds(state)
         form.say(f"{melee.to_act} has charged home against {melee.against}.")
         form.chart(Bars.of("Teams destroyed", odds), height=130)
         desk.action_button(form, "Strike", storming.Strike(), primary=True)

@@ -24,7 +24,7 @@ from kit.games.flames_of_war.fort.story import example_siege
 from kit.games.flames_of_war.fort.turns import EndStep, EndTurn
 from kit.games.flames_of_war.fortress import fort_marks
 from kit.games.flames_of_war.troops import Stand
-from kit.games.flames_of_war.walls.storming import Assault
+from kit.games.flames_of_war.walls.storming import Assault, stop_chance
 from kit.play.actions import Action
 from kit.play.checked import Point
 from kit.table.geometry import carried
@@ -90,7 +90,7 @@ class SiegeDesk(BattleDesk[Siege]):
         if state.at(Stage.SITE):
             yield from drawing.choice_marks(state.plot, None if self.any_facing else self.facing)
         elif state.at(Stage.FACING):
-            yield from fort_marks(self.preview().piece(state), pen_for(state.table), door="open")
+            yield from fort_marks(placing.fort_for(state, self.preview()), pen_for(state.table), door="open")
         elif self.seeing and state.stands:
             yield from drawing.fire_marks(state, teams)
         yield from self.team_marks()
@@ -111,7 +111,7 @@ class SiegeDesk(BattleDesk[Siege]):
 
     def fill_odds(self, form: Form, action: Action[Any]) -> None:
         if isinstance(action, Assault):
-            form.say(f"Chance that defensive fire stops it: {per_cent(action.stopped(self.game.state))}.", "faint")
+            form.say(f"Chance that defensive fire stops it: {per_cent(stop_chance(self.game.state, action))}.", "faint")
 
     def on_click(self, click: Gesture) -> None:
         state = self.game.state
@@ -145,6 +145,6 @@ class SiegeDesk(BattleDesk[Siege]):
             else:
                 self.do(placing.MarkOut(carried(site.centre, drop.by), site.angle + drop.turn))
         elif name := self.objective(drop.key):
-            self.do(PlaceObjective(carried(state.table[name].centre, drop.by), name))
+            self.do(PlaceObjective(carried(state.table[name].centre, drop.by), name=name))
         elif self.do(self.order(drop)):
             self.double = False
