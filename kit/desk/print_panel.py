@@ -9,7 +9,8 @@ from kit.files.disk import file_name
 from kit.paper.papers import papers_of
 from kit.paper.printing import Sheet, printed, sheets_of
 from kit.play.game import Game
-from kit.table.table import Table
+
+TICKED = "Those ticked below"
 
 SHEETS = {
     Sheet.SET_UP: ("Set-up sheet", "A map to lay the game out from, with only what both sides know."),
@@ -29,19 +30,14 @@ def fill_print(form: Form, game: Game[Any]) -> None:
     form.say(SHEETS[sheet][1], "faint")
     if sheet is Sheet.BRIEFING:
         options["side"] = form.choice("Side", papers.sides)
-    if sheet is Sheet.TEMPLATES and papers.table:
-        options["pieces"] = _pieces(form, papers.table)
-    with form.row():
-        paper, ending = form.toggles("paper", ("A4", "Letter")), form.toggles("form", ("PDF", "SVG", "PNG"))
+    ticking = sheet is Sheet.TEMPLATES and form.choice("Pieces", ("All the terrain", TICKED)) == TICKED
+    paper, ending = form.choice("Paper", ("A4", "Letter")), form.choice("Format", ("PDF", "SVG", "PNG"))
     what = file_name(f"{options.get('side', '')} {label.lower()}")
     name = f"{file_name(papers.title)} - {what}.{ending.lower()}"
-    form.download(f"Download the {ending}", lambda: _download(game, name, sheet=sheet, paper=paper, **options))
-
-
-def _pieces(form: Form, table: Table) -> list[str] | None:
-    if form.choice("Pieces", ("All the terrain", "Those that I tick")) == "All the terrain":
-        return None
-    return [piece.name for piece in table if form.tick(piece.name)]
+    with form.row():
+        form.download(f"Download the {ending}", lambda: _download(game, name, sheet=sheet, paper=paper, **options))
+    if ticking and papers.table:  # last, so that a long list leaves the button in sight
+        options["pieces"] = [piece.name for piece in papers.table if form.tick(piece.name)]
 
 
 def _download(game: Game[Any], name: str, **options: Any) -> tuple[str, bytes]:

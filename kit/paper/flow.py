@@ -54,7 +54,7 @@ class Flow:
         for suited, run in groupby(settings, suits_a_column):
             wides, narrows, _ = zip(*run, strict=True)
             wide, narrow = ([strip for strips in each for strip in strips] for each in (wides, narrows))
-            self._pour(*((narrow, 2) if suited and (len(narrows) > 1 or _height(narrow) > SHORT) else (wide, 1)))
+            self._pour(*((narrow, 2) if suited and (len(narrows) > 1 or _height(wide) > SHORT) else (wide, 1)))
 
     def _turn(self) -> None:
         require_few(len(self.pages) + 1)

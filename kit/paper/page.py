@@ -15,6 +15,7 @@ from kit.play.objections import impossible
 from kit.table.geometry import moved
 
 MOST_PAGES = 200
+MOST_PIECES = 500
 MARGIN = 12.0  # which home printers can reach on every side
 HEAD = 15.0
 FOOT = 5.0
@@ -122,6 +123,11 @@ def shifted(items: Iterable[Item], dx: float, dy: float) -> list[Item]:
         else Mark(moved(item.shape, (dx, dy)), item.role)
         for item in items
     ]
+
+
+def require_few_pieces(pieces: int, mend: str) -> None:
+    if pieces > MOST_PIECES:
+        raise impossible("Printing", f"{pieces} pieces are over the limit of {MOST_PIECES} for one sheet. {mend}")
 
 
 def require_few(pages: int, mend: str = "Print one sheet at a time.") -> None:

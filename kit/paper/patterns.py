@@ -42,22 +42,22 @@ class Pattern:
     def name(self) -> str:
         return f"{self.number}. {self.piece.name}"
 
-    @property
+    @cached_property
     def directions(self) -> list[str]:
         """Where each of its points goes."""
         unit = self.table.unit
         return [
             f"{letter}: {', '.join(tape.in_words(reading, unit) for reading in tape.readings(self.table, point))}"
-            for letter, point in tape.marked_points(self.piece.shape).items()
+            for letter, point in self._marked.items()
         ]
 
     @cached_property
     def ink(self) -> Geometry:
         """What its tiles must show. The inside of a plain outline needs none."""
-        shape = self.full(self.piece.shape)
-        if self.piece.parts or shape.boundary.geom_type != "LineString":
-            return shapely.union_all([shape, *(self.full(part.shape) for part in self.piece.parts)])
-        return shape.boundary
+        shape, parts = self.full(self.piece.shape), [self.full(part.shape) for part in self.piece.parts]
+        hollow = not parts and shape.boundary.geom_type == "LineString"
+        letters = [shapely.Point(spot) for spot in self._letters.values() if not shapely.contains_xy(shape, *spot)]
+        return shapely.union_all([shape.boundary if hollow else shape, *parts, *letters])
 
     def full(self, shape: Geometry, angle: float = 0) -> Geometry:
         """One of the piece's shapes at full size, turned about the piece's centre, which is at the origin."""
@@ -88,8 +88,8 @@ class Pattern:
         shape, points = self.full(self.piece.shape, angle), self._points(angle)
         parts = [(part.kind, self.full(part.shape, angle)) for part in self.piece.parts]
         taken = [shapely.Point(point).buffer(3) for point in points.values()]
-        for letter, point in points.items():
-            spot = _beside(point, shape)
+        for letter, upright in self._letters.items():
+            spot = carried(upright, turn=angle)
             taken.append(shapely.Point(spot).buffer(3))
             yield spot, [Words.around((0, 0), letter, POINT_NAME)]
         inside = shape.intersection(shown or shape)
@@ -107,9 +107,16 @@ class Pattern:
                 taken.append(box)
                 yield spot, items
 
+    @cached_property
+    def _marked(self) -> dict[str, Point]:
+        return tape.marked_points(self.piece.shape)
+
+    @cached_property
+    def _letters(self) -> dict[str, Point]:
+        return {letter: _beside(point, self.full(self.piece.shape)) for letter, point in self._points(0).items()}
+
     def _points(self, angle: float) -> dict[str, Point]:
-        points = tape.marked_points(self.piece.shape)
-        return {letter: self.full(shapely.Point(point), angle).coords[0] for letter, point in points.items()}
+        return {letter: self.full(shapely.Point(point), angle).coords[0] for letter, point in self._marked.items()}
 
     def _rose(self, angle: float) -> list[Item]:
         needle = [Mark(moved(moved(mark.shape, (0, 2)), turn=angle), mark.role) for mark in north_arrow(8)]

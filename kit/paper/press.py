@@ -44,7 +44,7 @@ def _pdf(pages: Sequence[Page], title: str) -> bytes:
     file = io.BytesIO()
     with PdfPages(file, metadata={"Title": title, "Creator": "Zerzura", "CreationDate": None}) as book:
         for page in pages:
-            _figure(page).savefig(book, format="pdf")  # type: ignore[arg-type]
+            _figure(page).savefig(book, format="pdf")
     return file.getvalue()
 
 

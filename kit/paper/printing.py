@@ -144,6 +144,7 @@ def _wanted(papers: Papers[Any], sheet: Sheet, side: bool, pieces: bool) -> Iter
     for each in (sheet, *(each for each in asked if asked[each])):
         if each not in (*offered, Sheet.ALL):
             what = "A table without a game" if isinstance(papers, _TablePapers) else "This game"
+            what = "A table with no pieces" if each is Sheet.TEMPLATES and papers.table else what
             raise impossible("Printing", f"{what} has no {each} to print. Choose {listed(offered, 'or')}.")
         if sheet not in (each, Sheet.ALL):
             given = "a side" if each is Sheet.BRIEFING else "pieces"

@@ -11,14 +11,12 @@ from kit.paper.callouts import Numbered, callouts
 from kit.paper.flow import Flow, stacked
 from kit.paper.lettering import Type
 from kit.paper.maps import MAP_HEIGHT, Map, map_strips
-from kit.paper.page import Page, Paper, dotted
+from kit.paper.page import Page, Paper, dotted, require_few_pieces
 from kit.paper.papers import Papers, Section
 from kit.paper.strips import Strip, strips_of
 from kit.play.names import counted
-from kit.play.objections import impossible
 from kit.table.table import Piece, Table
 
-MOST_MEASURED = 500
 MOST_ON_A_MAP = 64
 CROWD = 24  # more pieces than this, and the map has a page to itself
 
@@ -36,19 +34,18 @@ def set_up_pages(papers: Papers[Any], title: str, paper: Paper) -> list[Page]:
         flow.add(*map_strips(papers.scene(), flow.width, measured=False))
         flow.write(papers.set_up())
         return flow.pages
-    if len(table.pieces) > MOST_MEASURED:
-        limit = f"A set-up sheet takes up to {MOST_MEASURED} pieces, and this table has {len(table.pieces)}."
-        raise impossible("Printing", f"{limit} Take some off, or print templates of those that you need.")
+    require_few_pieces(len(table.pieces), "Take some off, or print templates of those that you need.")
     size = f"{table.width:g} × {table.depth:g}{table.unit.sign}"
     about = dotted("Set-up sheet", size, counted(len(table.pieces), "piece"), papers.subtitle)
     flow, scene, numbered = Flow(paper, title, about), _cleared(papers.scene(), table), list(enumerate(table, 1))
     maps = []
     if len(numbered) > CROWD:
-        share = math.ceil(len(numbered) / math.ceil(len(numbered) / MOST_ON_A_MAP))
-        for first in range(0, len(numbered), share):
-            some = numbered[first : first + share]
-            heading = dotted(f"Pieces {some[0][0]} to {some[-1][0]}" * (share < len(numbered)), about)
-            page = Page.headed(paper.size[:: -1 if table.width > table.depth else 1], title, heading)
+        count = math.ceil(len(numbered) / MOST_ON_A_MAP)
+        for first in range(count):
+            # Neighbours tend to have consecutive numbers, so they are dealt to the maps in turn.
+            some = numbered[first::count]
+            heading = dotted(f"Numbers {', '.join(str(n) for n, _ in some[:3])} and so on" * (count > 1), about)
+            page = Page.headed(paper.size[::-1] if table.width > table.depth else paper.size, title, heading)
             maps.append(_map_page(page, scene, table, some))
     else:
         flow.add(*_numbered_map(Map.fitted(scene, flow.width, MAP_HEIGHT, True), table, numbered))

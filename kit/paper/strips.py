@@ -50,8 +50,9 @@ def strips_of(section: Section, width: float, body: Type) -> list[Strip]:
 
 
 def is_cramped(section: Section, width: float, body: Type) -> bool:
-    """Whether a section's table needs smaller type to fit a width."""
-    return bool(section.rows) and _extents(_cells(section, body))[0].sum() > width
+    """Whether a section's table is too wide for a width: its words won't fit, or its usual row wraps a good deal."""
+    least, whole = _extents(_cells(section, body))
+    return bool(least.sum() > width or whole.mean(axis=0).sum() > 1.3 * width)
 
 
 def _text(text: str, kind: Type, gap: float, leads: bool) -> Strip:
@@ -59,7 +60,7 @@ def _text(text: str, kind: Type, gap: float, leads: bool) -> Strip:
 
 
 def _table(section: Section, width: float, body: Type) -> Iterator[Strip]:
-    while is_cramped(section, width, body) and body.size > SMALLEST:
+    while _extents(_cells(section, body))[0].sum() > width and body.size > SMALLEST:
         body = body.sized(body.size - 0.5)
     cells = _cells(section, body)
     widths, header = _widths(cells, width), None

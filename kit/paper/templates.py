@@ -23,6 +23,7 @@ from kit.paper.page import (
     extent,
     line,
     require_few,
+    require_few_pieces,
     shifted,
 )
 from kit.paper.patterns import Pattern
@@ -34,6 +35,7 @@ from kit.table.units import Unit
 
 RULER = 13.0  # the height of the foot of the page
 INDEX = 44.0  # the width of the tile index
+CAPTION_WIDTH = 56.0
 GAP = 3.0  # between small pieces
 
 SEAM = Role(line="pencil", width=0.7, dashed=True)
@@ -60,6 +62,7 @@ class _Cutting:
 
 
 def template_pages(table: Table, pieces: Sequence[Piece], title: str, paper: Paper) -> list[Page]:
+    require_few_pieces(len(pieces), "Name fewer pieces.")
     width, height = paper.size
     window = width - 2 * MARGIN, height - 2 * MARGIN - HEAD - RULER
     numbers = {piece.name: number for number, piece in enumerate(table, 1)}
@@ -88,12 +91,11 @@ def _cutting(pattern: Pattern, window: Point) -> _Cutting | None:
     fits = []
     for rank, angle in enumerate(turns(pattern.ink)):
         west, south, east, north = moved(pattern.ink, turn=angle).bounds
-        clear = CLEAR if min(east - west, north - south) > 40 else 9  # a slim piece has its letters outside it
-        width = max(east - west + 2 * clear, 56)
+        width = max(east - west + 2 * CLEAR, CAPTION_WIDTH)
         lines = [(text, CAPTION) for text in CAPTION.wrap(pattern.name, width)]
         lines += [(text, NOTE) for each in pattern.directions for text in NOTE.wrap(each, width)]
-        drop = sum(kind.leading for _, kind in lines) + clear
-        height = drop + north - south + clear
+        drop = sum(kind.leading for _, kind in lines) + CLEAR + 0.5
+        height = drop + north - south + CLEAR
         if width <= window[0] and height <= window[1]:
             cost = height * window[0] / (window[0] // width) * (1 + 0.02 * rank) + (east - west) * (north - south)
             fits.append((cost, angle, width, height, lines, (width / 2 - (west + east) / 2, -drop - north)))

@@ -26,8 +26,9 @@ def test_ticked_templates_of_several_pages_come_as_a_zip():
     desk = chart.desk()
     press(desk, "Print")
     enter(desk, "Sheet", "Templates")
-    enter(desk, "Pieces", "Those that I tick")
-    press(desk, "Gara Hill", "SVG")
+    enter(desk, "Pieces", "Those ticked below")
+    press(desk, "Gara Hill")
+    enter(desk, "Format", "SVG")
     name, content = find(desk, "Download the SVG").give()
     archive, stem = zipfile.ZipFile(io.BytesIO(content)), name.removesuffix(".zip")
     assert archive.namelist() == [f"{stem}.svg", f"{stem}-2.svg"]

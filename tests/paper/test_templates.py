@@ -103,6 +103,17 @@ def test_a_template_has_its_parts_and_points():
     assert pytest.approx(2 * 25.4**2) in [item.shape.area for item in page.items if isinstance(item, Mark)]
 
 
+def test_a_slim_piece_keeps_its_letters_on_the_paper():
+    (page,) = pages_for(rectangle((20, 20), 17.9, 0.2))
+    letters = [item.box for item in page.items if isinstance(item, Words) and item.text in ("A", "B")]
+    assert list(shapely.box(0, 0, 210, 297).buffer(-MARGIN).covers(letters)) == [True, True]
+
+
+def test_too_many_pieces_are_refused():
+    with pytest.raises(kit.Illegal, match="501 pieces are over the limit of 500"):
+        pages_for(*[shapely.box(0, 0, 1, 1)] * 501)
+
+
 @pytest.mark.parametrize("side", [1500, 10_000])
 def test_too_many_pages_are_refused(side):
     with pytest.raises(kit.Illegal, match=r"limit of 200 pages\. Name fewer"):
