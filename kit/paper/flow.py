@@ -110,7 +110,8 @@ def _filled(
             if block[0].header and not column:
                 block = [block[0].header, *block]
             used += _height(block)
-            if used > room and (column or not fresh):
+            gap = 0 if block[-1].items else block[-1].height  # which may hang into the foot
+            if used - gap > room and (column or not fresh):
                 break
             column += block
             taken += 1
