@@ -78,14 +78,17 @@ class Grid:
 
     @cached_property
     def hexes(self) -> tuple[Hex, ...]:
+        """Every hex, row by row."""
         return tuple((row, col) for row in range(self.rows) for col in range(row % 2, self.last_col + 1, 2))
 
     @property
     def last_col(self) -> int:
+        """The highest column."""
         return 2 * self.across - 2
 
     @property
     def depth(self) -> float:
+        """From the top corners to the bottom ones, in hexes across."""
         return 2 * RADIUS + (self.rows - 1) * ROW_PITCH
 
     def __contains__(self, at: Hex) -> bool:
@@ -108,9 +111,11 @@ class Grid:
         return row, col
 
     def centre(self, at: Hex) -> Point:
+        """Where a hex is drawn."""
         return (at[1] + 1) / 2, self.depth - RADIUS - at[0] * ROW_PITCH
 
     def outline(self, at: Hex, scale: float = 1) -> Geometry:
+        """A hex as a polygon, which `scale` shrinks about its centre."""
         return hexagon(self.centre(at), scale)
 
     def hex_at(self, point: Point) -> Hex | None:

@@ -12,7 +12,7 @@ from pydantic import Field
 from kit.games.memoir.board import unit_at
 from kit.games.memoir.day import PLANES_STAY
 from kit.games.memoir.house_rules import HouseRules
-from kit.games.memoir.pieces import Unit
+from kit.games.memoir.pieces import Unit, threatens
 from kit.games.memoir.state import State, medal_won
 from kit.play.actions import Action
 from kit.play.checked import checked
@@ -55,7 +55,7 @@ class AirCheck(Action[State]):
     def resolved(self, state: State) -> "AirCheck":
         plane, units = self._plane(state), state.board.units
         near = [units[at] for at in neighbours(plane.at) if at in units] if plane else []
-        enemies = sum(plane is not None and unit.threatens(plane, state.rules.air_check_planes) for unit in near)
+        enemies = sum(plane is not None and threatens(unit, plane, state.rules.air_check_planes) for unit in near)
         return replace(self, enemies=enemies if self.enemies is None else self.enemies)
 
     def objections(self, state: State) -> Iterator[Objection]:

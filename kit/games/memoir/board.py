@@ -46,7 +46,7 @@ class Board(Pictured):
     face: BoardFace = BoardFace.COUNTRY
     _: KW_ONLY
     pieces: tuple[Tile | Unit, ...] = ()
-    source: str = field(default=m44.EMPTY, repr=False)
+    source: str = field(default_factory=lambda: m44.EMPTY, repr=False)
 
     def __post_init__(self) -> None:
         try:

@@ -127,7 +127,8 @@ def _placed(
     body, *details = (Mark(moved(shape, grid.centre(piece.at)), role) for shape, role in art)
     label = "" if piece.known else piece.name or "no name"
     role = replace(body.role, size=9.5, inline=piece.slot is Slot.TERRAIN)
-    return Mark(body.shape, role, label, f"{tip}\n{piece.name} at {piece.at}", key_of(piece), movable=movable), *details
+    tip, turnable = f"{tip}\n{piece.name} at {piece.at}", movable and isinstance(piece, Tile)
+    return Mark(body.shape, role, label, tip, key_of(piece), movable=movable, turnable=turnable), *details
 
 
 @lru_cache(maxsize=2048)

@@ -10,7 +10,7 @@ import shapely
 from kit.games.memoir.board import Board, unit_at
 from kit.games.memoir.day import CLOSE_ASSAULT
 from kit.games.memoir.house_rules import HouseRules, Symbol
-from kit.games.memoir.pieces import Arm, Unit
+from kit.games.memoir.pieces import Arm, Unit, threatens
 from kit.games.memoir.sight import Sight
 from kit.games.memoir.state import State
 from kit.play.dice import Dice
@@ -56,7 +56,7 @@ class Firer:
 
     def target(self, at: Hex) -> Unit | None:
         other = self._units.get(at)
-        return other if other and other.threatens(self.unit) else None
+        return other if other and threatens(other, self.unit) else None
 
     @property
     def needs_sight(self) -> bool:

@@ -72,6 +72,8 @@ class Layout(_Part):
 
 
 class Document(_Part):
+    """A whole scenario file."""
+
     board: Layout
     game_info: Any = None
     text: Any = None
@@ -81,6 +83,7 @@ class Document(_Part):
         return str(self.game_info.get(key) or "").upper() if isinstance(self.game_info, dict) else ""
 
     def asks_for(self, option: str) -> bool:
+        """Whether the scenario turns on one of the editor's options."""
         options = self.game_info.get("options") if isinstance(self.game_info, dict) else None
         return isinstance(options, dict) and options.get(option) in (True, "true")
 

@@ -94,7 +94,7 @@ Figures = Annotated[int, Field(ge=1, le=MOST_FIGURES)]
 
 @checked
 class Tile:
-    """Terrain, a structure or an obstacle. `origin` is its hex in the file, which may say more about it."""
+    """Terrain, a structure or an obstacle, whose `origin` is its hex in the file, which may say more about it."""
 
     name: PieceName
     at: Hex
@@ -109,6 +109,7 @@ class Tile:
 
     @property
     def known(self) -> bool:
+        """Whether the kit knows its name."""
         return self.kind is not None
 
     def __str__(self) -> str:
@@ -126,35 +127,42 @@ class Unit:
 
     @property
     def slot(self) -> Slot:
+        """Its place in its hex, above the tiles."""
         return Slot.UNIT
 
     @property
     def arm(self) -> Arm | None:
+        """Infantry, armour, artillery, vehicle or plane; None if its name is unknown."""
         found = re.match("|".join(ARMS), self.name.strip().lower())
         return ARMS[found[0]] if found else None
 
     @property
     def nation(self) -> str | None:
+        """Whose figures it uses, such as "brit"."""
         return next((nation for nation in NATIONS if self.name.strip().lower().endswith(nation)), None)
 
     @property
     def side(self) -> Side | None:
+        """Allies or Axis, by its nation."""
         return NATIONS.get(self.nation or "")
 
     @property
     def known(self) -> bool:
+        """Whether the kit knows its name."""
         return bool(self.arm and self.side)
 
     @property
     def flies(self) -> bool:
+        """Whether it is a plane."""
         return self.arm is Arm.PLANE
-
-    def threatens(self, other: "Unit", even_aloft: bool = False) -> bool:
-        """Whether this is a ground unit of the other's enemy, or any if `even_aloft`."""
-        return other.side is not None and self.side is other.side.enemy and (even_aloft or not self.flies)
 
     def __str__(self) -> str:
         return f"{self.side.adjective} {self.arm}" if self.side and self.arm else f"unknown unit {self.name!r}"
 
 
 Piece = Tile | Unit
+
+
+def threatens(unit: Unit, other: Unit, even_aloft: bool = False) -> bool:
+    """Whether a unit is the other's enemy, and on the ground."""
+    return other.side is not None and unit.side is other.side.enemy and (even_aloft or not unit.flies)

@@ -116,9 +116,10 @@ class Move(Action[State]):
 
 @checked
 class Rotate(Action[State]):
-    """Turn a hex's "terrain", "structure" or "obstacle" to its next orientation."""
+    """Turn a hex's "terrain", "structure" or "obstacle" on through so many of its six orientations."""
 
     at: Hex
+    steps: int = 1
     _: KW_ONLY
     slot: Slot = Slot.TERRAIN
 
@@ -134,7 +135,7 @@ class Rotate(Action[State]):
 
     def apply(self, state: State, dice: Dice) -> State:
         tile = self._tile(state)
-        return state.with_piece(replace(tile, orientation=tile.orientation % 6 + 1))
+        return state.with_piece(replace(tile, orientation=(tile.orientation + self.steps - 1) % 6 + 1))
 
     def describe(self, before: State, after: State) -> str:
         return f"Turned the {self._tile(before)} at {self.at}."

@@ -9,7 +9,7 @@ from kit.games.mortem.allowance import defenders_one, found_in, slot_for
 from kit.games.mortem.fitting import fitting_turn
 from kit.games.mortem.house_rules import HouseRules, Sector
 from kit.games.mortem.pieces import furnished, going_of, kinds_of, slope_of
-from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Limits, Sizing, polygon, serves
+from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Limits, Sizing, polygon, serves, size_objections
 from kit.games.mortem.state import ON_TABLE, Fate, Landing, Pick, Purpose, Stage, State
 from kit.games.mortem.stock import stock_outline
 from kit.games.mortem.terms import barred_from_centre, placing_terms
@@ -121,7 +121,7 @@ class Choose(Action[State]):
             mend = f"the limit for placing is {MOST_CORNERS}. Try outline.simplify(0.1)."
             raise impossible("Shapes", f"{piece.name} has {corners} corners; {mend}")
         yield from choice_objections(state, Terrain(piece.kind), self.slope)
-        yield from Sizing(piece.shape, state.scale, state.rules).objections(limits(state))
+        yield from size_objections(Sizing(piece.shape, state.scale, state.rules), limits(state))
 
     def apply(self, state: State, dice: Dice) -> State:
         piece, duty, slot = self._piece(state), state.duty, None

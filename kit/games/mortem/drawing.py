@@ -60,6 +60,8 @@ def layout_scene(state: State, held: Piece | None = None, angle: float = 0) -> S
     others = [mark for piece in state.table if piece != active for mark in terrain_marks(piece, pen, sign)]
     pin = [Mark(shapely.Point(active.centre).buffer(pen / 3), PIN)] if active else []
     lifted = [*terrain_marks(active, pen, sign, movable=True), *pin] if active else []
+    if state.options and Adjustment.PIVOT not in state.options:
+        lifted = [replace(mark, turnable=False) for mark in lifted]
     return sectored_scene(state).plus([*others, *_guides(state, angle), *lifted])
 
 

@@ -93,7 +93,7 @@ class Layout(Game[State], Pictured):
         self.state.require(Stage.PLACE, "place a piece")
         return room(placing_terms(self.state), self.state.latest.moved(turn=Place((0, 0), angle).angle).shape)
 
-    def suggestion(self, *, own: bool = False) -> Action[State]:
+    def suggestion(self, *, own: bool = False) -> Action[Any]:
         """A legal next action, chosen at random from the seed; with `own`, using only the collection."""
         state = self.state
         return generator.next_action(state, random.Random(f"{self.seed}/{state.turn}/{state.stage}"), own)

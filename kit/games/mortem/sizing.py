@@ -98,13 +98,6 @@ def _lengths(limits: Limits, bw: float, rules: HouseRules) -> tuple[float, float
 _within, _around = lru_cache(maxsize=512)(largest_within), lru_cache(maxsize=512)(smallest_around)
 
 
-def size_up(
-    shape: Geometry, unit: str = "cm", *, scale: Scale | str = "maximus", rules: HouseRules | None = None
-) -> "Sizing":
-    """What an outline, measured in cm or inches, can serve as."""
-    return Sizing(in_cm(polygon(shape), Unit(unit)), scale_of(scale), rules_of(rules))
-
-
 def in_cm(shape: Geometry, unit: Unit) -> Geometry:
     return shapely.transform(shape, lambda corners: corners * (unit.mm / Unit.CM.mm))
 
@@ -143,22 +136,10 @@ class Sizing(Pictured):
         low, high = least * self.scale.bw / self.covers.side, most * self.scale.bw / self.fits.side
         return (low, high) if low <= high + TOLERANCE else None
 
-    def objections(self, limits: Limits) -> list[Objection]:
-        """Why it is outside some limits; empty if it isn't."""
-        show, (least, most) = self.scale.show, _lengths(limits, self.scale.bw, self.rules)
-        if serves(self.shape, limits, self.scale.bw, self.rules):
-            return []
-        low, high = limits.least * self.scale.bw, limits.most * self.scale.bw
-        faults = {
-            f"covers a square of {show(self.covers.side, low)}, and must cover {show(low)}": self.covers.side < least,
-            f"needs a square of {show(self.fits.side, high)}, and must fit {show(high)}": self.fits.side > most,
-        }
-        return [Objection("Size", f"As {limits.name} terrain it {fault}.") for fault, found in faults.items() if found]
-
     @property
     def verdict(self) -> str:
         """What it is legal as, in a sentence."""
-        uses = listed(each.name for each in (COMPULSORY, OPTIONAL) if not self.objections(each))
+        uses = listed(each.name for each in (COMPULSORY, OPTIONAL) if getattr(self, each.name))
         return f"Legal as {uses} terrain." if uses else "Not a legal size."
 
     def advice(self, limits: Limits) -> str:
@@ -193,6 +174,25 @@ class Sizing(Pictured):
             Mark(moved(self.covers.shape, by), WITHIN, f"covers {self.show(self.covers.side)}"),
             Mark(moved(self.fits.shape.exterior, by), AROUND, f"fits {self.show(self.fits.side)}"),
         ]
+
+
+def size_up(
+    shape: Geometry, unit: str = "cm", *, scale: Scale | str = "maximus", rules: HouseRules | None = None
+) -> Sizing:
+    """What an outline, measured in cm or inches, can serve as."""
+    return Sizing(in_cm(polygon(shape), Unit(unit)), scale_of(scale), rules_of(rules))
+
+
+def size_objections(sizing: Sizing, limits: Limits) -> list[Objection]:
+    if getattr(sizing, limits.name):
+        return []
+    bw, show, covers, fits = sizing.scale.bw, sizing.scale.show, sizing.covers.side, sizing.fits.side
+    (least, most), low, high = _lengths(limits, bw, sizing.rules), limits.least * bw, limits.most * bw
+    faults = {
+        f"covers a square of {show(covers, low)}, and must cover {show(low)}": covers < least,
+        f"needs a square of {show(fits, high)}, and must fit {show(high)}": fits > most,
+    }
+    return [Objection("Size", f"As {limits.name} terrain it {fault}.") for fault, found in faults.items() if found]
 
 
 def cutting_mat(scale: Scale, least_depth: float = 0) -> Scene:

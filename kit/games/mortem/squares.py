@@ -18,12 +18,15 @@ STARTS = 6
 
 
 class Square(NamedTuple):
+    """A square, turned so many degrees about its centre."""
+
     side: float
     centre: Point
     angle: float
 
     @property
     def shape(self) -> Geometry:
+        """The square as a polygon."""
         return rectangle(self.centre, self.side, self.side, self.angle)
 
 

@@ -71,6 +71,22 @@ def test_there_are_no_odds_of_a_shot_that_is_barred_or_at_nothing():
             battle.fire_odds((4, 4), target)
 
 
+@pytest.mark.parametrize(("name", "figures", "faces"), [("infger", 4, 3), ("tankger", 3, 2), ("gunger", 2, 1)])
+def test_each_arms_figures_and_the_faces_that_hit_it(name, figures, faces):
+    battle = Battle(board_of(tankus=[(4, 4)], **{name: [(4, 6)]}))
+    assert battle.fire_odds((4, 4), (4, 6)).mean() == Fraction(3 * faces, 6)
+    battle.do(Losses((4, 6)))
+    assert battle.board.units[4, 6].figures == figures - 1
+
+
+def test_house_rules_change_an_air_checks_dice_and_its_medal():
+    battle = Battle(
+        board_of(plnus=[(4, 4)], infger=[(4, 6)]), rules=HouseRules(air_check_dice=2, medal_for_downing=False)
+    )
+    battle.do(AirCheck((4, 4)), [FLAG, GRENADE])
+    assert (battle.state.planes, battle.medals) == ([], (0, 0))
+
+
 def test_a_house_rule_counts_enemy_planes_in_an_air_check():
     board = board_of(plnus=[(4, 4), (4, 6)], plnger=[(3, 3)])
     assert Battle(board, rules=HouseRules(air_check_planes=True)).air_risk((4, 4)) == Fraction(1, 6)

@@ -63,6 +63,8 @@ def test_the_readings_of_the_random_cycle_are_house_rules():
     twice = battle("dawn", rolls_a_turn=2)
     twice.do(EndTurn(), stars(1) + stars(2))
     assert twice.light.visibility == 5
+    assert times(battle("evening", rolls_a_turn=2), 1) == ["Night"]
+    assert battle("midday", full_daylight=5).light.full_daylight
 
 
 @pytest.mark.parametrize(("cycle", "lights"), [("night", [1, 1, 4, 6, 6]), ("reversed", [6, 6, 3, 1, 1])])

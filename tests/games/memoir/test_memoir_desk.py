@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 
 from kit.games import memoir
+from kit.games.memoir.numerals import numeral
 from kit.games.memoir.tracker import TOKEN_KEY
+from kit.table.hexes import hexagon
 from tests.games.memoir.boards import MOTLEY, board_of
 from tests.hands import enter, find, gesture, press, upload, words
 
@@ -90,6 +92,20 @@ def test_the_board_is_edited_by_mouse(desk):
     board = desk.game.board
     assert [(at, tile.name, tile.orientation) for at, tile in board.terrain.items()] == [((0, 2), "river", 2)]
     assert board.units[8, 0].name == "infger"
+
+
+@pytest.mark.parametrize(("turn", "orientation"), [(15, 2), (-15, 6), (130, 3)])
+def test_a_tile_turns_by_its_handle_or_the_keys(desk, turn, orientation):
+    press(desk, "Board", "Edit the board")
+    assert [mark.key for mark in desk.map.scene.marks if mark.turnable] == ["terrain 4 6"]
+    gesture(desk, "drop", key="terrain 4 6", turn=turn)
+    assert desk.game.board.terrain[4, 6].orientation == orientation
+
+
+def test_the_trackers_numeral_is_a_shape_that_keeps_within_its_hex():
+    shapes = [numeral(number, 2) for number in range(1, 13)]
+    assert all(shape.within(hexagon(scale=3.3)) and shape.bounds[3] > 0.95 for shape in shapes)
+    assert [len(shapes[number - 1].interiors) for number in range(1, 10)] == [0, 0, 0, 1, 0, 1, 0, 2, 1]
 
 
 def test_the_tracker_sets_the_cycle_the_time_and_the_lengths(desk):

@@ -77,6 +77,13 @@ def test_a_piece_is_chosen_snapped_to_its_edge_placed_and_pivoted(desk):
     assert desk.game.picks.fate.tolist() == ["pivoted"]
 
 
+@pytest.mark.parametrize("roll", [4, 5])
+def test_the_handle_shows_only_when_a_piece_may_be_pivoted(desk, roll):
+    desk.game.do(mortem.Choose("woods"), [4])
+    desk.game.do(mortem.Place((90, 60)), [roll])
+    assert any(mark.turnable for mark in desk.map.scene.marks) == (roll == 5)
+
+
 def test_a_drawn_outline_with_a_hole_is_sized_and_kept(desk):
     press(desk, "Size")
     gesture(desk, "sketch", points=[(10, 10), (20, 20)])

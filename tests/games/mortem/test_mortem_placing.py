@@ -116,6 +116,30 @@ def test_an_illegal_position_names_its_rule():
     layout.do(Place((118, 10)))
 
 
+@pytest.mark.parametrize("shore", [True, False])
+def test_the_shore_is_an_edge_but_for_a_house_rule(shore):
+    layout = optional_only(west="deep water", rules={} if shore else {"shore_is_edge": False})
+    layout.do(mortem.LayWater(2))
+    layout.do(Choose("woods", SMALL), [1])
+    assert layout.positions().intersects(box(0, 50, 40, 70)) == shore
+
+
+def test_coastal_dunes_touch_the_water_even_where_nothing_else_may():
+    layout = optional_only(west="deep water", rules={"touch_deep_water": False})
+    layout.do(mortem.LayWater(2))
+    layout.do(Choose("coastal dunes", SMALL))
+    assert layout.state.hand
+    layout.undo()
+    layout.do(Choose("woods", SMALL), [2])
+    refused(layout, Place((20, 60)), "Spacing", "from Deep Water")
+
+
+@pytest.mark.parametrize("special", [False, True])
+def test_special_terrain_is_compulsory_only_by_a_house_rule(special):
+    layout = mortem.Layout("standard", "open", rules=mortem.HouseRules(special_compulsory=special))
+    assert (not layout.objections(Choose("terrained hills", slope="brush"))) == special
+
+
 def test_a_piece_may_touch_deep_water():
     layout = optional_only()
     put(layout, "deep water", 2, (20, 30))

@@ -84,6 +84,12 @@ def test_cover_is_within_from_or_through():
     assert covered("brush", 10, 42, "skirmishers") == ONLY_THE_SECOND
 
 
+def test_only_skirmishers_shoot_from_a_forest():
+    troops = ("skirmishers", "infantry", "cavalry")
+    assert [mortem.footing(table_of("forest"), (80, 50), troop).may_shoot for troop in troops] == [True, False, False]
+    assert mortem.footing(table_of("woods"), (80, 50)).may_shoot
+
+
 def test_uphill_is_on_the_slope_and_nearer_the_ridge():
     def uphill(kind, first, second):
         met = mortem.encounter(table_of(kind), (80, first), (80, second))

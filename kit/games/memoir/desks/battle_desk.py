@@ -15,8 +15,8 @@ from kit.games.memoir.desks.odds_panel import FIREPOWER, fill_odds
 from kit.games.memoir.desks.play_panel import fill_play
 from kit.games.memoir.drawing import battle_scene, key_of, piece_of
 from kit.games.memoir.fire import Firer
-from kit.games.memoir.pieces import SLOTS, Piece, Side, Slot, Unit
-from kit.games.memoir.placing import Move, Place, Remove
+from kit.games.memoir.pieces import SLOTS, Piece, Side, Slot, Unit, threatens
+from kit.games.memoir.placing import Move, Place, Remove, Rotate
 from kit.games.memoir.scenarios import example_board
 from kit.games.memoir.tracker import TOKEN_KEY, step_at, token_centre
 from kit.games.memoir.turns import SetTime
@@ -116,7 +116,10 @@ class BattleDesk(Desk[Battle]):
             step = step_at(state.day, carried(token_centre(state), drop.by)[1])
             if step != state.token.step:
                 self.do(SetTime(state.day.chart[step].name))
-        elif piece := piece_of(state.board, drop.key):
+        elif (piece := piece_of(state.board, drop.key)) and drop.turn:
+            # Q and E turn by much less than a hex's side, and should still turn it.
+            self.do(Rotate(piece.at, round(drop.turn / 60) or (1 if drop.turn > 0 else -1), slot=piece.slot))
+        elif piece:
             to = self._hex_at(carried(state.board.grid.centre(piece.at), drop.by))
             moved = to != piece.at and self.do(Move(piece.at, to, slot=piece.slot))
             self.pick(piece_at(self.game.board, to if moved else piece.at, piece.slot))
@@ -143,7 +146,7 @@ class BattleDesk(Desk[Battle]):
             self.pick(find(self.game.board, at))
         elif not firer or firer.flies or at in (None, self.target):
             self.pick(clicked)
-        elif isinstance(clicked, Unit) and not clicked.threatens(firer):
+        elif isinstance(clicked, Unit) and not threatens(clicked, firer):
             self.pick(None if clicked is firer else clicked)
         else:
             self.selected, self.target = key_of(firer), at

@@ -40,12 +40,10 @@ def _wait(form: Form, what: str, odds: Wait) -> None:
     elif odds.get(LATER) == 1:
         form.say(f"It won't be {what} in this many turns.")
     else:
-        when = "later than this" if likeliest == LATER else f"in {counted(int(likeliest), 'turn')}"
-        form.say(
-            f"It will be {what} {when}."
-            if len(odds) == 1
-            else f"Likeliest: {what} {when} ({per_cent(odds[likeliest])})."
+        when = (
+            f"won't be {what} so soon" if likeliest == LATER else f"will be {what} in {counted(int(likeliest), 'turn')}"
         )
+        form.say(f"It {when}." if len(odds) == 1 else f"Most likely it {when} ({per_cent(odds[likeliest])}).")
         form.chart(Bars.of(f"Turns until {what}", odds), 140)
 
 
