@@ -1,4 +1,4 @@
-"""The values that Megablitz needs and its sheet doesn't print. Distances are kilometres, centre to centre."""
+"""The values that Megablitz needs and its sheet doesn't print. Distances are centre to centre."""
 
 from typing import Annotated, NamedTuple, Self
 
@@ -67,17 +67,17 @@ class HouseRules(Rules):
     halves_round_up: bool = assumed(True, "Halved SP are totalled and rounded up, not down")
     owner_takes_hits: bool = assumed(True, "A side shares hits among its stands; if not, each falls on the strongest")
     dice_are_told: bool = assumed(False, "A side is told how many dice are thrown at it, as it would throw them itself")
-    contact: Kilometres = assumed(1, "Enemies that come this near each other halt")
-    fall_back: Kilometres = assumed(1, "A stand that falls back goes at least this far")
-    combat_range: Kilometres = assumed(1.5, "A stand this near an enemy may join a combat")
-    air_reach: Kilometres = assumed(3, "An air mission acts on stands this near its marker")
-    work_reach: Kilometres = assumed(1.5, "Engineers work on a site this near them")
-    longest_bridge: Kilometres = assumed(2, "The widest water that engineers can bridge")
-    bridge_width: Kilometres = assumed(0.4, "The width of the bridge that they build")
+    contact: Kilometres = assumed(1, "Enemies halt this many km apart")
+    fall_back: Kilometres = assumed(1, "A stand that falls back goes at least this many km")
+    combat_range: Kilometres = assumed(1.5, "A stand within this many km of an enemy may join a combat")
+    air_reach: Kilometres = assumed(3, "An air mission acts on stands within this many km of its marker")
+    work_reach: Kilometres = assumed(1.5, "Engineers work on a site within this many km")
+    longest_bridge: Kilometres = assumed(2, "Engineers bridge water up to this many km wide")
+    bridge_width: Kilometres = assumed(0.4, "The bridge that they build is this many km wide")
 
     rally: bool = assumed(True, "A retreating stand whose supply bars Transit may go Static")
-    supply_block: Kilometres = assumed(1, "No supply route passes nearer than this to an enemy stand")
-    handover: Kilometres = assumed(2, "Supplies are carried this far to a stand that the logistic stand can't reach")
+    supply_block: Kilometres = assumed(1, "No supply route passes within this many km of an enemy stand")
+    handover: Kilometres = assumed(2, "Supplies go this many km further, to a stand afloat or off the rails")
     night_log: Count = assumed(1, "LOG that a formation uses each night")
     night_pol: Count = assumed(1, "POL that a motorised formation uses each night")
     pol_stops_all: bool = assumed(False, "Want of POL cuts off a whole formation, not only its motorised stands")
@@ -86,7 +86,7 @@ class HouseRules(Rules):
     recovery: Count = assumed(1, "SP that a medical or repair stand restores each night")
     recovery_needs_supply: bool = assumed(True, "No stand that is Isolated or worse tends or is tended")
 
-    recce_range: Kilometres = assumed(3, "A recce stand may study, or counter, a stand this near it")
+    recce_range: Kilometres = assumed(3, "A recce stand may study, or counter, a stand within this many km")
     recce_attempts: Some = assumed(2, "Attempts that one stand may make in a turn")
     repeats_carry_over: bool = assumed(True, "Attempts on one target in unbroken turns count as repeated")
     recce_bluff: bool = assumed(True, "9.1 and 9.2 wait whenever enemies are near, to hide which stands are recce")

@@ -1,4 +1,4 @@
-"""Reconnaissance: attempts, counter-recce, and the reports that come of them."""
+"""Reconnaissance: its tables and odds, and announcing attempts and counter-recce."""
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, replace
@@ -10,7 +10,6 @@ from pydantic import Field
 
 from kit.games.megablitz import air
 from kit.games.megablitz.books import Attempt, Report
-from kit.games.megablitz.casualties import suffered
 from kit.games.megablitz.deeds import Deed, too_far, within
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import Mission, Quality, Role
@@ -43,7 +42,7 @@ def finding(score: int) -> Finding:
     return Finding(score >= 3, score >= 4, score >= 5, score >= 6, score >= 7, loss=score <= 0 or score >= 8)
 
 
-def _score(dice: Dice, modifier: int, counter: int | None, scout: str = "", opponent: str = "") -> int:
+def roll_score(dice: Dice, modifier: int, counter: int | None, scout: str = "", opponent: str = "") -> int:
     score = dice.roll(f"recce at {modifier:+}", scout, D6) + modifier
     return score if counter is None else score - dice.roll(f"counter-recce at {counter:+}", opponent, D6) - counter
 
@@ -56,7 +55,7 @@ def recce_odds(modifier: int = 0, counter: int | None = None) -> Odds[int]:
     """
     ours = whole_number(modifier, "the modifier", -99, 99)
     theirs = None if counter is None else whole_number(counter, "the counter-recce's modifier", -99, 99)
-    return Odds.of(lambda dice: _score(dice, ours, theirs))
+    return Odds.of(lambda dice: roll_score(dice, ours, theirs))
 
 
 def chances(modifier: int, counter: int | None) -> dict[str, Fraction]:
@@ -199,49 +198,6 @@ class CounterRecce(Deed):
             for each in state.attempts
         )
         return replace(state, attempts=attempts).told(lambda name: f"{name(stand)} will counter {name(scout)}.")
-
-
-def resolve_recce(state: State, dice: Dice) -> State:
-    """Steps 9.3 to 9.5: roll for every attempt and declare its findings, then remove the losses."""
-    losers = []
-    for number, attempt in enumerate(state.attempts):
-        if attempt.turn == state.turn and state.stand(attempt.target).on_table and state.stand(attempt.scout).fighting:
-            state, loser = _resolved(state, attempt, state.attempts[:number], dice)
-            losers += [loser] if loser else []
-    for loser in losers:
-        state = suffered(state, state.stand(loser), 1)
-    # Attempts count as repeated for as long as a scout keeps at one target, turn after turn.
-    kept_up = {(each.scout, each.target) for each in announced(state) if state.rules.repeats_carry_over}
-    return replace(state, attempts=tuple(each for each in state.attempts if (each.scout, each.target) in kept_up))
-
-
-def _resolved(state: State, attempt: Attempt, earlier: tuple[Attempt, ...], dice: Dice) -> tuple[State, str]:
-    """The state after one attempt, and the stand that it costs an SP, if any."""
-    scout, target = state.stand(attempt.scout), state.stand(attempt.target)
-    opponent = state.stand(attempt.counter) if attempt.counter else None
-    counter = counter_modifier(state, opponent) if opponent else None
-    modifier = sum(modifiers(state, attempt, earlier).values())
-    score = _score(dice, modifier, counter, scout.name, opponent.name if opponent else "")
-    found = finding(score)
-    state = state.told(lambda name: f"{name(scout)} scores {score} against {name(target)}.")
-    if found.unit_type:
-        report = _report(state, scout, target, found, dice)
-        state = replace(state, reports=(*state.reports, report)).told(
-            f"Report on {target.marker}: {report}.", scout.side
-        )
-    if found.order:
-        state = state.with_stands([replace(target, discovered=True)])
-    pays = attempt.scout if score <= 0 or state.rules.scout_pays_for_8 else attempt.counter
-    return state, pays if found.loss else ""
-
-
-def _report(state: State, scout: Stand, target: Stand, found: Finding, dice: Dice) -> Report:
-    sp = target.sp if found.rough_sp else None
-    if found.rough_sp and not found.exact_sp:
-        sp = max(target.sp + dice.roll("error in the SP reported", scout.name, state.rules.die("sp_error")), 0)
-    identity = f"{target.name} of {target.formation}" if found.identity else ""
-    unit_type = f"{target.role} ({target.mobility})"
-    return Report(scout.side, target.marker, state.turn, state.date, unit_type, None, sp, found.exact_sp, identity)
 
 
 def is_stale(state: State, report: Report) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from kit.games.megablitz import air, casualties, combat, engineering, marching, ordering, overnight, recce
+from kit.games.megablitz import air, casualties, combat, engineering, findings, marching, ordering, overnight, recce
 from kit.games.megablitz.deeds import Deed
 from kit.games.megablitz.mustering import marked
 from kit.games.megablitz.phases import Phase
@@ -69,7 +69,7 @@ ROUTINES = {
     Phase.REPAIR: Routine(waits=overnight.idle_healers, closes=overnight.tend_the_rest),
     Phase.RECCE: Routine(_dawn, recce.worth_looking),
     Phase.COUNTER_RECCE: Routine(waits=recce.worth_countering),
-    Phase.FINDINGS: Routine(recce.resolve_recce),
+    Phase.FINDINGS: Routine(findings.resolve_recce),
     Phase.DISCOVERED: Routine(
         waits=lambda state: any(each.discovered for each in state.on_table()), closes=ordering.reveal_discovered
     ),

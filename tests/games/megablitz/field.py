@@ -37,6 +37,16 @@ def ordered(game, **orders):
     return game
 
 
+def sp(game, *names):
+    return [game.state.stand(name).sp for name in names]
+
+
+def clash(blue=(), red=(), pieces=(), a="attack", b="static", **rules):
+    """A (4 SP) and B (3 SP) in contact, both in supply."""
+    ours = [stand("A", (10, 5), sp=4), depot("D", (5, 5)), *blue]
+    return ordered(battle(ours, [stand("B", (11, 5)), depot("E", (16, 5)), *red], pieces, **rules), A=a, B=b)
+
+
 def refusal(game, action):
     """Why an action is refused, having checked that it changed nothing."""
     before = game.record()

@@ -6,17 +6,7 @@ import pytest
 
 import kit
 from kit.games import megablitz as mb
-from tests.games.megablitz.field import battle, depot, ordered, piece, refusal, stand, supply, told
-
-
-def sp(game, *names):
-    return [game.state.stand(name).sp for name in names]
-
-
-def clash(blue=(), red=(), pieces=(), a="attack", b="static", **rules):
-    """A (4 SP) and B (3 SP) in contact, both in supply."""
-    ours = [stand("A", (10, 5), sp=4), depot("D", (5, 5)), *blue]
-    return ordered(battle(ours, [stand("B", (11, 5)), depot("E", (16, 5)), *red], pieces, **rules), A=a, B=b)
+from tests.games.megablitz.field import battle, clash, depot, ordered, piece, refusal, sp, stand, supply, told
 
 
 def test_phases_with_nothing_to_do_pass_by_themselves():
