@@ -51,8 +51,8 @@ class FilePanel:
             accepted = ACCEPTED if takes_terrain else ".json"
             form.upload("Upload", partial(self._take, takes_terrain), accepted, saves.LARGEST)
             if takes_terrain:
-                offer_template(form, "Terrain template", self._template)
-        sheets = " Upload takes a save, a terrain sheet or GeoJSON." * takes_terrain
+                offer_template(form, self._template)
+        sheets = " Upload also takes terrain: GeoJSON, or a sheet like the template." * takes_terrain
         form.say(f"Every step is autosaved, and a game that you replace is listed here.{sheets}", "faint")
         fill_downloads(form, "Log", f"{stem} log", lambda name: sheet_bytes(frame_rows(game.log), name))
         self._fill_downloads(form, f"{stem} terrain")

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
+from typing import Any
+
+import ipywidgets
 
 from kit.desk.form import Form
 from kit.files.disk import file_name
@@ -19,11 +22,11 @@ def fill_upload(form: Form, label: str, take: Callable[[File], object], template
     """A button to upload a sheet, and one to download its `template` from the examples."""
     with form.row():
         form.upload(label, lambda content, name: take(File(content, name)), ACCEPTED, LARGEST)
-        offer_template(form, "Template", template)
+        offer_template(form, template)
 
 
-def offer_template(form: Form, label: str, template: str) -> None:
-    form.download(label, lambda: (template, (shipped("examples") / template).read_bytes()))
+def offer_template(form: Form, template: str) -> None:
+    form.download("Template", lambda: (template, (shipped("examples") / template).read_bytes()))
 
 
 def fill_downloads(
@@ -35,6 +38,11 @@ def fill_downloads(
         return file_name(title) + ending, write(file_name(title) + ending)
 
     with form.row():
-        form.html(f'<p style="line-height: 26px; white-space: nowrap">{escape(what)} as</p>')
+        form.widget("caption", _caption, value=f"{escape(what)} as")
         for ending in endings:
             form.download(_LABELS[ending], partial(give, ending))
+
+
+def _caption() -> Any:
+    """Words that take no more of a row than they need."""
+    return ipywidgets.HTML(layout={"flex": "none", "min_width": "64px", "align_self": "center"})

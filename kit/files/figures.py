@@ -85,7 +85,8 @@ def _number(figure: str, mark: str, whole: bool) -> float:
     if (either := _TWO_WAYS.fullmatch(figure)) and either[1] != mark:
         large, small = figure.replace(either[1], ""), figure.replace(either[1], ".")
         if not whole:
-            raise Unclear(f"It could mean {large} or {small}. Type {large}, or {figure}0 for the smaller.")
+            plainly = small.replace(".", mark) if mark else f"{small}0"
+            raise Unclear(f"It could mean {large} or {small}. Type either {large} or {plainly}.")
         figure = large
     elif not either and (grouped := re.fullmatch(r"([1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?", figure)):
         figure = grouped[1].replace(grouped[2], "") + (grouped[3] or "")

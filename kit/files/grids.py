@@ -21,7 +21,7 @@ LARGEST = 10 * MEGABYTE
 LARGEST_UNPACKED = 30 * MEGABYTE
 MOST_WORKSHEETS = 100
 MOST_COLUMNS = 1_000
-MOST_CELLS = 2_000_000  # of a worksheet, blank ones included
+MOST_CELLS = 2_000_000  # of one sheet, blank ones included
 SEPARATORS = ",;\t|"
 
 GUARDED = re.compile(r"'*[-=+@\t\r]")
@@ -109,8 +109,9 @@ def _text_lines(text: str, separator: str, name: str) -> Iterator[Line]:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST))
     lines = text.split("\n")
     rows, read = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True), 0
+    seen = 0
     for number, row in enumerate(rows, 1):
-        if len(row) > MOST_COLUMNS or number > MOST_CELLS // 10:
+        if len(row) > MOST_COLUMNS or (seen := seen + max(len(row), 10)) > MOST_CELLS:
             raise BadFile(f"{name}, row {number}: the file runs on too far to be a sheet. Is it the right one?")
         cells: list[Cell] = list(map(_unguarded, row))
         # A quotation mark that is left open swallows the rows below it.
@@ -147,7 +148,7 @@ def _cell(value: object) -> Cell:
         return Spoilt(str(value).removesuffix(" 00:00:00"), A_DATE)
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, Real) and abs(value) < 1e15:
+    if isinstance(value, Real) and value < 1e15 and -value < 1e15:
         return float(value)
     return "" if value is None else _trimmed(str(value))
 

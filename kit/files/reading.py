@@ -229,7 +229,7 @@ def _read_cells(sheet: Sheet, unit: Unit) -> None:
         above = row
     if None in sheet.units and (others := {units[name] for name in measured} & (MILLIMETRES.keys() - {unit})):
         sheet.findings.notes.append(
-            f"Some columns are in {listed(sorted(others))}; bare numbers in the rest are read as {unit.plural}."
+            f"Some columns are in {listed(sorted(map(str, others)))}; bare numbers in the rest are read as {unit.plural}."
         )
 
 

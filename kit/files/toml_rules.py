@@ -9,7 +9,7 @@ from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes
 from kit.files.figures import Unclear, quantity, ratio
 from kit.play.checked import MOST_FAULTS
 from kit.play.house_rules import Rules
-from kit.play.names import choose, fold, require_unique
+from kit.play.names import choose, fold, listed, require_unique
 from kit.play.objections import BadFile, Illegal
 from kit.table.units import Measured
 
@@ -118,8 +118,11 @@ def _understood(value: Any, kind: Any, marks: list[Any], rule: str) -> Any:
             require_unique(value, f"parts of {rule}")
             named = {choose(key, kind._fields, f"part of {rule}"): part for key, part in value.items()}
             return {key: _understood(part, parts[key], [], f"{rule}.{key}") for key, part in named.items()}
-        if isinstance(value, list) and len(value) == len(parts):
-            return [_understood(part, hint, [], rule) for part, hint in zip(value, parts.values(), strict=True)]
+        if isinstance(value, list):
+            if len(value) > len(parts) or len(value) < len(parts) - len(kind._field_defaults):
+                wanted = f"{listed(parts)}, parted by commas and with decimal points"
+                raise Unclear(f"{rule} has {len(value)} values. Give {wanted}.")
+            return [_understood(part, hint, [], rule) for part, hint in zip(value, parts.values(), strict=False)]
     if get_origin(kind) is tuple and isinstance(value, list):
         return [_understood(part, get_args(kind)[0], [], rule) for part in value]
     return value

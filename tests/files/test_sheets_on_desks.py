@@ -28,8 +28,8 @@ def downloads(desk, label):
     return [File(*reversed(each.give())) for each in widgets(desk) if getattr(each, "label", None) == label]
 
 
-def upload_template(desk, label, template="Template"):
-    content, name = downloads(desk, template)[0]
+def upload_template(desk, label):
+    content, name = downloads(desk, "Template")[0]
     upload(desk, label, name, content)
 
 
@@ -97,7 +97,7 @@ def test_a_sides_order_of_battle_holds_nothing_of_the_other():
 def test_the_file_tab_opens_its_template_and_hands_out_the_log_and_the_terrain():
     desk = chart.desk()
     press(desk, "File")
-    upload_template(desk, "Upload", "Terrain template")
+    upload_template(desk, "Upload")
     assert "terrain.csv has 11 pieces" in words(desk)
     assert "Wadi Sura" not in desk.game.state.table
     press(desk, "Open this table", "File")
@@ -194,21 +194,21 @@ def test_megablitzs_templates_replace_the_table_and_the_sides_that_they_list():
     desk = megablitz.desk()
     reds = [stand for stand in desk.game.state.stands if stand.side == "red"]
     press(desk, "Edit", "Sheet")
-    upload(desk, "Upload an order of battle", "b.csv", (STANDS + "blue,A,Guns,combat,2,500,5\n,,Militia,hq,1").encode())
+    upload(desk, "Upload a sheet", "b.csv", (STANDS + "blue,A,Guns,combat,2,500,5\n,,Militia,hq,1").encode())
     assert "row 2: (500, 5) is off the table" in words(desk)
     assert "row 3, column stand, 'Militia': That name is already in the battle" in words(desk)
     assert not desk.game.steps
     upload(
         desk,
-        "Upload an order of battle",
+        "Upload a sheet",
         "b.csv",
         (STANDS + "blue,A,Guns,combat,2,5,5,Trucks\n,B,Trucks,logistic,1").encode(),
     )
     assert [each.name for each in desk.game.state.stands] == [*(each.name for each in reds), "Trucks", "Guns"]
     press(desk, "File")
-    upload_template(desk, "Upload", "Terrain template")
+    upload_template(desk, "Upload")
     press(desk, "Open this table", "Edit")
-    upload_template(desk, "Upload an order of battle")
+    upload_template(desk, "Upload a sheet")
     assert "River Lys" in desk.game.state.table
     assert (
         megablitz.read_formations(downloads(desk, "CSV")[0])

@@ -77,6 +77,7 @@ def test_one_part_of_a_row_keeps_the_others():
         ("adjacant = 1", "Did you mean 'adjacent'"),
         ("adjacent 0.5", "line 1"),
         ("# Ours\nadjacent = 1,234", "could mean 1234 or 1.234.*See line 2"),
+        ("move_jeep = [12,5, 8, 4]", "has 4 values. Give road, cross_country and rough"),
         ("bog_check = 2½", "bog_check is 2.5"),
         ("bog_check = 3 cm", "bog_check is '3 cm'. Give it as a bare number"),
         ("adjacant = 1\nnight_mov = 2\nbog_check = 9", "'adjacent'.*\n.*'night_move'.*\n.*bog_check is 9.*See line 3"),

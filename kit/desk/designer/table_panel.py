@@ -71,9 +71,8 @@ def _fill_collection(form: Form, desk: "Designer[Any]") -> None:
     label = "Lay out a table from my collection"
     form.button(label, lambda: desk.do(LayOut(seed)), primary=True, enabled=bool(plan.collection))
     form.say("Locked pieces, objectives and deployment areas stay. Press again for another layout.", "faint")
-    with form.row():
-        kind = form.choice("Kind", [kind for kind in plan.palette if kind not in MARKERS])
-        count = form.number("How many", 1)
+    kind = form.choice("Kind", [kind for kind in plan.palette if kind not in MARKERS])
+    count = form.number("How many", 1)
     with form.row():
         width = form.number("Width", round(float(plan.palette[kind].width), 2), step=0.5)
         depth = form.number("Depth", round(float(plan.palette[kind].depth), 2), step=0.5)

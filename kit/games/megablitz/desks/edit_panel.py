@@ -90,7 +90,7 @@ def _fill_sheet(form: Form, desk: "BattleDesk") -> None:
         form.say("An order of battle has a row for each stand. It replaces the troops of each side that it lists.")
     else:
         form.say("The battle has begun, so the stands in a sheet arrive as reinforcements.")
-    fill_upload(form, "Upload an order of battle", partial(_muster_sheet, desk), "megablitz-order-of-battle.csv")
+    fill_upload(form, "Upload a sheet", partial(_muster_sheet, desk), "megablitz-order-of-battle.csv")
     form.say(f"Its x and y are table coordinates; bare numbers are {desk.known.table.unit.plural}.", "faint")
     side = form.choice("Download", [*Side, BOTH])
     write = partial(formations_bytes, desk.game, side=None if side == BOTH else side)

@@ -77,9 +77,8 @@ class Bench:
 
     def fill(self, form: Form) -> None:
         form.toggles("source", SOURCES, self.source, partial(setattr, self, "source"))
-        with form.row():
-            form.choice("Game", Format, self.scale.format, partial(self._rescale, "format"))
-            form.number("Bases, mm", float(self.scale.base_width), partial(self._rescale, "base_width"), step=5)
+        form.choice("Game", Format, self.scale.format, partial(self._rescale, "format"))
+        form.number("Bases, mm", float(self.scale.base_width), partial(self._rescale, "base_width"), step=5)
         {DRAW: self._fill_drawing, TYPE: self._fill_typing, COLLECTION: self._fill_picking}[self.source](form)
         if sizing := self.sizing:
             _fill_verdict(form, sizing)
