@@ -181,6 +181,12 @@ def test_a_village_is_three_buildings_close_together(xs, cause):
     assert bool(messages(TABLE, village)) == bool(cause)
 
 
+@pytest.mark.parametrize(("leeway", "legal"), [(0, False), (1, True)])
+def test_a_house_rule_allows_about_three_buildings(leeway, legal):
+    village = kit.Piece("Bled", "village", shapely.MultiPolygon([shapely.box(x, 20, x + 2, 22) for x in (20, 23)]))
+    assert (not chart.check_hazard(TABLE, village, rules=chart.HouseRules(village_leeway=leeway))) == legal
+
+
 @given(
     st.sampled_from(list(FACES)),
     st.sampled_from([blob, ribbon]),

@@ -82,6 +82,20 @@ def test_saves_against_a_gun_of_anti_tank_6_and_firepower_4(target, dice, fate, 
     assert (raid.state.stand("Z").fate, raid.state.stand("Z").bailed_out) == (fate, bailed)
 
 
+@pytest.mark.parametrize(("gap", "bailed"), [(10, True), (20, False)])
+def test_armour_is_one_better_at_long_range(gap, bailed):
+    raid = duel(GUN, TANK, gap)
+    raid.do(chart.Shoot("A", "Z"), dice=[6, 1, 3, *[4] * bailed])  # 3 + armour 3 only equals Anti-tank 6
+    assert raid.state.stand("Z").bailed_out == bailed
+
+
+@pytest.mark.parametrize(("slowly", "dice"), [(True, 1), (False, 3)])
+def test_a_pinned_platoon_fires_as_if_it_had_moved(slowly, dice):
+    raid = duel(rules={"pinned_fire_slowly": slowly})
+    raid.do(chart.Pin("A"))
+    assert first_throw(raid) == (dice, "4+")
+
+
 def test_bulletproof_cover_needs_a_firepower_test_too():
     odds = chart.Shoot("A", "Z").odds(duel(RIFLES, RIFLES, 10, piece("building", 18, 22, 22, 26)).state)
     assert odds.destroyed[1] == Fraction(1, 6) * Fraction(2, 6) * Fraction(1, 6)

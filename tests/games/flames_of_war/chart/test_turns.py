@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 import kit
-from kit.games.flames_of_war import chart
+from kit.games.flames_of_war import Force, Platoon, chart
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart.state import TimeOfDay
 from kit.games.flames_of_war.ratings import Side
@@ -225,6 +225,17 @@ def test_the_raiders_test_company_morale_and_the_defenders_never_do(face, over):
     next_turn(raid)
     raid.do(chart.StartTurn(), [face])
     assert (raid.state.over, raid.state.stand("C").fate) == (over, "scattered" if over else "on the table")
+
+
+def test_the_best_motivated_platoon_takes_the_company_morale_check():
+    ratings = dict(zip("ABCDE", ["fearless", "reluctant", "confident", "confident", "confident"], strict=True))
+    raiders = Force("Us", [Platoon(name, [JEEP], motivation=rating) for name, rating in ratings.items()], "raiding")
+    raid = chart.Raid(chart.example().state.table, (raiders, Force("Them")))
+    raid.set_up()
+    for name in "CDE":
+        raid.do(chart.Casualty(name))
+    next_turn(raid)
+    assert raid.do(chart.StartTurn()).throws[0].needed == "3+"
 
 
 def test_escaped_platoons_count_as_on_the_table_for_company_morale():

@@ -320,6 +320,8 @@ def test_who_may_break_the_door():
     game = siege([("rifles", (29, FOOT)), ("rifles", (31, FOOT)), ("truck", (30, 12))], [COURTYARD], step="assault")
     assert "is neither" in why_not(game, fort.BreakDoor("A3"))
     assert "not adjacent" in why_not(game, fort.BreakDoor("A3"))
+    game.do(fort.Pin("A2"))
+    assert "is pinned down" in why_not(game, fort.BreakDoor("A2"))
     game.do(fort.BreakDoor("A1"), [1])
     assert "must wait a turn" in why_not(game, fort.BreakDoor("A2"))
 
@@ -347,6 +349,12 @@ def test_a_kill_at_ground_level_puts_the_assaulter_on_the_battlements():
     assert "Fight that out first" in why_not(game, fort.EndTurn())
     game.do(fort.Strike(), [4])
     assert (post(game, "A1"), game.state.melee) == ("south wall, battlements", None)
+
+
+def test_a_blow_falls_on_the_battlements_before_the_ground_level():
+    game = assaulted([[("rifles", "south wall", level, (27, 17)) for level in ("ground", "battlements")]])
+    game.do(fort.Strike(), [4])
+    assert list(game.teams.fate[["D1 1", "D1 2"]]) == ["on the table", "destroyed"]
 
 
 def test_there_is_no_pushing_in_without_room():
