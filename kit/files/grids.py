@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes, too_large
 from kit.files.figures import A_DATE, A_FORMULA, unit_named
@@ -148,7 +148,7 @@ def _cell(value: object) -> Cell:
         return Spoilt(str(value).removesuffix(" 00:00:00"), A_DATE)
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, Real) and value < 1e15 and -value < 1e15:
+    if isinstance(value, Real) and abs(cast(float, value)) < 1e15:
         return float(value)
     return "" if value is None else _trimmed(str(value))
 

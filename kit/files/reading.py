@@ -228,9 +228,8 @@ def _read_cells(sheet: Sheet, unit: Unit) -> None:
             _read_cell(row, column, Context(unit, stated, mark, sheet.units), above)
         above = row
     if None in sheet.units and (others := {units[name] for name in measured} & (MILLIMETRES.keys() - {unit})):
-        sheet.findings.notes.append(
-            f"Some columns are in {listed(sorted(map(str, others)))}; bare numbers in the rest are read as {unit.plural}."
-        )
+        some = f"Some columns are in {listed(sorted(map(str, others)))}"
+        sheet.findings.notes.append(f"{some}; bare numbers in the rest are read as {unit.plural}.")
 
 
 def _read_cell(row: Row, column: Column, context: Context, above: Row | None) -> None:

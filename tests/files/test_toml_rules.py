@@ -23,12 +23,8 @@ def test_every_value_round_trips():
 
 def test_the_example_file_changes_only_what_it_names():
     rules = chart.HouseRules.read(shipped("examples") / "house-rules.toml").to_frame()
-    assert list(rules[rules.standing == "house rule"].index) == [
-        "move_wheeled",
-        "faces_oasis",
-        "adjacent",
-        "sure_reserves",
-    ]
+    changed = set(rules[rules.standing == "house rule"].index)
+    assert changed == {"move_wheeled", "faces_oasis", "adjacent", "sure_reserves"}
 
 
 @pytest.mark.parametrize(
