@@ -33,3 +33,10 @@ def take_seat(desk: Closable, game: bytes) -> Path:
     seat = sha256(f"{Path(notebook).name}|{cell}|{len(desks)}|".encode() + game).hexdigest()[:8]
     desks.append(desk)
     return Path("saves", "autosave", f"{file_name(Path(notebook).stem)} {seat}.json").absolute()
+
+
+def binder_reminder() -> str:
+    """What a visitor must be told if the notebook is on Binder."""
+    return "Binder forgets everything when you leave. File ▸ Download keeps your game." * (
+        "BINDER_REPO_URL" in os.environ
+    )

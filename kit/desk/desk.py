@@ -2,7 +2,7 @@
 
 import logging
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
 from weakref import WeakValueDictionary
@@ -10,13 +10,16 @@ from weakref import WeakValueDictionary
 import ipywidgets
 
 from kit.desk.bridge import discard
-from kit.desk.cells import take_seat
+from kit.desk.cells import binder_reminder, take_seat
 from kit.desk.file_panel import FilePanel
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture, LiveMap
+from kit.desk.log_panel import fill_log, fill_step
+from kit.desk.print_panel import fill_print
+from kit.desk.report_panel import fill_report
 from kit.desk.rules_panel import fill_rules
-from kit.desk.tray import Tray, throw_html
-from kit.draw.scene import Scene
+from kit.desk.tray import Tray
+from kit.draw.scene import Mark, Scene
 from kit.files.autosave import Autosave
 from kit.files.saves import to_bytes
 from kit.play.actions import Action
@@ -25,8 +28,6 @@ from kit.play.history import Step
 from kit.play.objections import BadFile, Illegal, Objection, impossible
 
 G = TypeVar("G", bound=Game[Any])
-
-LOG_LINES = 60
 
 log = logging.getLogger("kit")
 log.addHandler(logging.NullHandler())
@@ -46,12 +47,12 @@ class Desk(ipywidgets.Box, Generic[G]):
             raise impossible("Desk", f"This desk takes a {self.game_type.__name__}, not {game!r:.60}.")
         super().__init__(_dom_classes=["zz-desk"])
         self.game: G = self.new_game(fresh_seed()) if game is None else game
-        self.selected, self.tab, self._busy = "", "", False
+        self.selected, self.tab, self._busy, self._dropped = "", "", False, False
         self.tray = Tray(self.game)
         shared = _autosaves.get(id(self.game))
         path = take_seat(self, type(self).__name__.encode() if game is None else to_bytes(game))
         self._autosave = _autosaves[id(self.game)] = shared or Autosave(self.game, path)
-        self._files = FilePanel(self._autosave, self._open, self.tray.tell)
+        self._files = FilePanel(self._autosave, self._open, self.tray.tell, self.game_from)
         self.map = LiveMap(lambda fields: self.attempt(lambda: self._gesture(Gesture(**fields))))
         fills = {
             "tabs": self._fill_tabs,
@@ -68,10 +69,16 @@ class Desk(ipywidgets.Box, Generic[G]):
     # What each game supplies.
 
     def new_game(self, seed: int) -> G:
+        """The game that the desk opens with."""
         raise NotImplementedError
 
     def scene(self) -> Scene:
+        """What the map shows."""
         raise NotImplementedError
+
+    def shading(self) -> Iterable[Mark]:
+        """Marks that are slow to work out, such as a reach. A drop is answered first, and these follow."""
+        return ()
 
     def fill_play(self, form: Form) -> None:
         """The one next step."""
@@ -88,9 +95,11 @@ class Desk(ipywidgets.Box, Generic[G]):
         raise NotImplementedError
 
     def on_click(self, click: Gesture) -> None:
+        """The map has been clicked."""
         self.selected = click.key
 
-    def on_drop(self, drop: Gesture) -> None: ...
+    def on_drop(self, drop: Gesture) -> None:
+        """A movable mark has been dragged or turned."""
 
     def on_delete(self, gesture: Gesture) -> None: ...
 
@@ -120,7 +129,7 @@ class Desk(ipywidgets.Box, Generic[G]):
     def fill_latest(self, form: Form) -> None:
         """What the tray shows when it has nothing to ask or refuse."""
         for _, step in self.shown_steps(1):
-            return _fill_step(form, step)
+            return fill_step(form, step)
         return form.say("Rolls and rulings will show here.", "faint")
 
     def fill_bar(self, form: Form) -> None:
@@ -168,10 +177,17 @@ class Desk(ipywidgets.Box, Generic[G]):
     def _guarded(self, deed: Callable[[], object]) -> None:
         self._busy = True
         self._shielded(deed)
-        self._shielded(lambda: self.map.show(self.scene().faulted(self.tray.objections), self.selected, self.sketching))
+        self._shielded(self._draw)
         for form in self.forms.values():
             self._shielded(form.refill)
+        if self._dropped:
+            self._dropped = False
+            self._shielded(lambda: self.map.add(self.shading()))
         self._busy = False
+
+    def _draw(self) -> None:
+        scene = self.scene().plus(() if self._dropped else self.shading())
+        self.map.show(scene.faulted(self.tray.objections), self.selected, self.sketching)
 
     def _shielded(self, deed: Callable[[], object]) -> None:
         """No traceback reaches a desk."""
@@ -196,6 +212,8 @@ class Desk(ipywidgets.Box, Generic[G]):
         if self._autosave.resume():
             more = f", at step {self.game.position}. File has New game" * self.trusted
             self.tray.tell(f"Carrying on from the autosave{more}.")
+        elif reminder := binder_reminder():
+            self.tray.tell(reminder)
 
     def _open(self, saved: Any, name: str) -> None:
         kind = getattr(saved, "kind", "table")
@@ -205,6 +223,7 @@ class Desk(ipywidgets.Box, Generic[G]):
         self.tray.tell(f"Opened {name}.")
 
     def _gesture(self, gesture: Gesture) -> None:
+        self._dropped = gesture.type == "drop"
         if gesture.type in ("undo", "redo"):
             if not self.trusted:
                 raise impossible("History", "Only the umpire can step back and forth.")
@@ -218,8 +237,12 @@ class Desk(ipywidgets.Box, Generic[G]):
     def _all_tabs(self) -> dict[str, Callable[[Form], None]]:
         if not self.trusted:
             return self.tabs()
-        rules = partial(fill_rules, rules=self.game.state.rules, do=self.do)
-        return self.tabs() | {"Log": self._fill_log, "Rules": rules, "File": self._fill_file}
+        return self.tabs() | {
+            "Log": partial(fill_log, latest=self.shown_steps),
+            "Rules": partial(fill_rules, rules=self.game.state.rules, do=self.do),
+            "Print": self._fill_print,
+            "File": partial(self._files.fill, kinds=(self.game.kind, *self.opens), fill_new_game=self.fill_new_game),
+        }
 
     def _fill_tabs(self, form: Form) -> None:
         self.tab = form.toggles("tabs", self._all_tabs(), self.tab, partial(setattr, self, "tab"))
@@ -227,24 +250,13 @@ class Desk(ipywidgets.Box, Generic[G]):
     def _fill_panel(self, form: Form) -> None:
         self._all_tabs()[self.tab](form)
 
-    def _fill_file(self, form: Form) -> None:
-        self._files.fill(form, (self.game.kind, *self.opens))
-        form.heading("Start again")
-        self.fill_new_game(form)
-
-    def _fill_log(self, form: Form) -> None:
-        for number, step in self.shown_steps(LOG_LINES):
-            form.say(f"{number} · {step.entry.moment}", "faint")
-            _fill_step(form, step)
-        if not 0 < self.game.position <= LOG_LINES:
-            form.say(
-                "Slide back for earlier steps." if self.game.position else "Nothing has happened yet.",
-                "faint",
-            )
+    def _fill_print(self, form: Form) -> None:
+        fill_print(form, self.game)
+        fill_report(form, self.game)
 
     def _fill_tray(self, form: Form) -> None:
         if self._autosave.trouble:
-            form.say(f"Autosave has failed, so download your game. {self._autosave.trouble}", "strong")
+            form.say(self._autosave.trouble, "strong")
         self.tray.fill(form, self.fill_latest)
 
     def _fill_history(self, form: Form) -> None:
@@ -256,13 +268,6 @@ class Desk(ipywidgets.Box, Generic[G]):
                 form.slider("Step", game.position, len(game.steps), game.goto)
                 form.tick("Real dice", self.tray.real_dice, partial(setattr, self.tray, "real_dice"))
             self.fill_bar(form)
-
-
-def _fill_step(form: Form, step: Step) -> None:
-    form.say(step.entry.line)
-    form.html("".join(map(throw_html, step.throws)))
-    for objection in step.overruled:
-        form.say(f"The umpire overruled {objection}", "faint")
 
 
 def fresh_seed() -> int:

@@ -1,11 +1,11 @@
 """The File tab: saving and opening games, and terrain and the log as sheets."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from kit.desk.cells import binder_reminder
 from kit.desk.form import Form
 from kit.desk.saver import Saver
 from kit.desk.sheet_buttons import ACCEPTED, fill_downloads, fill_upload, offer_template
@@ -42,8 +42,8 @@ class FilePanel:
             return self.fill_terrain(form)
         game, takes_terrain = self._autosave.game, "table" in kinds
         stem = self._saver.fill(form, game, form.entry("Name", "My game")).stem
-        if "BINDER_REPO_URL" in os.environ:
-            form.say("Binder forgets everything when you leave. Download your game to keep it.", "strong")
+        if reminder := binder_reminder():
+            form.say(reminder, "strong")
         found = self._saves(kinds)
         chosen = found[form.choice("Saves", found)] if found else None
         with form.row():

@@ -45,6 +45,7 @@ class Form(ipywidgets.VBox):
             self._forget(self._kept.pop(key))
 
     def heading(self, words: str) -> None:
+        """A heading."""
         self.say(words, "heading")
 
     def say(self, words: str, style: str = "plain") -> None:
@@ -77,6 +78,8 @@ class Form(ipywidgets.VBox):
         enabled: bool = True,
         tip: str = "",
     ) -> None:
+        """A button. Whatever `click` refuses is shown in the tray."""
+
         def make() -> Any:
             button = ipywidgets.Button()
             button.on_click(lambda _: self._attempt(self._callbacks[button] or bool))
@@ -115,6 +118,7 @@ class Form(ipywidgets.VBox):
         return self._select(ipywidgets.ToggleButtons, key, options, value, changed)
 
     def tick(self, label: str, value: bool = False, changed: Callable[[bool], object] | None = None) -> bool:
+        """A tick box."""
         plain = label.replace("$", r"\$")  # or it would be set as mathematics
         return bool(self._input(ipywidgets.Checkbox, label, value, changed, description=plain, indent=False))
 

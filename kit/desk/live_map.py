@@ -1,7 +1,6 @@
 """The live map: it draws scenes and reports gestures, and knows no rules."""
 
-from collections.abc import Callable
-from dataclasses import asdict
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 import shapely
@@ -11,7 +10,7 @@ from kit.desk.bridge import Bridge, static
 from kit.draw.grips import grips_of
 from kit.draw.live import empty_plot, label_rows, layer_rows
 from kit.draw.palette import PALETTE
-from kit.draw.scene import Scene
+from kit.draw.scene import Mark, Scene
 from kit.play.checked import Number, Point, checked
 
 
@@ -58,15 +57,25 @@ class LiveMap(Bridge):
         self.scene = Scene(1, 1, ())
 
     def show(self, scene: Scene, selected: str = "", sketching: bool = False) -> None:
-        sheet = {key: getattr(scene, key) for key in ("width", "depth", "margin", "scales", "nudge")}
+        """Answer the latest gesture with a scene."""
         with self.hold_sync():
-            self.scene, self.selected, self.sketching = scene, selected, sketching
-            self.sheet = sheet | {"legend": [asdict(role) for role in scene.legend]}
-            for layer, rows in enumerate(layer_rows(scene)):
-                setattr(self, f"layer_{layer}", rows)
-            self.labels, self.grips = label_rows(scene), grips_of(scene)
+            self.selected, self.sketching = selected, sketching
+            self._draw(scene)
         # Sent last and alone: a view redraws the selection on hearing it, and must have the new layers by then.
         self.revision = {"number": self.revision["number"] + 1, "ticket": self._ticket}
+
+    def add(self, marks: Iterable[Mark]) -> None:
+        """Draw more marks on the scene that is showing."""
+        if marks := tuple(marks):
+            with self.hold_sync():
+                self._draw(self.scene.plus(marks))
+
+    def _draw(self, scene: Scene) -> None:
+        sheet = {key: getattr(scene, key) for key in ("width", "depth", "margin", "scales", "nudge")}
+        self.scene, self.sheet = scene, sheet | {"legend": [vars(role) for role in scene.legend]}
+        for layer, rows in enumerate(layer_rows(scene)):
+            setattr(self, f"layer_{layer}", rows)
+        self.labels, self.grips = label_rows(scene), grips_of(scene)
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if message["type"] in ("bokeh", "measure"):

@@ -34,8 +34,7 @@ def fill_print(form: Form, game: Game[Any]) -> None:
     paper, ending = form.choice("Paper", ("A4", "Letter")), form.choice("Format", ("PDF", "SVG", "PNG"))
     what = file_name(f"{options.get('side', '')} {label.lower()}")
     name = f"{file_name(papers.title)} - {what}.{ending.lower()}"
-    with form.row():
-        form.download(f"Download the {ending}", lambda: _download(game, name, sheet=sheet, paper=paper, **options))
+    form.download(f"Download the {ending}", lambda: _download(game, name, sheet=sheet, paper=paper, **options))
     if ticking and papers.table:  # last, so that a long list leaves the button in sight
         options["pieces"] = [piece.name for piece in papers.table if form.tick(piece.name)]
 

@@ -14,8 +14,7 @@ ANYONE = "anyone"
 def fill_report(form: Form, game: Game[Any]) -> None:
     papers = papers_of(game)
     form.heading("Battle report, as a web page")
-    with form.row():
-        reader = form.choice("Report for", (ANYONE, *papers.insiders)) if papers.insiders else ANYONE
-        side = None if reader == ANYONE else reader
-        name = f"{file_name(papers.title)} report{f' for {side}' * bool(side)}.html"
-        form.download("Download report", lambda: (name, report(papers, side)))
+    reader = form.choice("Report for", (ANYONE, *papers.insiders)) if papers.insiders else ANYONE
+    side = None if reader == ANYONE else reader
+    name = f"{file_name(papers.title)} report{f' for {side}' * bool(side)}.html"
+    form.download("Download report", lambda: (name, report(papers, side)))

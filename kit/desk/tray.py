@@ -63,10 +63,12 @@ class Tray:
         return self._held is None
 
     def fill(self, form: Form, steps: Callable[[Form], None]) -> None:
-        for objection in self.objections[:MOST_SHOWN]:
+        # A file's faults are all to be mended in one sitting.
+        most = len(self.objections) if all(each.rule == "File" for each in self.objections) else MOST_SHOWN
+        for objection in self.objections[:most]:
             form.html(f'<p class="zz-objection"><b>{escape(objection.rule)}.</b> {escape(objection.message)}</p>')
-        if len(self.objections) > MOST_SHOWN:
-            form.say(f"And {len(self.objections) - MOST_SHOWN} more.", "faint")
+        if len(self.objections) > most:
+            form.say(f"And {len(self.objections) - most} more.", "faint")
         if self._held and self._roll:
             self._ask(form, self._held, self._roll)
         elif self.objections:

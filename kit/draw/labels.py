@@ -1,6 +1,8 @@
 """Finding each label a spot where it hides no token and no other label."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from kit.draw.scene import Layer, Mark, Scene
 MAP_PIXELS = 700  # the width that labels are laid out for; zooming in only spreads them
 LETTER = 0.56  # a letter's width, as a share of its height
 LONGEST = 30
+ASTRAY = 0.25  # how much lying on other terrain matters, beside hiding a token or a tag
 
 # Where a tag may go, in steps of its own size from the mark's centre or rim, best first.
 SPOTS = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, 0)])
@@ -27,30 +30,25 @@ class Label(NamedTuple):
 
 def place_labels(scene: Scene) -> list[Label]:
     """Every label, with lettering where it belongs and tags on the surface, where they overlap least."""
-    pixel = pixel_of(scene)
-    labelled = [mark for mark in scene.marks if mark.label and not mark.shape.is_empty]
+    labelled = [mark for mark in scene.marks if mark.label and not isnan(mark.bounds[0])]
     lettering = [_label(mark, *_centre(mark)) for mark in labelled if mark.role.inline]
     tagged = sorted((mark for mark in labelled if not mark.role.inline), key=lambda mark: mark.role.layer)
-    tokens = [mark.bounds for mark in scene.marks if mark.role.layer == Layer.TOKENS and mark.key]
-    taken = np.zeros((len(tokens) + len(tagged), 4))
-    taken[: len(tokens)] = np.reshape(tokens, (-1, 4))
-    features = np.reshape([mark.bounds for mark in tagged if _is_compact(mark)], (-1, 4))
-    surface = np.array([scene.width, scene.depth])
-    tags = []
-    for number, mark in enumerate(tagged, len(tokens)):
-        letters = min(len(mark.label), LONGEST)
-        half = pixel * np.array([LETTER * mark.role.size * letters + 8, mark.role.size + 6]) / 2
-        wanted = _spots(mark, *half)
-        spots = wanted.clip(np.minimum(half, surface / 2), np.maximum(surface - half, surface / 2))
-        boxes = np.hstack([spots - half, spots + half])
-        hidden = _shared(boxes[:, None], taken[None, :number]).sum(axis=1)
-        own = _shared(boxes, np.array(mark.bounds))
-        # A tag that slides in from an edge may land on its own mark, and none should lie on its own token.
-        hidden += own * ((spots != wanted).any(axis=1) | (mark.role.layer == Layer.TOKENS))
-        astray = _shared(boxes[:, None], features[None]).sum(axis=1) - own * _is_compact(mark)
-        best = (hidden + astray / 4).round(6).argmin()
-        taken[number] = boxes[best]
-        tags.append(_label(mark, *spots[best]))
+    if not tagged:
+        return lettering
+    # Every place where any tag may go is a column of `boxes`, and costs the area that it would cover.
+    options = [_options(mark, pixel_of(scene), scene.width, scene.depth) for mark in tagged]
+    boxes, cost = (np.hstack(each) for each in zip(*options, strict=True))
+    for mark in scene.marks:
+        if mark.role.layer == Layer.TOKENS and mark.key:
+            cost += _shared(boxes, mark.bounds)
+    for mark in filter(_is_compact, tagged):
+        cost += ASTRAY * _shared(boxes, mark.bounds)
+    tags, end = [], 0
+    for mark, (_, own) in zip(tagged, options, strict=True):
+        start, end = end, end + len(own)
+        west, south, east, north = box = boxes[:, start + cost[start:end].round(6).argmin()].tolist()
+        cost[end:] += _shared(boxes[:, end:], box)
+        tags.append(_label(mark, (west + east) / 2, (south + north) / 2))
     return lettering + tags
 
 
@@ -60,9 +58,21 @@ def pixel_of(scene: Scene) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _spots(mark: Mark, across: float, high: float) -> np.ndarray:
+def _options(mark: Mark, pixel: float, width: float, depth: float) -> tuple[np.ndarray, np.ndarray]:
+    """The boxes that a mark's tag may take, best first, and what each costs for lying on the mark itself."""
+    letters, surface = min(len(mark.label), LONGEST), np.array([width, depth])
+    half = pixel * np.array([LETTER * mark.role.size * letters + 8, mark.role.size + 6]) / 2
+    wanted = _spots(mark, half)
+    spots = wanted.clip(np.minimum(half, surface / 2), np.maximum(surface - half, surface / 2))
+    boxes = np.vstack([(spots - half).T, (spots + half).T])
+    # A tag that slides in from an edge may land on its own mark, and none should lie on its own token.
+    hiding = (spots != wanted).any(axis=1) | (mark.role.layer == Layer.TOKENS)
+    return boxes, _shared(boxes, mark.bounds) * (hiding - ASTRAY * _is_compact(mark))
+
+
+def _spots(mark: Mark, half: np.ndarray) -> np.ndarray:
     """Where the middle of a mark's tag may go, best first."""
-    (west, south, east, north), half = mark.bounds, np.array([across, high])
+    west, south, east, north = mark.bounds
     reach = np.array([east - west, north - south]) / 2
     around = _centre(mark) + SPOTS * (reach + half)
     if mark.role.layer < Layer.TOKENS and not _is_compact(mark):
@@ -81,9 +91,11 @@ def _is_compact(mark: Mark) -> bool:
     return bool(mark.shape.area > 0.55 * (east - west) * (north - south))
 
 
-def _shared(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
-    sides = np.minimum(boxes[..., 2:], others[..., 2:]) - np.maximum(boxes[..., :2], others[..., :2])
-    return np.asarray(sides.clip(0).prod(axis=-1))
+def _shared(boxes: np.ndarray, box: Sequence[float]) -> np.ndarray:
+    """The area that each column of `boxes` has in common with one box."""
+    across = np.minimum(boxes[2], box[2]) - np.maximum(boxes[0], box[0])
+    high = np.minimum(boxes[3], box[3]) - np.maximum(boxes[1], box[1])
+    return np.asarray(np.maximum(across, 0) * np.maximum(high, 0))
 
 
 def _centre(mark: Mark) -> tuple[float, float]:

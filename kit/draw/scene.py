@@ -82,6 +82,7 @@ class Scene:
         return list({mark.role.name: mark.role for mark in self.marks if mark.role.name}.values())
 
     def plus(self, marks: Iterable[Mark]) -> Self:
+        """The scene with more marks."""
         return replace(self, marks=(*self.marks, *marks))
 
     def still(self) -> Self:

@@ -54,10 +54,12 @@ class Game(Generic[S]):
 
     @property
     def state(self) -> S:
+        """Everything about the game now, as frozen data."""
         return self._states[self._position]
 
     @property
     def seed(self) -> int:
+        """The number that its dice derive from."""
         return self._seed
 
     @property

@@ -32,10 +32,12 @@ class Step:
 
     @cached_property
     def entry(self) -> Entry:
+        """Its words in the log."""
         return self.tell()
 
     @property
     def faces(self) -> list[int]:
+        """Every die that it threw, in order."""
         return [face for throw in self.throws for face in throw.faces]
 
     def occasions(self) -> Iterator[Occasion]:

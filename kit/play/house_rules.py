@@ -28,14 +28,17 @@ def _setting(standing: Standing, value: T, meaning: str) -> T:
 
 
 def printed(value: T, meaning: str) -> T:
+    """A house rule whose value is on the rule sheet."""
     return _setting(Standing.PRINTED, value, meaning)
 
 
 def published(value: T, meaning: str) -> T:
+    """A house rule whose value is from a play aid, and not checked against the rulebook."""
     return _setting(Standing.PUBLISHED, value, meaning)
 
 
 def assumed(value: T, meaning: str) -> T:
+    """A house rule whose value nothing confirms."""
     return _setting(Standing.ASSUMED, value, meaning)
 
 

@@ -33,6 +33,7 @@ class Illegal(Refusal):
 
     @property
     def objections(self) -> tuple[Objection, ...]:
+        """Every reason for the refusal."""
         return self.args
 
     def __str__(self) -> str:

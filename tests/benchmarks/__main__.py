@@ -1,11 +1,16 @@
-"""Run the benchmarks, all or those named, and print a Markdown table: python -m tests.benchmarks [NAME...]"""
+"""Run the benchmarks, all or those named, and print a Markdown table of each: python -m tests.benchmarks [NAME...]"""
 
+import contextlib
 import importlib
 import sys
+import tempfile
 from pathlib import Path
 
 if __name__ == "__main__":
-    print("| What | Measured | Target |\n|---|---|---|")
-    for name in sys.argv[1:] or sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py")):
-        for row in importlib.import_module(f"tests.benchmarks.{name}").figures():
-            print("|", " | ".join(row), "|", flush=True)
+    sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+    names = sys.argv[1:] or sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for name in names:
+            print(f"\n{name}\n\n| What | Usual size | Ten times | Baseline | Target |\n|---|---|---|---|---|")
+            for row in importlib.import_module(f"tests.benchmarks.{name}").figures():
+                print("|", " | ".join(row), "|", flush=True)

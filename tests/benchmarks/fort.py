@@ -1,7 +1,7 @@
 """How quickly the fort's sites are found, beside a search of a grid."""
 
 import random
-import time
+from statistics import median
 
 import numpy as np
 import shapely
@@ -10,6 +10,7 @@ import kit
 from kit.games.flames_of_war import fort
 from kit.table.geometry import moved
 from kit.table.outlines import blob
+from tests.benchmarks import Row, compared, shown, times, typical
 
 
 def scattered(count, scale=1.0, seed=1):
@@ -31,24 +32,20 @@ def grid_search(table, step=0.1):
     return (len(x) - len(np.unique(met[0]))) * step**2
 
 
-def seconds(call, tables):
-    """The median CPU time, on tables that no cache has seen."""
-    times = []
-    for table in tables:
-        start = time.process_time()
-        call(table)
-        times.append(time.process_time() - start)
-    return float(np.median(times))
-
-
 def figures():
+    """Each time on tables that no cache has seen."""
     usual = [scattered(12, seed=seed) for seed in range(15)]
+    large = [scattered(120, 10**0.5, seed) for seed in range(14)]
     assert abs(fort.sites(usual[0]).area - grid_search(usual[0])) < 2, "The two searches disagree"
-    exact, grid = seconds(fort.sites, usual[1:]), seconds(grid_search, usual[1:6])
-    large = seconds(fort.sites, [scattered(120, 10**0.5, seed) for seed in range(14)])
-    measured = f"{grid / exact:.0f} times ({exact * 1e3:.1f} ms against {grid * 1e3:.0f} ms)"
-    yield '`fort.sites`, 12 pieces: quicker than a 0.1" STRtree grid by', measured, "at least 100 times"
-    yield "`fort.sites`: the cost of ten times the area and pieces", f"{large / exact:.1f} times", "under 20 times"
-    any_facing = seconds(lambda table: fort.sites(table, None), usual[:3])
-    yield "`fort.sites` at any facing, 12 pieces", f"{any_facing * 1e3:.0f} ms", "none set"
-    yield "`fort.best_sites`, 30 pieces", f"{seconds(fort.best_sites, [scattered(30)]) * 1e3:.0f} ms", "none set"
+    exact, more, grid = map(
+        median, (times(fort.sites, usual[1:]), times(fort.sites, large), times(grid_search, usual[1:6]))
+    )
+    yield Row(
+        "`fort.sites`, 12 pieces",
+        shown(exact),
+        f"{shown(more)}, {more / exact:.0f} times as long",
+        compared('an STRtree search of a 0.1" grid', grid, exact),
+        "100 times quicker; ten times the size under 20 times",
+    )
+    turned = (typical(lambda table: fort.sites(table, None), tables[:3]) for tables in (usual, large))
+    yield Row("The same, at any facing", *turned, f"that search at one facing: {shown(grid)}")

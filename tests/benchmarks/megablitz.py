@@ -1,7 +1,7 @@
-"""Tracing all supply, with every cache cold but the terrain's."""
+"""Tracing all supply, with every cache cold."""
 
 import random
-import time
+from statistics import median
 
 import shapely
 
@@ -11,6 +11,7 @@ from kit.games.megablitz import routes, supply
 from kit.games.megablitz.ground import ground_of
 from kit.games.megablitz.mustering import can_stand
 from kit.games.megablitz.sample import example_table
+from tests.benchmarks import Row, compared, shown, times
 
 
 def battle(count):
@@ -41,20 +42,26 @@ def battle(count):
     return game
 
 
-def seconds_to_trace(game, terrain_too=False):
-    def once():
-        for cache in (routes.mesh_of, supply._routes, *[ground_of] * terrain_too):
-            cache.cache_clear()
-        start = time.process_time()
-        supply.lines_known(game.state)
-        return time.process_time() - start
+def trace_all(game):
+    for cache in (routes.mesh_of, supply._routes, ground_of):
+        cache.cache_clear()
+    supply.lines_known(game.state)
 
-    return sorted(once() for _ in range(5))[2]
+
+def trace_one_by_one(game):
+    state = game.state
+    for stand in state.on_table():
+        depot = supply.depot_of(state, stand)
+        supply._mesh(state, stand.side).routes(supply._pace(depot), [(depot.spot, stand.spot)])
 
 
 def figures():
     corps = battle(200)
-    few, many = seconds_to_trace(corps), seconds_to_trace(battle(2000))
-    yield "Megablitz: trace all supply, 200 stands", f"{few * 1000:.0f} ms", "under 500 ms"
-    yield "The same, on a table not seen before", f"{seconds_to_trace(corps, True) * 1000:.0f} ms", "under 500 ms"
-    yield "The same, 2,000 stands", f"{many / few:.1f} times as long", "under 15 times"
+    few, many = (median(times(trace_all, [game] * 5)) for game in (corps, battle(2000)))
+    yield Row(
+        "Trace all supply, 200 stands",
+        shown(few),
+        f"{shown(many)}, {many / few:.1f} times as long",
+        compared("a search for each stand", *times(trace_one_by_one, [corps]), few),
+        "under 500 ms; ten times the size under 15 times",
+    )

@@ -1,29 +1,32 @@
-"""How quickly the Day Cycle answers, in CPU time."""
-
-import statistics
-import time
+"""Sight on an Overlord board, and the forecast."""
 
 from kit.games import memoir
 from kit.table import hexes
+from tests.benchmarks import Row, typical
 from tests.games.memoir.boards import seeded_board
+from tests.games.memoir.test_memoir_sight import brute_force
 
 
-def _took(deed):
-    start = time.process_time()
-    deed()
-    return 1000 * (time.process_time() - start)
-
-
-def _sight_from(at):
+def sight_from(count):
     """On a new board, and with no line remembered from before."""
-    board = seeded_board(1, "overlord")
-    hexes._from_the_origin.cache_clear()
-    return _took(lambda: [board.sees(at, other) for other in board.grid.hexes])
+
+    def look(board):
+        hexes._from_the_origin.cache_clear()
+        return [board.sees(at, other) for at in list(board.grid.hexes)[:count] for other in board.grid.hexes]
+
+    return typical(look, [seeded_board(1, "overlord") for _ in range(9)])
+
+
+def dice_for(turns):
+    for seed in range(1000):
+        battle = memoir.Battle(cycle="random", seed=seed)
+        for _ in range(turns):
+            battle.do(memoir.EndTurn())
 
 
 def figures():
-    corner = statistics.median(_sight_from((0, 0)) for _ in range(9))
-    yield "All 230 sight lines from a corner of an Overlord board, nothing cached", f"{corner:.1f} ms", "under 20 ms"
-    battle = memoir.Battle(seeded_board(1, "overlord"), cycle="random")
-    yield "Firepower by starting time on that board", f"{_took(lambda: battle.firepower().openings()):.0f} ms", "none"
-    yield "Forecast 60 turns of the Random Cycle", f"{_took(lambda: battle.forecast(60).visibility):.0f} ms", "none"
+    polygons = f"the whole board by polygons: {typical(brute_force, [seeded_board(1, 'overlord')])}"
+    yield Row("All 230 sight lines from one hex", sight_from(1), sight_from(10), polygons, "under 20 ms")
+    battle = memoir.Battle(cycle="random")
+    usual, long = (typical(lambda turns: battle.forecast(turns).visibility, [turns] * 5) for turns in (6, 60))
+    yield Row("Forecast 6 turns of the Random Cycle", usual, long, f"playing 1,000 games: {typical(dice_for, [12])}")

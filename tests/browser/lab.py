@@ -28,7 +28,7 @@ def find_chromium(playwright):
 
 @contextmanager
 def serving(folder, *arguments):
-    """Run `zerzura lab`, or `zerzura` with some arguments, in a folder, with settings of its own, and give its address and token."""
+    """Run `zerzura lab`, or another verb, in a folder with settings of its own, and give its address and token."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]

@@ -83,8 +83,10 @@ def test_a_mission_from_set_up_to_score(lab):
     assert kit.load(download.value.path()).score() == ("major defeat", 2, 5)
     desk.press("New game")
     desk.press("File")
+    with lab.page.expect_file_chooser() as chooser:
+        desk.button("Upload").click()
     with desk.answered():
-        desk.desk.locator("input[type=file]").last.set_input_files(download.value.path())
+        chooser.value.set_files(download.value.path())
     expect(desk.panel).to_contain_text("Major defeat for Patrol")
 
 
