@@ -1,7 +1,9 @@
 """Shapely geometry as checked data, and the few measures that every game takes."""
 
 import math
+import struct
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -69,6 +71,13 @@ def centre_of(shape: Geometry) -> Point:
     return centre.x, centre.y
 
 
+def nearest_point(shape: Geometry, point: Point) -> Point:
+    """The point of a shape that is nearest to another."""
+    ending = shape if isinstance(shape, shapely.Point) else shapely.shortest_line(shapely.points(point), shape)
+    x, y = shapely.get_coordinates(ending).tolist()[-1]
+    return x, y
+
+
 def middle(points: Iterable[Point]) -> Point:
     xs, ys = zip(*points, strict=True)
     return sum(xs) / len(xs), sum(ys) / len(ys)
@@ -98,14 +107,17 @@ def rectangle(centre: Point, along: float, across: float, facing: float = 0) -> 
     """A rectangle that measures `along` in the direction that it faces."""
     cos, sin = math.cos(math.radians(facing)) / 2, math.sin(math.radians(facing)) / 2
     (x, y), ax, ay, bx, by = centre, along * cos, along * sin, -across * sin, across * cos
-    return shapely.polygons([(x + i * ax + j * bx, y + i * ay + j * by) for i, j in _CORNERS])
+    first = x + ax + bx, y + ay + by
+    others = x - ax + bx, y - ay + by, x - ax - bx, y - ay - by, x + ax - bx, y + ay - by
+    return shapely.from_wkb(_QUADRILATERAL(*first, *others, *first))
 
 
 def rectangles_overlap(one: Oblong, other: Oblong) -> bool:
     """Whether two rectangles more than touch: no axis of either separates them. It is quicker than making shapes."""
-    dx, dy = other[0][0] - one[0][0], other[0][1] - one[0][1]
-    if 2 * math.hypot(dx, dy) >= math.hypot(one[1], one[2]) + math.hypot(other[1], other[2]):
+    apart = 2 * math.dist(one[0], other[0])
+    if apart >= math.hypot(one[1], one[2]) + math.hypot(other[1], other[2]):
         return False
+    dx, dy = other[0][0] - one[0][0], other[0][1] - one[0][1]
     skew = math.radians(other[3] - one[3])
     cos, sin = abs(math.cos(skew)), abs(math.sin(skew))
     for (_, along, across, facing), (_, its_along, its_across, _) in ((one, other), (other, one)):
@@ -118,4 +130,5 @@ def rectangles_overlap(one: Oblong, other: Oblong) -> bool:
     return True
 
 
-_CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
+# Well-known binary for a polygon of one ring and five points, which shapely reads thrice as fast as a list of corners.
+_QUADRILATERAL = partial(struct.pack, "<BIII10d", 1, shapely.GeometryType.POLYGON, 1, 5)

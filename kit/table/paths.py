@@ -13,7 +13,7 @@ Path = tuple[Point, ...]
 
 
 def length(path: Sequence[Point]) -> float:
-    return sum(dist(start, end) for start, end in pairwise(path))
+    return sum(map(dist, path, path[1:]))
 
 
 def cut(path: Path, distance: float) -> Path:

@@ -113,9 +113,18 @@ class Table:
 
     def edge(self, edge: Edge) -> Geometry:
         """One edge, as a line."""
+        return self._edges[Edge(edge)]
+
+    @cached_property
+    def _edges(self) -> dict[Edge, Geometry]:
         w, d = self.width, self.depth
-        ends = {"north": [(0, d), (w, d)], "east": [(w, 0), (w, d)], "south": [(0, 0), (w, 0)]}
-        return shapely.LineString(ends.get(Edge(edge), [(0, 0), (0, d)]))
+        north, east, south, west = [(0, d), (w, d)], [(w, 0), (w, d)], [(0, 0), (w, 0)], [(0, 0), (0, d)]
+        return dict(zip(Edge, shapely.linestrings([north, east, south, west]), strict=True))
+
+    def inset(self, point: Point) -> float:
+        """How far a point lies inside the nearest edge; negative if it is off the table."""
+        x, y = point
+        return min(x, y, self.width - x, self.depth - y)
 
     def margins(self, shape: Geometry) -> dict[Edge, float]:
         """How far a shape lies inside each edge; negative where it hangs over."""

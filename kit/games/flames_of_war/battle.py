@@ -13,17 +13,17 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.core_rules import CoreRules, Footprint, key_for
 from kit.games.flames_of_war.forces import Platoon, Team
-from kit.games.flames_of_war.fortress import FORT
 from kit.games.flames_of_war.ground import KINDS, Findings, Ground, ground_of
 from kit.games.flames_of_war.hazards import Finding, findings_of
 from kit.games.flames_of_war.measures import inch
 from kit.games.flames_of_war.ratings import Base, Side
-from kit.games.flames_of_war.troops import Command, Fate, Progress, Stand, base_shape
+from kit.games.flames_of_war.troops import FRESH, Command, Fate, Stand, base_shape
 from kit.play.actions import changed
 from kit.play.checked import Point, checked, instance
 from kit.play.dice import Dice
 from kit.play.names import Name, choose, listed
 from kit.play.objections import Illegal, impossible
+from kit.table.geometry import Oblong
 from kit.table.markers import terrain_of
 from kit.table.table import Edge, Table
 from kit.table.units import Unit
@@ -64,17 +64,14 @@ class Battle:
 
     @property
     def inch(self) -> float:
-        return inch(self.table.unit)
+        return _INCHES[self.table.unit]
 
     def show(self, length: float, unlike: float | None = None) -> str:
         return self.table.unit.show(length, unlike)
 
     @cached_property
     def ground(self) -> Ground:
-        """The ground as it is for the side whose turn it is: a fort that the enemy holds has its door shut."""
-        forts = (piece for piece in self.table if piece.kind == FORT)
-        held = (f for f in forts if any(shapely.contains_xy(f.shape, *s.at) for s in self.on_table(self.side.enemy)))
-        return ground_of(self.table, self.findings, self.rules, tuple(fort.name for fort in held))
+        return ground_of(self.table, self.findings, self.rules)
 
     def spot(self, point: Point) -> Point:
         """A function's argument as a point on the table."""
@@ -109,14 +106,17 @@ class Battle:
         return [stand for stand in self.stands if stand.platoon == platoon and fate in (None, stand.fate)]
 
     def on_table(self, side: Side | None = None) -> list[Stand]:
-        return [stand for stand in self.stands if stand.fate is Fate.ON_TABLE and side in (None, stand.side)]
+        present = Fate.ON_TABLE
+        return [stand for stand in self.stands if stand.fate is present and side in (None, stand.side)]
 
     def spelling(self, who: str) -> str:
         """A platoon's or a team's name as the game has it."""
-        return choose(who, self._commands | self._stands, "platoon or team")
+        return who if self.members(who, None) else choose(who, self._commands | self._stands, "platoon or team")
 
     def teams(self, who: str) -> list[Stand]:
         """The teams on the table that a name stands for: one, or a whole platoon."""
+        if present := self.members(who):
+            return present
         name = self.spelling(who)
         named = self.members(name, None) if name in self._commands else [self._stands[name]]
         if present := [stand for stand in named if stand.on_table]:
@@ -151,6 +151,11 @@ class Battle:
         """No two bases overlap if their centres are this far apart."""
         return max(hypot(*size) for size in self._sizes.values())
 
+    def oblong(self, stand: Stand) -> Oblong:
+        """A team's base as plain numbers, for the tests that are quicker without a shape."""
+        width, depth = self.size(stand.team)
+        return stand.at, depth, width, stand.facing
+
     def base(self, stand: Stand) -> Geometry:
         return base_shape(stand.at, stand.facing, *self.size(stand.team))
 
@@ -162,25 +167,28 @@ class Battle:
 
     def with_stands(self, stands: Iterable[Stand]) -> Self:
         """The battle with some teams changed or added. A platoon that loses a team is shaken."""
-        newer = {stand.name: stand for stand in stands}
-        lost = {stand.platoon for stand in newer.values() if stand.fate is Fate.DESTROYED}
-        commands = tuple(replace(each, shaken=True) if each.name in lost else each for each in self.commands)
-        return changed(self, stands=tuple((self._stands | newer).values()), commands=commands)
+        if not (newer := {stand.name: stand for stand in stands}):
+            return self
+        battle = changed(self, stands=tuple((self._stands | newer).values()))
+        lost = [self._commands[stand.platoon] for stand in newer.values() if stand.fate is Fate.DESTROYED]
+        return battle.with_commands(changed(command, shaken=True) for command in lost) if lost else battle
 
     def with_commands(self, commands: Iterable[Command]) -> Self:
         newer = {command.name: command for command in commands}
-        return changed(self, commands=tuple((self._commands | newer).values()))
+        return changed(self, commands=tuple((self._commands | newer).values())) if newer else self
 
     def new_turn(self, turn: int, side: Side) -> Self:
         """The battle as a side takes up its turn, with what it did in its last one forgotten."""
-        stands = tuple(changed(each, progress=Progress()) if each.side is side else each for each in self.stands)
-        commands = tuple(replace(c, hits=0, sighting=None) if c.hits or c.sighting else c for c in self.commands)
+        busy = {stand.name for stand in self.stands if stand.side is side and stand.progress is not FRESH}
+        stands = tuple(changed(stand, progress=FRESH) if stand.name in busy else stand for stand in self.stands)
+        commands = tuple(changed(c, hits=0, sighting=None) if c.hits or c.sighting else c for c in self.commands)
         return changed(self, turn=turn, side=side, stands=stands, commands=commands)
 
     def pinning(self, platoon: str) -> Self:
         return self.with_commands([replace(self.command(platoon), pinned=True)])
 
 
+_INCHES = {unit: inch(unit) for unit in Unit}
 _footprints = attrgetter(*(key_for("base", base) for base in Base))
 
 

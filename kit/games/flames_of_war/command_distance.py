@@ -1,6 +1,7 @@
 """Command distance: which teams hang together."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import dist
 
 import shapely
@@ -31,9 +32,10 @@ def main_body(battle: Battle, platoon: str) -> list[Stand]:
     while loose:
         chain = [loose.pop(0)]
         for link in chain:  # which grows as it goes
-            near = [each for each in loose if in_reach(battle, each, link) or in_reach(battle, link, each)]
-            loose = [each for each in loose if all(each is not joined for joined in near)]
-            chain += near
+            for each in list(loose):
+                if in_reach(battle, each, link) or in_reach(battle, link, each):
+                    loose = [other for other in loose if other is not each]
+                    chain.append(each)
         chains.append(chain)
 
     def strength(chain: list[Stand]) -> tuple[int, int]:
@@ -44,10 +46,11 @@ def main_body(battle: Battle, platoon: str) -> list[Stand]:
 
 def stragglers(battle: Battle, platoon: str) -> list[Stand]:
     """The platoon's teams that are out of command. Independent teams need none."""
-    if battle.command(platoon).platoon.independent:
+    teams = battle.members(platoon)
+    if battle.command(platoon).platoon.independent or all(in_reach(battle, *pair) for pair in pairwise(teams)):
         return []
     body = {stand.name for stand in main_body(battle, platoon)}
-    return [stand for stand in battle.members(platoon) if stand.name not in body]
+    return [stand for stand in teams if stand.name not in body]
 
 
 def out_of_command(battle: Battle, stand: Stand, body: Sequence[Stand], whom: str) -> Objection:

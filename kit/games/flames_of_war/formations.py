@@ -1,9 +1,8 @@
 """Setting teams down in an area."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from math import hypot
+from math import dist, hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +10,17 @@ import shapely
 from shapely import Geometry
 
 from kit.games.flames_of_war.battle import Battle
-from kit.games.flames_of_war.ratings import Going
+from kit.games.flames_of_war.forces import Team
+from kit.games.flames_of_war.ground import Ground
 from kit.games.flames_of_war.troops import Fate, Stand
+from kit.play.actions import changed
 from kit.play.checked import Point
 from kit.play.objections import Objection, impossible
+from kit.table.table import Table
 from kit.table.units import TOLERANCE
 
 MOST_RANKS = 150
+NEARBY = 8  # times a team's room to turn
 
 
 class Area(NamedTuple):
@@ -48,33 +51,55 @@ def _ranks(width: float, depth: float, room: float) -> tuple[np.ndarray, shapely
 def draw_up(battle: Battle, teams: Sequence[Stand], area: Area) -> list[Stand]:
     """The teams in a close group on clear ground, each with room to turn. A full area overflows."""
     room = max(hypot(*battle.size(stand.team)) for stand in teams) / 2 + battle.inch / 20
-    spots, grid = _ranks(battle.table.width, battle.table.depth, room)
+    sorts, everyone = tuple(stand.team for stand in teams), battle.on_table()
 
-    def near(shapes: list[Geometry]) -> np.ndarray:
-        return (
-            np.bincount(grid.query(shapes, "dwithin", room)[1] if shapes else np.zeros(0, int), minlength=len(spots))
-            > 0
-        )
+    def clear_of(others: list[Stand]) -> list[Point]:
+        return _gathered(battle.table, battle.ground, sorts, room, area, tuple(map(battle.base, others)))
 
-    goings = [(zone.shape, {zone.going(stand.team) for stand in teams}) for zone in battle.ground.zones]
-    barriers = [shape for shape, going in goings if Going.IMPASSABLE in going]
-    rough = [shape for shape, going in goings if any(each.is_rough for each in going)]
-    free = ~near(barriers + [battle.base(stand) for stand in battle.on_table()])
-    if free.sum() < len(teams):
+    # Leaving out the teams that are far off makes it a question that has often been answered before.
+    spots = clear_of([each for each in everyone if dist(each.at, area.focus) < NEARBY * room])
+    distant = [each for each in everyone if dist(each.at, area.focus) >= NEARBY * room]
+    if any(dist(each.at, spot) <= room + battle.elbow_room for each in distant for spot in spots):
+        spots = clear_of(everyone)
+    if not spots:
         raise impossible("Deployment", f"The table has no clear room for {teams[0].platoon}. Take off some terrain.")
+    pairs = zip(teams, spots, strict=True)
+    return [changed(stand, fate=Fate.ON_TABLE, at=spot, facing=area.facing) for stand, spot in pairs]
+
+
+@lru_cache(maxsize=512)
+def _gathered(
+    table: Table, ground: Ground, teams: tuple[Team, ...], room: float, area: Area, bases: tuple[Geometry, ...]
+) -> list[Point]:
+    """A spot for each team, clear of some bases; or none, if they don't all fit."""
+    spots = _ranks(table.width, table.depth, room)[0]
+
+    def near(shapes: Iterable[Geometry]) -> np.ndarray:
+        covered = np.zeros(len(spots), bool)
+        for shape in shapes:
+            covered[_ranks_near(table.width, table.depth, room, shape)] = True
+        return covered
+
+    sorts = set(teams)
+    free = ~near([*bases, *(zone.shape for zone in ground.zones if any(map(zone.bars, sorts)))])
+    if free.sum() < len(teams):
+        return []
+    rough = near(zone.shape for zone in ground.zones if any(zone.going(team).is_rough for team in sorts))
     inside = area.shape.buffer(100 * TOLERANCE - room, join_style="mitre") if area.wholly else area.shape
-    shunned = np.where(free, 1e6 * ~shapely.contains_xy(inside, *spots.T) + 6 * room * near(rough), np.inf)
+    shunned = np.where(free, 1e6 * ~shapely.contains_xy(inside, *spots.T) + 6 * room * rough, np.inf)
+    from_focus = np.hypot(*(spots - area.focus).T)
 
     def gathered(first: int) -> list[int]:
-        cost = shunned + np.hypot(*(spots - spots[first]).T) + np.hypot(*(spots - area.focus).T) / 100
+        cost = shunned + np.hypot(*(spots - spots[first]).T) + from_focus / 100
         return list(cost.round(6).argsort(kind="stable")[: len(teams)])
 
     # Of the spots nearest the focus, start from the first round which the whole group is close together.
-    starts = (shunned + np.hypot(*(spots - area.focus).T)).round(6).argsort(kind="stable")[:20]
+    starts = (shunned + from_focus).round(6).argsort(kind="stable")[:20]
     groups = (gathered(first) for first in starts if free[first])
     close = (group for group in groups if shapely.multipoints(spots[group]).buffer(1.2 * room).geom_type == "Polygon")
-    chosen = spots[next(close, None) or gathered(starts[0])].round(6).tolist()
-    return [
-        replace(stand, fate=Fate.ON_TABLE, at=(x, y), facing=area.facing)
-        for stand, (x, y) in zip(teams, chosen, strict=True)
-    ]
+    return [(x, y) for x, y in spots[next(close, None) or gathered(starts[0])].round(6).tolist()]
+
+
+@lru_cache(maxsize=1024)
+def _ranks_near(width: float, depth: float, room: float, shape: Geometry) -> np.ndarray:
+    return np.asarray(_ranks(width, depth, room)[1].query(shape, "dwithin", room))

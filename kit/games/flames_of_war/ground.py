@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import dist
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import shapely
 from shapely import Geometry
@@ -18,6 +18,8 @@ from kit.games.flames_of_war.hazards import EFFECTS, HAZARDS, Finding, Hazard, L
 from kit.games.flames_of_war.ratings import ON_FOOT, Arm, Going, Sheltered
 from kit.play.checked import Point
 from kit.play.names import choose
+from kit.table.boxes import Boxes
+from kit.table.geometry import Oblong, rectangle
 from kit.table.markers import terrain_of
 from kit.table.paths import Path, line_of
 from kit.table.table import Piece, Table
@@ -27,6 +29,8 @@ KINDS = (*Hazard, *TERRAIN, FORT)
 
 Findings = tuple[tuple[str, Finding], ...]
 """What is known of each hazard, by its name."""
+
+_EASY = (Going.ROAD, Going.CROSS_COUNTRY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +61,21 @@ class Zone:
             return Going.IMPASSABLE
         return Going.CROSS_COUNTRY if self.lie.going is Going.IMPASSABLE else self.lie.going
 
+    def bars(self, team: Team) -> bool:
+        return self.going(team) is Going.IMPASSABLE
+
+    def slows(self, team: Team) -> bool:
+        """Whether it is rough going to a team, or worse."""
+        return self.going(team) not in _EASY
+
+    def lies_under(self, base: Oblong) -> bool:
+        """Whether a base more than touches it."""
+        return _lies_under(self, base)
+
+    def met_after(self, path: Path, radius: float) -> float:
+        """How far a disc goes along a path before it touches the zone."""
+        return _met_after(self, path, radius)
+
 
 class Crossing(NamedTuple):
     """A zone, and how far along a path a team first touches it."""
@@ -65,21 +84,27 @@ class Crossing(NamedTuple):
     zone: Zone
 
 
+class Track(NamedTuple):
+    """The zones that a team touches along a path, and the best going that carries its centre all the way."""
+
+    zones: tuple[Zone, ...]
+    surface: Going
+
+
 class Ground:
     """An index of a table's zones. A moving team is a disc as wide as the narrow side of its base."""
 
-    def __init__(self, table: Table, findings: Findings, rules: CoreRules, shut: tuple[str, ...] = ()) -> None:
+    def __init__(self, table: Table, findings: Findings, rules: CoreRules) -> None:
         known = dict(findings)
         pieces = terrain_of(table)
         zones = (zone for piece in pieces for zone in _zones_of(piece, known.get(piece.name), table, rules))
-        doors = (_shut_door(furnished(table[name], table.unit, rules)) for name in shut)
-        self.zones = tuple(zone for zone in (*zones, *doors) if not zone.shape.is_empty)
+        self.zones = tuple(zone for zone in zones if not zone.shape.is_empty)
+        self.bare = rules.open_ground
         self._paved: dict[Going, Geometry] = {}
 
     @cached_property
-    def _boxes(self) -> list[tuple[Any, ...]]:
-        shapely.prepare([zone.shape for zone in self.zones])
-        return [(*zone.shape.bounds, zone) for zone in self.zones]
+    def _boxes(self) -> Boxes[Zone]:
+        return Boxes(self.zones)
 
     def paved(self, going: Going) -> Geometry:
         """The roads, and whatever else is laid down as this going or better, whatever the bare table is."""
@@ -89,31 +114,24 @@ class Ground:
             shapely.prepare(self._paved[going])
         return self._paved[going]
 
-    def carries(self, path: Path, going: Going) -> bool:
-        """Whether a path keeps to what is paved for a going."""
-        paved = self.paved(going)
-        return bool(shapely.intersects_xy(paved, *path[0]) and paved.covers(line_of(path)))
+    def surface(self, path: Path) -> Going:
+        """The best going that carries a team's centre all the way: a road's, or else the bare table's."""
+        for going in takewhile(lambda going: going is not self.bare, _EASY):
+            if shapely.intersects_xy(paved := self.paved(going), *path[0]) and paved.covers(line_of(path)):
+                return going
+        return self.bare
 
     def near(self, points: Sequence[Point], reach: float = 0) -> list[Zone]:
-        """The zones whose boxes come near that of some points. On a table's few dozen, this beats an STRtree."""
-        xs, ys = zip(*points, strict=True)
-        west, south, east, north = min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach
-        return [zone for w, s, e, n, zone in self._boxes if w <= east and e >= west and s <= north and n >= south]
+        """The zones that something within reach of a path through some points might touch."""
+        return self._boxes.near(points, reach)
 
-    def crossings(self, path: Path, radius: float) -> tuple[Crossing, ...]:
-        """Each zone that a disc touches along a path, in order."""
-        return _crossings(self, path, radius)
+    def track(self, path: Path, radius: float) -> Track:
+        """What a disc meets along a path."""
+        return _track(self, path, radius)
 
     def shelter(self, point: Point, arm: Arm, stationary: bool) -> tuple[bool, bool]:
         """Whether the ground at a point gives a team Concealment, and whether Bulletproof Cover."""
-        counts = {
-            Sheltered.NOBODY: False,
-            Sheltered.STATIONARY_INFANTRY: arm is Arm.INFANTRY and stationary,
-            Sheltered.INFANTRY: arm is Arm.INFANTRY,
-            Sheltered.ALL_TEAMS: True,
-        }
-        lies = [zone.lie for zone in self.near([point]) if shapely.intersects_xy(zone.shape, *point)]
-        return any(counts[lie.conceals] for lie in lies), any(counts[lie.bulletproof] for lie in lies)
+        return _shelter(self, point, arm, stationary)
 
     def under(self, shape: Geometry) -> list[Zone]:
         """The zones that a shape touches."""
@@ -121,26 +139,50 @@ class Ground:
         return [zone for zone in self.near([(west, south), (east, north)]) if zone.shape.intersects(shape)]
 
 
-@lru_cache(maxsize=256)
-def ground_of(table: Table, findings: Findings, rules: CoreRules, shut: tuple[str, ...] = ()) -> Ground:
-    """The ground for a side against which the doors of some forts are `shut`."""
-    return Ground(table, findings, rules, shut)
+ground_of = lru_cache(maxsize=512)(Ground)
 
 
-@lru_cache(maxsize=256)
-def _crossings(ground: Ground, path: Path, radius: float) -> tuple[Crossing, ...]:
+@lru_cache(maxsize=1024)
+def _track(ground: Ground, path: Path, radius: float) -> Track:
     """Kept for a while, as a move asks of the same path when it is planned, checked and made."""
-    found: dict[Zone, float] = {}
-    gone = 0.0
+    if not (near := ground.near(path, radius)):
+        return Track((), ground.bare)
+    line = line_of(path)
+    zones = tuple(zone for zone in near if zone.grown(radius).intersects(line))
+    paved = any(zone.lie.going.or_worse(ground.bare) is not zone.lie.going for zone in zones)
+    return Track(zones, ground.surface(path) if paved else ground.bare)
+
+
+@lru_cache(maxsize=8192)
+def _lies_under(zone: Zone, base: Oblong) -> bool:
+    at, depth, width, facing = base
+    return bool(zone.shape.intersects(rectangle(at, depth - 2 * TOLERANCE, width - 2 * TOLERANCE, facing)))
+
+
+@lru_cache(maxsize=256)
+def _met_after(zone: Zone, path: Path, radius: float) -> float:
+    area, gone = zone.grown(radius), 0.0
     for start, end in pairwise(path):
-        if zones := [zone for zone in ground.near([start, end], radius) if zone not in found]:
-            leg = line_of([start, end])
-            for zone in zones:
-                if (area := zone.grown(radius)).intersects(leg):
-                    touched = shapely.get_coordinates(leg.intersection(area)).tolist()
-                    found[zone] = gone + min((dist(start, point) for point in touched), default=0)
+        if area.intersects(leg := line_of([start, end])):
+            touched = shapely.get_coordinates(leg.intersection(area)).tolist()
+            return gone + min((dist(start, point) for point in touched), default=0)
         gone += dist(start, end)
-    return tuple(Crossing(found[zone], zone) for zone in sorted(found, key=found.__getitem__))
+    return gone
+
+
+@lru_cache(maxsize=256)
+def _shelter(ground: Ground, point: Point, arm: Arm, stationary: bool) -> tuple[bool, bool]:
+    """Kept for a while, as every team that aims at another asks it."""
+    lies = [zone.lie for zone in ground.near([point]) if shapely.intersects_xy(zone.shape, *point)]
+    if not lies:
+        return False, False
+    counts = {
+        Sheltered.NOBODY: False,
+        Sheltered.STATIONARY_INFANTRY: arm is Arm.INFANTRY and stationary,
+        Sheltered.INFANTRY: arm is Arm.INFANTRY,
+        Sheltered.ALL_TEAMS: True,
+    }
+    return any(counts[lie.conceals] for lie in lies), any(counts[lie.bulletproof] for lie in lies)
 
 
 @lru_cache(maxsize=4096)
@@ -204,8 +246,3 @@ def _fort_zones(fort: Piece) -> Iterator[Zone]:
     yield Zone(fort, f"the walls of {fort.name}", walls, Lie(Going.IMPASSABLE), frozenset())
     for gap in fort.shapes_of("ruined wall"):
         yield Zone(fort, f"the ruined wall of {fort.name}", gap, Lie(Going.DIFFICULT))
-
-
-def _shut_door(fort: Piece) -> Zone:
-    doorway, name = shapely.union_all(fort.shapes_of("door")), f"the shut door of {fort.name}"
-    return Zone(fort, name, doorway, Lie(Going.VERY_DIFFICULT), frozenset({Arm.VEHICLE}), tanks_only=True)

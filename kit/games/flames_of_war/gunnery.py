@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 from operator import add
@@ -15,6 +14,7 @@ from kit.games.flames_of_war.ratings import Weapon
 from kit.games.flames_of_war.troops import Stand
 from kit.games.flames_of_war.walls import views
 from kit.games.flames_of_war.walls.state import Speciality, Walled
+from kit.play.actions import changed
 from kit.play.dice import Dice, at_least
 from kit.play.objections import Objection, impossible
 from kit.play.odds import Odds
@@ -76,15 +76,15 @@ def aim(battle: Walled, shooter: Stand, target: Stand, sighting: float | None = 
     def prevented(rule: str, why: str) -> Objection:
         return Objection(rule, f"{shooter.name} {why}.", line_of([shooter.at, target.at]), firm=True)
 
-    limits = {f"its {weapon.replace('mg', 'MG')} reaches": weapon_range(battle, shooter)}
-    if sighting is not None and not target.progress.fired:
-        limits["tonight it sees"] = sighting
+    def beyond(limit: float, words: str) -> Objection:
+        return prevented("Range", f"is {battle.show(distance, limit)} from {target.name}; {words} {battle.show(limit)}")
+
     if weapon is Weapon.NONE:
         return prevented("Shooting", "is unarmed")
-    for words, limit in limits.items():
-        if distance > limit + TOLERANCE:
-            measured = f"is {battle.show(distance, limit)} from {target.name}"
-            return prevented("Range", f"{measured}; {words} {battle.show(limit)}")
+    if distance > (reach := weapon_range(battle, shooter)) + TOLERANCE:
+        return beyond(reach, f"its {weapon.replace('mg', 'MG')} reaches")
+    if sighting is not None and distance > sighting + TOLERANCE and not target.progress.fired:
+        return beyond(sighting, "tonight it sees")
     if not (line := views.sight_line(battle, shooter, target, to_shoot=True)).seen:
         return prevented("Line of sight", f"can't see {target.name}, for {line.by} is in the way")
     far = distance > battle.rules.long_range * battle.inch + TOLERANCE
@@ -114,8 +114,10 @@ def volleys(
         dice *= battle.rules.double_dice if battle.stand(choices[0].target).progress.doubled else 1
         blast = _blast(battle, choices[0]) if battle.has(shooter, Speciality.BUNKER_BUSTER) else ()
         key = (score, frozenset(choices), blast)
-        earlier = merged.get(key, Volley(score, 0, (), choices, blast))
-        merged[key] = earlier._replace(dice=earlier.dice + dice, shooters=(*earlier.shooters, shooter.name))
+        if earlier := merged.get(key):
+            merged[key] = earlier._replace(dice=earlier.dice + dice, shooters=(*earlier.shooters, shooter.name))
+        else:
+            merged[key] = Volley(score, dice, (shooter.name,), choices, blast)
     return list(merged.values())
 
 
@@ -166,9 +168,9 @@ def fire(battle: B, plan: Sequence[Volley], dice: Dice) -> tuple[B, Counter[str]
 def having_fired(battle: B, plan: Sequence[Volley], hits: Mapping[str, int]) -> B:
     """The battle with the shooters' turn used, and each platoon's hits counted towards pinning it."""
     firers = (battle.stand(name) for volley in plan for name in volley.shooters)
-    battle = battle.with_stands(replace(each, progress=replace(each.progress, fired=True)) for each in firers)
-    struck = (replace(battle.command(name), hits=battle.command(name).hits + count) for name, count in hits.items())
-    return battle.with_commands(replace(c, pinned=c.pinned or c.hits >= battle.rules.hits_to_pin) for c in struck)
+    battle = battle.with_stands(changed(each, progress=changed(each.progress, fired=True)) for each in firers)
+    struck = (changed(battle.command(name), hits=battle.command(name).hits + count) for name, count in hits.items())
+    return battle.with_commands(changed(c, pinned=c.pinned or c.hits >= battle.rules.hits_to_pin) for c in struck)
 
 
 class FireOdds(NamedTuple):

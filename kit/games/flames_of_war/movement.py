@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from math import dist
+from math import dist, hypot
+from operator import attrgetter
 
-import shapely
 from pydantic import with_config
 
 from kit.games.flames_of_war.battle import B, Battle
@@ -12,13 +12,13 @@ from kit.games.flames_of_war.casualties import harmed, mine_hit
 from kit.games.flames_of_war.core_rules import Speeds, key_for
 from kit.games.flames_of_war.ground import Crossing, Zone
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility
-from kit.games.flames_of_war.troops import Fate, Stand, base_shape
+from kit.games.flames_of_war.troops import Fate, Stand
 from kit.play.actions import changed
 from kit.play.checked import STRICTURES, Number, Point
 from kit.play.dice import Dice, Die
 from kit.play.objections import Objection
 from kit.table import paths
-from kit.table.geometry import Oblong, heading, rectangles_overlap
+from kit.table.geometry import heading, rectangles_overlap
 from kit.table.paths import Path
 from kit.table.units import TOLERANCE
 
@@ -47,43 +47,48 @@ def radius(battle: Battle, stand: Stand) -> float:
     return min(battle.size(stand.team)) / 2
 
 
-def crossings(battle: Battle, stand: Stand, path: Path) -> tuple[Crossing, ...]:
+def touched(battle: Battle, stand: Stand, path: Path) -> tuple[Zone, ...]:
     """The zones that a team touches on its way. Turning on the spot touches none."""
-    return battle.ground.crossings(path, radius(battle, stand)) if len(path) > 1 else ()
+    return battle.ground.track(path, radius(battle, stand)).zones if len(path) > 1 else ()
+
+
+def crossings(battle: Battle, stand: Stand, path: Path) -> list[Crossing]:
+    """The rough going, barriers and minefields that a team meets on its way, in order."""
+    zones = [zone for zone in touched(battle, stand, path) if zone.mines or zone.slows(stand.team)]
+    found = [Crossing(zone.met_after(path, radius(battle, stand)), zone) for zone in zones]
+    return sorted(found, key=attrgetter("distance"))
 
 
 def worst_going(battle: Battle, stand: Stand, path: Path, crossed: Iterable[Crossing]) -> Going:
-    """The worst going of the team's whole move, if it adds this path. A road must carry its centre all the way."""
-    going = stand.progress.going
+    """The worst going of the team's whole move, if it adds a path with these crossings."""
+    going, team = stand.progress.going, stand.team
     if len(path) > 1:
-        bare = battle.rules.open_ground
-        better = (each for each in (Going.ROAD, Going.CROSS_COUNTRY) if each.or_worse(bare) is not each)
-        going = going.or_worse(next((each for each in better if battle.ground.carries(path, each)), bare))
+        zones, surface = battle.ground.track(path, radius(battle, stand))
+        going = going.or_worse(surface)
+        for zone in zones:
+            if not zone.slows(team):
+                going = going.or_worse(zone.going(team))
     for _, zone in crossed:
-        if (here := zone.going(stand.team)) is not Going.IMPASSABLE:
-            going = going.or_worse(here)
+        if not zone.bars(team):
+            going = going.or_worse(zone.going(team))
     return going
+
+
+def barriers_near(battle: Battle, stand: Stand, path: Path) -> list[Zone]:
+    """The ground that a team may not overlap, and that its base might somewhere on a path."""
+    return [zone for zone in battle.ground.near(path, hypot(*battle.size(stand.team)) / 2) if zone.bars(stand.team)]
 
 
 def barriers_under(battle: Battle, stand: Stand) -> list[Zone]:
     """The ground that a team's base overlaps and may not."""
-    width, depth = battle.size(stand.team)
-    near = battle.ground.near([stand.at], (width + depth) / 2)
-    barriers = [zone for zone in near if zone.going(stand.team) is Going.IMPASSABLE]
-    inside = barriers and base_shape(stand.at, stand.facing, width - 2 * TOLERANCE, depth - 2 * TOLERANCE)
-    return [zone for zone in barriers if zone.shape.intersects(inside)]
+    return [zone for zone in barriers_near(battle, stand, (stand.at,)) if zone.lies_under(battle.oblong(stand))]
 
 
 def bases_under(battle: Battle, stand: Stand, others: Iterable[Stand]) -> list[Stand]:
     """The teams whose bases a team's base overlaps."""
-
-    def oblong(each: Stand) -> Oblong:
-        width, depth = battle.size(each.team)
-        return each.at, depth, width, each.facing
-
     widest = battle.elbow_room
-    near = (each for each in others if dist(each.at, stand.at) < widest and each.name != stand.name)
-    return [each for each in near if rectangles_overlap(oblong(stand), oblong(each))]
+    near = [each for each in others if dist(each.at, stand.at) < widest and each.name != stand.name]
+    return [each for each in near if rectangles_overlap(battle.oblong(stand), battle.oblong(each))]
 
 
 def barred(battle: Battle, stand: Stand, zone: Zone) -> Objection:
@@ -109,33 +114,35 @@ def arrived(stand: Stand, route: Route) -> Stand:
 
 def route_objections(battle: Battle, stand: Stand, route: Route, double: bool) -> Iterator[Objection]:
     """Why a team may not travel a route, wherever it ends."""
-    line, show = paths.line_of(route.path), battle.show
     if stand.hindrance:
         yield Objection("Movement", f"{stand.name} {stand.hindrance}, so it can't move.", battle.base(stand))
         return
     crossed = crossings(battle, stand, route.path)
     for distance, zone in crossed:
         # A team that an umpire has put in a barrier may drive out of it.
-        if zone.going(stand.team) is Going.IMPASSABLE and distance > 0:
+        if zone.bars(stand.team) and distance > 0:
             yield barred(battle, stand, zone)
     going, doubled = worst_going(battle, stand, route.path, crossed), double or stand.progress.doubled
-    total, limit = (
-        stand.progress.distance + line.length,
-        allowance(battle, stand.team.mobility, going, doubled),
-    )
-    if line.length and total > limit + TOLERANCE:
-        note = battle.rules.note(key_for("move", stand.team.mobility), *["night_move"] * battle.night)
-        ground = {Going.ROAD: "by road", Going.CROSS_COUNTRY: going}.get(going, f"in {going} going")
-        when = " at night" * battle.night + " At the Double" * doubled
-        measured = f"{stand.name} would move {show(total, limit)}, {show(total - limit, 0)} too far"
-        yield Objection("Movement", f"{measured}; {ground}{when} it has {show(limit)}{note}.", line)
+    length, limit = paths.length(route.path), allowance(battle, stand.team.mobility, going, doubled)
+    if length and stand.progress.distance + length > limit + TOLERANCE:
+        yield _too_far(battle, stand, route.path, going, doubled)
     if doubled:
-        yield from _double_objections(battle, stand, route, going)
+        yield from _double_objections(battle, stand, route.path, going)
     if doubled or route.leaves:
         platoon = battle.members(stand.platoon, None)
         leaving = route.leaves or any(each.fate is Fate.ESCAPED and each.moved for each in platoon)
         if leaving and (doubled or any(each.progress.doubled for each in platoon)):
-            yield Objection("Escape", f"{stand.platoon} can't escape in a turn in which it moves At the Double.", line)
+            message = f"{stand.platoon} can't escape in a turn in which it moves At the Double."
+            yield Objection("Escape", message, paths.line_of(route.path))
+
+
+def _too_far(battle: Battle, stand: Stand, path: Path, going: Going, doubled: bool) -> Objection:
+    total, limit = stand.progress.distance + paths.length(path), allowance(battle, stand.team.mobility, going, doubled)
+    note = battle.rules.note(key_for("move", stand.team.mobility), *["night_move"] * battle.night)
+    ground = {Going.ROAD: "by road", Going.CROSS_COUNTRY: going}.get(going, f"in {going} going")
+    when = " at night" * battle.night + " At the Double" * doubled
+    measured = f"{stand.name} would move {battle.show(total, limit)}, {battle.show(total - limit, 0)} too far"
+    return Objection("Movement", f"{measured}; {ground}{when} it has {battle.show(limit)}{note}.", paths.line_of(path))
 
 
 def double_bars(battle: Battle, stand: Stand, going: Going) -> Iterator[str]:
@@ -149,15 +156,14 @@ def double_bars(battle: Battle, stand: Stand, going: Going) -> Iterator[str]:
     return (f"{bar}{battle.rules.note(key)}" for key, bar in bars.items() if bar and not getattr(battle.rules, key))
 
 
-def _double_objections(battle: Battle, stand: Stand, route: Route, going: Going) -> Iterator[Objection]:
-    rules, line = battle.rules, paths.line_of(route.path)
+def _double_objections(battle: Battle, stand: Stand, path: Path, going: Going) -> Iterator[Objection]:
     for bar in double_bars(battle, stand, going):
-        yield Objection("At the Double", f"{stand.name} can't move At the Double {bar}.", line)
-    nearest, limit = _nearest_enemy(battle, stand, route.path), rules.double_clearance * battle.inch
+        yield Objection("At the Double", f"{stand.name} can't move At the Double {bar}.", paths.line_of(path))
+    nearest, limit = _nearest_enemy(battle, stand, path), battle.rules.double_clearance * battle.inch
     if nearest is not None and limit and nearest <= limit + TOLERANCE:
         measured = f"{stand.name} would pass {battle.show(nearest, limit)} from the enemy"
-        needed = f"it must keep more than {battle.show(limit)} away{rules.note('double_clearance')}"
-        yield Objection("At the Double", f"{measured}; {needed}.", line)
+        needed = f"it must keep more than {battle.show(limit)} away{battle.rules.note('double_clearance')}"
+        yield Objection("At the Double", f"{measured}; {needed}.", paths.line_of(path))
 
 
 def _nearest_enemy(battle: Battle, stand: Stand, path: Path) -> float | None:
@@ -165,7 +171,7 @@ def _nearest_enemy(battle: Battle, stand: Stand, path: Path) -> float | None:
     gaps = [] if stand.progress.nearest_enemy is None else [stand.progress.nearest_enemy]
     close = paths.length(path) + battle.rules.double_clearance * battle.inch + battle.elbow_room
     if enemies := [battle.base(each) for each in battle.on_table(stand.side.enemy) if dist(each.at, path[0]) <= close]:
-        gaps.append(max(0, float(shapely.distance(paths.line_of(path), enemies).min()) - radius(battle, stand)))
+        gaps.append(max(0, min(map(paths.line_of(path).distance, enemies)) - radius(battle, stand)))
     return min(gaps, default=None)
 
 
@@ -187,7 +193,7 @@ def travel(battle: B, stand: Stand, route: Route, double: bool, dice: Dice) -> B
                 break
     if stopped is not None:
         route = _cut_short(battle, stand, route, stopped)
-        crossed = tuple(crossing for crossing in crossed if crossing.distance <= stopped)
+        crossed = [crossing for crossing in crossed if crossing.distance <= stopped]
     progress = changed(
         stand.progress,
         origin=stand.progress.origin or stand.at,
@@ -200,11 +206,15 @@ def travel(battle: B, stand: Stand, route: Route, double: bool, dice: Dice) -> B
     return battle.with_stands([changed(arrived(stand, route), dug_in=False, progress=progress)])
 
 
-def along(stand: Stand, path: Path, facing: float | None = None) -> Route:
-    """A route that ends facing the way that it goes, unless told otherwise."""
+def facing_after(stand: Stand, path: Path, facing: float | None = None) -> float:
+    """A team ends facing the way that it went, unless told otherwise."""
     if facing is None:
-        facing = heading(*path[-2:]) if len(path) > 1 else stand.facing
-    return Route(stand.name, path, facing % 360)
+        facing = heading(path[-2], path[-1]) if len(path) > 1 else stand.facing
+    return facing % 360
+
+
+def along(stand: Stand, path: Path, facing: float | None = None) -> Route:
+    return Route(stand.name, path, facing_after(stand, path, facing))
 
 
 def _cut_short(battle: Battle, stand: Stand, route: Route, distance: float) -> Route:

@@ -13,11 +13,12 @@ from kit.games.flames_of_war import movement
 from kit.games.flames_of_war.battle import Battle, bare_battle
 from kit.games.flames_of_war.core_rules import CoreRules
 from kit.games.flames_of_war.forces import Team
-from kit.games.flames_of_war.ground import Ground
+from kit.games.flames_of_war.ground import Ground, Zone
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility, Side
 from kit.games.flames_of_war.troops import Fate, Stand
 from kit.play.checked import Point
 from kit.table import paths
+from kit.table.geometry import nearest_point
 from kit.table.paths import Path
 from kit.table.table import Table
 from kit.table.units import TOLERANCE
@@ -91,7 +92,7 @@ def _fields(
         if going.or_worse(rules.open_ground) is not going:
             near = near.intersection(battle.ground.paved(going))
         if shapely.intersects_xy(near, *stand.at):
-            obstacles = _obstacles(battle.ground, radius, stand.team, going, mines=False)
+            obstacles = (zone.grown(radius) for zone in _obstacles(battle.ground, stand.team, going, mines=False))
             yield _ways(near, (*(each for each in obstacles if each.intersects(near)), *shunned)), left
 
 
@@ -103,10 +104,9 @@ def _near_the_enemy(battle: Battle, stand: Stand, radius: float) -> tuple[Geomet
     return tuple(battle.base(enemy).buffer(reach, quad_segs=12) for enemy in battle.on_table(stand.side.enemy))
 
 
-def _obstacles(ground: Ground, radius: float, team: Team, going: Going, mines: bool) -> tuple[Geometry, ...]:
-    """Where a team's centre may not go, if it is to meet nothing worse than some going, or any `mines`."""
-    zones = (zone for zone in ground.zones if going.or_worse(zone.going(team)) is not going or (mines and zone.mines))
-    return tuple(zone.grown(radius) for zone in zones)
+def _obstacles(ground: Ground, team: Team, going: Going, mines: bool) -> tuple[Zone, ...]:
+    """What a team must go round, if it is to meet nothing worse than some going, or any `mines`."""
+    return tuple(z for z in ground.zones if going.or_worse(z.going(team)) is not going or (mines and z.mines))
 
 
 @lru_cache(maxsize=384)
@@ -119,9 +119,11 @@ def way_towards(battle: Battle, stand: Stand, goal: Geometry) -> Path | None:
     """The quickest way to a goal, however many turns it takes, crossing mines only if there is no other."""
     radius, mobility = movement.radius(battle, stand), stand.team.mobility
 
+    spot = nearest_point(goal, stand.at) if isinstance(goal, shapely.Point) else None
+
     def way(going: Going, mines: bool) -> Path | None:
         ways = _whole_table(battle.ground, battle.table, radius, stand.team, going, mines)
-        approaches = _approaches(ways, goal, radius)
+        approaches = (spot,) if spot and ways.allows(spot) else _approaches(ways, goal, radius)
         return ways.path(stand.at, approaches) if approaches else None
 
     # Rough going slows one move and may bog the team, which is worth a detour of about one move.
@@ -137,15 +139,23 @@ def way_towards(battle: Battle, stand: Stand, goal: Geometry) -> Path | None:
 
 @lru_cache(maxsize=256)
 def _whole_table(ground: Ground, table: Table, radius: float, team: Team, going: Going, mines: bool) -> Ways:
-    return _ways(table.shape, _obstacles(ground, radius, team, going, mines))
+    return _round_zones(table, _obstacles(ground, team, going, mines), radius)
 
 
 @lru_cache(maxsize=512)
+def _round_zones(table: Table, zones: tuple[Zone, ...], radius: float) -> Ways:
+    return _ways(table.shape, tuple(zone.grown(radius) for zone in zones))
+
+
+@lru_cache(maxsize=1024)
 def _approaches(ways: Ways, goal: Geometry, radius: float) -> tuple[Point, ...]:
+    points = _all_round(goal, radius)
+    return tuple((x, y) for x, y in points[shapely.contains_xy(ways.free, *points.T)].tolist())
+
+
+@lru_cache(maxsize=512)
+def _all_round(goal: Geometry, radius: float) -> np.ndarray:
     """Points just short of a goal, all round it."""
-    if goal.geom_type == "Point" and ways.free.contains(goal):
-        return ((goal.x, goal.y),)
     rings = shapely.get_parts(goal.buffer(radius * 1.1 + 100 * TOLERANCE, quad_segs=2).boundary)
     shares = np.linspace(0, 1, MOST_APPROACHES * (1 + (goal.area == 0)), endpoint=False)
-    points = shapely.get_coordinates(shapely.line_interpolate_point(rings[:, None], shares, normalized=True))
-    return tuple((x, y) for x, y in points[shapely.contains_xy(ways.free, *points.T)].tolist())
+    return np.asarray(shapely.get_coordinates(shapely.line_interpolate_point(rings[:, None], shares, normalized=True)))

@@ -16,7 +16,7 @@ from kit.games.flames_of_war.reaching import way_to, way_towards
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import Point
 from kit.table import paths
-from kit.table.geometry import carried, middle
+from kit.table.geometry import carried, middle, nearest_point, rectangles_overlap
 from kit.table.paths import Path
 from kit.table.units import TOLERANCE
 
@@ -52,9 +52,9 @@ def towards(
     settled = {stand.name: stand for stand in battle.on_table()}
     routes: list[Route] = []
     for stand in sorted(teams, key=lambda each: goal.distance(battle.base(each))):
-        path = _path(stand, *via, _nearest(goal, via[-1] if via else stand.at))
+        path = _path(stand, *via, nearest_point(goal, via[-1] if via else stand.at))
         if not via and _is_hindered(battle, stand, path, goal) and (way := way_towards(battle, stand, goal)):
-            path = _path(stand, *way[1:], _nearest(goal, way[-1]))
+            path = _path(stand, *way[1:], nearest_point(goal, way[-1]))
         others = list(settled.values())
         route = _as_far_as(battle, stand, path, double, others, short)
         if goal.geom_type == "Polygon" and routes and _is_queuing(battle, stand, route, goal, double):
@@ -82,9 +82,14 @@ def _alongside(battle: Battle, stand: Stand, route: Route, goal: Geometry) -> bo
 
 def _is_queuing(battle: Battle, stand: Stand, route: Route, goal: Geometry, double: bool) -> bool:
     """Whether a team has stopped behind a comrade, with the move to get further."""
-    full = movement.allowance(battle, stand.team.mobility, battle.rules.open_ground, double)
-    left = full - stand.progress.distance - paths.length(route.path)
+    left = _move_left(battle, stand, route.path, double)
     return left > battle.size(stand.team)[1] and not _alongside(battle, stand, route, goal)
+
+
+def _move_left(battle: Battle, stand: Stand, path: Path, double: bool) -> float:
+    """What a path would leave of a move over the bare table."""
+    full = movement.allowance(battle, stand.team.mobility, battle.rules.open_ground, double)
+    return full - stand.progress.distance - paths.length(path)
 
 
 def _fanned(battle: Battle, stand: Stand, path: Path, goal: Geometry) -> Iterator[Path]:
@@ -95,7 +100,7 @@ def _fanned(battle: Battle, stand: Stand, path: Path, goal: Geometry) -> Iterato
     along_it = ring.project(shapely.points(path[-1]))
     for places in (1, -1, 2, -2):
         aside = ring.interpolate((along_it + places * (width + depth)) % ring.length).coords[0]
-        yield _path(stand, *turning[1:], aside, _nearest(goal, aside))
+        yield _path(stand, *turning[1:], aside, nearest_point(goal, aside))
 
 
 def up_to(battle: Battle, stand: Stand, point: Point) -> Route:
@@ -116,19 +121,16 @@ def fleeing(battle: Battle, stand: Stand, direction: Point) -> Route:
     return up_to(battle, stand, paths.cut(path, _range(battle, stand, path, double=False)[0])[-1])
 
 
-def _nearest(goal: Geometry, point: Point) -> Point:
-    x, y = shapely.get_coordinates(shapely.shortest_line(shapely.points(point), goal))[1].tolist()
-    return x, y
-
-
 def _just_inside(battle: Battle, point: Point) -> Point:
-    return _nearest(battle.table.shape.buffer(-10 * TOLERANCE), point)
+    return nearest_point(battle.table.shape.buffer(-10 * TOLERANCE), point)
 
 
 def _is_hindered(battle: Battle, stand: Stand, path: Path, goal: Geometry) -> bool:
     """Whether anything but the goal itself slows or bars a path."""
-    zones = (zone for _, zone in movement.crossings(battle, stand, path) if zone.piece.shape != goal)
-    return any(zone.going(stand.team) not in (Going.ROAD, Going.CROSS_COUNTRY) for zone in zones)
+    radius = movement.radius(battle, stand)
+    zones = [zone for zone in battle.ground.near(path, radius) if zone.slows(stand.team) and zone.piece.shape != goal]
+    line = zones and paths.line_of(path)
+    return any(zone.grown(radius).intersects(line) for zone in zones)
 
 
 def _wants_another_way(battle: Battle, stand: Stand, route: Route, end: Point, double: bool) -> bool:
@@ -149,8 +151,10 @@ def _range(battle: Battle, stand: Stand, path: Path, double: bool) -> tuple[floa
         allowed = movement.allowance(battle, stand.team.mobility, going, double or stand.progress.doubled)
         return allowed - stand.progress.distance
 
-    limit = left(movement.worst_going(battle, stand, path, ()))
-    for distance, zone in movement.crossings(battle, stand, path):
+    limit = left(stand.progress.going.or_worse(battle.ground.bare))
+    if battle.ground.track(paths.cut(path, limit), movement.radius(battle, stand)).surface is not battle.ground.bare:
+        limit = left(stand.progress.going.or_worse(battle.ground.surface(path)))
+    for distance, zone in movement.crossings(battle, stand, paths.cut(path, limit)):
         going = zone.going(stand.team)
         if going.is_rough and distance <= limit:
             if distance > max(left(going), 0):
@@ -172,19 +176,18 @@ def _stopped(
     """A path cut at the way out, at rough going met too late, at an uncharted hazard or behind a comrade."""
     path, leaves = _to_the_edge(battle, stand, path)
     distance, at_rough = (0, False) if short else _range(battle, stand, path, double)
-    open_limit = movement.allowance(battle, stand.team.mobility, battle.rules.open_ground, double)
-    if at_rough and stand.progress.distance + paths.length(path) <= open_limit + TOLERANCE:
+    if at_rough and _move_left(battle, stand, path, double) >= -TOLERANCE:
         path, leaves = paths.cut(path, distance), False
     if leaves:
         return replace(along(stand, path, facing), leaves=True)
 
-    settled = [each for each in settled if dist(each.at, stand.at) <= paths.length(path) + battle.elbow_room]
+    (width, depth), reach = battle.size(stand.team), paths.length(path) + battle.elbow_room
+    comrades = [battle.oblong(each) for each in settled if dist(each.at, stand.at) <= reach and each.name != stand.name]
+    barriers = [zone for zone in movement.barriers_near(battle, stand, path) if short or zone.uncharted]
 
     def blocked(path: Path, facing: float | None = facing) -> bool:
-        there = arrived(stand, along(stand, path, facing))
-        if movement.bases_under(battle, there, settled):
-            return True
-        return any(short or zone.uncharted for zone in movement.barriers_under(battle, there))
+        base = path[-1], depth, width, movement.facing_after(stand, path, facing)
+        return any(rectangles_overlap(base, each) for each in comrades) or any(z.lies_under(base) for z in barriers)
 
     def fits(facing: float | None) -> bool:
         there = arrived(stand, along(stand, path, facing))
@@ -205,7 +208,7 @@ def _stopped(
 def _to_the_edge(battle: Battle, stand: Stand, path: Path) -> tuple[Path, bool]:
     """The path up to the side's way out, if it ends on or beyond it. A team is off once its centre is."""
     edge = battle.way_out(stand.side)
-    if edge is None or len(path) == 1:
+    if edge is None or len(path) == 1 or battle.table.inset(path[-1]) > TOLERANCE:
         return path, False
     before, after = (battle.table.margins(shapely.points(point))[edge] for point in path[-2:])
     if after > TOLERANCE or before <= after:

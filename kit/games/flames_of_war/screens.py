@@ -12,6 +12,7 @@ from kit.games.flames_of_war.features import furnished, steeps
 from kit.games.flames_of_war.hazards import Hazard
 from kit.games.flames_of_war.ratings import Screening
 from kit.play.checked import Point
+from kit.table.boxes import Boxes
 from kit.table.table import Piece, Table
 
 
@@ -23,14 +24,6 @@ class Screen:
 
     def holds(self, point: Point) -> bool:
         return bool(shapely.intersects_xy(self.shape, *point))
-
-    def meets_box(self, west: float, south: float, east: float, north: float) -> bool:
-        left, bottom, right, top = self._bounds
-        return left <= east and right >= west and bottom <= north and top >= south
-
-    @cached_property
-    def _bounds(self) -> tuple[float, ...]:
-        return tuple(self.shape.bounds)
 
     @cached_property
     def is_convex(self) -> bool:
@@ -49,6 +42,16 @@ def screens_of(table: Table, rules: CoreRules) -> list[Screen]:
     screens = [screen for screen in found if screen.effect is not Screening.CLEAR]
     shapely.prepare([screen.shape for screen in screens])
     return screens
+
+
+def screens_near(table: Table, rules: CoreRules, *points: Point) -> list[Screen]:
+    """The screens that a line between some points might touch."""
+    return _index(table, rules).near(points)
+
+
+@lru_cache(maxsize=32)
+def _index(table: Table, rules: CoreRules) -> Boxes[Screen]:
+    return Boxes(screens_of(table, rules))
 
 
 def _screens(piece: Piece, table: Table, rules: CoreRules) -> Iterator[Screen]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from math import dist, hypot
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from shapely import Geometry
 from kit.games.flames_of_war.battle import Battle, bare_battle
 from kit.games.flames_of_war.core_rules import CoreRules
 from kit.games.flames_of_war.ratings import Arm, Mobility, Screening, Sheltered
-from kit.games.flames_of_war.screens import Screen, screens_of
+from kit.games.flames_of_war.screens import Screen, screens_near, screens_of
 from kit.games.flames_of_war.shelter import shelter
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import Point
@@ -49,13 +50,11 @@ class Look:
         """The rule. It gives only the shelter that depends on the line, not that of the ground underfoot."""
         if dist(self.eye, point) <= TOLERANCE:
             return SightLine(True)
-        (x, y), (to_x, to_y) = self.eye, point
-        west, south, east, north = min(x, to_x), min(y, to_y), max(x, to_x), max(y, to_y)
-        screens = screens_of(self.battle.table, self.battle.rules)
-        if not (near_by := [screen for screen in screens if screen.meets_box(west, south, east, north)]):
+        if not (near_by := screens_near(self.battle.table, self.battle.rules, self.eye, point)):
             return SightLine(True)
         line = shapely.linestrings([self.eye, point])
-        crossed = [screen for screen in near_by if screen.shape.intersects(line)]
+        if not (crossed := [screen for screen in near_by if screen.shape.intersects(line)]):
+            return SightLine(True)
         blocks = [(gone, screen.name) for screen in crossed for gone in self._blocks(screen, line, point)]
         if blocks:
             gone, name = min(blocks)
@@ -67,24 +66,20 @@ class Look:
 
     def _blocks(self, screen: Screen, line: Geometry, point: Point) -> Iterator[float]:
         """How far along a line that it touches a screen stops it, if it does."""
-        if screen.effect in (Screening.WALL, Screening.VEIL):
-            return
-        stretches = _stretches(line, screen.shape, self.eye)
-        from_inside, into = screen.holds(self.eye), screen.holds(point)
+        stretches = partial(_stretches, line, screen.shape, self.eye)
         match screen.effect:
             case Screening.SOLID:
-                yield from (start for start, end in stretches if end - start > TOLERANCE)
+                yield from (start for start, end in stretches() if end - start > TOLERANCE)
             case Screening.CLIFF if Arm.VEHICLE in (self.viewer, self.target):
-                yield from (start for start, _ in stretches)
-            case Screening.HOLLOW if (
-                from_inside != into and (self.viewer if from_inside else self.target) is Arm.VEHICLE
-            ):
-                yield stretches[0][1] if from_inside else stretches[-1][0]
-            case Screening.CREST if not (from_inside or into):
-                yield from (end for start, end in stretches if end - start > TOLERANCE)
+                yield from (start for start, _ in stretches())
+            case Screening.HOLLOW if (from_inside := screen.holds(self.eye)) != screen.holds(point):
+                if (self.viewer if from_inside else self.target) is Arm.VEHICLE:
+                    yield stretches()[0][1] if from_inside else stretches()[-1][0]
+            case Screening.CREST if not (screen.holds(self.eye) or screen.holds(point)):
+                yield from (end for start, end in stretches() if end - start > TOLERANCE)
             case Screening.THICKET:
                 depth = self.battle.rules.wood_depth * self.battle.inch
-                for start, end in stretches:
+                for start, end in stretches():
                     if end - start > depth + TOLERANCE:
                         yield start + depth
                     elif min(start, end - start, line.length - end) > TOLERANCE:
@@ -151,7 +146,8 @@ class Look:
 def _stretches(line: Geometry, shape: Geometry, eye: Point) -> list[tuple[float, float]]:
     """How far from the eye each stretch of a line within a shape starts and ends."""
     stretches: list[tuple[float, float]] = []
-    parts = (shapely.get_coordinates(part).tolist() for part in shapely.get_parts(line.intersection(shape)))
+    within = line.intersection(shape)
+    parts = (shapely.get_coordinates(part).tolist() for part in getattr(within, "geoms", [within]))
     for start, *_, end in sorted(sorted([dist(eye, corner) for corner in part] * 2) for part in parts if part):
         if stretches and start - stretches[-1][1] <= TOLERANCE:
             start = stretches.pop()[0]
@@ -167,7 +163,19 @@ def _areas(shape: Geometry) -> Geometry:
 
 def team_line(battle: Battle, viewer: Stand, target: Stand) -> SightLine:
     """What one team sees of another, from centre to centre."""
-    return _sheltered(Look(battle, viewer.at, viewer.team.arm, target.team.arm).at(target.at), shelter(battle, target))
+    line = _line(battle.table, battle.rules, viewer.at, target.at, viewer.team.arm, target.team.arm)
+    return _sheltered(line, shelter(battle, target))
+
+
+@lru_cache(maxsize=1024)
+def _line(table: Table, rules: CoreRules, eye: Point, point: Point, viewer: Arm, target: Arm) -> SightLine:
+    """Kept for a while, as a shot asks when it is planned, checked and taken."""
+    return Look(_bare(table, rules), eye, viewer, target).at(point)
+
+
+@lru_cache(maxsize=16)
+def _bare(table: Table, rules: CoreRules) -> Battle:
+    return Battle(table=table, rules=rules)
 
 
 def _sheltered(line: SightLine, underfoot: tuple[bool, bool]) -> SightLine:

@@ -1,7 +1,6 @@
 """The Shoot action."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from math import dist
 from typing import cast
@@ -20,7 +19,7 @@ from kit.games.flames_of_war.gunnery import (
 )
 from kit.games.flames_of_war.troops import Fate, Stand
 from kit.games.flames_of_war.walls.state import W, Walled, holding_news
-from kit.play.actions import Action
+from kit.play.actions import Action, changed
 from kit.play.checked import checked
 from kit.play.dice import D6, Dice
 from kit.play.names import counted, listed
@@ -39,7 +38,7 @@ class Shoot(Action[Walled]):
         state.require("Shooting", Phase.SHOOTING)
         if state.own_teams(self.who)[0].side is state.teams(self.target)[0].side:
             raise impossible("Shooting", f"{self.target} is on the same side. Pick an enemy.")
-        return replace(self, who=state.spelling(self.who), target=state.spelling(self.target))
+        return changed(self, who=state.spelling(self.who), target=state.spelling(self.target))
 
     def _shooters(self, state: Walled) -> list[Stand]:
         return [stand for stand in state.teams(self.who) if not fire_hindrance(state, stand)]
@@ -74,7 +73,9 @@ class Shoot(Action[Walled]):
     def apply(self, state: W, dice: Dice) -> W:
         mine = state.teams(self.who)[0].platoon
         plan = self.plan(state, sighting := self._sighting(state, dice))
-        state, hits = fire(state.with_commands([replace(state.command(mine), sighting=sighting)]), plan, dice)
+        if sighting is not None:
+            state = state.with_commands([changed(state.command(mine), sighting=sighting)])
+        state, hits = fire(state, plan, dice)
         return having_fired(state, plan, hits)
 
     def describe(self, before: Walled, after: Walled) -> str:

@@ -1,6 +1,6 @@
 """Teams and platoons as they stand in a battle."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from pydantic import with_config
@@ -8,6 +8,7 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.forces import Platoon, Team
 from kit.games.flames_of_war.ratings import Going, Side
+from kit.play.actions import changed
 from kit.play.checked import STRICTURES, Number, Point
 from kit.play.names import Name
 from kit.table.geometry import rectangle
@@ -36,6 +37,9 @@ class Progress:
     spent: str = ""  # why it may do no more: "tried to chart Wadi Zem"
 
 
+FRESH = Progress()
+
+
 @with_config(STRICTURES)
 @dataclass(frozen=True)
 class Stand:
@@ -51,7 +55,7 @@ class Stand:
     bogged: bool = False
     bailed_out: bool = False
     dug_in: bool = False
-    progress: Progress = Progress()
+    progress: Progress = FRESH
 
     @property
     def on_table(self) -> bool:
@@ -70,7 +74,7 @@ class Stand:
 
     def spending(self, reason: str) -> "Stand":
         """The team with the rest of its turn given up."""
-        return replace(self, progress=replace(self.progress, spent=reason))
+        return changed(self, progress=changed(self.progress, spent=reason))
 
 
 @with_config(STRICTURES)
@@ -86,7 +90,7 @@ class Command:
     hits: int = 0  # taken in this turn
     sighting: Number | None = None  # how far it has rolled to see, in this turn of a night
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.platoon.name
 

@@ -1,14 +1,15 @@
 """The areas that teams are set down in: table quarters, reserves' entries, and a village's doorsteps."""
 
-from functools import reduce
+from functools import lru_cache, reduce
 
 import shapely
 from shapely import Geometry
 
-from kit.games.flames_of_war.chart.house_rules import Entry, Quarter
+from kit.games.flames_of_war.chart.house_rules import Entry, HouseRules, Quarter
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.formations import Area
 from kit.games.flames_of_war.fortress import FORT
+from kit.games.flames_of_war.measures import inch
 from kit.table.geometry import centre_of, heading
 from kit.table.table import Edge, Table
 
@@ -27,9 +28,9 @@ def short_edges(table: Table) -> list[Edge]:
 
 def area_named(state: State, name: str) -> Area:
     if name in _QUARTERS:
-        return _quarter(state, Quarter(name))
+        return _quarter(state.table, Quarter(name), state.escape_edge)
     if name in _ENTRIES:
-        return _entry(state, Entry(name))
+        return _entry(state.table, Entry(name), state.rules)
     if name.startswith(COURTYARD):
         fort = state.table[name.removeprefix(COURTYARD)]
         return Area(f"the courtyard of {fort.name}", shapely.union_all(fort.shapes_of("floor")), fort.centre, 0)
@@ -43,11 +44,11 @@ def _corner(table: Table, name: str) -> tuple[float, float]:
     return table.width * ("east" in name), table.depth * ("north" in name)
 
 
-def _quarter(state: State, quarter: Quarter) -> Area:
-    table = state.table
+@lru_cache(maxsize=64)
+def _quarter(table: Table, quarter: Quarter, escape_edge: Edge | None) -> Area:
     if quarter is Quarter.ANY:
-        home = next(each for each in Quarter if state.escape_edge and state.escape_edge in each)
-        return _quarter(state, home)._replace(name="the table", shape=_outside_forts(table, table.shape))
+        home = next(each for each in Quarter if escape_edge and escape_edge in each)
+        return _quarter(table, home, escape_edge)._replace(name="the table", shape=_outside_forts(table, table.shape))
     shape = shapely.MultiPoint([_corner(table, quarter), centre_of(table.shape)]).envelope
     return Area(f"the {quarter}", _outside_forts(table, shape), centre_of(shape), 180 if "east" in quarter else 0)
 
@@ -56,19 +57,18 @@ def _outside_forts(table: Table, shape: Geometry) -> Geometry:
     return reduce(shapely.difference, (piece.shape for piece in table if piece.kind == FORT), shape)
 
 
-def _entry(state: State, entry: Entry) -> Area:
-    table, depth = state.table, state.rules.entry_depth * state.inch
+@lru_cache(maxsize=64)
+def _entry(table: Table, entry: Entry, rules: HouseRules) -> Area:
+    depth = rules.entry_depth * inch(table.unit)
     if entry in (Entry.FAR_EDGE, Entry.NEAR_EDGE):
         near, far = (Edge.SOUTH, Edge.NORTH) if table.width >= table.depth else (Edge.WEST, Edge.EAST)
         edge = far if entry is Entry.FAR_EDGE else near
         name, gate = f"the {edge} edge", table.edge(edge)
         focus = centre_of(gate)
     else:
-        (x, y), reach = _corner(table, entry), state.rules.corner_reach * state.inch
-        name, gate = (
-            f"the {entry}",
-            table.shape.exterior.intersection(shapely.box(x - reach, y - reach, x + reach, y + reach)),
-        )
+        (x, y), reach = _corner(table, entry), rules.corner_reach * inch(table.unit)
+        name, corner = f"the {entry}", shapely.box(x - reach, y - reach, x + reach, y + reach)
+        gate = table.shape.exterior.intersection(corner)
         focus = (abs(x - reach / 2), y)
     strip = shapely.line_merge(gate).buffer(depth, cap_style="flat", join_style="mitre").intersection(table.shape)
     inward = 90 * round(heading(focus, centre_of(table.shape)) / 90) if "edge" in name else 270 if focus[1] else 90

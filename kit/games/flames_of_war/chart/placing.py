@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, replace
+from functools import lru_cache
 
 import shapely
 from shapely import Geometry
@@ -205,9 +206,14 @@ def table_objections(state: State) -> Iterator[Objection]:
     """Why the table is not ready. One that was designed beforehand may have faults that no action made."""
     if missing := MISSION_HAZARDS - len(state.hazards):
         yield Objection("Placing hazards", f"The mission needs six hazards: place {missing} more.")
-    for piece in state.table:
-        if piece.kind in HAZARDS:
-            yield from _objections(state.table.without(piece.name), piece, state.rules, piece.name in state.hazards)
+    yield from _faults(state.table, state.hazards, state.rules)
+
+
+@lru_cache(maxsize=16)
+def _faults(table: Table, mission: tuple[str, ...], rules: HouseRules) -> list[Objection]:
+    """Kept, as the simulator asks in every game."""
+    hazards = (piece for piece in table if piece.kind in HAZARDS)
+    return [each for p in hazards for each in _objections(table.without(p.name), p, rules, p.name in mission)]
 
 
 def laid(state: State, dice: Dice) -> State:

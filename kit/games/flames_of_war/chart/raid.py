@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from kit.draw.scene import Scene
-from kit.games.flames_of_war import moves
 from kit.games.flames_of_war.assault import Assault
 from kit.games.flames_of_war.battle import IN_PLAY, Phase
 from kit.games.flames_of_war.casualties import Casualty, Pin
@@ -105,8 +104,7 @@ class Raid(Wargame[State]):
     def orders(self, wits: str = "clever") -> Iterator[Action[Any]]:
         """The actions that an automatic player would try for the rest of this turn; play or skip each in turn."""
         self.state.require("Automatic play", *IN_PLAY)
-        orders = turn_orders(lambda: self.state, PLAYERS[self.state.side, Wits(wits)])
-        return (Move(**vars(each)) if type(each) is moves.Move else each for each in orders)
+        return turn_orders(lambda: self.state, PLAYERS[self.state.side, Wits(wits)])
 
     def play_turn(self, wits: str = "clever") -> None:
         """Let an automatic player, "clever" or "naive", finish the present side's turn."""

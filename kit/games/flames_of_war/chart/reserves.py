@@ -96,7 +96,7 @@ def require_all_called(state: State) -> None:
 def entered(state: State) -> State:
     """The state with each arrival charged for the distance that it has come on from the edge."""
     arrived = [stand for stand in state.on_table(Side.DEFENDER) if state.command(stand.platoon).area]
-    gaps = (min(x, y, state.table.width - x, state.table.depth - y) for x, y in (stand.at for stand in arrived))
+    gaps = (state.table.inset(stand.at) for stand in arrived)
     return state.with_stands(
         replace(stand, progress=Progress(origin=stand.at, distance=gap))
         for stand, gap in zip(arrived, gaps, strict=True)

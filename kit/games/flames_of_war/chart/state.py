@@ -50,7 +50,6 @@ class Survey:
 @dataclass(frozen=True, kw_only=True)
 class State(Mission):
     rules: HouseRules
-    forces: tuple[Force, Force]
     stage: Stage = Stage.RAID
     attacker: Literal[0, 1] = 0  # which of the forces, once the Raid rule has decided
     points: Annotated[int, Field(ge=0)] = 0
@@ -62,7 +61,8 @@ class State(Mission):
 
     @property
     def uncharted(self) -> list[str]:
-        return [name for name in self.hazards if self.finding(name) is None]
+        known = dict(self.findings)
+        return [name for name in self.hazards if name not in known]
 
     def finding(self, hazard: str) -> Finding | None:
         """What a hazard has turned out to be."""
@@ -80,6 +80,8 @@ class State(Mission):
 
     def with_stands(self, stands: Iterable[Stand]) -> Self:
         """Also, the last raider off the table ends the battle."""
-        state = super().with_stands(stands)
+        state = super().with_stands(stands := list(stands))
+        if all(stand.on_table for stand in stands) or state.phase not in IN_PLAY:
+            return state
         raiders = (stand for stand in state.on_table(Side.ATTACKER) if not state.platoon_of(stand).independent)
-        return replace(state, phase=Phase.OVER) if state.phase in IN_PLAY and not any(raiders) else state
+        return state if any(raiders) else replace(state, phase=Phase.OVER)

@@ -9,15 +9,16 @@ from kit.games.flames_of_war.chart.plans.tactics import Now, Orders, Player, adv
 from kit.games.flames_of_war.chart.plans.tasking import pace, patrols, tasking
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.command_distance import escort, in_reach
-from kit.games.flames_of_war.gunnery import firepower
+from kit.games.flames_of_war.gunnery import fire_hindrance, firepower, volleys
 from kit.games.flames_of_war.ratings import Side, Weapon
-from kit.games.flames_of_war.shooting import Shoot
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import Point
 from kit.play.names import Name
 from kit.table import paths
-from kit.table.geometry import carried, centre_of, middle
+from kit.table.geometry import carried, centre_of, middle, nearest_point
+from kit.table.paths import Path
 from kit.table.table import Edge
+from kit.table.units import TOLERANCE
 
 LAST_SURVEY = 14  # the turn after which raiders make for home with whatever they have
 SWERVES = (50, -50)
@@ -29,7 +30,10 @@ class Wits(Name):
 
 
 def _surveys(now: Now) -> Orders:
-    return (Chart(name) for name in now().uncharted if surveyors(now(), name))
+    state = now()
+    reach, spots = state.touch + state.elbow_room / 2 + TOLERANCE, [each.at for each in state.on_table(state.side)]
+    near = {zone.piece.name for spot in spots for zone in state.ground.near([spot], reach) if zone.uncharted}
+    return (Chart(name) for name in state.uncharted if name in near and surveyors(now(), name))
 
 
 def _goal(state: State, hazard: str | None) -> tuple[shapely.Geometry, str]:
@@ -48,8 +52,8 @@ def _threat(state: State, point: Point) -> float:
     return dice
 
 
-def _ahead(start: Point, goal: shapely.Geometry, distance: float) -> Point:
-    return paths.cut((start, shapely.shortest_line(shapely.points(start), goal).coords[1]), distance)[-1]
+def _ahead(line: Path, distance: float) -> Point:
+    return paths.cut(line, distance)[-1]
 
 
 def clever_raider(now: Now) -> Orders:
@@ -61,11 +65,12 @@ def clever_raider(now: Now) -> Orders:
             continue
         goal, name = _goal(state, next(iter(orders.get(platoon, ())), None))
         here, speed = middle(each.at for each in teams), pace(state, teams)
-        far = goal.distance(shapely.points(here))
+        line = here, nearest_point(goal, here)
+        far = dist(*line)
         # Doubling can't take a platoon off the table, and draws twice the fire.
         double = far > (speed if name in state.table else 2 * speed) and not state.night
-        double = double and not _threat(state, _ahead(here, goal, 2 * speed))
-        if far > 1.5 * speed and not double and (danger := _threat(state, straight := _ahead(here, goal, speed))):
+        double = double and not _threat(state, _ahead(line, 2 * speed))
+        if far > 1.5 * speed and not double and (danger := _threat(state, straight := _ahead(line, speed))):
             swerve = min(
                 (carried(straight, turn=turn, about=here) for turn in SWERVES), key=lambda p: _threat(state, p)
             )
@@ -74,7 +79,7 @@ def clever_raider(now: Now) -> Orders:
         yield from advance(now, platoon, goal, name, double)
         if now() is state and far > state.inch:  # other teams are in the way
             for turn in (90, -90):
-                aside = carried(_ahead(here, goal, speed / 2), turn=turn, about=here)
+                aside = carried(_ahead(line, speed / 2), turn=turn, about=here)
                 yield from advance(now, platoon, lattice(state, aside))
     yield from _tag_along(now)
 
@@ -120,12 +125,13 @@ def clever_defender(now: Now) -> Orders:
             pace(state, teams),
         )
         if far < reach and not state.night:
-            plan = Shoot(platoon, quarry[0].platoon).plan(state, None)
-            if sum(volley.dice for volley in plan) > len(teams):
+            armed = [each for each in state.members(platoon) if not fire_hindrance(state, each)]
+            if sum(volley.dice for volley in volleys(state, armed, quarry)) > len(teams):
                 continue
         # Aim off by as far as the raiders will go while the gap closes, which for the slow is the edge itself.
         lead = pace(state, quarry) * max(far - reach / 2, 0) / speed / 2
-        aim = _ahead(middle(each.at for each in quarry), edge, lead)
+        there = middle(each.at for each in quarry)
+        aim = _ahead((there, nearest_point(edge, there)), lead)
         double = far > 2 * speed + 10 * state.inch and not state.night
         if dist(teams[0].at, aim) > speed / 2:
             yield from advance(now, platoon, lattice(state, aim), double=double)

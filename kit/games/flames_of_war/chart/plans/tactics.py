@@ -5,7 +5,8 @@ which may have been played or refused. It sees only the state, which holds no se
 """
 
 from collections.abc import Callable, Iterator
-from math import dist
+from functools import lru_cache
+from math import dist, inf
 from typing import Any
 
 import shapely
@@ -19,14 +20,14 @@ from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.chart.turns import EndStep, EndTurn, StartTurn
 from kit.games.flames_of_war.command_distance import command_objections, main_body, stragglers
 from kit.games.flames_of_war.gunnery import fire_hindrance, firepower
-from kit.games.flames_of_war.moves import Move
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.reaching import way_towards
 from kit.games.flames_of_war.shooting import Shoot
 from kit.games.flames_of_war.troops import Progress, Stand
+from kit.games.flames_of_war.walls.moving import Move
 from kit.play.actions import Action, changed
 from kit.play.checked import Point
-from kit.table.geometry import centre_of
+from kit.table.geometry import centre_of, nearest_point
 
 Now = Callable[[], State]
 Orders = Iterator[Action[Any]]
@@ -47,10 +48,10 @@ def turn_orders(now: Now, moves: Player) -> Orders:
         yield from moves(now)
         yield from _closing_up(now)
     for phase, orders in ((Phase.SHOOTING, _shots), (Phase.ASSAULT, _charges)):
-        if not now().over and now().phase is not Phase.ASSAULT and any(orders(now())):
+        if not now().over and now().phase is not Phase.ASSAULT and any(orders(now)):
             yield from (EndStep() for _ in range(2) if now().phase is not phase and not now().over)
         if now().phase is phase:
-            yield from orders(now())
+            yield from orders(now)
     if not now().over:
         yield EndTurn()
 
@@ -77,7 +78,7 @@ def unmoved(state: State, platoon: str) -> list[Stand]:
 
 def gap(ours: list[Stand], theirs: list[Stand]) -> float:
     """Between the nearest two centres."""
-    return min((dist(one.at, other.at) for one in ours for other in theirs), default=float("inf"))
+    return min([dist(one.at, other.at) for one in ours for other in theirs], default=inf)
 
 
 def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool = False) -> Orders:
@@ -85,7 +86,7 @@ def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool
     state = now()
     if not (teams := unmoved(state, platoon)):
         return
-    to = name or centre_of(goal)
+    to = name or nearest_point(goal, teams[0].at)
     for hurry, in_file in [(True, False)] * double + [(False, False), (False, True)]:
         way = way_towards(state, teams[0], goal) if in_file else None
         found = routes.towards(state, teams, goal, way[1:] if way else (), hurry)
@@ -114,20 +115,27 @@ def _closing_up(now: Now) -> Orders:
             yield Move(stand.name, centre_of(goal), routes=routes.towards(now(), [stand], goal, (), False))
 
 
-def _shots(state: State) -> Orders:
+def _shots(now: Now) -> Orders:
     """Each platoon fires at those in range that it can hurt: any that carry surveys first, then the nearest."""
-    carrying = {survey.platoon for survey in state.surveys if state.worth(survey.hazard)}
+    state = now()
     enemies = platoons(state, enemy=True)
-    for name, teams in platoons(state).items():
-        if armed := [each for each in teams if not fire_hindrance(state, each)]:
+    carrying = {survey.platoon for survey in state.surveys if state.worth(survey.hazard)}
+    for name, teams in platoons(state).items() if enemies else ():
+        if armed := _armed(state, teams):
             gun = firepower(state, armed[0].team.armament)
             soft = (each for each, theirs in enemies.items() if (theirs[0].team.armour or 0) < gun.anti_tank)
-            ranged = sorted((each not in carrying, gap(armed, enemies[each]), each) for each in soft)
-            yield from (Shoot(name, each) for _, far, each in ranged if far <= (gun.range + 1.5) * state.inch)
+            for _, far, target in sorted((each not in carrying, gap(armed, enemies[each]), each) for each in soft):
+                if far <= (gun.range + 1.5) * state.inch and _armed(now(), now().members(name)):
+                    yield Shoot(name, target)
 
 
-def _charges(state: State) -> Orders:
+def _armed(state: State, teams: list[Stand]) -> list[Stand]:
+    return [each for each in teams if not fire_hindrance(state, each)]
+
+
+def _charges(now: Now) -> Orders:
     """Only infantry and guns can be hurt in an assault, and only those with the numbers start one."""
+    state = now()
     prey = {name: teams for name, teams in platoons(state, enemy=True).items() if teams[0].team.arm is not Arm.VEHICLE}
     for name, teams in platoons(state).items() if prey else ():
         for target, theirs in prey.items():
@@ -142,4 +150,7 @@ def lattice(state: State, point: Point) -> Geometry:
         min(max(round(at / step), 1), side // step - 1) * step
         for at, side in zip(point, (table.width, table.depth), strict=True)
     )
-    return shapely.points(x, y)
+    return _spot((x, y))
+
+
+_spot = lru_cache(maxsize=1024)(shapely.points)

@@ -34,6 +34,7 @@ SPARE = 3  # turns that one survey to spare is worth, against an enemy
 
 SETS = np.arange(64)
 """Each set of hazards, as bits."""
+SIZES = np.bitwise_count(SETS)
 SPLITS = np.where(SETS[:, None] & SETS == SETS, SETS[:, None] ^ SETS, -1)
 """For a set and a part of it, the rest; -1 where it is no part."""
 
@@ -59,32 +60,36 @@ def tasking(state: State, wanted: int = TO_WIN, confidence: float = 0.9, opposed
 
     Every share-out and order is tried, against an estimate of the turns that the slowest platoon takes.
     """
-    bits = [1 << n for n, name in enumerate(state.hazards) if state.finding(name) is None]
+    bits = [1 << state.hazards.index(name) for name in state.uncharted]
     slowest, total = np.where(SETS == 0, 0.0, inf), np.zeros(64)
     rounds = []
     for name, teams in patrols(state).items():
         turns, orders = _tours(state, teams)
         if opposed and teams[0].team.armour is None:
-            turns = turns + FRAIL * np.bitwise_count(SETS) / len(teams)
+            turns = turns + FRAIL * SIZES / len(teams)
         longest = np.where(SPLITS >= 0, np.maximum(slowest[SPLITS], turns), inf)
         sums = total[SPLITS] + np.minimum(turns, 1e6)
         share = (longest + sums / 4).argmin(axis=1)  # the sum keeps platoons from being sent far for little gain
         slowest, total = longest[SETS, share], sums[SETS, share]
         rounds.append((name, share, orders))
-    kinds = tuple(state.table[name].kind for name in state.hazards)
-    have, possible = charted(state, if_escaped=True), [s for s in range(64) if not s & ~sum(bits) and slowest[s] < inf]
-    chances = _chances(kinds, wanted - have, state.rules)
-    spares = _chances(kinds, wanted + 1 - have, state.rules)
-    enough = min(confidence, max(chances[each] for each in possible))
-    # With no hope of enough, every hazard still adds to the score.
-    hopeful = [each for each in possible if chances[each] >= enough] if enough else [max(possible, key=int.bit_count)]
-    left = chosen = min(hopeful, key=lambda each: slowest[each] + total[each] / 4 - opposed * SPARE * spares[each])
+    kinds, have = tuple(state.table[name].kind for name in state.hazards), charted(state, if_escaped=True)
+    chances, spares = (_chances(kinds, needed - have, state.rules) for needed in (wanted, wanted + 1))
+    possible = (SETS & ~sum(bits) == 0) & (slowest < inf)
+    if enough := min(confidence, chances[possible].max()):
+        chosen = np.where(possible & (chances >= enough), slowest + total / 4 - opposed * SPARE * spares, inf).argmin()
+    else:  # with no hope of enough, every hazard still adds to the score
+        chosen = (possible * SIZES).argmax()
+    left = chosen
     tasks = {}
     for name, share, orders in reversed(rounds):
         tasks[name], left = tuple(state.hazards[n] for n in orders(share[left])), left ^ share[left]
     unreachable = tuple(name for n, name in enumerate(state.hazards) if 1 << n in bits and slowest[1 << n] == inf)
-    count = _worths(kinds, state.rules)[chosen].map(lambda more: min(have + more, BEST))
-    return Tasking(dict(reversed(tasks.items())), count, unreachable)
+    return Tasking(dict(reversed(tasks.items())), _count(kinds, int(chosen), have, state.rules), unreachable)
+
+
+@lru_cache(maxsize=512)
+def _count(kinds: tuple[str, ...], chosen: int, have: int, rules: HouseRules) -> Odds[int]:
+    return _worths(kinds, rules)[chosen].map(lambda more: min(have + more, BEST))
 
 
 @lru_cache(maxsize=64)
@@ -94,31 +99,32 @@ def _worths(kinds: tuple[str, ...], rules: HouseRules) -> list[Odds[int]]:
 
 
 @lru_cache(maxsize=256)
-def _chances(kinds: tuple[str, ...], needed: int, rules: HouseRules) -> list[float]:
-    return [float(odds.chance(lambda count: count >= needed)) for odds in _worths(kinds, rules)]
+def _chances(kinds: tuple[str, ...], needed: int, rules: HouseRules) -> np.ndarray:
+    return np.array([float(odds.chance(lambda count: count >= needed)) for odds in _worths(kinds, rules)])
 
 
 def _tours(state: State, teams: list[Stand]) -> tuple[np.ndarray, Callable[[int], tuple[int, ...]]]:
     """For each set of hazards, the turns that a platoon takes to chart it and leave, and the best order."""
     edge, speed, spot = state.escape_edge or Edge.EAST, pace(state, teams), shapely.points(teams[0].at)
     lengths, orders = _onward(state.table, state.hazards, edge, teams[0].team, state.rules)
-    first = shapely.distance(spot, [state.table[name].shape for name in state.hazards]) / speed
-    for number in np.flatnonzero(first < 1):
-        if any(is_adjacent(state, each, state.hazards[number]) for each in teams):
-            first[number] = -1  # having got there, it shouldn't be drawn off by a small gain
-    stops = STOP * np.bitwise_count(SETS)
-    turns = np.full((64, len(first) + 1), inf)
-    turns[:, 1:] = lengths / speed + first + stops[:, None]
+
+    def turns_to(hazard: str) -> float:
+        turns = float(state.table[hazard].shape.distance(spot) / speed)
+        # Having got there, it shouldn't be drawn off by a small gain.
+        return -1 if turns < 1 and any(is_adjacent(state, each, hazard) for each in teams) else turns
+
+    uncharted = state.uncharted
+    turns = lengths / speed + [inf, *(turns_to(name) if name in uncharted else inf for name in state.hazards)]
     turns[0, 0] = state.table.edge(edge).distance(spot) / speed
     best = turns.argmin(axis=1)
-    return turns[SETS, best], lambda each: orders.get((each, best[each] - 1), ())
+    return turns[SETS, best] + STOP * SIZES, lambda each: orders.get((each, best[each]), ())
 
 
 @lru_cache(maxsize=64)
 def _onward(
     table: Table, hazards: tuple[str, ...], edge: Edge, team: Team, rules: HouseRules
 ) -> tuple[np.ndarray, dict[tuple[int, int], tuple[int, ...]]]:
-    """For each set of hazards and each first one, the shortest distance on through the rest and off the table."""
+    """For each set of hazards and each first one, from 1, the shortest distance through the rest and off the table."""
     battle = Battle(table=table, rules=rules)
     goals = [table[name].shape for name in hazards] + [table.edge(edge)]
 
@@ -130,10 +136,11 @@ def _onward(
         return fmean([paths.length(way) for way in ways if way] or [inf])
 
     legs = [[0 if start is goal else distance(start, goal) for goal in goals] for start in goals[:-1]]
-    lengths, orders = np.full((64, len(hazards)), inf), {}
+    lengths, orders = np.full((64, 1 + len(hazards)), inf), {}
     for size in range(1, len(hazards) + 1):
         for order in permutations(range(len(hazards)), size):
-            key, length = (sum(1 << n for n in order), order[0]), sum(legs[a][b] for a, b in pairwise((*order, -1)))
+            key = sum(1 << n for n in order), 1 + order[0]
+            length = sum(legs[a][b] for a, b in pairwise((*order, -1)))
             if length < lengths[key]:
                 lengths[key], orders[key] = length, order
     return lengths, orders
