@@ -36,7 +36,7 @@ def _advance_clock(state: State, dice: Dice) -> State:
 
 
 def _dawn(state: State, dice: Dice) -> State:
-    return replace(state, day=state.day + 1, turns_today=0) if state.night else state
+    return replace(state, day=state.day + 1, turns_today=0).told("A new day dawns.") if state.night else state
 
 
 def _can_intercept(state: State) -> bool:

@@ -62,7 +62,7 @@ def test_a_side_is_told_of_the_dice_thrown_at_it_only_by_house_rule():
 def test_the_laptop_goes_round_and_the_owner_takes_its_hits():
     game = fought(2)
     desk = mb.desk(game, view="umpire")
-    assert find(desk, "End the phase").button_style == ""
+    assert [find(desk, label).button_style for label in ("Pass the laptop", "End the phase")] == ["primary", ""]
     press(desk, "Pass the laptop")
     for due, turn in [("Blue", []), ("Red", ["A hit on C (2 SP)", "A hit on B (3 SP)"])]:
         lit = [name for name in ("Blue", "Red", "the umpire") if find(desk, f"I am {name}").button_style]

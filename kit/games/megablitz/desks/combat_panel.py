@@ -56,7 +56,8 @@ def _fill_casualties(form: Form, desk: "BattleDesk") -> None:
             form.say(f"{stands[0].side.title()} has {counted(toll.hits, 'hit')} to share out", "strong")
             for stand in stands:
                 desk.action_button(form, f"A hit on {stand.name} ({stand.sp} SP)", TakeHits(stand.name))
-            form.say("Any left as the phase ends fall on the strongest.", "faint")
+    if desk.known.tolls:
+        form.say("Any left as the phase ends fall on the strongest.", "faint")
 
 
 def _muster(form: Form, desk: "BattleDesk", stands: list[Stand]) -> tuple[str, ...]:

@@ -54,7 +54,10 @@ def fill_play(form: Form, desk: "BattleDesk") -> None:
     if desk.trusted:
         with form.row():
             if state.phase in FOR_THE_SIDES:
-                form.button("Pass the laptop", desk.draw_curtain, tip="Let each side do this in secret")
+                only_hits = bool(state.tolls) and not desk.view.combats
+                form.button(
+                    "Pass the laptop", desk.draw_curtain, primary=only_hits, tip="Let each side do this in secret"
+                )
             ending = ENDINGS.get(state.phase, "End the phase")
             desk.action_button(form, ending, EndPhase(), primary=not _unsettled(desk))
     else:
