@@ -64,10 +64,7 @@ def terrain_marks(battle: Battle, movable: bool = False) -> Iterator[Mark]:
     pen, findings = pen_for(battle.table), dict(battle.findings)
     for piece in battle.table:
         if piece.kind == FORT:
-            held = any(shapely.contains_xy(piece.shape, *stand.at) for stand in battle.on_table())
-            yield from fort_marks(
-                built(piece, battle.table.unit), pen, movable=movable, door="shut" if held else "open"
-            )
+            yield from fort_marks(built(piece, battle.table.unit), pen, movable=movable, door="open")
             continue
         finding = findings.get(piece.name)
         label = f"{piece.name}: {finding.replace(' and wreckage', '')}" if finding else None

@@ -50,7 +50,7 @@ class Shoot(Action[Walled]):
             return command.sighting
         return (dice.roll("night sighting", command.name, D6) if dice else 6) * state.rules.night_sight * state.inch
 
-    def plan(self, state: Walled, sighting: float | None = None) -> list[Volley]:
+    def _plan(self, state: Walled, sighting: float | None = None) -> list[Volley]:
         """The dice to be thrown. Bunker Busters fire on a wall first, and the rest of their platoon may follow."""
         plan = volleys(state, self._shooters(state), state.teams(self.target), sighting)
         return [volley for volley in plan if volley.blast] or plan
@@ -67,12 +67,12 @@ class Shoot(Action[Walled]):
 
     def odds(self, state: Walled) -> FireOdds:
         """The exact odds of the hits, the teams destroyed and the pinning."""
-        scored = Odds.of(partial(self._sighting, state)).then(lambda sees: hit_odds(state, self.plan(state, sees)))
+        scored = Odds.of(partial(self._sighting, state)).then(lambda sees: hit_odds(state, self._plan(state, sees)))
         return fire_odds(state, scored, state.teams(self.target)[0].platoon)
 
     def apply(self, state: W, dice: Dice) -> W:
         mine = state.teams(self.who)[0].platoon
-        plan = self.plan(state, sighting := self._sighting(state, dice))
+        plan = self._plan(state, sighting := self._sighting(state, dice))
         if sighting is not None:
             state = state.with_commands([changed(state.command(mine), sighting=sighting)])
         state, hits = fire(state, plan, dice)
@@ -83,7 +83,7 @@ class Shoot(Action[Walled]):
         if not any(after.stand(each.name).progress.fired for each in self._shooters(before)):
             return f"{self.who} peers into the dark, and can't see {self.target}."
         hits = after.command(platoon).hits - before.command(platoon).hits
-        caught = bool(hits and before.specialists) and any(volley.blast for volley in self.plan(before))
+        caught = bool(hits and before.specialists) and any(volley.blast for volley in self._plan(before))
         blasted = " A Bunker Buster's hit strikes every team in that wall or tower." * caught
         news = f"{toll(before, after)}{blasted}{holding_news(before, after)}"
         return f"{self.who} fires at {self.target}: {counted(hits, 'hit')}.{news}"

@@ -1,10 +1,16 @@
 """Ready-made pieces, for a player who has not drawn their own."""
 
+from collections.abc import Iterable
+
+import shapely
+from shapely import Geometry
+
 from kit.games.flames_of_war.measures import inch
 from kit.play.checked import Point
 from kit.play.names import choose, unused
 from kit.table.design.palette import Cut, Stock
 from kit.table.table import Piece, Table
+from kit.table.units import Unit
 
 # fmt: off
 STOCK = {
@@ -34,3 +40,12 @@ def stock_piece(table: Table, kind: str, at: Point, angle: float = 0, scale: flo
     name = unused(kind.capitalize(), (piece.name for piece in table))
     piece = Piece(name, kind, STOCK[kind].scaled(scale * inch(table.unit)).outline(name))
     return piece.moved((at[0] - piece.centre[0], at[1] - piece.centre[1]), angle)
+
+
+def stock_table(rows: Iterable[tuple[str, str, Geometry, Point, float]], unit: str) -> Table:
+    """A table of 72 × 48 in or 180 × 120 cm, from each piece's name, kind, outline, centre in inches and angle."""
+    scale, pieces = inch(Unit(unit)), []
+    for name, kind, outline, at, angle in rows:
+        shape = Piece(name, kind, outline).moved(at, angle).shape
+        pieces.append(Piece(name, kind, shapely.transform(shape, lambda corners: (corners * scale).round(2))))
+    return Table(72 * scale, 48 * scale, Unit(unit), tuple(pieces))

@@ -103,7 +103,7 @@ def test_bulletproof_cover_needs_a_firepower_test_too():
 
 def test_five_hits_in_a_step_pin():
     raid = raid_with({"A": (JEEP, (10, 24), (10, 26)), "Z": (TANK, (20, 24))}, phase=Phase.SHOOTING)
-    assert chart.Shoot("A", "Z").odds(raid.state).pinned == Fraction(comb(6, 5) + 1, 2**6)
+    assert raid.fire_odds("A", "Z").pinned == Fraction(comb(6, 5) + 1, 2**6)
     raid.do(chart.Shoot("A 1", "Z"), dice=[6, 6, 6, 1, 1, 1])
     assert not raid.state.command("Z").pinned
     raid.do(chart.Shoot("A 2", "Z"), dice=[6, 6, 1, 1, 1])
@@ -127,8 +127,8 @@ def test_at_night_a_platoon_sees_a_die_times_four_and_every_muzzle_flash():
 def test_the_odds_equal_every_way_that_the_action_can_go(shooter, target, night):
     troops = {"A": (shooter, (10, 24), (4, 27)), "Z": (target, (20, 24), (24, 21))}
     raid, shot = raid_with(troops, phase=Phase.SHOOTING, night=night), chart.Shoot("A", "Z")
-    assert shot.odds(raid.state).destroyed == raid.odds(shot, lambda state: 2 - len(state.members("Z")))
-    assert shot.odds(raid.state).hits == raid.odds(shot, lambda state: state.command("Z").hits)
+    assert raid.fire_odds(shot.who, shot.target).destroyed == raid.odds(shot, lambda state: 2 - len(state.members("Z")))
+    assert raid.fire_odds(shot.who, shot.target).hits == raid.odds(shot, lambda state: state.command("Z").hits)
 
 
 def brawl(defenders=RIFLES, *pieces, gap=4):

@@ -5,14 +5,12 @@ from functools import lru_cache
 
 from kit.draw.scene import Layer, Mark, Role, Scene
 from kit.draw.terrain import bare_scene
-from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart.areas import short_edges
 from kit.games.flames_of_war.chart.deploying import area_of
 from kit.games.flames_of_war.chart.house_rules import Quarter
 from kit.games.flames_of_war.chart.placing import hazard_area
 from kit.games.flames_of_war.chart.state import Stage, State
 from kit.games.flames_of_war.drawing import terrain_marks
-from kit.games.flames_of_war.troops import Stand
 from kit.games.flames_of_war.walls.drawing import garrison_marks, table_marks
 from kit.games.flames_of_war.walls.plan import Level
 from kit.table.table import Edge, Table
@@ -26,18 +24,9 @@ EDGE_KEY = "\nedge "
 
 def raid_scene(state: State, together: bool = True, chosen: str = "", top: Level = Level.BATTLEMENTS) -> Scene:
     """The table and troops, with the legal area for what is being placed: every platoon's, or the `chosen` one's."""
-
-    def movable(stand: Stand) -> bool:
-        moving = state.phase is Phase.MOVEMENT and stand.side is state.side and not stand.hindrance
-        return moving or bool(state.command(stand.platoon).area)
-
-    return bare_scene(state.table).plus(
-        [
-            *(terrain_marks(state, movable=True) if state.at(Stage.HAZARDS) else table_marks(state)),
-            *_guides(state, chosen),
-            *garrison_marks(state, movable, together, top),
-        ]
-    )
+    terrain = terrain_marks(state, movable=True) if state.at(Stage.HAZARDS) else table_marks(state)
+    troops = garrison_marks(state, lambda stand: state.command(stand.platoon).area, together, top)
+    return bare_scene(state.table).plus([*terrain, *_guides(state, chosen), *troops])
 
 
 def _guides(state: State, chosen: str) -> Iterator[Mark]:

@@ -5,11 +5,10 @@ import shapely
 from kit.games.flames_of_war.chart.house_rules import HouseRules
 from kit.games.flames_of_war.chart.raid import Raid
 from kit.games.flames_of_war.forces import Force, ForceType, Platoon, Team
-from kit.games.flames_of_war.measures import inch
 from kit.games.flames_of_war.ratings import Mobility, Motivation, Skill, Weapon
+from kit.games.flames_of_war.stock import stock_table
 from kit.table.outlines import blob, ribbon
-from kit.table.table import Piece, Table
-from kit.table.units import Unit
+from kit.table.table import Table
 
 _JEEP = Team("Jeep", Mobility.JEEP)
 _TRUCK = Team("Patrol truck", Mobility.HALF_TRACKED)  # sand tyres and channels
@@ -42,6 +41,7 @@ GARRISON = Force(
 )
 
 _TRACK = [(0, 19), (9, 20), (19, 22.5), (28, 23.5), (37, 23), (46, 24), (55, 27), (63, 28.5), (72, 29)]
+_ROAD = shapely.LineString(_TRACK).buffer(0.9, cap_style="square", quad_segs=2) & shapely.box(0, 0, 72, 48)
 
 # name, kind, outline, centre, angle
 _PIECES = (
@@ -56,17 +56,13 @@ _PIECES = (
     ("Palms", "palm grove", blob(7.5, 4, seed=6), (42, 39.8), -20),
     ("Drift", "soft sand", blob(11, 4.5, seed=9), (27, 4.5), -5),
     ("Barley", "crops", shapely.box(-3, -2, 3, 2), (64, 38.5), 12),
+    ("Caravan Track", "road", _ROAD, (0, 0), 0),
 )
 
 
 def example_table(unit: str = "in") -> Table:
     """Six hazards and some scenery, on 72 × 48 in or 180 × 120 cm."""
-    pieces = [Piece(name, kind, outline).moved(at, angle) for name, kind, outline, at, angle in _PIECES]
-    road = shapely.LineString(_TRACK).buffer(0.9, cap_style="square", quad_segs=2)
-    pieces.append(Piece("Caravan Track", "road", road.intersection(shapely.box(0, 0, 72, 48))))
-    scale = inch(Unit(unit))
-    scaled = [Piece(p.name, p.kind, shapely.transform(p.shape, lambda xy: (xy * scale).round(2))) for p in pieces]
-    return Table(72 * scale, 48 * scale, Unit(unit), tuple(scaled))
+    return stock_table(_PIECES, unit)
 
 
 def example(seed: int = 1, *, unit: str = "in", rules: HouseRules | None = None) -> Raid:

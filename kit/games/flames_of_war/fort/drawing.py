@@ -9,7 +9,6 @@ from shapely import Geometry
 
 from kit.draw.scene import Layer, Mark, Role, Scene
 from kit.draw.terrain import bare_scene, pen_for
-from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.drawing import terrain_marks
 from kit.games.flames_of_war.fort.deploying import area_of
 from kit.games.flames_of_war.fort.objectives import CLEARANCE
@@ -52,12 +51,8 @@ def siege_scene(state: State, together: bool = True, top: Level = Level.BATTLEME
     terrain = (replace(m, movable=True) if m.shape in loose else m for m in table_marks(state))
     if state.stands:  # lettering, such as a deployment area's, would lie over the troops
         terrain = (replace(m, label="") if m.role.inline else m for m in terrain)
-
-    def movable(stand: Stand) -> bool:
-        moving = state.phase is Phase.MOVEMENT and stand.side is state.side and not stand.hindrance
-        return moving or state.at(Stage.DEPLOYMENT)
-
-    return scene.plus([*terrain, *_guides(state), *garrison_marks(state, movable, together, top)])
+    troops = garrison_marks(state, lambda _: state.at(Stage.DEPLOYMENT), together, top)
+    return scene.plus([*terrain, *_guides(state), *troops])
 
 
 def region_marks(region: Geometry, role: Role, pen: float) -> list[Mark]:

@@ -5,12 +5,11 @@ import shapely
 from kit.games.flames_of_war.forces import Force, Platoon, Team
 from kit.games.flames_of_war.fort.house_rules import HouseRules
 from kit.games.flames_of_war.fort.siege import Siege
-from kit.games.flames_of_war.measures import inch
 from kit.games.flames_of_war.ratings import Base, Mobility, Motivation, Skill, Weapon
+from kit.games.flames_of_war.stock import stock_table
 from kit.table.markers import DEPLOYMENT_AREA
 from kit.table.outlines import blob, ribbon
-from kit.table.table import Piece, Table
-from kit.table.units import Unit
+from kit.table.table import Table
 
 _RIFLES = Team("Rifle team", Mobility.INFANTRY)
 _TANK = Team("Infantry tank", Mobility.FULLY_TRACKED, armour=6, top_armour=2, weapon=Weapon.GUN)
@@ -57,11 +56,7 @@ _CLUTTER = (
 
 def example_table(unit: str = "in", *, crowded: bool = False) -> Table:
     """A desert table of 72 × 48 in or 180 × 120 cm; a `crowded` one has no clear space for the fort."""
-    scale, pieces = inch(Unit(unit)), []
-    for name, kind, outline, at, angle in (*_PIECES, *_CLUTTER * crowded):
-        shape = Piece(name, kind, outline).moved(at, angle).shape
-        pieces.append(Piece(name, kind, shapely.transform(shape, lambda corners: (corners * scale).round(2))))
-    return Table(72 * scale, 48 * scale, Unit(unit), tuple(pieces))
+    return stock_table((*_PIECES, *_CLUTTER * crowded), unit)
 
 
 def example(seed: int = 1, *, unit: str = "in", crowded: bool = False, rules: HouseRules | None = None) -> Siege:

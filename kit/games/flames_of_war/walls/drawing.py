@@ -8,6 +8,7 @@ import shapely
 
 from kit.draw.scene import Layer, Mark, Role
 from kit.draw.terrain import pen_for
+from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.drawing import INSIGNIA, terrain_marks, troop_marks
 from kit.games.flames_of_war.fortress import fort_marks
 from kit.games.flames_of_war.troops import Stand
@@ -36,8 +37,13 @@ def _tips(plan: Plan) -> tuple[Mark, ...]:
     return tuple(Mark(s.battlements, UNSEEN, tip=tip.format(s.name), key=f"\n{s.name}") for s in plan.sections)
 
 
-def garrison_marks(state: Walled, movable: Callable[[Stand], bool], together: bool, top: Level) -> Iterable[Mark]:
+def garrison_marks(state: Walled, deploying: Callable[[Stand], object], together: bool, top: Level) -> Iterable[Mark]:
     """Every team on the table. Where a fort's two levels overlap, the `top` one is drawn over the other."""
+
+    def movable(stand: Stand) -> bool:
+        moving = state.phase is Phase.MOVEMENT and stand.side is state.side and not stand.hindrance
+        return moving or bool(deploying(stand))
+
     if state.fort is None:
         return troop_marks(state, movable, together)
     upper = shapely.union_all([state.base(stand) for stand in state.on_level(top)])

@@ -15,9 +15,9 @@ from kit.games.flames_of_war.chart.raid import Raid
 from kit.games.flames_of_war.chart.reserves import CallUp
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.chart.turns import EndStep, EndTurn, StartTurn
-from kit.games.flames_of_war.moves import Move
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.shooting import Shoot
+from kit.games.flames_of_war.walls.moving import Move
 from kit.play.actions import Action
 from kit.table import paths
 
