@@ -14,7 +14,8 @@ def test_terrain_is_sized_placed_shifted_and_asked_about_by_mouse(lab):
 
     for label in ("Play", "Place by hand"):
         player.press(label)
-    player.choose("Piece", "woods")
+    for kind in ("open area", "woods"):
+        player.choose("Piece", kind)
     player.tick("In my outline from the Size tab")
     player.tick("Real dice")
     for label in ("Choose it", "4"):

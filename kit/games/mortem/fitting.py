@@ -43,32 +43,31 @@ def fitting_turn(terms: Terms, piece: Piece) -> float | None:
         return 0
     if terms.free.buffer(-0.99 * shapely.maximum_inscribed_circle(piece.shape).length).is_empty:
         return None
-    askew = round(smallest_around(piece.shape).angle, 9)
+    askew, lever = round(smallest_around(piece.shape).angle, 9), _lever(piece.shape, piece.centre)
     period = next((n for n in (90, 180) if (piece.moved(turn=n).shape ^ piece.shape).area < TOLERANCE), 360)
     arcs = deque((square - askew, 90.0) for square in range(0, period, 90))
     while arcs:
         turn, arc = arcs.popleft()
         shape = moved(piece.shape, turn=turn, about=piece.centre)
-        if _might_fit(terms, shape, arc / 2):
+        if _might_fit(terms, shape, piece.centre, sway=lever * radians(arc / 2)):
             if not room(terms, shape).is_empty:
                 return turn
             arcs += [(turn + way * arc / 3, arc / 3) for way in (-1, 0, 1) if arc / 3 > FINEST]
     return None
 
 
-def _might_fit(terms: Terms, shape: Geometry, swing: float) -> bool:
-    """False only if a shape has no room however it is turned, by up to so many degrees either way.
+def _might_fit(terms: Terms, shape: Geometry, centre: Point, sway: float) -> bool:
+    """False only if a shape has no room at any turn that moves its rim in or out by up to `sway`.
 
-    Its rim moves in or out by no more than `sway`, so each such turn covers the core and lies within the halo.
+    Each such turn covers the core, and lies within the halo.
     """
-    centre = centre_of(shape)
-    sway = radians(swing) * _lever(shape, centre)
     cores = shapely.get_parts(shapely.Polygon(shape.exterior).buffer(-sway, join_style="mitre"))
     if (core := max(cores, key=lambda part: part.area, default=NOWHERE)).is_empty:
         return True
-    slides, halo = _within(terms, core, centre), shape.convex_hull.buffer(sway, join_style="mitre")
-    for contact in terms.contacts:
-        slides = slides if slides.is_empty else slides.difference(_clear(terms.table, contact, halo))
+    slides = _within(terms, core, centre)
+    for contact in () if slides.is_empty else terms.contacts:
+        halo = shape.convex_hull.buffer(sway, join_style="mitre")
+        slides = slides.difference(_clear(terms.table, contact, halo))
     return not slides.is_empty
 
 

@@ -79,6 +79,13 @@ def test_each_arms_figures_and_the_faces_that_hit_it(name, figures, faces):
     assert battle.board.units[4, 6].figures == figures - 1
 
 
+def test_house_rules_change_who_fires_how_far_and_what_hits():
+    board = board_of(vehus=[(4, 4)], gunger=[(4, 2), (4, 8)])
+    rules = HouseRules(dice_vehicle=(2, 1), must_close_assault=False, hit_by={"artillery": "star"})
+    assert Battle(board, rules=rules).fire_odds((4, 4), (4, 8))[1] == Fraction(2, 6)
+    assert Battle(rules=HouseRules(air_check_downs="infantry")).air_risk(terrain=1) == Fraction(2, 6)
+
+
 def test_house_rules_change_an_air_checks_dice_and_its_medal():
     battle = Battle(
         board_of(plnus=[(4, 4)], infger=[(4, 6)]), rules=HouseRules(air_check_dice=2, medal_for_downing=False)

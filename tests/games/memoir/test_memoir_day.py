@@ -74,6 +74,12 @@ def test_the_official_night_rules_stop_rolling_at_the_end(cycle, lights):
     assert [battle.state_at(step).light.visibility for step in range(5)] == lights
 
 
+def test_house_rules_change_the_official_nights_dice_and_end():
+    battle = Battle(cycle="night", rules=HouseRules(night_dice=3, night_ends=3))
+    battle.do(EndTurn(), stars(3)[:3])
+    assert battle.light.visibility == 3
+
+
 @pytest.mark.parametrize(
     ("time", "close", "cards", "enter", "stay", "extra"),
     [

@@ -51,6 +51,10 @@ def test_in_or_through_a_thicket(kind):
     assert sees(kind, 10, 43) == ONLY_THE_SECOND
 
 
+def test_a_house_rule_deepens_the_edge_of_a_wood():
+    assert sees("woods", 10, 47, rules=mortem.HouseRules(edge_depth=2)) == ONLY_THE_SECOND
+
+
 def test_a_fort_hides_all_but_those_on_its_edge():
     assert sees("fort", 10, 43) == sees("fort", 50, 54) == BOTH
     assert sees("fort", 10, 45) == sees("fort", 50, 54.01) == sees("fort", 10, 110) == NEITHER
