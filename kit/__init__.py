@@ -1,17 +1,41 @@
 """Zerzura: a Jupyter scenario kit for tabletop wargamers. The games are in `kit.games`."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from kit.draw.charts import bar_chart
 from kit.files.saves import load, save
-from kit.files.sheets import write_sheet
-from kit.files.terrain import read_collection, read_terrain, write_terrain
-from kit.paper.links import binder_links
-from kit.paper.printing import print_out
-from kit.paper.report import write_report
 from kit.play.objections import BadFile, Illegal, Objection
 from kit.play.odds import Odds
 from kit.table.table import Part, Piece, Table
+
+if TYPE_CHECKING:
+    from kit.files.sheets import write_sheet
+    from kit.files.terrain import read_collection, read_terrain, write_terrain
+    from kit.paper.links import binder_links
+    from kit.paper.printing import print_out
+    from kit.paper.report import write_report
 
 __all__ = [
     "BadFile", "Illegal", "Objection", "Odds", "Part", "Piece", "Table", "bar_chart", "binder_links", "load",
     "print_out", "read_collection", "read_terrain", "save", "write_report", "write_sheet", "write_terrain",
 ]  # fmt: skip
+
+_LATER = {
+    "binder_links": "kit.paper.links",
+    "print_out": "kit.paper.printing",
+    "write_report": "kit.paper.report",
+    "write_sheet": "kit.files.sheets",
+    **dict.fromkeys(["read_collection", "read_terrain", "write_terrain"], "kit.files.terrain"),
+}
+"""Imported at first use, which keeps `import kit` and the simulator's workers quick to start."""
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATER:
+        raise AttributeError(f"module 'kit' has no attribute {name!r}")
+    return getattr(import_module(_LATER[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

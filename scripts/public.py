@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from kit.maker import Action, Desk, Form, Game, Pictured, Rules, Scene
 
-GAMES = ["flames_of_war", "flames_of_war.chart", "flames_of_war.fort", "flames_of_war.design", "megablitz", "memoir", "mortem"]  # fmt: skip
-MODULES = ["kit", *(f"kit.games.{game}" for game in GAMES), "kit.maker"]
+FLAMES = ["flames_of_war", *(f"flames_of_war.{part}" for part in ("chart", "fort", "design"))]
+MODULES = ["kit", *(f"kit.games.{game}" for game in [*FLAMES, "megablitz", "memoir", "mortem"]), "kit.maker"]
 
 ONLY = {
     Action: "resolved objections apply describe",

@@ -60,7 +60,7 @@ def test_it_installs_and_runs(source, project, tmp_path):
     run(*PIP, "install", *OFFLINE, "--target", site, source(project))
     home.mkdir()
     away = {"cwd": home, "env": os.environ | {"PYTHONPATH": str(site)}}
-    assert Path(run(sys.executable, "-c", USE, **away).strip()).is_relative_to(site)
+    assert Path(run(sys.executable, "-c", USE, **away).splitlines()[-1]).is_relative_to(site)
     assert "urlpath=lab" in run(shutil.which("zerzura", path=site / "bin"), "link", "github.com/club/desert", **away)
     assert (home / "raid.pdf").read_bytes().startswith(b"%PDF")
     assert (home / "notebooks/app.ipynb").is_file()

@@ -11,6 +11,7 @@ from kit.paper.links import APP
 from kit.play.objections import BadFile, Refusal
 
 PORT = 8866
+DEFAULTS: dict[tuple[str, ...], str] = {("--Voila.ip",): "127.0.0.1", ("--template",): "zerzura"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +36,5 @@ def run(given: argparse.Namespace) -> None:
     os.environ.setdefault("JUPYTER_TOKEN", secrets.token_hex(24))
     from kit.command.voila_server import Server
 
-    defaults = {("--Voila.ip",): "127.0.0.1", ("--template",): "zerzura"}
     chosen = [str(notebook), f"--port={given.port}", f"--theme={given.theme}"]
-    Server.launch_instance([*chosen, *with_defaults(given.further, defaults)], token=os.environ["JUPYTER_TOKEN"])
+    Server.launch_instance([*chosen, *with_defaults(given.further, DEFAULTS)], token=os.environ["JUPYTER_TOKEN"])

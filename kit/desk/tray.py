@@ -94,7 +94,10 @@ class Tray:
         form.html(f'<p class="zz-faint">{dice_html(self._given)} {escape(roll.die.legend)}</p>')
         with form.row():
             for face, outcome in enumerate(roll.die.outcomes, 1):
-                form.button(str(face), partial(give, face), tip="" if roll.die.is_test else str(outcome))
+                if not roll.die.symbols:
+                    form.button(str(face), partial(give, face), tip="" if roll.die.is_test else str(outcome))
+                elif outcome not in roll.die.outcomes[: face - 1]:
+                    form.button(str(outcome), partial(give, face))
         with form.row():
             form.entry("", changed=lambda typed: give(*_faces(typed, wanted)), hint="or type")
             form.button("Roll for me", lambda: give(*[None] * wanted))

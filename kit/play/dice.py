@@ -24,6 +24,7 @@ class Die(Generic[T]):
 
     outcomes: tuple[T, ...]
     note: str = ""
+    symbols: bool = False  # its faces show their outcomes, not pips
 
     @cached_property
     def is_test(self) -> bool:
@@ -50,6 +51,8 @@ class Die(Generic[T]):
 
     def needed(self, faces: Sequence[int]) -> str:
         """A test's score, or the row of a table that one die fell on."""
+        if self.symbols:
+            return self.note.strip()
         if self.is_test or len(faces) > 1 or not self.legend:
             return self.legend
         return self._spans[faces[0] - 1] + self.note

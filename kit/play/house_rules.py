@@ -1,6 +1,7 @@
 """Every value that no rule sheet prints, with its standing, so that a player can correct it."""
 
 from collections.abc import Hashable, Mapping
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
@@ -62,6 +63,13 @@ class Rules(BaseModel):
         named = {choose(key, cls.model_fields, "house rule"): value for key, value in values.items()}
         return {key: _filled_in(value, cls.model_fields[key].default, key) for key, value in named.items()}
 
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> Self:
+        """The usual rules, but for the values in a TOML file."""
+        from kit.files.toml_rules import read_rules
+
+        return read_rules(cls, path)
+
     def amended(self, changes: Mapping[str, Any]) -> Self:
         """These rules with some values changed."""
         named = {choose(key, type(self).model_fields, "house rule"): value for key, value in changes.items()}
@@ -79,9 +87,9 @@ class Rules(BaseModel):
         standings = {self.standing(key) for key in keys}
         return next((f" ({s})" for s in (Standing.HOUSE_RULE, Standing.ASSUMED) if s in standings), "")
 
-    def die(self, key: str) -> Die[Any]:
+    def die(self, key: str, symbols: bool = False) -> Die[Any]:
         """The die whose six faces a setting lists."""
-        return Die(cast(tuple[Hashable, ...], getattr(self, key)), self.note(key))
+        return Die(cast(tuple[Hashable, ...], getattr(self, key)), self.note(key), symbols)
 
     def options(self, key: str, present: Name) -> list[Name]:
         """The words that may stand in a setting where one stands now."""

@@ -120,6 +120,15 @@ class Odds(Mapping[T, Fraction], Generic[T]):
         return pd.DataFrame(rows, columns=["outcome", "chance", "per cent"]).set_index("outcome")
 
 
+def per_cent(chance: Fraction | float) -> str:
+    """A chance that is never rounded to a certainty.
+
+    >>> per_cent(Fraction(1, 6)), per_cent(Fraction(1, 1296)), per_cent(Fraction(1))
+    ('17%', '<1%', '100%')
+    """
+    return "<1%" if 0 < chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{float(chance):.0%}"
+
+
 def _gathered(weighted: Iterable[tuple[U, int]]) -> Odds[U]:
     """Odds from whole weights that need no checking."""
     weights: dict[U, int] = {}

@@ -110,7 +110,8 @@ def reruns():
             press(chart.desk(kit.load("raid.json")), "Score", "Log", "Rules", "Print", "File")
         if run in (5, 50, 500):
             gc.collect()
-            yield f"{len(ipywidgets.widgets.widget._instances)} widgets, {tracemalloc.get_traced_memory()[0] / 1e6:.1f} MB"
+            held, _ = tracemalloc.get_traced_memory()
+            yield f"{len(ipywidgets.widgets.widget._instances)} widgets, {held / 1e6:.1f} MB"
     tracemalloc.stop()
 
 

@@ -9,6 +9,7 @@ import pytest
 
 import kit
 from kit.desk import cells
+from kit.draw.scene import Layer
 from kit.files.saves import to_bytes
 from kit.games.flames_of_war import chart
 from tests.games.flames_of_war.raids import JEEP, piece, raid_with
@@ -103,6 +104,24 @@ def test_saving_and_opening_lose_nothing(desk):
     enter(desk, "Saves", "x")
     press(desk, "Open")
     assert desk.game == played
+
+
+def test_a_visitor_on_binder_is_told_to_download(monkeypatch):
+    monkeypatch.setenv("BINDER_REPO_URL", "https://example.org/club/desert")
+    desk = chart.desk()
+    assert "Binder forgets everything" in words(desk)
+    desk.close()
+
+
+def test_a_drop_is_answered_before_the_reach_is_shaded_again(desk):
+    def shaded():
+        return any(mark.role.layer == Layer.OVERLAY and mark.shape.area > 200 for mark in desk.map.scene.marks)
+
+    gesture(desk, "pick", key="A")
+    when_answered = []
+    desk.map.observe(lambda _: when_answered.append(shaded()), "revision")
+    gesture(desk, "drop", key="A", by=[-1, 0])
+    assert (when_answered, shaded()) == ([False], True)
 
 
 def test_names_stay_text():

@@ -89,3 +89,7 @@ def test_one_part_of_a_row_keeps_the_others():
 def test_a_bad_file_names_its_cause(content, cause):
     with pytest.raises(kit.BadFile, match=f"rules.toml: .*{cause}"):
         read(content)
+
+
+def test_a_games_lengths_know_their_units():
+    assert read('night_move = 6"\nbase_small = {width = 3 cm}') == chart.HouseRules(night_move=6, base_small=(30, 25))

@@ -6,8 +6,6 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from kit.files.disk import FilePath
-from kit.files.toml_rules import read_rules
 from kit.games.flames_of_war.hazards import EFFECTS, Finding, Hazard, Lie, findings_of
 from kit.games.flames_of_war.ratings import Going, Screening, Sheltered
 from kit.play.checked import NotASwitch
@@ -15,6 +13,7 @@ from kit.play.dice import Die, at_least
 from kit.play.house_rules import Rules, assumed, published
 from kit.play.names import Name, listed
 from kit.play.objections import impossible
+from kit.table.units import Measured
 
 
 def _enterable(going: Going) -> Going:
@@ -23,8 +22,8 @@ def _enterable(going: Going) -> Going:
     return going
 
 
-Inches = Annotated[float, NotASwitch, Field(ge=0, le=1000)]
-Millimetres = Annotated[float, NotASwitch, Field(ge=5, le=300)]
+Inches = Annotated[float, NotASwitch, Field(ge=0, le=1000), Measured("in")]
+Millimetres = Annotated[float, NotASwitch, Field(ge=5, le=300), Measured("mm")]
 Score = Annotated[int, NotASwitch, Field(ge=1, le=7)]
 Passable = Annotated[Going, AfterValidator(_enterable)]
 Faces = Annotated[tuple[Finding, ...], Field(min_length=6, max_length=6)]
@@ -183,11 +182,6 @@ class CoreRules(Rules):
                     choices = listed(findings_of(hazard), "or")
                     raise impossible("House rules", f"'{finding}' is not on the {hazard} table. Use {choices}.")
         return self
-
-    @classmethod
-    def read(cls, path: FilePath) -> Self:
-        """The usual rules, but for the values in a TOML file."""
-        return read_rules(cls, path)
 
     def options(self, key: str, present: Name) -> list[Name]:
         """The words that may stand in a setting where one stands now: for a hazard's face, that hazard's results."""

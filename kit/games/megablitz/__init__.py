@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from kit.games.megablitz.air import AirCombat, Fly, Intercept, Land, Strike
 from kit.games.megablitz.battle import Battle
+from kit.games.megablitz.casualties import TakeHits
 from kit.games.megablitz.combat import Fight, combat_odds
 from kit.games.megablitz.design import Design
 from kit.games.megablitz.engineering import FinishWork, Task
@@ -30,13 +31,13 @@ if TYPE_CHECKING:
 __all__ = [
     "AirCombat", "AmendRules", "Battle", "Correct", "CounterRecce", "Deploy", "Design", "Disband", "EndPhase", "Fight",
     "FinishWork", "Fly", "Formation", "HouseRules", "Intend", "Intercept", "Land", "Move", "Muster", "PlaceOrder",
-    "Recce", "Recover", "ReplaceHQ", "Resupply", "Stand", "Strike", "Surrender", "Task", "Weather",
+    "Recce", "Recover", "ReplaceHQ", "Resupply", "Stand", "Strike", "Surrender", "TakeHits", "Task", "Weather",
     "allowed_orders", "combat_odds", "designer", "desk", "example", "movement_rate", "read_formations", "recce_odds",
     "write_formations",
 ]  # fmt: skip
 
 
-def desk(battle: Battle | None = None, view: str | None = None) -> "BattleDesk":
+def desk(battle: Battle | None = None, *, view: str | None = None) -> "BattleDesk":
     """A live map and controls for a battle; by default the example, with fresh dice.
 
     It opens on the `view` of "umpire", "blue" or "red". By default a battle under way opens behind the curtain.

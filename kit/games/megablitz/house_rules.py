@@ -1,18 +1,17 @@
 """The values that Megablitz needs and its sheet doesn't print. Distances are centre to centre."""
 
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from kit.files.disk import FilePath
-from kit.files.toml_rules import read_rules
 from kit.games.megablitz.ratings import Order, Season, Side
 from kit.play.checked import NotASwitch
 from kit.play.house_rules import Rules, assumed, published
 from kit.table.table import Edge
-from kit.table.units import Unit
+from kit.table.units import Measured, Unit
 
-Kilometres = Annotated[float, NotASwitch, Field(ge=0.1, le=100)]
+GroundScale = Annotated[float, NotASwitch, Field(ge=0.5, le=20), Measured("cm")]
+Kilometres = Annotated[float, NotASwitch, Field(ge=0.1, le=100), Measured("km")]
 Count = Annotated[int, NotASwitch, Field(ge=0, le=24)]
 Some = Annotated[Count, Field(ge=1)]
 Score = Annotated[Count, Field(ge=1, le=7)]
@@ -50,7 +49,7 @@ class HouseRules(Rules):
     HouseRules(ground_scale=2.0, season='winter')
     """
 
-    ground_scale: Annotated[Kilometres, Field(ge=0.5, le=20)] = published(4, "Centimetres of table to the kilometre")
+    ground_scale: GroundScale = published(4, "Centimetres of table to the kilometre")
     season: Season = assumed(Season.SPRING, "The season of the battle")
     daylight: Daylight = published(Daylight(6, 7, 6, 5), "Turns in a day")
     turn_hours: Some = published(2, "Hours in a turn")
@@ -97,11 +96,6 @@ class HouseRules(Rules):
         (-1, -1, 0, 0, 1, 1), "The error in a report of SP ±1, for each face of a die"
     )
     stale_after: Some = assumed(2, "Turns after which a report is stale")
-
-    @classmethod
-    def read(cls, path: FilePath) -> Self:
-        """The usual rules, but for the values in a TOML file."""
-        return read_rules(cls, path)
 
     def to_hit(self, order: Order, target: Order) -> int:
         """The score that a stand under `order` needs against one under `target`."""

@@ -26,7 +26,7 @@ MOST_TERRAIN = 6
 
 
 def is_downed(count: int, rules: HouseRules, dice: Dice, actor: str = "a plane") -> bool:
-    return dice.tally("Air Check", actor, rules.die("faces"), count)[rules.air_check_downs] > 0
+    return dice.tally("Air Check", actor, rules.die("faces", symbols=True), count)[rules.air_check_downs] > 0
 
 
 def survival(count: int, rules: HouseRules) -> Fraction:

@@ -86,7 +86,7 @@ class Day:
         """Where the token stands once both players have played."""
         if count := self.dice_due(token):
             for _ in range(1 if self.cycle.official else self.rules.rolls_a_turn):
-                stars = dice.tally("stars", "the light", self.rules.die("faces"), count)[Symbol.STAR]
+                stars = dice.tally("stars", "the light", self.rules.die("faces", symbols=True), count)[Symbol.STAR]
                 token = self._climb(token, stars)
                 if stars and token.time.timed:
                     break

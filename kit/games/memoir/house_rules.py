@@ -1,11 +1,9 @@
 """The values that the Day Cycle needs and its sheet doesn't print, or no longer shows."""
 
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field
 
-from kit.files.disk import FilePath
-from kit.files.toml_rules import read_rules
 from kit.games.memoir.pieces import Arm, Figures, Unit
 from kit.play.checked import Title, instance
 from kit.play.house_rules import Rules, Standing, assumed, published
@@ -134,11 +132,6 @@ class HouseRules(Rules):
     air_check_planes: bool = assumed(False, "An adjacent enemy plane counts as such a unit")
     medal_for_downing: bool = assumed(True, "A plane downed by an Air Check gives a medal")
     medal_for_darkness: bool = assumed(False, "A plane forced off by darkness gives a medal")
-
-    @classmethod
-    def read(cls, path: FilePath) -> Self:
-        """The usual rules, but for the values in a TOML file."""
-        return read_rules(cls, path)
 
     def rows(self) -> list[tuple[str, str, Standing, str]]:
         """Each setting's key, value in words, standing and meaning."""

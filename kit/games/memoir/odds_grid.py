@@ -9,16 +9,7 @@ import shapely
 from kit.draw.scene import Layer, Mark, Role, Scene
 from kit.games.memoir.day import Day
 from kit.games.memoir.tracker import DEPTH, WIDTH, lettering, provenance, sky
-from kit.play.odds import Odds
-
-
-def per_cent(chance: Fraction) -> str:
-    """A chance that is never rounded to a certainty.
-
-    >>> per_cent(Fraction(1, 6)), per_cent(Fraction(1, 1296)), per_cent(Fraction(1))
-    ('17%', '<1%', '100%')
-    """
-    return "<1%" if 0 < chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{float(chance):.0%}"
+from kit.play.odds import Odds, per_cent
 
 
 def forecast_scene(visibility: Mapping[int, Odds[int]], day: Day) -> Scene:

@@ -1,19 +1,18 @@
 """The values that placing terrain needs and the terrain sheet doesn't print. Distances are base widths (BW)."""
 
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from kit.files.disk import FilePath
-from kit.files.toml_rules import read_rules
 from kit.play.checked import instance
 from kit.play.house_rules import Rules, assumed, published
 from kit.play.names import Name
+from kit.table.units import Measured
 
-Widths = Annotated[float, Field(ge=0, le=20)]
+Widths = Annotated[float, Field(ge=0, le=20), Measured("BW")]
 Score = Annotated[int, Field(ge=1, le=7)]
 Count = Annotated[int, Field(ge=0, le=8)]
-Centimetres = Annotated[float, Field(ge=10, le=2000)]
+Centimetres = Annotated[float, Field(ge=10, le=2000), Measured("cm")]
 
 
 class Density(Name):
@@ -115,11 +114,6 @@ class HouseRules(Rules):
         """The compulsory and optional picks at a density."""
         quota: Quota = getattr(self, Density(density).key)
         return quota
-
-    @classmethod
-    def read(cls, path: FilePath) -> Self:
-        """The usual rules, but for the values in a TOML file."""
-        return read_rules(cls, path)
 
 
 USUAL = HouseRules()

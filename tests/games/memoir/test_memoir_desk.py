@@ -75,7 +75,7 @@ def test_a_plane_enters_and_is_checked_with_real_dice(desk):
     assert "2 dice, 1 for terrain and 1 for enemies: 31% to be downed" in words(desk)
     press(desk, "Real dice", "Roll the Air Check")
     assert "4 grenade, 5 star" in words(desk)
-    press(desk, "1", "4")
+    press(desk, "infantry", "grenade")
     assert desk.game.state.planes == []
 
 

@@ -148,7 +148,7 @@ class RaidPapers(Papers[Raid]):
 
     def score(self, side: str | None = None) -> list[Section]:
         raid = self.game
-        home, hoped = (counted(raid.charted(if_escaped), "hazard") for if_escaped in (False, True))
+        home, hoped = (counted(raid.charted(if_escaped=if_escaped), "hazard") for if_escaped in (False, True))
         if raid.state.over:
             verdict = Section("Result", [f"The raiders bring home {home}: a {raid.score()}."])
         elif raid.state.turn:

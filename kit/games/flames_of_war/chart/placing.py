@@ -29,7 +29,7 @@ MISSION_HAZARDS = 6
 FROM_THE_EDGES = 8
 
 
-def check_hazard(table: Table, piece: Piece, rules: HouseRules | None = None) -> list[Objection]:
+def check_hazard(table: Table, piece: Piece, *, rules: HouseRules | None = None) -> list[Objection]:
     """The objections to placing a piece on a table as one of the mission's hazards.
 
     >>> check_hazard(Table(72, 48), Piece("Bir Hakim", "oasis", shapely.box(30, 36, 36, 41.5)))

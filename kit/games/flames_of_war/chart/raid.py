@@ -128,7 +128,7 @@ class Raid(Wargame[State]):
         frame = pd.DataFrame(lines, columns=list(Luck._fields)).assign(verdict=[line.verdict for line in lines])
         return frame.set_index(["side", "rolls"])
 
-    def charted(self, if_escaped: bool = False) -> int:
+    def charted(self, *, if_escaped: bool = False) -> int:
         """The count that scores, from 0 to 6; `if_escaped`, as if every raider on the table got away now."""
         return scoring.charted(self.state, if_escaped)
 

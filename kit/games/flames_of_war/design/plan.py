@@ -117,7 +117,7 @@ def _alone(bare: Table, piece: Piece, rules: HouseRules, mission: bool) -> Seque
 
 @lru_cache(maxsize=256)
 def _as_hazard(table: Table, piece: Piece, rules: HouseRules) -> Sequence[Objection]:
-    return chart.check_hazard(table, piece, chart.HouseRules(gap_width=rules.gap_width))
+    return chart.check_hazard(table, piece, rules=chart.HouseRules(gap_width=rules.gap_width))
 
 
 class Design(design.Design[DesertPlan], Pictured):

@@ -70,9 +70,14 @@ class BattleDesk(Desk[G]):
         """The chosen level; but teams that may be on no battlements, such as big guns, go in below."""
         return self.level if all(stand.team.arm in ON_FOOT for stand in teams) else Level.GROUND
 
-    def team_marks(self, reach: bool = True) -> Iterator[Mark]:
+    @property
+    def shows_reach(self) -> bool:
+        return True
+
+    def shading(self) -> Iterator[Mark]:
         """Where the selected teams can get to, or their lines of fire."""
         state, teams, target = self.game.state, self.chosen_teams(), self.chosen_target()
+        reach = self.shows_reach
         if teams and reach:
             yield from shading.reach_of(state, teams, self._level_for(teams), self.double)
         if teams and (target or not reach or (state.phase is Phase.SHOOTING and teams[0].side is state.side)):

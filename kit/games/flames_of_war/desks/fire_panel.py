@@ -6,7 +6,7 @@ from kit.desk.form import Form
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.casualties import Casualty, Harm, Pin
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk
-from kit.games.flames_of_war.desks.orders_panel import fill_endings, fill_gamble, fill_post, per_cent
+from kit.games.flames_of_war.desks.orders_panel import fill_endings, fill_gamble, fill_post
 from kit.games.flames_of_war.desks.shading import nearest_enemies
 from kit.games.flames_of_war.ratings import Arm
 from kit.games.flames_of_war.shooting import Shoot
@@ -17,6 +17,7 @@ from kit.games.flames_of_war.walls.going import Door
 from kit.games.flames_of_war.walls.state import Speciality, Walled
 from kit.play.names import listed
 from kit.play.objections import Illegal
+from kit.play.odds import per_cent
 
 
 def fill_fire(form: Form, desk: BattleDesk[Any]) -> None:

@@ -21,13 +21,9 @@ from kit.games.flames_of_war.walls.scaling import ScaleWall, walls_beside
 from kit.games.flames_of_war.walls.state import Walled
 from kit.play.actions import Action
 from kit.play.dice import Die
+from kit.play.odds import per_cent
 
 NEXT_STEPS = {Phase.MOVEMENT: "On to shooting", Phase.SHOOTING: "On to assaults"}
-
-
-def per_cent(chance: Fraction | float) -> str:
-    """Never 0% or 100% unless it is so."""
-    return f"{min(max(float(chance), 0.01), 0.99) if 0 < chance < 1 else float(chance):.0%}"
 
 
 def _passing(die: Die[bool]) -> Fraction:

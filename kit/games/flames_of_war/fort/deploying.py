@@ -1,7 +1,7 @@
 """Choosing the forces and setting them down, with the fort's interior as a deployment area."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import field, replace
 
 import shapely
 
@@ -63,7 +63,7 @@ class Rate(Action[State]):
 
     who: str
     speciality: Speciality
-    rated: bool = True
+    rated: bool = field(default=True, kw_only=True)
 
     def resolved(self, state: State) -> "Rate":
         return replace(self, who=choose(self.who, names_in(state.forces), "platoon or team"))

@@ -3,16 +3,16 @@
 from kit.draw.scene import Mark, Scene
 from kit.draw.terrain import bare_scene
 from kit.games.flames_of_war.drawing import terrain_marks
-from kit.games.flames_of_war.fort.door import SHELL_RANGE
 from kit.games.flames_of_war.fort.drawing import DEPLOYMENT, KEEP_CLEAR, SQUARE, siege_scene
-from kit.games.flames_of_war.fort.garrison import OCCUPANTS
-from kit.games.flames_of_war.fort.moving import WATCHED
 from kit.games.flames_of_war.fort.objectives import CLEARANCE, objectives_of
-from kit.games.flames_of_war.fort.plan import bearing
 from kit.games.flames_of_war.fort.siege import Siege
-from kit.games.flames_of_war.fort.state import Speciality
 from kit.games.flames_of_war.papers import Card, losses, roster
 from kit.games.flames_of_war.ratings import Arm, Side
+from kit.games.flames_of_war.walls.door import SHELL_RANGE
+from kit.games.flames_of_war.walls.garrison import OCCUPANTS
+from kit.games.flames_of_war.walls.plan import bearing
+from kit.games.flames_of_war.walls.scaling import WATCHED
+from kit.games.flames_of_war.walls.state import Speciality
 from kit.paper.papers import Papers, Section, without
 from kit.play.names import listed
 

@@ -14,7 +14,6 @@ from kit.games.flames_of_war.fort.siting import Plot, Site
 from kit.games.flames_of_war.mission import Mission
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.troops import Stand
-from kit.games.flames_of_war.walls.state import Speciality as Speciality
 from kit.play.checked import STRICTURES
 from kit.play.names import Name
 

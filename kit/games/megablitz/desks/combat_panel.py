@@ -11,6 +11,7 @@ from kit.games.megablitz.engineering import FinishWork, under_way
 from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.supply import lines_known
 from kit.play.names import counted
+from kit.play.odds import per_cent
 
 if TYPE_CHECKING:
     from kit.games.megablitz.desks.battle_desk import BattleDesk
@@ -45,7 +46,7 @@ def fill_combat(form: Form, desk: "BattleDesk") -> None:
         odds, hits = odds_of(volleys), range(1, MOST_HITS_SHOWN + 1)
         form.say(f"{side.title()}: {'; '.join(map(str, volleys))}.")
         if any(odds):
-            chances = [f"{float(odds.chance(least.__le__)):.0%}" for least in hits]
+            chances = [per_cent(odds.chance(least.__le__)) for least in hits]
             form.table([[f"{float(odds.mean()):.1f}", *chances]], ["Mean hits", *(f"{least}+" for least in hits)])
     form.say("The scores to hit are from a play aid, not the rule sheet. See Rules.", "faint")
 

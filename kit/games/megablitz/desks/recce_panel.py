@@ -6,6 +6,7 @@ from kit.desk.form import Form
 from kit.games.megablitz import recce
 from kit.games.megablitz.recce import Recce
 from kit.play.names import listed
+from kit.play.odds import per_cent
 
 if TYPE_CHECKING:
     from kit.games.megablitz.desks.battle_desk import BattleDesk
@@ -31,7 +32,7 @@ def fill_recce(form: Form, desk: "BattleDesk") -> None:
             desk.action_button(form, f"+{level}", Recce(scout, target, aggressiveness=level))
     counter = None if state.stand(scout).flies else COUNTERS[form.choice("Odds", COUNTERS)]
     odds = {level: recce.chances(sum(modifiers.values()) + level, counter) for level in recce.levels(state)}
-    form.table(([f"+{level}", *(f"{float(p):.0%}" for p in row.values())] for level, row in odds.items()), COLUMNS)
+    form.table(([f"+{level}", *(per_cent(p) for p in row.values())] for level, row in odds.items()), COLUMNS)
     form.say(f"Modifiers: {listed(f'{value:+} {cause}' for cause, value in modifiers.items()) or 'none'}.", "faint")
 
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from kit.desk.form import Form
 from kit.draw.charts import Bars
 from kit.games.memoir.forecast import LATER, Forecast, Wait
-from kit.games.memoir.odds_grid import per_cent
 from kit.games.memoir.pieces import Side
 from kit.play.names import counted
+from kit.play.odds import per_cent
 
 if TYPE_CHECKING:
     from kit.games.memoir.desks.battle_desk import BattleDesk

@@ -8,12 +8,12 @@ from kit.desk.form import Form
 from kit.games.memoir.air import MOST_TERRAIN, AirCheck, air_dice
 from kit.games.memoir.day import PLANES_ENTER
 from kit.games.memoir.fire import Firer
-from kit.games.memoir.odds_grid import per_cent
 from kit.games.memoir.pieces import Side, Unit
 from kit.games.memoir.placing import Losses, Remove
 from kit.games.memoir.tracker import provenance
 from kit.games.memoir.turns import EndTurn
 from kit.play.names import counted, listed
+from kit.play.odds import per_cent
 from kit.table.hexes import Hex
 
 if TYPE_CHECKING:

@@ -18,6 +18,7 @@ from kit.games.mortem.state import Adjustment, Flank, Purpose, Stage, State, Wat
 from kit.games.mortem.terms import placing_terms
 from kit.games.mortem.terrain import Terrain, Territory
 from kit.play.names import listed
+from kit.play.odds import per_cent
 
 if TYPE_CHECKING:
     from kit.games.mortem.desks.layout_desk import LayoutDesk
@@ -132,8 +133,8 @@ def _choose(form: Form, desk: "LayoutDesk", state: State) -> None:
             desk.action_button(form, "Pass", Pass())
     odds = game.prospects(choice)
     if len(odds) > 1:
-        form.say(f"Safe from loss and removal: {float(odds.chance(lambda each: each.survives)):.0%}", "strong")
-        form.table((each.capitalize(), f"{float(odds[each]):.0%}") for each in Prospect if each in odds)
+        form.say(f"Safe from loss and removal: {per_cent(odds.chance(lambda each: each.survives))}", "strong")
+        form.table((each.capitalize(), per_cent(odds[each])) for each in Prospect if each in odds)
 
 
 def _place(form: Form, desk: "LayoutDesk", state: State) -> None:

@@ -14,10 +14,11 @@ from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.chart.turns import EndStep, StartTurn
 from kit.games.flames_of_war.core_rules import key_for
 from kit.games.flames_of_war.desks.fire_panel import fill_fire
-from kit.games.flames_of_war.desks.orders_panel import fill_endings, fill_grip, fill_moves, fill_post, per_cent
+from kit.games.flames_of_war.desks.orders_panel import fill_endings, fill_grip, fill_moves, fill_post
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.troops import Stand
 from kit.play.names import counted
+from kit.play.odds import per_cent
 
 if TYPE_CHECKING:
     from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk

@@ -6,10 +6,10 @@ from typing import Any
 from kit.desk.form import Form
 from kit.games.flames_of_war.chart.plans.chances import at_best, roll_odds
 from kit.games.flames_of_war.chart.raid import Raid
-from kit.games.flames_of_war.desks.orders_panel import per_cent
 from kit.play.actions import Action
 from kit.play.dice import D6, Die, Roll
 from kit.play.names import counted
+from kit.play.odds import per_cent
 
 
 def fill_odds(form: Form, raid: Raid, action: Action[Any]) -> None:

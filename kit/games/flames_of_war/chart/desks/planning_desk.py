@@ -17,10 +17,9 @@ from kit.games.flames_of_war.chart.plans.route import Plan
 from kit.games.flames_of_war.chart.plans.simulation import FINISHED, Terms, play_out, seeds_for
 from kit.games.flames_of_war.chart.raid import Raid
 from kit.games.flames_of_war.chart.scoring import score
-from kit.games.flames_of_war.desks.orders_panel import per_cent
 from kit.games.flames_of_war.ratings import Side, Skill
 from kit.play.names import listed
-from kit.play.odds import Odds
+from kit.play.odds import Odds, per_cent
 
 SEARCH = "Find a fair layout"
 QUESTIONS: dict[str, Callable[[Raid, Terms], studies.Trials]] = {

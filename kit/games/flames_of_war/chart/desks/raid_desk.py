@@ -100,7 +100,11 @@ class RaidDesk(BattleDesk[Raid]):
         state, teams = self.game.state, self.chosen_teams()
         scene = raid_scene(state, self.together, teams[0].platoon if teams else "", self.level)
         sight = shading.sight_of(state, teams[0]) if teams and self.seeing else []
-        return scene.plus([*self.solo.marks(), *sight, *self.team_marks(reach=not self.seeing)])
+        return scene.plus([*self.solo.marks(), *sight])
+
+    @property
+    def shows_reach(self) -> bool:
+        return not self.seeing
 
     def is_deploying(self, stand: Stand) -> bool:
         return bool(self.game.state.command(stand.platoon).area)

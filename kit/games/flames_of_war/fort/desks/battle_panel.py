@@ -6,9 +6,7 @@ from kit.desk.form import Form
 from kit.draw.charts import Bars
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.desks.fire_panel import fill_fire
-from kit.games.flames_of_war.desks.orders_panel import fill_endings, fill_moves
-from kit.games.flames_of_war.desks.orders_panel import fill_grip as fill_grip
-from kit.games.flames_of_war.desks.orders_panel import fill_post as fill_post
+from kit.games.flames_of_war.desks.orders_panel import fill_endings, fill_moves, fill_post
 from kit.games.flames_of_war.fort.state import State
 from kit.games.flames_of_war.fort.turns import StartTurn, rolls_due
 from kit.games.flames_of_war.ratings import Side

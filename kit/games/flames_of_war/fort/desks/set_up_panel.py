@@ -7,19 +7,21 @@ from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
 from kit.games.flames_of_war.desks.force_buttons import fill_force_downloads, fill_force_upload
+from kit.games.flames_of_war.desks.orders_panel import fill_grip, fill_post
 from kit.games.flames_of_war.desks.platoon_editor import RIFLES, edit_platoon
 from kit.games.flames_of_war.forces import Platoon
-from kit.games.flames_of_war.fort import garrison, placing
+from kit.games.flames_of_war.fort import placing
 from kit.games.flames_of_war.fort.deploying import BEFORE_DEPLOYMENT, Muster, Rate, names_in
-from kit.games.flames_of_war.fort.desks.battle_panel import fill_grip, fill_post
 from kit.games.flames_of_war.fort.objectives import CLEARANCE, RemoveObjective, objective_objections
-from kit.games.flames_of_war.fort.plan import Level, bearing
 from kit.games.flames_of_war.fort.ranking import prospects
 from kit.games.flames_of_war.fort.siting import Site, Slide, anywhere, deployment_areas, slides_for
-from kit.games.flames_of_war.fort.state import Speciality, Stage, State
+from kit.games.flames_of_war.fort.state import Stage, State
 from kit.games.flames_of_war.fort.turns import EndStep
 from kit.games.flames_of_war.fortress import Flank
 from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.walls import garrison
+from kit.games.flames_of_war.walls.plan import Level, bearing
+from kit.games.flames_of_war.walls.state import Speciality
 from kit.play.names import listed, unused
 from kit.table.geometry import heading
 from kit.table.table import Edge
@@ -162,7 +164,7 @@ def fill_forces(form: Form, desk: "SiegeDesk") -> None:
     before, platoon, after = force.platoons[:index], force.platoons[index], force.platoons[index + 1 :]
 
     def rate(speciality: Speciality, rated: bool) -> object:
-        return desk.do(Rate(platoon.name, speciality, rated))
+        return desk.do(Rate(platoon.name, speciality, rated=rated))
 
     form.say(f"{platoon.name} is rated as:")
     for speciality in Speciality:

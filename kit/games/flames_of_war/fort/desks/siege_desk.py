@@ -11,7 +11,6 @@ from kit.draw.scene import Mark, Scene
 from kit.draw.terrain import pen_for, piece_and_part
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk
-from kit.games.flames_of_war.desks.orders_panel import per_cent
 from kit.games.flames_of_war.fort import drawing, placing
 from kit.games.flames_of_war.fort.deploying import Deploy
 from kit.games.flames_of_war.fort.desks.battle_panel import fill_battle
@@ -27,6 +26,7 @@ from kit.games.flames_of_war.troops import Stand
 from kit.games.flames_of_war.walls.storming import Assault, stop_chance
 from kit.play.actions import Action
 from kit.play.checked import Point
+from kit.play.odds import per_cent
 from kit.table.geometry import carried
 from kit.table.markers import OBJECTIVE
 from kit.table.table import Table
@@ -93,7 +93,6 @@ class SiegeDesk(BattleDesk[Siege]):
             yield from fort_marks(placing.fort_for(state, self.preview()), pen_for(state.table), door="open")
         elif self.seeing and state.stands:
             yield from drawing.fire_marks(state, teams)
-        yield from self.team_marks()
 
     @property
     def facing(self) -> float:
