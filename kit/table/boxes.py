@@ -1,6 +1,6 @@
 """A table's shapes, by their bounding boxes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, Protocol, TypeVar
 
 import shapely
@@ -22,7 +22,10 @@ class Boxes(Generic[T]):
 
     def __init__(self, things: Iterable[T]) -> None:
         self._boxes = [(*thing.shape.bounds, thing) for thing in things]
-        shapely.prepare([thing.shape for *_, thing in self._boxes])
+        shapely.prepare([thing.shape for thing in self])
+
+    def __iter__(self) -> Iterator[T]:
+        return (thing for *_, thing in self._boxes)
 
     def near(self, points: Sequence[Point], reach: float = 0) -> list[T]:
         """Those whose boxes come within reach of the box round some points."""

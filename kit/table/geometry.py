@@ -117,6 +117,8 @@ def rectangles_overlap(one: Oblong, other: Oblong) -> bool:
     apart = 2 * math.dist(one[0], other[0])
     if apart >= math.hypot(one[1], one[2]) + math.hypot(other[1], other[2]):
         return False
+    if apart + 2 * TOLERANCE < min(one[1], one[2]) + min(other[1], other[2]):
+        return True
     dx, dy = other[0][0] - one[0][0], other[0][1] - one[0][1]
     skew = math.radians(other[3] - one[3])
     cos, sin = abs(math.cos(skew)), abs(math.sin(skew))

@@ -62,9 +62,9 @@ class Battle:
             return f"Turn {self.turn}, {self.side}, {self.phase}"
         return self.phase.capitalize()
 
-    @property
+    @cached_property
     def inch(self) -> float:
-        return _INCHES[self.table.unit]
+        return inch(self.table.unit)
 
     def show(self, length: float, unlike: float | None = None) -> str:
         return self.table.unit.show(length, unlike)
@@ -106,7 +106,7 @@ class Battle:
         return [stand for stand in self.stands if stand.platoon == platoon and fate in (None, stand.fate)]
 
     def on_table(self, side: Side | None = None) -> list[Stand]:
-        present = Fate.ON_TABLE
+        present = Fate.ON_TABLE  # an enum's member is slow to look up
         return [stand for stand in self.stands if stand.fate is present and side in (None, stand.side)]
 
     def spelling(self, who: str) -> str:
@@ -169,13 +169,23 @@ class Battle:
         """The battle with some teams changed or added. A platoon that loses a team is shaken."""
         if not (newer := {stand.name: stand for stand in stands}):
             return self
-        battle = changed(self, stands=tuple((self._stands | newer).values()))
+        named = self._stands | newer
+        battle = self._on_the_same_ground(stands=tuple(named.values()), _stands=named)
         lost = [self._commands[stand.platoon] for stand in newer.values() if stand.fate is Fate.DESTROYED]
         return battle.with_commands(changed(command, shaken=True) for command in lost) if lost else battle
 
     def with_commands(self, commands: Iterable[Command]) -> Self:
-        newer = {command.name: command for command in commands}
-        return changed(self, commands=tuple((self._commands | newer).values())) if newer else self
+        named = self._commands | {command.name: command for command in commands}
+        return self._on_the_same_ground(commands=tuple(named.values()), _commands=named)
+
+    def in_phase(self, phase: Phase) -> Self:
+        return self._on_the_same_ground(phase=phase)
+
+    def _on_the_same_ground(self, **changes: object) -> Self:
+        """A changed copy that keeps its cached values. Any that depends on a change must be given anew."""
+        battle = object.__new__(type(self))
+        vars(battle).update(vars(self), **changes)
+        return battle
 
     def new_turn(self, turn: int, side: Side) -> Self:
         """The battle as a side takes up its turn, with what it did in its last one forgotten."""
@@ -188,7 +198,6 @@ class Battle:
         return self.with_commands([replace(self.command(platoon), pinned=True)])
 
 
-_INCHES = {unit: inch(unit) for unit in Unit}
 _footprints = attrgetter(*(key_for("base", base) for base in Base))
 
 

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import pairwise, takewhile
-from math import dist
-from typing import NamedTuple
+from itertools import takewhile
 
 import shapely
 from shapely import Geometry
@@ -72,27 +70,9 @@ class Zone:
         """Whether a base more than touches it."""
         return _lies_under(self, base)
 
-    def met_after(self, path: Path, radius: float) -> float:
-        """How far a disc goes along a path before it touches the zone."""
-        return _met_after(self, path, radius)
-
-
-class Crossing(NamedTuple):
-    """A zone, and how far along a path a team first touches it."""
-
-    distance: float
-    zone: Zone
-
-
-class Track(NamedTuple):
-    """The zones that a team touches along a path, and the best going that carries its centre all the way."""
-
-    zones: tuple[Zone, ...]
-    surface: Going
-
 
 class Ground:
-    """An index of a table's zones. A moving team is a disc as wide as the narrow side of its base."""
+    """An index of a table's zones."""
 
     def __init__(self, table: Table, findings: Findings, rules: CoreRules) -> None:
         known = dict(findings)
@@ -109,9 +89,7 @@ class Ground:
     def paved(self, going: Going) -> Geometry:
         """The roads, and whatever else is laid down as this going or better, whatever the bare table is."""
         if going not in self._paved:
-            good = [zone.shape for zone in self.zones if going.or_worse(zone.lie.going) is going]
-            self._paved[going] = shapely.union_all([shapely.Polygon(), *good]).buffer(TOLERANCE, join_style="mitre")
-            shapely.prepare(self._paved[going])
+            self._paved[going] = _joined(tuple(zone for zone in self.zones if going.or_worse(zone.lie.going) is going))
         return self._paved[going]
 
     def surface(self, path: Path) -> Going:
@@ -124,10 +102,6 @@ class Ground:
     def near(self, points: Sequence[Point], reach: float = 0) -> list[Zone]:
         """The zones that something within reach of a path through some points might touch."""
         return self._boxes.near(points, reach)
-
-    def track(self, path: Path, radius: float) -> Track:
-        """What a disc meets along a path."""
-        return _track(self, path, radius)
 
     def shelter(self, point: Point, arm: Arm, stationary: bool) -> tuple[bool, bool]:
         """Whether the ground at a point gives a team Concealment, and whether Bulletproof Cover."""
@@ -142,32 +116,10 @@ class Ground:
 ground_of = lru_cache(maxsize=512)(Ground)
 
 
-@lru_cache(maxsize=1024)
-def _track(ground: Ground, path: Path, radius: float) -> Track:
-    """Kept for a while, as a move asks of the same path when it is planned, checked and made."""
-    if not (near := ground.near(path, radius)):
-        return Track((), ground.bare)
-    line = line_of(path)
-    zones = tuple(zone for zone in near if zone.grown(radius).intersects(line))
-    paved = any(zone.lie.going.or_worse(ground.bare) is not zone.lie.going for zone in zones)
-    return Track(zones, ground.surface(path) if paved else ground.bare)
-
-
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _lies_under(zone: Zone, base: Oblong) -> bool:
     at, depth, width, facing = base
     return bool(zone.shape.intersects(rectangle(at, depth - 2 * TOLERANCE, width - 2 * TOLERANCE, facing)))
-
-
-@lru_cache(maxsize=256)
-def _met_after(zone: Zone, path: Path, radius: float) -> float:
-    area, gone = zone.grown(radius), 0.0
-    for start, end in pairwise(path):
-        if area.intersects(leg := line_of([start, end])):
-            touched = shapely.get_coordinates(leg.intersection(area)).tolist()
-            return gone + min((dist(start, point) for point in touched), default=0)
-        gone += dist(start, end)
-    return gone
 
 
 @lru_cache(maxsize=256)
@@ -183,6 +135,15 @@ def _shelter(ground: Ground, point: Point, arm: Arm, stationary: bool) -> tuple[
         Sheltered.ALL_TEAMS: True,
     }
     return any(counts[lie.conceals] for lie in lies), any(counts[lie.bulletproof] for lie in lies)
+
+
+@lru_cache(maxsize=64)
+def _joined(zones: tuple[Zone, ...]) -> Geometry:
+    """Kept, as charting a hazard seldom changes the roads."""
+    shapes = [shapely.Polygon(), *(zone.shape for zone in zones)]
+    joined = shapely.union_all(shapes).buffer(TOLERANCE, join_style="mitre")
+    shapely.prepare(joined)
+    return joined
 
 
 @lru_cache(maxsize=4096)

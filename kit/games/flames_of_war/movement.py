@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from math import dist, hypot
-from operator import attrgetter
 
 from pydantic import with_config
 
 from kit.games.flames_of_war.battle import B, Battle
 from kit.games.flames_of_war.casualties import harmed, mine_hit
 from kit.games.flames_of_war.core_rules import Speeds, key_for
-from kit.games.flames_of_war.ground import Crossing, Zone
+from kit.games.flames_of_war.ground import Zone
+from kit.games.flames_of_war.passages import Crossing, Passage, passage
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.troops import Fate, Stand
 from kit.play.actions import changed
@@ -47,30 +47,21 @@ def radius(battle: Battle, stand: Stand) -> float:
     return min(battle.size(stand.team)) / 2
 
 
-def touched(battle: Battle, stand: Stand, path: Path) -> tuple[Zone, ...]:
-    """The zones that a team touches on its way. Turning on the spot touches none."""
-    return battle.ground.track(path, radius(battle, stand)).zones if len(path) > 1 else ()
+def _passage(battle: Battle, stand: Stand, path: Path) -> Passage:
+    return passage(battle.ground, path, stand.team, radius(battle, stand))
 
 
-def crossings(battle: Battle, stand: Stand, path: Path) -> list[Crossing]:
+def crossings(battle: Battle, stand: Stand, path: Path) -> tuple[Crossing, ...]:
     """The rough going, barriers and minefields that a team meets on its way, in order."""
-    zones = [zone for zone in touched(battle, stand, path) if zone.mines or zone.slows(stand.team)]
-    found = [Crossing(zone.met_after(path, radius(battle, stand)), zone) for zone in zones]
-    return sorted(found, key=attrgetter("distance"))
+    return _passage(battle, stand, path).crossings
 
 
 def worst_going(battle: Battle, stand: Stand, path: Path, crossed: Iterable[Crossing]) -> Going:
     """The worst going of the team's whole move, if it adds a path with these crossings."""
-    going, team = stand.progress.going, stand.team
-    if len(path) > 1:
-        zones, surface = battle.ground.track(path, radius(battle, stand))
-        going = going.or_worse(surface)
-        for zone in zones:
-            if not zone.slows(team):
-                going = going.or_worse(zone.going(team))
+    going = stand.progress.going.or_worse(_passage(battle, stand, path).going)
     for _, zone in crossed:
-        if not zone.bars(team):
-            going = going.or_worse(zone.going(team))
+        if not zone.bars(stand.team):
+            going = going.or_worse(zone.going(stand.team))
     return going
 
 
@@ -193,7 +184,7 @@ def travel(battle: B, stand: Stand, route: Route, double: bool, dice: Dice) -> B
                 break
     if stopped is not None:
         route = _cut_short(battle, stand, route, stopped)
-        crossed = [crossing for crossing in crossed if crossing.distance <= stopped]
+        crossed = tuple(crossing for crossing in crossed if crossing.distance <= stopped)
     progress = changed(
         stand.progress,
         origin=stand.progress.origin or stand.at,

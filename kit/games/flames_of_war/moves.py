@@ -114,7 +114,7 @@ class Move(Action[Battle]):
 
 def _off_table(battle: Battle, stand: Stand, route: Route) -> Iterator[Objection]:
     """A path stays on the table, and so does a base, except over its side's way out."""
-    if not route.leaves and min(map(battle.table.inset, route.path)) > battle.elbow_room / 2:
+    if not route.leaves and min(map(battle.table.inset, route.path)) > battle.elbow_room / 2:  # nowhere near an edge
         return
     way_out, line = battle.way_out(stand.side), paths.line_of(route.path)
     on_the_way = battle.table.margins(line)

@@ -137,13 +137,14 @@ def way_towards(battle: Battle, stand: Stand, goal: Geometry) -> Path | None:
     return smooth or rough or way(Going.VERY_DIFFICULT, False)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def _whole_table(ground: Ground, table: Table, radius: float, team: Team, going: Going, mines: bool) -> Ways:
     return _round_zones(table, _obstacles(ground, team, going, mines), radius)
 
 
 @lru_cache(maxsize=512)
 def _round_zones(table: Table, zones: tuple[Zone, ...], radius: float) -> Ways:
+    """Grounds that differ only in what this team can cross share their ways."""
     return _ways(table.shape, tuple(zone.grown(radius) for zone in zones))
 
 

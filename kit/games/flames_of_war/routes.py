@@ -57,7 +57,7 @@ def towards(
             path = _path(stand, *way[1:], nearest_point(goal, way[-1]))
         others = list(settled.values())
         route = _as_far_as(battle, stand, path, double, others, short)
-        if goal.geom_type == "Polygon" and routes and _is_queuing(battle, stand, route, goal, double):
+        if routes and goal.geom_type == "Polygon" and _is_queuing(battle, stand, route, goal, double):
             tries = (
                 _as_far_as(battle, stand, each, double, others, short) for each in _fanned(battle, stand, path, goal)
             )
@@ -151,9 +151,7 @@ def _range(battle: Battle, stand: Stand, path: Path, double: bool) -> tuple[floa
         allowed = movement.allowance(battle, stand.team.mobility, going, double or stand.progress.doubled)
         return allowed - stand.progress.distance
 
-    limit = left(stand.progress.going.or_worse(battle.ground.bare))
-    if battle.ground.track(paths.cut(path, limit), movement.radius(battle, stand)).surface is not battle.ground.bare:
-        limit = left(stand.progress.going.or_worse(battle.ground.surface(path)))
+    limit = left(stand.progress.going.or_worse(battle.ground.surface(path)))
     for distance, zone in movement.crossings(battle, stand, paths.cut(path, limit)):
         going = zone.going(stand.team)
         if going.is_rough and distance <= limit:

@@ -36,22 +36,10 @@ class Screen:
 
 
 @lru_cache(maxsize=32)
-def screens_of(table: Table, rules: CoreRules) -> list[Screen]:
+def screens_of(table: Table, rules: CoreRules) -> Boxes[Screen]:
     """A table's screens. A hazard's form is plain to see, so charting changes none."""
     found = (screen for piece in table for screen in _screens(furnished(piece, table.unit, rules), table, rules))
-    screens = [screen for screen in found if screen.effect is not Screening.CLEAR]
-    shapely.prepare([screen.shape for screen in screens])
-    return screens
-
-
-def screens_near(table: Table, rules: CoreRules, *points: Point) -> list[Screen]:
-    """The screens that a line between some points might touch."""
-    return _index(table, rules).near(points)
-
-
-@lru_cache(maxsize=32)
-def _index(table: Table, rules: CoreRules) -> Boxes[Screen]:
-    return Boxes(screens_of(table, rules))
+    return Boxes(screen for screen in found if screen.effect is not Screening.CLEAR)
 
 
 def _screens(piece: Piece, table: Table, rules: CoreRules) -> Iterator[Screen]:

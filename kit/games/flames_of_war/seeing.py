@@ -13,7 +13,7 @@ from shapely import Geometry
 from kit.games.flames_of_war.battle import Battle, bare_battle
 from kit.games.flames_of_war.core_rules import CoreRules
 from kit.games.flames_of_war.ratings import Arm, Mobility, Screening, Sheltered
-from kit.games.flames_of_war.screens import Screen, screens_near, screens_of
+from kit.games.flames_of_war.screens import Screen, screens_of
 from kit.games.flames_of_war.shelter import shelter
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import Point
@@ -50,7 +50,7 @@ class Look:
         """The rule. It gives only the shelter that depends on the line, not that of the ground underfoot."""
         if dist(self.eye, point) <= TOLERANCE:
             return SightLine(True)
-        if not (near_by := screens_near(self.battle.table, self.battle.rules, self.eye, point)):
+        if not (near_by := screens_of(self.battle.table, self.battle.rules).near([self.eye, point])):
             return SightLine(True)
         line = shapely.linestrings([self.eye, point])
         if not (crossed := [screen for screen in near_by if screen.shape.intersects(line)]):

@@ -10,7 +10,7 @@ from kit.games.flames_of_war.command_distance import command_objections
 from kit.games.flames_of_war.mission import M, Mission
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.walls.state import holding_news
-from kit.play.actions import Action, changed
+from kit.play.actions import Action
 from kit.play.dice import Dice
 from kit.play.names import listed
 from kit.play.objections import Objection, impossible
@@ -21,7 +21,7 @@ AFTER = {Phase.RESERVES: Phase.MOVEMENT, Phase.MOVEMENT: Phase.SHOOTING, Phase.S
 def begun(state: M, turn: int, side: Side, rolls_due: Callable[[M], list[str]]) -> M:
     """The start of a side's turn. A Starting step with nothing to roll passes by itself."""
     state = state.new_turn(turn, side)
-    return changed(state, phase=Phase.STARTING if rolls_due(state) else Phase.MOVEMENT)
+    return state.in_phase(Phase.STARTING if rolls_due(state) else Phase.MOVEMENT)
 
 
 def _news(before: Mission, after: Mission) -> str:
@@ -43,7 +43,7 @@ class EndStep(Action[M]):
     def apply(self, state: M, dice: Dice) -> M:
         state = morale.platoon_morale(state, dice)
         if state.phase in AFTER:
-            return changed(state, phase=AFTER[state.phase])
+            return state.in_phase(AFTER[state.phase])
         turn = state.turn + (state.side is Side.DEFENDER)
         return state if state.over else begun(state, turn, state.side.enemy, self._rolls_due)
 

@@ -12,7 +12,10 @@ from scipy.sparse.csgraph import dijkstra
 import kit
 from kit.games.flames_of_war import chart, reach
 from kit.games.flames_of_war.reaching import team_reach
+from kit.table import ways
 from kit.table.geometry import carried, moved
+from kit.table.paths import length
+from kit.table.ways import Ways
 from tests.games.flames_of_war.layouts import layout
 from tests.games.flames_of_war.raids import JEEP, TANK, piece, raid_with
 
@@ -83,6 +86,31 @@ def test_reach_agrees_with_brute_force(seed):
         slack = np.maximum(slack, allowed - brute_distances(free, start, spots))
     inside = shapely.intersects_xy(reach(table, start, "fully-tracked"), *np.transpose(spots))
     assert (inside == (slack > 0))[abs(slack) > 0.01].all()
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 10_000), st.integers(1, 4))
+def test_a_way_is_the_shortest_to_the_nearest_goal(seed, goals):
+    table, luck = layout(seed, 7, ["building"], size=(36, 30), radius=5), random.Random(seed)
+    free = table.shape.difference(shapely.union_all([each.shape for each in table]))
+    start, *spots = [(luck.uniform(1, 35), luck.uniform(1, 29)) for _ in range(1 + goals)]
+    way = Ways(free).path(start, tuple(spots))
+    assert (length(way) if way else np.inf) == pytest.approx(brute_distances(free, start, spots).min(), abs=1e-3)
+    assert not way or free.covers(shapely.LineString(way))
+
+
+@pytest.mark.parametrize(("start", "share"), [((0, 0), 1 / 4), ((72, 48), 1 / 4), ((30, 0), 1 / 2), ((72, 20), 1 / 2)])
+def test_reach_from_the_very_edge_stays_on_the_table(start, share):
+    assert reach(kit.Table(72, 48), start, "jeep").area == pytest.approx(share * math.pi * 12**2, rel=1e-3)
+
+
+def test_reach_past_more_corners_than_are_taken_at_once(monkeypatch):
+    table = layout(3, 9, ["building"], size=(36, 30), radius=4)
+    free = table.shape.difference(shapely.union_all([each.shape for each in table]))
+    whole = Ways(free).within((3, 3), 25)
+    monkeypatch.setattr(ways, "BLOCK", 4)
+    assert whole.area > 200
+    assert Ways(free).within((3, 3), 25).symmetric_difference(whole).area < 1e-6
 
 
 @settings(max_examples=20)

@@ -1,7 +1,7 @@
 """Everything about a raid at one moment."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, with_config
@@ -84,4 +84,4 @@ class State(Mission):
         if all(stand.on_table for stand in stands) or state.phase not in IN_PLAY:
             return state
         raiders = (stand for stand in state.on_table(Side.ATTACKER) if not state.platoon_of(stand).independent)
-        return state if any(raiders) else replace(state, phase=Phase.OVER)
+        return state if any(raiders) else state.in_phase(Phase.OVER)

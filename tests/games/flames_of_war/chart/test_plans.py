@@ -79,7 +79,7 @@ def test_played_frequencies_agree_with_the_exact_odds():
         ),
         (start, chart.StartTurn(), lambda state: state.night, chart.light_changed(1)),
         (start, chart.StartTurn(), lambda state: state.arrivals, chart.reserve_odds(2, 1)[1]),  # three dice, either way
-        (duel, shot, lambda state: not state.members("Z"), shot.odds(duel.state).destroyed[1]),
+        (duel, shot, lambda state: not state.members("Z"), duel.fire_odds("A", "Z").destroyed[1]),
     ]:
         low, high = frequency(raid, action, question)
         assert low < exact < high
@@ -171,7 +171,7 @@ def test_stopping_keeps_the_rows_so_far(monkeypatch):
 @pytest.mark.parametrize("number", [1, 2, 3])
 def test_games_on_random_tables_finish(number):
     raid = studies.laid_out(chart.example(unit="cm" if number == 2 else "in"), number)
-    assert chart.autoplay(number, raid, raider="naive" if number == 3 else "clever").state.over
+    assert chart.autoplay(number, raid=raid, raider="naive" if number == 3 else "clever").state.over
 
 
 def test_a_player_does_not_know_the_dice_to_come():

@@ -30,6 +30,7 @@ class Wits(Name):
 
 
 def _surveys(now: Now) -> Orders:
+    """A try at each hazard that a team can chart. Only those that a team is near are worth asking about."""
     state = now()
     reach, spots = state.touch + state.elbow_room / 2 + TOLERANCE, [each.at for each in state.on_table(state.side)]
     near = {zone.piece.name for spot in spots for zone in state.ground.near([spot], reach) if zone.uncharted}

@@ -84,7 +84,7 @@ def play_out(raid: Raid, seed: int, terms: Terms) -> Raid:
     return game
 
 
-def autoplay(seed: int = 1, raid: Raid | None = None, **terms: Any) -> Raid:
+def autoplay(seed: int = 1, *, raid: Raid | None = None, **terms: Any) -> Raid:
     """A raid, by default the example, played out by the automatic players. It takes the terms that `simulate` does."""
     return play_out(or_example(raid), seed, Terms(**terms))
 
@@ -165,7 +165,7 @@ def _submit(executor: Executor | None, *job: Any) -> Future[list[Row]]:
 
 
 def simulate(
-    games: int = 1000, seed: int = 1, raid: Raid | None = None, *, executor: Executor | None = None, **terms: Any
+    games: int = 1000, seed: int = 1, *, raid: Raid | None = None, executor: Executor | None = None, **terms: Any
 ) -> "pd.DataFrame":
     """A row for each of many games of a raid, by default the example. Interrupting it gives the rows so far.
 

@@ -149,10 +149,10 @@ QUESTIONS: dict[str, Callable[[Raid, Terms], Trials]] = {
 
 def compare(
     what: str | Mapping[str, Raid],
+    *,
     raid: Raid | None = None,
     games: int = 200,
     seed: int = 1,
-    *,
     executor: Executor | None = None,
     **terms: Any,
 ) -> "pd.DataFrame":
@@ -185,10 +185,10 @@ def nearest_even(rows: Mapping[str, Sequence[Row]]) -> str:
 
 def fair_layout(
     raid: Raid | None = None,
+    *,
     layouts: int = 12,
     games: int = 100,
     seed: int = 1,
-    *,
     executor: Executor | None = None,
     **terms: Any,
 ) -> Raid:
@@ -223,7 +223,7 @@ def loss_marks(table: Table, losses: Sequence[Point]) -> list[Mark]:
     return heat_marks(counts / (counts.max() or 1), table.width, table.depth, "raiders lost", ink="alert")
 
 
-def loss_map(games: "pd.DataFrame", raid: Raid | None = None) -> Scene:
+def loss_map(games: "pd.DataFrame", *, raid: Raid | None = None) -> Scene:
     """A picture of where raiders died in the games that `simulate` played of a raid."""
     raid = or_example(raid)
     return raid.scene().plus(loss_marks(raid.state.table, [spot for losses in games["losses"] for spot in losses]))

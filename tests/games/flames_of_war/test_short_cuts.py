@@ -1,0 +1,141 @@
+"""Each quick way to an answer, held to the plain one."""
+
+import random
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+import shapely
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from shapely import affinity
+
+from kit.games.flames_of_war import chart, movement
+from kit.games.flames_of_war.chart.charting import surveyors
+from kit.games.flames_of_war.chart.plans.players import naive_raider
+from kit.games.flames_of_war.command_distance import main_body, stragglers
+from kit.games.flames_of_war.formations import Area, draw_up
+from kit.games.flames_of_war.ratings import Going, Side
+from kit.games.flames_of_war.seeing import sight_line, team_line
+from kit.table.boxes import Boxes
+from kit.table.geometry import rectangle
+from tests.games.flames_of_war.layouts import layout
+from tests.games.flames_of_war.raids import JEEP, RIFLES, TANK, causes, piece, raid_with
+
+seeds, teams = st.integers(0, 10_000), st.sampled_from([JEEP, RIFLES, TANK])
+SCENERY = ["hill", "wood", "building", "wall", "road", "road", "crops"]
+
+
+def spots(luck, count, west=2, south=2, east=70, north=46):
+    return [(luck.uniform(west, east), luck.uniform(south, north)) for _ in range(count)]
+
+
+@given(st.floats(-99, 99), st.floats(0.1, 9), st.floats(0.1, 9), st.floats(0, 360))
+def test_a_rectangle_is_a_box_turned_and_slid(x, along, across, facing):
+    box = affinity.rotate(shapely.box(-along / 2, -across / 2, along / 2, across / 2), facing)
+    assert rectangle((x, 5), along, across, facing).hausdorff_distance(affinity.translate(box, x, 5)) < 1e-9
+
+
+@settings(max_examples=20)
+@given(seeds, st.floats(0, 5))
+def test_boxes_miss_nothing_within_reach(seed, reach):
+    table, points = layout(seed), spots(random.Random(seed), 3)
+    within = {each.name for each in table if each.shape.distance(shapely.LineString(points)) <= reach}
+    assert within <= {each.name for each in Boxes(table).near(points, reach)}
+
+
+@settings(max_examples=25)
+@given(seeds, teams, st.sampled_from(["road", "cross-country", "difficult"]))
+def test_a_passage_is_what_a_team_meets_step_by_step(seed, team, bare):
+    table, luck = layout(seed, 12, SCENERY), random.Random(seed)
+    state = raid_with({"A": (team, (1, 1))}, *table.pieces, rules={"open_ground": bare}).state
+    stand, zones = state.stand("A"), state.ground.zones
+    for zone in zones[:6]:
+        x, y = zone.shape.point_on_surface().coords[0]
+        spread = luck.choice([0.4, 9])
+        path = tuple(spots(luck, 3, x - spread, y - spread, x + spread, y + spread))
+        line, radius = shapely.LineString(path), movement.radius(state, stand)
+        steps = np.arange(0, line.length + 0.02, 0.02)
+        touching = {each: shapely.intersects(each.grown(radius), line.interpolate(steps)) for each in zones}
+        met = {each: steps[at.argmax()] for each, at in touching.items() if at.any()}
+        crossed = movement.crossings(state, stand, path)
+        assert {each: gone for gone, each in crossed} == pytest.approx(
+            {each: gone for each, gone in met.items() if each.slows(team)}, abs=0.021
+        )
+        ranks = list(Going)
+        paved = {going: [z.shape for z in zones if z.lie.going in ranks[: n + 1]] for n, going in enumerate(ranks[:2])}
+        carrying = [going for going, shapes in paved.items() if shapely.union_all(shapes).buffer(1e-6).covers(line)]
+        goings = [min([bare, *carrying], key=ranks.index), *(each.going(team) for each in met if not each.bars(team))]
+        assert movement.worst_going(state, stand, path, crossed) == max(goings, key=ranks.index)
+
+
+@settings(max_examples=15)
+@given(seeds, teams)
+def test_the_barriers_under_a_base_are_all_that_it_overlaps(seed, team):
+    table, luck = layout(seed, 6, ["building", "oasis"]), random.Random(seed)
+    state = raid_with({"A": (team, (1, 1))}, *table.pieces).state
+    for west, south, east, north in (each.shape.bounds for each in table):
+        for at in spots(luck, 10, west - 1.5, south - 1.5, east + 1.5, north + 1.5):
+            stand = replace(state.stand("A"), at=at, facing=luck.uniform(0, 360))
+            under = [
+                zone for zone in state.ground.zones if zone.bars(team) and zone.shape.intersects(state.base(stand))
+            ]
+            assert movement.barriers_under(state, stand) == under
+
+
+@given(st.floats(0, 2.5), st.floats(0, 360), teams)
+def test_a_base_is_refused_just_when_it_overhangs(y, turn, team):
+    raid = raid_with({"A": (team, (30, 4))})
+    south = raid.state.base(replace(raid.state.stand("A"), at=(30, y), facing=turn)).bounds[1]
+    assert ("past the south edge" in causes(raid, chart.Move("A", (30, y), turn=turn))) == (south < -1e-6)
+
+
+@settings(max_examples=30)
+@given(seeds)
+def test_the_stragglers_are_those_outside_the_main_body(seed):
+    state = raid_with({"A": (JEEP, *spots(random.Random(seed), 4, 10, 10, 22, 22))}).state
+    assert stragglers(state, "A") == [each for each in state.members("A") if each not in main_body(state, "A")]
+
+
+@settings(max_examples=15)
+@given(seeds)
+def test_a_kept_line_is_that_of_the_teams_who_ask(seed):
+    table, (here, there) = layout(seed, kinds=["wadi", "escarpment", "hill"]), spots(random.Random(seed), 2)
+    for team in (JEEP, RIFLES):
+        state = raid_with({"A": (team, here), "Z": (team, there)}, *table.pieces).state
+        expected = sight_line(state.table, here, there, viewer=team.mobility, target=team.mobility)
+        assert team_line(state, state.stand("A"), state.stand("Z")) == expected
+
+
+@settings(max_examples=15)
+@given(seeds)
+def test_teams_drawn_up_stand_on_nobody_however_far_they_overflow(seed):
+    # The building pushes them out to where others stand, who are far from the focus.
+    others = spots(random.Random(seed), 12, 21, 2, 25, 46)
+    state = raid_with({"A": (JEEP, *[None] * 8), "Z": (JEEP, *others)}, piece("building", 0, 0, 20, 48)).state
+    placed = draw_up(state, state.members("A", None), Area("the table", state.table.shape, (5, 24), 0))
+    assert not any(state.base(one).intersects(state.base(other)) for one, other in combinations(placed, 2))
+    assert not any(any(movement.standing_objections(state, each, state.on_table())) for each in placed)
+
+
+@pytest.fixture(scope="module")
+def states():
+    raid = chart.autoplay(2)
+    return [raid.state_at(position) for position in range(raid.position + 1)]
+
+
+def test_what_a_state_keeps_from_the_last_is_what_it_would_work_out(states):
+    kept = [(state, name) for state in states for name in vars(state) if name not in state.__dataclass_fields__]
+    assert {"ground", "_stands", "_commands"} <= {name for _, name in kept}
+    for state, name in kept:
+        old, fresh = getattr(state, name), getattr(replace(state), name)
+        assert old.zones == fresh.zones if name == "ground" else old == fresh
+
+
+def test_a_player_passes_over_no_hazard_that_it_could_chart(states):
+    moving = [state for state in states if state.phase == "movement step" and state.side is Side.ATTACKER]
+    possible = [[name for name in state.uncharted if surveyors(state, name)] for state in moving]
+    tried = [[each.hazard for each in naive_raider(lambda s=s: s) if isinstance(each, chart.Chart)] for s in moving]
+    assert any(possible)
+    assert tried == possible
