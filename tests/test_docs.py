@@ -1,4 +1,4 @@
-"""Each game's page stays true to its code."""
+"""The manual stays true to the code."""
 
 import importlib
 import inspect
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from scripts.write_docs import DOCS, RULES, written
+from scripts.write_docs import DOCS, REFERENCE, RULES, written
 
 ROOT = Path(__file__).parents[1]
 
@@ -36,8 +36,8 @@ def member(owner, name):
     return getattr(owner, "__dataclass_fields__", {}).get(name) or getattr(owner, name)
 
 
-@pytest.mark.parametrize("page", RULES)
-def test_a_page_gives_every_assumed_and_published_value(page):
+@pytest.mark.parametrize("page", [*RULES, REFERENCE])
+def test_a_page_gives_every_value_or_name_that_the_code_has(page):
     assert (DOCS / page).read_text(encoding="utf-8") == written(page), "Run python -m scripts.write_docs"
 
 
@@ -47,3 +47,9 @@ def test_each_rule_is_where_its_page_says(page):
     assert len(rows) > 5
     assert [rule for rule, names in rows if not names] == []
     assert [name for _, names in rows for name in names if not exists(name, RULES[page])] == []
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
