@@ -106,6 +106,20 @@ def test_at_the_double():
     assert "while pinned down" in causes(pinned, far)
 
 
+@pytest.mark.parametrize(("gap", "refused"), [(7.99, True), (8, True), (8.01, False)])
+def test_at_the_double_keeps_more_than_8_inches_from_the_enemy(gap, refused):
+    raid = raid_with({"A": (JEEP, (10, 24)), "Z": (JEEP, (22, 24 + 18 / 25.4 + gap))})  # a jeep is 18 mm wide
+    assert ("from the enemy" in causes(raid, chart.Move("A", (34, 24), double=True))) == refused
+
+
+@pytest.mark.parametrize(("skill", "score"), [("conscript", 5), ("trained", 4), ("veteran", 3)])
+def test_very_difficult_going_takes_a_skill_test(skill, score):
+    for face in (score - 1, score):
+        raid = raid_with({"A": (TANK, (10, 24))}, piece("river", 12, 0, 30, 48), skill=skill)
+        raid.do(chart.Move("A", (16, 24)), dice=[face])
+        assert raid.state.stand("A").bogged == (face < score)
+
+
 def test_night_caps_a_move():
     assert 'it has 8" (assumed)' in causes(raid_with({"A": (JEEP, (10, 24))}, night=True), chart.Move("A", (18.1, 24)))
 
