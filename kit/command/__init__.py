@@ -1,6 +1,7 @@
 """The `zerzura` command. Each of its verbs is a module with `add_arguments` and `run`, described by its docstring."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -22,9 +23,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if further and given.verb not in SERVERS:
         verbs.choices[given.verb].error(f"unrecognized arguments: {' '.join(further)}")
     given.further = further
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a file's name may have letters that the terminal lacks
     try:
         VERBS[given.verb].run(given)
     except Refusal as refusal:
         print(f"zerzura: {refusal}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        return 130
     return 0

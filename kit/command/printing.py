@@ -1,11 +1,10 @@
 """Print a save's set-up sheet, templates, briefing, reference card or markers as a PDF, SVG or PNG."""
 
 import argparse
-import os
 from contextlib import suppress
 from pathlib import Path
 
-from kit.files.disk import write_bytes
+from kit.files.disk import path_of, write_bytes
 from kit.files.saves import load
 from kit.paper.printing import Sheet, printed
 from kit.play.names import listed
@@ -28,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> None:
     options = {name: getattr(given, name) for name in ("sheet", "side", "pieces", "paper", "title")}
     saved = load(given.save)
-    _spare(given.save, Path(given.output))
+    _spare(given.save, path_of(given.output))
     files = printed(saved, given.output, **options)
     for path in files:
         _spare(given.save, path)
@@ -39,5 +38,5 @@ def run(given: argparse.Namespace) -> None:
 
 def _spare(save: str, target: Path) -> None:
     with suppress(OSError):
-        if target.samefile(os.path.expanduser(save)):  # noqa: PTH111 - pathlib's raises if it knows no such user
+        if target.samefile(path_of(save)):
             raise BadFile(f"{target}: that is the save itself, which printing would destroy. Give -o another name.")

@@ -46,6 +46,7 @@ class Column:
     read: Reading
     _: KW_ONLY
     also: tuple[str, ...] = ()  # other headers that mean the same
+    like: tuple[str, ...] = ()  # words in a header that may mean the same, which is asked about and not read
     needed: bool = False
     carried: bool = False
 
@@ -121,6 +122,12 @@ def length_unit(cell: str | float, _: Context) -> str:
     unit = unit_named(as_typed(cell)) or as_typed(cell)[:20]
     ratio(unit, "mm")
     return unit
+
+
+def count(least: int, most: int, *also: str) -> Column:
+    """The column that says how many of a thing a row stands for."""
+    like = ("number", "amount", "copies", "quantity", "qty")
+    return Column("count", whole(least, most), also=("quantity", "qty", "how many", *also), like=like)
 
 
 UNIT = Column("unit", length_unit, also=("units",))

@@ -3,18 +3,23 @@
 import codecs
 import os
 import secrets
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from kit.play.names import listed
 from kit.play.objections import BadFile
 
 FilePath = str | os.PathLike[str]
 
 MEGABYTE = 1_000_000
+WESTERN = "cp1252"  # taken for any text that is not Unicode
 
 
 def read_bytes(path: FilePath, limit: int) -> bytes:
     """A file's content, refused unread past `limit` bytes."""
-    source = _named(path)
+    source = path_of(path)
     try:
         with source.open("rb") as file:
             content = file.read(limit + 1)
@@ -33,35 +38,58 @@ def too_large(path: FilePath, limit: int) -> BadFile:
 
 def decode(content: bytes) -> str:
     """Text as editors save it: UTF-8, UTF-16 or Windows' Western encoding, with any line ends."""
+    return content.decode(encoding_of(content), errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(content: bytes) -> str:
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", errors="replace")
-    elif content[:4].count(0) == 2:
-        text = content.decode("utf-16-be" if content[0] == 0 else "utf-16-le", errors="replace")
-    else:
-        try:
-            text = content.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        return "utf-16"
+    if content[:4].count(0) == 2:
+        return "utf-16-be" if content[0] == 0 else "utf-16-le"
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        return WESTERN
+    return "utf-8-sig"
 
 
 def write_bytes(path: FilePath, content: bytes) -> None:
     """Write a file whole or not at all, so that a failure leaves the last good one."""
-    target = _named(path)
-    draft = target.parent / f".{secrets.token_hex(8)}.tmp"
+    target = path_of(path)
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        _replace(Path(os.path.realpath(target)), content)
     except (OSError, ValueError) as error:
         mend = "Any earlier file there is unharmed; try another name or folder."
         raise BadFile(f"{path}: it can't be written ({_cause(error)}). {mend}") from None
+
+
+def _replace(target: Path, content: bytes) -> None:
+    """A rename would override whatever was there, so its sort and its permissions are heeded here."""
+    if (earlier := target.exists()) and not target.is_file():
+        raise OSError("it is a folder" if target.is_dir() else "it is not a plain file")
+    if earlier and not os.access(target, os.W_OK):
+        raise OSError("it is read-only")
+    if not target.parent.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if earlier:
+            with suppress(OSError):  # a memory stick has no permissions
+                shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def ending_of(path: FilePath, endings: Sequence[str]) -> str:
+    """Which of some formats a file's name asks for."""
+    if (ending := path_of(path).suffix.lower()) not in endings:
+        raise BadFile(f"{path}: its name doesn't say what to write. End it in {listed(endings, 'or')}.")
+    return ending
 
 
 def file_name(title: str) -> str:
@@ -76,7 +104,7 @@ def file_name(title: str) -> str:
     return f"{name}_" if name.lower() in devices else name
 
 
-def _named(path: FilePath) -> Path:
+def path_of(path: FilePath) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise BadFile(f"{path!r:.60} is not a file's name. Give it as text, such as 'saves/raid.json'.")
     return Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises if it knows no such user

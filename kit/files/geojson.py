@@ -13,9 +13,10 @@ from shapely import Geometry
 from kit.files.columns import Context, Reading, length_unit, size, title
 from kit.files.disk import decode
 from kit.files.figures import Unclear
+from kit.files.findings import Findings
 from kit.files.grids import File
 from kit.files.outlines import DEEPEST, depth_of, scaled
-from kit.files.reading import MOST_ROWS, Findings
+from kit.files.reading import MOST_ROWS
 from kit.files.survey import Entry, Survey
 from kit.play.names import counted, fold, listed
 from kit.play.objections import BadFile
@@ -45,7 +46,8 @@ class _Feature(NamedTuple):
 
 
 def _place(number: int, properties: dict[str, Any]) -> str:
-    return f"feature {number}" + f" ({properties.get('name')!s:.40})" * bool(properties.get("name"))
+    name = "".join(filter(str.isprintable, str(properties.get("name") or "")[:40]))
+    return f"feature {number} ({name})" if name else f"feature {number}"
 
 
 def is_save(file: File) -> bool:
@@ -140,9 +142,9 @@ def _usable(document: dict[str, Any], findings: Findings) -> Iterator[_Feature]:
             if kept is not None:
                 found = True
                 yield _Feature(number, properties, kept)
-    listing = listed(
-        [*left_out[:MOST_LISTED], *[f"{len(left_out) - MOST_LISTED} more"] * (len(left_out) > MOST_LISTED)]
-    )
+    if len(left_out) > MOST_LISTED:
+        left_out[MOST_LISTED:] = [f"{len(left_out) - MOST_LISTED} more"]
+    listing = listed(left_out)
     if not found:
         findings.settle()
         raise BadFile(f"{findings.name}: nothing in it can be terrain: {listing}. Draw each piece as a polygon.")

@@ -10,7 +10,7 @@ from datetime import date, time, timedelta
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
-from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes, too_large
+from kit.files.disk import MEGABYTE, WESTERN, FilePath, decode, encoding_of, read_bytes, too_large
 from kit.files.figures import A_DATE, A_FORMULA, unit_named
 from kit.play.objections import BadFile
 
@@ -22,10 +22,16 @@ LARGEST_UNPACKED = 30 * MEGABYTE
 MOST_WORKSHEETS = 100
 MOST_COLUMNS = 1_000
 MOST_CELLS = 2_000_000  # of one sheet, blank ones included
+MOST_LINES = 200_000  # of a CSV file, blank ones included
 SEPARATORS = ",;\t|"
 
 GUARDED = re.compile(r"'*[-=+@\t\r]")
 """Text that a spreadsheet would run as a formula, which a CSV file guards with one more apostrophe."""
+
+# What the accents of a Mac, of DOS, of eastern Europe and of UTF-8 look like when they are taken for Western ones.
+_GARBLED = re.compile(
+    r"\ufffd|[À-ÿ]{4}|Ã[€-™\xa0-¿]|[a-z][\u02c6‰Ž™žŸ¹]|[ƒ†‡\u02c6‰ŠŽ™šžŸ£¹][a-z]|[A-Za-z][\u201a„“”¿³][a-z]"
+)
 
 _SAVE_AS = "Open it in your spreadsheet program, and save it as .xlsx or CSV."
 
@@ -58,6 +64,7 @@ class Grid(NamedTuple):
     lines: Iterator[Line]
     worksheet: str = ""
     separator: str = ""
+    garbled: str = ""  # a word that suggests that its encoding was guessed wrongly
 
 
 def fetched(source: Source) -> "File | pd.DataFrame":
@@ -87,9 +94,14 @@ def grids_of(source: "File | pd.DataFrame") -> list[Grid]:
     if text.lstrip().startswith(("<?xml", "<html", "<!DOCTYPE", "%PDF", "{\\rtf")):
         raise BadFile(f"{name}: this is neither CSV nor an .xlsx workbook. {_SAVE_AS}")
     declared = re.match(r'"?sep=([^\n"])', text, re.IGNORECASE)
-    return [
-        Grid(_filled(_text_lines(text, each, name)), "", each) for each in (declared[1] if declared else SEPARATORS)
-    ]
+    separators = declared[1] if declared else SEPARATORS
+    garbled = _garbled(text) if encoding_of(content) == WESTERN else ""
+    return [Grid(_filled(_text_lines(text, each, name)), "", each, garbled) for each in separators]
+
+
+def _garbled(text: str) -> str:
+    words = (word[0] for word in re.finditer(rf"[^\s{SEPARATORS}]+", text[:MEGABYTE]))
+    return next((word[:40] for word in words if _GARBLED.search(word)), "")
 
 
 def _filled(lines: Iterable[Line]) -> Iterator[Line]:
@@ -107,12 +119,15 @@ def _unguarded(text: str) -> str:
 
 def _text_lines(text: str, separator: str, name: str) -> Iterator[Line]:
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST))
-    lines = text.split("\n")
+    # A spreadsheet whose whole columns are formatted may write a million blank rows at the foot.
+    lines = text.split("\n")[: text.rstrip(f" \n{separator}").count("\n") + 1]
     rows, read = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True), 0
     seen = 0
     for number, row in enumerate(rows, 1):
-        if len(row) > MOST_COLUMNS or (seen := seen + max(len(row), 10)) > MOST_CELLS:
-            raise BadFile(f"{name}, row {number}: the file runs on too far to be a sheet. Is it the right one?")
+        seen += len(row)
+        if len(row) > MOST_COLUMNS or number > MOST_LINES or seen > MOST_CELLS:
+            limits = f"{MOST_COLUMNS:,} columns, {MOST_LINES:,} lines and {MOST_CELLS:,} cells"
+            raise BadFile(f"{name}, row {number}: the file runs on too far. The limits are {limits}.")
         cells: list[Cell] = list(map(_unguarded, row))
         # A quotation mark that is left open swallows the rows below it.
         if any("\n" in cell for cell in row) and not _well_quoted(lines[read : rows.line_num], separator):

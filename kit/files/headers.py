@@ -29,12 +29,13 @@ class Heading(NamedTuple):
 
 
 class Header(NamedTuple):
-    """A row that names some columns, and the rows already read from below it."""
+    """A row that names some columns, with the rows above it and those already read from below it."""
 
     grid: Grid
     number: int
     cells: list[Cell]
     headings: list[Heading]
+    above: list[Line]
     below: list[Line]
 
     @property
@@ -42,10 +43,12 @@ class Header(NamedTuple):
         return {heading.column.name for heading in self.headings}
 
     def lookalike(self, column: Column) -> str | None:
-        """A header that is not understood, and may be this one misspelt."""
+        """A header that is not understood, and may be this one misspelt or in other words."""
         known = {heading.position for heading in self.headings}
         others = {_split(str(cell))[0]: str(cell) for n, cell in enumerate(self.cells) if n not in known}
-        return next((others[near] for near in get_close_matches(column.name, others, 1, 0.75)), None)
+        hint = rf"\b({'|'.join((column.name, *column.like))})\b"
+        near = get_close_matches(column.name, others, 1, 0.75) or [each for each in others if re.search(hint, each)]
+        return others[near[0]] if near else None
 
 
 def find_header(grids: list[Grid], columns: Sequence[Column], name: str, what: str, sheet: str | None) -> Header:
@@ -73,7 +76,7 @@ def find_header(grids: list[Grid], columns: Sequence[Column], name: str, what: s
 
 def _best_row(grid: Grid, columns: Sequence[Column]) -> Header | None:
     top = list(islice(grid.lines, MOST_ABOVE + 2))
-    rows = (Header(grid, *line, _headings(line[1], columns), top[n + 1 :]) for n, line in enumerate(top))
+    rows = (Header(grid, *line, _headings(line[1], columns), top[:n], top[n + 1 :]) for n, line in enumerate(top))
     best = max(rows, key=lambda header: len(header.names), default=None)
     return _with_units_row(best) if best and len(best.names) > 1 else None
 

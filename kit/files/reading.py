@@ -1,9 +1,7 @@
 """The one sheet reader: some columns are declared, and rows of values come back, or every fault at once."""
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice, product
 from typing import Any
@@ -13,58 +11,18 @@ from pydantic import ValidationError
 from kit.files import columns as holding
 from kit.files.columns import UNIT, Column, Context, as_typed
 from kit.files.figures import MILLIMETRES, Unclear, decimal_mark
+from kit.files.findings import Findings
+from kit.files.furniture import note_other_unit, parted
 from kit.files.grids import Cell, File, Line, Source, Spoilt, fetched, grids_of
 from kit.files.headers import Header, Heading, find_header
-from kit.play.checked import faults
 from kit.play.names import fold, listed
 from kit.play.objections import BadFile, Illegal
 from kit.table.units import Unit
 
 MOST_ROWS = 20_000
-MOST_FAULTS = 100
 
 _LENGTHS = (holding.distance, holding.size)
 _ASIDES = ("", "centre", "center", "optional", "east", "north")  # that a header may have in place of a unit
-
-
-@dataclass
-class Findings:
-    """What is wrong with a file, and `notes` of whatever was left out or taken on trust."""
-
-    name: str
-    notes: list[str] = field(default_factory=list)
-    _faults: list[tuple[int, str]] = field(default_factory=list)
-
-    def fault(self, number: int, place: str, message: str) -> None:
-        self._faults.append((number, f"{self.name}, {place}: {message}"))
-        if len(self._faults) > MOST_FAULTS:
-            self._faults[-1] = (MOST_ROWS**2, f"{self.name}: there are more faults than these. Is it the right file?")
-            self.settle()
-
-    @contextmanager
-    def checking(self, number: int, place: str) -> Iterator[None]:
-        """Turn a refusal into a fault, and carry on after the block."""
-        try:
-            yield
-        except Unclear as error:
-            self.fault(number, place, str(error))
-        except (Illegal, ValidationError) as error:
-            for objection in error.objections if isinstance(error, Illegal) else faults(error):
-                self.fault(number, place, objection.message)
-
-    def settle(self) -> None:
-        """Raise every fault so far, in the file's order."""
-        if self._faults:
-            raise BadFile("\n".join(line for _, line in sorted(self._faults, key=lambda fault: fault[0])))
-
-    @property
-    def remarks(self) -> str:
-        return " ".join(self.notes)
-
-    def warn(self) -> None:
-        """Give the notes as one warning, to the caller of a public reader."""
-        if self.notes:
-            warnings.warn(f"{self.name}: {self.remarks}", stacklevel=3)
 
 
 @dataclass
@@ -154,11 +112,16 @@ def read_sheet(source: Source, what: str, columns: Sequence[Column], unit: Unit,
     lines = list(islice(chain(header.below, header.grid.lines), MOST_ROWS + 1))
     if len(lines) > MOST_ROWS:
         raise BadFile(f"{name}: it has over the limit of {MOST_ROWS:,} rows. Is it the right file?")
-    lines = [line for line in lines if not _is_furniture(line[1], header)]
-    if not lines:
+    data, remarks = parted(lines, header, sheet.findings)
+    if not data:
         raise BadFile(f"{name}: the sheet is empty below its header. Add some rows.")
-    sheet.rows = list(_rows(sheet, lines))
+    sheet.rows = list(_rows(sheet, data))
     _read_cells(sheet, unit)
+    if None in sheet.units:
+        note_other_unit(remarks, unit, sheet.findings)
+    if garbled := header.grid.garbled:
+        doubt = f"Its letters are read as Western Windows ones. If {garbled!r} looks wrong, save it as CSV UTF-8."
+        sheet.findings.notes.append(doubt)
     return sheet
 
 
@@ -178,18 +141,6 @@ def _check_header(sheet: Sheet, columns: Sequence[Column]) -> None:
             sheet.findings.notes.append(
                 f"The column {near!r} is not read. If it is meant for {column.name}, rename it."
             )
-
-
-def _is_furniture(cells: list[Cell], header: Header) -> bool:
-    """Whether a row is a comment, a ruled line, a total or the header again."""
-    filled = [cell for cell in cells if cell != ""]
-    words = [cell for cell in filled if isinstance(cell, str) and not re.fullmatch(r"[-\d.,\s]+|=.*", cell)]
-    return (
-        cells == header.cells
-        or (len(filled) == 1 and str(filled[0]).startswith("#"))
-        or all(re.fullmatch(r"[-=:+]{3,}|```\w*", str(cell)) for cell in filled)
-        or (words == filled[:1] and bool(re.fullmatch(r"(?i)(grand |sub-?)?(totals?|sum):?", str(filled[0]))))
-    )
 
 
 def _rows(sheet: Sheet, lines: list[Line]) -> Iterator[Row]:
@@ -239,10 +190,9 @@ def _read_cell(row: Row, column: Column, context: Context, above: Row | None) ->
     elif cell != "":
         try:
             row.values[column.name] = column.read(cell, context)
-        except (Unclear, Illegal, ValidationError):
+        except (Unclear, Illegal, ValidationError) as error:
             row.sound = False
-            with row.findings.checking(row.number, row.place(column.name)):
-                raise
+            row.findings.refusal(row.number, row.place(column.name), error)
     elif column.carried and above and above.cells.get(column.name, "") != "":
         row.cells[column.name], row.values[column.name] = above.cells[column.name], above[column.name]
         row.sound &= row[column.name] is not None

@@ -19,11 +19,14 @@ from kit.play.game import GAMES, Game
 from kit.play.history import Entry, Record, Step
 from kit.play.names import choose
 from kit.play.objections import BadFile, Illegal, impossible
-from kit.table.table import Table
+from kit.table.table import MOST_PARTS, MOST_PIECES, Table
 
 FORMAT = 1
 LARGEST = 50 * MEGABYTE
 MOST_STEPS = 100_000
+
+# Checked as the JSON is parsed, since pydantic would first find fault with each of a million items.
+_LONGEST = {"steps": MOST_STEPS, "pieces": MOST_PIECES, "parts": MOST_PARTS}
 
 
 @with_config(STRICTURES)
@@ -45,7 +48,7 @@ class _SavedGame:
     position: Annotated[int, Field(ge=0)]
     start: dict[str, Any]
     state: dict[str, Any]
-    steps: Annotated[list[_SavedStep], Field(max_length=MOST_STEPS)]
+    steps: list[_SavedStep]
 
 
 def save(table_or_game: Table | Game[Any], path: FilePath) -> None:
@@ -112,7 +115,7 @@ def _envelope(text: str, name: str) -> dict[str, Any]:
     if not text.strip():
         raise BadFile(f"{name}: the file is empty. Open an earlier copy, or the autosave.")
     try:
-        fields = json.loads(text, object_pairs_hook=partial(_once_each, name))
+        fields = json.loads(text, object_pairs_hook=partial(_members, name))
     except json.JSONDecodeError as error:
         if '"zerzura"' not in text and not '{"zerzura"'.startswith("".join(text.split())):
             raise foreign from None
@@ -124,8 +127,10 @@ def _envelope(text: str, name: str) -> dict[str, Any]:
     except (RecursionError, ValueError):
         raise foreign from None
     version = fields.pop("zerzura", None) if isinstance(fields, dict) else None
-    if type(version) is not int or version < 1:
+    if version is None:
         raise foreign
+    if type(version) is not int or version < 1:
+        raise BadFile(f'{name}: this save is damaged. Its format is {version!r:.40}; it should start "zerzura": 1.')
     if version > FORMAT:
         raise BadFile(
             f"{name}: this save is in format {version}, from a newer Zerzura; this one reads format {FORMAT}. "
@@ -134,11 +139,14 @@ def _envelope(text: str, name: str) -> dict[str, Any]:
     return dict(fields)
 
 
-def _once_each(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _members(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         twice = Counter(key for key, _ in pairs).most_common(1)[0][0]
         raise BadFile(f"{name}: it gives {twice!r:.60} twice, and either might be meant. Delete one.")
+    for key, value in pairs:
+        if key in _LONGEST and isinstance(value, list) and len(value) > _LONGEST[key]:
+            raise BadFile(f"{name}: it has {len(value):,} {key}; the limit is {_LONGEST[key]:,}. Open an earlier copy.")
     return fields
 
 

@@ -3,7 +3,6 @@
 import csv
 import io
 import math
-import os
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
@@ -12,9 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kit.files.disk import FilePath, write_bytes
+from kit.files.disk import FilePath, ending_of, write_bytes
 from kit.files.grids import GUARDED
-from kit.play.names import listed
 from kit.play.objections import BadFile, impossible
 
 if TYPE_CHECKING:
@@ -54,17 +52,10 @@ def records(rows: Sequence[dict[str, object]], headers: dict[str, str]) -> Rows:
     return [list(headers.values()), *([row.get(column) for column in headers] for row in rows)]
 
 
-def ending_of(path: FilePath, endings: Sequence[str] = ENDINGS) -> str:
-    name = os.fspath(path) if isinstance(path, str | os.PathLike) else f"{path!r:.60}"
-    if ending := next((each for each in endings if name.lower().endswith(each)), None):
-        return ending
-    raise BadFile(f"{name}: its name doesn't say what to write. End it in {listed(endings, 'or')}.")
-
-
 def sheet_bytes(rows: Rows, path: FilePath) -> bytes:
     """The content of a file of this name."""
     cells = [list(map(_plain, row)) for row in rows]
-    return _csv(cells) if ending_of(path) == ".csv" else _xlsx(cells, path)
+    return _csv(cells) if ending_of(path, ENDINGS) == ".csv" else _xlsx(cells, path)
 
 
 def _plain(value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from shapely import Geometry
 
-from kit.files.reading import Findings
+from kit.files.findings import Findings
 from kit.play.checked import LONGEST_NAME
 from kit.play.names import choose, fold
 from kit.play.objections import BadFile
@@ -40,7 +40,7 @@ class Survey:
     real_map: bool = False
     kindless: int = 0  # features that were given a kind, having none
     pieces: list[Piece] = field(default_factory=list)
-    _entries: list[Entry] = field(default_factory=list)
+    _origins: list[tuple[Entry, Piece]] = field(default_factory=list)  # once for all of an entry's copies
 
     @property
     def unit(self) -> Unit | None:
@@ -52,7 +52,7 @@ class Survey:
     def gather(self, entries: Sequence[Entry], renaming: bool) -> None:
         """Make the pieces, or raise every fault. Namesakes are a fault, unless they are numbered by `renaming`."""
         whole = [entry for entry in entries if entry.owner is None]
-        parts = self._parts(entries, Counter(fold(entry.name) for entry in whole if entry.name))
+        parts = self._parts(entries, [entry.name for entry in whole if entry.name])
         names, first = _Names(whole), dict[str, Entry]()
         for entry in whole:
             twin = first.setdefault(fold(entry.name), entry) if entry.name else entry
@@ -69,15 +69,13 @@ class Survey:
                 for copy in range(entry.copies):
                     keeps = entry.name and twin is entry and not copy
                     self.pieces.append(piece if keeps else replace(piece, name=names.fresh(piece.name)))
-                    self._entries.append(entry)
+                self._origins += [(entry, self.pieces[-1])] if entry.copies else []
         self.findings.settle()
 
     def vet(self, check: Callable[[Piece], object]) -> None:
         """Raise `BadFile` with the place of every piece that `check` refuses."""
         findings = Findings(self.findings.name)
-        for entry, piece in {
-            each.number: (each, piece) for each, piece in zip(self._entries, self.pieces, strict=True)
-        }.values():
+        for entry, piece in self._origins:
             with findings.checking(entry.number, entry.place):
                 check(piece)
         findings.settle()
@@ -90,16 +88,16 @@ class Survey:
         if found > most:
             raise BadFile(f"{self.findings.name}: it has {found:,} pieces, and the limit is {most:,}. Leave some out.")
 
-    def _parts(self, entries: Sequence[Entry], names: Counter[str]) -> dict[str, list[Entry]]:
-        parts = defaultdict(list)
+    def _parts(self, entries: Sequence[Entry], names: list[str]) -> dict[str, list[Entry]]:
+        parts, namesakes = defaultdict(list), Counter(map(fold, names))
         for entry in entries:
             if entry.owner is not None and entry.kind:
                 place = f"{entry.place}, part of {entry.owner!r}"
-                if names[fold(entry.owner)] > 1:
+                if namesakes[fold(entry.owner)] > 1:
                     self.findings.fault(entry.number, place, "More than one piece has that name. Rename the others.")
                 with self.findings.checking(entry.number, place):
-                    choose(fold(entry.owner), names, "piece")
-                    parts[fold(entry.owner)].append(entry)
+                    owner = entry.owner if fold(entry.owner) in namesakes else choose(entry.owner, names, "piece")
+                    parts[fold(owner)].append(entry)
         return parts
 
 

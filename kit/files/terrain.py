@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from shapely import Geometry
 
-from kit.files.columns import UNIT, Column, angle, distance, size, title, whole
-from kit.files.disk import FilePath, write_bytes
+from kit.files.columns import UNIT, Column, angle, count, distance, size, title
+from kit.files.disk import FilePath, ending_of, write_bytes
 from kit.files.geojson import NO_KIND, geojson_bytes, is_json, read_geojson
 from kit.files.grids import File, Source, fetched
 from kit.files.outlines import Shape, measured_outline, outline_cells, read_shape, scaled
 from kit.files.reading import Row, Sheet, read_sheet
-from kit.files.sheets import ENDINGS, ending_of, records, sheet_bytes
+from kit.files.sheets import ENDINGS, records, sheet_bytes
 from kit.files.survey import Entry, Survey
 from kit.play.checked import instance
 from kit.play.names import require_unique
@@ -27,20 +27,25 @@ PLACE = (
     Column("x", distance, also=("centre x", "center x", "x centre", "x center")),
     Column("y", distance, also=("centre y", "center y", "y centre", "y center")),
 )
-SIZE = (Column("width", size, also=("w",)), Column("depth", size, also=("d",)))
+SIZE = (Column("width", size, also=("w",)), Column("depth", size, also=("d",), like=("height", "length")))
 TERRAIN = (
     NAME,
     Column("kind", title, also=("type", "terrain", "terrain type"), needed=True),
     *PLACE,
     *SIZE,
-    Column("angle", angle, also=("rotation", "rotate", "orientation")),
+    Column(
+        "angle",
+        angle,
+        also=("rotation", "rotate", "orientation"),
+        like=("rotation", "facing", "bearing", "direction", "turn", "degrees"),
+    ),
     Column("shape", read_shape, also=("wkt", "geometry", "outline")),
     Column("part of", title),
     Column("table width", size),
     Column("table depth", size),
     UNIT,
 )
-COLLECTION = (*TERRAIN, Column("count", whole(0, MOST_OWNED), also=("quantity", "qty", "how many")))
+COLLECTION = (*TERRAIN, count(0, MOST_OWNED))
 
 
 def read_terrain(path: Source, unit: str = "in", *, sheet: str | None = None, fit: Table | None = None) -> list[Piece]:
@@ -129,7 +134,8 @@ def _outline(row: Row, measures: list[str], owned: bool) -> Geometry | None:
 def terrain_bytes(thing: Table | Iterable[Piece], path: FilePath, unit: str | None = None) -> bytes:
     """The content of a file of this name."""
     if isinstance(thing, str) or not isinstance(thing, Iterable):
-        raise impossible("Terrain", f"Give a table or some pieces, not {thing!r:.40}. The path goes second.")
+        mend = "A game's is game.state.table, and the path goes second."
+        raise impossible("Terrain", f"Give a table or some pieces, not {thing!r:.40}. {mend}")
     own = Unit(getattr(thing, "unit", unit or Unit.INCH))
     wanted = Unit(unit or own)
     factor = own.mm / wanted.mm

@@ -18,6 +18,7 @@ R = TypeVar("R", bound=Rules)
 LARGEST = MEGABYTE
 
 _SYSTEMS = ({"in", "ft"}, {"mm", "cm", "m"})  # rulebooks differ over how one converts to the other
+_SPACED_KEY = re.compile(r"(?m)(?:^|(?<=[{,]))[ \t]*+[A-Za-z][\w.-]*+(?: ++[\w.-]++)++(?=[ \t]*+=)")
 _TYPED = re.compile(
     r"""\#.* | "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*+'?            # comments and text stay as they are
     | (?<==) [ \t]*+ \[ (?P<items> [^][{}\#]*+ ) \]
@@ -74,7 +75,7 @@ def toml_value(value: Any) -> str:
 
 
 def _document(text: str, name: str) -> dict[str, Any]:
-    """TOML as written or, failing that, with a word processor's quotes put right and bare values taken as text."""
+    """TOML as written or, failing that, with curly quotes straightened, spaced keys joined and bare values quoted."""
     if not text.strip():
         raise BadFile(f"{name}: the file is empty. Each line should read like: adjacent = 0.25")
     try:
@@ -82,8 +83,11 @@ def _document(text: str, name: str) -> dict[str, Any]:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:
             plain = text.translate(str.maketrans("“”‘’\N{NO-BREAK SPACE}", "\"\"'' "))
-            return tomllib.loads(_TYPED.sub(_quoted, plain))
+            joined = _SPACED_KEY.sub(lambda key: "_".join(key[0].split()), plain)
+            return tomllib.loads(_TYPED.sub(_quoted, joined))
     except tomllib.TOMLDecodeError as error:
+        if "overwrite" in str(error):
+            raise BadFile(f"{name}: it gives a rule twice. {error}. Delete one.") from None
         raise BadFile(f"{name}: this is not TOML. {error}. Each line reads like: adjacent = 0.25") from None
     except (RecursionError, ValueError):
         raise BadFile(f"{name}: its brackets or numbers run on too far. Is it the right file?") from None

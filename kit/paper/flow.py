@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, groupby, islice
 
 from kit.paper.lettering import Type
-from kit.paper.page import BODY, Item, Page, Paper, require_few, shifted
+from kit.paper.page import BODY, Item, Page, Paper, require_few_pages, shifted
 from kit.paper.papers import Section
 from kit.paper.strips import Strip, is_cramped, strips_of
 
@@ -57,7 +57,7 @@ class Flow:
             self._pour(*((narrow, 2) if suited and (len(narrows) > 1 or _height(wide) > SHORT) else (wide, 1)))
 
     def _turn(self) -> None:
-        require_few(len(self.pages) + 1)
+        require_few_pages(len(self.pages) + 1)
         self.pages.append(Page.headed(*self._head))
         self._left, self._bottom, self._right, self._top = self.pages[-1].body
         self._down_to = self._top

@@ -55,7 +55,7 @@ class Type:
 
     def shortened(self, text: str, width: float) -> str:
         """One line, which ends in an ellipsis if there was no room for it all."""
-        text = plain(text)
+        text = one_line(text)
         if self.width(text) <= width + 1e-9:
             return text
         return next(self._broken(text, width - self.width("…"))).rstrip() + "…"
@@ -76,10 +76,10 @@ def words_of(text: str) -> list[str]:
     >>> words_of('at (4, 12), 3 1/2" or 9 cm')
     ['at', '(4, 12),', '3 1/2"', 'or', '9 cm']
     """
-    return re.findall(r"\([\d.]+, [\d.]+\)\S*|\d+ \d/\d\S*|[\d.]+ (?:[ckm]m|H?BW)\b\S*|\S+", plain(text))
+    return re.findall(r"\([\d.]+, [\d.]+\)\S*|\d+ \d/\d\S*|[\d.]+ (?:[ckm]m|H?BW)\b\S*|\S+", one_line(text))
 
 
-def plain(text: str) -> str:
+def one_line(text: str) -> str:
     """Text on one line, without the control characters that SVG forbids."""
     return " ".join("".join(letter for letter in text if letter.isprintable() or letter.isspace()).split())
 

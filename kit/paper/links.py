@@ -11,8 +11,8 @@ from kit.play.objections import Illegal, impossible
 BINDER = "https://mybinder.org"
 START, APP = "notebooks/start.ipynb", "notebooks/app.ipynb"
 
-# How GitHub and GitLab go on after a repository's name, on the page of one of its folders or files.
-PAGE = re.compile(r"(?:-/)?(?:tree|blob)/(?P<ref>[^/]+)/?(?P<path>.*)")
+# How GitHub, GitLab, Bitbucket and Codeberg go on after a repository's name, on the page of a folder or a file.
+PAGE = re.compile(r"(?:-/)?(?:tree|blob|src(?:/branch|/tag|/commit)?)/(?P<ref>[^/]+)/?(?P<path>.*)")
 
 
 class BinderLinks(NamedTuple):
@@ -37,10 +37,15 @@ def binder_links(repository: str, notebook: str | None = None, *, ref: str | Non
     >>> binder_links("https://github.com/club/desert.git", "notebooks/Our raid.ipynb").app
     'https://mybinder.org/v2/gh/club/desert/HEAD?urlpath=voila/render/notebooks/Our%2520raid.ipynb'
     """
-    spec, rest = _repository(instance(repository, str, "the repository").strip())
+    address = instance(repository, str, "the repository").strip()
+    if not all(str(each).strip().isprintable() for each in (address, notebook, ref)):
+        raise impossible("Binder", "The address, notebook or ref has a letter that can't be printed. Type it again.")
+    spec, rest = _repository(address)
     page = PAGE.fullmatch(rest)
     if notebook is None and page and page["path"].endswith(".ipynb"):
-        notebook = unquote(page["path"])
+        # Only a ref that is given can show that a branch's name has a slash in it.
+        whole = unquote(f"{page['ref']}/{page['path']}")
+        notebook = whole.removeprefix(f"{ref}/") if ref and whole.startswith(f"{ref}/") else unquote(page["path"])
     ref = ref or (unquote(page["ref"]) if page else "HEAD")
     root = f"{BINDER}/v2/{spec}/{quote(str(ref), safe='')}?urlpath="
     lab, app = (START, APP) if notebook is None else [_inside(str(notebook))] * 2
@@ -70,6 +75,8 @@ def _repository(address: str) -> tuple[str, str]:
     project, _, rest = path.partition("/-/")
     if host == "gitlab.com":
         return f"gl/{quote(project.removesuffix('.git'), safe='')}", rest
+    if source := re.fullmatch(r"([^/]+/[^/]+)/(src/.+)", path):
+        project, rest = source.groups()
     return f"git/{quote(f'{url.scheme}://{url.netloc}/{project}', safe='')}", rest
 
 

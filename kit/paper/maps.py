@@ -11,7 +11,7 @@ from shapely import Geometry
 from kit.draw.labels import LETTER, pixel_of, place_labels
 from kit.draw.scene import Layer, Mark, Role, Scene
 from kit.draw.terrain import GRID
-from kit.paper.lettering import POINT, Type, plain
+from kit.paper.lettering import POINT, Type, one_line
 from kit.paper.page import FINE, SOLID, Item, Words, backed, shifted
 from kit.paper.strips import Strip
 from kit.play.checked import Point
@@ -65,7 +65,7 @@ class Map:
     def labels(self) -> Iterator[Item]:
         pixel = pixel_of(self.scene) * self.scale / POINT
         for x, y, text, ink, size, tag in place_labels(self.scene):
-            kind, text = Type(0.92 * size * pixel, ink=ink), plain(text)
+            kind, text = Type(0.92 * size * pixel, ink=ink), one_line(text)
             # A tag was given room for letters of average width, and any label must stay in the strip.
             room = (LETTER * size * len(text) + 6) * pixel * POINT if tag else self.width
             middle, up = self.at((x, y))

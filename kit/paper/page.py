@@ -15,7 +15,7 @@ from kit.play.objections import impossible
 from kit.table.geometry import moved
 
 MOST_PAGES = 200
-MOST_PIECES = 500
+MOST_PRINTED = 500  # pieces
 MARGIN = 12.0  # which home printers can reach on every side
 HEAD = 15.0
 FOOT = 5.0
@@ -126,10 +126,10 @@ def shifted(items: Iterable[Item], dx: float, dy: float) -> list[Item]:
 
 
 def require_few_pieces(pieces: int, mend: str) -> None:
-    if pieces > MOST_PIECES:
-        raise impossible("Printing", f"{pieces} pieces are over the limit of {MOST_PIECES} for one sheet. {mend}")
+    if pieces > MOST_PRINTED:
+        raise impossible("Printing", f"{pieces:,} pieces are over the limit of {MOST_PRINTED} for one sheet. {mend}")
 
 
-def require_few(pages: int, mend: str = "Print one sheet at a time.") -> None:
+def require_few_pages(pages: int, mend: str = "Print one sheet at a time.") -> None:
     if pages > MOST_PAGES:
         raise impossible("Printing", f"That would take more than the limit of {MOST_PAGES} pages. {mend}")

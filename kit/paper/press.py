@@ -15,8 +15,9 @@ from kit.draw.palette import LIGHT, PRINTED
 from kit.draw.picture import patches
 from kit.paper.lettering import MISSING_GLYPH, font
 from kit.paper.page import Page, Words
+from kit.table.units import Unit
 
-INCH = 25.4
+INCH = Unit.INCH.mm
 DOTS = 200  # to the inch, in a PNG
 
 LETTERED = PRINTED | {"red": LIGHT["red"]}  # the paler one is too faint for small type

@@ -1,24 +1,23 @@
 """Printing a table or a game: which sheets it has, their pages, and the files that they make."""
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from kit.draw.scene import Mark, Role, Scene
 from kit.draw.terrain import table_scene
-from kit.files.disk import FilePath, write_bytes
+from kit.files.disk import FilePath, ending_of, path_of, write_bytes
 from kit.paper.flow import Flow
-from kit.paper.lettering import plain
+from kit.paper.lettering import one_line
 from kit.paper.maps import map_strips
 from kit.paper.markers import marker_pages
-from kit.paper.page import Page, Paper, dotted, require_few
+from kit.paper.page import Page, Paper, dotted, require_few_pages
 from kit.paper.papers import Papers, Section, papers_of
 from kit.paper.set_up import set_up_pages
 from kit.paper.templates import template_pages
 from kit.play.game import Game
 from kit.play.names import Name, choose, listed
-from kit.play.objections import BadFile, impossible
+from kit.play.objections import impossible
 from kit.table.markers import terrain_of
 from kit.table.table import Piece, Table
 
@@ -87,14 +86,12 @@ def print_out(
 def printed(table_or_game: Table | Game[Any], path: FilePath, **options: Any) -> dict[Path, bytes]:
     """The files that `print_out` writes."""
     papers = papers_for(table_or_game)
-    if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower()[1:] not in FORMS:
-        raise BadFile(f"{path!s:.200}: its ending doesn't say what to make. End the name with .pdf, .svg or .png.")
-    first = Path(os.path.expanduser(path))  # noqa: PTH111 - pathlib's raises if it knows no such user
-    title = plain(str(options.pop("title", None) or papers.title))[:200]
+    first, form = path_of(path), ending_of(path, [f".{each}" for each in FORMS]).removeprefix(".")
+    title = one_line(str(options.pop("title", None) or papers.title))[:200]
     pages = pages_of(papers, title, **options)
     from kit.paper.press import pressed
 
-    contents = enumerate(pressed(pages, first.suffix.lower()[1:], title), 1)
+    contents = enumerate(pressed(pages, form, title), 1)
     return {first.with_stem(f"{first.stem}-{n}") if n > 1 else first: content for n, content in contents}
 
 
@@ -132,7 +129,7 @@ def pages_of(
     size = Paper(paper)
     for each in _wanted(papers, Sheet(sheet), side is not None, pieces is not None):
         pages += _pages(papers, each, title, side, pieces, size)
-        require_few(len(pages))
+        require_few_pages(len(pages))
     for number, page in enumerate(pages, 1):
         page.sign(number, len(pages))
     return pages

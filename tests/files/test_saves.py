@@ -179,3 +179,26 @@ def test_a_save_from_before_a_rule_was_corrected_opens_with_its_log_and_says_so(
         game.undo()
     assert game.log.equals(raid.log)
     assert game.state == raid.state
+
+
+def test_a_list_past_its_limit_is_refused_before_its_items_are_looked_at():
+    Path("t.json").write_text(json.dumps({"zerzura": 1, "kind": "table", "pieces": [{}] * 2001}))
+    with pytest.raises(kit.BadFile, match="it has 2,001 pieces; the limit is 2,000"):
+        kit.load("t.json")
+
+
+def test_saving_over_a_file_keeps_its_links_and_its_privacy():
+    kit.save(kit.Table(72, 48), "real.json")
+    Path("real.json").chmod(0o600)
+    Path("link.json").symlink_to("real.json")
+    kit.save(kit.Table(48, 48), "link.json")
+    assert kit.load("real.json") == kit.Table(48, 48)
+    assert Path("real.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_read_only_file_is_not_saved_over(monkeypatch):
+    kit.save(kit.Table(72, 48), "kept.json")
+    monkeypatch.setattr("os.access", lambda *_: False)  # as chmod would not stop root
+    with pytest.raises(kit.BadFile, match="read-only"):
+        kit.save(kit.Table(48, 48), "kept.json")
+    assert kit.load("kept.json") == kit.Table(72, 48)

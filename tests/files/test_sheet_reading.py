@@ -171,7 +171,7 @@ def test_what_1_234_means_is_settled_by_the_other_numbers_or_refused():
         (f"{HEADER}\nA,hill,5,5,21/2,2", "Type 2 1/2, or 10.5"),
         (f"{HEADER}\nA,hill,5,5,1/0,2", "not one number"),
         (f"{HEADER}\nA,hill,1e999,nan,2,2", "too large.*\n.*not a number"),
-        (f"{HEADER},part of\nWadi,wadi,5,5,2,2,\n,gap,5,5,1,1,Wady", "row 3.*Did you mean 'wadi'"),
+        (f"{HEADER},part of\nWadi,wadi,5,5,2,2,\n,gap,5,5,1,1,Wady", "row 3.*Did you mean 'Wadi'"),
         (f'{HEADER},shape\nA,hill,,,,,"LINESTRING (0 0, 1 1)"', "row 2: A is a LineString"),
         (b"\xd0\xcf\x11\xe0" + bytes(100), r"old \.xls.*save it as \.xlsx or CSV"),
         (b"PK\x03\x04 and no more", "damaged or cut off"),

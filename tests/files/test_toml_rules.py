@@ -93,3 +93,13 @@ def test_a_bad_file_names_its_cause(content, cause):
 
 def test_a_games_lengths_know_their_units():
     assert read('night_move = 6"\nbase_small = {width = 3 cm}') == chart.HouseRules(night_move=6, base_small=(30, 25))
+
+
+def test_a_key_may_be_typed_with_spaces_as_a_card_prints_it():
+    rules = read("Sure reserves = yes\nmove jeep = {road = 20, cross country = 9}\nmove wheeled.cross country = 7")
+    assert (rules.sure_reserves, rules.move_jeep[:2], rules.move_wheeled.cross_country) == (True, (20, 9), 7)
+
+
+def test_a_rule_given_twice_is_called_that():
+    with pytest.raises(kit.BadFile, match=r"gives a rule twice.*line 2"):
+        read("adjacent = 0.2\nadjacent = 0.3\n")

@@ -63,3 +63,19 @@ def test_the_command_prints_both_views_and_their_badges(capsys):
     said = capsys.readouterr().out
     for view in ("lab/tree", "voila/render"):
         assert f"badge_logo.svg)]({BINDER}/gh/club/desert/HEAD?urlpath={view}/raid.ipynb)" in said
+
+
+@pytest.mark.parametrize("page", ["src/main/", "src/branch/main/notebooks"])
+def test_a_page_of_another_host_names_its_repository_and_ref(page):
+    links = kit.binder_links(f"https://example.org/club/desert/{page}")
+    assert links.lab.startswith(f"{BINDER}/git/https%3A%2F%2Fexample.org%2Fclub%2Fdesert/main?")
+
+
+def test_a_ref_with_a_slash_is_not_taken_for_part_of_the_notebook_s_path():
+    links = kit.binder_links("https://github.com/club/desert/blob/club/night/raid.ipynb", ref="club/night")
+    assert links.lab == f"{BINDER}/gh/club/desert/club%2Fnight?urlpath=lab/tree/raid.ipynb"
+
+
+def test_a_name_that_the_terminal_garbled_is_refused():
+    with pytest.raises(kit.Illegal, match="can't be printed"):
+        kit.binder_links("github.com/club/desert", "C\udcf4te.ipynb")

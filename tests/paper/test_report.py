@@ -132,7 +132,7 @@ def test_a_sides_lines_come_with_the_step_at_which_it_heard_them():
 @pytest.mark.parametrize(
     ("game", "path", "side", "error", "mend"),
     [
-        (memoir.Battle, "save.json", None, kit.BadFile, "ends in .html"),
+        (memoir.Battle, "save.json", None, kit.BadFile, "End it in .html"),
         (memoir.Battle, None, None, kit.BadFile, "not a file's name"),
         (memoir.Battle, "r.html", "axes", kit.Illegal, "Did you mean 'axis'"),
         (design.Design, "r.html", "blue", kit.Illegal, "Leave the side out"),

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import kit
 from kit.draw.scene import Mark
 from kit.paper.page import MARGIN, Paper, Words
-from kit.paper.patterns import OUTLINE
 from kit.paper.templates import template_pages
-from kit.paper.tiling import OVERLAP, tiled
+from kit.paper.templates.patterns import OUTLINE
+from kit.paper.templates.tiling import OVERLAP, tiled
 from kit.table.geometry import moved, rectangle
 
 MM = {"in": 25.4, "cm": 10}

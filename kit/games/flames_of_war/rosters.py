@@ -3,10 +3,11 @@
 from itertools import groupby
 from pathlib import PurePath
 
-from kit.files.columns import Column, switch, title, whole, word
+from kit.files.columns import Column, count, switch, title, whole, word
 from kit.files.disk import FilePath, file_name, write_bytes
+from kit.files.findings import Findings
 from kit.files.grids import Source
-from kit.files.reading import Findings, Row, Sheet, read_sheet
+from kit.files.reading import Row, Sheet, read_sheet
 from kit.files.sheets import records, sheet_bytes
 from kit.games.flames_of_war.forces import MOST_PLATOONS, MOST_TEAMS, Force, ForceType, Platoon, Team
 from kit.games.flames_of_war.ratings import Base, Mobility, Motivation, Skill, Weapon
@@ -23,7 +24,7 @@ COLUMNS = (
     Column("motivation", word(Motivation)),
     Column("skill", word(Skill), also=("training",)),
     Column("independent", switch),
-    Column("count", whole(1, MOST_TEAMS), also=("quantity", "qty", "how many", "teams")),
+    count(1, MOST_TEAMS, "teams"),
     Column("team", title, also=("team name", "name")),
     Column("mobility", word(Mobility), needed=True),
     Column("base", word(Base)),
@@ -88,15 +89,9 @@ def force_bytes(force: Force, path: FilePath) -> bytes:
     for platoon in force.platoons:
         first = len(rows)
         for team, run in groupby(platoon.teams):
-            rows.append(
-                {"platoon": platoon.name, "count": len(list(run)), "team": team.name, "mobility": team.mobility}
-                | {
-                    "base": team.base,
-                    "weapon": team.weapon,
-                    "armour": team.armour,
-                    "top armour": team.top_armour or None,
-                }
-            )
+            rows.append({"platoon": platoon.name, "count": len(list(run)), "team": team.name})
+            rows[-1] |= {"mobility": team.mobility, "base": team.base, "weapon": team.weapon}
+            rows[-1] |= {"armour": team.armour, "top armour": team.top_armour or None}
         rows[first] |= {"points": platoon.points, "motivation": platoon.motivation, "skill": platoon.skill}
         rows[first]["independent"] = "yes" * platoon.independent or None
     rows[0] |= {"force": force.name, "force type": force.type}

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from kit.files.columns import Column, distance, switch, title, whole, word
 from kit.files.disk import FilePath, write_bytes
+from kit.files.findings import Findings
 from kit.files.grids import Source
-from kit.files.reading import Findings, Row, Sheet, read_sheet
+from kit.files.reading import Row, Sheet, read_sheet
 from kit.files.sheets import records, sheet_bytes
 from kit.games.megablitz.battle import Battle
 from kit.games.megablitz.mustering import footing_faults

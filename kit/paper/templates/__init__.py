@@ -22,12 +22,12 @@ from kit.paper.page import (
     disc,
     extent,
     line,
-    require_few,
+    require_few_pages,
     require_few_pieces,
     shifted,
 )
-from kit.paper.patterns import Pattern
-from kit.paper.tiling import CLEAR, FEWER, OVERLAP, Cell, Tiling, tiled, turns
+from kit.paper.templates.patterns import Pattern
+from kit.paper.templates.tiling import CLEAR, FEWER, OVERLAP, Cell, Tiling, tiled, turns
 from kit.play.checked import Point
 from kit.table.geometry import moved
 from kit.table.table import Piece, Table
@@ -75,12 +75,12 @@ def template_pages(table: Table, pieces: Sequence[Piece], title: str, paper: Pap
         else:
             large.append((pattern, tiled(pattern.ink, window)))
             count += len(large[-1][1].cells)
-        require_few(int(count), FEWER)
+        require_few_pages(int(count), FEWER)
     pages = [page for pattern, tiling in large for page in _tiles(pattern, tiling, paper)]
     for items in _packed(small, window):
         pages.append(Page.headed(paper.size, title, "Full-size templates"))
         pages[-1].items += shifted(items, MARGIN, MARGIN + RULER + window[1])
-    require_few(len(pages), FEWER)
+    require_few_pages(len(pages), FEWER)
     for page in pages:
         page.items += _check_ruler(page)
     return pages

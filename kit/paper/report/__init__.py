@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from html import escape
 from itertools import groupby
-from pathlib import PurePath
 from string import Template
 from typing import Any
 
-from kit.files.disk import FilePath, write_bytes
-from kit.paper import sketch
+from kit.files.disk import FilePath, ending_of, write_bytes
+from kit.paper.page import dotted
 from kit.paper.papers import Line, Papers, papers_of
-from kit.paper.reels import Reel
+from kit.paper.report import svg
+from kit.paper.report.reels import Reel
 from kit.paper.webpage import sections_html, static, webpage
 from kit.play.dice import Throw
 from kit.play.game import Game
-from kit.play.objections import BadFile, impossible
+from kit.play.objections import impossible
 
 ENDINGS = (".html", ".htm")
 DIFFERS = (
@@ -30,8 +30,7 @@ def write_report(game: Game[Any], path: FilePath, *, side: str | None = None) ->
     """
     if not isinstance(game, Game):
         raise impossible("Reports", f"{game!r:.60} is not a game. Give one that you have played, or kit.load(path).")
-    if isinstance(path, str | PurePath) and PurePath(path).suffix.lower() not in ENDINGS:
-        raise BadFile(f"{path}: a report is a web page. Give it a name that ends in .html.")
+    ending_of(path, ENDINGS)
     write_bytes(path, report(papers_of(game), side))
 
 
@@ -42,15 +41,15 @@ def report(papers: Papers[Any], side: str | None = None) -> bytes:
     width = depth = 0
     for still in reversed(history.values()):
         scene, score = still.scene(side), [sections_html([section]) for section in still.score(side)]
-        width, depth = map(max, (width, depth), sketch.extent(scene))
-        marks.add(sketch.elements(scene))
-        legend.add(map(sketch.swatch, scene.legend))
+        width, depth = map(max, (width, depth), svg.extent(scene))
+        marks.add(svg.elements(scene))
+        legend.add(map(svg.swatch, scene.legend))
         moment.add([f"<span>{escape(still.moment(side))}</span>"])
         verdict.add(score[:1])
         details.add(score[1:])
     body = Template(static("report.html")).substitute(
         title=escape(papers.title),
-        subtitle=escape(" · ".join(filter(None, [papers.subtitle, _readership(papers, side)]))),
+        subtitle=escape(dotted(papers.subtitle, _readership(papers, side))),
         warning=f'<p id="warning">{DIFFERS}</p>' * (0 not in history),
         size=f"{width} {depth}",
         marks=marks.markup("g"),

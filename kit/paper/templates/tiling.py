@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from kit.paper.page import MOST_PAGES, require_few
+from kit.paper.page import MOST_PAGES, require_few_pages
 from kit.play.checked import Point
 from kit.table.geometry import heading, moved
 
@@ -38,7 +38,7 @@ class Tiling:
 def tiled(ink: Geometry, window: Point) -> Tiling:
     """The fewest windows found that show all of some ink; of equals, the one with north up or most nearly square."""
     west, south, east, north = ink.bounds
-    require_few(int(max(east - west, north - south) / np.hypot(*window)), FEWER)
+    require_few_pages(int(max(east - west, north - south) / np.hypot(*window)), FEWER)
     tilings = _tilings(ink, window)
     upright = next(tilings)
     if not 1 < len(upright.cells) <= MOST_PAGES:
