@@ -1,6 +1,8 @@
 """The File tab: saving and opening games, and terrain and the log as sheets."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,13 +19,18 @@ from kit.files.grids import File
 from kit.files.sheets import frame_rows, sheet_bytes
 from kit.files.shipped import shipped
 from kit.files.terrain import TERRAIN_ENDINGS, terrain_bytes
+from kit.play.names import unused
 from kit.table.table import Table
 
 MOST_LISTED = 40
+AUTOSAVE = "autosave: "
 
 
 class FilePanel:
     """`opened` is given each save or table to start on, and `game_from` tells whether a table would do."""
+
+    terrain_kinds: Collection[str] = ()
+    """If a desk sets them, the player is asked which of these is meant by any other in an upload."""
 
     def __init__(
         self,
@@ -91,7 +98,7 @@ class FilePanel:
             self._opened(saves.from_bytes(content, name), name)
 
     def _take_terrain(self, file: File) -> None:
-        self._waiting = TerrainUpload(file, self._autosave.game.state.table)
+        self._waiting = TerrainUpload(file, self._autosave.game.state.table, self.terrain_kinds)
         self._tell("")
 
     def _open_terrain(self, upload: TerrainUpload) -> None:
@@ -108,7 +115,7 @@ class FilePanel:
         """The saves that this desk can open, the newest of each folder first."""
         folders = {
             "": self._folder,
-            "autosave: ": self._autosave.path.parent,
+            AUTOSAVE: self._autosave.path.parent,
             "example: ": shipped("examples"),
         }
         found: dict[str, Path] = {}
@@ -116,5 +123,12 @@ class FilePanel:
             files = [path for path in folder.glob("*.json") if path.is_file() and path != self._autosave.path]
             files.sort(key=lambda path: path.stat().st_mtime, reverse=True)
             fitting = [path for path in files if saves.kind_of(path) in (*kinds, None)]
-            found |= {prefix + path.stem: path for path in fitting[:MOST_LISTED]}
+            for path in fitting[:MOST_LISTED]:
+                found[unused(prefix + (_dated(path) if prefix == AUTOSAVE else path.stem), found)] = path
         return found
+
+
+def _dated(autosave: Path) -> str:
+    """Its notebook and its time, which say more to a player than the code in its name."""
+    notebook = re.sub(r" [0-9a-f]{8}\b.*", "", autosave.stem)
+    return f"{datetime.fromtimestamp(autosave.stat().st_mtime):%d %b %H:%M}, {notebook}"

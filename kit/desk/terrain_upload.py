@@ -1,7 +1,7 @@
 """Terrain that has been uploaded, waiting for the player to say what table it is on."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import shapely
 
 from kit.desk.form import Form
+from kit.desk.strange_kinds import StrangeKinds
 from kit.files.grids import File
 from kit.files.survey import Survey
 from kit.files.terrain import survey_terrain
@@ -24,7 +25,7 @@ USUAL_KIND = "hill"  # every game has one
 class TerrainUpload:
     """It reads the file at once, so that a bad one is refused before anything is asked."""
 
-    def __init__(self, file: File, present: Table) -> None:
+    def __init__(self, file: File, present: Table, kinds: Collection[str]) -> None:
         self.file, self._present = file, replace(present, pieces=())
         self.table, self._kind = self._present, USUAL_KIND
         try:
@@ -39,6 +40,7 @@ class TerrainUpload:
         self._measure_in(first.unit or present.unit)
         if not (first.unit or self._fitted or self.table in (*SIZES.values(), self._present)):
             self._measure_in(Unit.CM)  # too large for any table in inches
+        self._strange = StrangeKinds(kinds, self.survey.pieces)
 
     def fill(self, form: Form, opened: Callable[[], object], cancelled: Callable[[], object]) -> None:
         table, survey = self.table, self.survey
@@ -60,6 +62,7 @@ class TerrainUpload:
         if self._kindless:
             form.entry("Kind", self._kind, lambda kind: self._read(table, kind=kind))
             form.say("That is for the pieces that have no property called kind.", "faint")
+        self._strange.fill(form)
         with form.row():
             form.button("Open this table", opened, primary=True)
             form.button("Cancel", cancelled)
@@ -67,8 +70,9 @@ class TerrainUpload:
 
     def checked(self, game_from: Callable[[Table], Any]) -> Table:
         """The table, once a game will take it; or else `BadFile`, with the row of each piece that it won't."""
+        pieces = tuple(map(self._strange.meant, self.survey.pieces))
         with suppress(Illegal):
-            game_from(table := replace(self.table, pieces=tuple(self.survey.pieces)))
+            game_from(table := replace(self.table, pieces=pieces))
             return table
         accepted = set()
 
@@ -79,8 +83,8 @@ class TerrainUpload:
                 accepted.add(piece.kind)
 
         game_from(self.table)  # if it won't take the bare table, no piece is to blame
-        self.survey.vet(check)
-        return replace(self.table, pieces=tuple(self.survey.pieces))
+        self.survey.vet(lambda piece: check(self._strange.meant(piece)))
+        return replace(self.table, pieces=pieces)
 
     def _measure_in(self, unit: Unit) -> None:
         """Choose the file's own table, or else the likeliest that holds its pieces."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
+from kit.desk.designer.collection_page import CollectionPage
 from kit.desk.designer.pen import Pen
 from kit.desk.designer.piece_panel import fill_design
 from kit.desk.designer.play_panel import fill_hand_over
@@ -39,10 +41,11 @@ class Designer(Desk[D]):
     opens = ("table",)
 
     def __init__(self, start: Table | D | None = None) -> None:
-        self.pen = Pen()
+        self.pen, self.collection_page = Pen(), CollectionPage(self)
         self._foreseen: Plan | None = None
         self._saver = Saver(Path("saves").absolute(), lambda notice: self.tray.tell(notice))
         super().__init__(self.game_type(start) if isinstance(start, Table) else start)  # type: ignore[arg-type]
+        self._files.terrain_kinds = self.plan.palette
         self.add_class("zz-designer")
         self.map.reports_drags = True
 
@@ -92,7 +95,10 @@ class Designer(Desk[D]):
         return self.game_type(SIZES["6 × 4 ft"])  # type: ignore[return-value]
 
     def game_from(self, saved: Table) -> D:
-        design: D = type(self.game)(saved, rules=self.plan.rules)
+        """The player still owns the same pieces, whatever the table."""
+        record = type(self.game)(saved, rules=self.plan.rules).record()
+        start = record.start.with_collection_of(self.plan)
+        design: D = type(self.game).from_record(replace(record, start=start, state=start))
         return design
 
     def start(self, game: D) -> None:

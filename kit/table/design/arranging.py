@@ -29,23 +29,16 @@ class ResizeTable(Edit):
         factor, spread = plan.unit.mm / unit.mm, np.array([self.width / plan.width, self.depth / plan.depth])
         bare = replace(plan, width=self.width, depth=self.depth, unit=unit, placed=())
 
-        def converted(placed: Placed) -> Placed:
-            if factor == 1:
-                return placed
-            scaled = placed.warped(lambda points: points * factor)
-            return replace(scaled, piece=bare.refitted(scaled.piece), breadth=placed.breadth * factor)
-
         def carried_over(placed: Placed) -> Placed:
             kind, margins = placed.piece.kind, plan.table.margins(placed.piece.shape).values()
             if kind == DEPLOYMENT_AREA or (plan.palette[kind].line and min(margins) < TOLERANCE):
                 return replace(placed.warped(lambda points: points * spread), breadth=placed.breadth * factor)
             x, y = placed.centre * spread
-            return converted(placed).at((x, y)).pushed_onto(bare.table)
+            return bare.converted(placed, plan.unit).at((x, y)).pushed_onto(bare.table)
 
         pieces = tuple(carried_over(each).trimmed_to(bare.table.shape) for each in plan.placed)
-        collection = tuple(converted(Placed(piece)).piece for piece in plan.collection)
         grid = plan.grid if factor == 1 else 0
-        return replace(bare, placed=pieces, collection=collection, grid=grid)
+        return replace(bare.with_collection_of(plan), placed=pieces, grid=grid)
 
     def describe(self, before: Plan, after: Plan) -> str:
         return f"The table is now {after.width:g} × {after.depth:g} {after.unit}."

@@ -101,6 +101,18 @@ class Plan:
         message = f"{one.name} overlaps {other.name} by {depth}{note}."
         return Fault(Objection(rule, message, shared), (one.name, other.name))
 
+    def converted(self, placed: Placed, unit: Unit) -> Placed:
+        """A piece that was measured in `unit`, at the same real size in this plan's."""
+        factor = unit.mm / self.unit.mm
+        if factor == 1:
+            return placed
+        scaled = placed.warped(lambda points: points * factor)
+        return replace(scaled, piece=self.refitted(scaled.piece), breadth=placed.breadth * factor)
+
+    def with_collection_of(self, other: "Plan") -> Self:
+        owned = (self.converted(Placed(piece), other.unit).piece for piece in other.collection)
+        return replace(self, collection=tuple(owned))
+
     def kind(self, word: str) -> str:
         return str(choose(word, self.palette, "kind of terrain"))
 

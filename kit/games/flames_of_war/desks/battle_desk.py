@@ -13,6 +13,7 @@ from kit.games.flames_of_war.assault import Assault
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.deploying import Deploy
 from kit.games.flames_of_war.desks import shading
+from kit.games.flames_of_war.ground import KINDS
 from kit.games.flames_of_war.moves import movers
 from kit.games.flames_of_war.ratings import ON_FOOT
 from kit.games.flames_of_war.troops import Stand
@@ -23,6 +24,7 @@ from kit.games.flames_of_war.wargame import Wargame
 from kit.play.actions import Action
 from kit.play.checked import Point
 from kit.table.geometry import carried, middle
+from kit.table.markers import MARKERS
 
 G = TypeVar("G", bound=Wargame[Any])
 
@@ -43,6 +45,10 @@ class BattleDesk(Desk[G]):
     seeing = False
     level = Level.BATTLEMENTS
     target = ""
+
+    def __init__(self, game: G | None = None) -> None:
+        super().__init__(game)
+        self._files.terrain_kinds = (*KINDS, *sorted(MARKERS))
 
     def is_deploying(self, stand: Stand) -> bool:
         raise NotImplementedError

@@ -9,7 +9,7 @@ import kit
 from kit.draw.terrain import piece_key
 from kit.games import flames_of_war
 from kit.games.flames_of_war import chart, design
-from tests.hands import enter, find, gesture, press, widgets, words
+from tests.hands import enter, find, gesture, press, upload, widgets, words
 
 
 @pytest.fixture
@@ -206,3 +206,19 @@ def test_the_table_is_handed_over_to_the_raid_and_back(desk):
     assert find(other, "Save over the old one")
     raid.close()
     other.close()
+
+
+def test_a_collection_is_asked_its_unit_and_its_kinds_and_outlives_the_table():
+    desk = flames_of_war.designer()
+    press(desk, "Table", "My collection")
+    upload(desk, "Upload a collection", "box.csv", b"Type;Qty;Width;Depth\nPalms;2;25,4;12,7")
+    enter(desk, "Its bare numbers are", "cm")
+    press(desk, "Use this collection")
+    assert [(each.kind, each.shape.area) for each in desk.plan.collection] == [("palm grove", pytest.approx(50))] * 2
+    press(desk, "Sheet")
+    upload(desk, "Upload terrain", "t.csv", b"name,kind,x,y,width,depth\nHill,hill,150,60,30,20")
+    press(desk, "Open this table", "Table", "Size", "Start a bare table of this size")
+    assert desk.game.table == kit.Table(180, 120, "cm")
+    press(desk, "Table", "My collection", "Lay out a table from my collection")
+    assert [each.shape.area for each in desk.game.table] == pytest.approx([25.4 * 12.7] * 2)
+    desk.close()

@@ -20,7 +20,8 @@ class TableDesk(Designer[Design]):
     game_type = Design
     notebooks: ClassVar[Mapping[str, str]] = {
         "Chart the Unknown": "start.ipynb",
-        "The Desert Fort": "desert-fort.ipynb",
+        "Plan the raid": "plan-the-raid.ipynb",
+        "Desert Fort": "desert-fort.ipynb",
     }
 
     def __init__(self, start: Table | Design | None = None) -> None:
