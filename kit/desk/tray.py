@@ -78,7 +78,8 @@ class Tray:
                     waived = replace(self._held, override=True)
                     form.button("Umpire: allow it", lambda: self._try(waived), tip="The log will say so")
         elif self.notice:
-            form.say(self.notice)
+            for line in self.notice.splitlines():
+                form.say(line)
         else:
             steps(form)
 

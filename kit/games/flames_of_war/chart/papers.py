@@ -99,7 +99,12 @@ class RaidPapers(Papers[Raid]):
             f"{rules.note('reserve_roll')} brings a platoon.{sure} Roll again for where it comes on.",
             "Platoons with no armour come first, and those with tanks last. Independent teams come with any platoon.",
         ]
-        return aim, deployment, ["Your platoons check morale as usual, but your company never does."]
+        special = [
+            "A raider charts a hazard by starting its Movement step next to it and passing a Skill test. Raiders "
+            "can't escape in a turn of moving At the Double.",
+            "Your platoons check morale as usual, but your company never does.",
+        ]
+        return aim, deployment, special
 
     def _light(self) -> str:
         state = self.game.state

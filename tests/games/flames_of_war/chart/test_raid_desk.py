@@ -1,5 +1,7 @@
 """The raid's panels, worked from Python."""
 
+import re
+
 import pytest
 
 from kit.draw.terrain import piece_key
@@ -8,7 +10,7 @@ from kit.games.flames_of_war import chart
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart.sample import example_table
 from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
-from tests.hands import enter, gesture, press, upload, words
+from tests.hands import enter, find, gesture, press, upload, words
 
 
 @pytest.fixture
@@ -142,3 +144,54 @@ def test_opening_a_save_against_the_automatic_side_plays_nothing(desk_for):
     press(desk, "File")
     upload(desk, "Upload", "game.json", to_bytes(saved))
     assert desk.game == saved
+
+
+def test_the_automatic_side_is_still_playing_on_a_desk_that_carries_on(desk_for):
+    desk = desk_for(chart.example())
+    press(desk, "Set up all for me")
+    enter(desk, "Zerzura plays", "the defender")
+    desk.close()
+    desk = desk_for(chart.example())
+    press(desk, "End turn")
+    assert "Turn 2: Desert Patrol" in words(desk)
+
+
+def test_an_automatic_turn_is_told_a_line_at_a_time_with_plain_moves_in_one(desk_for):
+    desk = desk_for(raid_with({"A": (JEEP, (10, 10)), "B": (JEEP, (10, 30))}))
+    press(desk, "Auto turn")
+    moves, end = desk.tray.notice.splitlines()
+    assert (moves, end) == ("Moved: A and B.", "The attacker ends turn 1.")
+
+
+def test_the_planner_never_passes_off_one_raids_results_as_anothers(desk_for):
+    desk = desk_for(chart.example(), chart.planner)
+    enter(desk, "Games", 1)
+    press(desk, "Play them")
+    desk.study.thread.join()
+    assert "has changed since" not in words(desk)
+    press(desk, "Play", "Decide who attacks", "Trials")
+    assert "has changed since" in words(desk)
+    press(desk, "File")
+    enter(desk, "Table", "Bare, 180 × 120 cm")
+    press(desk, "New game")
+    assert "the raider wins" not in words(desk)
+    assert desk.map.scene.width == 180
+
+
+def test_a_sheets_own_words_for_terrain_are_guessed_or_asked(desk_for):
+    desk = desk_for(chart.example())
+    rows = "A,Palms,9,9,4,4", "B,Wrecks,20,20,6,4", "C,Dunes,30,9,4,4", "D,Palm_Grove,40,9,4,4"
+    press(desk, "File")
+    upload(desk, "Upload", "t.csv", "\n".join(["name,kind,x,y,width,depth", *rows]).encode())
+    press(desk, "Open this table")
+    assert re.findall(r"row \d", words(desk)) == ["row 4"]
+    enter(desk, "“dunes”", "soft sand")
+    press(desk, "Open this table")
+    assert [each.kind for each in desk.game.state.table] == ["palm grove", "wreckage", "soft sand", "palm grove"]
+
+
+def test_games_that_were_replaced_are_listed_by_time_and_each_once(desk_for):
+    desk = desk_for(chart.example())
+    press(desk, *["Decide who attacks", "File", "New game"] * 2, "File")
+    kept = [name for name in find(desk, "Saves").options if name.startswith("autosave")]
+    assert [bool(re.fullmatch(r"autosave: \d\d \w+ \d\d:\d\d, notebook( 2)?", name)) for name in kept] == [True, True]

@@ -6,6 +6,7 @@ from functools import partial
 
 from kit.desk.form import Form
 from kit.games.flames_of_war.chart.planning import Muster, points_allowed
+from kit.games.flames_of_war.chart.sample import GARRISON, RAIDERS
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.desks.force_buttons import fill_force_downloads, fill_force_upload
 from kit.games.flames_of_war.desks.platoon_editor import RIFLES, Change, edit_platoon, setter, summary
@@ -47,7 +48,8 @@ def fill_forces(form: Form, state: State, do: Do) -> None:
         # Its type has already decided who attacks, so that stays.
         fill_force_upload(form, force, lambda new: change(name=new.name, platoons=new.platoons))
         fill_force_downloads(form, force)
-        form.say("The example's points are invented. Enter your own from your army list.", "faint")
+        if force.platoons in (RAIDERS.platoons, GARRISON.platoons):
+            form.say("The example's points are invented. Enter your own from your army list.", "faint")
         return
     # By number, so that renaming a platoon doesn't lose it.
     index = form.toggles("platoon", range(1, len(force.platoons) + 1), len(force.platoons)) - 1

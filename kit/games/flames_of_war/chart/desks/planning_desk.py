@@ -12,12 +12,15 @@ from kit.draw.charts import Bars
 from kit.draw.scene import Scene
 from kit.games.flames_of_war.chart.desks.raid_desk import RaidDesk
 from kit.games.flames_of_war.chart.desks.study import Study
+from kit.games.flames_of_war.chart.drawing import HAZARD_AREA
 from kit.games.flames_of_war.chart.plans import chances, studies
 from kit.games.flames_of_war.chart.plans.route import Plan
 from kit.games.flames_of_war.chart.plans.simulation import FINISHED, Terms, play_out, seeds_for
 from kit.games.flames_of_war.chart.raid import Raid
 from kit.games.flames_of_war.chart.scoring import score
+from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.ratings import Side, Skill
+from kit.paper.papers import without
 from kit.play.names import listed
 from kit.play.odds import Odds, per_cent
 
@@ -27,11 +30,13 @@ QUESTIONS: dict[str, Callable[[Raid, Terms], studies.Trials]] = {
     **{f"Compare {what}": trials for what, trials in studies.QUESTIONS.items()},
     SEARCH: studies.search_trials,
 }
+ODDS = {"Surveys": "Charted", "Result": "Result", "Light": "When", "Reserves": "Platoons"}  # and what each counts
 
 
 class PlanningDesk(RaidDesk):
     study: Study | None = None
     _shown = ""  # the trial whose losses are on the map
+    _studied: State | None = None  # the desk's raid, as it was when the study began
     _searching = False
     _plan: tuple[int, Plan] | None = None
     _wanted = 4
@@ -43,15 +48,24 @@ class PlanningDesk(RaidDesk):
         if self.tab == "Trials" and self.study:
             name = self._shown if self._shown in self.study.trials else next(iter(self.study.trials))
             raid, losses = self.study.trials[name][0], [spot for row in self.study.rows[name] for spot in row.losses]
-            return raid.scene().still().plus(studies.loss_marks(raid.state.table, losses))
+            return without(raid.scene(), HAZARD_AREA).still().plus(studies.loss_marks(raid.state.table, losses))
         if self.tab == "Route" and (plan := self._route()):
             return super().scene().plus(plan.marks())
         return super().scene()
 
+    def start(self, game: Raid) -> None:
+        """The old raid's results say nothing about the new one."""
+        super().start(game)
+        self._drop_study()
+
     def close(self) -> None:
+        self._drop_study()
+        super().close()
+
+    def _drop_study(self) -> None:
         if self.study:
             self.study.stop()
-        super().close()
+        self.study = None
 
     def _fill_trials(self, form: Form) -> None:
         question, study = form.choice("Question", QUESTIONS), self.study
@@ -65,12 +79,14 @@ class PlanningDesk(RaidDesk):
             self._fill_results(form, study)
         else:
             form.say("Automatic players fight whole games on this table, with the same dice for each choice.")
+            form.table(((force.name, force.points) for force in self.game.state.forces), ["Force", "Points"])
+            form.say("File opens your own table or raid, and Play changes it.")
         form.say(studies.CAVEAT, "faint")
 
     def _begin(self, question: str, games: int) -> None:
         seeds, self._searching = seeds_for(games, 1), question == SEARCH
         self.study = Study(QUESTIONS[question](self.game, Terms()), seeds, self._progress)
-        self._shown = ""
+        self._shown, self._studied = "", self.game.state
 
     def _progress(self) -> None:
         if self.comm is not None:
@@ -89,9 +105,14 @@ class PlanningDesk(RaidDesk):
             if rows.keys() - {"this raid"}
             else "this raid"
         )
-        form.say(study.trouble or str(studies.win_rate(rows[name])), "strong")
+        rate = studies.win_rate(rows[name])
+        form.say(study.trouble or str(rate), "strong")
         for status, count in Counter(row.status for row in rows[name] if row.status != FINISHED).most_common(2):
             form.say(f"{count} × {status}", "faint")
+        if self.game.state is not self._studied:
+            form.say("The desk's raid has changed since. These results, and this map, are of the one before.")
+        elif not study.running and name == "this raid" and rate.verdict.startswith(("favours", "leans")):
+            form.say("To even it up, ask another question above, or change the forces in Play.")
         raid, terms = study.trials[name]
         with form.row():
             seed = form.number("Game", 1)
@@ -99,7 +120,7 @@ class PlanningDesk(RaidDesk):
             form.button("Use set-up", partial(self._take, raid), tip="Make this the desk's raid")
 
     def _take(self, raid: Raid) -> None:
-        self.start(raid)
+        super().start(raid)  # it comes from the study, so that stays
         self.tab = "Play"
 
     def _route(self) -> Plan | None:
@@ -116,7 +137,7 @@ class PlanningDesk(RaidDesk):
             form.button("Set up for me", self.game.set_up, primary=True, enabled=not self.game.state.over)
             return
         form.choice("Bring home", range(1, 7), self._wanted, partial(setattr, self, "_wanted"))
-        form.say(f"{per_cent(plan.chance)} for four or more; away by turn {plan.expected_turns:.1f}.", "strong")
+        form.say(f"{per_cent(plan.chance)} for four or more; away about turn {plan.expected_turns:.0f}.", "strong")
         form.table([f"{name}\n{', '.join([*hazards, 'escape'])}"] for name, hazards in plan.orders.items())
         if plan.unreachable:
             form.say(f"There is no way to {listed(plan.unreachable)}.", "strong")
@@ -124,7 +145,7 @@ class PlanningDesk(RaidDesk):
         form.say("If unopposed, with no bogging or change of light. The numbers on the map are turns.", "faint")
 
     def _fill_odds(self, form: Form) -> None:
-        state, subject = self.game.state, form.toggles("odds", ["Surveys", "Result", "Light", "Reserves"])
+        state, subject = self.game.state, form.toggles("odds", ODDS)
         odds: Odds[Any]
         if subject == "Light":
             title, odds = "When dawn or dusk comes", chances.light_odds(5)
@@ -147,4 +168,4 @@ class PlanningDesk(RaidDesk):
             )
             odds = odds.map(lambda count: score(count).result) if subject == "Result" else odds
         form.chart(Bars.of(title, odds), height=170)
-        form.table((outcome, per_cent(chance)) for outcome, chance in odds.items())
+        form.table(((outcome, per_cent(chance)) for outcome, chance in odds.items()), [ODDS[subject], "Chance"])

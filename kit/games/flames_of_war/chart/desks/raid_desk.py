@@ -57,7 +57,7 @@ class RaidDesk(BattleDesk[Raid]):
 
     @cached_property
     def solo(self) -> Solo:
-        return Solo(self.game, self.tray)
+        return Solo(self.game, self.tray, self._autosave.path.with_suffix(".opponent"))
 
     def attempt(self, deed: Callable[[], object]) -> None:
         """Also, when the player's action hands the turn to the automatic side, that side plays it."""

@@ -17,6 +17,7 @@ def fill_score(form: Form, raid: Raid) -> None:
         result = score(safe)
         form.heading(f"{result.result.capitalize()} for {state.force(Side.ATTACKER).name}")
         form.say(f"{safe} charted and brought home. Attacker {result.attacker}, defender {result.defender}.")
+        form.say("Print has the battle report, and File a new game.", "faint")
     else:
         form.say(f"If they escaped now: {hoped} charted, {score(hoped)}.", "strong")
         form.say(f"Brought home so far: {safe}.")

@@ -1,12 +1,15 @@
 """The automatic players at the desk: an opponent, a hint, or a game to watch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from kit.desk.form import Form
 from kit.desk.tray import Tray
 from kit.draw.scene import Layer, Mark, Role
+from kit.files.disk import read_bytes, write_bytes
 from kit.games.flames_of_war.assault import Assault
 from kit.games.flames_of_war.battle import IN_PLAY
 from kit.games.flames_of_war.chart.charting import Chart
@@ -19,6 +22,9 @@ from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.shooting import Shoot
 from kit.games.flames_of_war.walls.moving import Move
 from kit.play.actions import Action
+from kit.play.history import Step
+from kit.play.names import listed
+from kit.play.objections import BadFile
 from kit.table import paths
 
 HINT = Role("hint", line="violet", width=2, dashed=True, layer=Layer.ALERT)
@@ -26,9 +32,13 @@ OPPONENTS = {"nobody": None, "the defender": Side.DEFENDER, "the attacker": Side
 
 
 class Solo:
-    def __init__(self, raid: Raid, tray: Tray) -> None:
-        self._raid, self._tray = raid, tray
+    """The side that it plays is noted in a file, so that it is still playing after a kernel restart."""
+
+    def __init__(self, raid: Raid, tray: Tray, note: Path) -> None:
+        self._raid, self._tray, self._note = raid, tray, note
         self.side: Side | None = None
+        with suppress(BadFile):
+            self.side = OPPONENTS.get(read_bytes(note, 100).decode(errors="replace"))
         self._hint: tuple[State, Action[Any]] | None = None
 
     @property
@@ -64,6 +74,8 @@ class Solo:
 
     def _take_side(self, name: str) -> None:
         self.side = OPPONENTS[name]
+        with suppress(BadFile):  # the autosave, beside it, will say if nothing can be written
+            write_bytes(self._note, name.encode())
         self.reply()
 
     def _one_turn(self) -> None:
@@ -76,10 +88,22 @@ class Solo:
             if not self._raid.state.over:
                 self._raid.play_turn()
         if turns == 1:
-            steps = self._raid.steps[start : self._raid.position]
-            self._tray.tell(" ".join(step.entry.line for step in steps if not isinstance(step.action, EndStep)))
+            self._tray.tell(news(self._raid.steps[start : self._raid.position]))
         elif not self._raid.state.over:
             self._tray.tell(f"The battle is still going after {turns // 2} more turns, so automatic play has stopped.")
+
+
+def news(steps: Sequence[Step]) -> str:
+    """A line for each thing that happened in a turn, and one for all the moves that the map tells well enough."""
+    lines, moved = [], []
+    for step in steps:
+        action = step.action
+        if isinstance(action, Move) and not (step.throws or any(route.leaves for route in action.routes or ())):
+            moved.append(action.who)
+        elif not isinstance(action, EndStep):
+            lines.append(step.entry.line)
+    moves = [f"Moved: {listed(dict.fromkeys(moved))}."] * bool(moved)
+    return "\n".join([*lines[:-1], *moves, *lines[-1:]])
 
 
 def advice(action: Action[Any]) -> str:
