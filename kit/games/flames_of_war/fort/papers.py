@@ -76,7 +76,7 @@ class SiegePapers(Papers[Siege]):
         special = [
             f"Over the wall: infantry that start the turn against it, with no enemy within {self._card.show(WATCHED)}, "
             "reach the battlements on a Skill test.",
-            "Through the door: infantry or a fully-tracked tank can break it down in an assault.",
+            f"Through the door: infantry or a fully-tracked tank can break it down in an assault. {self._door_fire()}",
             "Only infantry may assault from outside. Against a wall, they fight those just across it on both levels.",
         ]
         aim = "Take the fort. It is yours once you have a team inside and the garrison has none."
@@ -84,13 +84,35 @@ class SiegePapers(Papers[Siege]):
 
     def _garrison(self) -> tuple[str, str, list[str]]:
         special = [
-            "Walls and towers give Concealment and Bulletproof Cover against fire from outside, and none against fire "
-            "from inside. Nobody in them is Gone to Ground, and nobody digs in anywhere in the fort.",
-            "At ground level a team needs a port to shoot from: a rifle port for infantry, a gun port for a gun.",
+            *self._cover(),
+            self._ports(),
             "Leave by the door or a ruined wall, unless you are breaking off. An empty fort's door stands open to all.",
         ]
         deployment = "Set up inside the fort, or in a deployment area of your own. You are a Fortified Company."
         return "Hold the fort. It is yours for as long as you keep a team inside.", deployment, special
+
+    def _door_fire(self) -> str:
+        rules = self.game.state.rules
+        fire = "first takes" if rules.door_draws_fire else "takes no"
+        return f"The team {fire} defensive fire{rules.note('door_draws_fire')}."
+
+    def _cover(self) -> list[str]:
+        rules = self.game.state.rules
+        walls = (
+            "Walls and towers give Concealment and Bulletproof Cover against fire from outside, and none against fire "
+            "from inside. Nobody in them is Gone to Ground, and nobody digs in anywhere in the fort."
+        )
+        low = "A team that spends a whole turn in them without shooting is Concealed from inside too"
+        return [walls, *[f"{low}{rules.note('lying_low_inside')}."] * rules.lying_low_inside]
+
+    def _ports(self) -> str:
+        rules = self.game.state.rules
+        packed = "rifle" if rules.man_packed_at_rifle_ports else "gun"
+        return (
+            f"At ground level infantry shoot only from rifle ports, guns from gun ports, and man-packed guns from "
+            f"{packed} ports{rules.note('man_packed_at_rifle_ports')}. A port covers {rules.port_arc:g}°"
+            f"{rules.note('port_arc')}; the battlements see all round."
+        )
 
     def reference(self) -> list[Section]:
         show = self._card.show
@@ -98,17 +120,21 @@ class SiegePapers(Papers[Siege]):
             (level.capitalize(), *(listed(arm for arm in Arm if arm in arms) for arms in allowed))
             for level, allowed in OCCUPANTS.items()
         ]
+        battering = "One infantry or fully-tracked tank team a turn: a Skill test. A tank that fails bogs down."
         ways_in = [
             ("Shut door", "Free to the garrison. Of the enemy, only fully-tracked tanks pass: Very Difficult."),
             ("Broken door", "Very Difficult Going for everyone."),
             ("Ruined wall", "Difficult Going, and can be seen through."),
             ("Scaling", f"Infantry start against the wall, with no enemy within {show(WATCHED)}: a Skill test."),
-            ("Ramming the door", "One infantry or fully-tracked tank team: a Skill test. A tank that fails bogs down."),
+            ("Breaking the door", f"{battering} {self._door_fire()}"),
+            ("Assault", "Infantry only, against those just across the wall. A kill pushes onto the battlements."),
             ("Shelling the door", f"A Bunker Buster within {show(SHELL_RANGE)} and in sight of it: a Skill test."),
         ]
         walls = "Moving along a wall is cross-country, and may be At the Double. No gun bombards from a port."
         return self._card.sections(
-            Section("Who may man the fort", [walls], ("Level", "A wall", "A tower"), posts),
+            Section(
+                "Who may man the fort", [*self._cover(), self._ports(), walls], ("Level", "A wall", "A tower"), posts
+            ),
             Section("Ways in", [f"{knack}." for knack in KNACKS.values()], ("Way", "Rule"), ways_in),
         )
 

@@ -17,6 +17,7 @@ from kit.play.dice import Dice
 from kit.play.names import choose, counted, listed, unused
 from kit.play.objections import Illegal, Objection, impossible
 from kit.table.clearance import core
+from kit.table.geometry import carried, rectangle
 from kit.table.markers import DEPLOYMENT_AREA
 from kit.table.table import Edge, Piece
 
@@ -50,7 +51,9 @@ def site_objections(plot: Plot, site: Site) -> Iterator[Objection]:
         yield _disturbing(pieces, square, "the table has a clear space for the fort, so it must go in one")
     elif major and (best := prospects(plot)) and not best[0].disturbance[0]:
         note = plot.rules.note("major_terrain") * any(piece.kind not in ("hill", "river") for piece in major)
-        yield _disturbing(major, square, f"that is the last resort{note}, and {best[0].site} moves only minor terrain")
+        yield _disturbing(
+            major, square, f"that is the last resort{note}: a site at {best[0].site} moves only minor terrain"
+        )
 
 
 def _disturbing(pieces: list[Piece], square: shapely.Geometry, but: str) -> Objection:
@@ -163,6 +166,19 @@ def door_facings(site: Site) -> dict[str, float]:
     return {bearing(site.angle + turn): (site.angle + turn) % 360 for turn in range(0, 360, 90)}
 
 
+def clearest_door(state: State) -> str:
+    """The facing with the most bare table before the door, so that by default it opens on no hut or table edge."""
+    site, side = marked(state), state.plot.side
+    bare = state.table.shape.difference(shapely.union_all([piece.shape for piece in state.plot.terrain]))
+
+    def openness(angle: float) -> float:
+        step = rectangle(carried((0.6 * side, 0), site.centre, angle), side / 5, side / 5, angle)
+        return round(float(step.intersection(bare).area / step.area), 2)
+
+    facings = door_facings(site)
+    return max(facings, key=lambda door: openness(facings[door]))
+
+
 @checked
 class PlaceFort(Action[State]):
     """The owner sets the fort on its clear square, with its `door` to a point of the compass and any `ruined` walls."""
@@ -173,8 +189,7 @@ class PlaceFort(Action[State]):
 
     def resolved(self, state: State) -> "PlaceFort":
         state.require_stage("Placing the fort", Stage.SITE, Stage.FACING)
-        facings = door_facings(marked(state))
-        return replace(self, door=choose(self.door or next(iter(facings)), facings, "facing"))
+        return replace(self, door=choose(self.door or clearest_door(state), door_facings(marked(state)), "facing"))
 
     def objections(self, state: State) -> tuple[()]:
         state.table.with_piece(fort_for(state, self))

@@ -192,13 +192,18 @@ def room(state: Walled, team: Team, section: Section, level: Level) -> int:
 
 
 def garrisoned(state: W, teams: Sequence[Stand], focus: Point) -> W:
-    """Infantry take the walls' battlements three at a time, and guns a tower each, nearest a point first."""
-    threat = shapely.Point(focus)
+    """Infantry take the walls' battlements three at a time, and guns a tower each, nearest a point first.
+
+    A wall or tower that only looks off the table is manned last.
+    """
+    threat, field = shapely.Point(focus), state.table.shape.buffer(-state.plan.thickness)
+    blind = {each for each in state.plan.sections if not any(field.contains(f.line.centroid) for f in each.faces)}
     for stand in teams:
         infantry = stand.team.arm is Arm.INFANTRY
         crowds = Counter(state.post(each).section for each in state.on_table())
         order = {
             each: (
+                each in blind,
                 each.is_tower == infantry,
                 crowds[each] // (3 if infantry else 1),
                 round(threat.distance(each.masonry), 6),

@@ -6,8 +6,9 @@ import shapely
 import kit
 from kit.draw.terrain import piece_key
 from kit.files.saves import to_bytes
-from kit.games.flames_of_war import fort
+from kit.games.flames_of_war import Force, Platoon, Team, fort
 from kit.games.flames_of_war.fort.drawing import SQUARE_KEY
+from kit.play.odds import per_cent
 from tests.hands import enter, gesture, press, upload, widgets, words
 
 
@@ -65,7 +66,7 @@ def test_a_crowded_table_offers_ranked_sites_with_arrows():
     press(desk, "File")
     upload(desk, "Upload", "mine.json", to_bytes(fort.example(crowded=True).state.table))
     assert "No space is clear" in words(desk)
-    press(desk, button(desk, "2. "))
+    press(desk, button(desk, "Site 2: "))
     (slide,) = fort.best_sites(desk.game.state.table)[1].slides
     assert f'{slide.distance:.1f}"' in [mark.label for mark in desk.map.scene.marks]
     press(desk, "Slide the terrain out")
@@ -121,3 +122,28 @@ def test_the_example_siege_can_be_stepped_through():
     for _ in desk.game.steps:
         press(desk, "Redo")
     assert "Desert Column is left in the field" in words(desk)
+
+
+def test_an_assault_shows_its_platoons_odds_when_one_team_is_picked():
+    game = fort.example_siege()
+    game.goto(next(n for n, step in enumerate(game.steps) if isinstance(step.action, fort.Assault)))
+    assault = game.steps[game.position].action
+    game.do(fort.AmendRules({"hits_to_pin": 1}))
+    desk = fort.desk(game)
+    gesture(desk, "click", key=game.state.members(assault.platoon)[0].name)
+    stopped = game.odds(assault, lambda after: after.command(assault.platoon).pinned)[True]
+    assert stopped > 0
+    assert f"defensive fire stops it: {per_cent(stopped)}." in words(desk)
+
+
+def test_by_default_the_door_opens_on_bare_table_and_the_garrison_looks_at_it():
+    hut = kit.Piece("Hut", "building", shapely.box(62, 31, 68, 34))
+    rifles = Force("Rifles", (Platoon("Rifles", (Team("Rifle", "infantry"),) * 9),))
+    siege = fort.Siege(kit.Table(72, 48, pieces=[hut]), (fort.example().state.forces[0], rifles))
+    for action in fort.AttackFrom("south"), fort.MarkOut((65, 24)), fort.ClearSite():
+        siege.do(action)
+    assert siege.suggestion().resolved(siege.state).door == "west"  # east is the table's edge, and north the hut
+    press(fort.desk(siege), "Place the fort", "On to deployment")
+    assert siege.state.plan.threshold.outwards == pytest.approx(180)
+    manned = {siege.state.post(stand).section.name for stand in siege.state.members("Rifles")}
+    assert manned == {"south wall", "west wall", "north wall"}

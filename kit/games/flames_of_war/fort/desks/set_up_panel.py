@@ -51,18 +51,22 @@ def _attackers_area(form: Form, desk: "SiegeDesk", state: State) -> None:
     present = listed(state.attackers_areas) or "not chosen"
     options = dict.fromkeys([present, *areas])
     form.choice("Attacker's area", options, present, lambda choice: desk.do(placing.AttackFrom(areas[choice])))
+    if not state.attackers_areas:
+        form.say("Until you choose, the attacker may deploy anywhere outside the fort.", "faint")
 
 
 def _site(form: Form, desk: "SiegeDesk", state: State) -> None:
     plot, site = state.plot, state.site
+    _attackers_area(form, desk, state)
     if not anywhere(plot).is_empty:
         form.say("There is clear space, so the fort must use it. Click in the green to put its centre there.")
     elif ranked := prospects(plot):
         last = " Even hills or rivers must move." * bool(ranked[0].disturbance[0])
         form.say(f"No space is clear.{last} Take one of the sites that disturb least, or click your own.")
         for number, (spot, slides) in enumerate(ranked, 1):
-            label = f"{number}. {listed(each.piece for each in slides)}: {state.show(sum(s.distance for s in slides))}"
-            desk.action_button(form, label, placing.MarkOut(spot.centre, spot.angle))
+            names, way = listed(each.piece for each in slides), state.show(sum(each.distance for each in slides))
+            cost = f"{len(slides)} pieces slide {way} in all" if slides[1:] else f"{names} slides {way}"
+            desk.action_button(form, f"Site {number}: {cost}", placing.MarkOut(spot.centre, spot.angle), tip=names)
     else:
         form.say(placing.nowhere(plot).objections[0].message, "strong")
     if site:
@@ -83,7 +87,6 @@ def _site(form: Form, desk: "SiegeDesk", state: State) -> None:
     with form.row():
         form.number("Facing °", round(float(desk.facing), 2), turned, step=5)
         form.tick("Any facing", desk.any_facing, partial(setattr, desk, "any_facing"))
-    _attackers_area(form, desk, state)
 
 
 def _slide_row(state: State, slide: Slide) -> tuple[str, str]:
@@ -99,7 +102,8 @@ def _facing(form: Form, desk: "SiegeDesk", state: State) -> None:
 
     form.say("Which way does the door face?")
     facings = placing.door_facings(placing.marked(state))
-    form.toggles("door", facings, order.door, lambda door: setattr(desk, "pending", replace(order, door=door)))
+    ask = form.toggles if "north" in facings else form.choice  # longer names don't fit in a row
+    ask("Door", facings, order.door, lambda door: setattr(desk, "pending", replace(order, door=door)))
     form.say("Is any wall of your model ruined? Look out from the door.")
     with form.row():
         for flank in Flank:

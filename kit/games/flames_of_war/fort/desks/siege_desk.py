@@ -23,7 +23,7 @@ from kit.games.flames_of_war.fort.story import example_siege
 from kit.games.flames_of_war.fort.turns import EndStep, EndTurn
 from kit.games.flames_of_war.fortress import fort_marks
 from kit.games.flames_of_war.troops import Stand
-from kit.games.flames_of_war.walls.storming import Assault, stop_chance
+from kit.games.flames_of_war.walls.storming import Assault
 from kit.play.actions import Action
 from kit.play.checked import Point
 from kit.play.odds import per_cent
@@ -66,8 +66,12 @@ class SiegeDesk(BattleDesk[Siege]):
     def fill_new_game(self, form: Form) -> None:
         table = form.choice("Table", TABLES)
         form.button("New game", lambda: self.start(self.game_from(TABLES[table]())))
-        form.say("It keeps the forces and house rules. To use a table of your own, open its save above.", "faint")
+        form.say("It keeps the forces and house rules. For your own table, use Open or Upload above.", "faint")
         form.button("Step through an example siege", self.watch_example)
+
+    def start(self, game: Siege) -> None:
+        super().start(game)
+        self.pending = placing.PlaceFort()
 
     def watch_example(self) -> None:
         self.start(example_siege())
@@ -102,15 +106,18 @@ class SiegeDesk(BattleDesk[Siege]):
 
     def preview(self) -> placing.PlaceFort:
         """The placing that the panel describes."""
-        facings = placing.door_facings(placing.marked(self.game.state))
-        return self.pending if self.pending.door in facings else replace(self.pending, door=next(iter(facings)))
+        state = self.game.state
+        if self.pending.door in placing.door_facings(placing.marked(state)):
+            return self.pending
+        return replace(self.pending, door=placing.clearest_door(state))
 
     def is_deploying(self, stand: Stand) -> bool:
         return self.game.state.at(Stage.DEPLOYMENT)
 
     def fill_odds(self, form: Form, action: Action[Any]) -> None:
         if isinstance(action, Assault):
-            form.say(f"Chance that defensive fire stops it: {per_cent(stop_chance(self.game.state, action))}.", "faint")
+            chance = self.game.stop_chance(action.platoon, action.target)
+            form.say(f"Chance that defensive fire stops it: {per_cent(chance)}.", "faint")
 
     def on_click(self, click: Gesture) -> None:
         state = self.game.state
