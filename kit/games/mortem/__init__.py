@@ -10,7 +10,7 @@ from kit.games.mortem.house_rules import HouseRules
 from kit.games.mortem.layout import Layout, generate
 from kit.games.mortem.outlook import forecast
 from kit.games.mortem.placing import Leave, Pivot, Place, Remove, Shift
-from kit.games.mortem.preparing import Collect, Discard, LayWater, LayWaterway
+from kit.games.mortem.preparing import Collect, Discard, LayWater, LayWaterway, Restock
 from kit.games.mortem.scale import Scale
 from kit.games.mortem.sight import encounter, hidden_from
 from kit.games.mortem.sizing import outline, size_ok, size_up
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AmendRules", "Choose", "Collect", "Collection", "Discard", "HouseRules", "LayWater", "LayWaterway", "Layout",
-    "Leave", "Pass", "Pivot", "Place", "Remove", "Scale", "Shift",
+    "Leave", "Pass", "Pivot", "Place", "Remove", "Restock", "Scale", "Shift",
     "catalogue", "desk", "encounter", "footing", "forecast", "generate", "hidden_from", "outline", "size_ok", "size_up",
 ]  # fmt: skip
 

@@ -16,7 +16,7 @@ from kit.games.mortem.fitting import room
 from kit.games.mortem.house_rules import HouseRules, rules_of
 from kit.games.mortem.pieces import kinds_of
 from kit.games.mortem.placing import Leave, Pivot, Place, Prospect, Remove, Shift, prospects
-from kit.games.mortem.preparing import Agree, Collect, Discard, LayWater, LayWaterway
+from kit.games.mortem.preparing import Agree, Collect, Discard, LayWater, LayWaterway, Restock
 from kit.games.mortem.scale import Scale, bare_table
 from kit.games.mortem.sizing import polygon
 from kit.games.mortem.state import ON_TABLE, Battlefield, Fate, Stage, State
@@ -40,7 +40,10 @@ class Layout(Game[State], Pictured):
 
     kind = "mortem"
     state_type = State
-    actions = (Agree, Collect, Discard, LayWaterway, LayWater, Choose, Pass, Place, Shift, Pivot, Remove, Leave)
+    actions = (
+        *(Agree, Collect, Discard, Restock, LayWaterway, LayWater),
+        *(Choose, Pass, Place, Shift, Pivot, Remove, Leave),
+    )
 
     def __init__(
         self,

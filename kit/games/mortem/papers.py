@@ -80,21 +80,24 @@ class LayoutPapers(Papers[Layout]):
             (each.name.capitalize(), self._show(each.least), self._show(each.most)) for each in (COMPULSORY, OPTIONAL)
         ]
         placing = [
-            *rulings(rules, "faces_sector odd_touches_edge wholly_in_sector"),
+            *rulings(rules, "defender_restarts faces_sector odd_touches_edge wholly_in_sector room_rerolls"),
             *distances(rules, self._show, flank_sector="A flank sector's width", spacing="Between pieces, at least"),
             *distances(rules, self._show, water_width="Deep water's width, at most"),
+            *rulings(rules, "touch_deep_water shore_is_edge"),
+        ]
+        adjusting = [
             *rulings(rules, "shift_roll pivot_roll remove_roll", score),
             *distances(rules, self._show, shift="The longest shift"),
-            *rulings(rules, "one_adjustment"),
+            *rulings(rules, "one_adjustment moved_keeps_spacing moved_into_centre"),
         ]
+        compulsory = "The Rough and Difficult pieces are compulsory. An Open Area may stand in for a Rough one."
         return [
             STANDINGS,
             Section(f"Terrain in {land} territory", (), ("Type", "Effect", "Limits"), types),
-            rule_table(
-                rules, "Pieces", ("Density", "Compulsory Rough", "Compulsory Difficult", "Optional, each"), quotas
-            ),
+            rule_table(rules, "Pieces", ("Density", "Rough", "Difficult", "Optional, each"), quotas, compulsory),
             Section("Sizes", (), ("Piece", "Covers a square of", "Fits in a square of"), sizes),
             rule_table(rules, "Placing", ("Rule", "Value"), placing),
+            rule_table(rules, "The opponent's die", ("Rule", "Value"), adjusting),
             *changes(rules),
         ]
 

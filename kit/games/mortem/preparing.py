@@ -9,13 +9,14 @@ from pydantic import Field
 from shapely import Geometry
 
 from kit.games.mortem import stock
+from kit.games.mortem.collection import Collection
 from kit.games.mortem.scale import bare_table
 from kit.games.mortem.state import Battlefield, Fate, Flank, Pick, Stage, State, Waterway
 from kit.games.mortem.terrain import Terrain
 from kit.play.actions import Action
 from kit.play.checked import Point, checked
 from kit.play.dice import Dice
-from kit.play.names import listed
+from kit.play.names import counted, listed
 from kit.play.objections import Objection, impossible
 from kit.table.table import Edge, Piece
 from kit.table.units import TOLERANCE
@@ -78,6 +79,19 @@ class Discard(Action[State]):
 
     def describe(self, before: State, after: State) -> str:
         return f"{self.name} leaves the collection."
+
+
+@checked
+class Restock(Action[State]):
+    """Replace the whole collection with another."""
+
+    collection: Collection
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return replace(state, collection=self.collection)
+
+    def describe(self, before: State, after: State) -> str:
+        return f"The collection now has {counted(len(self.collection), 'piece')}."
 
 
 @checked

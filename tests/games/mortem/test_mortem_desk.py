@@ -7,7 +7,7 @@ import kit
 from kit.draw.terrain import piece_key
 from kit.games import mortem
 from tests.games.mortem import umpire
-from tests.hands import enter, find, gesture, press, words
+from tests.hands import enter, find, gesture, press, upload, words
 
 
 @pytest.fixture
@@ -138,3 +138,15 @@ def test_the_catalogue_and_the_forecast(desk):
     assert "Over 50 tables" in words(desk)
     enter(desk, "Shade", "rough")
     assert any(role.name.startswith("rough 0") for role in desk.map.scene.legend)
+
+
+def test_an_uploaded_collection_is_one_step_and_is_what_the_next_table_is_made_of(desk):
+    press(desk, "Size", "My collection")
+    sheet = b"name,kind,count,width,depth\nCrag,mountains,2,30,30\nCopse,woods,3,25,25\nPond,marsh,1,5,5"
+    upload(desk, "Upload a collection", "mine.csv", sheet)
+    assert "6 pieces in mine.csv. Not a legal size: Pond." in words(desk)
+    press(desk, "Undo")
+    assert not desk.game.state.collection
+    press(desk, "Redo", "Play", "Generate a table")
+    assert "from your collection" in words(desk)
+    assert {pick.name.split()[0] for pick in desk.game.state.picks if pick.name} <= {"Crag", "Copse", "Open"}

@@ -15,12 +15,12 @@ from kit.files.grids import File
 from kit.files.terrain import survey_collection, terrain_bytes
 from kit.games.mortem.collection import Collection, in_short
 from kit.games.mortem.house_rules import Density
-from kit.games.mortem.preparing import Collect, Discard
+from kit.games.mortem.preparing import Collect, Discard, Restock
 from kit.games.mortem.scale import Format, Scale
 from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Figure, Sizing, cutting_mat, in_cm, outline
 from kit.games.mortem.terrain import WATERWAYS, Going, Terrain, Territory
 from kit.play.checked import Point
-from kit.play.names import counted
+from kit.play.names import counted, listed
 from kit.play.objections import impossible
 from kit.table.table import Piece
 from kit.table.units import Unit
@@ -121,18 +121,17 @@ class Bench:
         return self.desk.action_button(form, "Take it out of my collection", Discard(name))
 
     def _collect(self, file: File) -> None:
-        """Make the collection the one in a file, by a step for each piece that differs."""
-        game, survey = self.desk.game, survey_collection(file, Unit.CM)
+        survey, rules = survey_collection(file, Unit.CM), self.desk.game.state.rules
         survey.vet(lambda piece: Collection((piece,)))
-        old, new = list(game.state.collection), list(Collection(tuple(survey.pieces)))
-        for step in [
-            *(Discard(each.name) for each in old if each not in new),
-            *(Collect(each) for each in new if each not in old),
-        ]:
-            game.do(step)
-        self.desk.tray.tell(
-            f"The collection is now the {counted(len(new), 'piece')} in {file.name}. {survey.remarks(Unit.CM)}"
-        )
+        owned = Collection(tuple(survey.pieces))
+        if self.desk.do(Restock(owned)):
+            self.desk.own = True
+            sizings = {piece.name: Sizing(piece.shape, self.scale, rules) for piece in owned}
+            misfits = [name for name, sizing in sizings.items() if not (sizing.compulsory or sizing.optional)]
+            news = f"The collection is now the {counted(len(owned), 'piece')} in {file.name}."
+            self.desk.tray.tell(
+                f"{news} {f'Not a legal size: {listed(misfits)}. ' * bool(misfits)}{survey.remarks(Unit.CM)}"
+            )
 
     def _fill_keeping(self, form: Form, draft: Geometry) -> None:
         kind = form.choice("Type", [kind for kind in Terrain if kind not in WATERWAYS], Terrain.HILLS)
@@ -146,7 +145,7 @@ class Bench:
         for density in Density:
             short = state.collection.shortfall(territory, density, self.scale, state.rules)
             verdict = "Can't be played" if short[Going.DIFFICULT] else "Playable"
-            rows.append((density.capitalize(), f"{verdict}\nmissing {in_short(short) or 'nothing'}"))
+            rows.append((density.capitalize(), verdict + f"\nmissing {in_short(short)}" * bool(short)))
         form.table(rows)
 
 

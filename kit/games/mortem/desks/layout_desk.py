@@ -22,6 +22,7 @@ from kit.games.mortem.preparing import MOST_BENDS, LayWaterway
 from kit.games.mortem.state import Stage, State
 from kit.games.mortem.terms import moving_terms
 from kit.play.checked import Point
+from kit.play.names import counted
 from kit.table.geometry import carried
 
 
@@ -51,6 +52,8 @@ class LayoutDesk(Desk[Layout]):
         layout = self.again()
         layout.finish(own=self.from_collection)
         self.start(layout)
+        source = " from your collection" * self.from_collection
+        self.tray.tell(f"Laid {counted(len(layout.table.pieces), 'piece')}{source}. The Log tab has every roll.")
 
     def start(self, game: Layout) -> None:
         super().start(game)
