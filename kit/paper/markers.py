@@ -1,9 +1,11 @@
 """Markers to cut out, all of one size, sharing their cuts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import shapely
 
+from kit.draw.palette import PRINTED
 from kit.draw.scene import Mark, Role
 from kit.paper.flow import Flow
 from kit.paper.lettering import Type
@@ -16,7 +18,6 @@ INSET = 1.6
 
 CUT = Role(line="pencil", width=0.5, dashed=True)
 FACE = Role(fill="table", line="ink", width=1)
-BAND = Role(fill="sand", line="ink", width=1)
 
 NAME = Type(9, bold=True, serif=True)
 LINE = Type(8)
@@ -48,6 +49,11 @@ def _fits(marker: Marker, side: float) -> bool:
     return whole and len(name) * NAME.leading + len(lines) * LINE.leading + 2 <= _room(side)
 
 
+def _legible_on(colour: str) -> Type:
+    red, green, blue = bytes.fromhex(PRINTED[colour].removeprefix("#"))
+    return NAME if 0.3 * red + 0.59 * green + 0.11 * blue > 128 else replace(NAME, ink="paper")
+
+
 def _marker(marker: Marker, left: float, side: float) -> Iterator[Item]:
     name, lines = _lines(marker, side)
     cut = shapely.box(left, -side, left + side, 0)
@@ -56,8 +62,8 @@ def _marker(marker: Marker, left: float, side: float) -> Iterator[Item]:
     # Each cut is drawn the same way from both its sides, so that its dashes fall together.
     corners = [(left, 0), (left + side, 0), (left, -side), (left + side, -side)]
     yield Mark(shapely.MultiLineString([[corners[a], corners[b]] for a, b in ((0, 1), (2, 3), (0, 2), (1, 3))]), CUT)
-    yield from (Mark(face, FACE), Mark(shapely.box(west, band, east, north), BAND))
-    for texts, kind, top, bottom in ((name, NAME, north, band), (lines, LINE, band, south)):
+    yield from (Mark(face, FACE), Mark(shapely.box(west, band, east, north), replace(FACE, fill=marker.colour)))
+    for texts, kind, top, bottom in ((name, _legible_on(marker.colour), north, band), (lines, LINE, band, south)):
         kind = kind.sized(kind.size * min(1, (top - bottom) / (len(texts) * kind.leading or 1)))
         first = (top + bottom + (len(texts) - 1) * kind.leading) / 2
         yield from (Words.around((left + side / 2, first - n * kind.leading), t, kind) for n, t in enumerate(texts))

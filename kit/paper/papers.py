@@ -31,10 +31,11 @@ class Section:
 
 
 class Marker(NamedTuple):
-    """A counter to cut out."""
+    """A counter to cut out, with its title on a band of one of the palette's colours."""
 
     title: str
     lines: Sequence[str] = ()
+    colour: str = "sand"
 
 
 class Line(NamedTuple):

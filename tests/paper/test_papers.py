@@ -1,15 +1,18 @@
 """Every game's papers: whole at every step, true to the sheets and the house rules, and free of others' secrets."""
 
 from dataclasses import astuple
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import kit
-from kit.draw.scene import Layer
+from kit.draw.scene import Layer, Mark
 from kit.games import megablitz as mb
 from kit.games import memoir, mortem
 from kit.games.flames_of_war import chart, design, fort
+from kit.paper.markers import marker_pages
+from kit.paper.page import Paper, Words
 from kit.paper.papers import Papers, papers_of
 from kit.play.actions import AmendRules
 from kit.play.history import Record
@@ -125,3 +128,33 @@ def test_battles_that_differ_only_in_reds_secrets_have_the_same_papers_but_for_r
     twin = disguised(game.state, 7)
     alike = {side: everything(game.state, side) == everything(twin, side) for side in (None, "blue", "red", "umpire")}
     assert alike == {None: True, "blue": True, "red": False, "umpire": False}
+
+
+@pytest.mark.parametrize(
+    ("example", "key", "value", "usual", "changed"),
+    [
+        (fort.example, "door_draws_fire", True, "takes no defensive fire", "first takes defensive fire"),
+        (fort.example, "man_packed_at_rifle_ports", True, "packed guns from gun ports", "packed guns from rifle ports"),
+        (fort.example, "port_arc", 90, "covers 180°", "covers 90°"),
+        (mb.example, "scout_pays_for_8", False, "exact SP, recce loses", "exact SP, any counter-recce loses"),
+        (mb.example, "halves_round_up", False, "rounded up", "rounded down"),
+        (mb.example, "repeats_carry_over", False, "target in unbroken turns", "target in the same turn"),
+        (mb.example, "pol_stops_all", True, "cuts off only its motorised", "cuts off all of it"),
+        (partial(memoir.Battle, cycle="random"), "stars_stop", False, "Stars stop", "Stars don't stop"),
+        (partial(memoir.Battle, cycle="random"), "steps_on", False, "then move on a step", "then roll to leave"),
+    ],
+)
+def test_a_card_words_each_reading_as_the_house_rules_have_it(example, key, value, usual, changed):
+    game = example()
+    cards = [text(papers_of(game).reference())]
+    game.do(AmendRules({key: value}))
+    cards.append(text(papers_of(game).reference()[:-1]))  # the last section lists the change
+    assert [(usual in card, changed in card) for card in cards] == [(True, False), (False, True)]
+
+
+def test_supply_markers_are_printed_in_the_sheets_colours_with_titles_that_can_be_read():
+    (page,) = marker_pages(papers_of(mb.example()).markers(), "Megablitz", Paper.A4)
+    fills = {item.role.fill for item in page.items if isinstance(item, Mark)}
+    assert {"blue", "pink", "alert", "yellow"} <= fills
+    inks = {item.text: item.type.ink for item in page.items if isinstance(item, Words)}
+    assert [inks[title] for title in ("Low", "Isolated", "Cut Off", "Spent")] == ["paper", "ink", "paper", "ink"]

@@ -11,7 +11,7 @@ from kit.games.megablitz.engineering import FinishWork, Task
 from kit.games.megablitz.house_rules import HouseRules
 from kit.games.megablitz.marching import Intend
 from kit.games.megablitz.moves import Move
-from kit.games.megablitz.mustering import Correct, Deploy, Disband, Muster, ReplaceHQ, Weather
+from kit.games.megablitz.mustering import Correct, Deploy, Disband, Enlist, Muster, ReplaceHQ, Weather
 from kit.games.megablitz.ordering import PlaceOrder
 from kit.games.megablitz.orders import allowed_orders
 from kit.games.megablitz.overnight import Recover, Resupply, Surrender
@@ -29,9 +29,10 @@ if TYPE_CHECKING:
     from kit.games.megablitz.desks.table_desk import TableDesk
 
 __all__ = [
-    "AirCombat", "AmendRules", "Battle", "Correct", "CounterRecce", "Deploy", "Design", "Disband", "EndPhase", "Fight",
-    "FinishWork", "Fly", "Formation", "HouseRules", "Intend", "Intercept", "Land", "Move", "Muster", "PlaceOrder",
-    "Recce", "Recover", "ReplaceHQ", "Resupply", "Stand", "Strike", "Surrender", "TakeHits", "Task", "Weather",
+    "AirCombat", "AmendRules", "Battle", "Correct", "CounterRecce", "Deploy", "Design", "Disband", "EndPhase", "Enlist",
+    "Fight", "FinishWork", "Fly", "Formation", "HouseRules", "Intend", "Intercept", "Land", "Move", "Muster",
+    "PlaceOrder", "Recce", "Recover", "ReplaceHQ", "Resupply", "Stand", "Strike", "Surrender", "TakeHits", "Task",
+    "Weather",
     "allowed_orders", "combat_odds", "designer", "desk", "example", "movement_rate", "read_formations", "recce_odds",
     "write_formations",
 ]  # fmt: skip

@@ -49,7 +49,8 @@ class Battle(Game[State], Pictured):
     kind = "megablitz"
     state_type = State
     actions = (
-        *(mustering.Muster, mustering.Disband, mustering.Deploy, mustering.Correct, mustering.Weather),
+        *(mustering.Muster, mustering.Enlist, mustering.Disband),
+        *(mustering.Deploy, mustering.Correct, mustering.Weather),
         *(PlaceOrder, Task, Move, Intend, air.Fly, air.Intercept, air.AirCombat, air.Land, air.Strike, Fight),
         *(TakeHits, FinishWork, overnight.Resupply, overnight.Surrender, overnight.Recover),
         *(Recce, CounterRecce, mustering.ReplaceHQ, EndPhase),

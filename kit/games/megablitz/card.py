@@ -14,7 +14,7 @@ from kit.games.megablitz.supply import NORMAL_TURNS
 from kit.paper.cards import STANDINGS, changes, distances, rule_table, score
 from kit.paper.papers import Section
 from kit.play.house_rules import in_words
-from kit.play.names import listed
+from kit.play.names import counted, listed
 from kit.table.units import Unit
 
 ORDERS = [order.title() for order in Order]
@@ -49,8 +49,10 @@ def _movement(rules: HouseRules, unit: Unit) -> Section:
     rates["amphibians in water"] = [swimming_rate(order) for order in Order]
     rows = [(listed(names).capitalize(), *map(cell, row)) for row, names in groupby(rates, rates.__getitem__)]
     notes = f"Kilometres a turn, off road/on road; a dash bars the order. {scale(rules, unit)}"
-    after = ("Next order", *(NEXT_ORDERS[order].replace("-", "") for order in Order))
-    return Section("Orders and movement", [notes], ("Under", *ORDERS), [*rows, after])
+    limits = "Only combat and recce stands and level bombers may Attack, and transport may not be Static."
+    rally = f" After Retreat, a stand whose supply bars Transit may go Static{rules.note('rally')}." * rules.rally
+    after = ("Next order, by initial", *(NEXT_ORDERS[order].replace("-", "") for order in Order))
+    return Section("Orders and movement", [notes, limits + rally], ("Under", *ORDERS), [*rows, after])
 
 
 def _combat(rules: HouseRules) -> Section:
@@ -67,28 +69,31 @@ def _combat(rules: HouseRules) -> Section:
     return rule_table(rules, "Scores to hit", ("Order", *ORDERS), rows, words)
 
 
+def fighting(supply: Supply) -> list[str]:
+    """What a state of supply does to a stand in combat."""
+    effects = {
+        "starts no combat": supply in STARVED,
+        "SP halved in attack": halved(supply, Order.ATTACK, True),
+        "SP halved in defence": halved(supply, Order.STATIC, False),
+    }
+    return [effect for effect, holds in effects.items() if holds]
+
+
 def _supply(rules: HouseRules) -> Section:
-    def fighting(supply: Supply) -> str:
-        effects = {
-            "starts no combat": supply in STARVED,
-            "SP halved in attack": halved(supply, Order.ATTACK, True),
-            "SP halved in defence": halved(supply, Order.STATIC, False),
-        }
-        return "; ".join(effect for effect, holds in effects.items() if holds) or "as usual"
+    def row(supply: Supply) -> tuple[str, ...]:
+        colour = BADGES[supply][0].fill.replace("alert", "red") if supply in BADGES else "none"
+        orders = SUPPLY_ORDERS[supply].replace("-", "")
+        return supply.title(), CAUSES[supply], colour, orders, "; ".join(fighting(supply)) or "as usual"
 
-    rows = [(each.title(), CAUSES[each], colour(each), orders_in(each), fighting(each)) for each in Supply]
-    nightly = f"Each night a formation uses {rules.night_log} LOG and, if motorised, {rules.night_pol} POL"
-    header = ("State", "Cause", "Marker", "Orders", "Combat")
-    return Section("Supply", [f"{nightly}{rules.note('night_log', 'night_pol')}."], header, rows)
-
-
-def colour(supply: Supply) -> str:
-    """The printed colour of a state's marker."""
-    return BADGES[supply][0].fill.replace("alert", "red") if supply in BADGES else "none"
-
-
-def orders_in(supply: Supply) -> str:
-    return SUPPLY_ORDERS[supply].replace("-", "")
+    stopped = "all of it" if rules.pol_stops_all else "only its motorised stands"
+    words = (
+        f"Each night a formation uses {rules.night_log} LOG and, if motorised, {rules.night_pol} POL"
+        f"{rules.note('night_log', 'night_pol')}. Want of POL cuts off {stopped}{rules.note('pol_stops_all')}. "
+        f"To fight under Mobile or Attack in a built-up area it uses {rules.street_log} LOG{rules.note('street_log')}. "
+        f"Halved SP are totalled and rounded {'up' if rules.halves_round_up else 'down'}"
+        f"{rules.note('halves_round_up')}."
+    )
+    return Section("Supply", [words], ("State", "Cause", "Marker", "Orders", "Combat"), [*map(row, Supply)])
 
 
 def _recce(rules: HouseRules) -> Section:
@@ -98,14 +103,21 @@ def _recce(rules: HouseRules) -> Section:
         band = "-".join(map(str, dict.fromkeys([scores[0], scores[-1]])))
         band = {bands[0][1]: f"{scores[-1]} or less", bands[-1][1]: f"{scores[0]} or more"}.get(found, band)
         shown = found._replace(rough_sp=found.rough_sp and not found.exact_sp)
-        rows.append((band, ", ".join(h for h, holds in zip(recce.HEADINGS, shown, strict=True) if holds) or "nothing"))
+        result = ", ".join(words for words, holds in zip(recce.HEADINGS, shown, strict=True) if holds) or "nothing"
+        if found.loss and found.unit_type:
+            payer = "recce" if rules.scout_pays_for_8 else "any counter-recce"
+            result = result.replace("recce", payer) + rules.note("scout_pays_for_8")
+        rows.append((band, result))
     quality = ", ".join(f"{each} {modifier:+}" for each, modifier in recce.QUALITY.items())
     levels = f"{0 if rules.cautious_recce else 1} to 3{rules.note('cautious_recce')}"
+    span = "unbroken turns" if rules.repeats_carry_over else "the same turn"
     modifiers = [
         f"Roll a die. Quality: {quality}, regular {rules.regular_recce:+}{rules.note('regular_recce')}. Add 1 for "
         f"vision aids, for aircraft and for each earlier attempt, and an aggressiveness of {levels}. Take off 1 in "
         "poor weather, and 2 for aircraft over woods or a built-up area.",
         "A counter-recce takes off its own die, with its quality, and 1 more if it is Heavy Recce.",
+        f"A stand has {counted(rules.recce_attempts, 'attempt')} a turn{rules.note('recce_attempts')}. Earlier ones "
+        f"count if on the same target in {span}{rules.note('repeats_carry_over')}.",
     ]
     return Section("Reconnaissance", modifiers, ("Score", "Result"), rows)
 

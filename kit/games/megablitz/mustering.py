@@ -1,16 +1,18 @@
 """Putting stands on the table, and the umpire's corrections to them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, replace
+from typing import Annotated
 
 import shapely
+from pydantic import Field
 
 from kit.games.megablitz.deeds import Deed, called, place, require_on_table
 from kit.games.megablitz.ground import Ground, pace_of
 from kit.games.megablitz.ordering import lost_hqs
 from kit.games.megablitz.phases import Phase
-from kit.games.megablitz.ratings import Fate, Order, Role, Viewer
+from kit.games.megablitz.ratings import Fate, Order, Role, Side, Viewer
 from kit.games.megablitz.stands import MOST_STANDS, Formation, Points, Stand
 from kit.games.megablitz.state import State
 from kit.play.checked import Point, Title, checked
@@ -74,14 +76,47 @@ class Muster(Deed):
     _umpire_only = True
 
     def _faults(self, state: State) -> Iterator[Objection]:
-        stands = self.formation.mustered()
-        require_sound(replace(state, stands=(*state.stands, *stands)))
-        return (fault for stand in stands if stand.at for fault in footing_faults(state, stand, stand.at))
+        return _joining_faults(state, [self.formation])
 
     def apply(self, state: State, dice: Dice) -> State:
-        stands = self.formation.mustered()
-        line = f"{self.formation.name} musters {listed(stand.name for stand in stands)}."
-        return marked(state.with_stands(stands)).told(line, self.formation.side)
+        return _joined(state, [self.formation])
+
+
+@checked
+class Enlist(Deed):
+    """Muster several formations in one step; in the set-up they replace the troops of each side among them."""
+
+    formations: Annotated[tuple[Formation, ...], Field(min_length=1)]
+
+    _umpire_only = True
+
+    def _faults(self, state: State) -> Iterator[Objection]:
+        return _joining_faults(making_way(state, self.formations), self.formations)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return _joined(making_way(state, self.formations), self.formations)
+
+
+def making_way(state: State, formations: Sequence[Formation]) -> State:
+    """The state without the troops that some formations would replace, which after the set-up is none."""
+    for side in Side:
+        kept = tuple(stand for stand in state.stands if stand.side is not side)
+        if state.phase is Phase.SET_UP and kept != state.stands and any(each.side is side for each in formations):
+            state = replace(state, stands=kept).told(f"{side.title()}'s troops are disbanded.", side)
+    return state
+
+
+def _joining_faults(state: State, formations: Sequence[Formation]) -> Iterator[Objection]:
+    stands = [stand for formation in formations for stand in formation.mustered()]
+    require_sound(replace(state, stands=(*state.stands, *stands)))
+    return (fault for stand in stands if stand.at for fault in footing_faults(state, stand, stand.at))
+
+
+def _joined(state: State, formations: Sequence[Formation]) -> State:
+    state = marked(state.with_stands([stand for formation in formations for stand in formation.mustered()]))
+    for each in formations:
+        state = state.told(f"{each.name} musters {listed(stand.name for stand in each.stands)}.", each.side)
+    return state
 
 
 @checked

@@ -49,7 +49,7 @@ def bars(
     """Every reason why a stand may not take an order next."""
     rallies = rules.rally and last is Order.RETREAT and Order.TRANSIT.letter not in SUPPLY_ORDERS[supply]
     if order.letter not in NEXT_ORDERS[last] + "S" * rallies:
-        yield Objection("Next orders", f"After {last.title()} comes only {_spelt(NEXT_ORDERS[last])}.")
+        yield Objection("Next orders", f"After {last.title()} comes only {spelt(NEXT_ORDERS[last])}.")
     if order is Order.ATTACK and role not in ATTACKERS:
         yield Objection("Available orders", "Only combat stands, recce stands and level bombers may Attack.")
     if order is Order.STATIC and role in TRANSPORTS:
@@ -57,8 +57,8 @@ def bars(
     if movement_rate(mobility, order) is None:
         yield Objection("Movement rates", f"The table has no {order.title()} for a {mobility} stand.")
     if order.letter not in SUPPLY_ORDERS[supply]:
-        yield Objection("Supply", f"A stand that is {supply.title()} may take only {_spelt(SUPPLY_ORDERS[supply])}.")
+        yield Objection("Supply", f"A stand that is {supply.title()} may take only {spelt(SUPPLY_ORDERS[supply])}.")
 
 
-def _spelt(mask: str) -> str:
+def spelt(mask: str) -> str:
     return listed((order.title() for order in Order if order.letter in mask), "or")

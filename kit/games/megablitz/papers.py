@@ -10,10 +10,11 @@ from typing import Self
 from kit.draw.scene import Scene
 from kit.games.megablitz import returns
 from kit.games.megablitz.battle import Battle
-from kit.games.megablitz.card import card, colour, orders_in, scale
+from kit.games.megablitz.card import card, fighting, scale
 from kit.games.megablitz.design import Design
 from kit.games.megablitz.drawing import BADGES, battle_scene
-from kit.games.megablitz.ratings import Fate, Side, Viewer
+from kit.games.megablitz.orders import SUPPLY_ORDERS, spelt
+from kit.games.megablitz.ratings import Fate, Side, Supply, Viewer
 from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.state import State
 from kit.games.megablitz.terrain import terrain_scene
@@ -66,7 +67,7 @@ class BattlePapers(Papers[Battle]):
         special = [
             "Orders are placed face down and shown together. The order that a stand is under limits its next one.",
             "The enemy knows your stands only by their markers, until recce tells more. Keep this sheet to yourself.",
-            "Keep a route open from every stand to its logistic stand, or it loses orders and then strength.",
+            "Keep a route open from every stand to its logistic stand, or it has fewer orders and fights worse.",
         ]
         fit = [
             (s.name, "aircraft" if s.flies else s.mobility, s.quality, _fittings(s))
@@ -85,8 +86,7 @@ class BattlePapers(Papers[Battle]):
         return card(self.game.state.rules, self.game.state.table.unit)
 
     def markers(self) -> list[Marker]:
-        kinds = [Marker(each.title(), (f"{colour(each)} marker", f"orders {orders_in(each)}")) for each in BADGES]
-        return [marker for marker in kinds for _ in range(MARKERS_EACH)]
+        return [marker for marker in map(_marker, BADGES) for _ in range(MARKERS_EACH)]
 
     def score(self, side: str | None = None) -> list[Section]:
         state = self._view(side).state
@@ -141,6 +141,11 @@ class TheatrePapers(DesignPapers[Design]):
 
     def reference(self) -> list[Section]:
         return card(self.game.state.rules, self.game.state.unit)
+
+
+def _marker(supply: Supply) -> Marker:
+    lines = spelt(SUPPLY_ORDERS[supply]), *fighting(supply)
+    return Marker(supply.title(), [f"{line[0].upper()}{line[1:]}." for line in lines], BADGES[supply][0].fill)
 
 
 def _fittings(stand: Stand) -> str:

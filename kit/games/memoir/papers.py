@@ -31,7 +31,10 @@ class BattlePapers(Papers[Battle]):
         tags = _by_hex(((name,), at) for at, names in board.tags.items() for name in names)
         lists = [
             Section(
-                "Tiles", ["Turn each as the map shows."], ("Tile", "Name in the file", "Count", "Hexes"), _by_hex(tiles)
+                "Tiles",
+                ["Turn each as the map shows."],
+                ("Tile", "Name in the file", "Count", "Hexes"),
+                _by_hex(sorted(tiles)),
             ),
             self._units("Units", board.units.values()),
             Section("Medals and markers", (), ("Marker", "Count", "Hexes"), tags),
@@ -85,26 +88,34 @@ class BattlePapers(Papers[Battle]):
             return "Once both have played, the token spends a turn. After the last step it starts again."
         timed = listed(time.name for time in rules.chart if time.timed) or "No step"
         rolls = f"{'twice' if rules.rolls_a_turn > 1 else 'once'} a turn{rules.note('rolls_a_turn')}"
-        return f"{timed}: count the turns. On any other step roll {STAR_DICE} dice, {rolls}, and move on one a star."
+        after = "move on a step" if rules.steps_on else "roll to leave"
+        stars = "stop" if rules.stars_stop else "don't stop"
+        return (
+            f"{timed}: count the turns, then {after}{rules.note('steps_on')}. On any other step roll {STAR_DICE} dice, "
+            f"{rolls}, and move on a step for each star. Stars {stars} at a counted step{rules.note('stars_stop')}."
+        )
 
     def reference(self) -> list[Section]:
         rules = self.game.state.rules
         blockers = listed(kind for kind, blocks in rules.blocks_sight._asdict().items() if blocks) or "nothing"
         rows = [
             ("blocks_sight", ("What blocks a line of sight", blockers)),
-            *rulings(rules, "must_close_assault artillery_needs_sight see_across_hills full_daylight"),
-            *rulings(rules, "air_check_dice air_check_downs medal_for_downing medal_for_darkness"),
+            *rulings(rules, "must_close_assault artillery_needs_sight see_across_hills edges_pair_up"),
         ]
-        rest = rule_table(rules, "Sight and air", ("Rule", "Value"), rows)
-        return [STANDINGS, self._chart(), self._battle_dice(), rest, *changes(rules)]
+        planes = rulings(rules, "air_check_dice air_check_planes air_check_downs medal_for_downing medal_for_darkness")
+        check = "An Air Check has the terrain's dice, those for adjacent enemies, and the chart's extra dice."
+        sight = rule_table(rules, "Sight", ("Rule", "Value"), rows)
+        air = rule_table(rules, "Planes", ("Rule", "Value"), planes, check)
+        return [STANDINGS, self._chart(), self._battle_dice(), sight, air, *changes(rules)]
 
     def _chart(self) -> Section:
         day, rules = self.game.state.day, self.game.state.rules
         turns = {time: time.turns if day.counts_turns(time) else "roll" for time in day.chart}
         rows = [(time.name, turns[time], *Light.at(time.visibility, rules).rulings().values()) for time in day.chart]
         note = " (mostly assumed)" if rules.chart_is_assumed else rules.note("chart")
+        full = f"Full daylight is visibility {rules.full_daylight}{rules.note('full_daylight')}."
         heading = "Night visibility" + rules.note("night_ends") if day.cycle.official else "The Day Cycle" + note
-        return Section(heading, [self._cycle()], ("Time", "Turns", *self.game.light.rulings()), rows)
+        return Section(heading, [self._cycle(), full], ("Time", "Turns", *self.game.light.rulings()), rows)
 
     def _battle_dice(self) -> Section:
         rules = self.game.state.rules

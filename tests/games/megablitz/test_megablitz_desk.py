@@ -162,3 +162,23 @@ def test_the_umpire_edits_house_rules_and_a_side_reads_them():
     enter(desk, "mobile", 6)
     press(desk, "Curtain", "I am Red", "Rules")
     assert "static 7, mobile 6, attack 5, retreat 7, transit 7 house rule" in words(desk)
+
+
+def test_an_uploaded_order_of_battle_is_one_step_that_replaces_in_the_set_up_and_reinforces_later():
+    def blues():
+        return [stand.name for stand in desk.game.state.stands if stand.side == "blue"]
+
+    desk, header = mb.desk(), "side,formation,stand,role,sp,x,y,depot\n"
+    press(desk, "Edit", "Sheet")
+    before = desk.game.state
+    rows = "blue,A,Hussars,combat,2,9,5,Carts\n,B,Carts,logistic,1,5,5"
+    upload(desk, "Upload a sheet", "a.csv", (header + rows).encode())
+    assert blues() == ["Hussars", "Carts"]
+    press(desk, "Undo")
+    assert desk.game.state == before
+    press(desk, "Redo", "Play", "Start the battle", "Edit", "Sheet")
+    upload(desk, "Upload a sheet", "b.csv", (header + "blue,C,East,combat,2,20,5\n,D,West,combat,2,10,5").encode())
+    assert (blues(), desk.game.position) == (["Hussars", "Carts", "East", "West"], 3)
+    assert [desk.game.state.stand(name).marker for name in ("West", "East")] == ["Blue 3", "Blue 4"]
+    kit.save(desk.game, "battle.json")
+    assert kit.load("battle.json").state_at(1) == desk.game.state_at(1)

@@ -169,3 +169,13 @@ def test_the_odds_tab_forecasts(desk):
     press(desk, "Firepower")
     enter(desk, "Measure", "Dice on target")
     assert "Afternoon 2.0 3.0" in words(desk)
+
+
+def test_a_scenario_reads_in_the_usual_order_and_says_if_it_has_no_units():
+    text = {"rules": "None.", "victory": "Five.", "name": "Bare", "historical": "Long ago."}
+    file = {"board": {"type": "STANDARD", "face": "COUNTRY", "hexagons": []}, "text": {"en": text}}
+    desk = memoir.desk()
+    press(desk, "Board")
+    assert "no units" not in words(desk)
+    upload(desk, "Upload .m44", "bare.m44", json.dumps(file).encode())
+    assert "places them. Background Long ago. Victory Five. Special rules None." in words(desk)

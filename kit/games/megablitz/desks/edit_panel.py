@@ -1,7 +1,5 @@
 """The Edit tab: the umpire's hand on the order of battle and the weather."""
 
-from copy import copy
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,7 +7,7 @@ from kit.desk.form import Form
 from kit.desk.sheet_buttons import fill_downloads, fill_upload
 from kit.files.grids import File
 from kit.games.megablitz.desks.aim import Aim
-from kit.games.megablitz.mustering import Correct, Deploy, Disband, Muster, Weather
+from kit.games.megablitz.mustering import Correct, Deploy, Disband, Enlist, Muster, Weather, making_way
 from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import AIRCRAFT, Mobility, Quality, Role, Side
 from kit.games.megablitz.rosters import formations_bytes, formations_in
@@ -99,27 +97,10 @@ def _fill_sheet(form: Form, desk: "BattleDesk") -> None:
 
 
 def _muster_sheet(desk: "BattleDesk", file: File) -> None:
-    """It is all played on a copy first, so that a refusal changes nothing."""
-    trial, unit = copy(desk.game), desk.known.table.unit
-    if trial.state.phase is Phase.SET_UP:
-        sides = {formation.side for formation in formations_in(file, unit)[0]}
-        for name in [name for name, stands in trial.state.formations.items() if stands[0].side in sides]:
-            trial.do(Disband(name))
-    formations, findings = formations_in(file, unit, joining=trial.state)
-    for formation in _depots_first(formations, set(trial.state.named)):
-        trial.do(Muster(formation))
-    desk.game.restore(trial.record())
-    stands = counted(sum(len(formation.stands) for formation in formations), "stand")
-    desk.tray.tell(f"Mustered {stands} from {file.name}. {findings.remarks}")
-
-
-def _depots_first(formations: list[Formation], present: set[str]) -> list[Formation]:
-    """Each formation in turn; but a stand can't be mustered before its depot, so any such come last."""
-    first, last = [], []
-    for formation in formations:
-        present |= {stand.name for stand in formation.stands if not stand.depot}
-        ready = tuple(stand for stand in formation.stands if not stand.depot or stand.depot in present)
-        waiting = tuple(stand for stand in formation.stands if stand.depot and stand.depot not in present)
-        first += [replace(formation, stands=ready)] if ready else []
-        last += [replace(formation, stands=waiting)] if waiting else []
-    return first + last
+    state, unit = desk.game.state, desk.known.table.unit
+    if state.phase is Phase.SET_UP:  # only a first reading tells whose names the sheet is free to use
+        state = making_way(state, formations_in(file, unit)[0])
+    formations, findings = formations_in(file, unit, joining=state)
+    if desk.do(Enlist(tuple(formations))):
+        stands = counted(sum(len(formation.stands) for formation in formations), "stand")
+        desk.tray.tell(f"Mustered {stands} from {file.name}. {findings.remarks}")

@@ -39,6 +39,8 @@ def _scenario(form: Form, desk: "BattleDesk") -> None:
     form.button("Open that path", lambda: desk.open_scenario(_read(path)))
     form.heading(board.name)
     form.say(f"{board.type.capitalize()} board, {board.face} face.", "faint")
+    if not board.units:
+        form.say(f"It has no units yet. “{EDIT}” places them.", "strong")
     for option, rules in NIGHT_OPTIONS.items():
         if board.document.asks_for(option):
             form.say(f"It was written for “{rules}”, which the Day tab has.", "strong")
@@ -48,10 +50,10 @@ def _scenario(form: Form, desk: "BattleDesk") -> None:
         more = f"And {len(board.unknown) - MOST_LISTED} more. " * (len(board.unknown) > MOST_LISTED)
         form.say(f"{more}Such a tile blocks sight only if the house rule “also block” names it.", "faint")
     briefing = board.briefing(form.choice("Language", board.languages) if board.languages[1:] else None)
-    for part, text in briefing.items():
-        if part != "name":
+    for part in dict.fromkeys([*HEADINGS, *briefing]):
+        if part in briefing and part != "name":
             form.say(HEADINGS.get(part, part.capitalize()), "strong")
-            for paragraph in text.splitlines():
+            for paragraph in briefing[part].splitlines():
                 form.say(paragraph)
 
 
