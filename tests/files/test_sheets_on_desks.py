@@ -127,7 +127,10 @@ def test_pieces_that_a_game_refuses_are_named_by_row_and_nothing_changes():
     before = desk.game.state
     press(desk, "File")
     upload(
-        desk, "Upload", "t.csv", b"name,kind,x,y,width,depth\nA,hil,9,9,4,4\n<b>x</b>,wood,1,9,4,4\nC,wood,20,20,4,4"
+        desk,
+        "Upload",
+        "t.csv",
+        b"name,kind,x,y,width,depth\nA,lava,9,9,4,4\n<b>x</b>,wood,1,9,4,4\nC,wood,20,20,4,4",
     )
     press(desk, "Open this table")
     assert "t.csv, row 2: There is no" in words(desk)
@@ -154,7 +157,9 @@ def test_the_designers_collection():
     desk = flames_of_war.designer()
     press(desk, "Table", "My collection")
     upload(desk, "Upload a collection", "c.csv", b"kind,width,depth\nhill,4,4\nvolcano,4,4")
+    press(desk, "Use this collection")
     assert "c.csv, row 3: There is no kind of terrain called 'volcano'" in words(desk)
+    press(desk, "Cancel")
     upload_template(desk, "Upload a collection")
     assert "now the 11 pieces" in words(desk)
     assert kit.read_collection(downloads(desk, "Excel")[0]) == list(desk.plan.collection)

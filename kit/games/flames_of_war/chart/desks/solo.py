@@ -95,15 +95,16 @@ class Solo:
 
 def news(steps: Sequence[Step]) -> str:
     """A line for each thing that happened in a turn, and one for all the moves that the map tells well enough."""
-    lines, moved = [], []
+    lines: list[str | None] = []  # None stands where the first of those moves came
+    moved: dict[str, None] = {}
     for step in steps:
         action = step.action
         if isinstance(action, Move) and not (step.throws or any(route.leaves for route in action.routes or ())):
-            moved.append(action.who)
+            lines += [] if moved else [None]
+            moved[action.who] = None
         elif not isinstance(action, EndStep):
             lines.append(step.entry.line)
-    moves = [f"Moved: {listed(dict.fromkeys(moved))}."] * bool(moved)
-    return "\n".join([*lines[:-1], *moves, *lines[-1:]])
+    return "\n".join(line or f"Moved: {listed(moved)}." for line in lines)
 
 
 def advice(action: Action[Any]) -> str:
