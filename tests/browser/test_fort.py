@@ -34,6 +34,7 @@ def test_the_fort_is_placed_garrisoned_and_scaled_by_mouse(lab):
         desk.drag(desk.where(f"Machine Guns {number}"), (x, 28.5))
     desk.drag(desk.where("Highlanders 1"), (34.5, 11.1))
     desk.press("Begin the siege")
+    desk.tick("Single teams")
 
     desk.drag(desk.where("Highlanders 1"), (34.5, 17))
     expect(desk.tray).to_contain_text("At the south wall")

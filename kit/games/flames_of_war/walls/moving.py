@@ -150,6 +150,7 @@ class Move(moves.Move):
             line = line.replace(f"{self.who} turns.", f"{self.who} changes level.") + f" Now: {'; '.join(posts)}."
         elif part and not now.post(moved[0][1]).inside:
             there = all(now.base(new).distance(now.plan.square) <= now.touch for _, new in moved)
+            line = line.removesuffix(f" At the edge of {now.plan.piece.name}.")
             line += f" {'At' if there else 'Making for'} the {part}."
         return line + holding_news(was, now)
 

@@ -9,7 +9,7 @@ from kit.files.saves import to_bytes
 from kit.games.flames_of_war import Force, Platoon, Team, fort
 from kit.games.flames_of_war.fort.drawing import SQUARE_KEY
 from kit.play.odds import per_cent
-from tests.hands import enter, gesture, press, upload, widgets, words
+from tests.hands import enter, find, gesture, press, upload, widgets, words
 
 
 def legend(desk):
@@ -59,6 +59,10 @@ def test_from_a_bare_site_to_a_garrison():
     press(desk, "Fields of fire", "Begin the siege")
     assert {"field of fire", "dead ground"} <= legend(desk)
     assert desk.game.state.turn == 1
+    assert not find(desk, "Single teams").value
+    gesture(desk, "click", key="Sappers")
+    press(desk, "End turn")
+    assert "Sappers" not in words(desk)
 
 
 def test_a_crowded_table_offers_ranked_sites_with_arrows():
@@ -147,3 +151,11 @@ def test_by_default_the_door_opens_on_bare_table_and_the_garrison_looks_at_it():
     assert siege.state.plan.threshold.outwards == pytest.approx(180)
     manned = {siege.state.post(stand).section.name for stand in siege.state.members("Rifles")}
     assert manned == {"south wall", "west wall", "north wall"}
+
+
+def test_a_garrison_of_vehicles_is_told_that_it_cannot_man_the_walls():
+    desk = fort.desk()
+    press(desk, "Forces", "defender")
+    assert "has none" not in words(desk)
+    upload(desk, "Upload a force", "cars.csv", b"platoon,mobility\nCars,jeep")
+    assert "can man the walls, and this force has none" in words(desk)

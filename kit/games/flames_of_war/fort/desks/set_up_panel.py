@@ -20,6 +20,7 @@ from kit.games.flames_of_war.fort.turns import EndStep
 from kit.games.flames_of_war.fortress import Flank
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.walls import garrison
+from kit.games.flames_of_war.walls.going import GARRISON_ARMS
 from kit.games.flames_of_war.walls.plan import Level, bearing
 from kit.games.flames_of_war.walls.state import Speciality
 from kit.play.names import listed, unused
@@ -151,6 +152,9 @@ def fill_forces(form: Form, desk: "SiegeDesk") -> None:
     side = form.toggles("side", Side)
     force, editable = state.force(side), state.at(*BEFORE_DEPLOYMENT)
     form.say(force.name + " (a Fortified Company: it owns the fort, so it defends)" * (side is Side.DEFENDER), "strong")
+
+    if side is Side.DEFENDER and not any(team.arm in GARRISON_ARMS for each in force.platoons for team in each.teams):
+        form.say("Only infantry and guns can man the walls, and this force has none.")
 
     def muster(*platoons: Platoon) -> object:
         return desk.do(Muster(side, replace(force, platoons=platoons)))

@@ -71,7 +71,14 @@ class SiegeDesk(BattleDesk[Siege]):
 
     def start(self, game: Siege) -> None:
         super().start(game)
-        self.pending = placing.PlaceFort()
+        self.pending, self.together = placing.PlaceFort(), False
+
+    def do(self, action: Action[Any]) -> bool:
+        """Walls are manned a team at a time, but the siege opens with platoons, which must keep in command."""
+        before, played = self.game.state, super().do(action)
+        if (before.turn, before.side) != (self.game.state.turn, self.game.state.side):
+            self.selected, self.together = "", self.together or not before.turn
+        return played
 
     def watch_example(self) -> None:
         self.start(example_siege())
