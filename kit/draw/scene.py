@@ -108,6 +108,7 @@ class Pictured:
     """Something with a scene, which a notebook shows as a picture that needs no kernel."""
 
     def scene(self) -> Scene:
+        """A picture of it."""
         raise NotImplementedError
 
     def _repr_png_(self) -> bytes:

@@ -53,6 +53,7 @@ class Piece:
 
     @cached_property
     def centre(self) -> Point:
+        """The centre of its area."""
         return centre_of(self.shape)
 
     def shapes_of(self, kind: str) -> list[Geometry]:
@@ -96,6 +97,7 @@ class Table:
 
     @cached_property
     def shape(self) -> Geometry:
+        """The whole surface."""
         return shapely.box(0, 0, self.width, self.depth)
 
     @cached_property

@@ -209,7 +209,7 @@ def test_megablitzs_templates_replace_the_table_and_the_sides_that_they_list():
         "b.csv",
         (STANDS + "blue,A,Guns,combat,2,5,5,Trucks\n,B,Trucks,logistic,1").encode(),
     )
-    assert [each.name for each in desk.game.state.stands] == [*(each.name for each in reds), "Trucks", "Guns"]
+    assert [each.name for each in desk.game.state.stands] == [*(each.name for each in reds), "Guns", "Trucks"]
     press(desk, "File")
     upload_template(desk, "Upload")
     press(desk, "Open this table", "Edit")

@@ -65,6 +65,8 @@ class MapView {
     onThemeChange(paint, signal);
     paint();
     this.settle();
+    const { top } = desk?.getBoundingClientRect() ?? {};
+    if (top > 0 && top < innerHeight) reveal(); // as when Run All has stopped at its top
   }
 
   ink(name) {

@@ -1,5 +1,6 @@
 """Forces as they are listed before a game."""
 
+from collections.abc import KeysView
 from functools import cached_property
 from typing import Annotated
 
@@ -92,9 +93,9 @@ class Platoon:
         return tuple(f"{self.name} {number}" for number in range(1, len(self.teams) + 1))
 
     @property
-    def names(self) -> set[str]:
+    def names(self) -> KeysView[str]:
         """Every name that it takes up."""
-        return {self.name, *self.team_names}
+        return dict.fromkeys([self.name, *self.team_names]).keys()
 
 
 @checked

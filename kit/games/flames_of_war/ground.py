@@ -28,6 +28,9 @@ KINDS = (*Hazard, *TERRAIN, FORT)
 Findings = tuple[tuple[str, Finding], ...]
 """What is known of each hazard, by its name."""
 
+GRAZE = 10 * TOLERANCE
+"""How far a team may lean into a zone. A way along a barrier uses most of it, so a base is allowed it too."""
+
 _EASY = (Going.ROAD, Going.CROSS_COUNTRY)
 
 
@@ -118,8 +121,8 @@ ground_of = lru_cache(maxsize=512)(Ground)
 
 @lru_cache(maxsize=4096)
 def _lies_under(zone: Zone, base: Oblong) -> bool:
-    at, depth, width, facing = base
-    return bool(zone.shape.intersects(rectangle(at, depth - 2 * TOLERANCE, width - 2 * TOLERANCE, facing)))
+    (at, depth, width, facing), lean = base, GRAZE - TOLERANCE
+    return bool(zone.shape.intersects(rectangle(at, depth - 2 * lean, width - 2 * lean, facing)))
 
 
 @lru_cache(maxsize=256)
@@ -148,7 +151,7 @@ def _joined(zones: tuple[Zone, ...]) -> Geometry:
 
 @lru_cache(maxsize=4096)
 def _grow(shape: Geometry, radius: float) -> Geometry:
-    grown = shape.buffer(max(radius - 10 * TOLERANCE, TOLERANCE), quad_segs=4)
+    grown = shape.buffer(max(radius - GRAZE, TOLERANCE), quad_segs=4)
     shapely.prepare(grown)
     return grown
 

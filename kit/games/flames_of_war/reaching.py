@@ -34,9 +34,9 @@ def reach(
     table: Table,
     point: Point,
     mobility: str,
+    *,
     double: bool = False,
     night: bool = False,
-    *,
     findings: Mapping[str, str] | None = None,
     rules: CoreRules | None = None,
 ) -> Geometry:

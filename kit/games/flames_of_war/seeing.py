@@ -192,8 +192,8 @@ def _look(
 def sight(
     table: Table,
     point: Point,
-    concealed: bool | None = None,
     *,
+    concealed: bool | None = None,
     viewer: str = "infantry",
     target: str = "infantry",
     findings: Mapping[str, str] | None = None,

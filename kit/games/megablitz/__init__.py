@@ -48,8 +48,8 @@ def desk(battle: Battle | None = None, *, view: str | None = None) -> "BattleDes
     return BattleDesk(battle, view)
 
 
-def designer(start: Table | Design | None = None) -> "TableDesk":
+def designer(table: Table | Design | None = None) -> "TableDesk":
     """The table designer, with Megablitz's terrain; by default on the example's table."""
     from kit.games.megablitz.desks.table_desk import TableDesk
 
-    return TableDesk(start)
+    return TableDesk(table)

@@ -68,13 +68,14 @@ def combat_odds(
     *,
     supply: str = "normal",
     attacking: bool = True,
-    rules: HouseRules = USUAL,
+    rules: HouseRules | None = None,
 ) -> Odds[int]:
     """The odds of the hits that so many SP under an order score on stands under the `target` order.
 
     >>> combat_odds(sp=2, order="attack", target="static")
     Odds({0: Fraction(4, 9), 1: Fraction(4, 9), 2: Fraction(1, 9)})
     """
+    rules = rules or USUAL
     sp, ours, state = whole_number(sp, "strength", 0, MOST_SP), Order(order), Supply(supply)
     if attacking and state in STARVED:
         raise impossible("Supply", f"A stand that is {state.title()} can't start a combat. Try attacking=False.")

@@ -32,7 +32,7 @@ def allowed_orders(
     *,
     role: str = "combat",
     mobility: str = "foot",
-    rules: HouseRules = USUAL,
+    rules: HouseRules | None = None,
 ) -> tuple[Order, ...]:
     """The orders that a stand may take next.
 
@@ -40,7 +40,7 @@ def allowed_orders(
     ('attack', 'retreat', 'transit')
     """
     facts = Order(last), Supply(supply), Role(role), Mobility(mobility)
-    return tuple(order for order in Order if not any(bars(order, *facts, rules)))
+    return tuple(order for order in Order if not any(bars(order, *facts, rules or USUAL)))
 
 
 def bars(

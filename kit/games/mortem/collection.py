@@ -67,6 +67,7 @@ class Collection:
         return type(self)((*self, piece))
 
     def without(self, name: str) -> Self:
+        """The collection with one piece fewer."""
         gone = self[name].name
         return replace(self, pieces=tuple(piece for piece in self.pieces if piece.name != gone))
 

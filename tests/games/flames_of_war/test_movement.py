@@ -1,7 +1,8 @@
 import pytest
+import shapely
 
 import kit
-from kit.games.flames_of_war import Team, chart
+from kit.games.flames_of_war import Team, chart, movement, routes
 from kit.games.flames_of_war.fortress import fort_piece
 from kit.games.flames_of_war.shelter import shelter
 from tests.games.flames_of_war.raids import JEEP, RIFLES, TANK, causes, piece, raid_with
@@ -181,3 +182,16 @@ def test_a_forts_door_is_shut_against_the_enemy_of_its_garrison(team, held, ente
 def test_a_road_is_a_road_whatever_it_runs_through(kind):
     raid = raid_with({"A": (JEEP, (10, 24))}, piece(kind, 12, 10, 40, 40), piece("road", 0, 23, 72, 25))
     assert raid.do(chart.Move("A", (26, 24))).throws == ()
+
+
+@pytest.mark.parametrize("slant", [0, 17, 35, 58])
+def test_a_team_can_drive_along_the_side_of_a_long_barrier(slant):
+    block = kit.Piece("Block", "building", shapely.box(16, 22, 56, 26)).moved(turn=slant)
+    at = shapely.affinity.rotate(shapely.Point(12.5, 24), slant, (36, 24)).coords[0]
+    goal = shapely.affinity.rotate(shapely.Point(59, 24), slant, (36, 24))
+    raid = raid_with({"A": (JEEP, at)}, block, rules={"move_jeep": [12, 12, 4]})
+    state = raid.state
+    for _ in range(4):  # 46.5" as the crow flies, and about 48" round the side
+        [route] = routes.towards(state, [state.stand("A")], goal, (), False)
+        state = state.with_stands([movement.arrived(state.stand("A"), route)])
+    assert goal.distance(shapely.Point(state.stand("A").at)) < 1

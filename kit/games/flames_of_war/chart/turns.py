@@ -49,7 +49,7 @@ class ChooseTime(Action[State]):
         return steps.begun(replace(state, time_of_day=self.time, night=night), 1, Side.ATTACKER, rolls_due)
 
     def describe(self, before: State, after: State) -> str:
-        return f"The raid goes in {'at' if self.time in (TimeOfDay.DAWN, TimeOfDay.DUSK) else 'in'} {self.time}."
+        return f"The raid begins {'at' if self.time in (TimeOfDay.DAWN, TimeOfDay.DUSK) else 'in'} {self.time}."
 
 
 @checked

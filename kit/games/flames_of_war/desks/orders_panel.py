@@ -51,13 +51,14 @@ def fill_grip(form: Form, desk: BattleDesk[Any]) -> None:
         form.tick(desk.sight_label, desk.seeing, partial(setattr, desk, "seeing"))
 
 
-def fill_endings(form: Form, desk: BattleDesk[Any], primary: bool) -> None:
+def fill_endings(form: Form, desk: BattleDesk[Any], primary: bool, stepwise: bool = False) -> None:
+    """If one is the `primary` button, it is the end of the turn or, `stepwise`, of this step."""
     if desk.game.state.on_table(desk.game.state.side):
         fill_grip(form, desk)
     with form.row():
         if label := NEXT_STEPS.get(desk.game.state.phase):
-            desk.action_button(form, label, desk.end_step)
-        desk.action_button(form, "End turn", desk.end_turn, primary=primary)
+            desk.action_button(form, label, desk.end_step, primary=primary and stepwise)
+        desk.action_button(form, "End turn", desk.end_turn, primary=primary and not stepwise)
     desk.fill_odds(form, desk.end_turn)
 
 

@@ -15,6 +15,7 @@ from kit.games.megablitz.desks.edit_panel import fill_edit
 from kit.games.megablitz.desks.play_panel import FOR_THE_SIDES, fill_play
 from kit.games.megablitz.desks.staff_panel import fill_house_rules, fill_signals, fill_staff
 from kit.games.megablitz.drawing import battle_scene
+from kit.games.megablitz.ground import Terrain
 from kit.games.megablitz.moves import Move
 from kit.games.megablitz.mustering import Deploy
 from kit.games.megablitz.phases import Phase
@@ -40,6 +41,7 @@ class BattleDesk(Desk[Battle]):
         self._had_it: set[Viewer] = set()  # since the umpire last did
         self._put_down()
         super().__init__(battle)
+        self._files.terrain_kinds = [kind.value for kind in Terrain]
 
     def _put_down(self) -> None:
         """Forget how the next gesture was meant."""

@@ -124,7 +124,9 @@ def _answer(table: Table, rules: CoreRules, question: Question) -> Answer:
 
 def _sight(table: Table, rules: CoreRules, question: Question) -> Answer:
     seen, concealed = (
-        sight(table, question.spots(table)[0], part, viewer=question.team, target=question.target, rules=rules)
+        sight(
+            table, question.spots(table)[0], concealed=part, viewer=question.team, target=question.target, rules=rules
+        )
         for part in (None, True)
     )
     whole = table.shape.area
@@ -144,7 +146,9 @@ def _reach(table: Table, rules: CoreRules, question: Question) -> Answer:
     row, hazards = HAZARDS_AS[question.hazards], [piece for piece in table if piece.kind in HAZARDS]
     findings = None if row is None else {piece.name: findings_of(piece.kind)[row] for piece in hazards}
     (start,) = question.spots(table)
-    region = reach(table, start, question.team, question.double, question.night, findings=findings, rules=rules)
+    region = reach(
+        table, start, question.team, double=question.double, night=question.night, findings=findings, rules=rules
+    )
     if region.is_empty:
         return Answer("A can't move like that from there.")
     furthest = table.unit.show(shapely.hausdorff_distance(region, shapely.Point(start)))

@@ -42,7 +42,7 @@ def fill_battle(form: Form, desk: "SiegeDesk") -> None:
             fill_moves(form, desk, teams)
         else:
             form.say("Drag teams to move them. From outside, a drop on a wall or the door pulls up at its foot.")
-        fill_endings(form, desk, primary=True)
+        fill_endings(form, desk, primary=True, stepwise=True)
 
 
 def _melee(form: Form, desk: "SiegeDesk", state: State, melee: Melee) -> None:
