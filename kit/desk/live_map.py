@@ -1,5 +1,6 @@
 """The live map: it draws scenes and reports gestures, and knows no rules."""
 
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
@@ -61,8 +62,8 @@ class LiveMap(Bridge):
         with self.hold_sync():
             self.selected, self.sketching = selected, sketching
             self._draw(scene)
-        # Sent last and alone: a view redraws the selection on hearing it, and must have the new layers by then.
-        self.revision = {"number": self.revision["number"] + 1, "ticket": self._ticket}
+            self.revision = {"number": self.revision["number"] + 1, "ticket": self._ticket}
+        sys.stdout.flush()  # in a kernel this waits for the thread that sends, which further work here would starve
 
     def add(self, marks: Iterable[Mark]) -> None:
         """Draw more marks on the scene that is showing."""

@@ -23,17 +23,20 @@ def empty_plot() -> str:
     plot.update(toolbar_location=None, min_border=0, outline_line_color=None)
     plot.update(background_fill_color=None, border_fill_color=None)
 
-    def add(name: str, glyph: type, columns: dict[str, str], **fixed: Any) -> None:
+    def add(name: str, layer: Layer, glyph: type, columns: dict[str, str], **fixed: Any) -> None:
         source = ColumnDataSource({column: [] for column in columns.values()}, name=name)
-        plot.add_glyph(source, glyph(**{key: {"field": column} for key, column in columns.items()}, **fixed))
+        fields = {key: {"field": column} for key, column in columns.items()}
+        # Bokeh's overlay is a canvas of its own, so moving a team doesn't paint the terrain again.
+        plot.add_glyph(source, glyph(**fields, **fixed), level="overlay" if layer > Layer.TERRAIN else "glyph")
 
     for layer in Layer:
         fill = {"fill_color": "fill", "fill_alpha": "opacity"}
-        add(f"areas {layer}", MultiPolygons, {"xs": "xs", "ys": "ys"} | fill | _STROKE, line_join="round")
-        add(f"lines {layer}", MultiLine, {"xs": "xs", "ys": "ys"} | _STROKE, line_join="round")
+        add(f"areas {layer}", layer, MultiPolygons, {"xs": "xs", "ys": "ys"} | fill | _STROKE, line_join="round")
+        add(f"lines {layer}", layer, MultiLine, {"xs": "xs", "ys": "ys"} | _STROKE, line_join="round")
     lettering = {"text_color": "ink", "text_font_size": "size", "background_fill_color": "paper"}
     add(
         "labels",
+        Layer.ALERT,
         Text,
         {"x": "x", "y": "y", "text": "text"} | lettering,
         text_align="center",

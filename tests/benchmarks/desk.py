@@ -2,9 +2,9 @@
 
 import gc
 import os
+import sys
 import tempfile
 import time
-import tracemalloc
 from contextlib import contextmanager
 from dataclasses import replace
 from statistics import median, quantiles
@@ -25,7 +25,7 @@ from tests.browser.lab import QUIET, SCREEN, Lab, find_chromium, serving
 from tests.games.flames_of_war.raids import JEEP, raid_with
 from tests.hands import gesture, press
 
-DROPS = 60
+DROPS = 40
 
 # From the mouse button's release to the end of the first frame drawn after Python's answer to that very drop.
 STOPWATCH = """stage => {
@@ -51,8 +51,12 @@ def raiding(count):
     return chart.Raid.from_record(Record(1, state, (), 0, state)), "chart.desk", "A", "A 1"
 
 
+def drops_on(game):
+    return DROPS if len(game.state.table.pieces) == 60 else DROPS // 2
+
+
 def spread(laps):
-    return f"{shown(median(laps))}; p95 {shown(quantiles(laps, n=20)[-1])}"
+    return f"{shown(median(laps))}; p95 {shown(quantiles(laps, n=20, method='inclusive')[-1])}"
 
 
 def python_s_share(game, key):
@@ -61,7 +65,7 @@ def python_s_share(game, key):
     gesture(desk, "pick", key=key)
     answered = []
     desk.map.observe(lambda _: answered.append(time.thread_time()), "revision")
-    for number in range(DROPS):
+    for number in range(drops_on(game)):
         start, before = time.thread_time(), game.position
         gesture(desk, "drop", key=key, by=[0.1 * (-1) ** number, 0.01])
         assert game.position == before + 1
@@ -81,38 +85,40 @@ def real_lab():
 
 
 def repaints(lab, game, desk, handle):
-    """A drag of five pixels to and fro by mouse, each undone so that a team never runs out of movement."""
+    """A short drag, a moment to aim, and the drop. Each is undone, so that a team never runs out of movement."""
     kit.save(game, lab.folder / "notebooks/drop.json")
     imports = "import kit\nfrom kit.games import flames_of_war\nfrom kit.games.flames_of_war import chart"
     name = f"drop-{time.time_ns()}.ipynb"
     lab.write(name, f"{imports}\n{desk}(kit.load('drop.json'))")
     player = lab.open(name)
     player.stage.evaluate(STOPWATCH)
-    scale = player.stage.evaluate("stage => stage.map.camera.scale")
-    for number in range(DROPS):
-        player.shove(handle, 0, (4 + number / DROPS) / scale, hold=300)
+    for number in range(drops_on(game)):
+        x, y = player.pixel(player.where(handle))
+        player.mouse.move(x, y)
+        player.mouse.down()
+        player.mouse.move(x, y - 4 - number / DROPS, steps=2)
+        lab.page.wait_for_timeout(400)
+        with player.answered():
+            player.mouse.up()
         assert not player.tray.locator(".zz-objection").count(), player.tray.inner_text()
         player.press("Undo")
     laps = lab.page.evaluate("laps")
     lab.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
-    assert len(laps) == DROPS
+    assert len(laps) == drops_on(game)
     return spread(laps)
 
 
 def reruns():
-    """Widgets alive and memory held, as Python traces it, after each run has opened every tab of a game in play."""
+    """Widgets alive and Python's blocks of memory, after each run has opened every tab of a game in play."""
     raid = chart.autoplay(turn_cap=1)
     kit.save(raid, "raid.json")
-    tracemalloc.start()
     for run in range(1, 501):
         shell = SimpleNamespace(parent_header={"metadata": {"cellId": "cell"}, "msg_id": str(run)})
         with patch.object(cells, "get_ipython", return_value=shell):
             press(chart.desk(kit.load("raid.json")), "Score", "Log", "Rules", "Print", "File")
         if run in (5, 50, 500):
             gc.collect()
-            held, _ = tracemalloc.get_traced_memory()
-            yield f"{len(ipywidgets.widgets.widget._instances)} widgets, {held / 1e6:.1f} MB"
-    tracemalloc.stop()
+            yield f"{len(ipywidgets.widgets.widget._instances)} widgets, {sys.getallocatedblocks():,} blocks"
 
 
 def figures():

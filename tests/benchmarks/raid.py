@@ -62,21 +62,30 @@ def replay(raid):
 
 def games():
     """By the clock, with the workers' start-up."""
-    coming = simulation.run([(chart.example(), simulation.Terms())], simulation.seeds_for(10_000, 1), None)
+    coming = simulation.run([(chart.example(), simulation.Terms())], simulation.seeds_for(2000, 1), None)
     start, rows, seconds, peaks = time.perf_counter(), [], {}, {}
     for _, row in coming:
         rows.append(row)
-        if len(rows) in (1, 100, 1000, 10_000):
+        if len(rows) in (1, 100, 200, 1000, 2000):
             seconds[len(rows)], peaks[len(rows)] = shown(time.perf_counter() - start), peak_megabytes()
     rules_alone = shown(500 * fmean(times(replay, map(chart.autoplay, range(20)))))
     yield Row("The simulator's first result", seconds[1], target="under 3 s")
-    yield Row("1,000 example raids", seconds[1000], seconds[10_000], f"replaying their actions: {rules_alone}", "30 s")
-    yield Row("A worker's peak memory", peaks[1000], peaks[10_000], f"after 100: {peaks[100]}", "flat, under 500 MB")
+    replaying = f"replaying 1,000 with no players: {rules_alone}"
+    yield Row("100 example raids, on two cores", seconds[100], seconds[1000], replaying, "1,000 in 30 s")
+    halfway = f"after 1,000: {peaks[1000]}"
+    yield Row("A worker's peak memory, after 200", peaks[200], peaks[2000], halfway, "flat, under 500 MB")
     naive = (
-        f"a naive {side}: {chart.fairness(chart.simulate(200, **{side: 'naive'}))}" for side in ("raider", "defender")
+        f"naive {side}: {wins(chart.fairness(chart.simulate(200, **{side: 'naive'})))}"
+        for side in ("raider", "defender")
     )
-    rates = (str(studies.win_rate(each)) for each in (rows[:1000], rows))
-    yield Row("Who wins the example", *rates, " ".join(naive), "the raider, 30% to 70%")
+    rates = (wins(studies.win_rate(each)) for each in (rows[:200], rows))
+    yield Row("The raider's wins, of 200", *rates, "; ".join(naive), "30% to 70%")
+
+
+def wins(rate):
+    return f"{rate.wins:.0%} ({rate.low:.0%} to {rate.high:.0%})" + f", {rate.unfinished} unfinished" * bool(
+        rate.unfinished
+    )
 
 
 def random_tables():

@@ -3,10 +3,12 @@
 class Camera {
   constructor(element, changed) {
     Object.assign(this, { element, changed, zoom: 1, centre: [0, 0], sheet: { width: 1, depth: 1, margin: 0 } });
+    this.measure();
   }
 
-  get size() {
-    return [this.element.clientWidth || 1, this.element.clientHeight || 1];
+  /** Notes the element's size. Asking for it at every point would lay the page out again each time. */
+  measure() {
+    this.size = [this.element.clientWidth || 1, this.element.clientHeight || 1];
   }
 
   /** Pixels to one unit of the table. */

@@ -52,9 +52,10 @@ class MapView {
     for (const layer of LAYERS) on(`change:layer_${layer}`, () => this.fill(layer));
     on("change:labels", () => this.letter());
     on("change:sheet", () => this.unroll());
-    on("change:revision", () => this.settle());
+    on("change:revision", () => queueMicrotask(() => this.settle())); // once the layers that came with it are in
     on("msg:custom", (message) => message.type === "tape" && this.preview.tape && this.show({ tape: message.ends }));
-    const resizes = new ResizeObserver(() => this.aim());
+    const resizes = new ResizeObserver(() => [this.camera.measure(), this.aim()]);
+    this.camera.measure();
     resizes.observe(this.stage);
     signal.addEventListener("abort", () => resizes.disconnect());
     // A desk that is half off the screen would hide its tray, so using it brings it into view.
