@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from kit.draw.charts import bar_chart
-from kit.files.saves import load, save
 from kit.play.objections import BadFile, Illegal, Objection
 from kit.play.odds import Odds
 from kit.table.table import Part, Piece, Table
 
 if TYPE_CHECKING:
+    from kit.files.saves import load, save
     from kit.files.sheets import write_sheet
     from kit.files.terrain import read_collection, read_terrain, write_terrain
     from kit.paper.links import binder_links
@@ -26,9 +26,10 @@ _LATER = {
     "print_out": "kit.paper.printing",
     "write_report": "kit.paper.report",
     "write_sheet": "kit.files.sheets",
+    **dict.fromkeys(["load", "save"], "kit.files.saves"),
     **dict.fromkeys(["read_collection", "read_terrain", "write_terrain"], "kit.files.terrain"),
 }
-"""Imported at first use, which keeps `import kit` and the simulator's workers quick to start."""
+"""Imported at first use, which keeps `import kit` quick."""
 
 
 def __getattr__(name: str) -> Any:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from tests.benchmarks import typical
 
+HEADER = "| What | Usual size | Ten times | Baseline | Target |\n|---|---|---|---|---|"
+
 
 def yardstick():
     """A fixed loop of plain Python, which tells how quick the computer is just now."""
@@ -19,8 +21,6 @@ if __name__ == "__main__":
     names = sys.argv[1:] or sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py"))
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for name in names:
-            print(
-                f"\n{name}, with the yardstick at {yardstick()}\n\n| What | Usual size | Ten times | Baseline | Target |\n|---|---|---|---|---|"
-            )
+            print(f"\n{name}, with the yardstick at {yardstick()}\n\n{HEADER}")
             for row in importlib.import_module(f"tests.benchmarks.{name}").figures():
                 print("|", " | ".join(row), "|", flush=True)

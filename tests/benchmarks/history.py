@@ -10,6 +10,7 @@ from statistics import median
 import kit
 from kit.games import megablitz, memoir
 from kit.games.flames_of_war import chart, design
+from kit.play.history import Record
 from tests.benchmarks import Row, shown, times, typical
 
 STEPS = 2000
@@ -68,10 +69,8 @@ def step_costs(game, next_action, steps):
 
 def loading(game, steps, read):
     """Of the game's first so many steps."""
-    game = type(game).from_record(game.record())
-    game.goto(steps - 1)
-    game.do(game.steps[steps - 1].action)
-    kit.save(game, "long.json")
+    record = Record(game.seed, game.state_at(0), tuple(game.steps[:steps]), steps, game.state_at(steps))
+    kit.save(game.from_record(record), "long.json")
     return typical(read, [Path("long.json")] * 3)
 
 
