@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from enum import StrEnum
+from functools import lru_cache
 from itertools import count
 from typing import Any, Self
 
@@ -15,6 +16,7 @@ from kit.play.objections import impossible
 MOST_LISTED = 12
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A name without the differences that don't matter.
 

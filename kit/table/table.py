@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Annotated, Self
 
 import shapely
@@ -92,7 +93,11 @@ class Table:
 
     def __post_init__(self) -> None:
         require_unique((piece.name for piece in self.pieces), "pieces")
-        if overhangs := [each for piece in self.pieces for each in self.overhangs(piece.name, piece.shape)]:
+        boxes = shapely.bounds([piece.shape for piece in self.pieces]).reshape(-1, 4)
+        suspects = compress(
+            self.pieces, (boxes[:, :2] < 0).any(axis=1) | (boxes[:, 2:] > (self.width, self.depth)).any(axis=1)
+        )
+        if overhangs := [each for piece in suspects for each in self.overhangs(piece.name, piece.shape)]:
             raise Illegal(*(replace(objection, firm=True) for objection in overhangs))
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import replace
+from functools import lru_cache
 from math import copysign
 from typing import Annotated
 
@@ -28,11 +29,17 @@ class Edit(Action[Plan]):
     def edited(self, plan: Plan) -> Plan: ...
 
     def objections(self, state: Plan) -> tuple[Objection, ...]:
-        self.edited(state)
+        _edited(self, state)
         return ()
 
     def apply(self, state: Plan, dice: Dice) -> Plan:
-        return self.edited(state)
+        return _edited(self, state)
+
+
+@lru_cache(maxsize=1)
+def _edited(edit: Edit, plan: Plan) -> Plan:
+    """Kept, as an edit is made once to check it and again to play it."""
+    return edit.edited(plan)
 
 
 def whereabouts(plan: Plan, name: str) -> str:
