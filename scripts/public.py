@@ -54,4 +54,6 @@ def summary(thing: object) -> str:
     """A docstring, less its examples."""
     documented = inspect.isroutine(thing) or isinstance(thing, property | cached_property)
     words = vars(thing).get("__doc__") if inspect.isclass(thing) else documented and inspect.getdoc(thing)
+    if words and inspect.isclass(thing) and words.startswith(f"{thing.__name__}("):  # Python's own, for a dataclass
+        return ""
     return " ".join((words or "").partition(">>>")[0].split())

@@ -62,7 +62,7 @@ def keep(name, pictures, across=1):
     sheet = Image.new("RGB", (width * across - GAP, height * (len(pictures) // across) - GAP), "#d3cdc0")
     for number, picture in enumerate(pictures):
         sheet.paste(picture, (number % across * width, number // across * height))
-    sheet.quantize(dither=Image.Dither.NONE, method=Image.Quantize.MAXCOVERAGE).save(IMAGES / name, optimize=True)
+    sheet.save(IMAGES / name, optimize=True)
 
 
 if __name__ == "__main__":
