@@ -15,12 +15,12 @@ from kit.files.disk import decode
 from kit.files.figures import Unclear
 from kit.files.findings import Findings
 from kit.files.grids import File
-from kit.files.outlines import DEEPEST, depth_of, scaled
+from kit.files.outlines import DEEPEST, depth_of
 from kit.files.reading import MOST_ROWS
 from kit.files.survey import Entry, Survey
 from kit.play.names import counted, fold, listed
 from kit.play.objections import BadFile
-from kit.table.geometry import FURTHEST, sound
+from kit.table.geometry import FURTHEST, scaled, sound
 from kit.table.table import MOST_PIECES, Piece, Table
 from kit.table.units import Unit
 

@@ -12,7 +12,7 @@ from kit.files.columns import Context, as_typed, word
 from kit.files.figures import Unclear
 from kit.play.checked import Point
 from kit.play.names import Name
-from kit.table.geometry import moved, sound
+from kit.table.geometry import moved, scaled, sound
 
 DEEPEST = 32  # brackets within brackets
 ELLIPSE_CORNERS = 64
@@ -39,10 +39,6 @@ def measured_outline(shape: Shape, centre: Point, width: float, depth: float, an
     """Its corners are rounded, so that every computer makes the same ones."""
     outline = moved(shapely.Polygon(_CORNERS[shape] * (width, depth)), centre, angle % 360)
     return shapely.transform(outline, lambda corners: corners.round(10) + 0.0)
-
-
-def scaled(shape: Geometry, factor: float) -> Geometry:
-    return shape if factor == 1 else shapely.transform(shape, lambda corners: corners * factor)
 
 
 def depth_of(text: str, opening: bytes, closing: bytes) -> int:

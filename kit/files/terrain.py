@@ -1,7 +1,6 @@
 """Terrain and collections, from and to sheets and GeoJSON."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from shapely import Geometry
 
@@ -9,7 +8,7 @@ from kit.files.columns import UNIT, Column, angle, count, distance, size, title
 from kit.files.disk import FilePath, ending_of, write_bytes
 from kit.files.geojson import NO_KIND, geojson_bytes, is_json, read_geojson
 from kit.files.grids import File, Source, fetched
-from kit.files.outlines import Shape, measured_outline, outline_cells, read_shape, scaled
+from kit.files.outlines import Shape, measured_outline, outline_cells, read_shape
 from kit.files.reading import Row, Sheet, read_sheet
 from kit.files.sheets import ENDINGS, records, sheet_bytes
 from kit.files.survey import Entry, Survey
@@ -17,7 +16,7 @@ from kit.play.checked import instance
 from kit.play.names import require_unique
 from kit.play.objections import impossible
 from kit.table.design.plan import MOST_OWNED
-from kit.table.table import MOST_PIECES, Part, Piece, Table
+from kit.table.table import MOST_PIECES, Piece, Table, scaled_piece
 from kit.table.units import Unit
 
 TERRAIN_ENDINGS = (*ENDINGS, ".geojson")
@@ -139,7 +138,7 @@ def terrain_bytes(thing: Table | Iterable[Piece], path: FilePath, unit: str | No
     own = Unit(getattr(thing, "unit", unit or Unit.INCH))
     wanted = Unit(unit or own)
     factor = own.mm / wanted.mm
-    pieces = [_scaled(instance(piece, Piece, "each piece"), factor) for piece in getattr(thing, "pieces", thing)]
+    pieces = [scaled_piece(instance(piece, Piece, "each piece"), factor) for piece in getattr(thing, "pieces", thing)]
     if not pieces:
         raise impossible("Terrain", "There are no pieces to write. Add some first.")
     require_unique((piece.name for piece in pieces), "pieces")
@@ -154,10 +153,3 @@ def terrain_bytes(thing: Table | Iterable[Piece], path: FilePath, unit: str | No
     used = [c for c in TERRAIN if c in (*PLACE, *SIZE) or any(c.name in row for row in rows)]
     headers = {c.name: c.name + f" ({wanted})" * (c.read in (distance, size)) for c in used}
     return sheet_bytes(records(rows, headers), path)
-
-
-def _scaled(piece: Piece, factor: float) -> Piece:
-    if factor == 1:
-        return piece
-    parts = tuple(Part(part.kind, scaled(part.shape, factor)) for part in piece.parts)
-    return replace(piece, shape=scaled(piece.shape, factor), parts=parts)

@@ -103,6 +103,11 @@ def moved(shape: Geometry, by: Point = (0, 0), turn: float = 0, about: Point = (
     return shapely.transform(shape, lambda corners: (corners - about) @ [[cos, sin], [-sin, cos]] + about + by)
 
 
+def scaled(shape: Geometry, factor: float) -> Geometry:
+    """A shape enlarged about the origin, as by a change of unit."""
+    return shape if factor == 1 else shapely.transform(shape, lambda corners: corners * factor)
+
+
 def rectangle(centre: Point, along: float, across: float, facing: float = 0) -> Geometry:
     """A rectangle that measures `along` in the direction that it faces."""
     cos, sin = math.cos(math.radians(facing)) / 2, math.sin(math.radians(facing)) / 2

@@ -13,7 +13,7 @@ from shapely import Geometry
 from kit.play.checked import Point, Title, checked
 from kit.play.names import Name, choose, require_unique
 from kit.play.objections import Illegal, Objection, impossible
-from kit.table.geometry import Shape, centre_of, moved
+from kit.table.geometry import Shape, centre_of, moved, scaled
 from kit.table.units import TOLERANCE, Unit
 
 MOST_PIECES = 2_000
@@ -75,6 +75,14 @@ class Piece:
 
     def __repr__(self) -> str:
         return f"<Piece {self.name!r}: {self.kind} at ({self.centre[0]:.1f}, {self.centre[1]:.1f})>"
+
+
+def scaled_piece(piece: Piece, factor: float) -> Piece:
+    """A piece and its parts enlarged about the origin, as by a change of unit."""
+    if factor == 1:
+        return piece
+    parts = tuple(Part(part.kind, scaled(part.shape, factor)) for part in piece.parts)
+    return replace(piece, shape=scaled(piece.shape, factor), parts=parts)
 
 
 @checked

@@ -13,11 +13,11 @@ from kit.games.mortem.allowance import defenders_one, found_in, slot_for
 from kit.games.mortem.house_rules import Density, HouseRules, rules_of
 from kit.games.mortem.pieces import slope_of
 from kit.games.mortem.scale import Scale, scale_of
-from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Sizing, in_cm, polygon
+from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Sizing, polygon
 from kit.games.mortem.terrain import Going, Terrain, Territory
 from kit.play.checked import checked
 from kit.play.names import choose, listed, require_unique
-from kit.table.table import Part, Piece
+from kit.table.table import Piece, scaled_piece
 from kit.table.units import Unit
 
 if TYPE_CHECKING:
@@ -48,12 +48,7 @@ class Collection:
 
     def __iter__(self) -> Iterator[Piece]:
         """The pieces, in centimetres."""
-        for piece in self.pieces:
-            if self.unit is Unit.CM:
-                yield piece
-            else:
-                parts = tuple(Part(part.kind, in_cm(part.shape, self.unit)) for part in piece.parts)
-                yield replace(piece, shape=in_cm(piece.shape, self.unit), parts=parts)
+        return (scaled_piece(piece, self.unit.mm / Unit.CM.mm) for piece in self.pieces)
 
     def __len__(self) -> int:
         return len(self.pieces)

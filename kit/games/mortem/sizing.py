@@ -14,7 +14,7 @@ from kit.games.mortem.squares import Square, largest_within, smallest_around
 from kit.play.checked import checked
 from kit.play.names import Name, listed
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import centre_of, moved, rectangle, sound
+from kit.table.geometry import centre_of, moved, rectangle, scaled, sound
 from kit.table.table import Side
 from kit.table.units import TOLERANCE, Unit
 
@@ -99,7 +99,7 @@ _within, _around = lru_cache(maxsize=512)(largest_within), lru_cache(maxsize=512
 
 
 def in_cm(shape: Geometry, unit: Unit) -> Geometry:
-    return shapely.transform(shape, lambda corners: corners * (unit.mm / Unit.CM.mm))
+    return scaled(shape, unit.mm / Unit.CM.mm)
 
 
 @dataclass(frozen=True)
