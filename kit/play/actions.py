@@ -33,9 +33,9 @@ T = TypeVar("T")
 
 
 def changed(data: T, **changes: Any) -> T:
-    """`dataclasses.replace` for a hot path: several times quicker, as it checks nothing. Cached values are dropped."""
-    old, new = vars(data), object.__new__(type(data))
-    vars(new).update({name: old[name] for name in data.__dataclass_fields__}, **changes)  # type: ignore[attr-defined]
+    """`dataclasses.replace` for a hot path. It checks nothing and keeps cached values, so give anew any that change."""
+    new = object.__new__(type(data))
+    object.__setattr__(new, "__dict__", data.__dict__ | changes)
     return new
 
 

@@ -118,8 +118,11 @@ class Game(Generic[S]):
         for undone in range(self._position + 1, len(self._steps) + 1):
             self._states.pop(undone, None)
         self._steps[self._position :] = [step]
-        self._states[self._position + 1] = after
-        self.goto(self._position + 1)
+        self._position += 1
+        self._states[self._position] = after
+        if step.throws:
+            self._thrown.update(step.occasions())
+        self._announce()
         return step
 
     def undo(self) -> None:

@@ -1,6 +1,7 @@
 """Every value that no rule sheet prints, with its standing, so that a player can correct it."""
 
 from collections.abc import Hashable, Mapping
+from functools import lru_cache
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
@@ -84,8 +85,7 @@ class Rules(BaseModel):
 
     def note(self, *keys: str) -> str:
         """What to print after a sentence that leans on these values: " (assumed)", for one."""
-        standings = {self.standing(key) for key in keys}
-        return next((f" ({s})" for s in (Standing.HOUSE_RULE, Standing.ASSUMED) if s in standings), "")
+        return _note(self, keys)
 
     def die(self, key: str, symbols: bool = False) -> Die[Any]:
         """The die whose six faces a setting lists."""
@@ -115,6 +115,12 @@ class Rules(BaseModel):
 
     def __repr_args__(self) -> list[tuple[str, Any]]:
         return [(key, value) for key, value in self if self.standing(key) == Standing.HOUSE_RULE]
+
+
+@lru_cache(maxsize=256)
+def _note(rules: Rules, keys: tuple[str, ...]) -> str:
+    standings = {rules.standing(key) for key in keys}
+    return next((f" ({s})" for s in (Standing.HOUSE_RULE, Standing.ASSUMED) if s in standings), "")
 
 
 def _filled_in(value: Any, usual: Any, key: str) -> Any:

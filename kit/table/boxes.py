@@ -1,6 +1,7 @@
 """A table's shapes, by their bounding boxes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from typing import Generic, Protocol, TypeVar
 
 import shapely
@@ -21,14 +22,27 @@ class Boxes(Generic[T]):
     """Things with shapes, made ready for many questions. On a table's few dozen, this beats an STRtree."""
 
     def __init__(self, things: Iterable[T]) -> None:
-        self._boxes = [(*thing.shape.bounds, thing) for thing in things]
+        self._boxes = [(*_bounds(thing), thing) for thing in things]
         shapely.prepare([thing.shape for thing in self])
 
     def __iter__(self) -> Iterator[T]:
         return (thing for *_, thing in self._boxes)
 
+    def only(self, wanted: Callable[[T], bool]) -> "Boxes[T]":
+        some = copy(self)
+        some._boxes = [box for box in self._boxes if wanted(box[-1])]
+        return some
+
     def near(self, points: Sequence[Point], reach: float = 0) -> list[T]:
         """Those whose boxes come within reach of the box round some points."""
-        xs, ys = zip(*points, strict=True)
-        west, south, east, north = min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach
+        west, south = east, north = points[0]
+        for x, y in points:  # thrice as quick as `min` and `max`
+            west, east = x if x < west else west, x if x > east else east
+            south, north = y if y < south else south, y if y > north else north
+        west, south, east, north = west - reach, south - reach, east + reach, north + reach
         return [thing for w, s, e, n, thing in self._boxes if w <= east and e >= west and s <= north and n >= south]
+
+
+def _bounds(thing: Shaped) -> tuple[float, float, float, float]:
+    west, south, east, north = thing.shape.bounds
+    return west, south, east, north

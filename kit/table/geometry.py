@@ -1,8 +1,9 @@
 """Shapely geometry as checked data, and the few measures that every game takes."""
 
+import cmath
 import math
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any
 
@@ -73,9 +74,12 @@ def centre_of(shape: Geometry) -> Point:
 
 def nearest_point(shape: Geometry, point: Point) -> Point:
     """The point of a shape that is nearest to another."""
-    ending = shape if isinstance(shape, shapely.Point) else shapely.shortest_line(shapely.points(point), shape)
-    x, y = shapely.get_coordinates(ending).tolist()[-1]
-    return x, y
+    return nearest_points(shape, [point])[0]
+
+
+def nearest_points(shape: Geometry, points: Sequence[Point]) -> list[Point]:
+    ends = shapely.get_coordinates(shapely.shortest_line(shapely.points(points), shape))[1::2]
+    return [(x, y) for x, y in ends.tolist()]
 
 
 def middle(points: Iterable[Point]) -> Point:
@@ -90,6 +94,8 @@ def heading(start: Point, end: Point) -> float:
 
 def carried(point: Point, by: Point = (0, 0), turn: float = 0, about: Point = (0, 0)) -> Point:
     """A point turned anticlockwise about another, then slid."""
+    if not turn:
+        return point[0] + by[0], point[1] + by[1]
     cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
     x, y = point[0] - about[0], point[1] - about[1]
     return about[0] + x * cos - y * sin + by[0], about[1] + x * sin + y * cos + by[1]
@@ -118,23 +124,32 @@ def rectangle(centre: Point, along: float, across: float, facing: float = 0) -> 
 
 
 def rectangles_overlap(one: Oblong, other: Oblong) -> bool:
-    """Whether two rectangles more than touch: no axis of either separates them. It is quicker than making shapes."""
-    apart = 2 * math.dist(one[0], other[0])
-    if apart >= math.hypot(one[1], one[2]) + math.hypot(other[1], other[2]):
-        return False
-    if apart + 2 * TOLERANCE < min(one[1], one[2]) + min(other[1], other[2]):
-        return True
-    dx, dy = other[0][0] - one[0][0], other[0][1] - one[0][1]
-    skew = math.radians(other[3] - one[3])
-    cos, sin = abs(math.cos(skew)), abs(math.sin(skew))
+    """Whether two rectangles more than touch. It is quicker than making shapes."""
+    return overrun(one, other, 0) > 0
+
+
+def overrun(one: Oblong, other: Oblong, course: float) -> float:
+    """How far a rectangle on a course must go back to be clear of another: until an axis of either separates them.
+
+    >>> overrun(((3, 0), 4, 2, 0), ((6, 0), 4, 2, 0), course=0)
+    1.0
+    """
+    if 2 * math.dist(one[0], other[0]) >= math.hypot(one[1], one[2]) + math.hypot(other[1], other[2]):
+        return 0
+    offset, skew = complex(*other[0]) - complex(*one[0]), cmath.rect(1, math.radians(other[3] - one[3]))
+    cos, sin, onward, least = abs(skew.real), abs(skew.imag), cmath.rect(1, math.radians(course)), math.inf
     for (_, along, across, facing), (_, its_along, its_across, _) in ((one, other), (other, one)):
-        east, north = math.cos(math.radians(facing)), math.sin(math.radians(facing))
-        ahead, aside = dx * east + dy * north, dy * east - dx * north
-        if 2 * (abs(ahead) + TOLERANCE) >= along + its_along * cos + its_across * sin:
-            return False
-        if 2 * (abs(aside) + TOLERANCE) >= across + its_along * sin + its_across * cos:
-            return False
-    return True
+        axis = cmath.rect(1, -math.radians(facing))
+        gap, step = offset * axis, onward * axis
+        for apart, rate, width in (
+            (gap.real, step.real, along + its_along * cos + its_across * sin),
+            (gap.imag, step.imag, across + its_along * sin + its_across * cos),
+        ):
+            if abs(apart) + TOLERANCE >= width / 2:
+                return 0
+            if rate:
+                least = min(least, (math.copysign(width / 2, rate) - apart) / rate)
+    return least
 
 
 # Well-known binary for a polygon of one ring and five points, which shapely reads thrice as fast as a list of corners.

@@ -1,6 +1,7 @@
 """Paths as tuples of points."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import dist
 
@@ -8,8 +9,11 @@ import shapely
 from shapely import Geometry
 
 from kit.play.checked import Point
+from kit.table.units import TOLERANCE
 
 Path = tuple[Point, ...]
+
+HAIR = 100 * TOLERANCE  # by which a path stops short of what it must not touch
 
 
 def length(path: Sequence[Point]) -> float:
@@ -34,15 +38,17 @@ def cut(path: Path, distance: float) -> Path:
 
 def line_of(path: Sequence[Point]) -> Geometry:
     """The path as a shape: a point, if it goes nowhere."""
+    return _line(tuple(path))
+
+
+@lru_cache(maxsize=64)
+def _line(path: Path) -> Geometry:
     return shapely.linestrings(path) if length(path) else shapely.points(path[0])
 
 
-def furthest_clear(path: Path, blocked: Callable[[Path], bool], stride: float) -> Path:
-    """The longest start of a path whose end isn't blocked, found by striding back and then halving."""
-    clear = stopped = length(path)
-    while clear > 0 and blocked(cut(path, clear)):
-        clear, stopped = max(clear - stride, 0), clear
-    while stopped - clear > stride / 32:
-        halfway = (clear + stopped) / 2
-        clear, stopped = (clear, halfway) if blocked(cut(path, halfway)) else (halfway, stopped)
-    return cut(path, clear)
+def furthest_clear(path: Path, overrun: Callable[[Path], float]) -> Path:
+    """The longest start of a path whose end is clear. `overrun` tells how far back that is at least, on a last leg."""
+    while len(path) > 1 and (back := overrun(path)):
+        left = dist(path[-2], path[-1]) - back - HAIR
+        path = path[:-1] + cut(path[-2:], left)[1:] if left > HAIR else path[:-1]
+    return path

@@ -39,6 +39,8 @@ class Ways:
         jutting = cross(here - before, after - here) < 0
         self._corners = here[jutting]
         self._arms = np.stack([before[jutting], after[jutting]]) - self._corners
+        # With these, how far a point (x, y, 1) lies to the left of each corner's arms is one product of matrices.
+        self._sides = np.stack([-self._arms.imag, self._arms.real, cross(self._corners, self._arms)], axis=1)
         self._field = lru_cache(maxsize=32)(self._field)  # type: ignore[method-assign]
 
     def allows(self, point: Point) -> bool:
@@ -52,7 +54,7 @@ class Ways:
             return (start, *goals) if dist(start, *goals) else (start,)
         (points, distances, nexts), here = self._field(goals), complex(*start)
         aims = distances < np.inf
-        aims[: len(self._corners)] &= self._tangent(here)
+        aims[: len(self._corners)] &= self._tangent(np.array([here]))[0]
         order = aims.nonzero()[0][(distances[aims] + abs(points[aims] - here)).argsort(kind="stable")]
         for batch in (order[:4], order[4:16], order[16:]):
             if len(in_view := batch[self._clear(here, points[batch])]):
@@ -86,7 +88,7 @@ class Ways:
         from scipy.sparse.csgraph import dijkstra
 
         ends, count = np.array([complex(*goal) for goal in goals]), len(self._corners)
-        points, (goal, corner) = np.concatenate([self._corners, ends]), self._tangent(ends[:, None]).nonzero()
+        points, (goal, corner) = np.concatenate([self._corners, ends]), self._tangent(ends).nonzero()
         clear = self._clear(ends[goal], points[corner])
         one, other = np.concatenate([self._links, [count + goal[clear], corner[clear]]], axis=1)
         # The links are in order already, which spares SciPy the most of its work.
@@ -99,17 +101,18 @@ class Ways:
     def _links(self) -> np.ndarray:
         """The pairs of corners that a taut string can join, both ways round and in order."""
         corners = self._corners
-        blocks = [self._tangent(corners[at : at + BLOCK, None]) for at in range(0, len(corners), BLOCK)]
+        blocks = [self._tangent(corners[at : at + BLOCK]) for at in range(0, len(corners), BLOCK)]
         tangent = np.vstack(blocks) if blocks else np.zeros((0, 0), bool)
         pairs = np.array(np.nonzero(np.triu(tangent & tangent.T, k=1)))
         pairs = pairs[:, self._clear(corners[pairs[0]], corners[pairs[1]])]
         both = np.hstack([pairs, pairs[::-1]])
         return both[:, both[0].argsort(kind="stable")]
 
-    def _tangent(self, origins: complex | np.ndarray) -> np.ndarray:
+    def _tangent(self, origins: np.ndarray) -> np.ndarray:
         """Whether the line from each origin grazes each corner, with both its arms on one side."""
-        lines = (self._corners - origins).conjugate()
-        one, other = (lines * self._arms[0]).imag, (lines * self._arms[1]).imag
+        rows = np.ones((len(origins), 3))
+        rows[:, :2] = as_xy(origins)
+        one, other = rows @ self._sides
         return np.asarray((np.minimum(one, other) > -1e-9) | (np.maximum(one, other) < 1e-9))
 
     def _clear(self, starts: complex | np.ndarray, ends: np.ndarray) -> np.ndarray:

@@ -6,8 +6,6 @@ from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
-from loky import get_reusable_executor
-
 from kit.games.flames_of_war import chart
 from kit.games.flames_of_war.chart.plans import simulation, studies
 from tests.benchmarks import Row, compared, shown, times, typical, typical_and_worst
@@ -52,7 +50,7 @@ def plans():
 
 def peak_megabytes():
     """Of the largest worker, on Linux."""
-    statuses = (Path(f"/proc/{pid}/status").read_text() for pid in get_reusable_executor(timeout=60)._processes)
+    statuses = (Path(f"/proc/{pid}/status").read_text() for pid in simulation.workers()._processes)
     return f"{max(int(status.split('VmHWM:')[1].split()[0]) for status in statuses) / 1000:.0f} MB"
 
 

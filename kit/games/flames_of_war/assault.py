@@ -10,7 +10,7 @@ import shapely
 from kit.games.flames_of_war import movement, routes
 from kit.games.flames_of_war.gunnery import fire, volleys
 from kit.games.flames_of_war.movement import Route
-from kit.games.flames_of_war.ratings import Arm, Going, Weapon
+from kit.games.flames_of_war.ratings import Arm, Weapon
 from kit.games.flames_of_war.shooting import toll
 from kit.games.flames_of_war.troops import Fate, Progress, Stand
 from kit.games.flames_of_war.walls import storming
@@ -27,11 +27,11 @@ SWERVES = (0, 30, -30, 60, -60, 90, -90)
 
 
 def _gap(battle: Walled, stand: Stand, others: Sequence[Stand]) -> float:
-    return min((battle.base(stand).distance(battle.base(other)) for other in others), default=float("inf"))
+    return min((battle.gap(stand, other) for other in others), default=float("inf"))
 
 
 def _unbarred(battle: Walled, stand: Stand, path: paths.Path) -> bool:
-    return all(zone.going(stand.team) is not Going.IMPASSABLE for _, zone in movement.crossings(battle, stand, path))
+    return not any(zone.bars(stand.team) for _, zone in movement.passage(battle, stand, path).crossings)
 
 
 def _charge_route(battle: Walled, stand: Stand, targets: Sequence[Stand]) -> Route | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from math import hypot
+from math import dist, hypot
 from operator import attrgetter
 from typing import Annotated, Self, TypeVar
 
@@ -16,17 +16,20 @@ from kit.games.flames_of_war.forces import Platoon, Team
 from kit.games.flames_of_war.ground import KINDS, Findings, Ground, ground_of
 from kit.games.flames_of_war.hazards import Finding, findings_of
 from kit.games.flames_of_war.measures import inch
-from kit.games.flames_of_war.ratings import Base, Side
+from kit.games.flames_of_war.passages import Footing, footing_of
+from kit.games.flames_of_war.ratings import Base, Mobility, Side
+from kit.games.flames_of_war.screens import Screen, screens_of
 from kit.games.flames_of_war.troops import FRESH, Command, Fate, Stand, base_shape
 from kit.play.actions import changed
 from kit.play.checked import Point, checked, instance
 from kit.play.dice import Dice
 from kit.play.names import Name, choose, listed
 from kit.play.objections import Illegal, impossible
+from kit.table.boxes import Boxes
 from kit.table.geometry import Oblong
 from kit.table.markers import terrain_of
 from kit.table.table import Edge, Table
-from kit.table.units import Unit
+from kit.table.units import TOLERANCE, Unit
 
 
 class Phase(Name):
@@ -73,6 +76,19 @@ class Battle:
     def ground(self) -> Ground:
         return ground_of(self.table, self.findings, self.rules)
 
+    @cached_property
+    def screens(self) -> Boxes[Screen]:
+        return screens_of(self.table, self.rules)
+
+    @cached_property
+    def _footings(self) -> dict[tuple[Mobility, Base, bool], Footing]:
+        return {}
+
+    def footing(self, team: Team) -> Footing:
+        if not (found := self._footings.get(team._build)):
+            found = self._footings[team._build] = footing_of(self.ground, team, self.size(team))
+        return found
+
     def spot(self, point: Point) -> Point:
         """A function's argument as a point on the table."""
         x, y = Place(point.coords[0] if isinstance(point, shapely.Point) and point else point).point
@@ -92,6 +108,10 @@ class Battle:
     def _stands(self) -> dict[str, Stand]:
         return {stand.name: stand for stand in self.stands}
 
+    @cached_property
+    def _platoons(self) -> dict[str, dict[str, Stand]]:
+        return _by_platoon({}, self.stands)
+
     def command(self, name: str) -> Command:
         return self._commands[choose(name, self._commands, "platoon")]
 
@@ -103,15 +123,16 @@ class Battle:
 
     def members(self, platoon: str, fate: Fate | None = Fate.ON_TABLE) -> list[Stand]:
         """A platoon's teams with one fate, or with None all of them."""
-        return [stand for stand in self.stands if stand.platoon == platoon and fate in (None, stand.fate)]
+        teams = self._platoons[platoon].values() if platoon in self._platoons else ()
+        return [stand for stand in teams if fate is None or stand.fate == fate]
 
     def on_table(self, side: Side | None = None) -> list[Stand]:
         present = Fate.ON_TABLE  # an enum's member is slow to look up
-        return [stand for stand in self.stands if stand.fate is present and side in (None, stand.side)]
+        return [stand for stand in self.stands if stand.fate is present and (side is None or stand.side == side)]
 
     def spelling(self, who: str) -> str:
         """A platoon's or a team's name as the game has it."""
-        return who if self.members(who, None) else choose(who, self._commands | self._stands, "platoon or team")
+        return who if who in self._platoons else choose(who, self._commands | self._stands, "platoon or team")
 
     def teams(self, who: str) -> list[Stand]:
         """The teams on the table that a name stands for: one, or a whole platoon."""
@@ -153,11 +174,20 @@ class Battle:
 
     def oblong(self, stand: Stand) -> Oblong:
         """A team's base as plain numbers, for the tests that are quicker without a shape."""
-        width, depth = self.size(stand.team)
+        width, depth = self._sizes[stand.team.footprint]
         return stand.at, depth, width, stand.facing
 
     def base(self, stand: Stand) -> Geometry:
-        return base_shape(stand.at, stand.facing, *self.size(stand.team))
+        return base_shape(stand.at, stand.facing, self._sizes[stand.team.footprint])
+
+    def gap(self, stand: Stand, other: Stand) -> float:
+        """Between two teams' bases."""
+        return float(self.base(stand).distance(self.base(other)))
+
+    def within(self, stand: Stand, other: Stand, limit: float) -> bool:
+        """Whether the gap is no more than a limit. Most often the centres settle it."""
+        over = dist(stand.at, other.at) - limit
+        return over <= 0 or (over <= self.elbow_room and self.gap(stand, other) <= limit + TOLERANCE)
 
     def skill_test(self, stand: Stand, purpose: str, dice: Dice) -> bool:
         return dice.roll(purpose, stand.name, self.rules.test("skill_test", self.platoon_of(stand).skill))
@@ -167,35 +197,38 @@ class Battle:
 
     def with_stands(self, stands: Iterable[Stand]) -> Self:
         """The battle with some teams changed or added. A platoon that loses a team is shaken."""
-        if not (newer := {stand.name: stand for stand in stands}):
+        if not (stands := list(stands)):
             return self
-        named = self._stands | newer
-        battle = self._on_the_same_ground(stands=tuple(named.values()), _stands=named)
-        lost = [self._commands[stand.platoon] for stand in newer.values() if stand.fate is Fate.DESTROYED]
+        battle, destroyed = self._with_stands(stands), Fate.DESTROYED
+        lost = [self._commands[stand.platoon] for stand in stands if stand.fate is destroyed]
         return battle.with_commands(changed(command, shaken=True) for command in lost) if lost else battle
+
+    def _with_stands(self, stands: list[Stand]) -> Self:
+        named = self._stands | {stand.name: stand for stand in stands}
+        return changed(self, stands=tuple(named.values()), _stands=named, _platoons=_by_platoon(self._platoons, stands))
 
     def with_commands(self, commands: Iterable[Command]) -> Self:
         named = self._commands | {command.name: command for command in commands}
-        return self._on_the_same_ground(commands=tuple(named.values()), _commands=named)
+        return changed(self, commands=tuple(named.values()), _commands=named)
 
     def in_phase(self, phase: Phase) -> Self:
-        return self._on_the_same_ground(phase=phase)
-
-    def _on_the_same_ground(self, **changes: object) -> Self:
-        """A changed copy that keeps its cached values. Any that depends on a change must be given anew."""
-        battle = object.__new__(type(self))
-        vars(battle).update(vars(self), **changes)
-        return battle
+        return changed(self, phase=phase)
 
     def new_turn(self, turn: int, side: Side) -> Self:
         """The battle as a side takes up its turn, with what it did in its last one forgotten."""
-        busy = {stand.name for stand in self.stands if stand.side is side and stand.progress is not FRESH}
-        stands = tuple(changed(stand, progress=FRESH) if stand.name in busy else stand for stand in self.stands)
-        commands = tuple(changed(c, hits=0, sighting=None) if c.hits or c.sighting else c for c in self.commands)
-        return changed(self, turn=turn, side=side, stands=stands, commands=commands)
+        rested = [changed(s, progress=FRESH) for s in self.stands if s.side is side and s.progress is not FRESH]
+        unhit = [changed(c, hits=0, sighting=None) for c in self.commands if c.hits or c.sighting]
+        return changed(self._with_stands(rested).with_commands(unhit), turn=turn, side=side)
 
     def pinning(self, platoon: str) -> Self:
         return self.with_commands([replace(self.command(platoon), pinned=True)])
+
+
+def _by_platoon(known: dict[str, dict[str, Stand]], newer: Iterable[Stand]) -> dict[str, dict[str, Stand]]:
+    platoons = known.copy()
+    for stand in newer:
+        platoons[stand.platoon] = {**platoons.get(stand.platoon, {}), stand.name: stand}
+    return platoons
 
 
 _footprints = attrgetter(*(key_for("base", base) for base in Base))

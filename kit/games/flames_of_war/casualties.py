@@ -1,11 +1,12 @@
 """Hits, saves, and the losses that players enter by hand."""
 
 from dataclasses import replace
+from functools import cache
 
 from kit.games.flames_of_war.battle import IN_PLAY, B, Battle
 from kit.games.flames_of_war.ratings import Arm
 from kit.games.flames_of_war.troops import Fate, Stand
-from kit.play.actions import Action
+from kit.play.actions import Action, changed
 from kit.play.checked import checked
 from kit.play.dice import Dice, Die
 from kit.play.names import Name
@@ -21,11 +22,11 @@ class Harm(Name):
 def harmed(stand: Stand, harm: Harm | None) -> Stand:
     match harm:
         case Harm.DESTROYED:
-            return replace(stand, fate=Fate.DESTROYED)
+            return changed(stand, fate=Fate.DESTROYED)
         case Harm.BAILED_OUT:
-            return replace(stand, bailed_out=True)
+            return changed(stand, bailed_out=True)
         case Harm.BOGGED_DOWN:
-            return replace(stand, bogged=True)
+            return changed(stand, bogged=True)
     return stand
 
 
@@ -37,15 +38,19 @@ def soft_save(battle: Battle, stand: Stand, dice: Dice) -> bool:
 
 def armour_save(stand: Stand, armour: int, anti_tank: int, firepower: Die[bool], dice: Dice) -> Harm | None:
     """What a hit does to an armoured vehicle."""
-    margins = (face + armour - anti_tank for face in range(1, 7))
-    die = Die(tuple("saved" if by > 0 else "equalled" if by == 0 else "pierced" for by in margins), " (assumed)")
-    save = dice.roll("armour save", stand.name, die)
+    save = dice.roll("armour save", stand.name, _armour_die(armour - anti_tank))
     if save == "saved":
         return None
     telling = all(firepower.outcomes) or dice.roll("Firepower test", stand.name, firepower)
     if save == "pierced":
         return Harm.DESTROYED if telling else Harm.BAILED_OUT
     return Harm.BAILED_OUT if telling else None
+
+
+@cache
+def _armour_die(advantage: int) -> Die[str]:
+    margins = (face + advantage for face in range(1, 7))
+    return Die(tuple("saved" if by > 0 else "equalled" if by == 0 else "pierced" for by in margins), " (assumed)")
 
 
 def mine_hit(battle: Battle, stand: Stand, dice: Dice) -> Harm | None:

@@ -1,8 +1,8 @@
 """Command distance: which teams hang together."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
-from math import dist
 
 import shapely
 
@@ -19,8 +19,7 @@ def command_distance(battle: Battle, stand: Stand) -> float:
 
 def in_reach(battle: Battle, stand: Stand, other: Stand) -> bool:
     """Whether a team is within its own command distance of another."""
-    limit = command_distance(battle, stand) + TOLERANCE
-    return dist(stand.at, other.at) <= limit or bool(battle.base(stand).distance(battle.base(other)) <= limit)
+    return battle.within(stand, other, command_distance(battle, stand))
 
 
 def main_body(battle: Battle, platoon: str) -> list[Stand]:
@@ -82,4 +81,4 @@ def command_objections(battle: Battle, platoon: str | None = None) -> Iterator[O
 def escort(battle: Battle, stand: Stand) -> Stand | None:
     """The nearest team of a proper platoon on the same side, however far off."""
     friends = [each for each in battle.on_table(stand.side) if not battle.platoon_of(each).independent]
-    return min(friends, key=lambda each: battle.base(each).distance(battle.base(stand)), default=None)
+    return min(friends, key=partial(battle.gap, stand), default=None)

@@ -64,7 +64,12 @@ class Team:
         """Its weapon, whether given or usual."""
         return self.weapon or _USUAL_WEAPONS.get(self.arm, Weapon.RIFLE)
 
-    @property
+    @cached_property
+    def _build(self) -> tuple[Mobility, Base, bool]:
+        """All that the ground cares about."""
+        return self.mobility, self.footprint, self.is_tank
+
+    @cached_property
     def is_tank(self) -> bool:
         """Whether it is armoured, and fully-tracked or a light tank."""
         return self.armour is not None and self.mobility in (Mobility.FULLY_TRACKED, Mobility.LIGHT_TANK)

@@ -11,16 +11,17 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.battle import Battle
 from kit.games.flames_of_war.forces import Team
-from kit.games.flames_of_war.ground import Ground
+from kit.games.flames_of_war.ground import Zone
 from kit.games.flames_of_war.troops import Fate, Stand
 from kit.play.actions import changed
 from kit.play.checked import Point
 from kit.play.objections import Objection, impossible
+from kit.table.geometry import Oblong, rectangle
 from kit.table.table import Table
 from kit.table.units import TOLERANCE
 
 MOST_RANKS = 150
-NEARBY = 8  # times a team's room to turn
+NEARBY = 5  # times a team's room to turn
 
 
 class Area(NamedTuple):
@@ -51,16 +52,16 @@ def _ranks(width: float, depth: float, room: float) -> tuple[np.ndarray, shapely
 def draw_up(battle: Battle, teams: Sequence[Stand], area: Area) -> list[Stand]:
     """The teams in a close group on clear ground, each with room to turn. A full area overflows."""
     room = max(hypot(*battle.size(stand.team)) for stand in teams) / 2 + battle.inch / 20
-    sorts, everyone = tuple(stand.team for stand in teams), battle.on_table()
+    sorts, nearby = tuple(stand.team for stand in teams), NEARBY * room
 
-    def clear_of(others: list[Stand]) -> list[Point]:
-        return _gathered(battle.table, battle.ground, sorts, room, area, tuple(map(battle.base, others)))
+    def clear_of(zones: Iterable[Zone], others: Iterable[Stand]) -> list[Point]:
+        return _gathered(battle.table, tuple(zones), sorts, room, area, tuple(map(battle.oblong, others)))
 
-    # Leaving out the teams that are far off makes it a question that has often been answered before.
-    spots = clear_of([each for each in everyone if dist(each.at, area.focus) < NEARBY * room])
-    distant = [each for each in everyone if dist(each.at, area.focus) >= NEARBY * room]
-    if any(dist(each.at, spot) <= room + battle.elbow_room for each in distant for spot in spots):
-        spots = clear_of(everyone)
+    # Leaving out all that is far off makes it a question that has often been answered before.
+    others = (each for each in battle.on_table() if dist(each.at, area.focus) < nearby + room + battle.elbow_room)
+    spots = clear_of(battle.ground.near([area.focus], nearby + room), others)
+    if not spots or any(dist(spot, area.focus) > nearby for spot in spots):
+        spots = clear_of(battle.ground.zones, battle.on_table())
     if not spots:
         raise impossible("Deployment", f"The table has no clear room for {teams[0].platoon}. Take off some terrain.")
     pairs = zip(teams, spots, strict=True)
@@ -69,7 +70,7 @@ def draw_up(battle: Battle, teams: Sequence[Stand], area: Area) -> list[Stand]:
 
 @lru_cache(maxsize=512)
 def _gathered(
-    table: Table, ground: Ground, teams: tuple[Team, ...], room: float, area: Area, bases: tuple[Geometry, ...]
+    table: Table, zones: tuple[Zone, ...], teams: tuple[Team, ...], room: float, area: Area, bases: tuple[Oblong, ...]
 ) -> list[Point]:
     """A spot for each team, clear of some bases; or none, if they don't all fit."""
     spots = _ranks(table.width, table.depth, room)[0]
@@ -81,10 +82,10 @@ def _gathered(
         return covered
 
     sorts = set(teams)
-    free = ~near([*bases, *(zone.shape for zone in ground.zones if any(map(zone.bars, sorts)))])
+    free = ~near([*(rectangle(*base) for base in bases), *(zone.shape for zone in zones if any(map(zone.bars, sorts)))])
     if free.sum() < len(teams):
         return []
-    rough = near(zone.shape for zone in ground.zones if any(zone.going(team).is_rough for team in sorts))
+    rough = near(zone.shape for zone in zones if any(zone.going(team).is_rough for team in sorts))
     inside = area.shape.buffer(100 * TOLERANCE - room, join_style="mitre") if area.wholly else area.shape
     shunned = np.where(free, 1e6 * ~shapely.contains_xy(inside, *spots.T) + 6 * room * rough, np.inf)
     from_focus = np.hypot(*(spots - area.focus).T)

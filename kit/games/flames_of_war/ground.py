@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 
 import shapely
 from shapely import Geometry
@@ -17,7 +18,7 @@ from kit.games.flames_of_war.ratings import ON_FOOT, Arm, Going, Sheltered
 from kit.play.checked import Point
 from kit.play.names import choose
 from kit.table.boxes import Boxes
-from kit.table.geometry import Oblong, rectangle
+from kit.table.geometry import Oblong, carried, rectangle
 from kit.table.markers import terrain_of
 from kit.table.paths import Path, line_of
 from kit.table.table import Piece, Table
@@ -71,7 +72,20 @@ class Zone:
 
     def lies_under(self, base: Oblong) -> bool:
         """Whether a base more than touches it."""
-        return _lies_under(self, base)
+        return bool(self.shape.intersects(_footprint(base)))
+
+    def overrun(self, base: Oblong, course: float) -> float:
+        """How far a base on a course must go back to be clear of the part that it is on."""
+        if not self.lies_under(base):
+            return 0
+        onward, shape = carried((1, 0), turn=course), _footprint(base)
+        shared, whole = (shapely.get_coordinates(each) @ onward for each in (self.shape.intersection(shape), shape))
+        return float(whole.max() - shared.min(initial=whole.max())) + GRAZE
+
+
+class Paving(NamedTuple):
+    going: Going
+    shape: Geometry
 
 
 class Ground:
@@ -83,28 +97,30 @@ class Ground:
         zones = (zone for piece in pieces for zone in _zones_of(piece, known.get(piece.name), table, rules))
         self.zones = tuple(zone for zone in zones if not zone.shape.is_empty)
         self.bare = rules.open_ground
-        self._paved: dict[Going, Geometry] = {}
 
     @cached_property
-    def _boxes(self) -> Boxes[Zone]:
+    def boxes(self) -> Boxes[Zone]:
         return Boxes(self.zones)
 
     def paved(self, going: Going) -> Geometry:
         """The roads, and whatever else is laid down as this going or better, whatever the bare table is."""
-        if going not in self._paved:
-            self._paved[going] = _joined(tuple(zone for zone in self.zones if going.or_worse(zone.lie.going) is going))
-        return self._paved[going]
+        return _joined(tuple(zone for zone in self.zones if going.or_worse(zone.lie.going) is going))
+
+    @cached_property
+    def _pavings(self) -> Boxes[Paving]:
+        """Best first, and only those that are better than the bare table."""
+        return Boxes(Paving(going, self.paved(going)) for going in takewhile(lambda each: each is not self.bare, _EASY))
 
     def surface(self, path: Path) -> Going:
         """The best going that carries a team's centre all the way: a road's, or else the bare table's."""
-        for going in takewhile(lambda going: going is not self.bare, _EASY):
-            if shapely.intersects_xy(paved := self.paved(going), *path[0]) and paved.covers(line_of(path)):
+        for going, shape in self._pavings.near(path[:1]):
+            if shape.covers(line_of(path[:1])) and shape.covers(line_of(path)):
                 return going
         return self.bare
 
     def near(self, points: Sequence[Point], reach: float = 0) -> list[Zone]:
         """The zones that something within reach of a path through some points might touch."""
-        return self._boxes.near(points, reach)
+        return self.boxes.near(points, reach)
 
     def shelter(self, point: Point, arm: Arm, stationary: bool) -> tuple[bool, bool]:
         """Whether the ground at a point gives a team Concealment, and whether Bulletproof Cover."""
@@ -119,10 +135,10 @@ class Ground:
 ground_of = lru_cache(maxsize=512)(Ground)
 
 
-@lru_cache(maxsize=4096)
-def _lies_under(zone: Zone, base: Oblong) -> bool:
+@lru_cache(maxsize=64)
+def _footprint(base: Oblong) -> Geometry:
     (at, depth, width, facing), lean = base, GRAZE - TOLERANCE
-    return bool(zone.shape.intersects(rectangle(at, depth - 2 * lean, width - 2 * lean, facing)))
+    return rectangle(at, depth - 2 * lean, width - 2 * lean, facing)
 
 
 @lru_cache(maxsize=256)

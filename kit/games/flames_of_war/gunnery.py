@@ -1,9 +1,10 @@
 """Direct fire: who may shoot at whom, with how many dice, and the exact odds of it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial, reduce
+from math import dist
 from operator import add
 from typing import NamedTuple
 
@@ -16,10 +17,8 @@ from kit.games.flames_of_war.walls import views
 from kit.games.flames_of_war.walls.state import Speciality, Walled
 from kit.play.actions import changed
 from kit.play.dice import Dice, at_least
-from kit.play.objections import Objection, impossible
+from kit.play.objections import impossible
 from kit.play.odds import Odds
-from kit.table.paths import line_of
-from kit.table.units import TOLERANCE
 
 MOST_WAYS = 20_000
 
@@ -65,34 +64,41 @@ def weapon_range(battle: Battle, stand: Stand) -> float:
 
 class Shot(NamedTuple):
     score: int
-    distance: float
+    distance: float  # between centres, to choose between targets that are as easy
     hit: Hit
 
 
-def aim(battle: Walled, shooter: Stand, target: Stand, sighting: float | None = None) -> Shot | Objection:
+class Prevented(NamedTuple):
+    """A rule that stops a shot. Most go unread, so the reason is put into words only when asked for."""
+
+    rule: str
+    why: Callable[[], str]
+
+
+def aim(battle: Walled, shooter: Stand, target: Stand, sighting: float | None = None) -> Shot | Prevented:
     """What one team needs to hit another, or why it can't. At night it sees as far as its `sighting`."""
-    weapon, distance = shooter.team.armament, battle.base(shooter).distance(battle.base(target))
-
-    def prevented(rule: str, why: str) -> Objection:
-        return Objection(rule, f"{shooter.name} {why}.", line_of([shooter.at, target.at]), firm=True)
-
-    def beyond(limit: float, words: str) -> Objection:
-        return prevented("Range", f"is {battle.show(distance, limit)} from {target.name}; {words} {battle.show(limit)}")
-
+    weapon, rules = shooter.team.armament, battle.rules
     if weapon is Weapon.NONE:
-        return prevented("Shooting", "is unarmed")
-    if distance > (reach := weapon_range(battle, shooter)) + TOLERANCE:
-        return beyond(reach, f"its {weapon.replace('mg', 'MG')} reaches")
-    if sighting is not None and distance > sighting + TOLERANCE and not target.progress.fired:
-        return beyond(sighting, "tonight it sees")
+        return Prevented("Shooting", lambda: "is unarmed")
+    if not battle.within(shooter, target, reach := weapon_range(battle, shooter)):
+        return _beyond(battle, shooter, target, f"its {weapon.replace('mg', 'MG')} reaches", reach)
+    if sighting is not None and not target.progress.fired and not battle.within(shooter, target, sighting):
+        return _beyond(battle, shooter, target, "tonight it sees", sighting)
     if not (line := views.sight_line(battle, shooter, target, to_shoot=True)).seen:
-        return prevented("Line of sight", f"can't see {target.name}, for {line.by} is in the way")
-    far = distance > battle.rules.long_range * battle.inch + TOLERANCE
-    score: int = getattr(battle.rules.to_hit, battle.platoon_of(target).skill)
+        return Prevented("Line of sight", lambda: f"can't see {target.name}, for {line.by} is in the way")
+    far = not battle.within(shooter, target, rules.long_range * battle.inch)
+    score: int = getattr(rules.to_hit, battle.platoon_of(target).skill)
     score += far + line.concealed + (line.concealed and views.gone_to_ground(battle, target))
-    if score > 6 and not battle.rules.sixes_always_hit:
-        return prevented("Shooting", f"needs {score} to hit {target.name}, and 7 or more cannot hit (assumed)")
-    return Shot(min(score, 6), distance, Hit(target.name, weapon, far, line.bulletproof))
+    if score > 6 and not rules.sixes_always_hit:
+        return Prevented("Shooting", lambda: f"needs {score} to hit {target.name}, and 7 or more cannot hit (assumed)")
+    return Shot(min(score, 6), dist(shooter.at, target.at), Hit(target.name, weapon, far, line.bulletproof))
+
+
+def _beyond(battle: Battle, shooter: Stand, target: Stand, words: str, limit: float) -> Prevented:
+    def why() -> str:
+        return f"is {battle.show(battle.gap(shooter, target), limit)} from {target.name}; {words} {battle.show(limit)}"
+
+    return Prevented("Range", why)
 
 
 def volleys(
@@ -105,10 +111,11 @@ def volleys(
     """Each team fires at the score of its easiest target; teams that need the same dice roll together."""
     merged: dict[object, Volley] = {}
     for shooter in shooters:
-        aimed = (aim(battle, shooter, target, sighting) for target in targets)
-        if not (shots := sorted(shot for shot in aimed if isinstance(shot, Shot))):
+        shots = [shot for target in targets if isinstance(shot := aim(battle, shooter, target, sighting), Shot)]
+        if not shots:
             continue
-        score, choices = shots[0].score, tuple(shot.hit for shot in shots)
+        scores, _, choices = zip(*sorted(shots), strict=True)
+        score = scores[0]
         slowed = shooter.moved or (battle.command(shooter.platoon).pinned and battle.rules.pinned_fire_slowly)
         dice = 1 if slowed and not full_rate else firepower(battle, shooter.team.armament).rate_of_fire
         dice *= battle.rules.double_dice if battle.stand(choices[0].target).progress.doubled else 1
@@ -134,7 +141,7 @@ def hits_of(battle: Battle, volley: Volley, dice: Dice) -> int:
 
 def _spread(volley: Volley, scored: tuple[Hit, ...], count: int) -> tuple[Hit, ...]:
     """Hits added to those already scored, each on whichever of the volley's targets has had fewest."""
-    if volley.blast:
+    if volley.blast or not count:
         return scored + volley.blast * count
     hits, taken = list(scored), Counter(hit.target for hit in scored)
     for _ in range(count):
@@ -169,6 +176,8 @@ def having_fired(battle: B, plan: Sequence[Volley], hits: Mapping[str, int]) -> 
     """The battle with the shooters' turn used, and each platoon's hits counted towards pinning it."""
     firers = (battle.stand(name) for volley in plan for name in volley.shooters)
     battle = battle.with_stands(changed(each, progress=changed(each.progress, fired=True)) for each in firers)
+    if not hits:
+        return battle
     struck = (changed(battle.command(name), hits=battle.command(name).hits + count) for name, count in hits.items())
     return battle.with_commands(changed(c, pinned=c.pinned or c.hits >= battle.rules.hits_to_pin) for c in struck)
 

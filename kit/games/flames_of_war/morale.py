@@ -1,11 +1,10 @@
 """Platoon and company morale, and the recoveries of the Starting step."""
 
-from dataclasses import replace
-
 from kit.games.flames_of_war.battle import B, Battle
 from kit.games.flames_of_war.forces import Platoon
 from kit.games.flames_of_war.ratings import Motivation, Side
 from kit.games.flames_of_war.troops import Fate, Stand
+from kit.play.actions import changed
 from kit.play.dice import Dice
 
 
@@ -26,8 +25,8 @@ def platoon_morale(battle: B, dice: Dice) -> B:
         left = battle.members(command.name)
         due = left and not command.platoon.independent and _below_half(battle, _losses(battle, command.name))
         if due and not battle.motivation_test(command.platoon, command.name, "Platoon Morale Check", dice):
-            battle = battle.with_stands(replace(stand, fate=Fate.DESTROYED) for stand in left)
-    return battle.with_commands(replace(command, shaken=False) for command in shaken) if shaken else battle
+            battle = battle.with_stands(changed(stand, fate=Fate.DESTROYED) for stand in left)
+    return battle.with_commands(changed(command, shaken=False) for command in shaken) if shaken else battle
 
 
 def company_leader(battle: Battle, side: Side) -> Platoon | None:
@@ -52,12 +51,12 @@ def recover(battle: B, dice: Dice) -> B:
     """Rally the side's pinned platoons, remount its bailed-out crews and free its bogged vehicles."""
     for platoon in pinned_platoons(battle):
         if battle.motivation_test(platoon, platoon.name, "rally", dice):
-            battle = battle.with_commands([replace(battle.command(platoon.name), pinned=False)])
+            battle = battle.with_commands([changed(battle.command(platoon.name), pinned=False)])
     for stand in stuck_teams(battle):
         if stand.bailed_out and battle.motivation_test(battle.platoon_of(stand), stand.name, "remount", dice):
-            stand = replace(stand, bailed_out=False)
+            stand = changed(stand, bailed_out=False)
         if stand.bogged and not stand.bailed_out and battle.skill_test(stand, "free itself", dice):
-            stand = replace(stand, bogged=False)
+            stand = changed(stand, bogged=False)
         battle = battle.with_stands([stand])
     return battle
 
@@ -80,4 +79,4 @@ def rout_news(before: Battle, after: Battle) -> str:
 
 def scattered(battle: B) -> B:
     """The battle once the side whose turn it is has failed its Company Morale Check."""
-    return battle.with_stands(replace(stand, fate=Fate.SCATTERED) for stand in battle.on_table(battle.side))
+    return battle.with_stands(changed(stand, fate=Fate.SCATTERED) for stand in battle.on_table(battle.side))

@@ -1,8 +1,8 @@
 """The movement rules, for one team along one path."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import dist, hypot
+from math import dist
 
 from pydantic import with_config
 
@@ -10,7 +10,7 @@ from kit.games.flames_of_war.battle import B, Battle
 from kit.games.flames_of_war.casualties import harmed, mine_hit
 from kit.games.flames_of_war.core_rules import Speeds, key_for
 from kit.games.flames_of_war.ground import Zone
-from kit.games.flames_of_war.passages import Crossing, Passage, passage
+from kit.games.flames_of_war.passages import Passage
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.troops import Fate, Stand
 from kit.play.actions import changed
@@ -18,7 +18,7 @@ from kit.play.checked import STRICTURES, Number, Point
 from kit.play.dice import Dice, Die
 from kit.play.objections import Objection
 from kit.table import paths
-from kit.table.geometry import heading, rectangles_overlap
+from kit.table.geometry import Oblong, heading, overrun, rectangles_overlap
 from kit.table.paths import Path
 from kit.table.units import TOLERANCE
 
@@ -34,52 +34,53 @@ class Route:
     leaves: bool = False
 
 
+_COLUMNS = {Going.ROAD: 0, Going.CROSS_COUNTRY: 1, Going.DIFFICULT: 2, Going.VERY_DIFFICULT: 2, Going.IMPASSABLE: 1}
+"""Which of a team's `Speeds` each going allows."""
+
+
 def allowance(battle: Battle, mobility: Mobility, going: Going, double: bool = False) -> float:
     """The length of a whole move whose worst going is this."""
     speeds: Speeds = getattr(battle.rules, key_for("move", mobility))
-    inches = speeds.rough if going.is_rough else speeds.road if going is Going.ROAD else speeds.cross_country
+    inches = speeds[_COLUMNS[going]]
     if battle.night:
         inches = min(inches, battle.rules.night_move)
     return inches * battle.inch * (battle.rules.double_factor if double else 1)
 
 
 def radius(battle: Battle, stand: Stand) -> float:
-    return min(battle.size(stand.team)) / 2
+    return battle.footing(stand.team).radius
 
 
-def _passage(battle: Battle, stand: Stand, path: Path) -> Passage:
-    return passage(battle.ground, path, stand.team, radius(battle, stand))
+def passage(battle: Battle, stand: Stand, path: Path) -> Passage:
+    return battle.footing(stand.team).passage(path)
 
 
-def crossings(battle: Battle, stand: Stand, path: Path) -> tuple[Crossing, ...]:
-    """The rough going, barriers and minefields that a team meets on its way, in order."""
-    return _passage(battle, stand, path).crossings
-
-
-def worst_going(battle: Battle, stand: Stand, path: Path, crossed: Iterable[Crossing]) -> Going:
-    """The worst going of the team's whole move, if it adds a path with these crossings."""
-    going = stand.progress.going.or_worse(_passage(battle, stand, path).going)
-    for _, zone in crossed:
+def worst_going(stand: Stand, passage: Passage) -> Going:
+    """The worst going of the team's whole move, if it adds a passage."""
+    going = stand.progress.going.or_worse(passage.going)
+    for _, zone in passage.crossings:
         if not zone.bars(stand.team):
             going = going.or_worse(zone.going(stand.team))
     return going
 
 
-def barriers_near(battle: Battle, stand: Stand, path: Path) -> list[Zone]:
-    """The ground that a team may not overlap, and that its base might somewhere on a path."""
-    return [zone for zone in battle.ground.near(path, hypot(*battle.size(stand.team)) / 2) if zone.bars(stand.team)]
-
-
 def barriers_under(battle: Battle, stand: Stand) -> list[Zone]:
     """The ground that a team's base overlaps and may not."""
-    return [zone for zone in barriers_near(battle, stand, (stand.at,)) if zone.lies_under(battle.oblong(stand))]
+    near = battle.footing(stand.team).barriers_near((stand.at,))
+    return near and [zone for zone in near if zone.lies_under(battle.oblong(stand))]
 
 
 def bases_under(battle: Battle, stand: Stand, others: Iterable[Stand]) -> list[Stand]:
     """The teams whose bases a team's base overlaps."""
     widest = battle.elbow_room
     near = [each for each in others if dist(each.at, stand.at) < widest and each.name != stand.name]
-    return [each for each in near if rectangles_overlap(battle.oblong(stand), battle.oblong(each))]
+    return near and [each for each in near if rectangles_overlap(battle.oblong(stand), battle.oblong(each))]
+
+
+def passed(stand: Stand, path: Path, others: Iterable[Stand], reach: float) -> list[Stand]:
+    """The other teams that may be within reach of a path: those in an ellipse round its ends."""
+    start, end, most = path[0], path[-1], paths.length(path) + 2 * reach
+    return [each for each in others if dist(start, each.at) + dist(each.at, end) <= most and each.name != stand.name]
 
 
 def barred(battle: Battle, stand: Stand, zone: Zone) -> Objection:
@@ -92,7 +93,8 @@ def barred(battle: Battle, stand: Stand, zone: Zone) -> Objection:
 
 def standing_objections(battle: Battle, stand: Stand, others: Iterable[Stand]) -> Iterator[Objection]:
     """Why a team may not end up where it is, among some others."""
-    yield from (barred(battle, stand, zone) for zone in barriers_under(battle, stand))
+    for zone in barriers_under(battle, stand):
+        yield barred(battle, stand, zone)
     for other in bases_under(battle, stand, others):
         yield Objection("Bases", f"{stand.name} would stand on {other.name}.", battle.base(other))
 
@@ -108,12 +110,12 @@ def route_objections(battle: Battle, stand: Stand, route: Route, double: bool) -
     if stand.hindrance:
         yield Objection("Movement", f"{stand.name} {stand.hindrance}, so it can't move.", battle.base(stand))
         return
-    crossed = crossings(battle, stand, route.path)
-    for distance, zone in crossed:
+    met = passage(battle, stand, route.path)
+    for distance, zone in met.crossings:
         # A team that an umpire has put in a barrier may drive out of it.
         if zone.bars(stand.team) and distance > 0:
             yield barred(battle, stand, zone)
-    going, doubled = worst_going(battle, stand, route.path, crossed), double or stand.progress.doubled
+    going, doubled = worst_going(stand, met), double or stand.progress.doubled
     length, limit = paths.length(route.path), allowance(battle, stand.team.mobility, going, doubled)
     if length and stand.progress.distance + length > limit + TOLERANCE:
         yield _too_far(battle, stand, route.path, going, doubled)
@@ -159,17 +161,17 @@ def _double_objections(battle: Battle, stand: Stand, path: Path, going: Going) -
 
 def _nearest_enemy(battle: Battle, stand: Stand, path: Path) -> float | None:
     """The closest that a team comes to the enemy in its whole move; None if never near enough to matter."""
-    gaps = [] if stand.progress.nearest_enemy is None else [stand.progress.nearest_enemy]
-    close = paths.length(path) + battle.rules.double_clearance * battle.inch + battle.elbow_room
-    if enemies := [battle.base(each) for each in battle.on_table(stand.side.enemy) if dist(each.at, path[0]) <= close]:
-        gaps.append(max(0, min(map(paths.line_of(path).distance, enemies)) - radius(battle, stand)))
-    return min(gaps, default=None)
+    enemies = battle.on_table(stand.side.enemy)
+    close = battle.rules.double_clearance * battle.inch + battle.elbow_room
+    pairs = ((leg, enemy) for leg in (*stand.progress.legs, path) for enemy in passed(stand, leg, enemies, close))
+    gaps = (paths.line_of(leg).distance(battle.base(enemy)) - radius(battle, stand) for leg, enemy in pairs)
+    return min((max(0, gap) for gap in gaps), default=None)
 
 
 def travel(battle: B, stand: Stand, route: Route, double: bool, dice: Dice) -> B:
     """Move a team, testing for mines and bogging as it meets them."""
-    crossed, tested, stopped = crossings(battle, stand, route.path), stand.progress.tested, None
-    for distance, zone in crossed:
+    met, tested, stopped = passage(battle, stand, route.path), stand.progress.tested, None
+    for distance, zone in met.crossings:
         if zone.mines and (test := f"cross the minefield at {zone.piece.name}") not in tested:
             tested = (*tested, test)
             if not battle.skill_test(stand, test, dice):
@@ -184,14 +186,15 @@ def travel(battle: B, stand: Stand, route: Route, double: bool, dice: Dice) -> B
                 break
     if stopped is not None:
         route = _cut_short(battle, stand, route, stopped)
-        crossed = tuple(crossing for crossing in crossed if crossing.distance <= stopped)
+        reached = tuple(crossing for crossing in met.crossings if crossing.distance <= stopped)
+        met = Passage(reached, passage(battle, stand, route.path).going)
     progress = changed(
         stand.progress,
         origin=stand.progress.origin or stand.at,
         distance=stand.progress.distance + paths.length(route.path),
-        going=worst_going(battle, stand, route.path, crossed),
+        going=worst_going(stand, met),
         doubled=double or stand.progress.doubled,
-        nearest_enemy=_nearest_enemy(battle, stand, route.path),
+        legs=(*stand.progress.legs, route.path),
         tested=tested,
     )
     return battle.with_stands([changed(arrived(stand, route), dug_in=False, progress=progress)])
@@ -208,14 +211,34 @@ def along(stand: Stand, path: Path, facing: float | None = None) -> Route:
     return Route(stand.name, path, facing_after(stand, path, facing))
 
 
+def short_of(
+    battle: Battle,
+    stand: Stand,
+    path: Path,
+    bases: Sequence[Oblong],
+    barriers: Sequence[Zone] = (),
+    facing: float | None = None,
+) -> Route:
+    """A route along as much of a path as leaves a team clear of some bases and barriers."""
+    width, depth = battle.size(stand.team)
+
+    def too_far(path: Path) -> float:
+        course = heading(path[-2], path[-1])
+        base = path[-1], depth, width, course if facing is None else facing % 360
+        back = max([overrun(base, each, course) for each in bases], default=0)
+        return back or max([zone.overrun(base, course) for zone in barriers], default=0)
+
+    return along(stand, paths.furthest_clear(path, too_far) if bases or barriers else path, facing)
+
+
+def other_bases(battle: Battle, stand: Stand) -> list[Oblong]:
+    return [battle.oblong(each) for each in battle.on_table() if each.name != stand.name]
+
+
 def _cut_short(battle: Battle, stand: Stand, route: Route, distance: float) -> Route:
     """The route as far as just inside the trouble, so that the map shows why, or behind a team stuck there."""
-
-    def occupied(path: Path) -> bool:
-        return bool(bases_under(battle, arrived(stand, along(stand, path)), battle.on_table()))
-
-    stride = radius(battle, stand)
-    return along(stand, paths.furthest_clear(paths.cut(route.path, distance and distance + stride), occupied, stride))
+    path = paths.cut(route.path, distance and distance + radius(battle, stand))
+    return short_of(battle, stand, path, other_bases(battle, stand))
 
 
 def bogs(battle: Battle, stand: Stand) -> bool:

@@ -51,9 +51,9 @@ class Move(Action[Battle]):
     routes: tuple[Route, ...] = field(default=(), kw_only=True, repr=False)
 
     def resolved(self, state: Battle) -> "Move":
-        teams, to = movers(state, self.who), self.to
         if self.routes:
             return self
+        teams, to = movers(state, self.who), self.to
         if isinstance(to, str):
             to = choose(to, [*(piece.name for piece in state.table), *Edge], "piece or edge")
             goal = state.table[to].shape if to in state.table else state.table.edge(Edge(to))
@@ -75,14 +75,14 @@ class Move(Action[Battle]):
             first = movers(state, self.who)[0]
             why = first.hindrance or "is there already, has no move left, or is stopped by what is in the way"
             raise impossible("Movement", f"{self.who} {why}.", state.base(first))
-        after = {stand.name: stand for stand in state.on_table()}
-        after |= {stand.name: movement.arrived(stand, route) for stand, route in underway}
-        present = [stand for stand in after.values() if stand.on_table]
+        ends = {stand.name: movement.arrived(stand, route) for stand, route in underway}
+        present = [each for each in state.on_table() if each.name not in ends]
+        present += [ends[stand.name] for stand, route in underway if not route.leaves]
         for stand, route in underway:
             found = list(movement.route_objections(state, stand, route, self.double))
             if not route.leaves:
-                found += movement.standing_objections(state, after[stand.name], present)
-            yield from _off_table(state, after[stand.name], route)
+                found += movement.standing_objections(state, ends[stand.name], present)
+            yield from _off_table(state, ends[stand.name], route)
             yield from dict.fromkeys(found)
 
     def apply(self, state: B, dice: Dice) -> B:
@@ -93,7 +93,8 @@ class Move(Action[Battle]):
     def describe(self, before: Battle, after: Battle) -> str:
         pairs = [(stand, after.stand(stand.name)) for stand, _ in self._underway(before)]
         furthest = max(now.progress.distance - was.progress.distance for was, now in pairs)
-        deed = f"moves {before.show(furthest)}" if furthest else "turns"
+        set_off = any(len(route.path) > 1 for route in self.routes)
+        deed = f"moves {before.show(furthest)}" if furthest else "tries to move" if set_off else "turns"
         goal = self.to if self.to in before.table else f"the {self.to} edge"
         sentences = [
             f"{self.who} {deed}{' At the Double' * self.double}{f' towards {goal}' * isinstance(self.to, str)}."

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from itertools import pairwise
-from math import dist
+from math import dist, hypot
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -29,23 +29,41 @@ class Passage(NamedTuple):
     going: Going
 
 
-@lru_cache(maxsize=4096)
-def passage(ground: Ground, path: Path, team: Team, radius: float) -> Passage:
-    """Kept for a while, as a move asks of the same path when it is planned, checked and made."""
-    if len(path) == 1:  # turning on the spot meets nothing
-        return Passage((), Going.ROAD)
-    if not (near := ground.near(path, radius)):
-        return Passage((), ground.bare)
-    line, crossings = line_of(path), []
-    touched = [zone for zone in near if zone.grown(radius).intersects(line)]
-    paved = any(zone.lie.going.or_worse(ground.bare) is not zone.lie.going for zone in touched)
-    going = ground.surface(path) if paved else ground.bare
-    for zone in touched:
-        if zone.mines or zone.slows(team):
-            crossings.append(Crossing(_met_after(zone.grown(radius), path), zone))
-        else:
-            going = going.or_worse(zone.going(team))
-    return Passage(tuple(sorted(crossings, key=attrgetter("distance"))), going)
+class Footing:
+    """The ground as one sort of team finds it."""
+
+    def __init__(self, ground: Ground, team: Team, size: tuple[float, float]) -> None:
+        self.radius, self._swing = min(size) / 2, hypot(*size) / 2
+        self._ground, self._team = ground, team
+        self._hindrances = ground.boxes.only(lambda zone: zone.mines or zone.slows(team))
+        self._barriers = self._hindrances.only(lambda zone: zone.bars(team))
+
+    def hindrances(self, path: Path) -> list[Zone]:
+        """The rough going, barriers and minefields on a path, in no order."""
+        near = self._hindrances.near(path, self.radius)
+        return near and self._touched(near, path)
+
+    def barriers_near(self, path: Path) -> list[Zone]:
+        """The ground that the team may not overlap, and that its base might somewhere on a path."""
+        return self._barriers.near(path, self._swing)
+
+    @lru_cache(maxsize=256)  # noqa: B019 - it keeps a few footings alive, as their own cache does
+    def passage(self, path: Path) -> Passage:
+        """Kept for a while, as a move asks of the same path when it is planned, checked and made."""
+        if len(path) == 1:  # turning on the spot meets nothing
+            return Passage((), Going.ROAD)
+        crossings = [Crossing(_met_after(zone.grown(self.radius), path), zone) for zone in self.hindrances(path)]
+        if (going := self._ground.surface(path)) is Going.ROAD:
+            verges = [z for z in self._ground.near(path, self.radius) if z.going(self._team) is Going.CROSS_COUNTRY]
+            going = Going.CROSS_COUNTRY if self._touched(verges, path) else going
+        return Passage(tuple(sorted(crossings, key=attrgetter("distance"))), going)
+
+    def _touched(self, zones: list[Zone], path: Path) -> list[Zone]:
+        line = line_of(path)
+        return [zone for zone in zones if zone.grown(self.radius).intersects(line)]
+
+
+footing_of = lru_cache(maxsize=1024)(Footing)
 
 
 def _met_after(area: Geometry, path: Path) -> float:

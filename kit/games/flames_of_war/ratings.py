@@ -87,12 +87,13 @@ class Going(Name):
 
     @property
     def is_rough(self) -> bool:
-        return self in (Going.DIFFICULT, Going.VERY_DIFFICULT)
+        return self in _ROUGH
 
     def or_worse(self, other: "Going") -> "Going":
         return other if _RANKS[other] > _RANKS[self] else self
 
 
+_ROUGH = frozenset({Going.DIFFICULT, Going.VERY_DIFFICULT})
 _RANKS = {going: rank for rank, going in enumerate(Going)}
 
 

@@ -27,7 +27,7 @@ from kit.table.ways import Ways
 GOINGS = (Going.ROAD, Going.CROSS_COUNTRY, Going.VERY_DIFFICULT)
 """The worst going that a move may touch, for each of a team's three allowances."""
 
-MOST_APPROACHES = 48
+MOST_APPROACHES = 32
 
 
 def reach(

@@ -1,7 +1,8 @@
 """From a player's one gesture to a route for each team, stopping where the rules stop it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from math import dist
 
@@ -16,7 +17,7 @@ from kit.games.flames_of_war.reaching import way_to, way_towards
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import Point
 from kit.table import paths
-from kit.table.geometry import carried, middle, nearest_point, rectangles_overlap
+from kit.table.geometry import Oblong, carried, middle, nearest_point, nearest_points, rectangles_overlap
 from kit.table.paths import Path
 from kit.table.units import TOLERANCE
 
@@ -51,8 +52,9 @@ def towards(
     """Routes by which each team makes for the nearest point of a goal; if `short`, as far as it can get."""
     settled = {stand.name: stand for stand in battle.on_table()}
     routes: list[Route] = []
-    for stand in sorted(teams, key=lambda each: goal.distance(battle.base(each))):
-        path = _path(stand, *via, nearest_point(goal, via[-1] if via else stand.at))
+    ends = nearest_points(goal, [via[-1] if via else stand.at for stand in teams])
+    for stand, end in sorted(zip(teams, ends, strict=True), key=lambda pair: dist(pair[0].at, pair[1])):
+        path = _path(stand, *via, end)
         if not via and _is_hindered(battle, stand, path, goal) and (way := way_towards(battle, stand, goal)):
             path = _path(stand, *way[1:], nearest_point(goal, way[-1]))
         others = list(settled.values())
@@ -70,6 +72,28 @@ def towards(
     return tuple(routes)
 
 
+def abreast(battle: Battle, teams: Sequence[Stand], by: Point, double: bool, wary: bool) -> tuple[Route, ...]:
+    """Routes by which every team goes the same way; or none, if any would meet the table's edge, a barrier or mines.
+
+    If `wary`, rough going rules it out too.
+    """
+    lines: list[tuple[Stand, Path]] = [(stand, (stand.at, carried(stand.at, by))) for stand in teams]
+    rough = False
+    for stand, path in lines:
+        if battle.table.inset(path[-1]) < battle.elbow_room / 2:
+            return ()
+        for zone in battle.footing(stand.team).hindrances(path):
+            if wary or zone.mines or zone.bars(stand.team):
+                return ()
+            rough = True
+    settled, routes = {stand.name: stand for stand in battle.on_table()}, []
+    for stand, path in sorted(lines, key=lambda line: -line[0].at[0] * by[0] - line[0].at[1] * by[1]):
+        path = paths.cut(path, _range(battle, stand, path, double)[0]) if rough else path
+        routes.append(route := _stopped(battle, stand, path, None, double, settled.values(), short=True))
+        settled[stand.name] = arrived(stand, route)
+    return tuple(routes)
+
+
 def _as_far_as(battle: Battle, stand: Stand, path: Path, double: bool, settled: Sequence[Stand], short: bool) -> Route:
     if short:
         path = paths.cut(path, _range(battle, stand, path, double)[0])
@@ -82,11 +106,11 @@ def _alongside(battle: Battle, stand: Stand, route: Route, goal: Geometry) -> bo
 
 def _is_queuing(battle: Battle, stand: Stand, route: Route, goal: Geometry, double: bool) -> bool:
     """Whether a team has stopped behind a comrade, with the move to get further."""
-    left = _move_left(battle, stand, route.path, double)
+    left = move_left(battle, stand, route.path, double)
     return left > battle.size(stand.team)[1] and not _alongside(battle, stand, route, goal)
 
 
-def _move_left(battle: Battle, stand: Stand, path: Path, double: bool) -> float:
+def move_left(battle: Battle, stand: Stand, path: Path, double: bool) -> float:
     """What a path would leave of a move over the bare table."""
     full = movement.allowance(battle, stand.team.mobility, battle.rules.open_ground, double)
     return full - stand.progress.distance - paths.length(path)
@@ -95,7 +119,7 @@ def _move_left(battle: Battle, stand: Stand, path: Path, double: bool) -> float:
 def _fanned(battle: Battle, stand: Stand, path: Path, goal: Geometry) -> Iterator[Path]:
     """The path with its end swung to either side along the goal's edge, to come in beside the others."""
     width, depth = battle.size(stand.team)
-    ring = goal.buffer(depth, quad_segs=3).exterior
+    ring = _ring(goal, depth)
     turning = paths.cut(path, paths.length(path) - 3 * depth)
     along_it = ring.project(shapely.points(path[-1]))
     for places in (1, -1, 2, -2):
@@ -103,15 +127,18 @@ def _fanned(battle: Battle, stand: Stand, path: Path, goal: Geometry) -> Iterato
         yield _path(stand, *turning[1:], aside, nearest_point(goal, aside))
 
 
+@lru_cache(maxsize=64)
+def _ring(goal: Geometry, gap: float) -> Geometry:
+    return goal.buffer(gap, quad_segs=3).exterior
+
+
 def up_to(battle: Battle, stand: Stand, point: Point) -> Route:
     """Straight for a point, until the team's base meets another or a barrier."""
-
-    def blocked(path: Path) -> bool:
-        there = arrived(stand, along(stand, path))
-        overhangs = battle.table.overhangs(stand.name, battle.base(there))
-        return any(overhangs) or any(movement.standing_objections(battle, there, battle.on_table()))
-
-    return along(stand, paths.furthest_clear(_path(stand, point), blocked, movement.radius(battle, stand)))
+    path, width, depth = _path(stand, point), battle.table.width, battle.table.depth
+    # What lies beyond each edge stops it as a base would.
+    centres = ((-width, depth / 2), (2 * width, depth / 2), (width / 2, -depth), (width / 2, 2 * depth))
+    bases = movement.other_bases(battle, stand) + [(centre, 2 * width, 2 * depth, 0) for centre in centres]
+    return movement.short_of(battle, stand, path, bases, battle.footing(stand.team).barriers_near(path))
 
 
 def fleeing(battle: Battle, stand: Stand, direction: Point) -> Route:
@@ -127,10 +154,8 @@ def _just_inside(battle: Battle, point: Point) -> Point:
 
 def _is_hindered(battle: Battle, stand: Stand, path: Path, goal: Geometry) -> bool:
     """Whether anything but the goal itself slows or bars a path."""
-    radius = movement.radius(battle, stand)
-    zones = [zone for zone in battle.ground.near(path, radius) if zone.slows(stand.team) and zone.piece.shape != goal]
-    line = zones and paths.line_of(path)
-    return any(zone.grown(radius).intersects(line) for zone in zones)
+    zones = battle.footing(stand.team).hindrances(path)
+    return any(zone.piece.shape != goal for zone in zones)
 
 
 def _wants_another_way(battle: Battle, stand: Stand, route: Route, end: Point, double: bool) -> bool:
@@ -152,7 +177,7 @@ def _range(battle: Battle, stand: Stand, path: Path, double: bool) -> tuple[floa
         return allowed - stand.progress.distance
 
     limit = left(stand.progress.going.or_worse(battle.ground.surface(path)))
-    for distance, zone in movement.crossings(battle, stand, paths.cut(path, limit)):
+    for distance, zone in movement.passage(battle, stand, paths.cut(path, limit)).crossings:
         going = zone.going(stand.team)
         if going.is_rough and distance <= limit:
             if distance > max(left(going), 0):
@@ -168,39 +193,34 @@ def _stopped(
     path: Path,
     facing: float | None,
     double: bool,
-    settled: Sequence[Stand],
+    settled: Iterable[Stand],
     short: bool = False,
 ) -> Route:
     """A path cut at the way out, at rough going met too late, at an uncharted hazard or behind a comrade."""
     path, leaves = _to_the_edge(battle, stand, path)
     distance, at_rough = (0, False) if short else _range(battle, stand, path, double)
-    if at_rough and _move_left(battle, stand, path, double) >= -TOLERANCE:
+    if at_rough and move_left(battle, stand, path, double) >= -TOLERANCE:
         path, leaves = paths.cut(path, distance), False
     if leaves:
         return replace(along(stand, path, facing), leaves=True)
 
-    (width, depth), reach = battle.size(stand.team), paths.length(path) + battle.elbow_room
-    comrades = [battle.oblong(each) for each in settled if dist(each.at, stand.at) <= reach and each.name != stand.name]
-    barriers = [zone for zone in movement.barriers_near(battle, stand, path) if short or zone.uncharted]
-
-    def blocked(path: Path, facing: float | None = facing) -> bool:
-        base = path[-1], depth, width, movement.facing_after(stand, path, facing)
-        return any(rectangles_overlap(base, each) for each in comrades) or any(z.lies_under(base) for z in barriers)
-
-    def fits(facing: float | None) -> bool:
-        there = arrived(stand, along(stand, path, facing))
-        overhangs = battle.table.overhangs(stand.name, battle.base(there))
-        return not (blocked(path, facing) or movement.barriers_under(battle, there) or any(overhangs))
-
-    if len(path) == 1 or (not blocked(path) if short or facing is not None else fits(None)):
-        return along(stand, path, facing)
-    if facing is None and not short:
+    comrades = [battle.oblong(each) for each in movement.passed(stand, path, settled, battle.elbow_room)]
+    barriers = [zone for zone in battle.footing(stand.team).barriers_near(path) if short or zone.uncharted]
+    if facing is None and not short and len(path) > 1:
         # With no room to face the way it went, it takes the nearest facing that leaves it where it was put.
-        ahead = along(stand, path).facing
-        others = (stand.facing, *(ahead + side * turn for turn in range(10, 91, 10) for side in (1, -1)))
-        if (found := next(filter(fits, others), None)) is not None:
-            return along(stand, path, found)
-    return along(stand, paths.furthest_clear(path, blocked, movement.radius(battle, stand)), facing)
+        ahead = movement.facing_after(stand, path)
+        for each in (ahead, stand.facing, *(ahead + side * turn for turn in range(10, 91, 10) for side in (1, -1))):
+            if _fits(battle, arrived(stand, route := along(stand, path, each)), comrades):
+                return route
+    return movement.short_of(battle, stand, path, comrades, barriers, facing)
+
+
+def _fits(battle: Battle, stand: Stand, bases: Sequence[Oblong]) -> bool:
+    return not (
+        any(rectangles_overlap(battle.oblong(stand), each) for each in bases)
+        or movement.barriers_under(battle, stand)
+        or any(battle.table.overhangs(stand.name, battle.base(stand)))
+    )
 
 
 def _to_the_edge(battle: Battle, stand: Stand, path: Path) -> tuple[Path, bool]:

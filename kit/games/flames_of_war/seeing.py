@@ -1,8 +1,7 @@
 """Who sees whom: the rule for one line, and the same rule as regions."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from math import dist, hypot
 from typing import NamedTuple
 
@@ -13,12 +12,13 @@ from shapely import Geometry
 from kit.games.flames_of_war.battle import Battle, bare_battle
 from kit.games.flames_of_war.core_rules import CoreRules
 from kit.games.flames_of_war.ratings import Arm, Mobility, Screening, Sheltered
-from kit.games.flames_of_war.screens import Screen, screens_of
+from kit.games.flames_of_war.screens import Screen
 from kit.games.flames_of_war.shelter import shelter
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import Point
 from kit.play.objections import impossible
 from kit.table.geometry import sound
+from kit.table.paths import line_of
 from kit.table.shadows import shadows
 from kit.table.table import Table
 from kit.table.units import TOLERANCE
@@ -37,8 +37,10 @@ class SightLine(NamedTuple):
     by: str = ""
 
 
-@dataclass(frozen=True)
-class Look:
+CLEAR = SightLine(True)
+
+
+class Look(NamedTuple):
     """One sort of team looking for another. Each is a point, and the target is taken to be stationary."""
 
     battle: Battle
@@ -48,13 +50,11 @@ class Look:
 
     def at(self, point: Point) -> SightLine:
         """The rule. It gives only the shelter that depends on the line, not that of the ground underfoot."""
-        if dist(self.eye, point) <= TOLERANCE:
-            return SightLine(True)
-        if not (near_by := screens_of(self.battle.table, self.battle.rules).near([self.eye, point])):
-            return SightLine(True)
-        line = shapely.linestrings([self.eye, point])
+        if dist(self.eye, point) <= TOLERANCE or not (near_by := self.battle.screens.near((self.eye, point))):
+            return CLEAR
+        line = line_of((self.eye, point))
         if not (crossed := [screen for screen in near_by if screen.shape.intersects(line)]):
-            return SightLine(True)
+            return CLEAR
         blocks = [(gone, screen.name) for screen in crossed for gone in self._blocks(screen, line, point)]
         if blocks:
             gone, name = min(blocks)
@@ -87,7 +87,7 @@ class Look:
 
     def seen(self) -> Geometry:
         """Every point that the rule lets the eye see."""
-        screens = screens_of(self.battle.table, self.battle.rules)
+        screens = self.battle.screens
         simple: dict[tuple[str, float], list[Geometry]] = {}
         hidden = [shadow for screen in screens for shadow in self._hides(screen, simple)]
         for (side, setback), shapes in simple.items():
@@ -130,7 +130,7 @@ class Look:
         infantry, near = self.target is Arm.INFANTRY, self.battle.rules.wall_reach * self.battle.inch
         zones = (zone for zone in self.battle.ground.zones if zone.lie.conceals is not Sheltered.NOBODY)
         areas = [zone.shape for zone in zones if infantry or zone.lie.conceals is Sheltered.ALL_TEAMS]
-        for screen in screens_of(self.battle.table, self.battle.rules):
+        for screen in self.battle.screens:
             if screen.effect in (Screening.VEIL, Screening.WALL) and not screen.holds(self.eye):
                 behind = shapely.union_all([shapely.Polygon(), *shadows(self.eye, [screen.shape], self._far)])
                 areas.append(
@@ -163,23 +163,14 @@ def _areas(shape: Geometry) -> Geometry:
 
 def team_line(battle: Battle, viewer: Stand, target: Stand) -> SightLine:
     """What one team sees of another, from centre to centre."""
-    line = _line(battle.table, battle.rules, viewer.at, target.at, viewer.team.arm, target.team.arm)
-    return _sheltered(line, shelter(battle, target))
-
-
-@lru_cache(maxsize=1024)
-def _line(table: Table, rules: CoreRules, eye: Point, point: Point, viewer: Arm, target: Arm) -> SightLine:
-    """Kept for a while, as a shot asks when it is planned, checked and taken."""
-    return Look(_bare(table, rules), eye, viewer, target).at(point)
-
-
-@lru_cache(maxsize=16)
-def _bare(table: Table, rules: CoreRules) -> Battle:
-    return Battle(table=table, rules=rules)
+    return _sheltered(Look(battle, viewer.at, viewer.team.arm, target.team.arm).at(target.at), shelter(battle, target))
 
 
 def _sheltered(line: SightLine, underfoot: tuple[bool, bool]) -> SightLine:
-    return SightLine(True, line.concealed or underfoot[0], line.bulletproof or underfoot[1]) if line.seen else line
+    concealed, bulletproof = underfoot
+    if line.seen and (concealed or bulletproof):
+        return SightLine(True, line.concealed or concealed, line.bulletproof or bulletproof)
+    return line
 
 
 def _look(

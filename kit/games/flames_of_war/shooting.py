@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from math import dist
 from typing import cast
 
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.gunnery import (
     FireOdds,
+    Prevented,
+    Shot,
     Volley,
     aim,
     fire,
@@ -25,6 +28,7 @@ from kit.play.dice import D6, Dice
 from kit.play.names import counted, listed
 from kit.play.objections import Objection, impossible
 from kit.play.odds import Odds
+from kit.table.paths import line_of
 
 
 @checked
@@ -60,10 +64,10 @@ class Shoot(Action[Walled]):
         if not shooters:
             first = state.teams(self.who)[0]
             raise impossible("Shooting", f"{first.name} {fire_hindrance(state, first)}, so it can't shoot.")
-        pairs = [(shooter, target) for shooter in shooters for target in state.teams(self.target)]
-        pairs.sort(key=lambda pair: dist(pair[0].at, pair[1].at))
-        if all(isinstance(aim(state, *pair, sighting), Objection) for pair in pairs):
-            yield cast(Objection, aim(state, *pairs[0], sighting))
+        pairs = sorted(product(shooters, state.teams(self.target)), key=lambda pair: dist(pair[0].at, pair[1].at))
+        if not any(isinstance(aim(state, *pair, sighting), Shot) for pair in pairs):
+            (shooter, target), (rule, why) = pairs[0], cast(Prevented, aim(state, *pairs[0], sighting))
+            yield Objection(rule, f"{shooter.name} {why()}.", line_of([shooter.at, target.at]), firm=True)
 
     def odds(self, state: Walled) -> FireOdds:
         """The exact odds of the hits, the teams destroyed and the pinning."""

@@ -31,7 +31,7 @@ class Progress:
     distance: Number = 0
     going: Going = Going.ROAD  # the worst touched
     doubled: bool = False
-    nearest_enemy: Number | None = None
+    legs: tuple[tuple[Point, ...], ...] = ()
     tested: tuple[str, ...] = ()  # bog and minefield tests passed, which last the turn
     fired: bool = False
     spent: str = ""  # why it may do no more: "tried to chart Wadi Zem"
@@ -101,6 +101,7 @@ class Command:
         return tuple(Stand(name, self.name, self.side, team) for name, team in teams)
 
 
-@lru_cache(maxsize=4096)
-def base_shape(at: Point, facing: float, width: float, depth: float) -> Geometry:
+@lru_cache(maxsize=512)
+def base_shape(at: Point, facing: float, size: tuple[float, float]) -> Geometry:
+    width, depth = size
     return rectangle(at, depth, width, facing)

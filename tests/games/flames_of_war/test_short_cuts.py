@@ -59,15 +59,15 @@ def test_a_passage_is_what_a_team_meets_step_by_step(seed, team, bare):
         steps = np.arange(0, line.length + 0.02, 0.02)
         touching = {each: shapely.intersects(each.grown(radius), line.interpolate(steps)) for each in zones}
         met = {each: steps[at.argmax()] for each, at in touching.items() if at.any()}
-        crossed = movement.crossings(state, stand, path)
-        assert {each: gone for gone, each in crossed} == pytest.approx(
+        passage = movement.passage(state, stand, path)
+        assert {each: gone for gone, each in passage.crossings} == pytest.approx(
             {each: gone for each, gone in met.items() if each.slows(team)}, abs=0.021
         )
         ranks = list(Going)
         paved = {going: [z.shape for z in zones if z.lie.going in ranks[: n + 1]] for n, going in enumerate(ranks[:2])}
         carrying = [going for going, shapes in paved.items() if shapely.union_all(shapes).buffer(1e-6).covers(line)]
         goings = [min([bare, *carrying], key=ranks.index), *(each.going(team) for each in met if not each.bars(team))]
-        assert movement.worst_going(state, stand, path, crossed) == max(goings, key=ranks.index)
+        assert movement.worst_going(stand, passage) == max(goings, key=ranks.index)
 
 
 @settings(max_examples=15)
@@ -127,10 +127,13 @@ def states():
 
 def test_what_a_state_keeps_from_the_last_is_what_it_would_work_out(states):
     kept = [(state, name) for state in states for name in vars(state) if name not in state.__dataclass_fields__]
-    assert {"ground", "_stands", "_commands"} <= {name for _, name in kept}
+    assert {"ground", "_stands", "_commands", "_platoons", "_footings"} <= {name for _, name in kept}
     for state, name in kept:
         old, fresh = getattr(state, name), getattr(replace(state), name)
-        assert old.zones == fresh.zones if name == "ground" else old == fresh
+        if name == "_footings":
+            assert all(each._ground.zones == replace(state).ground.zones for each in old.values())
+        else:
+            assert old.zones == fresh.zones if name == "ground" else old == fresh
 
 
 def test_a_player_passes_over_no_hazard_that_it_could_chart(states):

@@ -1,7 +1,6 @@
 """The defender's Scattered Reserves, in Careful Planning's order."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart.areas import area_named
@@ -11,7 +10,7 @@ from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.forces import Platoon
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.troops import Fate, Progress
-from kit.play.actions import Action
+from kit.play.actions import Action, changed
 from kit.play.checked import checked
 from kit.play.dice import Dice
 from kit.play.names import choose, listed
@@ -78,7 +77,7 @@ class CallUp(Action[State]):
         state = set_down(state, self.platoon, entry)
         for name in self.independents:
             state = set_down(state, name, entry, beside=state.members(self.platoon))
-        return replace(state, arrivals=max(0, state.arrivals - 1) if in_reserve(state) else 0)
+        return changed(state, arrivals=max(0, state.arrivals - 1) if in_reserve(state) else 0)
 
     def describe(self, before: State, after: State) -> str:
         company = f", with {listed(self.independents)}" * bool(self.independents)
@@ -98,6 +97,6 @@ def entered(state: State) -> State:
     arrived = [stand for stand in state.on_table(Side.DEFENDER) if state.command(stand.platoon).area]
     gaps = (state.table.inset(stand.at) for stand in arrived)
     return state.with_stands(
-        replace(stand, progress=Progress(origin=stand.at, distance=gap))
+        changed(stand, progress=Progress(origin=stand.at, distance=gap))
         for stand, gap in zip(arrived, gaps, strict=True)
     )

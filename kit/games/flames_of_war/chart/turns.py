@@ -11,7 +11,7 @@ from kit.games.flames_of_war.chart.light import light_changes, light_dice
 from kit.games.flames_of_war.chart.state import Stage, State, TimeOfDay
 from kit.games.flames_of_war.forces import Platoon
 from kit.games.flames_of_war.ratings import Side
-from kit.play.actions import Action
+from kit.play.actions import Action, changed
 from kit.play.checked import checked
 from kit.play.dice import Dice
 from kit.play.names import counted
@@ -63,16 +63,13 @@ class StartTurn(Action[State]):
     def apply(self, state: State, dice: Dice) -> State:
         force = state.force(state.side).name
         if light_changes(light_dice(state), dice, force, state.time_of_day):
-            state = replace(state, night=not state.night)
+            state = changed(state, night=not state.night)
         leader = company_check(state)
         if leader and not state.motivation_test(leader, force, "Company Morale Check", dice):
             return morale.scattered(state)
         arrivals = reserves.roll_reserves(state, dice)
-        return replace(
-            morale.recover(state, dice),
-            arrivals=arrivals,
-            phase=Phase.RESERVES if arrivals else Phase.MOVEMENT,
-        )
+        phase = Phase.RESERVES if arrivals else Phase.MOVEMENT
+        return changed(morale.recover(state, dice), arrivals=arrivals, phase=phase)
 
     def describe(self, before: State, after: State) -> str:
         return " ".join(self._news(before, after)) or "The turn starts."
@@ -113,7 +110,7 @@ class EndStep(steps.EndStep[State]):
             return placing.laid(state, dice)
         if state.phase is Phase.RESERVES:
             state = reserves.entered(state)
-        if placed := [replace(command, area="") for command in state.commands if command.area]:
+        if placed := [changed(command, area="") for command in state.commands if command.area]:
             state = state.with_commands(placed)
         return replace(state, stage=Stage.TIME) if state.at(Stage.DEPLOYMENT) else super().apply(state, dice)
 

@@ -98,7 +98,7 @@ def _approaches(state: Walled, stand: Stand, enemy: Stand, level: Level) -> Iter
 
 def _can_go(battle: Battle, after: Walled, stand: Stand, there: Stand) -> bool:
     """Whether a team can go straight over a battle's ground to a place, and stand there."""
-    crossed = movement.crossings(battle, stand, (stand.at, there.at))
+    crossed = movement.passage(battle, stand, (stand.at, there.at)).crossings
     barred = any(gone > 0 and zone.going(stand.team) is Going.IMPASSABLE for gone, zone in crossed)
     return not (barred or any(garrison.post_objections(after, there)))
 
@@ -134,13 +134,13 @@ def _flights(state: Walled, stand: Stand, against: str, leave: bool) -> Iterator
     paces = np.linspace(0, movement.allowance(state, stand.team.mobility, Going.CROSS_COUNTRY), PACES + 1)[1:]
     ways = [(pace, way) for pace in paces.tolist() for way in np.linspace(0, 360, BEARINGS, endpoint=False).tolist()]
     ends = [replace(stand, at=carried((pace, 0), stand.at, way), facing=way, dug_in=False) for pace, way in ways]
-    bases = np.array([base_shape(end.at, end.facing, width, depth) for end in ends])
+    bases = np.array([base_shape(end.at, end.facing, (width, depth)) for end in ends])
     enemies = shapely.multipolygons([state.base(each) for each in state.members(against)])
     clear = shapely.distance(enemies, bases) > state.rules.charge_range * state.inch + TOLERANCE
     clear &= shapely.covers(state.table.shape, bases) & ~shapely.intersects(state.plan.outside, bases)
     for there in sorted((ends[n] for n in np.flatnonzero(clear)), key=lambda end: state.plan.holds(end.at) == leave):
         path, fresh = (stand.at, there.at), replace(stand, progress=Progress())
-        going = movement.worst_going(battle, fresh, path, movement.crossings(battle, stand, path))
+        going = movement.worst_going(fresh, movement.passage(battle, stand, path))
         if dist(*path) <= movement.allowance(state, stand.team.mobility, going) + TOLERANCE:
             after = state.posting([there], Level.GROUND)
             if _can_go(battle, after, stand, there):

@@ -97,7 +97,7 @@ def _places(faces: tuple[Face, ...], width: float, depth: float, rank: int) -> t
         # From both ends, so that a base can go right into either corner.
         for point in shapely.get_coordinates(line.interpolate(np.r_[stations, line.length - stations])).tolist():
             rows.append((*carried((-(rank + 0.5) * depth, 0), point, outwards), (outwards + 180 * (rank < 0)) % 360))
-    bases = [base_shape((x, y), facing, width - 2 * TOLERANCE, depth - 2 * TOLERANCE) for x, y, facing in rows]
+    bases = [base_shape((x, y), facing, (width - 2 * TOLERANCE, depth - 2 * TOLERANCE)) for x, y, facing in rows]
     return np.reshape(rows, (-1, 3)), np.array(bases, dtype=object)
 
 

@@ -137,8 +137,10 @@ class Walled(Battle):
 
     def new_turn(self, turn: int, side: Side) -> Self:
         state = super().new_turn(turn, side)
+        if self.fort is None:
+            return state
         stirred = tuple(name for name in self.stirred if self.stand(name).side is not side)
-        return replace(state, stirred=stirred, door_tried=False) if self.fort else state
+        return replace(state, stirred=stirred, door_tried=False)  # not `changed`: the door depends on whose turn it is
 
 
 def holding_news(before: Walled, after: Walled) -> str:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import kit
 from kit.files.shipped import shipped
 from kit.games.flames_of_war import Force, Platoon, Team, fort
-from kit.games.flames_of_war.gunnery import aim
+from kit.games.flames_of_war.gunnery import Shot, aim
 from kit.games.flames_of_war.walls.storming import _charge, kill_odds
 from tests.promises import promises_test
 
@@ -261,7 +261,7 @@ def test_the_field_of_fire_is_where_the_rule_allows_a_shot(arc):
         if state.plan.holds((x, y)) or field.boundary.distance(spot) < 1.2:  # range is to the base, not its centre
             continue
         shots = [aim(state, state.stand(name), target) for name in ("D1", "D2", "D3")]
-        assert field.covers(spot) == any(not isinstance(shot, kit.Objection) for shot in shots)
+        assert field.covers(spot) == any(isinstance(shot, Shot) for shot in shots)
         assert dead.covers(spot) == (not field.covers(spot) and state.plan.square.distance(spot) < 16)
     assert dead.area > 100
 

@@ -5,7 +5,7 @@ from math import dist
 import shapely
 
 from kit.games.flames_of_war.chart.charting import Chart, surveyors
-from kit.games.flames_of_war.chart.plans.tactics import Now, Orders, Player, advance, gap, lattice, platoons, unmoved
+from kit.games.flames_of_war.chart.plans.tactics import Now, Orders, Player, advance, gap, march, platoons, unmoved
 from kit.games.flames_of_war.chart.plans.tasking import pace, patrols, tasking
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.command_distance import escort, in_reach
@@ -60,7 +60,7 @@ def _ahead(line: Path, distance: float) -> Point:
 def clever_raider(now: Now) -> Orders:
     """Follows the route planner, doubles when out of danger, swerves from fire, and leaves when it has enough."""
     yield from _surveys(now)
-    orders = tasking(now(), opposed=True).orders if now().turn <= LAST_SURVEY else {}
+    orders = tasking(now(), opposed=True).orders if now().turn <= LAST_SURVEY and now().uncharted else {}
     for platoon in patrols(now()):
         if now().over or not (teams := unmoved(state := now(), platoon)):
             continue
@@ -76,12 +76,12 @@ def clever_raider(now: Now) -> Orders:
                 (carried(straight, turn=turn, about=here) for turn in SWERVES), key=lambda p: _threat(state, p)
             )
             if _threat(state, swerve) < danger / 2:
-                yield from advance(now, platoon, lattice(state, swerve))
+                yield from march(now, platoon, swerve)
         yield from advance(now, platoon, goal, name, double)
         if now() is state and far > state.inch:  # other teams are in the way
             for turn in (90, -90):
                 aside = carried(_ahead(line, speed / 2), turn=turn, about=here)
-                yield from advance(now, platoon, lattice(state, aside))
+                yield from march(now, platoon, aside)
     yield from _tag_along(now)
 
 
@@ -89,7 +89,7 @@ def _tag_along(now: Now) -> Orders:
     for platoon in now().force(Side.ATTACKER).platoons:
         teams = unmoved(now(), platoon.name) if platoon.independent and not now().over else []
         if teams and (host := escort(now(), teams[0])) and not in_reach(now(), teams[0], host):
-            yield from advance(now, platoon.name, lattice(now(), host.at))
+            yield from march(now, platoon.name, host.at)
 
 
 def naive_raider(now: Now) -> Orders:
@@ -135,7 +135,7 @@ def clever_defender(now: Now) -> Orders:
         aim = _ahead((there, nearest_point(edge, there)), lead)
         double = far > 2 * speed + 10 * state.inch and not state.night
         if dist(teams[0].at, aim) > speed / 2:
-            yield from advance(now, platoon, lattice(state, aim), double=double)
+            yield from march(now, platoon, aim, double)
 
 
 def naive_defender(now: Now) -> Orders:
@@ -143,7 +143,7 @@ def naive_defender(now: Now) -> Orders:
     for platoon, teams in platoons(now()).items():
         centre = centre_of(now().table.shape)
         if dist(teams[0].at, centre) > 6 * now().inch:
-            yield from advance(now, platoon, lattice(now(), centre))
+            yield from march(now, platoon, centre)
 
 
 PLAYERS: dict[tuple[Side, Wits], Player] = {

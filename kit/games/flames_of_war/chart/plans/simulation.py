@@ -1,5 +1,6 @@
 """Whole games, played by the automatic players through the real rules, on every core."""
 
+import gc
 import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
@@ -152,12 +153,18 @@ def run(trials: Sequence[tuple[Raid, Terms]], seeds: range, executor: Executor |
             future.cancel()
 
 
-def _submit(executor: Executor | None, *job: Any) -> Future[list[Row]]:
-    # loky's workers need no `if __name__` guard, start safely from a notebook, and are replaced if they die.
+def workers() -> Executor:
+    """loky's need no `if __name__` guard, start safely from a notebook, and are replaced if they die."""
     from loky import get_reusable_executor
 
+    # A game leaves few cycles to collect, and every core has a worker already.
+    thrift = {"initializer": gc.set_threshold, "initargs": (100_000,), "env": {"OMP_NUM_THREADS": "1"}}
+    return cast(Executor, get_reusable_executor(timeout=60, **thrift))
+
+
+def _submit(executor: Executor | None, *job: Any) -> Future[list[Row]]:
     try:
-        return (executor or get_reusable_executor(timeout=60)).submit(_batch, *job)
+        return (executor or workers()).submit(_batch, *job)
     except BrokenExecutor as error:
         failed: Future[list[Row]] = Future()
         failed.set_exception(error)

@@ -18,7 +18,7 @@ from kit.games.flames_of_war.battle import Battle, Phase
 from kit.games.flames_of_war.chart import reserves
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.chart.turns import EndStep, EndTurn, StartTurn
-from kit.games.flames_of_war.command_distance import command_objections, main_body, stragglers
+from kit.games.flames_of_war.command_distance import command_distance, command_objections, main_body, stragglers
 from kit.games.flames_of_war.gunnery import fire_hindrance, firepower
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.reaching import way_towards
@@ -27,7 +27,11 @@ from kit.games.flames_of_war.troops import Progress, Stand
 from kit.games.flames_of_war.walls.moving import Move
 from kit.play.actions import Action, changed
 from kit.play.checked import Point
-from kit.table.geometry import centre_of, nearest_point
+from kit.table import paths
+from kit.table.geometry import carried, centre_of, middle, nearest_point
+
+START_TURN, END_STEP, END_TURN = StartTurn(), EndStep(), EndTurn()
+STEERING = (0, 20, -20, 40, -40, 60, -60, 80, -80)  # degrees off a straight line
 
 Now = Callable[[], State]
 Orders = Iterator[Action[Any]]
@@ -38,22 +42,25 @@ Player = Callable[[Now], Orders]
 def turn_orders(now: Now, moves: Player) -> Orders:
     """The rest of the present side's turn."""
     if now().phase is Phase.STARTING:
-        yield StartTurn()
+        yield START_TURN
     for _ in range(now().arrivals):
         quickest = max(reserves.next_up(now()), key=lambda platoon: _speed(now(), platoon.teams[0].mobility))
         yield reserves.CallUp(quickest.name, tuple(each.name for each in reserves.in_reserve(now(), independent=True)))
     if now().phase is Phase.RESERVES:
-        yield EndStep()
+        yield END_STEP
     if now().phase is Phase.MOVEMENT:
         yield from moves(now)
         yield from _closing_up(now)
     for phase, orders in ((Phase.SHOOTING, _shots), (Phase.ASSAULT, _charges)):
-        if not now().over and now().phase is not Phase.ASSAULT and any(orders(now)):
-            yield from (EndStep() for _ in range(2) if now().phase is not phase and not now().over)
-        if now().phase is phase:
-            yield from orders(now)
+        for order in orders(now):
+            for _ in range(2):
+                if now().phase not in (phase, Phase.ASSAULT, Phase.OVER):
+                    yield END_STEP
+            if now().phase is not phase:
+                break
+            yield order
     if not now().over:
-        yield EndTurn()
+        yield END_TURN
 
 
 def _speed(state: State, mobility: Mobility) -> float:
@@ -100,11 +107,36 @@ def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool
             yield move
 
 
+def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
+    """Ways for a platoon to go in the direction of a point: abreast, steering by eye, or else by the shortest way."""
+    state = now()
+    if not (teams := unmoved(state, platoon)):
+        return
+    here = middle(each.at for each in teams)
+    may_bog = any(movement.bogs(state, each) for each in teams)
+    for hurry, wary in [(True, True)] * double + [(False, True)] * may_bog + [(False, False)]:
+        x, y = paths.cut((here, aim), min(routes.move_left(state, each, (), hurry) for each in teams))[-1]
+        for by in (carried((x - here[0], y - here[1]), turn=turn) for turn in STEERING):
+            if found := routes.abreast(state, teams, by, hurry, wary):
+                if keeps_together(state, move := Move(platoon, carried(here, by), double=hurry, routes=found)):
+                    yield move
+                if now() is not state:
+                    return
+                break
+    yield from advance(now, platoon, lattice(state, aim), double=double)
+
+
 def keeps_together(state: State, move: Move) -> bool:
     """Whether a move goes somewhere, and would leave its platoon in command."""
-    pairs = [(state.stand(route.team), route) for route in move.routes if len(route.path) > 1]
-    arrivals = [changed(movement.arrived(stand, route), progress=Progress(origin=stand.at)) for stand, route in pairs]
-    return bool(arrivals) and not any(command_objections(state.with_stands(arrivals), arrivals[0].platoon))
+    if not (going := {route.team: route for route in move.routes if len(route.path) > 1}):
+        return False
+    teams = state.members(platoon := state.stand(move.routes[0].team).platoon)
+    spots = [going[each.name].path[-1] if each.name in going else each.at for each in teams]
+    if max(map(dist, spots, spots[1:]), default=0) <= min(command_distance(state, each) for each in teams):
+        return True
+    arrivals = (movement.arrived(each, going[each.name]) for each in teams if each.name in going)
+    after = state.with_stands(changed(each, progress=Progress(origin=going[each.name].path[0])) for each in arrivals)
+    return not any(command_objections(after, platoon))
 
 
 def _closing_up(now: Now) -> Orders:

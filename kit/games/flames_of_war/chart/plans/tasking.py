@@ -52,7 +52,8 @@ def patrols(state: State) -> dict[str, list[Stand]]:
 
 
 def pace(state: Battle, teams: list[Stand]) -> float:
-    return max(min(allowance(state, each.team.mobility, Going.CROSS_COUNTRY) for each in teams), 0.01)
+    mobilities = {each.team.mobility for each in teams}
+    return max(min([allowance(state, mobility, Going.CROSS_COUNTRY) for mobility in mobilities]), 0.01)
 
 
 def tasking(state: State, wanted: int = TO_WIN, confidence: float = 0.9, opposed: bool = False) -> Tasking:
@@ -60,31 +61,34 @@ def tasking(state: State, wanted: int = TO_WIN, confidence: float = 0.9, opposed
 
     Every share-out and order is tried, against an estimate of the turns that the slowest platoon takes.
     """
-    bits = [1 << state.hazards.index(name) for name in state.uncharted]
-    slowest, total = np.where(SETS == 0, 0.0, inf), np.zeros(64)
+    uncharted = {name: 1 << state.hazards.index(name) for name in state.uncharted}
+    # The sets of uncharted hazards are in the same order as those of so many bits, and so split in the same way.
+    sets = SETS[SETS & ~sum(uncharted.values()) == 0]
+    rows, splits = SETS[: len(sets)], SPLITS[: len(sets), : len(sets)]
+    slowest, total = np.where(sets == 0, 0.0, inf), np.zeros(len(sets))
     rounds = []
     for name, teams in patrols(state).items():
         turns, orders = _tours(state, teams)
         if opposed and teams[0].team.armour is None:
-            turns = turns + FRAIL * SIZES / len(teams)
-        longest = np.where(SPLITS >= 0, np.maximum(slowest[SPLITS], turns), inf)
-        sums = total[SPLITS] + np.minimum(turns, 1e6)
+            turns = turns + FRAIL / len(teams) * SIZES
+        longest = np.where(splits >= 0, np.maximum(slowest[splits], turns := turns[sets]), inf)
+        sums = total[splits] + np.minimum(turns, 1e6)
         share = (longest + sums / 4).argmin(axis=1)  # the sum keeps platoons from being sent far for little gain
-        slowest, total = longest[SETS, share], sums[SETS, share]
+        slowest, total = longest[rows, share], sums[rows, share]
         rounds.append((name, share, orders))
     kinds, have = tuple(state.table[name].kind for name in state.hazards), charted(state, if_escaped=True)
-    chances, spares = (_chances(kinds, needed - have, state.rules) for needed in (wanted, wanted + 1))
-    possible = (SETS & ~sum(bits) == 0) & (slowest < inf)
+    chances, spares = (_chances(kinds, needed - have, state.rules)[sets] for needed in (wanted, wanted + 1))
+    possible = slowest < inf
     if enough := min(confidence, chances[possible].max()):
         chosen = np.where(possible & (chances >= enough), slowest + total / 4 - opposed * SPARE * spares, inf).argmin()
     else:  # with no hope of enough, every hazard still adds to the score
-        chosen = (possible * SIZES).argmax()
+        chosen = (possible * SIZES[sets]).argmax()
     left = chosen
     tasks = {}
     for name, share, orders in reversed(rounds):
-        tasks[name], left = tuple(state.hazards[n] for n in orders(share[left])), left ^ share[left]
-    unreachable = tuple(name for n, name in enumerate(state.hazards) if 1 << n in bits and slowest[1 << n] == inf)
-    return Tasking(dict(reversed(tasks.items())), _count(kinds, int(chosen), have, state.rules), unreachable)
+        tasks[name], left = tuple(state.hazards[n] for n in orders(sets[share[left]])), left ^ share[left]
+    unreachable = tuple(name for name, bit in uncharted.items() if slowest[sets.searchsorted(bit)] == inf)
+    return Tasking(dict(reversed(tasks.items())), _count(kinds, int(sets[chosen]), have, state.rules), unreachable)
 
 
 @lru_cache(maxsize=512)
