@@ -100,6 +100,7 @@ def repaints(lab, game, desk, handle):
         lab.page.wait_for_timeout(400)
         with player.answered():
             player.mouse.up()
+            time.sleep(0.3)  # Playwright waits by searching the page, which would hold up what is being timed
         assert not player.tray.locator(".zz-objection").count(), player.tray.inner_text()
         player.press("Undo")
     laps = lab.page.evaluate("laps")
