@@ -2,9 +2,8 @@
 
 from collections import deque
 from functools import lru_cache
-from math import radians
+from typing import NamedTuple
 
-import numpy as np
 import shapely
 from shapely import Geometry
 
@@ -16,7 +15,7 @@ from kit.table.geometry import centre_of, moved
 from kit.table.table import Piece, Table
 from kit.table.units import TOLERANCE
 
-FINEST = 1  # degrees between the turns that are tried
+STEPS = (30, 10, 10 / 3, 10 / 9)  # degrees between the turns that are tried, in ever finer searches
 
 
 @lru_cache(maxsize=256)
@@ -43,41 +42,45 @@ def fitting_turn(terms: Terms, piece: Piece) -> float | None:
         return 0
     if terms.free.buffer(-0.99 * shapely.maximum_inscribed_circle(piece.shape).length).is_empty:
         return None
-    askew, lever = round(smallest_around(piece.shape).angle, 9), _lever(piece.shape, piece.centre)
+    askew, sweeps = round(smallest_around(piece.shape).angle, 9), _sweeps(piece.shape, piece.centre)
     period = next((n for n in (90, 180) if (piece.moved(turn=n).shape ^ piece.shape).area < TOLERANCE), 360)
-    arcs = deque((square - askew, 90.0) for square in range(0, period, 90))
+    arcs = deque((square - askew, 0) for square in range(0, period, 90))
     while arcs:
-        turn, arc = arcs.popleft()
-        shape = moved(piece.shape, turn=turn, about=piece.centre)
-        if _might_fit(terms, shape, piece.centre, sway=lever * radians(arc / 2)):
-            if not room(terms, shape).is_empty:
+        turn, level = arcs.popleft()
+        if level == len(STEPS) or _might_fit(terms, sweeps[level], turn, piece.centre):
+            if not room(terms, moved(piece.shape, turn=turn, about=piece.centre)).is_empty:
                 return turn
-            arcs += [(turn + way * arc / 3, arc / 3) for way in (-1, 0, 1) if arc / 3 > FINEST]
+            arcs += [(turn + way * step, level + 1) for step in STEPS[level : level + 1] for way in (-1, 0, 1)]
     return None
 
 
-def _might_fit(terms: Terms, shape: Geometry, centre: Point, sway: float) -> bool:
-    """False only if a shape has no room at any turn that moves its rim in or out by up to `sway`.
+class _Sweep(NamedTuple):
+    """A shape at all the turns that are tried in an arc. Each covers the core, and lies within the halo."""
 
-    Each such turn covers the core, and lies within the halo.
-    """
-    cores = shapely.get_parts(shapely.Polygon(shape.exterior).buffer(-sway, join_style="mitre"))
-    if (core := max(cores, key=lambda part: part.area, default=NOWHERE)).is_empty:
+    core: Geometry
+    halo: Geometry
+
+
+def _sweeps(shape: Geometry, centre: Point) -> list[_Sweep]:
+    """One for each of the steps, taking in all the finer ones."""
+    core, halo, sweeps, slack = shapely.Polygon(shape.exterior), shape, [], shape.length / 2000
+    for step in reversed(STEPS):
+        cores, halos = ([moved(each, turn=way * step, about=centre) for way in (-1, 0, 1)] for each in (core, halo))
+        core, halo = shapely.intersection_all(cores), shapely.GeometryCollection(halos).convex_hull
+        parts = shapely.get_parts(core.buffer(-slack, join_style="mitre").simplify(slack))
+        plain = max(parts, key=lambda part: part.area, default=NOWHERE)
+        sweeps.append(_Sweep(plain, halo.buffer(slack, join_style="mitre").simplify(slack)))
+    return sweeps[::-1]
+
+
+def _might_fit(terms: Terms, sweep: _Sweep, turn: float, centre: Point) -> bool:
+    """False only if a shape has no room at any of a sweep's turns."""
+    if sweep.core.is_empty:
         return True
-    slides = _within(terms, core, centre)
+    slides = _within(terms, moved(sweep.core, turn=turn, about=centre), centre)
     for contact in () if slides.is_empty else terms.contacts:
-        halo = shape.convex_hull.buffer(sway, join_style="mitre")
-        slides = slides.difference(_clear(terms.table, contact, halo))
+        slides = slides.difference(_clear(terms.table, contact, moved(sweep.halo, turn=turn, about=centre)))
     return not slides.is_empty
-
-
-def _lever(shape: Geometry, centre: Point) -> float:
-    """How fast a rim moves in or out for each radian that it turns: a circle's not at all."""
-    corners = (shapely.get_coordinates(shapely.remove_repeated_points(shape.exterior)) - centre) @ (1, 1j)
-    legs = np.diff(corners)
-    ends = np.stack([corners[:-1], corners[1:]]) * abs(legs) / legs  # along each edge, and square to it
-    doubles_back = ends.imag.min() <= 0 <= ends.imag.max()
-    return float(abs(corners if doubles_back else ends.real).max())
 
 
 def _within(terms: Terms, shape: Geometry, centre: Point) -> Geometry:
@@ -88,4 +91,9 @@ def _within(terms: Terms, shape: Geometry, centre: Point) -> Geometry:
 
 
 def _clear(table: Table, contact: Contact, shape: Geometry) -> Geometry:
-    return slides_into(margin(table, 2).difference(contact.beyond), shape)
+    return slides_into(_this_side(table, contact), shape)
+
+
+@lru_cache(maxsize=16)
+def _this_side(table: Table, contact: Contact) -> Geometry:
+    return margin(table, 2).difference(contact.beyond)
