@@ -1,33 +1,29 @@
 """A battle's state: the table, the troops on it, and whose step it is."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import dist, hypot
 from operator import attrgetter
 from typing import Annotated, Self, TypeVar
 
-import shapely
 from pydantic import Field
 from shapely import Geometry
 
 from kit.games.flames_of_war.core_rules import CoreRules, Footprint, key_for
 from kit.games.flames_of_war.forces import Platoon, Team
-from kit.games.flames_of_war.ground import KINDS, Findings, Ground, ground_of
-from kit.games.flames_of_war.hazards import Finding, findings_of
+from kit.games.flames_of_war.ground import Findings, Ground, ground_of
 from kit.games.flames_of_war.measures import inch
 from kit.games.flames_of_war.passages import Footing, footing_of
 from kit.games.flames_of_war.ratings import Base, Mobility, Side
 from kit.games.flames_of_war.screens import Screen, screens_of
 from kit.games.flames_of_war.troops import FRESH, Command, Fate, Stand, base_shape
 from kit.play.actions import changed
-from kit.play.checked import Point, checked, instance
 from kit.play.dice import Dice
 from kit.play.names import Name, choose, listed
-from kit.play.objections import Illegal, impossible
+from kit.play.objections import impossible
 from kit.table.boxes import Boxes
 from kit.table.geometry import Oblong
-from kit.table.markers import terrain_of
 from kit.table.table import Edge, Table
 from kit.table.units import TOLERANCE, Unit
 
@@ -74,7 +70,7 @@ class Battle:
 
     @cached_property
     def ground(self) -> Ground:
-        return ground_of(self.table, self.findings, self.rules)
+        return ground_of(self.table, tuple(sorted(self.findings)), self.rules)
 
     @cached_property
     def screens(self) -> Boxes[Screen]:
@@ -88,13 +84,6 @@ class Battle:
         if not (found := self._footings.get(team._build)):
             found = self._footings[team._build] = footing_of(self.ground, team, self.size(team))
         return found
-
-    def spot(self, point: Point) -> Point:
-        """A function's argument as a point on the table."""
-        x, y = Place(point.coords[0] if isinstance(point, shapely.Point) and point else point).point
-        if overhangs := list(self.table.overhangs(f"({x:g}, {y:g})", shapely.Point(x, y))):
-            raise Illegal(*overhangs)
-        return x, y
 
     def way_out(self, side: Side) -> Edge | None:
         """The edge by which a side may leave the table, if the mission gives it one."""
@@ -237,20 +226,3 @@ _footprints = attrgetter(*(key_for("base", base) for base in Base))
 @lru_cache(maxsize=16)
 def _sizes(footprints: tuple[Footprint, ...], unit: Unit) -> dict[Base, tuple[float, float]]:
     return {base: (width / unit.mm, depth / unit.mm) for base, (width, depth) in zip(Base, footprints, strict=True)}
-
-
-@checked
-class Place:
-    point: Point
-
-
-def bare_battle(table: Table, findings: Mapping[str, str] | None = None, rules: CoreRules | None = None) -> Battle:
-    """A table with no troops, for questions about its ground. `findings` gives any hazards' results."""
-    for piece in terrain_of(instance(table, Table, "the table")):
-        choose(piece.kind, KINDS, "kind of terrain")
-    pieces = [(table[name], result) for name, result in (findings or {}).items()]
-    known = tuple((p.name, Finding(choose(result, findings_of(p.kind), f"{p.kind} result"))) for p, result in pieces)
-    return Battle(table=table, rules=rules or _USUAL_RULES, findings=known)
-
-
-_USUAL_RULES = CoreRules()

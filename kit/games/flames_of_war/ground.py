@@ -114,7 +114,7 @@ class Ground:
     def surface(self, path: Path) -> Going:
         """The best going that carries a team's centre all the way: a road's, or else the bare table's."""
         for going, shape in self._pavings.near(path[:1]):
-            if shape.covers(line_of(path[:1])) and shape.covers(line_of(path)):
+            if shape.covers(line_of(path)):
                 return going
         return self.bare
 

@@ -1,8 +1,7 @@
 """The movement rules, for one team along one path."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import dist
 
 from pydantic import with_config
 
@@ -12,13 +11,14 @@ from kit.games.flames_of_war.core_rules import Speeds, key_for
 from kit.games.flames_of_war.ground import Zone
 from kit.games.flames_of_war.passages import Passage
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility
+from kit.games.flames_of_war.standing import barred, other_bases, passed
 from kit.games.flames_of_war.troops import Fate, Stand
 from kit.play.actions import changed
 from kit.play.checked import STRICTURES, Number, Point
 from kit.play.dice import Dice, Die
 from kit.play.objections import Objection
 from kit.table import paths
-from kit.table.geometry import Oblong, heading, overrun, rectangles_overlap
+from kit.table.geometry import Oblong, heading, overrun
 from kit.table.paths import Path
 from kit.table.units import TOLERANCE
 
@@ -62,41 +62,6 @@ def worst_going(stand: Stand, passage: Passage) -> Going:
         if not zone.bars(stand.team):
             going = going.or_worse(zone.going(stand.team))
     return going
-
-
-def barriers_under(battle: Battle, stand: Stand) -> list[Zone]:
-    """The ground that a team's base overlaps and may not."""
-    near = battle.footing(stand.team).barriers_near((stand.at,))
-    return near and [zone for zone in near if zone.lies_under(battle.oblong(stand))]
-
-
-def bases_under(battle: Battle, stand: Stand, others: Iterable[Stand]) -> list[Stand]:
-    """The teams whose bases a team's base overlaps."""
-    widest = battle.elbow_room
-    near = [each for each in others if dist(each.at, stand.at) < widest and each.name != stand.name]
-    return near and [each for each in near if rectangles_overlap(battle.oblong(stand), battle.oblong(each))]
-
-
-def passed(stand: Stand, path: Path, others: Iterable[Stand], reach: float) -> list[Stand]:
-    """The other teams that may be within reach of a path: those in an ellipse round its ends."""
-    start, end, most = path[0], path[-1], paths.length(path) + 2 * reach
-    return [each for each in others if dist(start, each.at) + dist(each.at, end) <= most and each.name != stand.name]
-
-
-def barred(battle: Battle, stand: Stand, zone: Zone) -> Objection:
-    if zone.uncharted:
-        mend = "Stop at its edge and chart it, or go round"
-        return Objection("Uncharted", f"{stand.name} can't enter {zone.name} (assumed). {mend}.", zone.shape)
-    message = f"{stand.name} can't cross {zone.name}, which is Impassable to {stand.team.arm}{zone.note}."
-    return Objection("Impassable", message, zone.shape)
-
-
-def standing_objections(battle: Battle, stand: Stand, others: Iterable[Stand]) -> Iterator[Objection]:
-    """Why a team may not end up where it is, among some others."""
-    for zone in barriers_under(battle, stand):
-        yield barred(battle, stand, zone)
-    for other in bases_under(battle, stand, others):
-        yield Objection("Bases", f"{stand.name} would stand on {other.name}.", battle.base(other))
 
 
 def arrived(stand: Stand, route: Route) -> Stand:
@@ -229,10 +194,6 @@ def short_of(
         return back or max([zone.overrun(base, course) for zone in barriers], default=0)
 
     return along(stand, paths.furthest_clear(path, too_far) if bases or barriers else path, facing)
-
-
-def other_bases(battle: Battle, stand: Stand) -> list[Oblong]:
-    return [battle.oblong(each) for each in battle.on_table() if each.name != stand.name]
 
 
 def _cut_short(battle: Battle, stand: Stand, route: Route, distance: float) -> Route:

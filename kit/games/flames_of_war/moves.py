@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Discriminator, Field, Tag
 
-from kit.games.flames_of_war import movement, routes
+from kit.games.flames_of_war import movement, routes, standing
 from kit.games.flames_of_war.battle import B, Battle, Phase
 from kit.games.flames_of_war.movement import Route
 from kit.games.flames_of_war.troops import Fate, Stand
@@ -81,7 +81,7 @@ class Move(Action[Battle]):
         for stand, route in underway:
             found = list(movement.route_objections(state, stand, route, self.double))
             if not route.leaves:
-                found += movement.standing_objections(state, ends[stand.name], present)
+                found += standing.standing_objections(state, ends[stand.name], present)
             yield from _off_table(state, ends[stand.name], route)
             yield from dict.fromkeys(found)
 

@@ -12,6 +12,7 @@ from shapely import Geometry
 from kit.games.flames_of_war.forces import Team
 from kit.games.flames_of_war.ground import Ground, Zone
 from kit.games.flames_of_war.ratings import Going
+from kit.table.boxes import Boxes
 from kit.table.paths import Path, line_of
 
 
@@ -40,8 +41,7 @@ class Footing:
 
     def hindrances(self, path: Path) -> list[Zone]:
         """The rough going, barriers and minefields on a path, in no order."""
-        near = self._hindrances.near(path, self.radius)
-        return near and self._touched(near, path)
+        return _touched(self._hindrances, path, self.radius)
 
     def barriers_near(self, path: Path) -> list[Zone]:
         """The ground that the team may not overlap, and that its base might somewhere on a path."""
@@ -54,16 +54,17 @@ class Footing:
             return Passage((), Going.ROAD)
         crossings = [Crossing(_met_after(zone.grown(self.radius), path), zone) for zone in self.hindrances(path)]
         if (going := self._ground.surface(path)) is Going.ROAD:
-            verges = [z for z in self._ground.near(path, self.radius) if z.going(self._team) is Going.CROSS_COUNTRY]
-            going = Going.CROSS_COUNTRY if self._touched(verges, path) else going
+            verges = (zone.going(self._team) for zone in _touched(self._ground.boxes, path, self.radius))
+            going = Going.CROSS_COUNTRY if Going.CROSS_COUNTRY in verges else going
         return Passage(tuple(sorted(crossings, key=attrgetter("distance"))), going)
 
-    def _touched(self, zones: list[Zone], path: Path) -> list[Zone]:
-        line = line_of(path)
-        return [zone for zone in zones if zone.grown(self.radius).intersects(line)]
+
+footing_of = lru_cache(maxsize=2048)(Footing)
 
 
-footing_of = lru_cache(maxsize=1024)(Footing)
+@lru_cache(maxsize=64)
+def _touched(zones: Boxes[Zone], path: Path, radius: float) -> list[Zone]:
+    return [zone for zone in zones.near(path, radius) if zone.grown(radius).intersects(line_of(path))]
 
 
 def _met_after(area: Geometry, path: Path) -> float:

@@ -10,7 +10,8 @@ import shapely
 from shapely import Geometry
 
 from kit.games.flames_of_war import movement
-from kit.games.flames_of_war.battle import Battle, bare_battle
+from kit.games.flames_of_war.bare_table import bare_battle, spot_on
+from kit.games.flames_of_war.battle import Battle
 from kit.games.flames_of_war.core_rules import CoreRules
 from kit.games.flames_of_war.forces import Team
 from kit.games.flames_of_war.ground import Ground, Zone
@@ -46,7 +47,7 @@ def reach(
     (18.0, 8.0, 42.0, 32.0)
     """
     battle = replace(bare_battle(table, findings, rules), night=night)
-    stand = Stand("", "", Side.ATTACKER, Team("team", Mobility(mobility)), Fate.ON_TABLE, battle.spot(point))
+    stand = Stand("", "", Side.ATTACKER, Team("team", Mobility(mobility)), Fate.ON_TABLE, spot_on(table, point))
     return _region(battle, stand, double, 0)
 
 

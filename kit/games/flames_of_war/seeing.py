@@ -9,7 +9,8 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from kit.games.flames_of_war.battle import Battle, bare_battle
+from kit.games.flames_of_war.bare_table import bare_battle, spot_on
+from kit.games.flames_of_war.battle import Battle
 from kit.games.flames_of_war.core_rules import CoreRules
 from kit.games.flames_of_war.ratings import Arm, Mobility, Screening, Sheltered
 from kit.games.flames_of_war.screens import Screen
@@ -177,7 +178,7 @@ def _look(
     table: Table, point: Point, viewer: str, target: str, findings: Mapping[str, str] | None, rules: CoreRules | None
 ) -> Look:
     battle = bare_battle(table, findings, rules)
-    return Look(battle, battle.spot(point), Mobility(viewer).arm, Mobility(target).arm)
+    return Look(battle, spot_on(table, point), Mobility(viewer).arm, Mobility(target).arm)
 
 
 def sight(
@@ -212,7 +213,7 @@ def sight_line(
 ) -> SightLine:
     """Whether a stationary target at `end` is seen from `start`, and in what shelter."""
     look = _look(table, start, viewer, target, findings, rules)
-    end = look.battle.spot(end)
+    end = spot_on(table, end)
     return _sheltered(look.at(end), look.battle.ground.shelter(end, look.target, stationary=True))
 
 

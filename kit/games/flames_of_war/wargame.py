@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from kit.draw.scene import Pictured
-from kit.games.flames_of_war.battle import Phase, bare_battle
+from kit.games.flames_of_war.bare_table import bare_battle
+from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.gunnery import FireOdds
 from kit.games.flames_of_war.mission import M
 from kit.games.flames_of_war.ratings import Side

@@ -11,13 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import affinity
 
-from kit.games.flames_of_war import chart, movement
+from kit.games.flames_of_war import chart, movement, standing
 from kit.games.flames_of_war.chart.charting import surveyors
 from kit.games.flames_of_war.chart.plans.players import naive_raider
 from kit.games.flames_of_war.command_distance import main_body, stragglers
 from kit.games.flames_of_war.formations import Area, draw_up
 from kit.games.flames_of_war.ratings import Going, Side
 from kit.games.flames_of_war.seeing import sight_line, team_line
+from kit.table import paths
 from kit.table.boxes import Boxes
 from kit.table.geometry import rectangle
 from tests.games.flames_of_war.layouts import layout
@@ -81,7 +82,45 @@ def test_the_barriers_under_a_base_are_all_that_it_overlaps(seed, team):
             under = [
                 zone for zone in state.ground.zones if zone.bars(team) and zone.shape.intersects(state.base(stand))
             ]
-            assert movement.barriers_under(state, stand) == under
+            assert standing.barriers_under(state, stand) == under
+
+
+@settings(max_examples=40)
+@given(seeds, teams)
+def test_a_team_stops_at_the_last_clear_spot_of_its_path(seed, team):
+    luck = random.Random(seed)
+    others = {"Z": (TANK, *spots(luck, 3, 26, 20, 34, 28))}
+    state = raid_with({"A": (team, (20, 24)), **others}, piece("oasis", 30, 22, 34, 26)).state
+    stand, (pool,) = state.stand("A"), state.ground.zones
+    enemies = [replace(each, facing=luck.uniform(0, 360)) for each in state.members("Z")]
+    things = shapely.GeometryCollection([pool.shape, *map(state.base, enemies)])
+    path = (stand.at, *spots(luck, 2, 26, 20, 34, 28))
+
+    def overlap(path):
+        base = state.base(movement.arrived(stand, movement.along(stand, path)))
+        return max(base.intersection(each).area for each in things.geoms)
+
+    route = movement.short_of(state, stand, path, list(map(state.oblong, enemies)), [pool])
+    assert overlap(route.path) < 1e-4
+    further = np.arange(paths.length(route.path) + 0.01, paths.length(path), 0.05)
+    assert all(overlap(paths.cut(path, distance)) > 0 for distance in further)
+
+
+@given(seeds, teams, st.floats(0, 6))
+def test_teams_are_within_a_distance_just_when_their_bases_are(seed, team, limit):
+    luck = random.Random(seed)
+    state = raid_with({"A": (team, (30, 24)), "Z": (TANK, *spots(luck, 1, 24, 18, 36, 30))}).state
+    one, other = (replace(state.stand(name), facing=luck.uniform(0, 360)) for name in "AZ")
+    assert state.within(one, other, limit) == (state.base(one).distance(state.base(other)) <= limit + 1e-6)
+
+
+@given(seeds, st.floats(0, 9))
+def test_the_teams_passed_include_all_within_reach_of_a_path(seed, reach):
+    luck = random.Random(seed)
+    state = raid_with({"A": (JEEP, (1, 1)), "Z": (JEEP, *spots(luck, 20))}).state
+    path, others = tuple(spots(luck, 3, 25, 15, 45, 35)), state.members("Z")
+    near = {each for each in others if shapely.LineString(path).distance(shapely.Point(each.at)) <= reach}
+    assert near <= set(standing.passed(state.stand("A"), path, others, reach))
 
 
 @given(st.floats(0, 2.5), st.floats(0, 360), teams)
@@ -100,7 +139,7 @@ def test_the_stragglers_are_those_outside_the_main_body(seed):
 
 @settings(max_examples=15)
 @given(seeds)
-def test_a_kept_line_is_that_of_the_teams_who_ask(seed):
+def test_a_team_s_line_is_that_of_its_sort_of_team(seed):
     table, (here, there) = layout(seed, kinds=["wadi", "escarpment", "hill"]), spots(random.Random(seed), 2)
     for team in (JEEP, RIFLES):
         state = raid_with({"A": (team, here), "Z": (team, there)}, *table.pieces).state
@@ -116,7 +155,7 @@ def test_teams_drawn_up_stand_on_nobody_however_far_they_overflow(seed):
     state = raid_with({"A": (JEEP, *[None] * 8), "Z": (JEEP, *others)}, piece("building", 0, 0, 20, 48)).state
     placed = draw_up(state, state.members("A", None), Area("the table", state.table.shape, (5, 24), 0))
     assert not any(state.base(one).intersects(state.base(other)) for one, other in combinations(placed, 2))
-    assert not any(any(movement.standing_objections(state, each, state.on_table())) for each in placed)
+    assert not any(any(standing.standing_objections(state, each, state.on_table())) for each in placed)
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from kit.games.flames_of_war import movement
+from kit.games.flames_of_war import standing
 from kit.games.flames_of_war.forces import Team
 from kit.games.flames_of_war.ratings import ON_FOOT, Arm
 from kit.games.flames_of_war.troops import Fate, Stand, base_shape
@@ -84,7 +84,7 @@ def post_objections(state: Walled, stand: Stand) -> Iterator[Objection]:
         yield Objection(
             "Room", f"{stand.name} has no room there on the {level} of the {section.name}.", state.base(stand)
         )
-    yield from movement.standing_objections(state.met_by(stand), stand, state.on_level(level))
+    yield from standing.standing_objections(state.met_by(stand), stand, state.on_level(level))
 
 
 @lru_cache(maxsize=256)
@@ -144,7 +144,7 @@ def footholds(
     battle = state.met_by(stand)
     for place in places[np.hypot(*(places[:, :2] - near).T).round(9).argsort(kind="stable")]:
         there = _placed(stand, place)
-        if not (movement.barriers_under(battle, there) or any(state.table.overhangs("", state.base(there)))):
+        if not (standing.barriers_under(battle, there) or any(state.table.overhangs("", state.base(there)))):
             yield there
 
 

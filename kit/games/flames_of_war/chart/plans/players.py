@@ -132,7 +132,7 @@ def clever_defender(now: Now) -> Orders:
         # Aim off by as far as the raiders will go while the gap closes, which for the slow is the edge itself.
         lead = pace(state, quarry) * max(far - reach / 2, 0) / speed / 2
         there = middle(each.at for each in quarry)
-        aim = _ahead((there, nearest_point(edge, there)), lead)
+        aim = _ahead((there, nearest_point(edge, there)), lead) if lead else there
         double = far > 2 * speed + 10 * state.inch and not state.night
         if dist(teams[0].at, aim) > speed / 2:
             yield from march(now, platoon, aim, double)

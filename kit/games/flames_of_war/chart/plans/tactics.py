@@ -23,6 +23,7 @@ from kit.games.flames_of_war.gunnery import fire_hindrance, firepower
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.reaching import way_towards
 from kit.games.flames_of_war.shooting import Shoot
+from kit.games.flames_of_war.stopping import move_left
 from kit.games.flames_of_war.troops import Progress, Stand
 from kit.games.flames_of_war.walls.moving import Move
 from kit.play.actions import Action, changed
@@ -115,7 +116,7 @@ def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
     here = middle(each.at for each in teams)
     may_bog = any(movement.bogs(state, each) for each in teams)
     for hurry, wary in [(True, True)] * double + [(False, True)] * may_bog + [(False, False)]:
-        x, y = paths.cut((here, aim), min(routes.move_left(state, each, (), hurry) for each in teams))[-1]
+        x, y = paths.cut((here, aim), min(move_left(state, each, (), hurry) for each in teams))[-1]
         for by in (carried((x - here[0], y - here[1]), turn=turn) for turn in STEERING):
             if found := routes.abreast(state, teams, by, hurry, wary):
                 if keeps_together(state, move := Move(platoon, carried(here, by), double=hurry, routes=found)):
