@@ -16,7 +16,7 @@ from kit.desk.form import Form
 from kit.desk.live_map import Gesture, LiveMap
 from kit.desk.log_panel import fill_log, fill_step
 from kit.desk.print_panel import fill_print
-from kit.desk.report_panel import fill_report
+from kit.desk.report_panel import fill_links, fill_report
 from kit.desk.rules_panel import fill_rules
 from kit.desk.tray import Tray
 from kit.draw.scene import Mark, Scene
@@ -253,6 +253,7 @@ class Desk(ipywidgets.Box, Generic[G]):
     def _fill_print(self, form: Form) -> None:
         fill_print(form, self.game)
         fill_report(form, self.game)
+        fill_links(form)
 
     def _fill_tray(self, form: Form) -> None:
         if self._autosave.trouble:

@@ -1,12 +1,15 @@
-"""The battle report's button, at the foot of the Print tab."""
+"""Sharing a game, at the foot of the Print tab: the battle report, and Binder links."""
 
+from html import escape
 from typing import Any
 
 from kit.desk.form import Form
 from kit.files.disk import file_name
+from kit.paper.links import START, binder_links
 from kit.paper.papers import papers_of
 from kit.paper.report import report
 from kit.play.game import Game
+from kit.play.objections import Illegal
 
 ANYONE = "anyone"
 
@@ -18,3 +21,19 @@ def fill_report(form: Form, game: Game[Any]) -> None:
     side = None if reader == ANYONE else reader
     name = f"{file_name(papers.title)} report{f' for {side}' * bool(side)}.html"
     form.download("Download report", lambda: (name, report(papers, side)))
+
+
+def fill_links(form: Form) -> None:
+    if not form.tick("Make a Binder link"):
+        return None
+    repository = form.entry("Repository", hint="https://github.com/NAME/REPOSITORY")
+    notebook = form.entry("Notebook", hint=START)
+    if not repository.strip():
+        return form.say("Push your notebook and save to a public repository, then give its address.", "faint")
+    try:
+        links = binder_links(repository, notebook.strip() or None)
+    except Illegal as refusal:
+        return form.say(refusal.objections[0].message, "strong")
+    views = {"JupyterLab view": links.lab, "App view": links.app}
+    anchors = (f'<a href="{escape(link)}" target="_blank" rel="noopener">{view}</a>' for view, link in views.items())
+    return form.html(f"Right-click to copy: {' · '.join(anchors)}")

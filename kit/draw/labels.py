@@ -13,6 +13,7 @@ from kit.draw.scene import Layer, Mark, Scene
 MAP_PIXELS = 700  # the width that labels are laid out for; zooming in only spreads them
 LETTER = 0.56  # a letter's width, as a share of its height
 LONGEST = 30
+MISSING_GLYPH = "Glyph .* missing|Matplotlib currently does not support"  # its warnings of letters that a font lacks
 ASTRAY = 0.25  # how much lying on other terrain matters, beside hiding a token or a tag
 
 # Where a tag may go, in steps of its own size from the mark's centre or rim, best first.

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
-from kit.draw.labels import place_labels
+from kit.draw.labels import MISSING_GLYPH, place_labels
 from kit.draw.palette import LIGHT
 from kit.draw.scene import Mark, Role, Scene
 from kit.draw.strokes import take_apart
@@ -31,7 +31,7 @@ def picture(scene: Scene, form: str = "png") -> bytes:
         figure.legend(keys, names, loc="outside lower center", ncols=7, fontsize=7.5, frameon=False)
     file = io.BytesIO()
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+        warnings.filterwarnings("ignore", MISSING_GLYPH)
         figure.savefig(file, format=form, dpi=100)
     return file.getvalue()
 

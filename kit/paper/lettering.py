@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Self
 
+from kit.draw.labels import MISSING_GLYPH
+
 if TYPE_CHECKING:
     from matplotlib.font_manager import FontProperties
 
 POINT = 25.4 / 72
-MISSING_GLYPH = "Glyph .* missing|Matplotlib currently does not support"
 
 
 @dataclass(frozen=True)

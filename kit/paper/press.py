@@ -11,9 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
+from kit.draw.labels import MISSING_GLYPH
 from kit.draw.palette import LIGHT, PRINTED
 from kit.draw.picture import patches
-from kit.paper.lettering import MISSING_GLYPH, font
+from kit.paper.lettering import font
 from kit.paper.page import Page, Words
 from kit.table.units import Unit
 

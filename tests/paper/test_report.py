@@ -13,7 +13,7 @@ from kit.games import memoir
 from kit.games.flames_of_war import chart, design
 from kit.games.flames_of_war.chart import deploying
 from tests.games.megablitz.field import battle, depot, stand
-from tests.hands import enter, find, press
+from tests.hands import enter, find, press, widgets, words
 
 SAVES = Path(__file__).parents[1] / "saves"
 NAMES = ["</script>", "<b>x</b>", "$x$ $log", "=1+1", "../x", "Côte 112", '"><!--']
@@ -154,3 +154,14 @@ def test_the_desk_gives_the_onlookers_report_unless_another_is_chosen():
         "Megablitz report for blue.html",
         written(desk.game, "blue").encode(),
     )
+
+
+def test_the_desk_makes_binder_links_or_says_why_not():
+    desk = mb.desk(battle([stand("Guards", (9, 5))]), view="umpire")
+    press(desk, "Print", "Make a Binder link")
+    enter(desk, "Repository", "my laptop")
+    assert "not a repository that Binder can fetch" in words(desk)
+    enter(desk, "Repository", "github.com/club/desert")
+    enter(desk, "Notebook", 'a"b.ipynb')
+    link = "https://mybinder.org/v2/gh/club/desert/HEAD?urlpath=lab/tree/a%2522b.ipynb"
+    assert any(f'href="{link}"' in str(getattr(each, "value", "")) for each in widgets(desk))

@@ -1,6 +1,6 @@
 """Forces as they are listed before a game."""
 
-from collections.abc import KeysView
+from collections.abc import Iterable, KeysView
 from functools import cached_property
 from typing import Annotated
 
@@ -112,9 +112,14 @@ class Force:
     type: ForceType = ForceType.OTHER
 
     def __post_init__(self) -> None:
-        require_unique((name for platoon in self.platoons for name in platoon.names), "platoons or teams")
+        require_unique(names_in([self]), "platoons or teams")
 
     @property
     def points(self) -> int:
         """Its platoons' points, added up."""
         return sum(platoon.points for platoon in self.platoons)
+
+
+def names_in(forces: Iterable[Force]) -> list[str]:
+    """Every name that their platoons and teams take up."""
+    return [name for force in forces for platoon in force.platoons for name in platoon.names]

@@ -113,6 +113,17 @@ def test_at_the_double_keeps_more_than_8_inches_from_the_enemy(gap, refused):
     assert ("from the enemy" in causes(raid, chart.Move("A", (34, 24), double=True))) == refused
 
 
+def test_an_earlier_leg_near_the_enemy_bars_the_double():
+    raid = raid_with({"A": (JEEP, (10, 24)), "Z": (JEEP, (5, 24))})
+    raid.do(chart.Move("A", (20, 24)))
+    assert "from the enemy" in causes(raid, chart.Move("A", (30, 24), double=True))
+
+
+def test_a_team_that_bogs_where_it_stands_is_said_to_have_tried():
+    raid = raid_with({"A": (TANK, (20, 24))}, piece("wood", 12, 0, 30, 48))
+    assert raid.do(chart.Move("A", (22, 24)), dice=[1]).entry.line == "A tries to move. Bogged down."
+
+
 @pytest.mark.parametrize(("skill", "score"), [("conscript", 5), ("trained", 4), ("veteran", 3)])
 def test_very_difficult_going_takes_a_skill_test(skill, score):
     for face in (score - 1, score):

@@ -27,9 +27,10 @@ from kit.games.flames_of_war.chart.scoring import score
 from kit.games.flames_of_war.chart.turns import ChooseTime, EndStep, EndTurn, StartTurn
 from kit.games.flames_of_war.shelter import DigIn
 from kit.games.flames_of_war.shooting import Shoot
-from kit.games.flames_of_war.walls.door import BreakDoor
+from kit.games.flames_of_war.walls.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.walls.moving import Move
 from kit.games.flames_of_war.walls.scaling import ScaleWall
+from kit.games.flames_of_war.walls.specialists import Rate
 from kit.play.actions import AmendRules
 
 if TYPE_CHECKING:
@@ -39,8 +40,8 @@ if TYPE_CHECKING:
 __all__ = [
     "AmendRules", "Assault", "BreakDoor", "CallUp", "Casualty", "Chart", "ChooseEdge", "ChooseTime", "DeclarePoints",
     "Define", "Deploy", "DigIn", "EndStep", "EndTurn", "Enter", "Escape", "Garrison", "HouseRules", "Move", "Muster",
-    "Pin", "PlaceHazard", "PlaceTerrain", "Raid", "RandomDeployment", "Remove", "RollOff", "ScaleWall", "Shift",
-    "Shoot", "StartTurn",
+    "Pin", "PlaceHazard", "PlaceTerrain", "Raid", "RandomDeployment", "Rate", "Remove", "RollOff", "ScaleWall",
+    "Shift", "Shoot", "ShootDoor", "StartTurn",
     "autoplay", "check_hazard", "compare", "desk", "example", "fair_layout", "fairness", "light_changed", "light_odds",
     "loss_map", "planner", "reserve_odds", "score", "simulate", "survey_odds",
 ]  # fmt: skip

@@ -13,6 +13,7 @@ from kit.games.flames_of_war.features import LONGEST_BANK
 from kit.games.flames_of_war.hazards import HAZARDS, Hazard
 from kit.games.flames_of_war.papers import Card, losses, roster
 from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.walls.specialists import knacks
 from kit.paper.cards import distances, rule_table, rulings, score
 from kit.paper.papers import Marker, Papers, Section, without
 from kit.play.names import counted, listed
@@ -59,7 +60,7 @@ class RaidPapers(Papers[Raid]):
             Section("Your aim", aim),
             Section("Your force", [undecided]) if state.at(Stage.RAID) else roster(state.force(us), state),
             Section("Deployment", deployment),
-            Section("Special rules", [*special, self._light()]),
+            Section("Special rules", [*special, *knacks(state, us), self._light()]),
         ]
 
     def _raiders(self) -> tuple[list[str], list[str], list[str]]:

@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from kit.games.flames_of_war.chart.state import Stage, State
-from kit.games.flames_of_war.forces import Force, ForceType
+from kit.games.flames_of_war.forces import Force, ForceType, names_in
 from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.walls.specialists import remustered
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import D6, Dice
@@ -23,7 +24,7 @@ _EAGERNESS = {ForceType.RAIDING: 2, ForceType.OTHER: 1, ForceType.GARRISON: 0}
 
 def require_distinct(forces: tuple[Force, Force]) -> None:
     require_unique((force.name for force in forces), "forces")
-    require_unique((name for force in forces for each in force.platoons for name in each.names), "platoons or teams")
+    require_unique(names_in(forces), "platoons or teams")
 
 
 def must_roll_off(state: State) -> bool:
@@ -51,7 +52,7 @@ class Muster(Action[State]):
         return (self.force, state.forces[1]) if self.player == 1 else (state.forces[0], self.force)
 
     def apply(self, state: State, dice: Dice) -> State:
-        return replace(state, forces=self._forces(state))
+        return remustered(state, self._forces(state))
 
     def describe(self, before: State, after: State) -> str:
         platoons = counted(sum(not each.independent for each in self.force.platoons), "platoon")

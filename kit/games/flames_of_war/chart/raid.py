@@ -28,9 +28,10 @@ from kit.games.flames_of_war.hazards import HAZARDS
 from kit.games.flames_of_war.mission import readied
 from kit.games.flames_of_war.shelter import DigIn
 from kit.games.flames_of_war.shooting import Shoot
-from kit.games.flames_of_war.walls.door import BreakDoor
+from kit.games.flames_of_war.walls.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.walls.moving import Move
 from kit.games.flames_of_war.walls.scaling import ScaleWall
+from kit.games.flames_of_war.walls.specialists import Rate
 from kit.games.flames_of_war.wargame import Wargame
 from kit.play.actions import Action
 from kit.play.checked import checked, whole_number
@@ -80,7 +81,7 @@ class Raid(Wargame[State]):
         *(placing.PlaceHazard, placing.PlaceTerrain, placing.Shift, placing.Remove, placing.Define),
         *(ChooseEdge, RandomDeployment, Garrison, Deploy, ChooseTime),
         *(StartTurn, CallUp, Chart, Enter, Move, DigIn, Escape, Shoot, Assault, Casualty, Pin, EndStep, EndTurn),
-        *(ScaleWall, BreakDoor),
+        *(Rate, ScaleWall, BreakDoor, ShootDoor),
     )
 
     def __init__(

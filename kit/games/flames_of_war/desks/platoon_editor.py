@@ -9,6 +9,8 @@ from typing import Any
 from kit.desk.form import Form
 from kit.games.flames_of_war.forces import MOST_TEAMS, Platoon, Team
 from kit.games.flames_of_war.ratings import Arm, Base, Mobility, Motivation, Skill, Weapon
+from kit.games.flames_of_war.walls.specialists import Rate
+from kit.games.flames_of_war.walls.state import Speciality, Walled
 from kit.play.checked import whole_number
 from kit.play.names import unused
 
@@ -71,3 +73,12 @@ def _edit_teams(form: Form, team: Team, count: int, put: Callable[[Team, int], o
             if form.tick("Armour", team.armour is not None, lambda has: change(armour=1 if has else None)):
                 form.number("Front", team.armour or 0, setter(change, "armour"))
                 form.number("Top", team.top_armour, setter(change, "top_armour"))
+
+
+def fill_ratings(form: Form, state: Walled, platoon: Platoon, do: Callable[[Rate], object]) -> None:
+    def rate(speciality: Speciality, rated: bool) -> object:
+        return do(Rate(platoon.name, speciality, rated=rated))
+
+    form.say(f"{platoon.name} is rated as:")
+    for speciality in Speciality:
+        form.tick(speciality.title(), (platoon.name, speciality) in state.specialists, partial(rate, speciality))

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from kit.games.flames_of_war.casualties import Casualty, Pin
-from kit.games.flames_of_war.fort.deploying import Deploy, Muster, Rate
+from kit.games.flames_of_war.fort.deploying import Deploy, Muster
 from kit.games.flames_of_war.fort.fortified import role
 from kit.games.flames_of_war.fort.house_rules import HouseRules
 from kit.games.flames_of_war.fort.objectives import PlaceObjective, RemoveObjective, check_objectives
@@ -20,6 +20,7 @@ from kit.games.flames_of_war.shooting import Shoot
 from kit.games.flames_of_war.walls.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.walls.moving import Move
 from kit.games.flames_of_war.walls.scaling import ScaleWall
+from kit.games.flames_of_war.walls.specialists import Rate
 from kit.games.flames_of_war.walls.storming import Assault, BreakOff, Counterattack, Strike
 from kit.play.actions import AmendRules
 

@@ -1,13 +1,13 @@
 """Choosing the forces and setting them down, with the fort's interior as a deployment area."""
 
 from collections.abc import Iterator
-from dataclasses import field, replace
+from dataclasses import replace
 
 import shapely
 
 from kit.games.flames_of_war import deploying
 from kit.games.flames_of_war.core_rules import key_for
-from kit.games.flames_of_war.forces import Force
+from kit.games.flames_of_war.forces import Force, names_in
 from kit.games.flames_of_war.formations import Area, draw_up
 from kit.games.flames_of_war.fort.siting import deployment_areas
 from kit.games.flames_of_war.fort.state import Stage, State
@@ -15,20 +15,16 @@ from kit.games.flames_of_war.hazards import HAZARDS
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.troops import Fate, Stand
 from kit.games.flames_of_war.walls.garrison import garrisoned
-from kit.games.flames_of_war.walls.state import Speciality
+from kit.games.flames_of_war.walls.specialists import remustered
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
-from kit.play.names import choose, counted, require_unique
+from kit.play.names import counted, require_unique
 from kit.play.objections import Objection, impossible
 from kit.table.geometry import heading
 from kit.table.table import Edge
 
 BEFORE_DEPLOYMENT = (Stage.SITE, Stage.FACING, Stage.OBJECTIVES)
-
-
-def names_in(forces: tuple[Force, Force]) -> list[str]:
-    return [name for force in forces for platoon in force.platoons for name in sorted(platoon.names)]
 
 
 @checked
@@ -47,33 +43,10 @@ class Muster(Action[State]):
         return ()
 
     def apply(self, state: State, dice: Dice) -> State:
-        names = names_in(forces := self._forces(state))
-        old, new = ([each.name for each in force.platoons] for force in (state.force(self.side), self.force))
-        renamed = {was: now for was, now in zip(old, new, strict=False) if was not in names and now not in old}
-        rated = ((renamed.get(who, who), what) for who, what in state.specialists)
-        return replace(state, forces=forces, specialists=tuple(each for each in rated if each[0] in names))
+        return remustered(state, self._forces(state))
 
     def describe(self, before: State, after: State) -> str:
         return f"{self.force.name} musters {counted(len(self.force.platoons), 'platoon')} as the {self.side}."
-
-
-@checked
-class Rate(Action[State]):
-    """Say that a platoon or a team is, or is not, rated as mountaineers, pioneers or a Bunker Buster."""
-
-    who: str
-    speciality: Speciality
-    rated: bool = field(default=True, kw_only=True)
-
-    def resolved(self, state: State) -> "Rate":
-        return replace(self, who=choose(self.who, names_in(state.forces), "platoon or team"))
-
-    def apply(self, state: State, dice: Dice) -> State:
-        entry = (self.who, self.speciality)
-        return replace(state, specialists=tuple(sorted(set(state.specialists) - {entry} | set([entry] * self.rated))))
-
-    def describe(self, before: State, after: State) -> str:
-        return f"{self.who} is {'now' if self.rated else 'no longer'} rated as {self.speciality}."
 
 
 def area_of(state: State, side: Side) -> Area:

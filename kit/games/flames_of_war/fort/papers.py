@@ -12,15 +12,9 @@ from kit.games.flames_of_war.walls.door import SHELL_RANGE
 from kit.games.flames_of_war.walls.garrison import OCCUPANTS
 from kit.games.flames_of_war.walls.plan import bearing
 from kit.games.flames_of_war.walls.scaling import WATCHED
-from kit.games.flames_of_war.walls.state import Speciality
+from kit.games.flames_of_war.walls.specialists import KNACKS, knacks
 from kit.paper.papers import Papers, Section, without
 from kit.play.names import listed
-
-KNACKS = {
-    Speciality.MOUNTAINEERS: "Mountaineers scale a wall without a test",
-    Speciality.PIONEERS: "Pioneers try again if they fail to break the door",
-    Speciality.BUNKER_BUSTER: "A Bunker Buster may shoot the door down, and hits everyone in a wall or tower at once",
-}
 
 
 class SiegePapers(Papers[Siege]):
@@ -62,13 +56,11 @@ class SiegePapers(Papers[Siege]):
         aim, deployment, special = self._attackers() if us is Side.ATTACKER else self._garrison()
         if objectives := [piece.name for piece in objectives_of(state.table)]:
             aim += f" On the map: {listed(objectives)}."
-        own = {name for platoon in state.force(us).platoons for name in platoon.names}
-        knacks = [f"{who}. {KNACKS[what]}." for who, what in state.specialists if who in own]
         return [
             Section("Your aim", [aim, "The fort's rules name no winner: that is for the mission that you play."]),
             roster(state.force(us), state),
             Section("Deployment", [deployment]),
-            Section("Special rules", [*special, *knacks]),
+            Section("Special rules", [*special, *knacks(state, us)]),
         ]
 
     def _attackers(self) -> tuple[str, str, list[str]]:

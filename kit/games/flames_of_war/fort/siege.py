@@ -10,7 +10,7 @@ from shapely import Geometry
 
 from kit.draw.scene import Scene
 from kit.games.flames_of_war.casualties import Casualty, Pin
-from kit.games.flames_of_war.forces import Force, Team
+from kit.games.flames_of_war.forces import Force, Team, names_in
 from kit.games.flames_of_war.fort import deploying, drawing, placing
 from kit.games.flames_of_war.fort.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.fort.objectives import PlaceObjective, RemoveObjective
@@ -26,6 +26,7 @@ from kit.games.flames_of_war.walls.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.walls.moving import Move
 from kit.games.flames_of_war.walls.plan import Level, plan_of
 from kit.games.flames_of_war.walls.scaling import ScaleWall
+from kit.games.flames_of_war.walls.specialists import Rate
 from kit.games.flames_of_war.walls.state import Speciality
 from kit.games.flames_of_war.wargame import Wargame
 from kit.play.actions import Action
@@ -49,7 +50,7 @@ class Briefing:
     ]
 
     def start(self) -> State:
-        require_unique(names := deploying.names_in(self.forces), "platoons or teams")
+        require_unique(names := names_in(self.forces), "platoons or teams")
         table = replace(self.table, pieces=tuple(readied(self.table, each, self.rules) for each in self.table))
         rated = {
             (choose(who, names, "platoon or team"), what) for who, given in self.specialists.items() for what in given
@@ -71,7 +72,7 @@ class Siege(Wargame[State]):
     kind = "flames_of_war.fort"
     state_type = State
     actions = (
-        *(deploying.Muster, deploying.Rate, placing.AttackFrom, placing.MarkOut, placing.ClearSite, placing.PlaceFort),
+        *(deploying.Muster, Rate, placing.AttackFrom, placing.MarkOut, placing.ClearSite, placing.PlaceFort),
         *(PlaceObjective, RemoveObjective, deploying.Deploy),
         *(StartTurn, Move, ScaleWall, DigIn, Shoot, ShootDoor, BreakDoor, Casualty, Pin, EndStep, EndTurn),
         *(storming.Assault, storming.Strike, storming.Counterattack, storming.BreakOff),

@@ -67,6 +67,32 @@ def test_raiders_scale_the_wall_or_break_the_door():
     assert raid.odds(chart.BreakDoor("A 2"), lambda after: after.door)["broken"] == Fraction(2, 3)
 
 
+def test_specialists_have_their_knacks_in_a_raid():
+    raid = manned((RIFLES, (33.2, FOOT), (30, FOOT)))
+    raid.do(chart.Rate("A 1", "mountaineers"))
+    raid.do(chart.Rate("A 2", "pioneers"))
+    assert raid.do(chart.ScaleWall("A 1")).throws == ()
+    raid.do(chart.EndStep())
+    assert "Only a Bunker Buster" in causes(raid, chart.ShootDoor("A 2"))
+    raid.do(chart.Rate("A 2", "bunker buster"))
+    assert raid.odds(chart.ShootDoor("A 2"), lambda after: after.door)["broken"] == Fraction(2, 3)
+    raid.do(chart.EndStep())
+    assert raid.odds(chart.BreakDoor("A 2"), lambda after: after.door)["broken"] == Fraction(8, 9)
+
+
+def test_a_rating_is_ticked_at_the_desk_and_follows_a_renamed_platoon():
+    forces = Force("Us", [Platoon("A", [RIFLES] * 2)], "raiding"), Force("Them", [Platoon("Z", [RIFLES])], "garrison")
+    raid = chart.Raid(kit.Table(72, 48, pieces=[FORT]), forces)
+    raid.do(chart.Rate("A", "pioneers"))
+    raid.do(chart.Muster(1, Force("Us", [Platoon("B", [RIFLES] * 2)], "raiding")))
+    while raid.state.stage != "deployment":
+        raid.do(raid.suggestion())
+    desk = chart.desk(raid)
+    press(desk, "Some troops are fort specialists", "Mountaineers")
+    desk.close()
+    assert raid.state.specialists == (("B", "mountaineers"), ("B", "pioneers"))
+
+
 def test_only_infantry_assault_across_the_wall_and_a_kill_takes_the_battlements():
     assert "Only infantry" in causes(manned((JEEP, (27, 15)), phase=Phase.ASSAULT), chart.Assault("A", "Z"))
     raid = manned((RIFLES, (27, 15)), "ground", Phase.ASSAULT)

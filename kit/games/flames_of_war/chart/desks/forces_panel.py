@@ -10,7 +10,7 @@ from kit.games.flames_of_war.chart.sample import GARRISON, RAIDERS
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.desks.force_buttons import fill_force_downloads, fill_force_upload
 from kit.games.flames_of_war.desks.platoon_editor import RIFLES, Change, edit_platoon, setter, summary
-from kit.games.flames_of_war.forces import Force, ForceType, Platoon
+from kit.games.flames_of_war.forces import Force, ForceType, Platoon, names_in
 from kit.games.flames_of_war.ratings import Side
 from kit.play.names import unused
 
@@ -38,8 +38,7 @@ def fill_forces(form: Form, state: State, do: Do) -> None:
     force = state.force(side)
     change = _mustering(state, force, do)
     form.say(f"{force.name}: {force.points} of {points_allowed(state, side)} points", "strong")
-    taken = [name for each in state.forces for platoon in each.platoons for name in platoon.names]
-    fresh = Platoon(unused("New Platoon", taken), (RIFLES,))
+    fresh = Platoon(unused("New Platoon", names_in(state.forces)), (RIFLES,))
     with form.row():
         form.button("Add a platoon", lambda: change(platoons=(*force.platoons, fresh)))
         editing = form.tick("Edit platoons")

@@ -13,6 +13,7 @@ from kit.games.flames_of_war.chart.desks.odds_lines import table_line
 from kit.games.flames_of_war.chart.state import Stage, State, TimeOfDay
 from kit.games.flames_of_war.chart.turns import ChooseTime, EndStep
 from kit.games.flames_of_war.desks.orders_panel import fill_grip, fill_post
+from kit.games.flames_of_war.desks.platoon_editor import fill_ratings
 from kit.games.flames_of_war.hazards import Finding, Hazard, findings_of
 from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.stock import STOCK
@@ -113,6 +114,9 @@ def _deployment(form: Form, desk: "RaidDesk", state: State) -> None:
         form.say("A die picks a table quarter for each raiding platoon; on 5 or 6 its owner chooses.")
         desk.action_button(form, "Roll for quarters", RandomDeployment(), primary=True)
         form.say(table_line(state.rules.die("faces_deployment")).capitalize(), "faint")
+        if state.fort and form.tick("Some troops are fort specialists"):
+            platoons = {each.name: each.platoon for each in state.commands}
+            fill_ratings(form, state, platoons[form.choice("Platoon", platoons)], desk.do)
         return
     form.say("Drag each platoon where you want it in its quarter. Keep Independent teams near a platoon.")
     fill_grip(form, desk)

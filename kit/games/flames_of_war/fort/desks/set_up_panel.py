@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from kit.desk.form import Form
 from kit.games.flames_of_war.desks.force_buttons import fill_force_downloads, fill_force_upload
 from kit.games.flames_of_war.desks.orders_panel import fill_grip, fill_post
-from kit.games.flames_of_war.desks.platoon_editor import RIFLES, edit_platoon
-from kit.games.flames_of_war.forces import Platoon
+from kit.games.flames_of_war.desks.platoon_editor import RIFLES, edit_platoon, fill_ratings
+from kit.games.flames_of_war.forces import Platoon, names_in
 from kit.games.flames_of_war.fort import placing
-from kit.games.flames_of_war.fort.deploying import BEFORE_DEPLOYMENT, Muster, Rate, names_in
+from kit.games.flames_of_war.fort.deploying import BEFORE_DEPLOYMENT, Muster
 from kit.games.flames_of_war.fort.objectives import CLEARANCE, RemoveObjective, objective_objections
 from kit.games.flames_of_war.fort.ranking import prospects
 from kit.games.flames_of_war.fort.siting import Site, Slide, anywhere, deployment_areas, slides_for
@@ -22,7 +22,6 @@ from kit.games.flames_of_war.ratings import Side
 from kit.games.flames_of_war.walls import garrison
 from kit.games.flames_of_war.walls.going import GARRISON_ARMS
 from kit.games.flames_of_war.walls.plan import Level, bearing
-from kit.games.flames_of_war.walls.state import Speciality
 from kit.play.names import listed, unused
 from kit.table.geometry import heading
 from kit.table.table import Edge
@@ -170,13 +169,7 @@ def fill_forces(form: Form, desk: "SiegeDesk") -> None:
     # By number, so that renaming a platoon doesn't lose it.
     index = form.toggles("platoon", range(1, len(force.platoons) + 1)) - 1
     before, platoon, after = force.platoons[:index], force.platoons[index], force.platoons[index + 1 :]
-
-    def rate(speciality: Speciality, rated: bool) -> object:
-        return desk.do(Rate(platoon.name, speciality, rated=rated))
-
-    form.say(f"{platoon.name} is rated as:")
-    for speciality in Speciality:
-        form.tick(speciality.title(), (platoon.name, speciality) in state.specialists, partial(rate, speciality))
+    fill_ratings(form, state, platoon, desk.do)
     if editable:
         edit_platoon(form, platoon, lambda **changes: muster(*before, replace(platoon, **changes), *after))
         form.button(f"Remove {platoon.name}", partial(muster, *before, *after))
