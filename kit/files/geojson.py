@@ -20,7 +20,7 @@ from kit.files.reading import MOST_ROWS
 from kit.files.survey import Entry, Survey
 from kit.play.names import counted, fold, listed
 from kit.play.objections import BadFile
-from kit.table.geometry import FURTHEST, scaled, sound
+from kit.table.geometry import FURTHEST, scaled, sound, widened
 from kit.table.table import MOST_PIECES, Piece, Table
 from kit.table.units import Unit
 
@@ -220,7 +220,7 @@ def _entry(feature: _Feature, context: Context, usual_kind: str, fit: Table | No
     kind = _value(properties, context, title, *_KIND) or usual_kind
     owner = _value(properties, context, title, "part of")
     if shape.geom_type in _LINES and not owner:
-        shape = sound(shape).buffer((_value(properties, context, size, "width") or 0) / 2, cap_style="flat")
+        shape = widened(sound(shape), _value(properties, context, size, "width") or 0)
         shape = shape.intersection(fit.shape) if fit else shape
     return Entry(feature.number, feature.place, name, kind, sound(shape), owner)
 

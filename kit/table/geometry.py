@@ -17,6 +17,7 @@ from kit.play.objections import impossible
 from kit.table.units import TOLERANCE
 
 MOST_CORNERS = 5_000
+MOST_TANGLES = 10_000  # pairs of a line's legs that lie across or beside each other
 FURTHEST = 1e6
 
 
@@ -57,6 +58,16 @@ def sound(shape: Any) -> Geometry:
 
 
 Shape = Annotated[Any, PlainValidator(sound), PlainSerializer(lambda shape: shape.__geo_interface__)]
+
+
+def widened(line: Geometry, width: float) -> Geometry:
+    """A line as a strip. A scribble is refused, as the work grows with the square of its legs."""
+    corners, part = shapely.get_coordinates(shapely.get_parts(line), return_index=True)
+    legs = shapely.linestrings(np.stack([corners[:-1], corners[1:]], axis=1)[part[:-1] == part[1:]])
+    one, other = shapely.STRtree(legs).query(legs)
+    if np.count_nonzero(other > one + 1) > MOST_TANGLES:
+        raise impossible("Shapes", "The line runs back over itself thousands of times. Simplify it, or split it up.")
+    return line.buffer(width / 2, cap_style="flat")
 
 
 def overlap(one: Geometry, other: Geometry) -> Geometry | None:

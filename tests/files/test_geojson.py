@@ -100,3 +100,12 @@ def test_a_save_is_pointed_to_load():
     kit.save(kit.Table(72, 48), "t.json")
     with pytest.raises(kit.BadFile, match=r"kit\.load"):
         kit.read_terrain("t.json")
+
+
+def test_a_long_looping_line_is_read_but_a_scribble_is_refused():
+    loop = [[30 + 20 * math.sin(n / 150), 24 + 10 * math.sin(n / 75)] for n in range(900)]
+    (road,) = read(feature("LineString", loop, kind="road", width=1))
+    assert road.shape.bounds == pytest.approx((9.5, 13.5, 50.5, 34.5), abs=0.01)
+    scribble = [[30 + 20 * math.sin(2.4 * n), 24 + 20 * math.cos(2.4 * n)] for n in range(900)]
+    with pytest.raises(kit.BadFile, match="runs back over itself"):
+        read(feature("LineString", scribble, kind="road", width=1))
