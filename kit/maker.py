@@ -11,8 +11,9 @@ from kit.play.dice import Dice, Die, at_least
 from kit.play.game import Game
 from kit.play.house_rules import Rules, assumed, printed, published
 from kit.play.names import choose
+from kit.play.objections import impossible
 
 __all__ = [
     "Action", "Desk", "Dice", "Die", "Form", "Game", "Gesture", "Layer", "Mark", "Pictured", "Point", "Role", "Rules",
-    "Scene", "assumed", "at_least", "checked", "choose", "printed", "published", "table_scene",
+    "Scene", "assumed", "at_least", "checked", "choose", "impossible", "printed", "published", "table_scene",
 ]  # fmt: skip

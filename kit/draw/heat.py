@@ -25,5 +25,5 @@ def heat_marks(
         ringed = (np.split(points, breaks[1:-1]) for points, breaks in zip(*filled, strict=True))
         shape = shapely.MultiPolygon([(rings[0], rings[1:]) for rings in ringed])
         words = f"{name + ' ' if band == 0 else ''}{100 * low:.0f}–{high:.0%}"
-        marks.append(Mark(shape, Role(words, ink, opacity=0.14 + 0.15 * band, layer=Layer.OVERLAY)))
+        marks.append(Mark(shape, Role(words, fill=ink, opacity=0.14 + 0.15 * band, layer=Layer.OVERLAY)))
     return marks

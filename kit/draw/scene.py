@@ -1,7 +1,7 @@
 """A drawing as data: shapes with roles and labels, for either renderer."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from typing import Self
@@ -26,6 +26,7 @@ class Role:
     """How one sort of thing is drawn, in inks from the palette. A role with a name is in the legend."""
 
     name: str = ""
+    _: KW_ONLY
     fill: str = ""
     line: str = ""
     width: float = 1  # pixels
@@ -45,6 +46,7 @@ class Mark:
     role: Role
     label: str = ""
     tip: str = ""
+    _: KW_ONLY
     key: str = ""
     group: str = ""
     movable: bool = False

@@ -178,10 +178,18 @@ def piece_marks(
 ) -> tuple[Mark, ...]:
     """A piece's outline, texture and parts; by default in its kind's look, under its name."""
     look = look or LOOKS.get(piece.kind, PLAIN)
-    role = Role(piece.kind, look.fill, look.line, opacity=look.opacity, dashed=look.dashed, layer=look.layer, size=10.5)
+    role = Role(
+        piece.kind,
+        fill=look.fill,
+        line=look.line,
+        opacity=look.opacity,
+        dashed=look.dashed,
+        layer=look.layer,
+        size=10.5,
+    )
     role = replace(role, inline=True, text=look.line, size=13) if look.inline else role
     label, tip = piece.name if label is None else label, tip or f"{piece.name}\n{piece.kind}"
-    outline = Mark(piece.shape, role, label, tip, piece_key(piece.name), movable=movable, turnable=movable)
+    outline = Mark(piece.shape, role, label, tip, key=piece_key(piece.name), movable=movable, turnable=movable)
     marks = [outline]
     if look.texture:
         ink = Role(line=look.line or "earth", width=0.9, layer=look.layer)

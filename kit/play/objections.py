@@ -15,7 +15,7 @@ class Objection:
     rule: str
     message: str
     where: Geometry | None = field(default=None, repr=False, compare=False)
-    firm: bool = field(default=False, repr=False)
+    firm: bool = field(default=False, repr=False, kw_only=True)
 
     def __str__(self) -> str:
         return f"{self.rule}: {self.message}"

@@ -96,12 +96,14 @@ def teams(draw):
     mobility = draw(st.sampled_from(ratings.Mobility))
     armour = draw(st.none() | st.integers(0, 30)) if mobility.arm == "vehicles" else None
     base, weapon = (draw(st.none() | st.sampled_from(each)) for each in (ratings.Base, ratings.Weapon))
-    return [Team(draw(names), mobility, base, armour, draw(st.integers(0, 2)), weapon)] * draw(st.integers(1, 3))
+    return [
+        Team(draw(names), mobility, base=base, armour=armour, top_armour=draw(st.integers(0, 2)), weapon=weapon)
+    ] * draw(st.integers(1, 3))
 
 
 troops = st.lists(teams(), min_size=1, max_size=3).map(lambda sorts: [team for sort in sorts for team in sort])
-rated = st.sampled_from(ratings.Skill), st.sampled_from(ratings.Motivation), st.booleans()
-platoons = st.builds(Platoon, names, troops, st.integers(0, 100_000), *rated)
+rated = st.sampled_from(ratings.Skill), st.sampled_from(ratings.Motivation)
+platoons = st.builds(Platoon, names, troops, st.integers(0, 100_000), *rated, independent=st.booleans())
 lists = st.lists(platoons, min_size=1, max_size=3, unique_by=lambda platoon: fold(platoon.name)[:1])
 
 

@@ -186,4 +186,4 @@ def _edit(drop: Gesture) -> Edit:
     name, part = piece_and_part(drop.key)
     if drop.grip is not None and drop.at:
         return Pull(name, drop.grip, drop.at)
-    return Shift(name, drop.by, drop.turn or 0, part)
+    return Shift(name, drop.by, turn=drop.turn or 0, part=part)

@@ -55,5 +55,5 @@ def _fill_mirror(form: Form, desk: "Designer[Any]") -> None:
     form.say("Design one half, and the other is made to match.")
     keep = form.choice("Keep the", [f"{edge} half" for edge in Edge], "south half")
     turned = form.tick("Turn it half way round instead")
-    desk.action_button(form, "Mirror the table", Mirror(Edge(keep.split()[0]), turned), primary=True)
+    desk.action_button(form, "Mirror the table", Mirror(Edge(keep.split()[0]), turned=turned), primary=True)
     form.say("Unlocked pieces centred in the other half are taken off. Undo brings them back.", "faint")

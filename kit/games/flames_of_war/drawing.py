@@ -37,12 +37,12 @@ FOUND_LOOKS = {
     Finding.SALT_WATER: Look("salt", "deep", LOOKS["oasis"].texture),
 }
 
-UNCHARTED = Role("uncharted", "paper", "ink", 1.2, layer=Layer.OVERLAY, size=12, inline=True)
+UNCHARTED = Role("uncharted", fill="paper", line="ink", width=1.2, layer=Layer.OVERLAY, size=12, inline=True)
 INSIGNIA = Role(line="paper", layer=Layer.TOKENS)
 FOXHOLE = Role("dug in", line="earth", width=2.5, layer=Layer.OVERLAY)
-STUCK = Role("bogged or bailed out", "amber", "ink", opacity=0.8, layer=Layer.OVERLAY)
+STUCK = Role("bogged or bailed out", fill="amber", line="ink", opacity=0.8, layer=Layer.OVERLAY)
 STRAGGLER = Role("out of command", line="violet", width=2, dashed=True, layer=Layer.OVERLAY)
-NIGHT = Role("night", "night", opacity=0.3, layer=Layer.GROUND)
+NIGHT = Role("night", fill="night", opacity=0.3, layer=Layer.GROUND)
 
 # Strokes on a base that runs from -1 to 1 and faces along x.
 _NOSE = [(0.2, -0.6), (0.75, 0), (0.2, 0.6)]
@@ -106,7 +106,9 @@ def _darkness(table: Geometry) -> Mark:
 def _roles(side: Side) -> tuple[Role, Role]:
     """A side's bases and its platoons' tags. The defender's bases are rimmed, so that greyscale tells them apart."""
     rim = 0.6 if side is Side.ATTACKER else 1.8
-    return Role(side, INKS[side], "ink", rim, layer=Layer.TOKENS), Role(layer=Layer.TOKENS, text=INKS[side], size=11.5)
+    return Role(side, fill=INKS[side], line="ink", width=rim, layer=Layer.TOKENS), Role(
+        layer=Layer.TOKENS, text=INKS[side], size=11.5
+    )
 
 
 def troop_marks(battle: Battle, movable: Callable[[Stand], bool], together: bool = True) -> Iterator[Mark]:
@@ -132,7 +134,7 @@ def _tag(text: str, side: Side, bases: tuple[Geometry, ...]) -> Mark:
 @lru_cache(maxsize=1024)
 def _team_marks(stand: Stand, base: Geometry, tip: str, movable: bool, grouped: bool, astray: bool) -> tuple[Mark, ...]:
     group = stand.platoon if grouped else ""
-    token = Mark(base, _roles(stand.side)[0], "", tip, stand.name, group, movable, turnable=movable)
+    token = Mark(base, _roles(stand.side)[0], "", tip, key=stand.name, group=group, movable=movable, turnable=movable)
     halo = base.buffer(base.length / 14, quad_segs=3)
     rings = {FOXHOLE: stand.dug_in, STUCK: stand.bogged or stand.bailed_out, STRAGGLER: astray}
     return (

@@ -1,6 +1,7 @@
 """Forces as they are listed before a game."""
 
 from collections.abc import Iterable, KeysView
+from dataclasses import KW_ONLY
 from functools import cached_property
 from typing import Annotated
 
@@ -40,6 +41,7 @@ class Team:
 
     name: Title
     mobility: Mobility
+    _: KW_ONLY
     base: Base | None = None
     armour: Armour | None = None
     top_armour: Armour = 0
@@ -88,6 +90,7 @@ class Platoon:
     points: Annotated[int, Field(ge=0, le=100_000)] = 0
     skill: Skill = Skill.TRAINED
     motivation: Motivation = Motivation.CONFIDENT
+    _: KW_ONLY
     independent: bool = False
 
     @cached_property

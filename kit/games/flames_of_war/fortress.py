@@ -154,7 +154,7 @@ def fort_marks(
 ) -> tuple[Mark, ...]:
     """A built fort, by default under its name, with its door "shut", "open" or "broken"."""
     label, tip = piece.name if label is None else label, tip or f"{piece.name}\n{piece.kind}"
-    marks = [Mark(piece.shape, FLOOR, label, tip, piece_key(piece.name), movable=movable, turnable=movable)]
+    marks = [Mark(piece.shape, FLOOR, label, tip, key=piece_key(piece.name), movable=movable, turnable=movable)]
     roles = {"wall": WALLS, "ruined wall": RUIN, "tower": TOWERS} | PORTS
     marks += [Mark(shape, role) for kind, role in roles.items() for shape in piece.shapes_of(kind)]
     for gap in piece.shapes_of("ruined wall") + piece.shapes_of("door") * (door == "broken"):

@@ -20,7 +20,7 @@ from kit.play.names import choose
 from kit.table.boxes import Boxes
 from kit.table.geometry import Oblong, carried, rectangle
 from kit.table.markers import terrain_of
-from kit.table.paths import Path, line_of
+from kit.table.paths import HAIR, Path, line_of
 from kit.table.table import Piece, Table
 from kit.table.units import TOLERANCE
 
@@ -78,9 +78,15 @@ class Zone:
         """How far a base on a course must go back to be clear of the part that it is on."""
         if not self.lies_under(base):
             return 0
-        onward, shape = carried((1, 0), turn=course), _footprint(base)
-        shared, whole = (shapely.get_coordinates(each) @ onward for each in (self.shape.intersection(shape), shape))
-        return float(whole.max() - shared.min(initial=whole.max())) + GRAZE
+        (at, depth, width, facing), (east, north) = base, carried((1, 0), turn=course)
+        shared = self.shape.intersection(shape := _footprint(base))
+        front = (shapely.get_coordinates(shape) @ (east, north)).max()
+        near, far = 0.0, front - (shapely.get_coordinates(shared) @ (east, north)).min(initial=front)
+        while facing != course and far - near > HAIR:  # going crabwise, it may be clear before its front is past
+            back = (near + far) / 2
+            there = (at[0] - back * east, at[1] - back * north), depth, width, facing
+            near, far = (back, far) if shared.intersects(_footprint(there)) else (near, back)
+        return float(far) + GRAZE
 
 
 class Paving(NamedTuple):

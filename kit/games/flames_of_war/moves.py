@@ -40,7 +40,7 @@ class Move(Action[Battle]):
     """Move a team, or a platoon in formation, `via` any waypoints. Several moves in a turn add up.
 
     `to` is where its centre goes, or the name of a piece or a table edge to get as near to as it can.
-    Teams end facing the way they went, unless given a `turn` in degrees.
+    Teams end facing the way they went, unless going to a point with a `turn` in degrees.
     """
 
     who: str
@@ -49,6 +49,10 @@ class Move(Action[Battle]):
     turn: Number | None = None
     double: bool = False
     routes: tuple[Route, ...] = field(default=(), kw_only=True, repr=False)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.to, str) and self.turn:
+            raise impossible("Movement", f"Teams face the way they went to {self.to}. Turn them with a second Move.")
 
     def resolved(self, state: Battle) -> "Move":
         if self.routes:
@@ -86,8 +90,12 @@ class Move(Action[Battle]):
             yield from dict.fromkeys(found)
 
     def apply(self, state: B, dice: Dice) -> B:
-        for stand, route in self._underway(state):
+        stuck: list[Stand] = []  # teams that stopped where nobody planned for them to be
+        for stand, planned in self._underway(state):
+            route = _behind(state, stand, planned, stuck) if stuck else planned
             state = movement.travel(state, stand, route, self.double, dice)
+            if (now := state.stand(stand.name)).at != planned.path[-1] and now.on_table:
+                stuck.append(now)
         return state
 
     def describe(self, before: Battle, after: Battle) -> str:
@@ -111,6 +119,14 @@ class Move(Action[Battle]):
         if after.command(pairs[0][0].platoon).pinned > before.command(pairs[0][0].platoon).pinned:
             sentences.append(f"{pairs[0][0].platoon} is pinned down.")
         return " ".join(sentences)
+
+
+def _behind(battle: Battle, stand: Stand, route: Route, stuck: list[Stand]) -> Route:
+    """A route, cut short if it would end on a comrade who is stuck."""
+    if route.leaves or not standing.bases_under(battle, movement.arrived(stand, route), stuck):
+        return route
+    barriers = battle.footing(stand.team).barriers_near(route.path)
+    return movement.short_of(battle, stand, route.path, standing.other_bases(battle, stand), barriers)
 
 
 def _off_table(battle: Battle, stand: Stand, route: Route) -> Iterator[Objection]:

@@ -8,9 +8,11 @@ from kit.games.flames_of_war.seeing import SightLine
 from kit.play.checked import Point
 from kit.table.table import Table
 
-HIDDEN = Role("out of sight", "slate", opacity=0.42, layer=Layer.OVERLAY)
-CONCEALED = Role("seen as Concealed", "violet", "violet", 0.8, opacity=0.2, dashed=True, layer=Layer.OVERLAY)
-REACH = Role("in reach", "green", "green", opacity=0.14, layer=Layer.OVERLAY)
+HIDDEN = Role("out of sight", fill="slate", opacity=0.42, layer=Layer.OVERLAY)
+CONCEALED = Role(
+    "seen as Concealed", fill="violet", line="violet", width=0.8, opacity=0.2, dashed=True, layer=Layer.OVERLAY
+)
+REACH = Role("in reach", fill="green", line="green", opacity=0.14, layer=Layer.OVERLAY)
 CLEAR_LINE = Role(line="ink", width=1.6, layer=Layer.ALERT)
 BLOCKED_LINE = Role("blocked", line="alert", width=1.6, dashed=True, layer=Layer.ALERT, text="alert")
 

@@ -52,7 +52,7 @@ def towards(
     settled = {stand.name: stand for stand in battle.on_table()}
     routes: list[Route] = []
     ends = nearest_points(goal, [via[-1] if via else stand.at for stand in teams])
-    for stand, end in sorted(zip(teams, ends, strict=True), key=lambda pair: dist(pair[0].at, pair[1])):
+    for stand, end in sorted(zip(teams, ends, strict=True), key=lambda pair: goal.distance(battle.base(pair[0]))):
         path = _path(stand, *via, end)
         if not via and _is_hindered(battle, stand, path, goal) and (way := way_towards(battle, stand, goal)):
             path = _path(stand, *way[1:], nearest_point(goal, way[-1]))

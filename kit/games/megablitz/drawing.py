@@ -24,24 +24,24 @@ from kit.play.checked import Point
 from kit.table.geometry import rectangle
 from kit.table.paths import line_of
 
-REACH = Role("can reach", "green", "green", opacity=0.16, dashed=True, layer=Layer.OVERLAY)
-ZONE = Role("blocks supply", "alert", opacity=0.13, layer=Layer.OVERLAY)
+REACH = Role("can reach", fill="green", line="green", opacity=0.16, dashed=True, layer=Layer.OVERLAY)
+ZONE = Role("blocks supply", fill="alert", opacity=0.13, layer=Layer.OVERLAY)
 ROUTE = Role("supply route", line="green", width=1, layer=Layer.OVERLAY)
 CHOSEN_ROUTE = Role(line="green", width=2.6, layer=Layer.OVERLAY)
 PLOT = Role("plotted move", line="ink", width=1.4, dashed=True, layer=Layer.OVERLAY)
 LOOK = Role("recce", line="violet", width=2, dashed=True, layer=Layer.ALERT)
 DISPUTE = Role("would meet", line="alert", width=2, layer=Layer.OVERLAY)
-WORK = Role("engineering", "paper", "earth", 2, layer=Layer.OVERLAY, size=10)
-NIGHT = Role("night", "night", opacity=0.3, layer=Layer.TERRAIN)
+WORK = Role("engineering", fill="paper", line="earth", width=2, layer=Layer.OVERLAY, size=10)
+NIGHT = Role("night", fill="night", opacity=0.3, layer=Layer.TERRAIN)
 INSIGNIA = Role(line="paper", width=1.1, layer=Layer.TOKENS)
 CHIT = Role(fill="paper", opacity=0.85, layer=Layer.TOKENS, size=9.5, inline=True)
 
 # The printed colours, each with a shape of its own and so many corners.
 BADGES = {
-    Supply.LOW: (Role("● low", "blue", "ink", layer=Layer.ALERT), 16),
-    Supply.ISOLATED: (Role("▲ isolated", "pink", "ink", layer=Layer.ALERT), 3),
-    Supply.CUT_OFF: (Role("◆ cut off", "alert", "ink", layer=Layer.ALERT), 4),
-    Supply.SPENT: (Role("★ spent", "yellow", "ink", layer=Layer.ALERT), 10),
+    Supply.LOW: (Role("● low", fill="blue", line="ink", layer=Layer.ALERT), 16),
+    Supply.ISOLATED: (Role("▲ isolated", fill="pink", line="ink", layer=Layer.ALERT), 3),
+    Supply.CUT_OFF: (Role("◆ cut off", fill="alert", line="ink", layer=Layer.ALERT), 4),
+    Supply.SPENT: (Role("★ spent", fill="yellow", line="ink", layer=Layer.ALERT), 10),
 }
 
 # Map symbols, as strokes on a base that runs from -1 to 1.
@@ -163,8 +163,10 @@ def _base(side: Side, known: bool) -> Role:
     """A known stand is solid and a hidden one hollow. Red's are rimmed more heavily, for greyscale."""
     rim = 0.7 if side is Side.BLUE else 1.8
     if known:
-        return Role(side, side, "ink", rim, layer=Layer.TOKENS)
-    return Role(f"{side}, hidden", "paper", side, 1 + rim, layer=Layer.TOKENS, text=side, size=10.5, inline=True)
+        return Role(side, fill=side, line="ink", width=rim, layer=Layer.TOKENS)
+    return Role(
+        f"{side}, hidden", fill="paper", line=side, width=1 + rim, layer=Layer.TOKENS, text=side, size=10.5, inline=True
+    )
 
 
 @lru_cache(maxsize=2048)
@@ -174,7 +176,7 @@ def _known_token(stand: Stand, size: float, tip: str, supply: Supply, movable: b
     insignia = shapely.MultiLineString(
         [np.multiply(stroke, (size / 2, 0.35 * size)) + stand.spot for stroke in strokes]
     )
-    token = Mark(base, _base(stand.side, True), "", tip, stand.name, group, movable)
+    token = Mark(base, _base(stand.side, True), "", tip, key=stand.name, group=group, movable=movable)
     marks = [token, Mark(insignia, INSIGNIA), _chit(token, stand, size, str(stand.sp))]
     if supply in BADGES:
         role, corners = BADGES[supply]
@@ -186,7 +188,7 @@ def _known_token(stand: Stand, size: float, tip: str, supply: Supply, movable: b
 def _hidden_token(stand: Stand, size: float, news: str, guess: str) -> list[Mark]:
     base, number = rectangle(stand.spot, size, 0.7 * size), stand.marker.rpartition(" ")[2]
     tip = f"{stand.marker}\n{_orders(stand)}\n{news}"
-    token = Mark(base, _base(stand.side, False), number, tip, stand.name)
+    token = Mark(base, _base(stand.side, False), number, tip, key=stand.name)
     return [token, _chit(token, stand, size, guess)]
 
 
@@ -216,6 +218,8 @@ def _sorties(state: State) -> Iterator[Mark]:
     for sortie in air.pending(state):
         stand = state.stand(sortie.aircraft)
         aside = np.array([1.2 if sortie.against else 0, 0.9]) * _size(state)
-        role = Role("air mission", "paper", stand.side, 1.8, layer=Layer.ALERT, text=stand.side, size=10)
+        role = Role(
+            "air mission", fill="paper", line=stand.side, width=1.8, layer=Layer.ALERT, text=stand.side, size=10
+        )
         tip = f"{stand.name}\n{sortie.mission}" + f"\nwith {sortie.cargo}" * bool(sortie.cargo)
-        yield Mark(shapely.Polygon(outline + sortie.at + aside), role, sortie.mission, tip, stand.name)
+        yield Mark(shapely.Polygon(outline + sortie.at + aside), role, sortie.mission, tip, key=stand.name)

@@ -62,7 +62,7 @@ STRUCTURES = {
     "train": (0.84, 0.22, "slate"),
     "ship": (0.86, 0.3, "slate"),
 }
-UNKNOWN = Role("unknown", "paper", "pencil", opacity=0.7, dashed=True)
+UNKNOWN = Role("unknown", fill="paper", line="pencil", opacity=0.7, dashed=True)
 
 _OVAL = [(0.75 * x, 0.55 * y) for x, y in shapely.Point(0, 0).buffer(1, quad_segs=4).exterior.coords]
 INSIGNIA: dict[Arm | None, textures.Symbol] = {
@@ -111,7 +111,10 @@ def tile_art(name: str, slot: Slot, orientation: int) -> tuple[tuple[Geometry, R
 def unit_art(unit: Unit, figures: int) -> Art:
     """A counter with a pip for each figure. The Allies' is round at the corners, so that colour isn't all."""
     ink, name = INKS[unit.side], unit.side.capitalize() if unit.side else "unknown"
-    body, device = Role(name, ink, "paper", layer=Layer.TOKENS), Role(line="paper", width=1.4, layer=Layer.TOKENS)
+    body, device = (
+        Role(name, fill=ink, line="paper", layer=Layer.TOKENS),
+        Role(line="paper", width=1.4, layer=Layer.TOKENS),
+    )
     if unit.flies:
         yield moved(PLANE, turn=0 if unit.side is Side.ALLIES else 180), body
         return
@@ -134,7 +137,7 @@ def _strewn(symbol: textures.Symbol, spots: list[tuple[float, float]], size: flo
 
 def _ground(kind: str, name: str, turn: float) -> Art:
     fill, opacity, ink = GROUNDS[kind]
-    yield HEX, Role(kind, fill, opacity=opacity)
+    yield HEX, Role(kind, fill=fill, opacity=opacity)
     if name in ("hillroad", "hillcurve"):
         yield list(_way("road", name, turn))[1]
     spots = [(0.0, 0.0), *_ring(6, 0.36)]
@@ -165,7 +168,7 @@ def _way(kind: str, name: str, turn: float) -> Art:
     line = shapely.MultiLineString(curves)
     band = line.buffer(width / 2, quad_segs=3)
     yield HEX, Role()
-    yield band.intersection(HEX), Role(kind, fill)
+    yield band.intersection(HEX), Role(kind, fill=fill)
     if edge:
         yield band.boundary.intersection(HEX), Role(line=edge)
     else:
@@ -177,7 +180,7 @@ def _structure(kind: str, turn: float) -> Art:
     length, breadth, fill = STRUCTURES[kind]
     # A bridge's six orientations share half a circle, clockwise from north and south.
     facing = 90 - turn / 2 if kind == "bridge" else 0 if kind in ("bunker", "ford") else turn
-    yield rectangle((0, 0), length, breadth, facing), Role(kind, fill, "ink", dashed=kind == "ford")
+    yield rectangle((0, 0), length, breadth, facing), Role(kind, fill=fill, line="ink", dashed=kind == "ford")
     if kind == "bunker":
         yield rectangle((0, 0), length - 0.24, breadth - 0.24), Role(fill="stone")
 
@@ -188,7 +191,7 @@ def _obstacle(kind: str, turn: float) -> Art:
         bags = [
             shapely.Point(x, ahead * (1 - x * x * 2)).buffer(0.075, quad_segs=3) for x in (-0.24, -0.08, 0.08, 0.24)
         ]
-        yield shapely.MultiPolygon(bags), Role(kind, "sand", "earth", width=1.2)
+        yield shapely.MultiPolygon(bags), Role(kind, fill="sand", line="earth", width=1.2)
     elif kind == "wire":
         along = np.linspace(-np.pi, 11 * np.pi, 60)
         coil = np.column_stack([along / (16 * np.pi) - 0.31 + 0.06 * np.sin(along), 0.07 * np.cos(along) - 0.3])

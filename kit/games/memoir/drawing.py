@@ -28,21 +28,23 @@ SURFACES = {
     BoardFace.DESERT: Role(fill="table", layer=Layer.GROUND),
 }
 SHORE = (
-    Role("beach", "sand", layer=Layer.GROUND),
-    Role("shallows", "water", opacity=0.55, layer=Layer.GROUND),
-    Role("sea", "water", layer=Layer.GROUND),
+    Role("beach", fill="sand", layer=Layer.GROUND),
+    Role("shallows", fill="water", opacity=0.55, layer=Layer.GROUND),
+    Role("sea", fill="water", layer=Layer.GROUND),
 )
 SHORE_ROWS = {9: (4, 7, 8), 17: (11, 14, 15)}  # where each of those begins, by the board's rows
 SECTIONS = (4, 9, 13, 17, 22)  # hexes from the left edge
 
 EDGES = Role(line="pencil", width=0.5, layer=Layer.GROUND)
 SECTION = Role(line="pencil", width=1.5, dashed=True, layer=Layer.GROUND)
-MEDAL = Role("medal", "amber", "ink", 0.8)
-MARKER = Role("marker", "violet", "paper", 0.8)
+MEDAL = Role("medal", fill="amber", line="ink", width=0.8)
+MARKER = Role("marker", fill="violet", line="paper", width=0.8)
 PLACE_NAME = Role(size=10.5)
 
-FIRE = Role("can fire: its dice", "amber", "amber", 1.5, opacity=0.2, layer=Layer.OVERLAY)
-DARK = Role("denied by darkness", "violet", "violet", 1.5, opacity=0.27, dashed=True, layer=Layer.OVERLAY)
+FIRE = Role("can fire: its dice", fill="amber", line="amber", width=1.5, opacity=0.2, layer=Layer.OVERLAY)
+DARK = Role(
+    "denied by darkness", fill="violet", line="violet", width=1.5, opacity=0.27, dashed=True, layer=Layer.OVERLAY
+)
 HIDDEN = Role("out of sight", line="slate", width=0.8, layer=Layer.OVERLAY)
 DICE = Role(fill="paper", opacity=0.9, layer=Layer.OVERLAY, size=13, inline=True)
 LINE = Role(line="ink", width=2.5, layer=Layer.ALERT)
@@ -128,7 +130,7 @@ def _placed(
     label = "" if piece.known else piece.name or "no name"
     role = replace(body.role, size=9.5, inline=piece.slot is Slot.TERRAIN)
     tip, turnable = f"{tip}\n{piece.name} at {piece.at}", movable and isinstance(piece, Tile)
-    return Mark(body.shape, role, label, tip, key_of(piece), movable=movable, turnable=turnable), *details
+    return Mark(body.shape, role, label, tip, key=key_of(piece), movable=movable, turnable=turnable), *details
 
 
 @lru_cache(maxsize=2048)

@@ -21,7 +21,7 @@ MIDDLE = (CHART_WIDTH + WIDTH) / 2 + 0.2  # of the words beside the chart
 MOST_SPACES = 4  # drawn on one step; a longer one says how long it is
 TOKEN_KEY = "token"
 
-TOKEN = Role("", "amber", "ink", 1.5, layer=Layer.TOKENS)
+TOKEN = Role("", fill="amber", line="ink", width=1.5, layer=Layer.TOKENS)
 NUMERAL = Role(fill="ink")
 SPACE = Role(line="ink", width=0.8)
 HERE = Role(line="ink", width=3)

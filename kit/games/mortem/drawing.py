@@ -22,9 +22,9 @@ from kit.table.table import Piece
 RIDGE = Role("ridge", line="earth", width=3)
 SECTORS = Role("sector", line="pencil", dashed=True, layer=Layer.GROUND)
 SEAT = Role(layer=Layer.GROUND, text="pencil", size=10.5, inline=True)
-FREE = Role("the piece may lie here", "green", opacity=0.1, layer=Layer.GROUND)
+FREE = Role("the piece may lie here", fill="green", opacity=0.1, layer=Layer.GROUND)
 PIN = Role(fill="ink", line="paper", layer=Layer.ALERT)
-CENTRES = Role("its centre may go here", "green", "green", opacity=0.3, layer=Layer.ALERT)
+CENTRES = Role("its centre may go here", fill="green", line="green", opacity=0.3, layer=Layer.ALERT)
 
 
 def terrain_marks(piece: Piece, pen: float, sign: str, movable: bool = False) -> tuple[Mark, ...]:

@@ -32,8 +32,17 @@ COMPULSORY, OPTIONAL = Limits("compulsory", 6, 10), Limits("optional", 4, 8)
 MAT = (21, 14)  # BW
 SURFACE = Role(fill="table", line="pencil", width=1.5, layer=Layer.GROUND)
 RULING = Role("squares of one base width", line="grid", layer=Layer.GROUND)
-OUTLINE = Role("the piece", "ochre", "earth", width=1.5, opacity=0.85)
-WITHIN = Role("largest square that it covers", "blue", "blue", 2, 0.15, layer=Layer.OVERLAY, text="blue", inline=True)
+OUTLINE = Role("the piece", fill="ochre", line="earth", width=1.5, opacity=0.85)
+WITHIN = Role(
+    "largest square that it covers",
+    fill="blue",
+    line="blue",
+    width=2,
+    opacity=0.15,
+    layer=Layer.OVERLAY,
+    text="blue",
+    inline=True,
+)
 AROUND = Role("smallest square that holds it", line="red", width=2, dashed=True, layer=Layer.OVERLAY, text="red")
 
 

@@ -1,6 +1,6 @@
 """Edits to a whole plan: its size, its snapping and its symmetry."""
 
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 from math import dist, sqrt
 
 import numpy as np
@@ -68,6 +68,7 @@ class Mirror(Edit):
     """
 
     keep: Edge = Edge.WEST
+    _: KW_ONLY
     turned: bool = False
 
     def edited(self, plan: Plan) -> Plan:

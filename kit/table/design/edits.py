@@ -1,7 +1,7 @@
 """Edits to one piece of a plan."""
 
 from abc import abstractmethod
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 from functools import lru_cache
 from math import copysign
 from typing import Annotated
@@ -71,6 +71,7 @@ class Shift(Edit):
 
     piece: str
     by: Point = (0, 0)
+    _: KW_ONLY
     turn: Number = 0
     part: int | None = None
 

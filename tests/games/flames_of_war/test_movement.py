@@ -113,6 +113,29 @@ def test_at_the_double_keeps_more_than_8_inches_from_the_enemy(gap, refused):
     assert ("from the enemy" in causes(raid, chart.Move("A", (34, 24), double=True))) == refused
 
 
+@pytest.mark.parametrize("turn", [20, 45, 70, 90])
+def test_a_team_that_turns_as_it_goes_still_stops_against_an_uncharted_hazard(turn):
+    raid = raid_with({"A": (TANK, (10, 24))}, piece("wreckage", 14, 14, 24, 23.5))
+    raid.do(chart.Move("A", (15, 23), turn=turn))
+    assert raid.state.base(raid.state.stand("A")).distance(raid.state.table.pieces[0].shape) == pytest.approx(
+        0, abs=1e-3
+    )
+
+
+def test_a_turn_on_the_way_to_a_named_place_is_refused_rather_than_ignored():
+    with pytest.raises(kit.Illegal, match="second Move"):
+        chart.Move("A", "east", turn=90)
+
+
+def test_a_follower_stops_behind_a_leader_that_bogs():
+    raid = raid_with({"A": (TANK, (10, 24), (7, 24), (4, 24))}, piece("wood", 12, 0, 30, 48))
+    raid.do(chart.Move("A", (11.5, 24)), dice=[1])
+    length = 58 / 25.4
+    assert [each.at[0] for each in raid.state.members("A")] == pytest.approx(
+        [12, 12 - length, 12 - 2 * length], abs=0.01
+    )
+
+
 def test_an_earlier_leg_near_the_enemy_bars_the_double():
     raid = raid_with({"A": (JEEP, (10, 24)), "Z": (JEEP, (5, 24))})
     raid.do(chart.Move("A", (20, 24)))

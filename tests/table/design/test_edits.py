@@ -23,7 +23,7 @@ CANAL = Draw("canal", ((0, 20), (30, 20), (72, 20)))
         ([Move("field", (30.25, 7))], (26.25, 5, 34.25, 9)),
         ([Move("Field", angle=90)], (18, 6, 22, 14)),
         ([Move("Field", angle=90), Move("Field", angle=90)], (18, 6, 22, 14)),
-        ([Shift("Field", (1, 2), 90), Shift("Field", turn=90)], (17, 10, 25, 14)),
+        ([Shift("Field", (1, 2), turn=90), Shift("Field", turn=90)], (17, 10, 25, 14)),
         ([Shift("Field", (-100, 100))], (0, 44, 8, 48)),
         ([Resize("Field", 12, 2)], (14, 9, 26, 11)),
         ([Move("Field", angle=90), Resize("Field", width=12)], (18, 4, 22, 16)),
@@ -173,7 +173,7 @@ def test_cover_counts_overlaps_once_and_markers_not_at_all():
 def test_a_mirrored_table_is_its_own_image(spots, keep, turned):
     design = designed(*(Place("marsh", (x, y), angle) for x, y, angle in spots), Place("field", (60, 40)))
     kept = design.table.pieces[:-1]
-    design.do(Mirror(keep, turned))
+    design.do(Mirror(keep, turned=turned))
     terrain = shapely.union_all([piece.shape for piece in design.table])
     x, y = (-1, -1) if turned else (-1, 1) if keep == "west" else (1, -1)
     assert terrain.symmetric_difference(shapely.affinity.scale(terrain, x, y, origin=(36, 24))).area < 1e-6

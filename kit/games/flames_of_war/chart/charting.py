@@ -96,7 +96,9 @@ def up_in_arms(state: State, hazard: str, dice: Dice) -> State:
     teams = (VILLAGER,) * dice.roll("villager teams", hazard, D6)
     taken = [name for each in state.commands for name in (each.name, each.name.rpartition(" ")[0])]
     name = unused(f"{hazard[:60]} villagers", taken)
-    command = Command(Platoon(name, teams, 0, Skill.CONSCRIPT, Motivation.CONFIDENT, True), VILLAGERS_JOIN[finding])
+    command = Command(
+        Platoon(name, teams, 0, Skill.CONSCRIPT, Motivation.CONFIDENT, independent=True), VILLAGERS_JOIN[finding]
+    )
     state = state.with_commands([command]).with_stands(stand.spending("took up arms") for stand in command.stands)
     return set_down(state, name, VILLAGE + hazard)
 

@@ -15,9 +15,9 @@ from kit.games.flames_of_war.walls.drawing import garrison_marks, table_marks
 from kit.games.flames_of_war.walls.plan import Level
 from kit.table.table import Edge, Table
 
-HAZARD_AREA = Role("hazards may go here", "green", "green", opacity=0.1, dashed=True, layer=Layer.GROUND)
-DEPLOYMENT = Role("may deploy here", "green", "green", opacity=0.13, dashed=True, layer=Layer.OVERLAY)
-ESCAPE = Role("escape edge", "blue", opacity=0.55, layer=Layer.OVERLAY, text="blue")
+HAZARD_AREA = Role("hazards may go here", fill="green", line="green", opacity=0.1, dashed=True, layer=Layer.GROUND)
+DEPLOYMENT = Role("may deploy here", fill="green", line="green", opacity=0.13, dashed=True, layer=Layer.OVERLAY)
+ESCAPE = Role("escape edge", fill="blue", opacity=0.55, layer=Layer.OVERLAY, text="blue")
 
 EDGE_KEY = "\nedge "
 

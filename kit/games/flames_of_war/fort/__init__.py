@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from kit.games.flames_of_war.casualties import Casualty, Pin
 from kit.games.flames_of_war.fort.deploying import Deploy, Muster
-from kit.games.flames_of_war.fort.fortified import role
+from kit.games.flames_of_war.fort.fortified import side_odds
 from kit.games.flames_of_war.fort.house_rules import HouseRules
 from kit.games.flames_of_war.fort.objectives import PlaceObjective, RemoveObjective, check_objectives
 from kit.games.flames_of_war.fort.placing import AttackFrom, ClearSite, MarkOut, PlaceFort
@@ -33,7 +33,7 @@ __all__ = [
     "Deploy", "DigIn", "EndStep", "EndTurn", "HouseRules", "MarkOut", "Move", "Muster", "Pin", "PlaceFort",
     "PlaceObjective", "Rate", "RemoveObjective", "ScaleWall", "Shoot", "ShootDoor", "Siege", "StartTurn", "Strike",
     "best_sites", "check_objectives", "clear", "desk", "example", "example_siege", "fort_piece",
-    "role", "sites", "slides",
+    "side_odds", "sites", "slides",
 ]  # fmt: skip
 
 

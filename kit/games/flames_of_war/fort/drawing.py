@@ -25,16 +25,18 @@ from kit.play.objections import Illegal
 from kit.table.geometry import carried, heading, moved
 from kit.table.markers import OBJECTIVE
 
-SITES = Role("the fort's centre may go here", "green", "green", 1.6, opacity=0.35, layer=Layer.OVERLAY)
-PROSPECT = Role("a site that disturbs little", "paper", "green", 1.6, layer=Layer.OVERLAY, size=12, inline=True)
-SQUARE = Role("marked out", "paper", "ink", 1.8, opacity=0.35, dashed=True, layer=Layer.TOKENS)
+SITES = Role("the fort's centre may go here", fill="green", line="green", width=1.6, opacity=0.35, layer=Layer.OVERLAY)
+PROSPECT = Role(
+    "a site that disturbs little", fill="paper", line="green", width=1.6, layer=Layer.OVERLAY, size=12, inline=True
+)
+SQUARE = Role("marked out", fill="paper", line="ink", width=1.8, opacity=0.35, dashed=True, layer=Layer.TOKENS)
 LANDING = Role("where it slides to", line="violet", width=1.4, dashed=True, layer=Layer.OVERLAY)
 ARROW = Role(line="violet", width=2.2, layer=Layer.ALERT)
 DISTANCE = Role(layer=Layer.TOKENS, text="violet", size=12)
-KEEP_CLEAR = Role("no objectives", "amber", "amber", opacity=0.16, dashed=True, layer=Layer.GROUND)
-DEPLOYMENT = Role("may deploy here", "green", "green", opacity=0.1, dashed=True, layer=Layer.GROUND)
-FIELD = Role("field of fire", "red", "red", 0.6, opacity=0.13, layer=Layer.GROUND)
-DEAD = Role("dead ground", "slate", opacity=0.4, layer=Layer.OVERLAY)
+KEEP_CLEAR = Role("no objectives", fill="amber", line="amber", opacity=0.16, dashed=True, layer=Layer.GROUND)
+DEPLOYMENT = Role("may deploy here", fill="green", line="green", opacity=0.1, dashed=True, layer=Layer.GROUND)
+FIELD = Role("field of fire", fill="red", line="red", width=0.6, opacity=0.13, layer=Layer.GROUND)
+DEAD = Role("dead ground", fill="slate", opacity=0.4, layer=Layer.OVERLAY)
 
 SQUARE_KEY = "\nsquare"
 

@@ -4,10 +4,10 @@ from kit.games.flames_of_war.ratings import Side
 from kit.play.odds import Odds
 
 
-def role(has_fort: bool = True, *, enemy_has_fort: bool = False, defensive_battle: bool = True) -> Odds[Side]:
+def side_odds(has_fort: bool = True, *, enemy_has_fort: bool = False, defensive_battle: bool = True) -> Odds[Side]:
     """The odds that a force attacks or defends; where no fort decides it, the players roll off (assumed).
 
-    >>> role(has_fort=True)
+    >>> side_odds(has_fort=True)
     Odds({'defender': Fraction(1, 1)})
     """
     if defensive_battle and bool(has_fort) != bool(enemy_has_fort):

@@ -29,7 +29,7 @@ GARRISON = Force(
     (
         Platoon("Legion", (_RIFLES,) * 5),
         Platoon("Machine Guns", (Team("Heavy MG", Mobility.MAN_PACKED_GUN),) * 2),
-        Platoon("Field Gun", (Team("Field gun", Mobility.LIGHT_GUN, Base.LARGE),)),
+        Platoon("Field Gun", (Team("Field gun", Mobility.LIGHT_GUN, base=Base.LARGE),)),
     ),
 )
 SPECIALISTS = {"Highlanders": "mountaineers", "Sappers": "pioneers", "Howitzer": "bunker buster"}

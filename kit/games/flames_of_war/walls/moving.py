@@ -39,7 +39,7 @@ class Move(moves.Move):
     """Move a team, or a platoon in formation, `via` any waypoints; several moves in a turn add up.
 
     `to` is where its centre goes, or the name of a piece or a table edge to get as near to as it can.
-    Teams end facing the way they went, unless given a `turn` in degrees.
+    Teams end facing the way they went, unless going to a point with a `turn` in degrees.
     `to` may also name a fort's door, wall or tower. From inside that puts teams in it, `near` a point, on the
     `level` given or else their present one; from outside it brings them to its foot.
     """

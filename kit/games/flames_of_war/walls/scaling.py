@@ -44,7 +44,9 @@ def scaling_objections(state: Walled, stand: Stand) -> Iterator[Objection]:
     if not walls_beside(state, stand):
         gap = f"{state.show(base.distance(state.plan.square), state.touch)} from the nearest"
         where = "inside the fort" if state.plan.holds(stand.at) else gap
-        yield Objection(SCALING, f"{stand.name} must start its turn at the foot of a wall, and is {where}.", base, True)
+        yield Objection(
+            SCALING, f"{stand.name} must start its turn at the foot of a wall, and is {where}.", base, firm=True
+        )
         return
     if reason := stand.hindrance or ("has moved this turn" if stand.moved else ""):
         yield Objection(SCALING, f"{stand.name} {reason}; it may try next turn.", base)

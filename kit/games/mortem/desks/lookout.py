@@ -19,7 +19,7 @@ NAMES = ("A", "B")
 TOKENS = [
     Role(fill=ink, line="paper", width=1.5, layer=Layer.TOKENS, text="paper", inline=True) for ink in ("blue", "red")
 ]
-HIDDEN = Role("hidden from A", "violet", opacity=0.3, layer=Layer.OVERLAY)
+HIDDEN = Role("hidden from A", fill="violet", opacity=0.3, layer=Layer.OVERLAY)
 CLEAR = Role("in sight", line="green", width=2.5, layer=Layer.OVERLAY)
 HINDERED = Role("out of sight for one or both", line="alert", width=2, dashed=True, layer=Layer.OVERLAY)
 

@@ -37,14 +37,14 @@ def edits(game):
         st.builds(Draw, kinds, st.lists(points, min_size=2, max_size=4)),
         st.builds(design.Duplicate, names),
         st.builds(design.Move, names, points, angles),
-        st.builds(Shift, names, points, angles, st.none() | st.integers(0, 4)),
+        st.builds(Shift, names, points, turn=angles, part=st.none() | st.integers(0, 4)),
         st.builds(Resize, names, lengths, lengths),
         st.builds(design.Pull, names, st.integers(0, 4), points),
         st.builds(design.Rename, names, st.sampled_from(["<b>x</b>", "Côte 112", "7"])),
         st.builds(design.Lock, names, st.booleans()),
         st.builds(design.Remove, names),
         st.builds(design.Snap, st.sampled_from([0, 2]), st.sampled_from([0, 45])),
-        st.builds(Mirror, st.sampled_from(["north", "west"]), st.booleans()),
+        st.builds(Mirror, st.sampled_from(["north", "west"]), turned=st.booleans()),
         st.sampled_from([ResizeTable(180, 120, "cm"), ResizeTable(48, 48, "in"), design.Collect()]),
         st.builds(design.Own, kinds),
         st.builds(LayOut, st.integers(0, 9)),
@@ -129,7 +129,7 @@ def test_a_gap_slides_along_its_bank():
 
 @pytest.mark.parametrize("turned", [False, True])
 def test_a_mirrored_cliff_keeps_its_slope_on_the_inside(turned):
-    twin = designed(box("escarpment", 10, 10, 30, 13), Mirror("south", turned)).table["Escarpment 2"]
+    twin = designed(box("escarpment", 10, 10, 30, 13), Mirror("south", turned=turned)).table["Escarpment 2"]
     (cliff,) = twin.shapes_of("bank")
     assert twin.shape.contains(cliff.offset_curve(1).centroid)
 

@@ -216,6 +216,6 @@ def test_placing_objectives_one_by_one():
 
 
 def test_a_fortified_company_defends():
-    assert fort.role() == {"defender": 1}
-    assert fort.role(False, enemy_has_fort=True) == {"attacker": 1}
-    assert fort.role(defensive_battle=False)["defender"] == fort.role(enemy_has_fort=True)["defender"] == 0.5
+    assert fort.side_odds() == {"defender": 1}
+    assert fort.side_odds(False, enemy_has_fort=True) == {"attacker": 1}
+    assert fort.side_odds(defensive_battle=False)["defender"] == fort.side_odds(enemy_has_fort=True)["defender"] == 0.5

@@ -19,7 +19,7 @@ from tests.promises import promises_test
 TEAMS = {
     "rifles": Team("Rifles", "infantry"),
     "mg": Team("MG", "man-packed gun"),
-    "gun": Team("Gun", "light gun", "large"),
+    "gun": Team("Gun", "light gun", base="large"),
     "tank": Team("Tank", "fully-tracked", armour=5, weapon="gun"),
     "truck": Team("Truck", "half-tracked"),
     "horse": Team("Horse", "cavalry"),
@@ -234,7 +234,7 @@ def test_a_team_needs_its_own_kind_of_port():
     stand = game.state.stand("D1")
 
     def at(x, y, base):
-        there = replace(stand, at=(x, y), team=Team("Rifles", "infantry", base))
+        there = replace(stand, at=(x, y), team=Team("Rifles", "infantry", base=base))
         game.restore(replace(game.record(), state=game.state.with_stands([there])))
         return game.sees("A1", "D1").seen, not game.objections(fort.Shoot("D1", "A1"))
 
