@@ -21,7 +21,7 @@ class Saver:
         path = self._folder / f"{file_name(name.removesuffix('.json'))}.json"
         replacing = path.exists() and path != self._own
         with form.row():
-            label = "Save over the old one" if replacing else label
+            label = "Save over it" if replacing else label
             form.button(label, lambda: self._save(thing, path), primary=not replacing)
             form.download("Download", lambda: (path.name, saves.to_bytes(thing)))
         return path

@@ -34,4 +34,7 @@ class StrangeKinds:
 
     def _nearest(self, kind: str) -> str:
         spellings = {word: known for name, known in self._known.items() for word in name.split()} | self._known
-        return next((spellings[near] for near in get_close_matches(fold(kind), spellings, 1, cutoff=0.65)), UNCHOSEN)
+        guesses = (
+            get_close_matches(part, spellings, 1, cutoff=0.65) for part in (fold(kind), *fold(kind).split()[::-1])
+        )
+        return next((spellings[near[0]] for near in guesses if near), UNCHOSEN)

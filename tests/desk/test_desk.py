@@ -9,6 +9,7 @@ import pytest
 
 import kit
 from kit.desk import cells
+from kit.desk.strange_kinds import StrangeKinds
 from kit.draw.scene import Layer
 from kit.files.saves import to_bytes
 from kit.games.flames_of_war import chart
@@ -100,7 +101,7 @@ def test_saving_and_opening_lose_nothing(desk):
     assert desk.game == played
     press(desk, "New game", "File")
     assert [kit.load(path) for path in Path("saves/autosave").glob("* before *")] == [played]
-    assert find(desk, "Save over the old one")
+    assert find(desk, "Save over it")
     enter(desk, "Saves", "x")
     press(desk, "Open")
     assert desk.game == played
@@ -165,3 +166,9 @@ def test_running_a_cell_again_leaks_no_widgets(run_cell):
     for _ in range(3):
         press(run_cell(), "Rules", "File")
     assert alive() == before
+
+
+def test_a_strange_kind_is_guessed_from_any_of_its_words():
+    pieces = [kit.Piece(kind, kind, kit.Table(4, 4).shape) for kind in ("sand dunes", "big hill", "tea room")]
+    guesses = StrangeKinds(["hill", "soft sand", "wood"], pieces).meanings
+    assert list(guesses.values()) == ["soft sand", "hill", "choose…"]

@@ -1,13 +1,17 @@
 """Command distance: which teams hang together."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from math import dist
 
 import shapely
 
 from kit.games.flames_of_war.battle import Battle
-from kit.games.flames_of_war.troops import Stand
+from kit.games.flames_of_war.movement import Route, arrived
+from kit.games.flames_of_war.troops import Progress, Stand
+from kit.play.actions import changed
 from kit.play.objections import Objection
 from kit.table.units import TOLERANCE
 
@@ -75,7 +79,21 @@ def command_objections(battle: Battle, platoon: str | None = None) -> Iterator[O
             spots = shapely.multipoints([each.at for each in body])
             before, now = shapely.distance(spots, shapely.points([stand.progress.origin, stand.at]))
             if now > before + TOLERANCE:
-                yield out_of_command(battle, stand, body, f"the rest of {command.name}")
+                fault = out_of_command(battle, stand, body, f"the rest of {command.name}")
+                yield replace(fault, message=f"{fault.message} Close up, or undo the move.")
+
+
+def keeps_together(battle: Battle, routes: Sequence[Route]) -> bool:
+    """Whether some routes go somewhere, and would leave their platoon in command."""
+    if not (going := {route.team: route for route in routes if len(route.path) > 1}):
+        return False
+    teams = battle.members(platoon := battle.stand(routes[0].team).platoon)
+    spots = [going[each.name].path[-1] if each.name in going else each.at for each in teams]
+    if max(map(dist, spots, spots[1:]), default=0) <= min(command_distance(battle, each) for each in teams):
+        return True
+    arrivals = (arrived(each, going[each.name]) for each in teams if each.name in going)
+    after = battle.with_stands(changed(each, progress=Progress(origin=going[each.name].path[0])) for each in arrivals)
+    return not any(command_objections(after, platoon))
 
 
 def escort(battle: Battle, stand: Stand) -> Stand | None:

@@ -6,12 +6,14 @@ from math import dist
 from typing import Annotated
 
 from pydantic import Discriminator, Field, Tag
+from shapely import Geometry
 
 from kit.games.flames_of_war import movement, routes, standing
 from kit.games.flames_of_war.battle import B, Battle, Phase
+from kit.games.flames_of_war.command_distance import keeps_together
 from kit.games.flames_of_war.movement import Route
 from kit.games.flames_of_war.troops import Fate, Stand
-from kit.play.actions import Action
+from kit.play.actions import Action, changed
 from kit.play.checked import Number, Point, checked
 from kit.play.dice import Dice
 from kit.play.names import choose, listed
@@ -60,11 +62,20 @@ class Move(Action[Battle]):
         teams, to = movers(state, self.who), self.to
         if isinstance(to, str):
             to = choose(to, [*(piece.name for piece in state.table), *Edge], "piece or edge")
-            goal = state.table[to].shape if to in state.table else state.table.edge(Edge(to))
-            found = routes.towards(state, teams, goal, self.via, self.double)
+            found = self._towards(
+                state, teams, state.table[to].shape if to in state.table else state.table.edge(Edge(to))
+            )
         else:
             found = routes.in_formation(state, teams, to, self.via, self.turn, self.double)
         return replace(self, who=state.spelling(self.who), to=to, routes=found)
+
+    def _towards(self, state: Battle, teams: list[Stand], goal: Geometry) -> tuple[Route, ...]:
+        """Each by its own way or, if that would part them round an obstacle, all by the way of one."""
+        found = routes.towards(state, teams, goal, self.via, self.double)
+        if self.via or len(teams) == 1 or keeps_together(state, found):
+            return found
+        files = (each for each in routes.in_file(state, teams, goal, self.double) if keeps_together(state, each))
+        return next((each for each in files if not any(changed(self, routes=each).objections(state))), found)
 
     def _underway(self, state: Battle) -> list[tuple[Stand, Route]]:
         """Each team that really goes somewhere or turns, with its route."""

@@ -20,6 +20,8 @@ from kit.table.geometry import carried, middle, nearest_point, nearest_points
 from kit.table.paths import Path
 from kit.table.units import TOLERANCE
 
+MOST_LEADERS = 3
+
 
 def in_formation(
     battle: Battle, teams: Sequence[Stand], to: Point | None, via: Path, turn: float | None, double: bool
@@ -69,6 +71,13 @@ def towards(
         if route.leaves:
             del settled[stand.name]
     return tuple(routes)
+
+
+def in_file(battle: Battle, teams: Sequence[Stand], goal: Geometry, double: bool) -> Iterator[tuple[Route, ...]]:
+    """Routes by which the teams all follow one of their number to a goal, with the nearest as leader first."""
+    for leader in sorted(teams, key=lambda each: goal.distance(battle.base(each)))[:MOST_LEADERS]:
+        if way := way_towards(battle, leader, goal):
+            yield towards(battle, teams, goal, way, double)
 
 
 def abreast(battle: Battle, teams: Sequence[Stand], by: Point, double: bool, wary: bool) -> tuple[Route, ...]:

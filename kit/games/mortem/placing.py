@@ -78,7 +78,7 @@ class Shift(Action[State]):
         return _adjusted(state, state.latest.moved(self.by), Fate.SHIFTED, then=Adjustment.PIVOT)
 
     def describe(self, before: State, after: State) -> str:
-        return f"The {before.player} shifts {before.latest.name} {before.scale.show(hypot(*self.by))}."
+        return f"The {before.player} shifts {before.latest.name} by {before.scale.show(hypot(*self.by))}."
 
 
 def shifts(state: State, terms: Terms) -> Geometry:

@@ -136,6 +136,15 @@ def test_a_follower_stops_behind_a_leader_that_bogs():
     )
 
 
+def test_a_platoon_goes_round_an_obstacle_together():
+    # The shortest ways of the two outer teams are round opposite ends.
+    pieces = piece("building", 20, 20.5, 40, 22), piece("crops", 29, 4, 31, 6, name="Goal")
+    raid = raid_with({"A": (JEEP, (27, 24), (30, 24), (33, 24))}, *pieces)
+    raid.do(chart.Move("A", "Goal"))
+    assert raid.objections(chart.EndTurn()) == []
+    assert all(each.progress.distance > 6 for each in raid.state.members("A"))
+
+
 def test_an_earlier_leg_near_the_enemy_bars_the_double():
     raid = raid_with({"A": (JEEP, (10, 24)), "Z": (JEEP, (5, 24))})
     raid.do(chart.Move("A", (20, 24)))

@@ -31,6 +31,16 @@ def test_one_click_generates_the_agreed_battlefield(desk):
     umpire.check(desk.game)
 
 
+def test_a_square_outline_is_offered_where_the_stock_one_may_find_no_room():
+    desk = mortem.desk(mortem.Layout("coastal", "dense", west="deep water"))
+    desk.game.do(mortem.LayWater(3))
+    enter(desk, "Piece", "woods")
+    assert "Lost for want of room" in words(desk)
+    press(desk, "Square, to need less room")
+    assert "Lost for want of room" not in words(desk)
+    desk.close()
+
+
 def test_pacto_is_described_in_half_base_widths(desk):
     enter(desk, "Game", "pacto")
     press(desk, "Place by hand")

@@ -192,7 +192,7 @@ def room(state: Walled, team: Team, section: Section, level: Level) -> int:
 
 
 def garrisoned(state: W, teams: Sequence[Stand], focus: Point) -> W:
-    """Infantry take the walls' battlements three at a time, and guns a tower each, nearest a point first.
+    """Infantry take the walls' battlements three at a time, and each platoon of guns a tower, nearest a point first.
 
     A wall or tower that only looks off the table is manned last.
     """
@@ -200,7 +200,8 @@ def garrisoned(state: W, teams: Sequence[Stand], focus: Point) -> W:
     blind = {each for each in state.plan.sections if not any(field.contains(f.line.centroid) for f in each.faces)}
     for stand in teams:
         infantry = stand.team.arm is Arm.INFANTRY
-        crowds = Counter(state.post(each).section for each in state.on_table())
+        rivals = (each for each in state.on_table() if infantry or each.platoon != stand.platoon)
+        crowds = Counter(state.post(each).section for each in rivals)
         order = {
             each: (
                 each in blind,

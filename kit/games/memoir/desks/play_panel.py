@@ -89,8 +89,10 @@ def _unit(form: Form, desk: "BattleDesk", unit: Unit) -> None:
     if desk.target and desk.target != unit.at:
         _target(form, desk, unit, desk.target)
     elif any(rules.battle_dice(unit)):
-        reach = f"It can fire on {counted(len(field.dice), 'hex', 'hexes')}, and darkness denies it {len(field.dark)}."
-        form.say(f"{reach} Click a hex or an enemy to see the line.")
+        dark = f", and darkness denies it {len(field.dark)}" * bool(field.dark)
+        form.say(
+            f"It can fire on {counted(len(field.dice), 'hex', 'hexes')}{dark}. Click a hex to see why, or why not."
+        )
     else:
         form.say(f"It has no battle dice{rules.note('dice_vehicle')}. Click a hex to see the line.")
 

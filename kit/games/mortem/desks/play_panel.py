@@ -13,7 +13,7 @@ from kit.games.mortem.pieces import slope_of
 from kit.games.mortem.placing import Leave, Prospect, Remove
 from kit.games.mortem.preparing import Agree, LayWater
 from kit.games.mortem.scale import Format
-from kit.games.mortem.sizing import serves
+from kit.games.mortem.sizing import outline, serves
 from kit.games.mortem.state import Adjustment, Flank, Purpose, Stage, State, Waterway
 from kit.games.mortem.terms import placing_terms
 from kit.games.mortem.terrain import Terrain, Territory
@@ -123,6 +123,9 @@ def _choose(form: Form, desk: "LayoutDesk", state: State) -> None:
     drawn = desk.bench.draft
     if drawn and not choice.own and serves(drawn, limits(state), state.bw, state.rules):
         choice = replace(choice, outline=drawn) if form.tick("In my outline from the Size tab") else choice
+    elif not choice.own and Prospect.NO_ROOM in game.prospects(choice) and form.tick("Square, to need less room"):
+        side = limits(state).least * state.bw
+        choice = replace(choice, outline=outline(side, side))
     kind = Terrain(str(choice.kind))
     form.say(summary(kind, choice.slope, state.scale.sign), "faint")
     if notes := small_print(kind, [state.battlefield.territory], state.rules):
@@ -142,7 +145,7 @@ def _place(form: Form, desk: "LayoutDesk", state: State) -> None:
     form.heading(f"{state.player.capitalize()}: place {piece.name}")
     demands = [f"lie in {terms.zone.name}"] if terms.zone else []
     form.say(f"It must {listed([*demands, *(f'touch {contact.name}' for contact in terms.contacts)])}.")
-    form.say("Drag it or click, keeping its centre on the darker green. Turn it by its handle.")
+    form.say("Drag it or click, keeping its centre on the stronger green. Turn it by its handle.")
     desk.action_button(form, "Place it here", desk.hover, primary=True)
     form.say(summary(Terrain(piece.kind), slope_of(piece), state.scale.sign), "faint")
 

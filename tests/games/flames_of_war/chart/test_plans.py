@@ -14,7 +14,7 @@ import kit
 from kit.games.flames_of_war import Force, chart
 from kit.games.flames_of_war.battle import Phase
 from kit.games.flames_of_war.chart.plans import simulation, studies
-from kit.games.flames_of_war.chart.state import TimeOfDay
+from kit.games.flames_of_war.chart.state import Survey, TimeOfDay
 from kit.games.flames_of_war.ratings import Side
 from kit.play.history import Record
 from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
@@ -172,6 +172,24 @@ def test_stopping_keeps_the_rows_so_far(monkeypatch):
 def test_games_on_random_tables_finish(number):
     raid = studies.laid_out(chart.example(unit="cm" if number == 2 else "in"), number)
     assert chart.autoplay(number, raid=raid, raider="naive" if number == 3 else "clever").state.over
+
+
+def test_a_defender_goes_round_a_long_barrier_rather_than_to_and_fro():
+    raid = raid_with({"A": (RIFLES, (36, 2)), "Z": (JEEP, (36, 44))}, piece("building", 10, 30, 62, 32))
+    for _ in range(3):
+        raid.do(chart.EndTurn())
+        raid.play_turn()
+    assert raid.state.stand("Z").at[1] < 30
+
+
+def test_a_raider_with_a_full_score_charts_no_more():
+    hazards = [piece("wreckage", 10 + 8 * n, 10, 14 + 8 * n, 14, name=f"H{n}") for n in range(6)]
+    hazards[0] = piece("oasis", 10, 10, 14, 14, name="H0")
+    found = {"H0": "fresh water"} | {f"H{n}": "scattered wreckage" for n in range(1, 5)}
+    for carried, charts in ((5, False), (4, True)):
+        surveys = tuple(Survey(f"H{n}", "A") for n in range(carried))
+        raid = raid_with({"A": (JEEP, (52, 14.4))}, *hazards, found=found, surveys=surveys)
+        assert isinstance(raid.suggestion(), chart.Chart) == charts
 
 
 def test_a_player_does_not_know_the_dice_to_come():

@@ -163,6 +163,13 @@ def test_an_automatic_turn_is_told_a_line_at_a_time_with_plain_moves_in_one(desk
     assert (moves, end) == ("Moved: A and B.", "The attacker ends turn 1.")
 
 
+def test_an_automatic_turn_is_told_with_the_reply_to_it(desk_for):
+    desk = desk_for(raid_with({"A": (JEEP, (10, 10)), "Z": (JEEP, (70, 46))}))
+    enter(desk, "Zerzura plays", "the defender")
+    press(desk, "Auto turn")
+    assert {"The attacker ends turn 1.", "The defender ends turn 1."} <= set(desk.tray.notice.splitlines())
+
+
 def test_the_planner_never_passes_off_one_raids_results_as_anothers(desk_for):
     desk = desk_for(chart.example(), chart.planner)
     enter(desk, "Games", 1)

@@ -203,7 +203,7 @@ def test_the_table_is_handed_over_to_the_raid_and_back(desk):
         press(each, "Open")
         assert each.game.state.table == desk.game.table
     press(other, "Play")
-    assert find(other, "Save over the old one")
+    assert find(other, "Save over it")
     raid.close()
     other.close()
 

@@ -472,3 +472,9 @@ test_a_siege_keeps_the_promises = promises_test(
     examples=12,
     odds_of=(fort.ScaleWall, fort.BreakDoor, fort.ShootDoor),
 )
+
+
+def test_a_platoon_of_guns_starts_together_in_one_tower():
+    siege = fort.example()
+    siege.set_up()
+    assert siege.teams.post["Machine Guns 1"] == siege.teams.post["Machine Guns 2"]

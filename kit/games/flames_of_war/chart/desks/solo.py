@@ -79,8 +79,10 @@ class Solo:
         self.reply()
 
     def _one_turn(self) -> None:
+        start = self._raid.position
         self._play(turns=1)
         self.reply()
+        self._tray.tell(news(self._raid.steps[start : self._raid.position]))
 
     def _play(self, turns: int) -> None:
         start = self._raid.position

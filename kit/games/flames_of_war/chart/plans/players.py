@@ -1,5 +1,6 @@
 """How each automatic player moves: a clever one and a naive one for each side."""
 
+from functools import partial
 from math import dist
 
 import shapely
@@ -7,10 +8,12 @@ import shapely
 from kit.games.flames_of_war.chart.charting import Chart, surveyors
 from kit.games.flames_of_war.chart.plans.tactics import Now, Orders, Player, advance, gap, march, platoons, unmoved
 from kit.games.flames_of_war.chart.plans.tasking import pace, patrols, tasking
+from kit.games.flames_of_war.chart.scoring import BEST, charted
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.command_distance import escort, in_reach
 from kit.games.flames_of_war.gunnery import fire_hindrance, firepower, volleys
 from kit.games.flames_of_war.ratings import Side, Weapon
+from kit.games.flames_of_war.routes import abreast
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import Point
 from kit.play.names import Name
@@ -57,9 +60,16 @@ def _ahead(line: Path, distance: float) -> Point:
     return paths.cut(line, distance)[-1]
 
 
+def _is_open(state: State, teams: list[Stand], spot: Point) -> bool:
+    """Whether a platoon could go straight to a spot. Swerving and then steering too would lose the way."""
+    here = middle(each.at for each in teams)
+    return bool(abreast(state, teams, (spot[0] - here[0], spot[1] - here[1]), double=False, wary=True))
+
+
 def clever_raider(now: Now) -> Orders:
     """Follows the route planner, doubles when out of danger, swerves from fire, and leaves when it has enough."""
-    yield from _surveys(now)
+    if charted(now(), if_escaped=True) < BEST:
+        yield from _surveys(now)
     orders = tasking(now(), opposed=True).orders if now().turn <= LAST_SURVEY and now().uncharted else {}
     for platoon in patrols(now()):
         if now().over or not (teams := unmoved(state := now(), platoon)):
@@ -72,11 +82,9 @@ def clever_raider(now: Now) -> Orders:
         double = far > (speed if name in state.table else 2 * speed) and not state.night
         double = double and not _threat(state, _ahead(line, 2 * speed))
         if far > 1.5 * speed and not double and (danger := _threat(state, straight := _ahead(line, speed))):
-            swerve = min(
-                (carried(straight, turn=turn, about=here) for turn in SWERVES), key=lambda p: _threat(state, p)
-            )
-            if _threat(state, swerve) < danger / 2:
-                yield from march(now, platoon, swerve)
+            swerves = [carried(straight, turn=turn, about=here) for turn in SWERVES]
+            if safe := [spot for spot in swerves if _threat(state, spot) < danger / 2 and _is_open(state, teams, spot)]:
+                yield from march(now, platoon, min(safe, key=partial(_threat, state)))
         yield from advance(now, platoon, goal, name, double)
         if now() is state and far > state.inch:  # other teams are in the way
             for turn in (90, -90):

@@ -220,7 +220,8 @@ def loss_marks(table: Table, losses: Sequence[Point]) -> list[Mark]:
     xs, ys = np.transpose(losses)
     cells = [max(round(48 * side / max(table.width, table.depth)), 1) for side in (table.depth, table.width)]
     counts = gaussian_filter(np.histogram2d(ys, xs, cells, [(0, table.depth), (0, table.width)])[0], 1.5)
-    return heat_marks(counts / (counts.max() or 1), table.width, table.depth, "raiders lost", ink="alert")
+    shares, bands = counts / (counts.max() or 1), ("few", "some", "many", "most")
+    return heat_marks(shares, table.width, table.depth, "raiders lost:", ink="alert", bands=bands)
 
 
 def loss_map(games: "pd.DataFrame", *, raid: Raid | None = None) -> Scene:

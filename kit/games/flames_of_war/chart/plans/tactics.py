@@ -6,6 +6,7 @@ which may have been played or refused. It sees only the state, which holds no se
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import chain
 from math import dist, inf
 from typing import Any
 
@@ -18,21 +19,25 @@ from kit.games.flames_of_war.battle import Battle, Phase
 from kit.games.flames_of_war.chart import reserves
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.chart.turns import EndStep, EndTurn, StartTurn
-from kit.games.flames_of_war.command_distance import command_distance, command_objections, main_body, stragglers
+from kit.games.flames_of_war.command_distance import (
+    command_objections,
+    keeps_together,
+    main_body,
+    stragglers,
+)
 from kit.games.flames_of_war.gunnery import fire_hindrance, firepower
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility
-from kit.games.flames_of_war.reaching import way_towards
 from kit.games.flames_of_war.shooting import Shoot
 from kit.games.flames_of_war.stopping import move_left
-from kit.games.flames_of_war.troops import Progress, Stand
+from kit.games.flames_of_war.troops import Stand
 from kit.games.flames_of_war.walls.moving import Move
-from kit.play.actions import Action, changed
+from kit.play.actions import Action
 from kit.play.checked import Point
 from kit.table import paths
 from kit.table.geometry import carried, centre_of, middle, nearest_point
 
 START_TURN, END_STEP, END_TURN = StartTurn(), EndStep(), EndTurn()
-STEERING = (0, 20, -20, 40, -40, 60, -60, 80, -80)  # degrees off a straight line
+STEERING = (0, 20, -20, 40, -40)  # degrees off a straight line; any more, and it would shuttle along a cliff
 
 Now = Callable[[], State]
 Orders = Iterator[Action[Any]]
@@ -95,17 +100,16 @@ def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool
     if not (teams := unmoved(state, platoon)):
         return
     to = name or nearest_point(goal, teams[0].at)
-    for hurry, in_file in [(True, False)] * double + [(False, False), (False, True)]:
-        way = way_towards(state, teams[0], goal) if in_file else None
-        found = routes.towards(state, teams, goal, way[1:] if way else (), hurry)
-        if keeps_together(state, move := Move(platoon, to, double=hurry, routes=found)):
-            yield move
+    singly = ((hurry, routes.towards(state, teams, goal, (), hurry)) for hurry in [True] * double + [False])
+    for hurry, found in chain(singly, ((False, each) for each in routes.in_file(state, teams, goal, False))):
+        if keeps_together(state, found):
+            yield Move(platoon, to, double=hurry, routes=found)
             if now() is not state:
                 return
     # They are in one another's way, or on either side of something: let each go as it can.
     for stand in teams:
-        if keeps_together(now(), move := Move(stand.name, to, routes=routes.towards(now(), [stand], goal, (), False))):
-            yield move
+        if keeps_together(now(), found := routes.towards(now(), [stand], goal, (), False)):
+            yield Move(stand.name, to, routes=found)
 
 
 def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
@@ -119,25 +123,12 @@ def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
         x, y = paths.cut((here, aim), min(move_left(state, each, (), hurry) for each in teams))[-1]
         for by in (carried((x - here[0], y - here[1]), turn=turn) for turn in STEERING):
             if found := routes.abreast(state, teams, by, hurry, wary):
-                if keeps_together(state, move := Move(platoon, carried(here, by), double=hurry, routes=found)):
-                    yield move
+                if keeps_together(state, found):
+                    yield Move(platoon, carried(here, by), double=hurry, routes=found)
                 if now() is not state:
                     return
                 break
     yield from advance(now, platoon, lattice(state, aim), double=double)
-
-
-def keeps_together(state: State, move: Move) -> bool:
-    """Whether a move goes somewhere, and would leave its platoon in command."""
-    if not (going := {route.team: route for route in move.routes if len(route.path) > 1}):
-        return False
-    teams = state.members(platoon := state.stand(move.routes[0].team).platoon)
-    spots = [going[each.name].path[-1] if each.name in going else each.at for each in teams]
-    if max(map(dist, spots, spots[1:]), default=0) <= min(command_distance(state, each) for each in teams):
-        return True
-    arrivals = (movement.arrived(each, going[each.name]) for each in teams if each.name in going)
-    after = state.with_stands(changed(each, progress=Progress(origin=going[each.name].path[0])) for each in arrivals)
-    return not any(command_objections(after, platoon))
 
 
 def _closing_up(now: Now) -> Orders:

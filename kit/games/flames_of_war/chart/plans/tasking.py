@@ -114,8 +114,8 @@ def _tours(state: State, teams: list[Stand]) -> tuple[np.ndarray, Callable[[int]
 
     def turns_to(hazard: str) -> float:
         turns = float(state.table[hazard].shape.distance(spot) / speed)
-        # Having got there, it shouldn't be drawn off by a small gain.
-        return -1 if turns < 1 and any(is_adjacent(state, each, hazard) for each in teams) else turns
+        # Having got there, or nearly, it shouldn't be drawn off by a small gain.
+        return turns if turns >= 1 else -1 if any(is_adjacent(state, each, hazard) for each in teams) else turns - 1
 
     uncharted = state.uncharted
     turns = lengths / speed + [inf, *(turns_to(name) if name in uncharted else inf for name in state.hazards)]
