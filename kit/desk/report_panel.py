@@ -34,6 +34,6 @@ def fill_links(form: Form) -> None:
         links = binder_links(repository, notebook.strip() or None)
     except Illegal as refusal:
         return form.say(refusal.objections[0].message, "strong")
-    views = {"JupyterLab view": links.lab, "App view": links.app}
+    views = {"JupyterLab": links.lab, "App": links.app}
     anchors = (f'<a href="{escape(link)}" target="_blank" rel="noopener">{view}</a>' for view, link in views.items())
     return form.html(f"Right-click to copy: {' · '.join(anchors)}")

@@ -79,10 +79,11 @@ class Solo:
         self.reply()
 
     def _one_turn(self) -> None:
-        start = self._raid.position
         self._play(turns=1)
+        ours, position = self._tray.notice, self._raid.position
         self.reply()
-        self._tray.tell(news(self._raid.steps[start : self._raid.position]))
+        if self._raid.position > position:
+            self._tray.tell(f"{ours}\n{self._tray.notice}")
 
     def _play(self, turns: int) -> None:
         start = self._raid.position
