@@ -10,8 +10,9 @@ import shapely
 
 from kit.draw.scene import Layer, Mark, Scene
 
-MAP_PIXELS = 700  # the width that labels are laid out for; zooming in only spreads them
-LETTER = 0.56  # a letter's width, as a share of its height
+MAP_PIXELS = 650  # the width that labels are laid out for; zooming in only spreads them
+LETTER = 0.63  # most letters' width, as a share of their height, in a broad typeface
+WIDTHS = dict.fromkeys("mwMW", 0.95) | dict.fromkeys("fijlrtI .,:'", 0.35)
 LONGEST = 30
 MISSING_GLYPH = "Glyph .* missing|Matplotlib currently does not support"  # its warnings of letters that a font lacks
 ASTRAY = 0.25  # how much lying on other terrain matters, beside hiding a token or a tag
@@ -61,8 +62,8 @@ def pixel_of(scene: Scene) -> float:
 @lru_cache(maxsize=4096)
 def _options(mark: Mark, pixel: float, width: float, depth: float) -> tuple[np.ndarray, np.ndarray]:
     """The boxes that a mark's tag may take, best first, and what each costs for lying on the mark itself."""
-    letters, surface = min(len(mark.label), LONGEST), np.array([width, depth])
-    half = pixel * np.array([LETTER * mark.role.size * letters + 8, mark.role.size + 6]) / 2
+    ems, surface = sum(WIDTHS.get(letter, LETTER) for letter in mark.label[:LONGEST]), np.array([width, depth])
+    half = pixel * np.array([mark.role.size * ems + 8, mark.role.size + 6]) / 2
     wanted = _spots(mark, half)
     spots = wanted.clip(np.minimum(half, surface / 2), np.maximum(surface - half, surface / 2))
     boxes = np.vstack([(spots - half).T, (spots + half).T])

@@ -111,7 +111,8 @@ def _once_each(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """An object's members, by keys in one letter case."""
     members: dict[str, Any] = {}
     for key, value in pairs:
-        if members.setdefault(fold(key), value) != value and fold(key) in _READ:
+        first = members.setdefault(fold(key), value)
+        if first is not value and first != value and fold(key) in _READ:
             raise BadFile(f"{name}: it gives {key!r:.60} twice, and either might be meant. Delete one.")
     return members
 
@@ -220,7 +221,9 @@ def _entry(feature: _Feature, context: Context, usual_kind: str, fit: Table | No
     kind = _value(properties, context, title, *_KIND) or usual_kind
     owner = _value(properties, context, title, "part of")
     if shape.geom_type in _LINES and not owner:
-        shape = widened(sound(shape), _value(properties, context, size, "width") or 0)
+        if not (width := _value(properties, context, size, "width")):
+            raise Unclear("It is a line, and its width is no number. Give it one, such as 2.")
+        shape = widened(sound(shape), width)
         shape = shape.intersection(fit.shape) if fit else shape
     return Entry(feature.number, feature.place, name, kind, sound(shape), owner)
 

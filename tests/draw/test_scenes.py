@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 import shapely
 from matplotlib.image import imread
+from matplotlib.textpath import TextPath
 
 import kit
 from kit.draw.charts import figure_json
 from kit.draw.heat import heat_marks
-from kit.draw.labels import LETTER, MAP_PIXELS, place_labels
+from kit.draw.labels import MAP_PIXELS, place_labels
 from kit.draw.live import layer_rows
 from kit.draw.picture import picture
 from kit.draw.terrain import table_scene
@@ -38,7 +39,7 @@ def test_the_example_raids_tags_do_not_collide():
     raid, pixel = chart.example(), 72 / MAP_PIXELS
     raid.set_up()
     tags = [
-        (x, y, LETTER * size * len(text) * pixel / 2, size * pixel / 2)
+        (x, y, TextPath((0, 0), text, size).get_extents().width * pixel / 2, size * pixel / 2)
         for x, y, text, _, size, tag in place_labels(raid.scene())
         if tag
     ]

@@ -109,3 +109,9 @@ def test_a_long_looping_line_is_read_but_a_scribble_is_refused():
     scribble = [[30 + 20 * math.sin(2.4 * n), 24 + 20 * math.cos(2.4 * n)] for n in range(900)]
     with pytest.raises(kit.BadFile, match="runs back over itself"):
         read(feature("LineString", scribble, kind="road", width=1))
+
+
+@pytest.mark.parametrize("width", [math.nan, "N/A"])
+def test_a_line_whose_width_is_no_number_says_so(width):
+    with pytest.raises(kit.BadFile, match=r"width is (nan|no number)"):
+        read(feature("LineString", [[0, 5], [30, 5]], kind="road", width=width))
