@@ -8,10 +8,11 @@ import pypdfium2
 import pytest
 import shapely
 from matplotlib.image import imread
+from matplotlib.textpath import TextPath
 
 import kit
 from kit.command import main
-from kit.draw.labels import LETTER, pixel_of, place_labels
+from kit.draw.labels import pixel_of, place_labels
 from kit.draw.scene import Layer, Mark, Role, Scene
 from kit.paper.flow import Flow
 from kit.paper.markers import marker_pages
@@ -189,6 +190,6 @@ def test_a_tag_at_an_edge_stays_on_the_table_and_off_its_token(at):
     token = Mark(rectangle(at, 2, 1.2), Role(fill="blue", layer=Layer.TOKENS), "Long Range Desert Group", key="LRDG")
     scene = Scene(72, 48, (token,))
     ((x, y, text, _, size, _),) = place_labels(scene)
-    tag = rectangle((x, y), LETTER * size * len(text) * pixel_of(scene), size * pixel_of(scene))
+    tag = rectangle((x, y), TextPath((0, 0), text, size).get_extents().width * pixel_of(scene), size * pixel_of(scene))
     assert shapely.box(0, 0, 72, 48).covers(tag)
     assert 0 < tag.distance(token.shape) < 1
