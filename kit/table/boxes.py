@@ -38,7 +38,7 @@ class Boxes(Generic[T]):
     def near(self, points: Sequence[Point], reach: float = 0) -> list[T]:
         """Those whose boxes come within reach of the box round some points."""
         west, south = east, north = points[0]
-        for x, y in points:  # thrice as quick as `min` and `max`
+        for x, y in points:  # several times quicker than `min` and `max`
             west, east = x if x < west else west, x if x > east else east
             south, north = y if y < south else south, y if y > north else north
         west, south, east, north = west - reach, south - reach, east + reach, north + reach

@@ -106,9 +106,8 @@ def _darkness(table: Geometry) -> Mark:
 def _roles(side: Side) -> tuple[Role, Role]:
     """A side's bases and its platoons' tags. The defender's bases are rimmed, so that greyscale tells them apart."""
     rim = 0.6 if side is Side.ATTACKER else 1.8
-    return Role(side, fill=INKS[side], line="ink", width=rim, layer=Layer.TOKENS), Role(
-        layer=Layer.TOKENS, text=INKS[side], size=11.5
-    )
+    base = Role(side, fill=INKS[side], line="ink", width=rim, layer=Layer.TOKENS)
+    return base, Role(layer=Layer.TOKENS, text=INKS[side], size=11.5)
 
 
 def troop_marks(battle: Battle, movable: Callable[[Stand], bool], together: bool = True) -> Iterator[Mark]:

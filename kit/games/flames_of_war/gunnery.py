@@ -141,7 +141,7 @@ def hits_of(battle: Battle, volley: Volley, dice: Dice) -> int:
 
 def _spread(volley: Volley, scored: tuple[Hit, ...], count: int) -> tuple[Hit, ...]:
     """Hits added to those already scored, each on whichever of the volley's targets has had fewest."""
-    if volley.blast or not count:
+    if volley.blast:
         return scored + volley.blast * count
     hits, taken = list(scored), Counter(hit.target for hit in scored)
     for _ in range(count):

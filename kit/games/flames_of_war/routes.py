@@ -80,20 +80,22 @@ def in_file(battle: Battle, teams: Sequence[Stand], goal: Geometry, double: bool
             yield towards(battle, teams, goal, way, double)
 
 
-def abreast(battle: Battle, teams: Sequence[Stand], by: Point, double: bool, wary: bool) -> tuple[Route, ...]:
-    """Routes by which every team goes the same way; or none, if any would meet the table's edge, a barrier or mines.
+def is_open(battle: Battle, teams: Sequence[Stand], by: Point, wary: bool) -> bool:
+    """Whether every team can go the same way, clear of the table's edge, barriers, mines and if `wary` rough going."""
+    for stand in teams:
+        end = carried(stand.at, by)
+        if battle.table.inset(end) < battle.elbow_room / 2:
+            return False
+        met = battle.footing(stand.team).hindrances((stand.at, end))
+        if any(wary or zone.mines or zone.bars(stand.team) for zone in met):
+            return False
+    return True
 
-    If `wary`, rough going rules it out too.
-    """
+
+def abreast(battle: Battle, teams: Sequence[Stand], by: Point, double: bool) -> tuple[Route, ...]:
+    """Routes by which every team goes the same way, which `is_open`."""
     lines: list[tuple[Stand, Path]] = [(stand, (stand.at, carried(stand.at, by))) for stand in teams]
-    rough = False
-    for stand, path in lines:
-        if battle.table.inset(path[-1]) < battle.elbow_room / 2:
-            return ()
-        for zone in battle.footing(stand.team).hindrances(path):
-            if wary or zone.mines or zone.bars(stand.team):
-                return ()
-            rough = True
+    rough = any(battle.footing(stand.team).hindrances(path) for stand, path in lines)
     settled, routes = {stand.name: stand for stand in battle.on_table()}, []
     for stand, path in sorted(lines, key=lambda line: -line[0].at[0] * by[0] - line[0].at[1] * by[1]):
         path = paths.cut(path, range_along(battle, stand, path, double)[0]) if rough else path

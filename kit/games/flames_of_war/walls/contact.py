@@ -40,7 +40,7 @@ def in_contact(state: Walled, one: Stand, other: Stand) -> bool:
             return bool(across(state, outer, section).intersects(state.base(inner)))
         if views.solid(state).intersects(shapely.LineString([one.at, other.at])):
             return False
-    return bool(state.base(one).distance(state.base(other)) <= state.touch + TOLERANCE)
+    return state.within(one, other, state.touch)
 
 
 def may_fight(state: Walled, stand: Stand, enemy: Stand) -> bool:
@@ -99,7 +99,7 @@ def _approaches(state: Walled, stand: Stand, enemy: Stand, level: Level) -> Iter
 def _can_go(battle: Battle, after: Walled, stand: Stand, there: Stand) -> bool:
     """Whether a team can go straight over a battle's ground to a place, and stand there."""
     crossed = movement.passage(battle, stand, (stand.at, there.at)).crossings
-    barred = any(gone > 0 and zone.going(stand.team) is Going.IMPASSABLE for gone, zone in crossed)
+    barred = any(gone > 0 and zone.bars(stand.team) for gone, zone in crossed)
     return not (barred or any(garrison.post_objections(after, there)))
 
 

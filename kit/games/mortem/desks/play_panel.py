@@ -121,11 +121,13 @@ def _choose(form: Form, desk: "LayoutDesk", state: State) -> None:
     slopes = offers[form.choice("Piece", offers, suited)]
     choice = slopes[form.choice("Slope", slopes) if None not in slopes else None]
     drawn = desk.bench.draft
-    if drawn and not choice.own and serves(drawn, limits(state), state.bw, state.rules):
-        choice = replace(choice, outline=drawn) if form.tick("In my outline from the Size tab") else choice
-    elif not choice.own and Prospect.NO_ROOM in game.prospects(choice) and form.tick("Square, to need less room"):
+    has_drawn = drawn and not choice.own and serves(drawn, limits(state), state.bw, state.rules)
+    if has_drawn and form.tick("In my outline from the Size tab"):
+        choice = replace(choice, outline=drawn)
+    odds = game.prospects(choice)
+    if not (has_drawn or choice.own) and Prospect.NO_ROOM in odds and form.tick("Square, to need less room"):
         side = limits(state).least * state.bw
-        choice = replace(choice, outline=outline(side, side))
+        odds = game.prospects(choice := replace(choice, outline=outline(side, side)))
     kind = Terrain(str(choice.kind))
     form.say(summary(kind, choice.slope, state.scale.sign), "faint")
     if notes := small_print(kind, [state.battlefield.territory], state.rules):
@@ -134,7 +136,6 @@ def _choose(form: Form, desk: "LayoutDesk", state: State) -> None:
         desk.action_button(form, "Choose it", choice, primary=True)
         if duty.purpose is Purpose.OPTIONAL:
             desk.action_button(form, "Pass", Pass())
-    odds = game.prospects(choice)
     if len(odds) > 1:
         form.say(f"Safe from loss and removal: {per_cent(odds.chance(lambda each: each.survives))}", "strong")
         form.table((each.capitalize(), per_cent(odds[each])) for each in Prospect if each in odds)

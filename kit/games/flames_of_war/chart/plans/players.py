@@ -1,6 +1,5 @@
 """How each automatic player moves: a clever one and a naive one for each side."""
 
-from functools import partial
 from math import dist
 
 import shapely
@@ -13,7 +12,7 @@ from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.command_distance import escort, in_reach
 from kit.games.flames_of_war.gunnery import fire_hindrance, firepower, volleys
 from kit.games.flames_of_war.ratings import Side, Weapon
-from kit.games.flames_of_war.routes import abreast
+from kit.games.flames_of_war.routes import is_open
 from kit.games.flames_of_war.troops import Stand
 from kit.play.checked import Point
 from kit.play.names import Name
@@ -60,10 +59,13 @@ def _ahead(line: Path, distance: float) -> Point:
     return paths.cut(line, distance)[-1]
 
 
-def _is_open(state: State, teams: list[Stand], spot: Point) -> bool:
-    """Whether a platoon could go straight to a spot. Swerving and then steering too would lose the way."""
-    here = middle(each.at for each in teams)
-    return bool(abreast(state, teams, (spot[0] - here[0], spot[1] - here[1]), double=False, wary=True))
+def _swerve(state: State, teams: list[Stand], here: Point, straight: Point) -> Point | None:
+    """The safest spot that halves the danger ahead. It must be open: steering as well would lose the way."""
+    if not (danger := _threat(state, straight)):
+        return None
+    risks = {spot: _threat(state, spot) for spot in (carried(straight, turn=turn, about=here) for turn in SWERVES)}
+    safer = (spot for spot in sorted(risks, key=risks.__getitem__) if risks[spot] < danger / 2)
+    return next(((x, y) for x, y in safer if is_open(state, teams, (x - here[0], y - here[1]), wary=True)), None)
 
 
 def clever_raider(now: Now) -> Orders:
@@ -81,10 +83,8 @@ def clever_raider(now: Now) -> Orders:
         # Doubling can't take a platoon off the table, and draws twice the fire.
         double = far > (speed if name in state.table else 2 * speed) and not state.night
         double = double and not _threat(state, _ahead(line, 2 * speed))
-        if far > 1.5 * speed and not double and (danger := _threat(state, straight := _ahead(line, speed))):
-            swerves = [carried(straight, turn=turn, about=here) for turn in SWERVES]
-            if safe := [spot for spot in swerves if _threat(state, spot) < danger / 2 and _is_open(state, teams, spot)]:
-                yield from march(now, platoon, min(safe, key=partial(_threat, state)))
+        if far > 1.5 * speed and not double and (spot := _swerve(state, teams, here, _ahead(line, speed))):
+            yield from march(now, platoon, spot)
         yield from advance(now, platoon, goal, name, double)
         if now() is state and far > state.inch:  # other teams are in the way
             for turn in (90, -90):

@@ -19,12 +19,7 @@ from kit.games.flames_of_war.battle import Battle, Phase
 from kit.games.flames_of_war.chart import reserves
 from kit.games.flames_of_war.chart.state import State
 from kit.games.flames_of_war.chart.turns import EndStep, EndTurn, StartTurn
-from kit.games.flames_of_war.command_distance import (
-    command_objections,
-    keeps_together,
-    main_body,
-    stragglers,
-)
+from kit.games.flames_of_war.command_distance import command_objections, keeps_together, main_body, stragglers
 from kit.games.flames_of_war.gunnery import fire_hindrance, firepower
 from kit.games.flames_of_war.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.shooting import Shoot
@@ -59,14 +54,19 @@ def turn_orders(now: Now, moves: Player) -> Orders:
         yield from _closing_up(now)
     for phase, orders in ((Phase.SHOOTING, _shots), (Phase.ASSAULT, _charges)):
         for order in orders(now):
-            for _ in range(2):
-                if now().phase not in (phase, Phase.ASSAULT, Phase.OVER):
-                    yield END_STEP
+            yield from _on_to(now, phase)
             if now().phase is not phase:
                 break
             yield order
     if not now().over:
         yield END_TURN
+
+
+def _on_to(now: Now, phase: Phase) -> Orders:
+    """The ends of the steps before a later one, which is at most two away."""
+    for _ in range(2):
+        if now().phase not in (phase, Phase.ASSAULT, Phase.OVER):
+            yield END_STEP
 
 
 def _speed(state: State, mobility: Mobility) -> float:
@@ -121,13 +121,12 @@ def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
     may_bog = any(movement.bogs(state, each) for each in teams)
     for hurry, wary in [(True, True)] * double + [(False, True)] * may_bog + [(False, False)]:
         x, y = paths.cut((here, aim), min(move_left(state, each, (), hurry) for each in teams))[-1]
-        for by in (carried((x - here[0], y - here[1]), turn=turn) for turn in STEERING):
-            if found := routes.abreast(state, teams, by, hurry, wary):
-                if keeps_together(state, found):
-                    yield Move(platoon, carried(here, by), double=hurry, routes=found)
-                if now() is not state:
-                    return
-                break
+        steps = (carried((x - here[0], y - here[1]), turn=turn) for turn in STEERING)
+        by = next((step for step in steps if routes.is_open(state, teams, step, wary)), None)
+        if by and keeps_together(state, found := routes.abreast(state, teams, by, hurry)):
+            yield Move(platoon, carried(here, by), double=hurry, routes=found)
+            if now() is not state:
+                return
     yield from advance(now, platoon, lattice(state, aim), double=double)
 
 

@@ -71,7 +71,8 @@ def tasking(state: State, wanted: int = TO_WIN, confidence: float = 0.9, opposed
         turns, orders = _tours(state, teams)
         if opposed and teams[0].team.armour is None:
             turns = turns + FRAIL / len(teams) * SIZES
-        longest = np.where(splits >= 0, np.maximum(slowest[splits], turns := turns[sets]), inf)
+        turns = turns[sets]
+        longest = np.where(splits >= 0, np.maximum(slowest[splits], turns), inf)
         sums = total[splits] + np.minimum(turns, 1e6)
         share = (longest + sums / 4).argmin(axis=1)  # the sum keeps platoons from being sent far for little gain
         slowest, total = longest[rows, share], sums[rows, share]
@@ -114,8 +115,10 @@ def _tours(state: State, teams: list[Stand]) -> tuple[np.ndarray, Callable[[int]
 
     def turns_to(hazard: str) -> float:
         turns = float(state.table[hazard].shape.distance(spot) / speed)
+        if turns >= 1:
+            return turns
         # Having got there, or nearly, it shouldn't be drawn off by a small gain.
-        return turns if turns >= 1 else -1 if any(is_adjacent(state, each, hazard) for each in teams) else turns - 1
+        return -1 if any(is_adjacent(state, each, hazard) for each in teams) else turns - 1
 
     uncharted = state.uncharted
     turns = lengths / speed + [inf, *(turns_to(name) if name in uncharted else inf for name in state.hazards)]
