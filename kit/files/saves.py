@@ -4,26 +4,40 @@ import importlib
 import json
 import re
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass
-from functools import cache, partial
-from importlib.util import find_spec
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, TypeAdapter, ValidationError, with_config
+from pydantic import Field, ValidationError, with_config
 
 from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes, write_bytes
+from kit.files.migrations import UPGRADES
+from kit.play.changes import Change, adapter
 from kit.play.checked import STRICTURES, faults
 from kit.play.dice import Throw
 from kit.play.game import GAMES, Game
 from kit.play.history import Entry, Record, Step
 from kit.play.names import choose
 from kit.play.objections import BadFile, Illegal, impossible
+from kit.play.replay import with_changes
 from kit.table.table import MOST_PARTS, MOST_PIECES, Table
 
-FORMAT = 1
-LARGEST = 50 * MEGABYTE
+FORMAT = 2
+LARGEST = 150 * MEGABYTE
 MOST_STEPS = 100_000
+
+_PACKAGES = {
+    "flames_of_war.chart": "kit.games.flames_of_war.chart",
+    "flames_of_war.design": "kit.games.flames_of_war.design",
+    "flames_of_war.fort": "kit.games.flames_of_war.fort",
+    "megablitz": "kit.games.megablitz",
+    "megablitz.design": "kit.games.megablitz",
+    "memoir": "kit.games.memoir",
+    "mortem": "kit.games.mortem",
+}
+"""Where each of the kit's own kinds of game is defined today."""
 
 # Checked as the JSON is parsed, since pydantic would first find fault with each of a million items.
 _LONGEST = {"steps": MOST_STEPS, "pieces": MOST_PIECES, "parts": MOST_PARTS}
@@ -39,6 +53,7 @@ class _SavedStep:
     what: str
     dice: tuple[Throw, ...] = ()
     overruled: tuple[str, ...] = ()
+    change: Change | None = None
 
 
 @with_config(STRICTURES)
@@ -49,10 +64,13 @@ class _SavedGame:
     start: dict[str, Any]
     state: dict[str, Any]
     steps: list[_SavedStep]
+    replay: Annotated[bool, Field(exclude=True)] = False  # its steps came without their changes
 
 
-def save(table_or_game: Table | Game[Any], path: FilePath) -> None:
-    """Write a table or a game to a JSON file."""
+def save(table_or_game: Table | Game[Any], path: FilePath, *, side: str | None = None) -> None:
+    """Write a table or a game to a JSON file. In a game with secrets, `side` leaves out all that it doesn't know."""
+    if side is not None and isinstance(table_or_game, Game):
+        table_or_game = table_or_game.known_to(side)
     write_bytes(path, to_bytes(table_or_game))
 
 
@@ -86,7 +104,7 @@ def record_to_bytes(kind: str, record: Record[Any]) -> bytes:
 def _written(kind: str, body: dict[str, Any]) -> bytes:
     # A line for each field, piece and step keeps a save small, yet readable in a diff.
     fields = {"zerzura": FORMAT, "kind": kind} | body
-    line = partial(json.dumps, ensure_ascii=False, allow_nan=False)
+    line = partial(json.dumps, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     rows = [
         f'"{key}": ' + ("[\n" + ",\n".join(map(line, value)) + "\n]" if isinstance(value, list) else line(value))
         for key, value in fields.items()
@@ -99,10 +117,10 @@ def from_bytes(content: bytes, name: str) -> Table | Game[Any]:
     kind = fields.pop("kind", None)
     try:
         if kind == "table":
-            table: Table = _adapter(Table).validate_python(fields)
+            table: Table = adapter(Table).validate_python(fields)
             return table
         game = _game_of(kind, name)
-        return game.from_record(_record(game, _adapter(_SavedGame).validate_python(fields)))
+        return game.from_record(_record(game, adapter(_SavedGame).validate_python(fields)))
     except (ValidationError, Illegal) as error:
         found = faults(error) if isinstance(error, ValidationError) else error.objections
         causes = " ".join(objection.message for objection in found)
@@ -130,12 +148,14 @@ def _envelope(text: str, name: str) -> dict[str, Any]:
     if version is None:
         raise foreign
     if type(version) is not int or version < 1:
-        raise BadFile(f'{name}: this save is damaged. Its format is {version!r:.40}; it should start "zerzura": 1.')
+        raise BadFile(f"{name}: this save is damaged. Its format is {version!r:.40}; it should be a number.")
     if version > FORMAT:
         raise BadFile(
-            f"{name}: this save is in format {version}, from a newer Zerzura; this one reads format {FORMAT}. "
+            f"{name}: this save is in format {version}, from a newer Zerzura; this one reads up to {FORMAT}. "
             "Upgrade Zerzura to open it."
         )
+    for older in range(version, FORMAT):
+        fields = UPGRADES[older](fields)
     return dict(fields)
 
 
@@ -152,12 +172,8 @@ def _members(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _game_of(kind: object, name: str) -> type[Game[Any]]:
     """The game that a save names, which is imported only if it is one of the kit's own."""
-    if isinstance(kind, str) and re.fullmatch(r"[a-z][a-z_]*(\.[a-z][a-z_]*)?", kind) and kind not in GAMES:
-        try:
-            if find_spec(f"kit.games.{kind}"):
-                importlib.import_module(f"kit.games.{kind}")
-        except ModuleNotFoundError:
-            pass
+    if isinstance(kind, str) and kind in _PACKAGES:
+        importlib.import_module(_PACKAGES[kind])
     if not isinstance(kind, str) or kind not in GAMES:
         raise BadFile(
             f"{name}: this is a save of {kind!r:.60}, a game unknown here. "
@@ -168,7 +184,7 @@ def _game_of(kind: object, name: str) -> type[Game[Any]]:
 
 def _saved(record: Record[Any]) -> _SavedGame:
     steps = [
-        _SavedStep(type(s.action).__name__, _dump(s.action), s.turn, *s.entry, s.throws, s.overruled)
+        _SavedStep(type(s.action).__name__, _dump(s.action), s.turn, *s.entry, s.throws, s.overruled, s.change)
         for s in record.steps
     ]
     return _SavedGame(record.seed, record.position, _dump(record.start), _dump(record.state), steps)
@@ -182,19 +198,16 @@ def _record(game: type[Game[Any]], saved: _SavedGame) -> Record[Any]:
     for step in saved.steps:
         if not all(1 <= face <= 6 for throw in step.dice for face in throw.faces):
             raise impossible("Saves", f"Step {len(steps) + 1} has a die that isn't from 1 to 6.")
-        action = _adapter(actions[choose(step.action, actions, "action")]).validate_python(step.given)
-        steps.append(Step(action, step.turn, step.dice, step.overruled, partial(Entry, step.when, step.what)))
-    start, state = (_adapter(game.state_type).validate_python(each) for each in (saved.start, saved.state))
+        action = adapter(actions[choose(step.action, actions, "action")]).validate_python(step.given)
+        tell, find_change = partial(Entry, step.when, step.what), partial(copy, step.change)
+        steps.append(Step(action, step.turn, step.dice, step.overruled, tell, find_change))
+    start, state = (adapter(game.state_type).validate_python(each) for each in (saved.start, saved.state))
     game.audit(start)
     game.audit(state)
-    return Record(saved.seed, start, tuple(steps), saved.position, state)
-
-
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+    record = Record(saved.seed, start, tuple(steps), saved.position, state)
+    return with_changes(record) if saved.replay else record
 
 
 def _dump(value: Any) -> dict[str, Any]:
     kind: type = type(value)
-    return dict(_adapter(kind).dump_python(value, mode="json"))
+    return dict(adapter(kind).dump_python(value, mode="json"))

@@ -2,7 +2,6 @@
 
 import importlib
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -12,7 +11,7 @@ from kit.play.dice import Throw
 from kit.play.game import GAMES, Game
 from kit.play.history import Record
 from kit.play.names import choose
-from kit.play.objections import Illegal, impossible
+from kit.play.objections import impossible
 from kit.table.table import Table
 
 G = TypeVar("G", bound=Game[Any])
@@ -115,7 +114,8 @@ class Papers(Generic[G]):
         return []
 
     def log(self, side: str | None = None) -> list[Line]:
-        played = self.game.steps[: self.game.position]
+        game = self._known(side)
+        played = game.steps[: game.position]
         return [Line(n, *step.entry, step.throws, step.overruled) for n, step in enumerate(played, 1)]
 
     def score(self, side: str | None = None) -> list[Section]:
@@ -123,15 +123,11 @@ class Papers(Generic[G]):
         return []
 
     def history(self, side: str | None = None) -> dict[int, Self]:
-        """The papers after each step of the side's log, from 0; or from as far back as a save will replay."""
-        return {step: self._still(state) for step, state in self._states().items()}
+        """The papers at the start and after each step of the side's log, but for any that an old save can't tell."""
+        return {step: self._still(state) for step, state in self._known(side).history().items()}
 
-    def _states(self) -> dict[int, Any]:
-        states = {}
-        with suppress(Illegal):
-            for step in range(self.game.position, -1, -1):
-                states[step] = self.game.state_at(step)
-        return dict(reversed(states.items()))
+    def _known(self, side: str | None) -> G:
+        return self.game.known_to(side or "onlooker")
 
     def _still(self, state: Any) -> Self:
         """The papers of one moment, with no history."""

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 from weakref import WeakMethod
 
 from kit.play.actions import Action, AmendRules, S
+from kit.play.changes import with_change
 from kit.play.checked import whole_number
 from kit.play.dice import Cup, Occasion
-from kit.play.history import Record, Step, narrate
+from kit.play.history import Record, Step
 from kit.play.objections import Illegal, Objection, impossible
 from kit.play.odds import Odds
+from kit.play.replay import difference
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +26,7 @@ GAMES: dict[str, type["Game[Any]"]] = {}
 class Game(Generic[S]):
     """A state, the steps that led to it, and seeded dice. Each game subclasses it and sets three facts."""
 
-    kind: ClassVar[str]  # for a game of the kit's own, its package below kit.games
+    kind: ClassVar[str]  # its name in a save, which never changes
     state_type: ClassVar[type]
     actions: ClassVar[tuple[type[Action[Any]], ...]]
 
@@ -113,8 +114,7 @@ class Game(Generic[S]):
         cup = Cup(self._seed, before.turn, self._thrown, dice)
         after = action.apply(before, cup)
         cup.require_empty()
-        tell = partial(narrate, action, before, after)
-        step = Step(action, before.turn, tuple(cup.throws), tuple(map(str, objections)), tell)
+        step = Step.between(action, before, after, tuple(cup.throws), tuple(map(str, objections)))
         for undone in range(self._position + 1, len(self._steps) + 1):
             self._states.pop(undone, None)
         self._steps[self._position :] = [step]
@@ -129,13 +129,14 @@ class Game(Generic[S]):
         """Take back the last step, dice and all."""
         if self._position == 0:
             raise impossible("History", "Nothing has been done yet, so there is nothing to undo.")
-        self.goto(self._position - 1)
+        self.goto(next(filter(self._reachable, range(self._position - 1, -1, -1))))
 
     def redo(self) -> None:
         """Play again the step that was last undone."""
         if self._position == len(self._steps):
             raise impossible("History", "Nothing has been undone, so there is nothing to redo.")
-        self.goto(self._position + 1)
+        later = range(self._position + 1, len(self._steps) + 1)
+        self.goto(next(filter(self._reachable, later), later[0]))
 
     def goto(self, position: int) -> None:
         """Go to the state after so many steps, keeping the later ones until something new is done."""
@@ -149,16 +150,41 @@ class Game(Generic[S]):
 
     def state_at(self, position: int) -> S:
         """The state after so many steps."""
-        if whole_number(position, "the step", 0, len(self._steps)) not in self._states:
-            self._replay(position)
-        return self._states[position]
+        if not self._reachable(whole_number(position, "the step", 0, len(self._steps))):
+            raise impossible(
+                "History",
+                f"This game was saved before a rule was corrected, and the save doesn't tell how it stood at step "
+                f"{position}. Its log is whole; Undo and Redo pass over the steps that are missing.",
+            )
+        return self._states[position] if position in self._states else self._rebuilt(position)
+
+    def history(self) -> dict[int, S]:
+        """The state at the start and after each step played, but for any that an old save can't tell."""
+        return {
+            position: self.state_at(position) for position in range(self._position + 1) if self._reachable(position)
+        }
+
+    def check_replay(self) -> None:
+        """Play every step again by today's rules, and raise `Illegal` at the first that would go differently."""
+        for number, step in enumerate(self._steps, 1):
+            how: str | None = "It no longer leads where the save did."
+            if self._reachable(number) and number - 1 in self._states:
+                how = difference(step, self.state_at(number - 1), self.state_at(number))
+            if how:
+                raise impossible(
+                    "Replay", f"Step {number} differs under today's rules. {how} It was: {step.entry.line}"
+                )
+
+    def known_to(self, side: str) -> Self:
+        """The game as far as one side knows it, which is all of it unless the game has secrets."""
+        return self
 
     def record(self) -> Record[S]:
         """The game as it stands, frozen."""
         return Record(self._seed, self._states[0], tuple(self._steps), self._position, self.state)
 
     def restore(self, record: Record[S]) -> None:
-        """Become the recorded game. Its other states are replayed only if they are asked for."""
+        """Become the recorded game. Its other states are rebuilt from its changes only if they are asked for."""
         self._seed, self._steps, self._position = record.seed, list(record.steps), record.position
         self._states = {0: record.start, record.position: record.state}
         played = record.steps[: record.position]
@@ -191,44 +217,20 @@ class Game(Generic[S]):
             if method := watcher():
                 method()
 
-    def _replay(self, position: int) -> None:
-        """Fill the gap in a loaded game's states, provided that today's rules lead where the save did."""
-        first = max(known for known in self._states if known < position)
-        last = min((known for known in self._states if known > position), default=position)
-        replayed = {first: self._states[first]}
-        for number, step in enumerate(self._steps[first:last], first + 1):
-            state, cup = replayed[number - 1], Cup(script=step.faces)
-            try:
-                if any(objection.firm for objection in step.action.objections(state)):
-                    raise _differs(number)
-                replayed[number] = step.action.apply(state, cup)
-                cup.require_empty()
-            except Illegal:
-                raise _differs(number) from None
-        if not alike(replayed[last], self._states.get(last, replayed[last])):
-            raise _differs(last)
-        self._states = replayed | self._states
+    def _reachable(self, position: int) -> bool:
+        return position in self._states or self._steps[position - 1].change is not None
 
-
-def alike(one: Any, other: Any) -> bool:
-    """Whether two states are equal but for floating-point dust, which differs between computers."""
-    if one is other or one == other:
-        return True
-    if isinstance(one, float) and isinstance(other, float):
-        return abs(one - other) < 1e-6
-    if isinstance(one, tuple) and isinstance(other, tuple):
-        return len(one) == len(other) and all(map(alike, one, other))
-    if type(one) is not type(other):
-        return False
-    if hasattr(one, "equals_exact"):
-        return bool(one.equals_exact(other, 1e-6))
-    fields = getattr(one, "__dataclass_fields__", ())
-    return bool(fields) and all(alike(getattr(one, name), getattr(other, name)) for name in fields)
-
-
-def _differs(number: int) -> Illegal:
-    return impossible(
-        "Replay",
-        f"By step {number} this save plays differently under today's rules, so it can't be stepped through. "
-        "Its log is whole, and you can play on from where it was saved.",
-    )
+    def _rebuilt(self, position: int) -> S:
+        """Fill in a loaded game's states as far as one, from the nearest before it."""
+        known = next(earlier for earlier in range(position, -1, -1) if earlier in self._states)
+        state = self._states[known]
+        for number, step in enumerate(self._steps[known:position], known + 1):
+            if step.change is not None:
+                try:
+                    state = with_change(state, step.change)
+                    self.audit(state)
+                except (LookupError, TypeError, ValueError):
+                    mend = "Play on from where it was saved, or open an earlier copy."
+                    raise impossible("Saves", f"This save is damaged at step {number}. {mend}") from None
+                self._states[number] = state
+        return state

@@ -1,11 +1,12 @@
-"""The record of a game: each action with its dice and its line in the log."""
+"""The record of a game: each action with its dice, its line in the log and its change to the state."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Generic, NamedTuple
+from functools import cached_property, partial
+from typing import Any, Generic, NamedTuple, Self
 
 from kit.play.actions import Action, S
+from kit.play.changes import Change, change_between
 from kit.play.dice import Occasion, Throw
 
 
@@ -16,24 +17,37 @@ class Entry(NamedTuple):
     line: str
 
 
-def narrate(action: Action[S], before: S, after: S) -> Entry:
+def _narrate(action: Action[S], before: S, after: S) -> Entry:
     return Entry(before.moment, action.describe(before, after))
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """One action as it was played. Its words are built only when read, since simulations never read them."""
+    """One action as it was played. Its words and its change are found only when read, as simulations read neither."""
 
     action: Action[Any]
     turn: int
     throws: tuple[Throw, ...]
     overruled: tuple[str, ...]
     tell: Callable[[], Entry]
+    find_change: Callable[[], Change | None]
+
+    @classmethod
+    def between(
+        cls, action: Action[S], before: S, after: S, throws: tuple[Throw, ...] = (), overruled: tuple[str, ...] = ()
+    ) -> Self:
+        tell, find_change = partial(_narrate, action, before, after), partial(change_between, before, after)
+        return cls(action, before.turn, throws, overruled, tell, find_change)
 
     @cached_property
     def entry(self) -> Entry:
         """Its words in the log."""
         return self.tell()
+
+    @cached_property
+    def change(self) -> Change | None:
+        """What it did to the state; None where an old save can't be replayed to find out."""
+        return self.find_change()
 
     @property
     def faces(self) -> list[int]:

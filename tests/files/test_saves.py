@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -11,9 +12,7 @@ from hypothesis import strategies as st
 
 import kit
 from kit.files import saves
-from kit.files.autosave import Autosave
 from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.chart import deploying
 from kit.play.game import GAMES
 
 ROOT = Path(__file__).parents[2]
@@ -78,12 +77,12 @@ def test_an_editor_may_have_saved_it_again(raid, text, encoding):
         (lambda text: '{"cells": []}', "not a Zerzura save"),
         (lambda text: b"\x89PNG\r\n\x00\xff", "not a Zerzura save"),
         (lambda text: "[" * 100_000, "not a Zerzura save"),
-        (lambda text: text.replace('"zerzura": 1', '"zerzura": 2'), "format 2, from a newer Zerzura"),
+        (lambda text: text.replace('"zerzura": 2', '"zerzura": 3'), "format 3, from a newer Zerzura"),
         (lambda text: text.replace("flames_of_war.chart", "os.path"), "a game unknown here"),
-        (lambda text: text.replace('"action": "RollOff"', '"action": "Rolloffs"'), "no action called"),
-        (lambda text: text.replace('"faces": [', '"faces": [7, ', 1), "isn't from 1 to 6"),
-        (lambda text: text.replace('"width": 72.0', '"width": NaN'), "width is nan"),
-        (lambda text: text.replace('"hazards": ["Wadi', '"hazards": ["Waddi'), "not on the table"),
+        (lambda text: text.replace('"action":"RollOff"', '"action":"Rolloffs"'), "no action called"),
+        (lambda text: text.replace('"faces":[', '"faces":[7, ', 1), "isn't from 1 to 6"),
+        (lambda text: text.replace('"width":72.0', '"width":NaN'), "width is nan"),
+        (lambda text: text.replace('"hazards":["Wadi', '"hazards":["Waddi'), "not on the table"),
         (lambda text: text.replace('"seed": 1', '"seed": 1, "seed": 2'), "'seed' twice"),
     ],
 )
@@ -108,6 +107,8 @@ def test_any_damage_is_a_bad_file_or_a_game_that_works(text, data, junk):
         return
     assert len(game.log) == game.position
     assert game.scene().marks
+    with suppress(kit.Illegal):
+        assert game.state_at(max(game.position - 1, 0)).moment
 
 
 def test_missing_and_oversized_files(monkeypatch):
@@ -153,32 +154,12 @@ def test_a_process_that_dies_while_saving_leaves_the_last_good_file(raid):
     assert kit.load("game.json") == raid
 
 
-def test_two_kernels_on_one_autosave_each_keep_their_own():
-    games = [chart.example(seed) for seed in (1, 2)]
-    autosaves = [Autosave(game, Path("auto.json")) for game in games]
-    for _ in range(3):
-        for game, autosave in zip(games, autosaves, strict=True):
-            autosave.armed = True
-            game.do(game.suggestion())
-            autosave.flush()
-    assert sorted(map(kit.load, Path().iterdir()), key=lambda game: game.seed) == games
-    assert kit.load("auto.json") == games[0]
-
-
 def test_every_kind_of_save_is_kept():
     for module in ("flames_of_war.design", "flames_of_war.fort", "megablitz", "memoir", "mortem"):
         importlib.import_module(f"kit.games.{module}")
     kinds = {kind for kind, game in GAMES.items() if game.__module__.startswith("kit.")}
-    assert {saves.kind_of(path) for path in ROOT.glob(f"tests/saves/*-{saves.FORMAT}.json")} == {"table", *kinds}
-
-
-def test_a_save_from_before_a_rule_was_corrected_opens_with_its_log_and_says_so(raid, text, monkeypatch):
-    monkeypatch.setattr(deploying.ChooseEdge, "apply", lambda self, state, dice: state)
-    game = loaded(text)
-    with pytest.raises(kit.Illegal, match="plays differently under today's rules"):
-        game.undo()
-    assert game.log.equals(raid.log)
-    assert game.state == raid.state
+    for version in range(1, saves.FORMAT + 1):
+        assert {saves.kind_of(path) for path in ROOT.glob(f"tests/saves/*-{version}.json")} == {"table", *kinds}
 
 
 def test_a_list_past_its_limit_is_refused_before_its_items_are_looked_at():

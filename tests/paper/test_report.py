@@ -11,7 +11,6 @@ import kit
 from kit.games import megablitz as mb
 from kit.games import memoir
 from kit.games.flames_of_war import chart, design
-from kit.games.flames_of_war.chart import deploying
 from tests.games.megablitz.field import battle, depot, stand
 from tests.hands import enter, find, press, widgets, words
 
@@ -81,17 +80,6 @@ def test_names_stay_text():
     assert (page.count("</script>"), page.count("<b>x"), page.count("<!--")) == (1, 0, 0)
 
 
-def test_a_save_that_replays_differently_keeps_its_log_and_last_map_and_says_so(raid, monkeypatch):
-    kit.save(raid, "old.json")
-    whole = written(raid)
-    monkeypatch.setattr(deploying.ChooseEdge, "apply", lambda self, state, dice: state)
-    page = written(kit.load("old.json"))
-    assert ('id="warning"' in page, 'id="warning"' in whole) == (True, False)
-    assert steps(page) == (raid.position, raid.position)
-    for part in (r'<div id="log".*', r"<g [^>]*>(.*?)</g>"):
-        assert re.findall(part, page, re.DOTALL) == re.findall(part, whole, re.DOTALL)
-
-
 def a_day_and_a_night(red, orders, seed):
     """Blue does the same whatever Red has, however often Red changes its mind, and wherever the night pauses."""
     blue = [stand("A", (9, 5), sp=3, lost=1), stand("Medics", (6, 6), "medical"), depot("Dump", (5, 5))]
@@ -118,6 +106,20 @@ def test_a_sides_report_is_the_same_to_the_byte_whatever_the_enemy_hides():
     assert alike == {None: True, "Blue": True, "red": False, "umpire": False}
     told = {side: [name for name in ("Medics", "Guards") if name in written(one, side)] for side in alike}
     assert told == {None: [], "Blue": ["Medics"], "red": ["Guards"], "umpire": ["Medics", "Guards"]}
+
+
+def test_so_is_a_sides_save():
+    rested = [stand("Guards", (30, 5), sp=9), depot("Train", (35, 5)), stand("Staff", (33, 7), "hq")]
+    mending = [stand("Tanks", (30, 5), mobility="tracks", lost=1), depot("Carts", (35, 5), log=1)]
+    one = a_day_and_a_night(rested, ["static"], 1)
+    other = a_day_and_a_night([*mending, stand("Fitters", (33, 7), "repair")], ["retreat", "mobile", "static"], 2)
+
+    def saved(game, side):
+        kit.save(game, "side.json", side=side)
+        return Path("side.json").read_bytes()
+
+    alike = {side: saved(one, side) == saved(other, side) for side in ("onlooker", "Blue", "red", "umpire")}
+    assert alike == {"onlooker": True, "Blue": True, "red": False, "umpire": False}
 
 
 def test_a_sides_lines_come_with_the_step_at_which_it_heard_them():

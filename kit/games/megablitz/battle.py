@@ -1,6 +1,7 @@
 """A game of Megablitz."""
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 from kit.draw.scene import Pictured, Scene
 from kit.games.megablitz import air, mustering, overnight
@@ -9,7 +10,7 @@ from kit.games.megablitz.combat import Fight
 from kit.games.megablitz.engineering import FinishWork, Task
 from kit.games.megablitz.ground import ground_of, terrain_of
 from kit.games.megablitz.house_rules import USUAL, HouseRules
-from kit.games.megablitz.knowledge import known_to
+from kit.games.megablitz.knowledge import News, known_to, noticed
 from kit.games.megablitz.marching import Intend
 from kit.games.megablitz.moves import Move
 from kit.games.megablitz.ordering import PlaceOrder
@@ -20,6 +21,7 @@ from kit.games.megablitz.stands import Formation, Stand
 from kit.games.megablitz.state import State
 from kit.games.megablitz.turns import EndPhase, phases_between
 from kit.games.megablitz.view import View
+from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.game import Game
 from kit.play.objections import Illegal, impossible
@@ -53,7 +55,7 @@ class Battle(Game[State], Pictured):
         *(mustering.Deploy, mustering.Correct, mustering.Weather),
         *(PlaceOrder, Task, Move, Intend, air.Fly, air.Intercept, air.AirCombat, air.Land, air.Strike, Fight),
         *(TakeHits, FinishWork, overnight.Resupply, overnight.Surrender, overnight.Recover),
-        *(Recce, CounterRecce, mustering.ReplaceHQ, EndPhase),
+        *(Recce, CounterRecce, mustering.ReplaceHQ, EndPhase, News),
     )
 
     def __init__(
@@ -69,6 +71,12 @@ class Battle(Game[State], Pictured):
     def view(self, viewer: str) -> View:
         """The battle as it is known now to "blue", "red", the "umpire" or an "onlooker"."""
         return View(known_to(Viewer(viewer), self.state))
+
+    def known_to(self, side: str) -> Self:
+        """The battle and its history as "blue", "red" or an "onlooker" knows them, to look through but not to play."""
+        if (viewer := Viewer(side)) is self.state.viewer:
+            return self
+        return self.from_record(noticed(viewer, list(self.history().values())))
 
     def skip_to(self, phase: str) -> None:
         """End phases until this one next comes round or, if it has nothing to do, the first after it that has."""
@@ -99,16 +107,23 @@ class Battle(Game[State], Pictured):
         return Battle(table, fresh, rules=self.state.rules, seed=seed)
 
     def scene(self) -> Scene:
-        """The table as an onlooker sees it, so that showing a game gives nothing away."""
-        return self.view("onlooker").scene()
+        """The table as an onlooker sees it, so that showing a game gives nothing away; a side's save shows its own."""
+        return self.view(Viewer.ONLOOKER if self.state.viewer is Viewer.UMPIRE else self.state.viewer).scene()
+
+    def _resolve(self, action: Action[Any]) -> Action[State]:
+        if self.state.viewer is not Viewer.UMPIRE:
+            raise impossible("Saves", "This is one side's save, for looking through. Play goes on in the umpire's.")
+        return super()._resolve(action)
 
     @classmethod
     def audit(cls, state: State) -> None:
         """Refuse a saved state that contradicts itself."""
         for piece in state.table:
             terrain_of(piece)
+        if state.viewer is not Viewer.UMPIRE:
+            return  # nothing is played from it, and it names stands that it doesn't hold
         mustering.require_sound(state)
-        if state.viewer is not Viewer.UMPIRE or any(stand.role is Role.UNKNOWN for stand in state.stands):
+        if any(stand.role is Role.UNKNOWN for stand in state.stands):
             raise impossible("Saves", "It holds one side's view, not the whole battle.")
         if state != mustering.marked(state):
             raise impossible("Saves", "A stand in play has no marker.")

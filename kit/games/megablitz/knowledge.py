@@ -1,6 +1,8 @@
 """What each viewer knows, as a state of its own. Nothing is in it that isn't put there below."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from kit.games.megablitz.books import Signal, Sortie
 from kit.games.megablitz.engineering import under_way
@@ -8,12 +10,19 @@ from kit.games.megablitz.phases import Phase
 from kit.games.megablitz.ratings import Order, Role, Viewer
 from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.state import State
+from kit.play.actions import Action
+from kit.play.checked import checked
+from kit.play.dice import Dice
+from kit.play.history import Record, Step
+from kit.play.objections import Objection, impossible
 
 
 def known_to(viewer: Viewer, state: State) -> State:
     """The battle as a viewer knows it. Every rule reads this as it reads the truth, so none can let a secret out."""
-    if viewer is Viewer.UMPIRE:
+    if viewer is state.viewer:
         return state
+    if state.viewer is not Viewer.UMPIRE and viewer is not Viewer.ONLOOKER:
+        raise impossible("Secrets", f"This save holds only the {state.viewer} view. Ask the umpire for another.")
 
     def ours(name: str) -> bool:
         return viewer.knows(state.stand(name).side)
@@ -72,3 +81,39 @@ def _as_seen(state: State, stand: Stand) -> Stand:
         discovered=stand.discovered,
         fate=stand.fate,
     )
+
+
+@checked
+class News(Action[State]):
+    """A step in one side's save. It says nothing of what was done, which may be a secret."""
+
+    def objections(self, state: State) -> Iterable[Objection]:
+        raise impossible("Saves", "News only stands for a step in one side's save, and can't be played.")
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return state
+
+    def describe(self, before: State, after: State) -> str:
+        lines = (getattr(signal, after.viewer) for signal in after.signals[len(before.signals) :])
+        return " ".join(lines) or f"On to {after.caption}."
+
+
+def noticed(viewer: Viewer, truths: Sequence[State]) -> Record[State]:
+    """A history of the changes that a viewer could notice, with no seed and no dice.
+
+    The steps of a night run together, since where the night pauses betrays who is short or hurt.
+    """
+    states: list[State] = []
+    heard: tuple[Signal, ...] = ()
+    read = 0
+    for truth in truths:
+        known = known_to(viewer, replace(truth, signals=truth.signals[read:]))
+        heard, read = heard + known.signals, len(truth.signals)
+        known = replace(known, signals=heard)
+        if states and (known, len(heard)) == (states[-1], len(states[-1].signals)):
+            continue
+        same_night = states and known.phase.overnight and known.moment == states[-1].moment
+        if not same_night or truth is truths[-1]:
+            states.append(known)
+    steps = (Step.between(News(), *pair) for pair in pairwise(states))
+    return Record(0, states[0], tuple(steps), len(states) - 1, states[-1])

@@ -1,10 +1,7 @@
 """A battle on paper. Whatever is for a side is worked out from that side's view, and from nothing else."""
 
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
 from typing import Self
 
 from kit.draw.scene import Scene
@@ -35,8 +32,13 @@ class BattlePapers(Papers[Battle]):
     def title(self) -> str:
         return "Megablitz"
 
+    def _viewer(self, side: str | None) -> Viewer:
+        """With no side named it is an onlooker, unless the game is one side's save."""
+        whose = self.game.state.viewer
+        return Viewer(side or (Viewer.ONLOOKER if whose is Viewer.UMPIRE else whose))
+
     def _view(self, side: str | None) -> View:
-        return self.game.view(Viewer.ONLOOKER if side is None else side)
+        return self.game.view(self._viewer(side))
 
     def moment(self, side: str | None = None) -> str:
         return self._view(side).state.moment
@@ -95,34 +97,15 @@ class BattlePapers(Papers[Battle]):
         return [Section("Stands", (), header, rows) if rows else Section("Stands", ["None has been seen yet."])]
 
     def log(self, side: str | None = None) -> list[Line]:
-        known = self._view(side).state
-        if known.viewer is Viewer.UMPIRE:
-            return super().log()
-        steps, heard, _ = zip(*self._noticed(known.viewer), strict=True)
-        lines = enumerate(returns.log(known).rows)
-        return [Line(steps[min(bisect_right(heard, number), len(steps) - 1)], *line) for number, line in lines]
+        if self._viewer(side) is Viewer.UMPIRE:
+            return super().log(side)
+        lines: list[Line] = []
+        for step, state in self._known(side).history().items():
+            lines += [Line(step, each.when, getattr(each, state.viewer)) for each in state.signals[len(lines) :]]
+        return lines
 
-    def history(self, side: str | None = None) -> dict[int, Self]:
-        viewer = self._view(side).state.viewer
-        if viewer is Viewer.UMPIRE:
-            return super().history()
-        return {step: still for step, _, still in self._noticed(viewer)}
-
-    def _noticed(self, viewer: Viewer) -> Iterator[tuple[int, int, Self]]:
-        """Each step that a viewer could notice: its number among those, the lines heard by then, and its papers.
-
-        The steps of a night run together, since where the night pauses betrays who is short or hurt.
-        """
-        states = self._states()
-        numbers, last, read, heard = count(0 if 0 in states else 1), None, 0, 0
-        for step, state in states.items():
-            heard += sum(bool(getattr(signal, viewer)) for signal in state.signals[read:])
-            read, still = len(state.signals), self._still(state)
-            known = still._view(viewer).state
-            same_night = last and known.phase.overnight and known.moment == last[0].moment
-            if (known, heard) != last and (not same_night or step == self.game.position):
-                last = known, heard
-                yield next(numbers), heard, still
+    def _known(self, side: str | None) -> Battle:
+        return self.game.known_to(self._viewer(side))
 
     def _still(self, state: State) -> Self:
         """Without its signals, which each view of each step would otherwise sort through again."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from html import escape
-from itertools import groupby
+from itertools import accumulate, groupby
 from string import Template
 from typing import Any
 
@@ -17,10 +17,6 @@ from kit.play.game import Game
 from kit.play.objections import impossible
 
 ENDINGS = (".html", ".htm")
-DIFFERS = (
-    "This game was saved under rules that have since been corrected, so its earlier maps can't be drawn. "
-    "The log is whole."
-)
 
 
 def write_report(game: Game[Any], path: FilePath, *, side: str | None = None) -> None:
@@ -39,7 +35,9 @@ def report(papers: Papers[Any], side: str | None = None) -> bytes:
     history = papers.history(side)
     marks, legend, moment, verdict, details = (Reel() for _ in range(5))
     width = depth = 0
-    for still in reversed(history.values()):
+    missing = [step for step in range(max(history)) if step not in history]
+    stills = list(accumulate(range(1, max(history) + 1), lambda last, n: history.get(n, last), initial=history[0]))
+    for still in reversed(stills):
         scene, score = still.scene(side), [sections_html([section]) for section in still.score(side)]
         width, depth = map(max, (width, depth), svg.extent(scene))
         marks.add(svg.elements(scene))
@@ -50,19 +48,27 @@ def report(papers: Papers[Any], side: str | None = None) -> bytes:
     body = Template(static("report.html")).substitute(
         title=escape(papers.title),
         subtitle=escape(dotted(papers.subtitle, _readership(papers, side))),
-        warning=f'<p id="warning">{DIFFERS}</p>' * (0 not in history),
+        warning=_warning(missing),
         size=f"{width} {depth}",
         marks=marks.markup("g"),
         legend=legend.markup("ul", 'id="legend"'),
         moment=moment.markup("span", 'id="moment"'),
         verdict=verdict.markup("div", 'id="verdict"'),
         details=details.markup("div", 'id="details"'),
-        first=min(history),
         last=max(history),
         log=_log(papers.log(side)),
         script=static("report.js"),
     )
     return webpage(f"{papers.title}: battle report", body, "report.css").encode(errors="replace")
+
+
+def _warning(missing: list[int]) -> str:
+    if not missing:
+        return ""
+    return (
+        f'<p id="warning">This game was saved before a rule was corrected, so the map and the score stand still from '
+        f"step {missing[0]} to step {missing[-1]}. The log is whole.</p>"
+    )
 
 
 def _readership(papers: Papers[Any], side: str | None) -> str:

@@ -1,0 +1,104 @@
+"""Playing a recorded game again by today's rules, which stepping through it never does."""
+
+from dataclasses import fields, is_dataclass, replace
+from functools import cached_property, partial
+from typing import Any, Generic
+
+from kit.play.actions import S
+from kit.play.changes import Change, change_between, whole
+from kit.play.dice import Cup, Throw
+from kit.play.history import Record, Step
+from kit.play.objections import Illegal
+
+
+def replayed(step: Step, before: S) -> tuple[S, list[Throw]]:
+    """The state that a step's action and faces lead to today, and the rolls that they are asked for."""
+    if firm := [objection for objection in step.action.objections(before) if objection.firm]:
+        raise Illegal(*firm)
+    cup = Cup(script=step.faces)
+    after: S = step.action.apply(before, cup)
+    cup.require_empty()
+    return after, cup.throws
+
+
+def difference(step: Step, before: S, after: S) -> str | None:
+    """How a step would go differently today, if it would."""
+    try:
+        objections = list(step.action.objections(before))
+        if len(objections) > len(step.overruled):
+            raise Illegal(*objections)
+        today, throws = replayed(step, before)
+    except Illegal as refusal:
+        return f"It is refused. {refusal}"
+    if not _same_rolls(throws, step):
+        return f"Its dice come to {'; '.join(map(str, throws))}."
+    if not alike(today, after):
+        return f"It leaves {', '.join(list(change_between(after, today))[:5])} otherwise."
+    return None
+
+
+def with_changes(record: Record[S]) -> Record[S]:
+    """A record whose steps were saved without their changes, which are worked out when one is first wanted."""
+    recovery = _Recovery(record)
+    steps = (replace(step, find_change=partial(recovery.change, n)) for n, step in enumerate(record.steps, 1))
+    return replace(record, steps=tuple(steps))
+
+
+class _Recovery(Generic[S]):
+    def __init__(self, record: Record[S]) -> None:
+        self._record = record
+
+    def change(self, number: int) -> Change | None:
+        states = self._states
+        if number not in states:
+            return None
+        return change_between(states[number - 1], states[number]) if number - 1 in states else whole(states[number])
+
+    @cached_property
+    def _states(self) -> dict[int, S]:
+        """Every state, if the replay ends where the save did; otherwise those that its log bears out."""
+        record = self._record
+        played, agreed = _replay(record.start, record.steps[: record.position])
+        if len(played) <= record.position or not alike(played[-1], record.state):
+            del played[agreed + 1 :]
+        undone, agreed = _replay(record.state, record.steps[record.position :])
+        return dict(enumerate(played)) | dict(enumerate(undone[: agreed + 1], record.position))
+
+
+def _replay(start: S, steps: tuple[Step, ...]) -> tuple[list[S], int]:
+    """The states as far as some steps can be played, and how many steps first give their old dice and words."""
+    states, agreed = [start], 0
+    for number, step in enumerate(steps):
+        try:
+            after, throws = replayed(step, states[-1])
+        except Illegal:
+            break
+        if (
+            agreed == number
+            and _same_rolls(throws, step)
+            and step.action.describe(states[-1], after) == step.entry.line
+        ):
+            agreed += 1
+        states.append(after)
+    return states, agreed
+
+
+def _same_rolls(throws: list[Throw], step: Step) -> bool:
+    return [(t.faces, t.needed, t.outcome) for t in throws] == [(t.faces, t.needed, t.outcome) for t in step.throws]
+
+
+def alike(one: Any, other: Any) -> bool:
+    """Whether two states are equal but for floating-point dust, which differs between computers."""
+    if one is other or one == other:
+        return True
+    if isinstance(one, float) and isinstance(other, float):
+        return abs(one - other) < 1e-6
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(alike, one, other))
+    if type(one) is not type(other):
+        return False
+    if hasattr(one, "equals_exact"):
+        return bool(one.equals_exact(other, 1e-6))
+    return is_dataclass(one) and all(
+        alike(getattr(one, f.name), getattr(other, f.name)) for f in fields(one) if f.compare
+    )
