@@ -1,5 +1,7 @@
 """The promises that every game keeps, whatever its players do."""
 
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,9 +14,10 @@ from kit.files.saves import from_bytes, to_bytes
 def promises_test(games, actions, *, steps=25, examples=20, odds_of=(), views=None):
     """A test that plays random games and checks every promise at every step.
 
-    `games` is a strategy for games, and `actions(game)` one for the next action, legal or not. The odds are
-    summed for actions of the types in `odds_of`. A game with secrets gives `views(state)`, which yields pairs
-    that must be equal: a side's view of the state, and its view of one that differs only in others' secrets.
+    `games` is a strategy for games, and `actions(game)` one for the next action, legal or not. What
+    comes of an action of a type in `odds_of` must be something that its odds foresaw. A game with secrets
+    gives `views(state)`, which yields pairs that must be equal: a side's view of the state, and its view of one
+    that differs only in others' secrets.
     """
 
     @settings(max_examples=examples)
@@ -22,18 +25,31 @@ def promises_test(games, actions, *, steps=25, examples=20, odds_of=(), views=No
     def test(game, data):
         for _ in range(steps):
             action = data.draw(actions(game))
-            if isinstance(action, odds_of) and not game.objections(action):
-                assert sum(game.odds(action, lambda state: state.moment).values()) == 1
+            foreseen = _foreseen(game, action) if isinstance(action, odds_of) else None
             if _played(game, action, override=data.draw(st.sampled_from([False] * 5 + [True]))):
+                assert foreseen is None or foreseen.get(game.steps[-1].entry.line, 0) > 0
                 _undo_restores(game, action)
             for one, other in views(game.state) if views else ():
                 assert one == other
         _a_save_loads_equal(game)
         if hasattr(game, "scene"):
-            assert all(layer_rows(game.scene()))
-            assert label_rows(game.scene())
+            _the_map_gets_every_mark(game.scene())
 
     return test
+
+
+def _foreseen(game, action):
+    """The odds of each line that a legal action may write in the log."""
+    if game.objections(action):
+        return None
+    before = game.state
+    return game.odds(action, lambda after: action.resolved(before).describe(before, after))
+
+
+def _the_map_gets_every_mark(scene):
+    rows = [row for layer in layer_rows(scene) for row in json.loads(layer)]
+    assert sorted(row.get("key", "") for row in rows) == sorted(mark.key for mark in scene.marks)
+    assert all(label["text"].strip() for label in json.loads(label_rows(scene)))
 
 
 def _played(game, action, override):
@@ -71,3 +87,4 @@ def _a_save_loads_equal(game):
     assert loaded.log.equals(game.log)
     for position in range(game.position):
         assert loaded.state_at(position) == game.state_at(position)
+    loaded.check_replay()

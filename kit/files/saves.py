@@ -104,7 +104,7 @@ def record_to_bytes(kind: str, record: Record[Any]) -> bytes:
 def _written(kind: str, body: dict[str, Any]) -> bytes:
     # A line for each field, piece and step keeps a save small, yet readable in a diff.
     fields = {"zerzura": FORMAT, "kind": kind} | body
-    line = partial(json.dumps, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    line = partial(json.dumps, ensure_ascii=False, allow_nan=False)
     rows = [
         f'"{key}": ' + ("[\n" + ",\n".join(map(line, value)) + "\n]" if isinstance(value, list) else line(value))
         for key, value in fields.items()

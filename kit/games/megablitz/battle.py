@@ -120,11 +120,11 @@ class Battle(Game[State], Pictured):
         """Refuse a saved state that contradicts itself."""
         for piece in state.table:
             terrain_of(piece)
+        if any(state.viewer.knows(stand.side) == (stand.role is Role.UNKNOWN) for stand in state.stands):
+            raise impossible("Saves", f"Its stands are not as the {state.viewer} view would know them.")
         if state.viewer is not Viewer.UMPIRE:
-            return  # nothing is played from it, and it names stands that it doesn't hold
+            return  # nothing is played from one side's save, which names stands that it doesn't hold
         mustering.require_sound(state)
-        if any(stand.role is Role.UNKNOWN for stand in state.stands):
-            raise impossible("Saves", "It holds one side's view, not the whole battle.")
         if state != mustering.marked(state):
             raise impossible("Saves", "A stand in play has no marker.")
         standing = [
