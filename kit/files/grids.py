@@ -25,8 +25,14 @@ MOST_CELLS = 2_000_000  # of one sheet, blank ones included
 MOST_LINES = 200_000  # of a CSV file, blank ones included
 SEPARATORS = ",;\t|"
 
-GUARDED = re.compile(r"'*[-=+@\t\r]")
-"""Text that a spreadsheet would run as a formula, which a CSV file guards with one more apostrophe."""
+# A spreadsheet that expects another separator ignores the quotation marks, and starts a cell at any of these places.
+_CELL_START = r"(?:^|(?<=[;|\t\r\n]))"
+_FORMULA = r"""(?=['" ]*[-=+@])"""
+
+GUARDED = re.compile(_CELL_START + _FORMULA)
+"""Each place in a text where a spreadsheet might start a formula, which a CSV file guards with an apostrophe."""
+
+_GUARD = re.compile(f"{_CELL_START}'{_FORMULA}")
 
 # What the accents of a Mac, of DOS, of eastern Europe and of UTF-8 look like when they are taken for Western ones.
 _GARBLED = re.compile(
@@ -113,8 +119,7 @@ def _trimmed(text: str) -> str:
 
 
 def _unguarded(text: str) -> str:
-    text = _trimmed(text)
-    return text[1:] if text.startswith("'") and GUARDED.match(text) else text
+    return _trimmed(_GUARD.sub("", _trimmed(text)))
 
 
 def _text_lines(text: str, separator: str, name: str) -> Iterator[Line]:

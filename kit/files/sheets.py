@@ -27,6 +27,9 @@ Rows = Iterable[Sequence[object]]
 
 _UNWRITABLE = re.compile("[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\ud800-\\udfff\\ufffe\\uffff]")
 
+# A row that a spreadsheet with another separator would cut up, or would take for one sum: -1,5+1.
+_MISREAD = re.compile(r"^-|[;|\t]")
+
 
 def write_sheet(frame: "pd.DataFrame", path: FilePath) -> None:
     """Write a DataFrame, such as a game's log, to a .csv or .xlsx file."""
@@ -73,8 +76,10 @@ def _plain(value: Any) -> Any:
 
 def _csv(rows: list[list[Any]]) -> bytes:
     text = io.StringIO()
-    guarded = ([f"'{each}" if isinstance(each, str) and GUARDED.match(each) else each for each in row] for row in rows)
-    csv.writer(text).writerows(guarded)
+    plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    for row in rows:
+        writer = quoting if _MISREAD.search(",".join(map(str, row))) else plain
+        writer.writerow([GUARDED.sub("'", each) if isinstance(each, str) else each for each in row])
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
 
 

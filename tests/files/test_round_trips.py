@@ -154,6 +154,30 @@ def test_no_text_becomes_a_formula():
     assert rows[4] == ["'=1+1", "-1.5"]
 
 
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_no_text_becomes_a_formula_whatever_separator_the_spreadsheet_expects(separator):
+    starts = ("=", "+", "-", "@", " =", '"=', "'=")
+    texts = [f"a{mark}{start}1+1{mark}" for mark in ",;\t|\r\n" for start in starts]
+    for columns in ({"text": texts}, {"n": 7, "text": texts, "again": texts}):
+        kit.write_sheet(pd.DataFrame(columns), "s.csv")
+        with Path("s.csv").open(encoding="utf-8-sig", newline="") as file:
+            cells = [cell.strip() for row in csv.reader(file, delimiter=separator) for cell in row]
+        assert len(cells) > len(texts)
+        assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+
+
+def test_a_negative_number_and_the_text_after_it_do_not_make_a_sum():
+    kit.write_sheet(pd.DataFrame({"n": [-1], "text": ["5+1"]}), "s.csv")
+    assert Path("s.csv").read_text(encoding="utf-8-sig").splitlines() == ["n,text", '-1,"5+1"']
+
+
+def test_names_with_a_formula_inside_come_back_as_they_were():
+    names = ["a;=1+1;", "a;'=1+1", 'a; "-1"', "a|@b;+c", "' =1", "a;'b"]
+    kit.write_terrain([kit.Piece(name, "hill", shapely.box(0, 0, 2, 2)) for name in names], "t.csv")
+    assert [piece.name for piece in kit.read_terrain("t.csv")] == names
+    assert '"a;\'=1+1;"' in Path("t.csv").read_text(encoding="utf-8-sig")
+
+
 @pytest.mark.parametrize(("ending", "read"), [(".csv", pd.read_csv), (".xlsx", pd.read_excel)])
 def test_a_log_comes_back_through_pandas(ending, read):
     log = kit.load(shipped("examples") / "raid-played.json").log
