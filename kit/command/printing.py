@@ -4,9 +4,9 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
-from kit.files.disk import path_of, write_bytes
+from kit.files.disk import path_of
 from kit.files.saves import load
-from kit.paper.printing import Sheet, printed
+from kit.paper.printing import Sheet, print_out
 from kit.play.names import listed
 from kit.play.objections import BadFile
 
@@ -21,18 +21,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--paper", default="A4", help="A4 or Letter; by default A4")
     parser.add_argument("--title", help="the heading of each page")
-    parser.epilog = "An SVG or PNG holds one page, so the second goes in FILE-2, and so on."
+    parser.epilog = "An SVG or PNG holds one page, so the second goes in FILE-2, and so on, if those names are free."
 
 
 def run(given: argparse.Namespace) -> None:
     options = {name: getattr(given, name) for name in ("sheet", "side", "pieces", "paper", "title")}
     saved = load(given.save)
     _spare(given.save, path_of(given.output))
-    files = printed(saved, given.output, **options)
-    for path in files:
-        _spare(given.save, path)
-    for path, content in files.items():
-        write_bytes(path, content)
+    for path in print_out(saved, given.output, **options):
         print(path)
 
 

@@ -1,6 +1,8 @@
 """Printing a table or a game: which sheets it has, their pages, and the files that they make."""
 
+import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,7 @@ from kit.paper.set_up import set_up_pages
 from kit.paper.templates import template_pages
 from kit.play.game import Game
 from kit.play.names import Name, choose, listed
-from kit.play.objections import impossible
+from kit.play.objections import BadFile, impossible
 from kit.table.markers import terrain_of
 from kit.table.table import Piece, Table
 
@@ -76,11 +78,23 @@ def print_out(
 
     The `sheet` is "set-up", "templates" of some `pieces`, a "briefing" for a `side`, "reference", "markers" or "all".
     The `paper` is "A4" or "Letter". An SVG or PNG holds one page, so the second goes in `name-2.png`, and so on.
+    If one of those names is taken by a different file, nothing is written.
     """
     files = printed(table_or_game, path, sheet=sheet, side=side, pieces=pieces, paper=paper, title=title)
+    _, *unnamed = files
+    if taken := [str(target) for target in unnamed if _holds_something_else(target, files[target])]:
+        cause = f"its later pages would replace {listed(taken)}, so nothing was printed"
+        raise BadFile(f"{path}: {cause}. Choose another name, or move or delete what is in the way.")
     for target, content in files.items():
         write_bytes(target, content)
     return list(files)
+
+
+def _holds_something_else(path: Path, content: bytes) -> bool:
+    with suppress(OSError):
+        if path.stat().st_size == len(content) and path.read_bytes() == content:
+            return False
+    return os.path.lexists(path)
 
 
 def printed(table_or_game: Table | Game[Any], path: FilePath, **options: Any) -> dict[Path, bytes]:

@@ -133,6 +133,20 @@ def test_output_is_the_same_whatever_a_notebook_has_set(ending):
         assert imread(first).shape[:2] == (int(297 / 25.4 * 200), int(210 / 25.4 * 200))
 
 
+@pytest.mark.parametrize("ending", ["svg", "png"])
+def test_only_the_file_that_was_named_is_replaced(ending):
+    first, second = Path(f"hill.{ending}"), Path(f"hill-2.{ending}")
+    first.write_text("an earlier print")
+    second.write_text("my own drawing")
+    with pytest.raises(kit.BadFile, match=f"would replace hill-2.{ending}.*Choose another name"):
+        kit.print_out(HILL, first, sheet="templates")
+    assert (first.read_text(), second.read_text()) == ("an earlier print", "my own drawing")
+    second.unlink()
+    for _ in range(2):
+        assert kit.print_out(HILL, first, sheet="templates") == [first, second]
+    assert first.read_bytes() != b"an earlier print"
+
+
 def test_further_pages_of_an_image_are_numbered():
     paths = kit.print_out(HILL, "out/hill.svg", sheet="Templates", pieces="hill 112")
     assert paths == [Path("out/hill.svg"), Path("out/hill-2.svg")]
@@ -173,7 +187,7 @@ def test_the_command_prints_and_spares_the_save(capsys):
     kit.save(HILL, "hill-2.svg")
     for arguments, said in [
         (["hill-2.svg", "-o", "./hill-2.svg"], "the save itself"),
-        (["hill-2.svg", "-o", "hill.svg", "--sheet", "templates"], "the save itself"),
+        (["hill-2.svg", "-o", "hill.svg", "--sheet", "templates"], "would replace hill-2.svg"),
         (["hill-2.svg", "-o", "a.doc"], ".pdf, .svg or .png"),
         (["hill-2.svg", "-o", "a.pdf/b.pdf"], "can't be written"),
         (["gone.json", "-o", "b.pdf"], "no such file"),
