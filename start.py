@@ -16,10 +16,19 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-HOME = ROOT / ".venv"
-PROGRAMS = HOME / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
-RECEIPT = HOME / "zerzura-installed.txt"
+HOMES = (ROOT / ".venv", ROOT / ".venv-zerzura")
+RECEIPT = "zerzura-installed.txt"  # in every environment that this file makes, and empty until it is finished
+PYTHON = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+
+
+def choose_home() -> Path:
+    """The environment that this file made earlier, or else a place for one where nothing can be lost."""
+    folders = [home for home in HOMES if not home.is_symlink() and not home.is_file()]
+    ours = [home for home in folders if (home / RECEIPT).is_file()]
+    free = [home for home in folders if not home.exists() or not any(home.iterdir())]
+    if not ours and not free:
+        sys.exit(f"{HOMES[0]} and {HOMES[1]} both hold something else. Move or delete one, and run this again.")
+    return (ours + free)[0]
 
 
 def order(target: str) -> str:
@@ -28,24 +37,36 @@ def order(target: str) -> str:
     return f"{needs} {target}"
 
 
-def install(target: str) -> None:
-    """Install the project unless it is there. The receipt is written last, so half an install is redone."""
-    receipt = RECEIPT.read_text() if RECEIPT.exists() and PYTHON.exists() else ""
-    if receipt in (order(target), order(".[test]")):
-        return
+def install(target: str) -> Path:
+    """Install the project unless it is there, and return its Python. Half an install is redone."""
+    home = choose_home()
+    python, receipt = home / PYTHON, home / RECEIPT
+    installed = receipt.read_text() if python.exists() else ""
+    if installed in (order(target), order(".[test]")):
+        return python
     print("Installing Zerzura. This needs the internet and a few minutes, the first time only.", flush=True)
-    if receipt == order(".[app]"):
-        RECEIPT.unlink()
+    if home != HOMES[0]:
+        print(f"It goes in {home.name}, and leaves any {HOMES[0].name} alone.", flush=True)
+    if installed == order(".[app]"):
+        receipt.write_text("")
     else:
-        shutil.rmtree(HOME, ignore_errors=True)
-        # Where this very Python lives in the folder just removed, its parent does the making.
+        clear(home)
+        # Where this very Python lives in the folder just cleared, its parent does the making.
         maker = getattr(sys, "_base_executable", sys.executable)
-        step([maker, "-m", "venv", str(HOME)], "On Debian or Ubuntu, first run: sudo apt install python3-venv")
-    step(
-        [str(PYTHON), "-m", "pip", "install", "--quiet", "-e", target],
-        "Check the connection, and run this again.",
-    )
-    RECEIPT.write_text(order(target))
+        step([maker, "-m", "venv", str(home)], "On Debian or Ubuntu, first run: sudo apt install python3-venv")
+    step([str(python), "-m", "pip", "install", "--quiet", "-e", target], "Check the connection, and run this again.")
+    receipt.write_text(order(target))
+    return python
+
+
+def clear(home: Path) -> None:
+    """Empty an environment, and leave it marked as ours even if that is interrupted."""
+    try:
+        shutil.rmtree(home, ignore_errors=True)
+    finally:
+        home.mkdir(exist_ok=True)
+        (home / RECEIPT).write_text("")
+        (home / ".gitignore").write_text("*\n")
 
 
 def step(command: list[str], mend: str) -> None:
@@ -53,10 +74,10 @@ def step(command: list[str], mend: str) -> None:
         sys.exit(f"The install stopped, for the reason above. {mend}")
 
 
-def run(*arguments: str, folder: Path = ROOT) -> int:
+def run(python: Path, *arguments: str, folder: Path = ROOT) -> int:
     """Run a module in the environment. Ctrl+C is for it to answer, so this waits for it to finish."""
-    path = {"PATH": os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])}
-    process = subprocess.Popen([str(PYTHON), "-m", *arguments], cwd=folder, env={**os.environ, **path})
+    path = {"PATH": os.pathsep.join([str(python.parent), os.environ.get("PATH", "")])}
+    process = subprocess.Popen([str(python), "-m", *arguments], cwd=folder, env={**os.environ, **path})
     while True:
         try:
             return process.wait()
@@ -69,16 +90,16 @@ def main(arguments: list[str]) -> int:
         sys.exit(f"Zerzura needs Python 3.11 or newer, and this is {sys.version.split()[0]}. See python.org.")
     testing = arguments[:1] == ["test"]
     try:
-        install(".[test]" if testing else ".[app]")
+        python = install(".[test]" if testing else ".[app]")
     except KeyboardInterrupt:
         sys.exit("The install was interrupted. Run this again to finish it.")
     except OSError as error:
         sys.exit(f"The install stopped: {error}. Put this folder somewhere that you can write to.")
     if testing:
-        return run("pytest", "--numprocesses=2", *arguments[1:])
+        return run(python, "pytest", "--numprocesses=2", *arguments[1:])
     if arguments[:1] in (["app"], ["print"], ["link"]):
-        return run("kit", *arguments, folder=ROOT if arguments == ["app"] else Path.cwd())
-    return run("kit", "lab", *arguments)
+        return run(python, "kit", *arguments, folder=ROOT if arguments == ["app"] else Path.cwd())
+    return run(python, "kit", "lab", *arguments)
 
 
 if __name__ == "__main__":

@@ -27,8 +27,10 @@ def start(tmp_path, monkeypatch):
 
     def call(arguments, cwd):
         start.ran.append(arguments[2] if arguments[2] == "venv" else arguments[-1])
-        start.PYTHON.parent.mkdir(parents=True, exist_ok=True)
-        start.PYTHON.touch()
+        if arguments[2] == "venv":
+            python = Path(arguments[-1], start.PYTHON)
+            python.parent.mkdir(parents=True)
+            python.touch()
         return start.pip_fails and arguments[2] == "pip"
 
     monkeypatch.setattr(subprocess, "call", call)
@@ -45,11 +47,11 @@ def test_an_interrupted_install_is_done_again_from_scratch(start):
     start.pip_fails = True
     with pytest.raises(SystemExit, match="run this again"):
         start.install(".[app]")
-    (start.HOME / "half a package").touch()
+    Path(".venv/half a package").touch()
     start.pip_fails = False
     start.install(".[app]")
     assert start.ran == ["venv", ".[app]", "venv", ".[app]"]
-    assert not (start.HOME / "half a package").exists()
+    assert not Path(".venv/half a package").exists()
 
 
 def test_new_requirements_are_installed(start):
@@ -57,6 +59,49 @@ def test_new_requirements_are_installed(start):
     (start.ROOT / "pyproject.toml").write_text("changed")
     start.install(".[app]")
     assert start.ran.count(".[app]") == 2
+
+
+def somebody_elses(folder):
+    """An environment with no receipt, as a user makes it, or as the first release left one half made."""
+    Path(folder, "bin").mkdir(parents=True)
+    Path(folder, "bin/python").write_text("mine")
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_an_environment_that_it_did_not_make_is_left_alone(start, linked):
+    somebody_elses("elsewhere" if linked else ".venv")
+    if linked:
+        Path("elsewhere", start.RECEIPT).write_text("another checkout's")
+        Path(".venv").symlink_to("elsewhere")
+    before = sorted(Path(".venv").rglob("*"))
+    for _ in range(2):
+        assert start.install(".[app]") == start.ROOT / ".venv-zerzura" / start.PYTHON
+    assert start.ran == ["venv", ".[app]"]
+    assert (sorted(Path(".venv").rglob("*")), Path(".venv/bin/python").read_text()) == (before, "mine")
+
+
+def test_with_no_free_place_it_says_so_and_deletes_nothing(start):
+    Path(".venv").write_text("the name of my environment")
+    somebody_elses(".venv-zerzura")
+    with pytest.raises(SystemExit, match="Move or delete one"):
+        start.install(".[app]")
+    assert (start.ran, Path(".venv-zerzura/bin/python").read_text()) == ([], "mine")
+
+
+def test_the_first_releases_environment_is_made_afresh_where_it_is(start):
+    somebody_elses(".venv")
+    Path(".venv/zerzura-installed.txt").write_text(f"{'0' * 64} .[app]")
+    assert start.install(".[app]") == start.ROOT / ".venv" / start.PYTHON
+    assert start.ran == ["venv", ".[app]"]
+
+
+def test_an_install_that_stops_while_adding_the_test_tools_keeps_its_place(start):
+    python = start.install(".[app]")
+    start.pip_fails = True
+    with pytest.raises(SystemExit):
+        start.install(".[test]")
+    start.pip_fails = False
+    assert start.install(".[test]") == python
 
 
 def test_lab_unpacks_the_notebooks_and_never_overwrites(tmp_path):
