@@ -1,18 +1,25 @@
 """The difference between two states as JSON, so that a history can be stepped through without its rules."""
 
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from functools import cache
 from operator import is_
 from typing import Any, TypeVar
 
+import numpy as np
+import shapely
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 T = TypeVar("T")
 
 Change = dict[str, Any]
-"""New values by their paths: "turn", "stands.3.at", or "reports.2:2" for a slice. The path "" is the whole state."""
+"""New values by their paths: "turn", "stands.3.at", or "reports.2:2" for a slice. The path "" is the whole state.
+
+A shape that has only slid is given as how far, with a path that ends in "+", since a design slides many.
+"""
 
 
 def change_between(before: T, after: T) -> Change:
@@ -59,7 +66,26 @@ def _differences(before: Any, after: Any, path: tuple[str, ...]) -> Iterator[tup
         for number, pair in enumerate(zip(before, after, strict=True)):
             yield from _differences(*pair, (*path, str(number)))
     elif before != after:
-        yield path, after
+        by = _slide_between(before, after)
+        yield ((*path, "+"), by) if by else (path, after)
+
+
+def _slide_between(before: Any, after: Any) -> tuple[float, float, str] | None:
+    """How far a shape has slid, if it has, and the last bits by which rounding left its corners elsewhere."""
+    if not (isinstance(before, shapely.Geometry) and isinstance(after, shapely.Geometry)):
+        return None
+    east, north = (shapely.bounds(after) - shapely.bounds(before))[:2].tolist()
+    near = shapely.transform(before, lambda corners: corners + np.array([east, north]))
+    if not near.equals_exact(after, 1e-9):
+        return None
+    bits = shapely.get_coordinates(near).view("<u8") ^ shapely.get_coordinates(after).view("<u8")
+    return east, north, b64encode(zlib.compress(bits.tobytes(), 9, wbits=-15)).decode()
+
+
+def _slid(shape: shapely.Geometry, east: float, north: float, rounding: str) -> shapely.Geometry:
+    near = shapely.get_coordinates(shape) + np.array([east, north])
+    bits = np.frombuffer(zlib.decompressobj(wbits=-15).decompress(b64decode(rounding), near.nbytes or 1), "<u8")
+    return shapely.set_coordinates(shape, (near.view("<u8") ^ bits.reshape(near.shape)).view(float))
 
 
 def _is_list(value: Any) -> bool:
@@ -84,6 +110,8 @@ def _put(holder: Any, path: list[str], value: Any) -> Any:
     if not path:
         return value
     key, *rest = path
+    if key == "+":
+        return _slid(holder, *value)
     if isinstance(holder, tuple | list):
         start, colon, stop = key.partition(":")
         if colon:

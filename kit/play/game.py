@@ -1,5 +1,6 @@
 """A game in progress: the one door through which actions reach a state."""
 
+import zlib
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
@@ -229,7 +230,7 @@ class Game(Generic[S]):
                 try:
                     state = with_change(state, step.change)
                     self.audit(state)
-                except (LookupError, TypeError, ValueError):
+                except (LookupError, TypeError, ValueError, zlib.error):
                     mend = "Play on from where it was saved, or open an earlier copy."
                     raise impossible("Saves", f"This save is damaged at step {number}. {mend}") from None
                 self._states[number] = state

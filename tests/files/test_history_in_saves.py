@@ -9,7 +9,7 @@ import pytest
 
 import kit
 from kit.games import megablitz
-from kit.games.flames_of_war import chart
+from kit.games.flames_of_war import chart, design
 
 KEPT = Path(__file__).parents[1] / "saves"
 OLD_GAMES = [path for path in sorted(KEPT.glob("*-1*.json")) if not path.name.startswith("table")]
@@ -54,7 +54,17 @@ def test_stepping_the_log_and_the_report_run_no_rule(path, monkeypatch):
     again.goto(min(again.position, 12))
     kit.write_report(again, "report.html")
     assert 'id="warning"' not in Path("report.html").read_text(encoding="utf-8")
-    assert Path("new.json").stat().st_size < 3 * path.stat().st_size
+    # A design's steps hold each outline that is drawn, where format 1 only named it.
+    assert Path("new.json").stat().st_size < (5 if "design" in game.kind else 3) * path.stat().st_size
+
+
+def test_sliding_a_piece_saves_the_slide_and_not_the_outline():
+    plan = design.example()
+    for by in [(0.3, 0.1), (1 / 3, -0.7), (-0.25, 2)]:
+        plan.do(design.Shift("Wadi Zemla", by))
+    assert plan.steps[-1].change["placed.1.piece.shape.+"][:2] == pytest.approx([-0.25, 2])
+    kit.save(plan, "plan.json")
+    assert states(kit.load("plan.json")) == states(plan)
 
 
 @cache

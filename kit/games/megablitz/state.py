@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Self
 
-from pydantic import Field, with_config
+from pydantic import Field, WrapValidator, with_config
 
 from kit.games.megablitz.books import Attempt, Plot, Ration, Report, Signal, Sortie, Toll, Work
 from kit.games.megablitz.ground import Ground, ground_of
@@ -22,6 +22,11 @@ from kit.table.units import Unit
 Tally = Annotated[int, Field(ge=0, le=1_000_000)]
 Naming = Callable[..., str]
 """Lists some stands as one viewer knows them."""
+
+
+def _as_it_is(signal: object, validate: Callable[[object], Signal]) -> Signal:
+    """Each state of a loaded save shares the last one's signals, where pydantic would copy thousands of them."""
+    return signal if type(signal) is Signal else validate(signal)
 
 
 @with_config(STRICTURES)
@@ -46,7 +51,7 @@ class State:
     attempts: tuple[Attempt, ...] = ()
     reports: tuple[Report, ...] = ()
     # Not compared, so that a save still replays after a line of the log has been reworded.
-    signals: tuple[Signal, ...] = field(default=(), compare=False, repr=False)
+    signals: tuple[Annotated[Signal, WrapValidator(_as_it_is)], ...] = field(default=(), compare=False, repr=False)
 
     @property
     def night(self) -> bool:
