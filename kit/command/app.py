@@ -11,7 +11,13 @@ from kit.paper.links import APP
 from kit.play.objections import BadFile, Refusal
 
 PORT = 8866
-DEFAULTS: dict[tuple[str, ...], str] = {("--Voila.ip",): "127.0.0.1", ("--template",): "zerzura"}
+DEFAULTS: dict[tuple[str, ...], str] = {
+    ("--Voila.ip",): "127.0.0.1",
+    ("--template",): "zerzura",
+    # A page shuts its kernel down as it closes, unless it crashes or has not finished loading.
+    ("--MappingKernelManager.cull_idle_timeout",): "60",
+    ("--MappingKernelManager.cull_interval",): "10",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +39,7 @@ def run(given: argparse.Namespace) -> None:
         raise Refusal(f"the app serves one notebook, so {strays[0]!r} is one too many. Write options as --name=value.")
     add_our_settings("JUPYTER_PATH")
     os.environ["JPY_SESSION_NAME"] = str(notebook)  # as JupyterLab does; a desk names its autosave after it
-    os.environ.setdefault("JUPYTER_TOKEN", secrets.token_hex(24))
+    os.environ["JUPYTER_TOKEN"] = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
     from kit.command.voila_server import Server
 
     chosen = [str(notebook), f"--port={given.port}", f"--theme={given.theme}"]
