@@ -4,6 +4,11 @@ import argparse
 
 from kit.paper.links import binder_links
 
+PUBLISHING = (
+    "Anyone can read the repository. A whole Megablitz save holds both sides' secrets, so publish the onlooker's:\n"
+    'kit.save(battle, path, side="onlooker"), or File > Onlooker\'s save at the desk.'
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("repository", metavar="REPO_URL")
@@ -13,3 +18,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> None:
     print(binder_links(given.repository, given.notebook, ref=given.ref))
+    print(f"\n{PUBLISHING}")

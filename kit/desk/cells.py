@@ -1,6 +1,7 @@
-"""Which notebook and cell a desk was made in, so that running the cell again carries on its game."""
+"""Where a desk is running: its notebook and cell, so that running the cell again carries on its game, and its host."""
 
 import os
+from collections import Counter
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Protocol
@@ -8,6 +9,7 @@ from typing import Any, Protocol
 from IPython.core.getipython import get_ipython
 
 from kit.files.disk import file_name
+from kit.files.saves import kind_of
 
 
 class Closable(Protocol):
@@ -17,26 +19,45 @@ class Closable(Protocol):
 _latest: dict[str, tuple[str, list[Closable]]] = {}
 """For each cell, its latest run and the desks that the run made."""
 
+_made: Counter[tuple[str, bytes]] = Counter()
+"""How many desks the app has made for each game. Voila names no cell, and runs each only once."""
 
-def take_seat(desk: Closable, game: bytes) -> Path:
-    """Close the desks of this cell's last run, and name the autosave of a desk that starts from `game`."""
+
+def join_cell(widget: Closable) -> tuple[str, int]:
+    """Close the widgets of this cell's last run; give the cell's id, and how many this run has made before."""
     request: dict[str, Any] = getattr(get_ipython(), "parent_header", None) or {}
     cell, run = request.get("metadata", {}).get("cellId", ""), request.get("msg_id", "")
-    desks: list[Closable] = []
-    if cell:
-        last_run, desks = _latest.get(cell, (run, []))
-        while last_run != run and desks:
-            desks.pop().close()
-        _latest[cell] = (run, desks)
-    notebook = os.environ.get("JPY_SESSION_NAME") or os.environ.get("SCRIPT_NAME", "notebook")  # the second is Voila's
+    if not cell:
+        return "", 0
+    last_run, widgets = _latest.get(cell, (run, []))
+    while last_run != run and widgets:
+        widgets.pop().close()
+    _latest[cell] = (run, [*widgets, widget])
+    return cell, len(widgets)
+
+
+def autosave_path(desk: Closable, kind: str, game: bytes) -> Path:
+    """Join the running cell, and name the autosave of a desk that starts from `game`."""
+    cell, number = join_cell(desk)
+    if in_app():
+        number = _made[kind, game]
+        _made[kind, game] += 1
+    notebook = Path(os.environ.get("JPY_SESSION_NAME") or os.environ.get("SCRIPT_NAME", "notebook"))  # Voila's
     # Not the notebook's folder: that holds the autosaves, and may be moved with them.
-    seat = sha256(f"{Path(notebook).name}|{cell}|{len(desks)}|".encode() + game).hexdigest()[:8]
-    desks.append(desk)
-    return Path("saves", "autosave", f"{file_name(Path(notebook).stem)} {seat}.json").absolute()
+    code = sha256(f"{notebook.name}|{cell}|{number}|".encode() + game).hexdigest()[:8]
+    path = Path("saves", "autosave", f"{file_name(notebook.stem)} {code}.json").absolute()
+    return path if kind_of(path) == kind else path.with_stem(f"{path.stem} {kind}")  # older names have no kind
+
+
+def in_app() -> bool:
+    return "VOILA_REQUEST_URL" in os.environ
+
+
+def binder_repository() -> str:
+    """The repository that Binder is serving; "" anywhere else."""
+    return os.environ.get("BINDER_REPO_URL", "")
 
 
 def binder_reminder() -> str:
     """What a visitor must be told if the notebook is on Binder."""
-    return "Binder forgets everything when you leave. File ▸ Download keeps your game." * (
-        "BINDER_REPO_URL" in os.environ
-    )
+    return "Binder forgets everything when you leave. File ▸ Download keeps your game." if binder_repository() else ""

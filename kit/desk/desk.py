@@ -4,13 +4,14 @@ import logging
 import secrets
 from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 from weakref import WeakValueDictionary
 
 import ipywidgets
 
 from kit.desk.bridge import discard
-from kit.desk.cells import binder_reminder, take_seat
+from kit.desk.cells import autosave_path, binder_reminder, in_app
 from kit.desk.file_panel import FilePanel
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture, LiveMap
@@ -18,10 +19,11 @@ from kit.desk.log_panel import fill_log, fill_step
 from kit.desk.print_panel import fill_print
 from kit.desk.report_panel import fill_links, fill_report
 from kit.desk.rules_panel import fill_rules
+from kit.desk.safety_copy import SafetyCopy
 from kit.desk.tray import Tray
 from kit.draw.scene import Mark, Scene
 from kit.files.autosave import Autosave
-from kit.files.saves import to_bytes
+from kit.files.saves import from_bytes, to_bytes
 from kit.play.actions import Action
 from kit.play.game import Game
 from kit.play.history import Step
@@ -41,6 +43,7 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     game_type: ClassVar[type[Game[Any]]]
     opens: ClassVar[tuple[str, ...]] = ()  # other kinds of save, which `game_from` can start a game with
+    has_secrets: ClassVar[bool] = False  # if so, the browser keeps the game only under a password
 
     def __init__(self, game: G | None = None) -> None:
         if game is not None and not isinstance(game, self.game_type):
@@ -50,9 +53,16 @@ class Desk(ipywidgets.Box, Generic[G]):
         self.selected, self.tab, self._busy, self._dropped = "", "", False, False
         self.tray = Tray(self.game)
         shared = _autosaves.get(id(self.game))
-        path = take_seat(self, type(self).__name__.encode() if game is None else to_bytes(game))
+        path = autosave_path(self, self.game.kind, type(self).__name__.encode() if game is None else to_bytes(game))
         self._autosave = _autosaves[id(self.game)] = shared or Autosave(self.game, path)
         self._files = FilePanel(self._autosave, self._open, self.tray.tell, self.game_from)
+        self.safety_copy = SafetyCopy(
+            self._autosave,
+            self.attempt,
+            lambda content, name: self._open(from_bytes(content, name), name),
+            lambda path: self._guarded(partial(self.resume, path)),
+        )
+        self.safety_copy.secret = self.has_secrets
         self.map = LiveMap(lambda fields: self.attempt(lambda: self._gesture(Gesture(**fields))))
         fills = {
             "tabs": self._fill_tabs,
@@ -61,10 +71,11 @@ class Desk(ipywidgets.Box, Generic[G]):
             "history": self._fill_history,
         }
         self.forms = {name: Form(fill, self.attempt, f"zz-{name}") for name, fill in fills.items()}
-        *side, history = self.forms.values()
-        self.children = [self.map, history, ipywidgets.VBox(side, _dom_classes=["zz-side"])]
+        tabs, panel, tray, history = self.forms.values()
+        side = ipywidgets.VBox([tabs, panel, self.safety_copy, tray], _dom_classes=["zz-side"])
+        self.children = [self.map, history, side]
         self.game.watch(self._changed)
-        self._guarded(bool if shared else self._resume)
+        self._guarded(bool if shared else self._begin)
 
     # What each game supplies.
 
@@ -119,7 +130,7 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     @property
     def trusted(self) -> bool:
-        """Whether the player may know everything. If not, there is no history bar, and no Log, Rules or File tab."""
+        """Whether the player may know all that the game holds. If not, there is no history bar and no File tab."""
         return True
 
     def notices_change(self) -> bool:
@@ -134,6 +145,15 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     def fill_bar(self, form: Form) -> None:
         """More controls for the bar under the map."""
+
+    def fill_side_saves(self, form: Form) -> None:
+        """Downloads, on the File tab, that each hold only what one side knows."""
+
+    def resume(self, path: Path) -> None:
+        """Carry on from an autosave."""
+        self._autosave.resume(path)
+        more = f", at step {self.game.position}. File has New game" if self.trusted else ""
+        self.tray.tell(f"Carrying on from the autosave{more}.")
 
     # What each game uses.
 
@@ -167,7 +187,7 @@ class Desk(ipywidgets.Box, Generic[G]):
     def close(self) -> None:
         if self.comm is not None and hasattr(self, "forms"):
             self._autosave.flush()
-            for widget in (*self.forms.values(), self.map, self.children[-1], self.layout):
+            for widget in (*self.forms.values(), self.map, self.safety_copy, self.children[-1], self.layout):
                 discard(widget)
         super().close()
 
@@ -180,6 +200,7 @@ class Desk(ipywidgets.Box, Generic[G]):
         self._shielded(self._draw)
         for form in self.forms.values():
             self._shielded(form.refill)
+        self._shielded(lambda: self.safety_copy.show(trusted=self.trusted, on_file_tab=self.tab == "File"))
         if self._dropped:
             self._dropped = False
             self._shielded(lambda: self.map.add(self.shading()))
@@ -208,10 +229,10 @@ class Desk(ipywidgets.Box, Generic[G]):
             if not self._busy:
                 self._guarded(bool)
 
-    def _resume(self) -> None:
-        if self._autosave.resume():
-            more = f", at step {self.game.position}. File has New game" * self.trusted
-            self.tray.tell(f"Carrying on from the autosave{more}.")
+    def _begin(self) -> None:
+        # A window of the app starts from whichever played last; a notebook has one autosave.
+        if found := [path for path in self._autosave.files() if in_app() or path == self._autosave.path]:
+            self.resume(found[0])
         elif reminder := binder_reminder():
             self.tray.tell(reminder)
 
@@ -235,14 +256,16 @@ class Desk(ipywidgets.Box, Generic[G]):
             getattr(self, f"on_{gesture.type}")(gesture)
 
     def _all_tabs(self) -> dict[str, Callable[[Form], None]]:
+        own, kinds = self.tabs(), (self.game.kind, *self.opens)
         if not self.trusted:
-            return self.tabs()
-        return self.tabs() | {
+            return own
+        usual: dict[str, Callable[[Form], None]] = {
             "Log": partial(fill_log, latest=self.shown_steps),
             "Rules": partial(fill_rules, rules=self.game.state.rules, do=self.do),
             "Print": self._fill_print,
-            "File": partial(self._files.fill, kinds=(self.game.kind, *self.opens), fill_new_game=self.fill_new_game),
+            "File": lambda form: self._files.fill(form, kinds, self.fill_side_saves, self.fill_new_game),
         }
+        return own | {name: fill for name, fill in usual.items() if name not in own}
 
     def _fill_tabs(self, form: Form) -> None:
         self.tab = form.toggles("tabs", self._all_tabs(), self.tab, partial(setattr, self, "tab"))
@@ -256,8 +279,6 @@ class Desk(ipywidgets.Box, Generic[G]):
         fill_links(form)
 
     def _fill_tray(self, form: Form) -> None:
-        if self._autosave.trouble:
-            form.say(self._autosave.trouble, "strong")
         self.tray.fill(form, self.fill_latest)
 
     def _fill_history(self, form: Form) -> None:

@@ -14,7 +14,7 @@ Attempt = Callable[[Callable[[], object]], None]
 class FileButton(Messenger):
     """It uploads if it `accept`s some endings, handing the bytes to `take`; otherwise it downloads from `give`."""
 
-    _esm = static("files.js")
+    _esm = static("transfer.js", "files.js")
 
     label = traitlets.Unicode().tag(sync=True)
     accept = traitlets.Unicode().tag(sync=True)

@@ -44,11 +44,18 @@ class FilePanel:
         self._saver = Saver(self._folder, tell)
         self._waiting: TerrainUpload | None = None
 
-    def fill(self, form: Form, kinds: tuple[str, ...], fill_new_game: Callable[[Form], None]) -> None:
+    def fill(
+        self,
+        form: Form,
+        kinds: tuple[str, ...],
+        fill_side_saves: Callable[[Form], None],
+        fill_new_game: Callable[[Form], None],
+    ) -> None:
         if self._waiting:
             return self.fill_terrain(form)
         game, takes_terrain = self._autosave.game, "table" in kinds
         stem = self._saver.fill(form, game, form.entry("Name", "My game")).stem
+        fill_side_saves(form)
         if reminder := binder_reminder():
             form.say(reminder, "strong")
         found = self._saves(kinds)
@@ -120,7 +127,7 @@ class FilePanel:
         }
         found: dict[str, Path] = {}
         for prefix, folder in folders.items():
-            files = [path for path in folder.glob("*.json") if path.is_file() and path != self._autosave.path]
+            files = [path for path in folder.glob("*.json") if path.is_file() and path != self._autosave.file]
             files.sort(key=lambda path: path.stat().st_mtime, reverse=True)
             fitting = [path for path in files if saves.kind_of(path) in (*kinds, None)]
             for path in fitting[:MOST_LISTED]:

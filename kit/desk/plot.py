@@ -4,7 +4,7 @@ import traitlets
 from IPython.display import display
 
 from kit.desk.bridge import Bridge, static
-from kit.desk.cells import take_seat
+from kit.desk.cells import join_cell
 from kit.draw.charts import Bars, figure_json
 from kit.draw.palette import PALETTE
 
@@ -19,5 +19,5 @@ class Plot(Bridge):
 def show(chart: Bars) -> None:
     plot = Plot(figure=figure_json(chart))
     plot.layout.max_width = "640px"
-    take_seat(plot, b"")
+    join_cell(plot)
     display(plot)

@@ -36,4 +36,5 @@ def fill_links(form: Form) -> None:
         return form.say(refusal.objections[0].message, "strong")
     views = {"JupyterLab": links.lab, "App": links.app}
     anchors = (f'<a href="{escape(link)}" target="_blank" rel="noopener">{view}</a>' for view, link in views.items())
-    return form.html(f"Right-click to copy: {' · '.join(anchors)}")
+    form.html(f"Right-click to copy: {' · '.join(anchors)}")
+    return form.say("Anyone can read the repository. Of a game with secrets, publish the onlooker's save.", "faint")

@@ -1,45 +1,81 @@
 """Saving a game a moment after it changes, off the action's path."""
 
+import atexit
+import secrets
 import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakSet
 
-from kit.files.disk import write_bytes
-from kit.files.saves import load, record_to_bytes
+from kit.files.disk import read_bytes, write_bytes
+from kit.files.saves import LARGEST, from_bytes, record_to_bytes
 from kit.play.game import Game
 from kit.play.history import Record
 from kit.play.names import unused
 from kit.play.objections import BadFile
 
-DELAY = 0.5  # seconds
+DELAY = 0.5  # seconds from a change to its write
+RETRY = 3  # seconds from a failed write to the next try
+
+
+class Copy(NamedTuple):
+    """A save, and when it was made."""
+
+    content: bytes
+    time: float
 
 
 class Autosave:
-    """Keeps a file up with a game, once it is `armed`. `trouble` is anything that the player must be told."""
+    """Keeps a `file` up with a game, once it is `armed`: at first `path`, and one beside it in each window of the app.
+
+    After each try it calls its `watchers`, on any thread. They read the `latest` save, whether or not it could be
+    written, and any `trouble` that the player must be told of.
+    """
 
     def __init__(self, game: Game[Any], path: Path) -> None:
-        self.game, self.path, self.armed, self.trouble = game, path, False, ""
+        self.game, self.path, self.file, self.armed, self.trouble = game, path, path, False, ""
+        self.latest: Copy | None = None
+        self.watchers: list[Callable[[], None]] = []
         self._due: Record[Any] | None = None
+        self._tried: Record[Any] | None = None
+        self._failed = False
         self._timer: threading.Timer | None = None
         self._writing = threading.Lock()
         self._known = _stamp(path)
         game.watch(self._changed)
+        _living.add(self)
 
-    def resume(self) -> bool:
-        """Make the game what the file holds, if there is one. A bad file is kept aside, and raises `BadFile`."""
-        if not self.path.exists():
-            return False
+    def files(self) -> list[Path]:
+        """The autosaves of this game in every window, the newest first."""
+        found = [self.path, *self.path.parent.glob(f"{self.path.stem} window {'?' * 8}.json")]
+        return sorted(filter(_stamp, found), key=lambda path: path.stat().st_mtime, reverse=True)
+
+    def resume(self, source: Path) -> None:
+        """Make the game what a file holds. A bad file is kept aside, and raises `BadFile`."""
         try:
-            saved = load(self.path)
-            if type(saved) is not type(self.game):
-                raise BadFile(f"{self.path}: this autosave is of another game.")
+            content = read_bytes(source, LARGEST)
+            saved = from_bytes(content, str(source))
+            if not isinstance(saved, type(self.game)):
+                raise BadFile(f"{source}: this autosave is of another game.")
         except BadFile:
-            self.path.replace(self._dated("unreadable"))
+            self._known = None  # so that it is not written over, even if it can't be moved
+            with suppress(OSError):
+                source.replace(self._dated("unreadable"))
             raise
+        self.armed = False
         self.game.restore(saved.record())
-        self.armed = True
-        return True
+        self.armed, self.latest = True, Copy(content, source.stat().st_mtime)
+
+    def move_to(self, file: Path | None = None) -> None:
+        """From now on write to a window's file or, by default, start one for a new window."""
+        self.file = file or self._for_a_new_window()
+        self._known = _stamp(self.file)
+        if self.latest and not file:
+            self._changed()
 
     def set_aside(self) -> None:
         """Keep a dated copy of the game, which is about to be replaced."""
@@ -49,31 +85,58 @@ class Autosave:
     def flush(self) -> None:
         """Write now whatever is waiting."""
         with self._writing:
-            record, self._due = self._due, None
-            if record is None:
+            record = self._due
+            if record is None or (record is self._tried and not self._failed):
                 return
+            if record is not self._tried or not self.latest:
+                self._tried, self.latest = record, Copy(record_to_bytes(self.game.kind, record), time.time())
+            self.trouble, self._failed = "", False
             try:
-                self.trouble = ""
-                if _stamp(self.path) not in (self._known, None):
-                    self.path = self._dated("second window")
-                    self.trouble = f"This game is open elsewhere too, so this desk now autosaves as {self.path.stem}."
-                write_bytes(self.path, record_to_bytes(self.game.kind, record))
-                self._known = _stamp(self.path)
+                self._write(self.latest.content)
             except BadFile as error:
-                self.trouble = f"Autosave has failed, so download your game. {error}"
+                cause = str(error).removeprefix(f"{self.file}: ").partition(". ")[0]
+                self.trouble = f"Autosave has failed: {cause}. It keeps trying; download your game to be safe."
+                self._failed = True
+                self._flush_after(RETRY)
+            for watcher in self.watchers:
+                watcher()
+
+    def _write(self, content: bytes) -> None:
+        if _stamp(self.file) not in (self._known, None):
+            self.file = self._for_a_new_window()
+            self.trouble = "This game is open elsewhere too, so this desk now has an autosave of its own."
+        write_bytes(self.file, content)
+        self._known, self.latest = _stamp(self.file), Copy(content, self.file.stat().st_mtime)
 
     def _changed(self) -> None:
         if self.armed:
-            if self._timer:
-                self._timer.cancel()
             self._due = self.game.record()
-            self._timer = threading.Timer(DELAY, self.flush)
-            self._timer.daemon = False  # so that Python finishes the write before it exits
-            self._timer.start()
+            self._flush_after(DELAY)
+
+    def _flush_after(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        timer = self._timer = threading.Timer(seconds, self.flush)
+        timer.daemon = True  # or a disk that stays full would keep Python from exiting
+        with suppress(RuntimeError):  # no thread can start while Python exits
+            timer.start()
+
+    def _for_a_new_window(self) -> Path:
+        return self.path.with_stem(f"{self.path.stem} window {secrets.token_hex(4)}")
 
     def _dated(self, word: str) -> Path:
         stem = f"{self.path.stem} {word} {datetime.now():%Y-%m-%d %H.%M.%S}"
         return self.path.with_stem(unused(stem, (path.stem for path in self.path.parent.glob("*.json"))))
+
+
+_living: WeakSet[Autosave] = WeakSet()
+
+
+@atexit.register
+def _flush_all() -> None:
+    for autosave in list(_living):
+        autosave.watchers.clear()
+        autosave.flush()
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:

@@ -15,6 +15,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+import kit
+
 SCREEN = {"width": 1366, "height": 768}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 LAB = ("lab", "--expose-app-in-browser")
@@ -27,11 +29,12 @@ def find_chromium(playwright):
 
 
 @contextmanager
-def serving(folder, *arguments):
+def serving(folder, *arguments, port=0, **environment):
     """Run `zerzura lab`, or another verb, in a folder with settings of its own, and give its address and token."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     home, token = Path(folder, ".jupyter"), secrets.token_hex(8)
     home.mkdir(exist_ok=True)
     folders = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"], str(home))
@@ -39,7 +42,7 @@ def serving(folder, *arguments):
         server = subprocess.Popen(
             [sys.executable, "-m", "kit", *(arguments or LAB), "--no-browser", f"--port={port}"],
             cwd=folder,
-            env=os.environ | folders | {"JUPYTER_TOKEN": token},
+            env=os.environ | folders | environment | {"JUPYTER_TOKEN": token},
             stdout=log,
             stderr=log,
         )
@@ -124,6 +127,7 @@ class Player:
         self.page, self.mouse = page, page.mouse
         self.desk = page.locator(".zz-desk").nth(number)
         self.stage, self.panel, self.tray = (self.desk.locator(f".zz-{part}") for part in ("stage", "panel", "tray"))
+        self.safety = self.desk.locator(".zz-safety")
         self.desk.wait_for(state="attached", timeout=90_000)
         self.look()
         self.desk.locator(".zz-stage[data-revision]").wait_for(timeout=90_000)
@@ -156,6 +160,12 @@ class Player:
     def press(self, label):
         with self.answered():
             self.button(label).click()
+
+    def download(self, label):
+        """The game in the save that a button downloads."""
+        with self.page.expect_download() as download:
+            self.button(label).click()
+        return kit.load(download.value.path())
 
     def tick(self, label):
         with self.answered():

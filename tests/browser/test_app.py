@@ -1,33 +1,99 @@
 """`zerzura app`: the desks through Voila."""
 
 import json
+import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import SCREEN, Player, serving
 
 
-def test_the_app_plays_with_no_code_and_no_internet_and_outlives_a_reload(browser, tmp_path):
-    with serving(tmp_path, "app") as (address, token), browser.new_context(viewport=SCREEN) as context:
-        page, outside = context.new_page(), []
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("app")
+    with serving(folder, "app") as (address, token):
+        yield folder, address, token
+
+
+def kernel_of(page):
+    return json.loads(page.locator("#jupyter-config-data").text_content())["kernelId"]
+
+
+def test_the_app_plays_with_no_code_and_no_internet_and_each_window_outlives_a_reload(browser, app):
+    _, address, token = app
+    with browser.new_context(viewport=SCREEN) as context:
+        page, other, outside = context.new_page(), context.new_page(), []
         page.route(
             lambda url: not url.startswith(address), lambda route: [outside.append(route.request.url), route.abort()]
         )
-        assert "/login" in page.goto(address).url
-
         page.goto(f"{address}/?token={token}")
         player = Player(page, 0)
         assert "import" not in page.inner_text("body")
         assert player.desk.bounding_box()["y"] + player.desk.bounding_box()["height"] <= SCREEN["height"]
         player.press("Set up all for me")
         player.press("File")
-        with page.expect_download() as download:
-            player.button("Download").click()
-        steps = len(json.loads(download.value.path().read_bytes())["steps"])
+        steps = player.download("Download").position
 
         page.get_by_role("button", name="Memoir '44").click()
         expect(page.get_by_role("button", name="Board", exact=True)).to_be_visible()
 
-        page.reload()
-        expect(Player(page, 0).tray).to_contain_text(f"Carrying on from the autosave, at step {steps}")
+        other.goto(address)
+        second = Player(other, 0)
+        expect(second.tray).to_contain_text(f"Carrying on from the autosave, at step {steps}.")
+        second.press("Undo")
+
+        for window, step in ((other, steps - 1), (page, steps)):
+            kernel = f"{address}/api/kernels/{kernel_of(window)}"
+            assert context.request.get(kernel).ok
+            window.reload()
+            reloaded = Player(window, 0)
+            expect(reloaded.tray).to_contain_text(f"Carrying on from the autosave, at step {step}.")
+            expect(reloaded.safety).to_be_empty()
+            assert context.request.get(kernel).status == 404
         assert outside == []
+
+
+def test_nothing_is_served_without_the_token(browser, app):
+    folder, address, token = app
+    (folder / "notebooks/briefing.svg").write_text("<svg>Red attacks at dawn</svg>")
+    (folder / "notebooks/briefing.png").write_text("Red attacks at dawn")
+    files = [
+        *("voila/files/briefing.svg", "voila/files/briefing.png", "briefing.svg", "voila/static/voila.js"),
+        *("voila/templates/lab/static/voila.js", "voila/labextensions/anywidget/package.json"),
+    ]
+    with browser.new_context() as stranger, browser.new_context() as player:
+        kernel = "api/kernels/1-2-3-4-5"
+        for path in [*files, "", "?token=wrong", "login", "voila/api/themes/index.css", kernel, f"{kernel}/channels"]:
+            answer = stranger.request.get(f"{address}/{path}")
+            assert (answer.status, "needs its token" in answer.text()) == (403, True), path
+        assert stranger.request.head(f"{address}/{files[0]}").status == 403
+        assert "Red attacks" in player.request.get(f"{address}/{files[0]}?token={token}").text()
+        assert [path for path in files if not player.request.get(f"{address}/{path}").ok] == []
+
+
+def test_a_game_on_binder_outlives_its_kernel_and_its_computer(browser, tmp_path_factory):
+    binder = {"BINDER_REPO_URL": "https://example.org/club/desert"}
+    folder = tmp_path_factory.mktemp("binder")
+    with browser.new_context(viewport=SCREEN) as context:
+        page = context.new_page()
+        with serving(folder, "app", **binder) as (address, token):
+            page.goto(f"{address}/?token={token}")
+            player = Player(page, 0)
+            player.press("Set up all for me")
+            player.press("File")
+            played = player.download("Download")
+            page.wait_for_timeout(1500)  # for the autosave
+            context.request.delete(f"{address}/api/kernels/{kernel_of(page)}?token={token}")
+            expect(player.safety).to_contain_text(re.compile("Python has stopped.*Open your link again"))
+        assert player.download("Download the game") == played
+
+        (folder / "notebooks/saves").rename(folder / "forgotten")
+        with serving(folder, "app", port=int(address.rpartition(":")[2]), **binder) as (address, token):
+            page.goto(f"{address}/?token={token}")
+            player = Player(page, 0)
+            expect(player.safety).to_contain_text("This browser kept a game")
+            player.press("Carry on with it")
+            expect(player.safety).to_be_empty()
+            player.press("File")
+            assert player.download("Download") == played

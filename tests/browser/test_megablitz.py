@@ -1,5 +1,6 @@
 """A turn of Megablitz by mouse, with the laptop passed between the umpire and both sides."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,52 @@ def hand_to(desk, viewer):
 
 def everything_in_the_page(desk):
     return desk.desk.inner_html() + desk.stage.evaluate("stage => JSON.stringify(stage.map.layers)")
+
+
+def everything_in_the_store(page):
+    return page.evaluate("""async () => {
+        const got = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
+        const database = await got(indexedDB.open("zerzura"));
+        const saves = await got(database.transaction("saves").objectStore("saves").getAll());
+        return saves.map((save) => new TextDecoder().decode(save.content));
+    }""")
+
+
+def test_the_browser_keeps_secrets_only_under_the_umpires_password(lab):
+    lab.write("secrets.ipynb", "from kit.games import megablitz\nmegablitz.desk(megablitz.example(seed=1))")
+    desk = lab.open("secrets.ipynb")
+    desk.press("Start the battle")
+    hand_to(desk, "the umpire")
+    desk.press("File")
+    assert everything_in_the_store(lab.page) == []
+    desk.safety.get_by_label("Umpire's password").fill("sand sea")
+    desk.button("Lock").click()
+    expect(desk.safety).to_contain_text("locked with your password")
+    hand_to(desk, "Red")
+    desk.choose("For", "Militia")
+    desk.press("Retreat")
+    hand_to(desk, "the umpire")
+    hand_to(desk, "Blue")
+    [kept] = everything_in_the_store(lab.page)
+    assert "Militia" not in kept + everything_in_the_page(desk)
+
+    lab.restart_kernel()
+    expect(desk.safety).to_contain_text("Python has stopped")
+    desk.safety.get_by_label("Umpire's password").fill("a guess")
+    desk.button("Download the game").click()
+    expect(desk.safety).to_contain_text("That is not the password")
+    desk.safety.get_by_label("Umpire's password").fill("sand sea")
+    assert desk.download("Download the game").position == 2
+
+    shutil.rmtree(lab.folder / "notebooks/saves")
+    desk.desk.evaluate("desk => desk.classList.remove('zz-desk')")
+    desk = lab.run_all()
+    desk.safety.get_by_label("Umpire's password").fill("sand sea")
+    desk.press("Carry on with it")
+    desk.press("File")
+    expect(desk.safety).to_contain_text("locked with your password")
+    assert desk.download("Download").position == 2
+    assert desk.download("Blue's save").state.viewer == "blue"
 
 
 def test_a_turn(lab):

@@ -116,7 +116,7 @@ def test_solo_turns_survive_a_kernel_restart(lab):
     desk.mouse.up()
     expect(desk.stage).to_contain_text("Python hasn't answered")
     expect(desk.stage.locator(".zz-ghost")).to_have_count(0)
-    assert "Run All Cells" in desk.desk.evaluate("desk => getComputedStyle(desk, '::before').content")
+    expect(desk.safety).to_contain_text("Run All Cells")
     desk.desk.evaluate("desk => desk.classList.remove('zz-desk')")
     desk = lab.run_all()
     expect(desk.tray).to_contain_text("Carrying on from the autosave")

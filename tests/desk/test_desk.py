@@ -1,6 +1,9 @@
 """The desk's own workings, tried on a raid."""
 
 import gc
+import threading
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,6 +15,7 @@ from kit.desk import cells
 from kit.desk.strange_kinds import StrangeKinds
 from kit.draw.scene import Layer
 from kit.files.saves import to_bytes
+from kit.games import flames_of_war, megablitz, memoir
 from kit.games.flames_of_war import chart
 from tests.games.flames_of_war.raids import JEEP, piece, raid_with
 from tests.hands import enter, find, gesture, press, upload, widgets, words
@@ -144,6 +148,47 @@ def test_running_a_cell_again_carries_on_and_other_cells_and_notebooks_keep_thei
 def test_a_notebook_that_only_runs_code_starts_afresh(run_cell):
     run_cell().game.set_up()
     assert run_cell().game.position == 0
+
+
+def test_the_apps_desks_each_have_an_autosave_of_their_own(run_cell, monkeypatch):
+    monkeypatch.setenv("VOILA_REQUEST_URL", "http://127.0.0.1/")
+    makers = [flames_of_war.designer, megablitz.designer, megablitz.desk, memoir.desk, chart.desk, chart.desk]
+
+    def load_the_page():
+        monkeypatch.setattr(cells, "_made", Counter())
+        return [run_cell(make, cell="") for make in makers]
+
+    played = load_the_page()
+    for number, desk in enumerate(played):
+        desk.attempt(lambda desk=desk, seed=number: desk.game.restore(seeded(desk.game, seed)))
+        desk.close()
+    again = load_the_page()
+    assert [desk.game.seed for desk in again] == [0, 1, 2, 3, 4, 5]
+    for desk in again:
+        desk.close()
+
+
+def seeded(game, seed):
+    return replace(game.record(), seed=seed)
+
+
+def test_an_autosave_of_the_last_release_is_carried_on(run_cell):
+    old = Path(__file__).parents[1] / "saves/flames_of_war.chart-1.json"
+    Path("saves/autosave").mkdir(parents=True)
+    Path("saves/autosave/start 2f009774.json").write_bytes(old.read_bytes())
+    assert run_cell().game == kit.load(old)
+
+
+def test_a_failing_autosave_is_shown_with_no_further_click_and_closing_writes_it(desk):
+    Path("saves").write_text("a file where the folder should be")
+    shown = threading.Event()
+    desk.safety_copy.observe(lambda _: shown.set(), "trouble")
+    gesture(desk, "drop", key="A", by=[-3, 0])
+    assert shown.wait(20)
+    assert "Autosave has failed" in desk.safety_copy.trouble
+    Path("saves").unlink()
+    desk.close()
+    assert [kit.load(path) for path in Path("saves/autosave").iterdir()] == [desk.game]
 
 
 def test_a_damaged_autosave_is_kept_and_explained(run_cell):

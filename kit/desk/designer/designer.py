@@ -161,7 +161,7 @@ class Designer(Desk[D]):
     # A design throws no dice, so the tray has room for its cover and its objections.
 
     def _fill_tray(self, form: Form) -> None:
-        if self.game.position or self.tray.objections or self.tray.notice or self._autosave.trouble:
+        if self.game.position or self.tray.objections or self.tray.notice:
             super()._fill_tray(form)
         whole, *quarters = cover(self.foreseen.table)
         shares = (f"{name} {share:.0f}%" for name, share in zip(("NW", "NE", "SW", "SE"), quarters, strict=True))

@@ -1,22 +1,5 @@
 // A button that downloads bytes from Python, or uploads a file to it, in JupyterLab and Voila alike.
 
-const SLICE = 2_000_000; // Jupyter drops a message of much over 10 MB without a word
-
-function download(name, content) {
-  const href = URL.createObjectURL(new Blob(content));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 10_000);
-}
-
-async function upload(model, file) {
-  const { name, size } = file;
-  const wanted = size > model.get("limit") ? 0 : size;
-  for (let start = 0; start < wanted; start += SLICE) {
-    model.send({ type: "slice", start }, undefined, [await file.slice(start, start + SLICE).arrayBuffer()]);
-  }
-  model.send({ type: "file", name, size });
-}
-
 export default {
   render({ model, el }) {
     const button = Object.assign(document.createElement("button"), { className: "jupyter-button widget-button" });

@@ -182,3 +182,38 @@ def test_an_uploaded_order_of_battle_is_one_step_that_replaces_in_the_set_up_and
     assert [desk.game.state.stand(name).marker for name in ("West", "East")] == ["Blue 3", "Blue 4"]
     kit.save(desk.game, "battle.json")
     assert kit.load("battle.json").state_at(1) == desk.game.state_at(1)
+
+
+def test_a_sides_save_is_downloaded_by_the_umpire_or_that_side_and_opens_as_that_side():
+    game = ordered(battle([stand("Guards", (5, 5))], [stand("Phantoms", (19, 5))]), Ours="mobile")
+    desk = mb.desk(game, view="umpire")
+    press(desk, "File")
+    saves = {who: find(desk, f"{who}'s save").give()[1] for who in ("Blue", "Red", "Onlooker")}
+    assert [(b"Guards" in each, b"Phantoms" in each) for each in saves.values()] == [(1, 0), (0, 1), (0, 0)]
+    press(desk, "Curtain", "I am Blue", "Staff")
+    assert find(desk, "Blue's save").give() == ("Blue, turn 1.json", saves["Blue"])
+
+    for who, content in saves.items():
+        reader = mb.desk(mb.example())
+        press(reader, "File")
+        upload(reader, "Upload", "sent.json", content)
+        press(reader, "Play")
+        assert f"{who}'s view" in words(reader)
+        assert ("Guards" in reader.map.layer_3) == (who == "Blue")
+        last = reader.game.position
+        press(reader, "Undo")
+        assert reader.game.position == last - 1
+        press(reader, "Redo", *find(reader, "Play").options, "New game")
+        assert "Umpire's view" in words(reader)
+        reader.close()
+
+
+def test_a_sides_save_takes_no_moves_and_is_not_shown_to_the_other_side():
+    blues = ordered(battle([stand("Guards", (5, 5))], [stand("E", (19, 5))]), Ours="mobile").known_to("blue")
+    desk, last = mb.desk(blues), blues.position
+    gesture(desk, "drop", key="Guards", by=(1, 0), at=(6, 5))
+    assert "Play goes on in the umpire's" in " ".join(each.message for each in desk.tray.objections)
+    assert blues.position == last
+    reds = mb.desk(blues, view="red")
+    assert "Onlooker's view" in words(reds)
+    assert "Guards" not in words(reds) + reds.map.layer_3

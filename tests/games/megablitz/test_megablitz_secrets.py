@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
+from kit.files.saves import from_bytes
 from kit.games import megablitz as mb
 from kit.play.history import Record
 from tests.games.megablitz.field import battle, depot, stand
@@ -209,3 +210,21 @@ def test_an_autosave_resumes_behind_the_curtain_and_counts_no_steps():
     assert "The curtain is drawn" in words(again)
     assert "Carrying on from the autosave." in words(again)
     assert "Brigade" not in words(again) + again.map.layer_3
+
+
+def test_the_page_is_sent_the_whole_game_only_while_the_umpire_has_it():
+    def copies(*labels):
+        with wiretap() as sent:
+            press(desk, *labels)
+            desk._autosave.flush()
+        return [from_bytes(buffers[0], "copy").position for *_, buffers in sent if buffers]
+
+    desk = mb.desk(mb.example())
+    desk.safety_copy.hear_hello({})
+    assert copies("Start the battle", "Curtain") == [1]
+    assert copies("I am Red", "Retreat", "Curtain", "I am Blue", "Mobile") == []
+    with wiretap() as reloaded:
+        desk.safety_copy.hear_hello({})
+    assert [buffers for *_, buffers in reloaded] == [[]]
+    assert copies("Curtain", "I am the umpire") == [3]
+    desk.close()

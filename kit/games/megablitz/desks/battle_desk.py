@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from kit.desk.desk import Desk, fresh_seed
@@ -13,7 +14,7 @@ from kit.games.megablitz.design import Design
 from kit.games.megablitz.desks.aim import Aim
 from kit.games.megablitz.desks.edit_panel import fill_edit
 from kit.games.megablitz.desks.play_panel import FOR_THE_SIDES, fill_play
-from kit.games.megablitz.desks.staff_panel import fill_house_rules, fill_signals, fill_staff
+from kit.games.megablitz.desks.staff_panel import fill_house_rules, fill_signals, fill_staff, offer_save
 from kit.games.megablitz.drawing import battle_scene
 from kit.games.megablitz.ground import Terrain
 from kit.games.megablitz.moves import Move
@@ -34,9 +35,10 @@ LATEST = 4
 class BattleDesk(Desk[Battle]):
     game_type = Battle
     opens = ("table", Design.kind)
+    has_secrets = True
 
     def __init__(self, battle: Battle | None = None, viewer: str | None = None) -> None:
-        self._viewer = None if viewer is None else Viewer(viewer)
+        self._viewer = self._opens_on = None if viewer is None else Viewer(viewer)
         self._seen: tuple[State, View] | None = None
         self._had_it: set[Viewer] = set()  # since the umpire last did
         self._put_down()
@@ -51,7 +53,15 @@ class BattleDesk(Desk[Battle]):
     # Who is looking.
 
     @property
+    def one_sided(self) -> bool:
+        """Whether the game is one side's save, or an onlooker's, which can only be looked through."""
+        return self.game.state.viewer is not Viewer.UMPIRE
+
+    @property
     def viewer(self) -> Viewer:
+        if self.one_sided:  # it opens as its side, but not in front of the other
+            side = self.game.state.viewer
+            return side if self._viewer in (None, Viewer.UMPIRE, side) else Viewer.ONLOOKER
         # Settled at the first drawing, by when an autosave has been resumed.
         self._viewer = self._viewer or (Viewer.ONLOOKER if self.game.steps else Viewer.UMPIRE)
         return self._viewer
@@ -68,10 +78,15 @@ class BattleDesk(Desk[Battle]):
 
     @property
     def trusted(self) -> bool:
-        return self.viewer is Viewer.UMPIRE
+        return self.viewer is self.game.state.viewer
 
     def notices_change(self) -> bool:
         return self.trusted or not self._seen or self._seen[1] != self.view
+
+    def resume(self, path: Path) -> None:
+        """Nothing says who has the laptop now."""
+        self._viewer, self._seen = self._opens_on, None
+        super().resume(path)
 
     def draw_curtain(self) -> None:
         self._hand_to(Viewer.ONLOOKER)
@@ -92,21 +107,30 @@ class BattleDesk(Desk[Battle]):
     # The panels.
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
-        if self.viewer is Viewer.ONLOOKER:
+        if self.viewer is Viewer.ONLOOKER and not self.one_sided:
             return {"Curtain": self._fill_curtain}
-        shared: dict[str, Callable[[Form], None]] = {"Play": self.fill_play, "Staff": partial(fill_staff, desk=self)}
-        if self.trusted:
-            return {**shared, "Edit": partial(fill_edit, desk=self)}
-        return {**shared, "Log": partial(fill_signals, desk=self), "Rules": partial(fill_house_rules, desk=self)}
+        tabs: dict[str, Callable[[Form], None]] = {"Play": self.fill_play}
+        if self.viewer is not Viewer.ONLOOKER:
+            tabs["Staff"] = partial(fill_staff, desk=self)
+        if self.viewer is Viewer.UMPIRE:
+            return {**tabs, "Edit": partial(fill_edit, desk=self)}
+        return {**tabs, "Log": partial(fill_signals, desk=self), "Rules": partial(fill_house_rules, desk=self)}
 
     def fill_play(self, form: Form) -> None:
         fill_play(form, self)
+
+    def fill_side_saves(self, form: Form) -> None:
+        if not self.one_sided:
+            form.say("That holds both sides' secrets. These hold only what each knows:", "faint")
+            with form.row():
+                for viewer in (Viewer.BLUE, Viewer.RED, Viewer.ONLOOKER):
+                    offer_save(form, self, viewer)
 
     def fill_latest(self, form: Form) -> None:
         if self.aim:
             form.say(self.aim.prompt, "asking")
             form.button("Cancel", partial(setattr, self, "aim", None))
-        elif self.trusted:
+        elif self.viewer is Viewer.UMPIRE:
             super().fill_latest(form)
         else:
             signals = self.known.signals[-LATEST:]
@@ -115,6 +139,8 @@ class BattleDesk(Desk[Battle]):
 
     def fill_bar(self, form: Form) -> None:
         form.tick("Supply routes", self.routes, partial(setattr, self, "routes"))
+        if self.one_sided:
+            return
         drawn = self.viewer is Viewer.ONLOOKER
         form.button("Curtain", self.draw_curtain, enabled=not drawn, tip="Hide every secret, and pass the laptop on")
 
@@ -135,7 +161,10 @@ class BattleDesk(Desk[Battle]):
         return example(seed)
 
     def game_from(self, saved: Table | Design) -> Battle:
-        return self.game.refought(saved if isinstance(saved, Table) else saved.table, seed=fresh_seed())
+        table, seed = saved if isinstance(saved, Table) else saved.table, fresh_seed()
+        return (
+            Battle(table, rules=self.known.rules, seed=seed) if self.one_sided else self.game.refought(table, seed=seed)
+        )
 
     def fill_new_game(self, form: Form) -> None:
         state = self.game.state
@@ -144,9 +173,12 @@ class BattleDesk(Desk[Battle]):
             "These troops, this table": lambda seed: self.game.refought(state.table, seed=seed),
             "No troops, this table": lambda seed: Battle(state.table, rules=state.rules, seed=seed),
         }
+        if self.one_sided:  # it doesn't know the enemy's troops
+            del starts["These troops, this table"]
         start, seed = starts[form.choice("With", starts)], form.number("Dice seed", 0)
         form.button("New game", lambda: self.start(start(seed or fresh_seed())))
-        form.say(f"Seed 0 is fresh dice; this game's is {self.game.seed}. A save holds both sides' secrets.", "faint")
+        ours = "" if self.one_sided else f"; this game's is {self.game.seed}"
+        form.say(f"Seed 0 is fresh dice{ours}.", "faint")
 
     # The map.
 

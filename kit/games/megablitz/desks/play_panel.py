@@ -51,6 +51,10 @@ def fill_play(form: Form, desk: "BattleDesk") -> None:
     state = desk.known
     form.heading(state.caption)
     form.say(f"{desk.viewer.title()}'s view · {state.date}" + " · poor weather" * state.poor_weather, "faint")
+    if desk.one_sided:
+        form.say("This save holds only what that view knows. Step through it with the slider under the map.")
+        form.say("Play goes on in the umpire's game.", "faint")
+        return
     if desk.trusted:
         with form.row():
             if state.phase in FOR_THE_SIDES:

@@ -4,9 +4,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
+from kit.files.saves import to_bytes
 from kit.games.megablitz import returns
 from kit.games.megablitz.phases import SEQUENCE, Phase
-from kit.games.megablitz.ratings import Side, Supply
+from kit.games.megablitz.ratings import Side, Supply, Viewer
 from kit.games.megablitz.recce import dated
 from kit.games.megablitz.state import State
 from kit.games.megablitz.supply import lines_known
@@ -22,6 +23,8 @@ def fill_staff(form: Form, desk: "BattleDesk") -> None:
     with form.row():
         for side in (side for side in Side if desk.viewer.knows(side)):
             _download(form, desk, side)
+        if not desk.trusted:  # the umpire has these on the File tab
+            offer_save(form, desk, desk.viewer)
     pages = {"Supply": _supply, "Stands": _stands, "Reports": _reports, "Phases": _phases}
     pages[form.toggles("return", pages)](form, desk.known)
 
@@ -32,6 +35,15 @@ def _download(form: Form, desk: "BattleDesk", side: Side) -> None:
         return f"{side.title()}, turn {view.state.turn}.html", view.situation_report().encode()
 
     form.download(f"{side.title()}'s situation report", give)
+
+
+def offer_save(form: Form, desk: "BattleDesk", viewer: Viewer) -> None:
+    """A button that downloads the battle as one viewer knows it."""
+
+    def give() -> tuple[str, bytes]:
+        return f"{viewer.title()}, turn {desk.known.turn}.json", to_bytes(desk.game.known_to(viewer))
+
+    form.download(f"{viewer.title()}'s save", give)
 
 
 def _supply(form: Form, state: State) -> None:
