@@ -75,7 +75,7 @@ class Desk(ipywidgets.Box, Generic[G]):
         side = ipywidgets.VBox([tabs, panel, self.safety_copy, tray], _dom_classes=["zz-side"])
         self.children = [self.map, history, side]
         self.game.watch(self._changed)
-        self._guarded(bool if shared else self._begin)
+        self._guarded(bool if shared else self._find_autosave)
 
     # What each game supplies.
 
@@ -229,7 +229,7 @@ class Desk(ipywidgets.Box, Generic[G]):
             if not self._busy:
                 self._guarded(bool)
 
-    def _begin(self) -> None:
+    def _find_autosave(self) -> None:
         # A window of the app starts from whichever played last; a notebook has one autosave.
         if found := [path for path in self._autosave.files() if in_app() or path == self._autosave.path]:
             self.resume(found[0])
