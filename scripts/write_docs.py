@@ -6,17 +6,14 @@ from itertools import groupby
 from pathlib import Path
 
 from kit.games import megablitz, memoir, mortem
-from kit.games.flames_of_war import chart, fort
-from kit.games.flames_of_war.core_rules import CoreRules
+from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.play.house_rules import Rules, Standing
 from scripts.public import Pin, pins, summary
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 RULES = {
-    "flames-of-war.md": CoreRules,
-    "chart-the-unknown.md": chart.HouseRules,
-    "desert-fort.md": fort.HouseRules,
+    "flames-of-war.md": HouseRules,
     "megablitz.md": megablitz.HouseRules,
     "memoir-44.md": memoir.HouseRules,
     "mortem-et-gloriam.md": mortem.HouseRules,
@@ -26,13 +23,12 @@ VALUES = re.compile(r"^\| House rule \|.*\n(\|.*\n)*", re.MULTILINE)
 
 
 def values_table(rules: type[Rules]) -> str:
-    """Each value that the sheet doesn't print, less those that another page gives."""
-    inherited = rules.__mro__[1].model_fields
+    """Each value that the sheet doesn't print."""
     rows = [("House rule", "Value", "Standing", "Meaning"), ("---",) * 4]
     rows += [
         (f"`{key}`", value, standing, meaning)
         for key, value, standing, meaning in rules().rows()
-        if key not in inherited and standing != Standing.PRINTED
+        if standing != Standing.PRINTED
     ]
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 

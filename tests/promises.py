@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import kit
@@ -20,7 +20,7 @@ def promises_test(games, actions, *, steps=25, examples=20, odds_of=(), views=No
     that differs only in others' secrets.
     """
 
-    @settings(max_examples=examples)
+    @settings(max_examples=examples, phases=[Phase.generate])  # shrinking a whole game takes minutes
     @given(games, st.data())
     def test(game, data):
         for _ in range(steps):

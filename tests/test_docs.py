@@ -1,16 +1,24 @@
 """The manual stays true to the code."""
 
-import importlib
-import inspect
 import re
 from functools import reduce
 from pathlib import Path
 
 import pytest
 
+from kit.games import flames_of_war, megablitz, memoir, mortem
+from kit.games.flames_of_war import chart, fort
 from scripts.write_docs import DOCS, REFERENCE, RULES, written
 
 ROOT = Path(__file__).parents[1]
+GAMES = {
+    "flames-of-war.md": [chart, flames_of_war],
+    "chart-the-unknown.md": [chart],
+    "desert-fort.md": [fort],
+    "megablitz.md": [megablitz],
+    "memoir-44.md": [memoir],
+    "mortem-et-gloriam.md": [mortem],
+}
 
 
 def places(page):
@@ -21,15 +29,12 @@ def places(page):
             yield from ((row[1], re.findall(r"`([^`(]+)[^`]*`", row[header.index("In the kit")])) for row in rows)
 
 
-def exists(name, rules):
-    """Whether a name is a house rule, a file of the game's, or something that its package offers."""
-    package = importlib.import_module(inspect.getmodule(rules).__package__)
-    if name.endswith(".py"):
-        return (Path(package.__file__).parent / name).is_file()
+def exists(name, package):
+    """Whether a name is a house rule, or something that a game offers."""
     try:
-        return name in rules.model_fields or reduce(member, name.split("."), package) is not None
+        return reduce(member, name.split("."), package) is not None
     except AttributeError:
-        return False
+        return hasattr(package, "HouseRules") and name in package.HouseRules.model_fields
 
 
 def member(owner, name):
@@ -41,12 +46,12 @@ def test_a_page_gives_every_value_or_name_that_the_code_has(page):
     assert (DOCS / page).read_text(encoding="utf-8") == written(page), "Run python -m scripts.write_docs"
 
 
-@pytest.mark.parametrize("page", RULES)
+@pytest.mark.parametrize("page", GAMES)
 def test_each_rule_is_where_its_page_says(page):
     rows = list(places(page))
     assert len(rows) > 5
     assert [rule for rule, names in rows if not names] == []
-    assert [name for _, names in rows for name in names if not exists(name, RULES[page])] == []
+    assert [name for _, names in rows for name in names if not any(exists(name, each) for each in GAMES[page])] == []
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name)

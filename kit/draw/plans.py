@@ -9,8 +9,7 @@ from shapely import Geometry
 from kit.draw.scene import FAULT, Layer, Mark, Role, Scene
 from kit.draw.terrain import bare_scene, pen_for, piece_marks
 from kit.table.design.plan import Plan
-from kit.table.markers import DEPLOYMENT_AREA
-from kit.table.table import Piece
+from kit.table.table import DEPLOYMENT_AREA, Piece
 
 MOST_GRID_LINES = 100
 

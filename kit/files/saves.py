@@ -154,8 +154,12 @@ def _envelope(text: str, name: str) -> dict[str, Any]:
             f"{name}: this save is in format {version}, from a newer Zerzura; this one reads up to {FORMAT}. "
             "Upgrade Zerzura to open it."
         )
-    for older in range(version, FORMAT):
-        fields = UPGRADES[older](fields)
+    try:
+        for older in range(version, FORMAT):
+            fields = UPGRADES[older](fields)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else "A part of it is of the wrong sort"
+        raise BadFile(f"{name}: this save is damaged. {cause}. Mend that, or open an earlier copy.") from None
     return dict(fields)
 
 

@@ -3,7 +3,6 @@
 import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from kit.draw.scene import Role, Scene
@@ -141,8 +140,8 @@ def without(scene: Scene, *guides: Role) -> Scene:
 
 
 def papers_of(game: Game[Any]) -> Papers[Any]:
-    """A game's papers, which are imported only now, from the `papers` module beside its own."""
-    package = GAMES[game.kind].__module__.rpartition(".")[0]
-    if game.kind not in _PAPERS and package.startswith("kit.games.") and find_spec(f"{package}.papers"):
-        importlib.import_module(f"{package}.papers")
+    """A game's papers. Those of the kit's own games are imported only now, from `papers` in the game's folder."""
+    match GAMES[game.kind].__module__.split("."):
+        case ["kit", "games", folder, *_]:
+            importlib.import_module(f"kit.games.{folder}.papers")
     return _PAPERS.get(game.kind, Papers)(game)

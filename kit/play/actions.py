@@ -29,14 +29,6 @@ class State(Protocol):
 
 
 S = TypeVar("S", bound=State)
-T = TypeVar("T")
-
-
-def changed(data: T, **changes: Any) -> T:
-    """`dataclasses.replace` for a hot path. It checks nothing and keeps cached values, so give anew any that change."""
-    new = object.__new__(type(data))
-    object.__setattr__(new, "__dict__", data.__dict__ | changes)
-    return new
 
 
 class Action(ABC, Generic[S]):

@@ -31,6 +31,11 @@ class Die(Generic[T]):
         return isinstance(self.outcomes[0], bool)
 
     @cached_property
+    def score(self) -> int | None:
+        """The least face that passes, if it is a test."""
+        return self.outcomes.count(False) + 1 if self.is_test else None
+
+    @cached_property
     def legend(self) -> str:
         """The die as a rulebook prints it.
 
@@ -38,7 +43,7 @@ class Die(Generic[T]):
         ('3+', '1-2 wet, 3-5 dry, 6 dust')
         """
         if self.is_test:
-            return f"{self.outcomes.count(False) + 1}+{self.note}"
+            return f"{self.score}+{self.note}"
         if self.outcomes == D6.outcomes:
             return ""
         return ", ".join(f"{span} {self.outcomes[int(span[0]) - 1]}" for span in dict.fromkeys(self._spans)) + self.note
@@ -84,6 +89,7 @@ class Roll(Generic[T]):
     actor: str
     die: Die[T]
     count: int = 1
+    topic: str = ""  # what it is counted under, when a game's luck is added up
 
     def __str__(self) -> str:
         legend = f" ({self.die.legend})" if self.die.legend else ""
@@ -100,16 +106,13 @@ class Throw:
     needed: str
     outcome: str
     real: bool = False
-
-    @property
-    def score(self) -> int | None:
-        """What each die needed, if this was a test."""
-        return int(self.needed[0]) if self.needed[1:2] == "+" else None
+    score: int | None = None  # what each die needed, if this was a test
+    topic: str = ""
 
     def __str__(self) -> str:
         needed = f" [{self.needed}]" if self.needed else ""
         faces = " ".join(map(str, self.faces))
-        return f"{self.actor}, {self.purpose}{needed}: {faces}" + f", {self.outcome}" * (self.outcome != faces)
+        return f"{self.actor}, {self.purpose}{needed}: {faces}" + (f", {self.outcome}" if self.outcome != faces else "")
 
 
 class NeedsRoll(Illegal):
@@ -125,13 +128,13 @@ class Dice(ABC):
     def answer(self, roll: Roll[T]) -> Sequence[T]:
         """An outcome for each die of the roll, in no particular order."""
 
-    def roll(self, purpose: str, actor: str, die: Die[T]) -> T:
+    def roll(self, purpose: str, actor: str, die: Die[T], topic: str = "") -> T:
         """The outcome of one die."""
-        return self.answer(Roll(purpose, actor, die))[0]
+        return self.answer(Roll(purpose, actor, die, 1, topic))[0]
 
-    def tally(self, purpose: str, actor: str, die: Die[T], count: int) -> Counter[T]:
+    def tally(self, purpose: str, actor: str, die: Die[T], count: int, topic: str = "") -> Counter[T]:
         """How many of `count` dice give each outcome."""
-        return Counter(self.answer(Roll(purpose, actor, die, count)) if count > 0 else ())
+        return Counter(self.answer(Roll(purpose, actor, die, count, topic)) if count > 0 else ())
 
 
 class Cup(Dice):
@@ -163,8 +166,11 @@ class Cup(Dice):
                 raise error
             given, self._script = self._script[: roll.count], self._script[roll.count :]
             faces, real = tuple(mine or its for mine, its in zip(given, faces, strict=True)), any(given)
-        self.throws.append(Throw(roll.purpose, roll.actor, faces, roll.die.needed(faces), roll.die.read(faces), real))
-        return [roll.die.outcomes[face - 1] for face in faces]
+        die = roll.die
+        self.throws.append(
+            Throw(roll.purpose, roll.actor, faces, die.needed(faces), die.read(faces), real, die.score, roll.topic)
+        )
+        return [die.outcomes[face - 1] for face in faces]
 
     def require_empty(self) -> None:
         """Refuse a script with faces to spare, which were surely meant for something."""

@@ -37,7 +37,7 @@ def choose(word: object, options: Collection[str], what: str) -> str:
     if near := get_close_matches(typed, folded, n=1):
         mend = f" Did you mean '{folded[near[0]]}'?"
     elif folded:
-        more = " or another" * (len(folded) > MOST_LISTED)
+        more = " or another" if len(folded) > MOST_LISTED else ""
         mend = f" Choose from {', '.join(list(options)[:MOST_LISTED])}{more}."
     else:
         mend = ""

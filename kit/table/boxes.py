@@ -1,13 +1,13 @@
 """A table's shapes, by their bounding boxes."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 import shapely
 from shapely import Geometry
 
-from kit.play.actions import changed
 from kit.play.checked import Point
 
 
@@ -33,7 +33,9 @@ class Boxes(Generic[T]):
         return (thing for *_, thing in self._boxes)
 
     def only(self, wanted: Callable[[T], bool]) -> "Boxes[T]":
-        return changed(self, _boxes=[box for box in self._boxes if wanted(box[-1])])
+        fewer = copy(self)
+        fewer._boxes = [box for box in self._boxes if wanted(box[-1])]
+        return fewer
 
     def near(self, points: Sequence[Point], reach: float = 0) -> list[T]:
         """Those whose boxes come within reach of the box round some points."""

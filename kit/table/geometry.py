@@ -139,6 +139,13 @@ def rectangles_overlap(one: Oblong, other: Oblong) -> bool:
     return overrun(one, other, 0) > 0
 
 
+def rectangles(places: np.ndarray, along: float, across: float) -> np.ndarray:
+    """Many rectangles of one size, from rows of x, y and facing."""
+    corners = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
+    turned = (corners.real * along + 1j * corners.imag * across) / 2 * np.exp(1j * np.radians(places[:, 2:]))
+    return np.asarray(shapely.polygons(places[:, None, :2] + np.stack([turned.real, turned.imag], axis=-1)))
+
+
 def overrun(one: Oblong, other: Oblong, course: float) -> float:
     """How far a rectangle on a course must go back to be clear of another: until an axis of either separates them.
 

@@ -1,8 +1,7 @@
 """Pieces that mark a place on the table, and are not terrain."""
 
-from kit.table.table import Piece, Table
+from kit.table.table import DEPLOYMENT_AREA, Piece, Table
 
-DEPLOYMENT_AREA = "deployment area"
 OBJECTIVE = "objective"
 MARKERS = frozenset({DEPLOYMENT_AREA, OBJECTIVE})
 

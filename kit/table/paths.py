@@ -13,7 +13,7 @@ from kit.table.units import TOLERANCE
 
 Path = tuple[Point, ...]
 
-HAIR = 100 * TOLERANCE  # by which a path stops short of what it must not touch
+STOP_SHORT = 100 * TOLERANCE  # by which a path stops short of what it must not touch
 
 
 def length(path: Sequence[Point]) -> float:
@@ -49,6 +49,6 @@ def _line(path: Path) -> Geometry:
 def furthest_clear(path: Path, overrun: Callable[[Path], float]) -> Path:
     """The longest start of a path whose end is clear. `overrun` tells how far back that is at least, on a last leg."""
     while len(path) > 1 and (back := overrun(path)):
-        left = dist(path[-2], path[-1]) - back - HAIR
-        path = path[:-1] + cut(path[-2:], left)[1:] if left > HAIR else path[:-1]
+        left = dist(path[-2], path[-1]) - back - STOP_SHORT
+        path = path[:-1] + cut(path[-2:], left)[1:] if left > STOP_SHORT else path[:-1]
     return path

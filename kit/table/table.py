@@ -11,16 +11,17 @@ from pydantic import AfterValidator, Field
 from shapely import Geometry
 
 from kit.play.checked import Point, Title, checked
-from kit.play.names import Name, choose, require_unique
+from kit.play.names import Name, choose, fold, require_unique
 from kit.play.objections import Illegal, Objection, impossible
 from kit.table.geometry import Shape, centre_of, moved, scaled
 from kit.table.units import TOLERANCE, Unit
 
 MOST_PIECES = 2_000
 MOST_PARTS = 200
+DEPLOYMENT_AREA = "deployment area"
 
 Word = Annotated[Title, AfterValidator(lambda kind: kind.lower().replace("_", " "))]
-Side = Annotated[float, Field(gt=0, le=10_000)]
+Length = Annotated[float, Field(gt=0, le=10_000)]
 
 
 class Edge(Name):
@@ -28,6 +29,19 @@ class Edge(Name):
     EAST = "east"
     SOUTH = "south"
     WEST = "west"
+
+
+class Side(Name):
+    ATTACKER = "attacker"
+    DEFENDER = "defender"
+
+    @property
+    def enemy(self) -> "Side":
+        return Side.DEFENDER if self is Side.ATTACKER else Side.ATTACKER
+
+
+def _side_named(name: str) -> Side:
+    return Side.ATTACKER if any(word in fold(name) for word in ("attack", "opponent", "enemy")) else Side.DEFENDER
 
 
 @checked
@@ -40,14 +54,22 @@ class Part:
 
 @checked
 class Piece:
-    """One piece of terrain, of any kind, in table coordinates."""
+    """One piece of terrain, of any kind, in table coordinates.
+
+    A deployment area belongs to a `side`, "attacker" or "defender". If none is given it is the defender's, unless
+    its name has "attack", "opponent" or "enemy" in it.
+    """
 
     name: Title
     kind: Word
     shape: Shape
     parts: Annotated[tuple[Part, ...], Field(max_length=MOST_PARTS)] = field(default=(), kw_only=True)
+    side: Side | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
+        object.__setattr__(
+            self, "side", (self.side or _side_named(self.name)) if self.kind == DEPLOYMENT_AREA else None
+        )
         if self.shape.geom_type not in ("Polygon", "MultiPolygon"):
             mend = "Give it an outline, or a width with shape.buffer(1)."
             raise impossible("Shapes", f"{self.name} is a {self.shape.geom_type}, which has no area. {mend}")
@@ -94,8 +116,8 @@ class Table:
     <Piece 'Hill 112': hill at (16.0, 14.0)>
     """
 
-    width: Side
-    depth: Side
+    width: Length
+    depth: Length
     unit: Unit = Unit.INCH
     pieces: Annotated[tuple[Piece, ...], Field(max_length=MOST_PIECES)] = ()
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.chart.plans import simulation, studies
+from kit.games.flames_of_war.simulator import simulation, studies
 from tests.benchmarks import Row, compared, shown, times, typical, typical_and_worst
 from tests.games.flames_of_war.chart.test_plans import KINDS, SKILLS, by_icepool
 

@@ -1,6 +1,7 @@
 """A save outlives the rules that it was played by."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,8 +17,21 @@ OLD_GAMES = [path for path in sorted(KEPT.glob("*-1*.json")) if not path.name.st
 each_old_game = pytest.mark.parametrize("path", OLD_GAMES, ids=lambda path: path.stem)
 
 
+FIRST_DIFFERENCE = {"flames_of_war.chart-1-long": 63}
+"""Its first assault, which lasted one round when it was saved."""
+
+
 def states(game):
     return [game.state_at(position) for position in range(len(game.steps) + 1)]
+
+
+def reachable(game):
+    """Every state that Undo and Redo come to."""
+    game = game.from_record(game.record())
+    with suppress(kit.Illegal):
+        while True:
+            game.redo()
+    return game.history()
 
 
 def break_the_rules(game, monkeypatch):
@@ -38,7 +52,10 @@ def test_a_format_1_save_opens_whole_and_is_left_as_it_was(path):
     assert [step.faces for step in game.steps] == [
         [face for throw in step["dice"] for face in throw["faces"]] for step in saved["steps"]
     ]
-    assert [state.moment for state in states(game)[:-1]] == [step["when"] for step in saved["steps"]]
+    moments = {position: state.moment for position, state in reachable(game).items() if position < len(game.steps)}
+    assert moments == {position: saved["steps"][position]["when"] for position in moments}
+    lost = range(FIRST_DIFFERENCE.get(path.stem, game.position), game.position)
+    assert list(moments) == [position for position in range(len(game.steps)) if position not in lost]
     assert Path("old.json").read_bytes() == content
 
 
@@ -46,10 +63,10 @@ def test_a_format_1_save_opens_whole_and_is_left_as_it_was(path):
 def test_stepping_the_log_and_the_report_run_no_rule(path, monkeypatch):
     game = kit.load(path)
     kit.save(game, "new.json")
-    expected, log = states(game), game.log
+    expected, log = reachable(game), game.log
     break_the_rules(game, monkeypatch)
     again = kit.load("new.json")
-    assert states(again) == expected
+    assert reachable(again) == expected
     assert again.log.equals(log)
     again.goto(min(again.position, 12))
     kit.write_report(again, "report.html")

@@ -18,7 +18,9 @@ from hypothesis import strategies as st
 import kit
 from kit.files.shipped import shipped
 from kit.games import flames_of_war, megablitz, mortem
-from kit.games.flames_of_war import Force, Platoon, Team, chart, forces, ratings
+from kit.games.flames_of_war import Force, Platoon, Team, chart
+from kit.games.flames_of_war.forces import teams as forces
+from kit.games.flames_of_war.rules import ratings
 from kit.games.megablitz import Formation, Stand
 from kit.games.megablitz import ratings as roles
 from kit.play.names import fold

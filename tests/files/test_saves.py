@@ -60,7 +60,7 @@ def test_every_kept_save_opens_whole(path):
         assert [piece.name for piece in kept] == [piece["name"] for piece in saved["pieces"]]
     else:
         assert [step.entry.line for step in kept.steps] == [step["what"] for step in saved["steps"]]
-        kept.goto(kept.position // 2)
+        assert kept.history()[kept.position] is kept.state
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])

@@ -40,7 +40,7 @@ def drawn(scene):
 def test_papers_are_whole_and_clean_from_the_first_step_to_the_last(save):
     game = kit.load(SAVES / f"{save}.json")
     assert type(papers_of(game)) is not Papers
-    for step in {*range(min(12, game.position)), game.position // 2, game.position}:
+    for step in {*range(12), game.position // 2, game.position} & game.history().keys():
         game.goto(step)
         papers = papers_of(game)
         briefings = [papers.briefing(side) for side in papers.sides]

@@ -1,8 +1,67 @@
-"""From format 1 to format 2."""
+"""From format 1 to format 2. What format 1 told only in words, such as whose an area is, gets a field."""
 
 from typing import Any
 
+Json = dict[str, Any]
 
-def upgraded(save: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 kept no changes, and only the rules can tell them, so the save is marked to be replayed."""
-    return save if save.get("kind") == "table" else save | {"replay": True}
+MISSIONS = {
+    "flames_of_war.chart": {
+        "name": "Chart the Unknown",
+        "stages": ["who attacks", "points", "forces", "hazards", "escape edge", "deployment", "time of day"],
+        "in_reserve": "defender",
+        "never_breaks": "defender",
+        "ends_without": ["attacker"],
+        "independents_fight_on": False,
+        "blow_by_blow": False,
+    },
+    "flames_of_war.fort": {"name": "The Desert Fort", "stages": ["the site", "the facing", "objectives", "deployment"]},
+}
+FORMER_RULES = {"flames_of_war.chart": {}, "flames_of_war.fort": {"assaults_bog": False}}
+"""What has changed since, as the house rules that an old game was played by."""
+
+TOPICS = {
+    "charting": ("Skill test to chart",),
+    "going": ("Bogging Check", "cross the minefield", "free itself"),
+    "hitting": ("to hit", "hit in assault"),
+    "firepower": ("Firepower test",),
+    "saves": ("save",),
+    "reserves": ("reserves",),
+    "digging": ("dig in",),
+    "walls": ("scale the wall", "break down the door", "pioneers' re-roll", "hit the door"),
+    "morale": ("Platoon Morale", "Company Morale", "rally", "remount", "counterattack", "strike back"),
+}
+"""How the purposes of each topic's rolls began, in Flames of War."""
+
+
+def upgraded(save: Json) -> Json:
+    """Format 1 kept no changes, and only the rules can tell them, so a game is marked to be replayed."""
+    if (kind := save["kind"]) == "table":
+        return save
+    steps = [step | {"dice": [_throw(each, kind) for each in step.get("dice", ())]} for step in save["steps"]]
+    states = {key: _battle(save[key], kind) for key in ("start", "state") if kind in MISSIONS}
+    return save | states | {"steps": steps, "replay": True}
+
+
+def _throw(throw: Json, kind: str) -> Json:
+    score = int(throw["needed"][0]) if throw["needed"][1:2] == "+" else None
+    topics = (topic for topic, starts in TOPICS.items() if kind in MISSIONS and throw["purpose"].startswith(starts))
+    return throw | {"score": score, "topic": next(topics, "")}
+
+
+def _battle(state: Json, kind: str) -> Json:
+    """A raid and a siege had a state each, and now share one that names its mission."""
+    state = state | {"mission": MISSIONS[kind], "rules": state["rules"] | FORMER_RULES[kind]}
+    deploying = kind == "flames_of_war.fort" and (state["phase"], state["stage"]) == ("set-up", "deployment")
+    state["commands"] = [
+        each | {"area": each["side"] if deploying else _area(each["area"])} for each in state["commands"]
+    ]
+    if (attackers := state.pop("attackers_areas", None)) is not None:
+        sides = dict.fromkeys(attackers, "attacker")
+        pieces = [each | {"side": sides.get(each["name"], "defender")} for each in state["table"]["pieces"]]
+        state["table"] = state["table"] | {"pieces": pieces}
+    return state
+
+
+def _area(name: str) -> Json | str | None:
+    _, colon, piece = name.partition(": ")  # "village: El Qasr" or "courtyard: Desert Fort"
+    return {"piece": piece} if colon else name or None

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from kit.games.flames_of_war.forces import Force, Platoon, Team
-from kit.games.flames_of_war.reaching import reach
-from kit.games.flames_of_war.rosters import read_force, write_force
-from kit.games.flames_of_war.seeing import exposure, sight, sight_line
+from kit.games.flames_of_war.forces.sheet import read_force, write_force
+from kit.games.flames_of_war.forces.teams import Force, Platoon, Team
+from kit.games.flames_of_war.movement.reach import reach
+from kit.games.flames_of_war.terrain.sight import exposure, sight, sight_line
 
 if TYPE_CHECKING:
-    from kit.games.flames_of_war.design import Design
-    from kit.games.flames_of_war.design.desks.table_desk import TableDesk
+    from kit.games.flames_of_war.design.plan import Design
+    from kit.games.flames_of_war.desks.table_desk import TableDesk
     from kit.table.table import Table
 
 __all__ = [
@@ -28,6 +28,6 @@ __all__ = [
 
 def designer(table: "Table | Design | None" = None) -> "TableDesk":
     """A live map for designing a table, starting from a table or a design; by default, the example."""
-    from kit.games.flames_of_war.design.desks.table_desk import TableDesk
+    from kit.games.flames_of_war.desks.table_desk import TableDesk
 
     return TableDesk(table)

@@ -11,9 +11,9 @@ from kit.games.megablitz.ratings import STARVED, Fate, Role, Side, Supply
 from kit.games.megablitz.stands import Points, Stand
 from kit.games.megablitz.state import State
 from kit.games.megablitz.supply import depot_of, nightly, rations, reaches_rear, supply_state, trace
-from kit.play.actions import changed
 from kit.play.checked import Title, checked
 from kit.play.dice import Dice
+from kit.play.frozen import changed
 from kit.play.names import listed
 from kit.play.objections import Objection, impossible
 

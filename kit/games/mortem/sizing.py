@@ -15,7 +15,7 @@ from kit.play.checked import checked
 from kit.play.names import Name, listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry import centre_of, moved, rectangle, scaled, sound
-from kit.table.table import Side
+from kit.table.table import Length
 from kit.table.units import TOLERANCE, Unit
 
 
@@ -53,8 +53,8 @@ class Figure(Name):
 
 @checked
 class Measurements:
-    width: Side
-    depth: Side
+    width: Length
+    depth: Length
     figure: Figure
 
 

@@ -11,8 +11,7 @@ from kit.table.design.edits import Edit
 from kit.table.design.placed import Placed, free_name
 from kit.table.design.plan import AngleStep, Grid, Plan
 from kit.table.geometry import centre_of
-from kit.table.markers import DEPLOYMENT_AREA
-from kit.table.table import Edge, Piece, Side
+from kit.table.table import DEPLOYMENT_AREA, Edge, Length, Piece
 from kit.table.units import TOLERANCE, Unit
 
 
@@ -20,8 +19,8 @@ from kit.table.units import TOLERANCE, Unit
 class ResizeTable(Edit):
     """Change the table. Pieces keep their real size, but deployment areas and lines that reach an edge stretch."""
 
-    width: Side
-    depth: Side
+    width: Length
+    depth: Length
     unit: Unit | None = None
 
     def edited(self, plan: Plan) -> Plan:

@@ -14,8 +14,8 @@ from kit.table.design.edits import Edit, Length
 from kit.table.design.layout import Spot, spread
 from kit.table.design.placed import Placed
 from kit.table.design.plan import MOST_OWNED, Plan
-from kit.table.markers import DEPLOYMENT_AREA, MARKERS
-from kit.table.table import Piece
+from kit.table.markers import MARKERS
+from kit.table.table import DEPLOYMENT_AREA, Piece
 
 
 def _unused(name: str, taken: list[str]) -> str:

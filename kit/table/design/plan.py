@@ -16,8 +16,7 @@ from kit.play.objections import Objection, impossible
 from kit.table.design.palette import Stock
 from kit.table.design.placed import Placed
 from kit.table.geometry import overlap
-from kit.table.markers import DEPLOYMENT_AREA
-from kit.table.table import MOST_PIECES, Piece, Side, Table
+from kit.table.table import DEPLOYMENT_AREA, MOST_PIECES, Length, Piece, Table
 from kit.table.units import Unit
 
 MOST_OWNED = 200
@@ -37,8 +36,8 @@ class Fault(NamedTuple):
 class Plan:
     """The state of a design. A game's own plan declares its `rules` and `palette`, and may override the rest."""
 
-    width: Side
-    depth: Side
+    width: Length
+    depth: Length
     unit: Unit = Unit.INCH
     placed: Annotated[tuple[Placed, ...], Field(max_length=MOST_PIECES)] = ()
     collection: Annotated[tuple[Piece, ...], Field(max_length=MOST_OWNED)] = ()

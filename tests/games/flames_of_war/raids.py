@@ -7,10 +7,9 @@ import shapely
 
 import kit
 from kit.games.flames_of_war import Force, Platoon, Team, chart
-from kit.games.flames_of_war.battle import Phase
-from kit.games.flames_of_war.chart.planning import mustered
-from kit.games.flames_of_war.hazards import Finding
-from kit.games.flames_of_war.troops import Fate
+from kit.games.flames_of_war.battle.state import Phase
+from kit.games.flames_of_war.battle.troops import Fate
+from kit.games.flames_of_war.rules.hazards import Finding
 from kit.play.history import Record
 from kit.table.table import Edge
 
@@ -38,7 +37,7 @@ def raid_with(troops, *pieces, found=None, rules=None, unit="in", skill="veteran
     ]
     forces = [Force(name, [p for p in platoons if (p.name < "M") == (name == "Us")]) for name in ("Us", "Them")]
     table = kit.Table(*((72, 48) if unit == "in" else (180, 120)), unit, pieces)
-    state = mustered(chart.Raid(table, forces, rules=chart.HouseRules(**rules or {})).state)
+    state = chart.Raid(table, forces, rules=chart.HouseRules(**rules or {})).state.with_troops_listed()
     spots = {name: spot for p in platoons for name, spot in zip(p.team_names, troops[p.name][1:], strict=True)}
     state = state.with_stands(replace(s, fate=Fate.ON_TABLE, at=spots[s.name]) for s in state.stands if spots[s.name])
     findings = tuple((name, Finding(result)) for name, result in (found or {}).items())

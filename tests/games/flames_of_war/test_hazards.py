@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import kit
 from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.features import furnished
-from kit.games.flames_of_war.shelter import shelter
+from kit.games.flames_of_war.combat.cover import shelter
+from kit.games.flames_of_war.terrain.features import with_features
 from kit.table.outlines import blob, ribbon
 from tests.games.flames_of_war.raids import JEEP, RIFLES, TANK, causes, piece, raid_with
 
@@ -197,4 +197,4 @@ def test_a_house_rule_allows_about_three_buildings(leeway, legal):
 def test_any_plain_outline_gets_legal_parts_that_move_with_it(kind, outline, length, width, angle):
     plain = kit.Piece("It", kind, outline(length, width, seed=angle)).moved((36, 24), angle)
     assert messages(TABLE, plain) == ""
-    assert messages(TABLE, furnished(plain, TABLE.unit, chart.HouseRules()).moved((0.3, 0.2), 77)) == ""
+    assert messages(TABLE, with_features(plain, TABLE.unit, chart.HouseRules()).moved((0.3, 0.2), 77)) == ""

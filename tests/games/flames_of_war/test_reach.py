@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import dijkstra
 
 import kit
 from kit.games.flames_of_war import chart, reach
-from kit.games.flames_of_war.reaching import team_reach
+from kit.games.flames_of_war.movement.reach import team_reach
 from kit.table import ways
 from kit.table.geometry import carried, moved
 from kit.table.paths import length

@@ -4,7 +4,7 @@ from math import comb
 import pytest
 
 from kit.games.flames_of_war import Team, chart
-from kit.games.flames_of_war.battle import Phase
+from kit.games.flames_of_war.battle.state import Phase
 from tests.games.flames_of_war.raids import CAR, JEEP, RIFLES, TANK, causes, piece, raid_with
 
 GUN = Team("Gun", "light gun")
@@ -142,10 +142,11 @@ def brawl(defenders=RIFLES, *pieces, gap=4):
         ([1, 3], ["on the table", "destroyed"]),
         ([4, 2], ["destroyed", "on the table"]),
         ([1, 2, 4, 3], ["destroyed", "on the table"]),
-        ([1, 2, 4, 2], ["on the table", "on the table"]),
+        ([1, 2, 4, 2, 4, 3], ["on the table", "destroyed"]),
+        ([1, 2, 4, 2, 3], ["on the table", "on the table"]),
     ],
 )
-def test_a_round_of_assault(dice, fates):
+def test_an_assault_is_fought_until_one_side_falls_or_breaks_off(dice, fates):
     raid = brawl()
     raid.do(chart.Assault("A", "Z"), dice=dice)
     assert [raid.state.stand(name).fate for name in "AZ"] == fates
@@ -154,7 +155,8 @@ def test_a_round_of_assault(dice, fates):
 def test_defenders_who_lose_heart_break_off_or_die():
     raid = brawl()
     raid.do(chart.Assault("A", "Z"), dice=[1, 2, 3])
-    assert raid.state.stand("Z").at == pytest.approx((20, 24))
+    assert 4 < raid.state.gap(*map(raid.state.stand, "AZ")) < 4.3
+    assert raid.steps[-1].entry.line == "A assaults Z. Z breaks off. Nobody falls."
     raid = brawl(
         GUN, piece("building", 15, 0, 30, 48), piece("building", 0, 26, 15, 30), piece("building", 0, 18, 15, 22)
     )
@@ -166,7 +168,7 @@ def test_five_hits_stop_an_assault_and_four_inches_is_its_reach():
     raid = brawl(Team("HMG", "man-packed gun"))
     raid.do(chart.Assault("A", "Z"), dice=[6] * 5 + [1] + [6] * 5)
     assert (raid.state.stand("A").at, raid.state.command("A").pinned) == ((10, 24), True)
-    assert 'is 4.1" off' in causes(brawl(gap=4.1 + 32 / 25.4), chart.Assault("A", "Z"))
+    assert 'is 4.1" from Z' in causes(brawl(gap=4.1 + 32 / 25.4), chart.Assault("A", "Z"))
 
 
 def test_a_charge_must_cross_the_mines():
@@ -175,3 +177,20 @@ def test_a_charge_must_cross_the_mines():
     raid = raid_with(troops, wrecks, found={"It": "minefield and wreckage"}, phase=Phase.ASSAULT)
     raid.do(chart.Assault("A", "Z"), dice=[1, 1])
     assert [raid.state.stand(name).fate for name in "AZ"] == ["destroyed", "on the table"]
+
+
+def test_a_raid_may_be_fought_blow_by_blow_as_a_siege_is():
+    raid = brawl()
+    raid.do(chart.Assault("A", "Z", blow_by_blow=True), dice=[1])
+    raid.do(chart.Strike(), dice=[2])
+    assert "middle of an assault" in causes(raid, chart.EndTurn())
+    raid.do(chart.Counterattack(), dice=[4, 3])
+    assert raid.state.stand("A").fate == "destroyed"
+
+
+def test_a_tank_may_bog_as_it_charges_and_the_odds_count_that():
+    troops = {"A": (TANK, (10, 24)), "Z": (Team("Clerks", "infantry", weapon="unarmed"), (15, 24))}
+    raid = raid_with(troops, piece("soft sand", 12, 20, 20, 28), phase=Phase.ASSAULT)
+    assert raid.stop_chance("A", "Z") == Fraction(1, 6)
+    raid.do(chart.Assault("A", "Z"), dice=[1])
+    assert raid.state.stand("A").bogged

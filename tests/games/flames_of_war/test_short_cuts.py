@@ -11,16 +11,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import affinity
 
-from kit.games.flames_of_war import chart, movement, standing
-from kit.games.flames_of_war.chart.charting import surveyors
-from kit.games.flames_of_war.chart.plans.players import naive_raider
-from kit.games.flames_of_war.command_distance import main_body, stragglers
-from kit.games.flames_of_war.formations import Area, draw_up
-from kit.games.flames_of_war.ratings import Going, Side
-from kit.games.flames_of_war.seeing import sight_line, team_line
+from kit.games.flames_of_war import chart
+from kit.games.flames_of_war.bots.players import naive_raider
+from kit.games.flames_of_war.combat.sight import team_line
+from kit.games.flames_of_war.missions.charting import surveyors
+from kit.games.flames_of_war.movement import rules as movement
+from kit.games.flames_of_war.movement.areas import Area
+from kit.games.flames_of_war.movement.command import main_body, stragglers
+from kit.games.flames_of_war.movement.deployment import draw_up
+from kit.games.flames_of_war.rules.ratings import Going
+from kit.games.flames_of_war.terrain.sight import sight_line
 from kit.table import paths
 from kit.table.boxes import Boxes
 from kit.table.geometry import rectangle
+from kit.table.table import Side
 from tests.games.flames_of_war.layouts import layout
 from tests.games.flames_of_war.raids import JEEP, RIFLES, TANK, causes, piece, raid_with
 
@@ -56,16 +60,18 @@ def test_a_passage_is_what_a_team_meets_step_by_step(seed, team, bare):
         x, y = zone.shape.point_on_surface().coords[0]
         spread = luck.choice([0.4, 9])
         path = tuple(spots(luck, 3, x - spread, y - spread, x + spread, y + spread))
-        line, radius = shapely.LineString(path), movement.radius(state, stand)
+        line, radius = shapely.LineString(path), state.footing(stand).radius
         steps = np.arange(0, line.length + 0.02, 0.02)
         touching = {each: shapely.intersects(each.grown(radius), line.interpolate(steps)) for each in zones}
         met = {each: steps[at.argmax()] for each, at in touching.items() if at.any()}
-        passage = movement.passage(state, stand, path)
+        passage = state.footing(stand).passage(path)
         assert {each: gone for gone, each in passage.crossings} == pytest.approx(
             {each: gone for each, gone in met.items() if each.slows(team)}, abs=0.021
         )
         ranks = list(Going)
-        paved = {going: [z.shape for z in zones if z.lie.going in ranks[: n + 1]] for n, going in enumerate(ranks[:2])}
+        paved = {
+            going: [z.shape for z in zones if z.effect.going in ranks[: n + 1]] for n, going in enumerate(ranks[:2])
+        }
         carrying = [going for going, shapes in paved.items() if shapely.union_all(shapes).buffer(1e-6).covers(line)]
         goings = [min([bare, *carrying], key=ranks.index), *(each.going(team) for each in met if not each.bars(team))]
         assert movement.worst_going(stand, passage) == max(goings, key=ranks.index)
@@ -82,7 +88,7 @@ def test_the_barriers_under_a_base_are_all_that_it_overlaps(seed, team):
             under = [
                 zone for zone in state.ground.zones if zone.bars(team) and zone.shape.intersects(state.base(stand))
             ]
-            assert standing.barriers_under(state, stand) == under
+            assert movement.barriers_under(state, stand) == under
 
 
 @settings(max_examples=40)
@@ -120,7 +126,7 @@ def test_the_teams_passed_include_all_within_reach_of_a_path(seed, reach):
     state = raid_with({"A": (JEEP, (1, 1)), "Z": (JEEP, *spots(luck, 20))}).state
     path, others = tuple(spots(luck, 3, 25, 15, 45, 35)), state.members("Z")
     near = {each for each in others if shapely.LineString(path).distance(shapely.Point(each.at)) <= reach}
-    assert near <= set(standing.passed(state.stand("A"), path, others, reach))
+    assert near <= set(movement.passed(state.stand("A"), path, others, reach))
 
 
 @given(st.floats(0, 2.5), st.floats(0, 360), teams)
@@ -155,7 +161,7 @@ def test_teams_drawn_up_stand_on_nobody_however_far_they_overflow(seed):
     state = raid_with({"A": (JEEP, *[None] * 8), "Z": (JEEP, *others)}, piece("building", 0, 0, 20, 48)).state
     placed = draw_up(state, state.members("A", None), Area("the table", state.table.shape, (5, 24), 0))
     assert not any(state.base(one).intersects(state.base(other)) for one, other in combinations(placed, 2))
-    assert not any(any(standing.standing_objections(state, each, state.on_table())) for each in placed)
+    assert not any(any(movement.standing_objections(state, each, state.on_table())) for each in placed)
 
 
 @pytest.fixture(scope="module")
@@ -165,14 +171,11 @@ def states():
 
 
 def test_what_a_state_keeps_from_the_last_is_what_it_would_work_out(states):
-    kept = [(state, name) for state in states for name in vars(state) if name not in state.__dataclass_fields__]
-    assert {"ground", "_stands", "_commands", "_platoons", "_footings"} <= {name for _, name in kept}
-    for state, name in kept:
-        old, fresh = getattr(state, name), getattr(replace(state), name)
-        if name == "_footings":
-            assert all(each._ground.zones == replace(state).ground.zones for each in old.values())
-        else:
-            assert old.zones == fresh.zones if name == "ground" else old == fresh
+    for state in states:
+        fresh = replace(state)
+        assert state.ground.zones == fresh.ground.zones
+        assert [state.stand(each.name) for each in state.stands] == list(state.stands)
+        assert [state.command(each.name) for each in state.commands] == list(state.commands)
 
 
 def test_a_player_passes_over_no_hazard_that_it_could_chart(states):

@@ -1,24 +1,23 @@
 """What Flames of War brings to a design: its palette, its hazards' parts, and its objections."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import shapely
 
-from kit.draw.plans import plan_scene
-from kit.draw.scene import Pictured, Scene
-from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.chart.placing import FROM_THE_EDGES, MISSION_HAZARDS
-from kit.games.flames_of_war.core_rules import CoreRules
-from kit.games.flames_of_war.design.drawing import painter
-from kit.games.flames_of_war.features import feature_objections, furnished, with_part_moved
-from kit.games.flames_of_war.fort import house_rules as fort_rules
-from kit.games.flames_of_war.fort.objectives import check_objectives, objectives_of
-from kit.games.flames_of_war.fortress import FORT, SIZE
-from kit.games.flames_of_war.hazards import HAZARDS
-from kit.games.flames_of_war.measures import inch
-from kit.games.flames_of_war.stock import STOCK
+from kit.draw.plans import Painter, plan_scene
+from kit.draw.scene import Mark, Pictured, Scene
+from kit.draw.terrain import piece_marks
+from kit.games.flames_of_war.drawing.terrain import fort_marks, kind_in_words
+from kit.games.flames_of_war.missions.hazards import FROM_THE_EDGES, MISSION_HAZARDS, check_hazard
+from kit.games.flames_of_war.missions.objectives import check_objectives, objectives_of
+from kit.games.flames_of_war.rules import house_rules
+from kit.games.flames_of_war.rules.hazards import HAZARDS
+from kit.games.flames_of_war.rules.house_rules import inch
+from kit.games.flames_of_war.terrain.features import feature_objections, with_features, with_part_moved
+from kit.games.flames_of_war.terrain.fort import FORT
+from kit.games.flames_of_war.terrain.stock import STOCK
 from kit.play.checked import Point, checked
 from kit.play.house_rules import assumed
 from kit.play.objections import Illegal, Objection
@@ -26,14 +25,14 @@ from kit.table.design import design
 from kit.table.design.palette import Cut, Stock
 from kit.table.design.plan import Fault, Plan
 from kit.table.geometry import overlap
-from kit.table.markers import DEPLOYMENT_AREA, OBJECTIVE, terrain_of
-from kit.table.table import Piece, Table
+from kit.table.markers import OBJECTIVE, terrain_of
+from kit.table.table import DEPLOYMENT_AREA, Piece, Table
 
 DEPLOYMENT_DEPTH = 12
 STANDING = frozenset({"building", "wall"})
 
 
-class HouseRules(CoreRules):
+class HouseRules(house_rules.HouseRules):
     """The core rules' published and assumed values, which sight, reach and the objections go by."""
 
     for_chart: bool = assumed(True, "The first six hazards are for Chart the Unknown, and keep in from the edges")
@@ -45,15 +44,15 @@ class DesertPlan(Plan):
 
     @cached_property
     def palette(self) -> Mapping[str, Stock]:
-        scale, base = inch(self.unit), self.rules.base_large
+        scale, base, side = inch(self.unit), self.rules.base_large, self.rules.fort_size * inch(self.unit)
         return {kind: stock.scaled(scale) for kind, stock in STOCK.items()} | {
-            FORT: Stock(Cut.BLOCK, SIZE * scale, SIZE * scale, fixed=True),
+            FORT: Stock(Cut.BLOCK, side, side, fixed=True),
             OBJECTIVE: Stock(Cut.BLOCK, base.depth / self.unit.mm, base.width / self.unit.mm, fixed=True),
             DEPLOYMENT_AREA: Stock(Cut.BLOCK, self.width, min(DEPLOYMENT_DEPTH * scale, self.depth / 3)),
         }
 
     def readied(self, piece: Piece) -> Piece:
-        return furnished(super().readied(piece), self.unit, self.rules)
+        return with_features(super().readied(piece), self.unit, self.rules)
 
     def refitted(self, piece: Piece) -> Piece:
         """Gaps and buildings don't scale, so a hazard gets fresh legal ones."""
@@ -88,7 +87,7 @@ class DesertPlan(Plan):
             yield Fault(Objection("The fort", f"{extra.name} is a second fort; the rules have one."), (extra.name,))
         if forts and (objectives := objectives_of(self.table)):
             try:
-                rules = fort_rules.HouseRules(fort_size=round(min(forts[0].size) / inch(self.unit), 9))
+                rules = house_rules.HouseRules(fort_size=round(min(forts[0].size) / inch(self.unit), 9))
                 found = check_objectives(self.table, forts[0].centre, forts[0].angle, objectives, rules=rules)
             except Illegal as refusal:  # a model too small or too big for the rules
                 found = list(refusal.objections)
@@ -117,7 +116,7 @@ def _alone(bare: Table, piece: Piece, rules: HouseRules, mission: bool) -> Seque
 
 @lru_cache(maxsize=256)
 def _as_hazard(table: Table, piece: Piece, rules: HouseRules) -> Sequence[Objection]:
-    return chart.check_hazard(table, piece, rules=chart.HouseRules(gap_width=rules.gap_width))
+    return check_hazard(table, piece, rules=rules)
 
 
 class Design(design.Design[DesertPlan], Pictured):
@@ -128,3 +127,13 @@ class Design(design.Design[DesertPlan], Pictured):
 
     def scene(self) -> Scene:
         return plan_scene(self.state, painter(self.state.rules))
+
+
+def painter(rules: house_rules.HouseRules) -> Painter:
+    def paint(piece: Piece, pen: float, label: str, movable: bool) -> Iterable[Mark]:
+        tip = f"{piece.name}\n{piece.kind}\n{kind_in_words(piece.kind, rules)}".strip()
+        if piece.kind == FORT:
+            return fort_marks(piece, pen, label, tip, movable)
+        return piece_marks(piece, pen, None, label, tip, movable)
+
+    return paint

@@ -1,1 +1,1 @@
-"""The parts of a desk that Flames of War's missions share."""
+"""Flames of War on screen. Nothing else here uses it."""

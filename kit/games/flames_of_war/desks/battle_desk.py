@@ -1,43 +1,37 @@
 """What the desks of a raid and a siege share: picking teams, and turning a drop into an order."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
 import shapely
 
 from kit.desk.desk import Desk
-from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.scene import Mark
-from kit.games.flames_of_war.assault import Assault
-from kit.games.flames_of_war.battle import Phase
-from kit.games.flames_of_war.deploying import Deploy
-from kit.games.flames_of_war.desks import shading
-from kit.games.flames_of_war.ground import KINDS
-from kit.games.flames_of_war.moves import movers
-from kit.games.flames_of_war.ratings import ON_FOOT
-from kit.games.flames_of_war.troops import Stand
-from kit.games.flames_of_war.walls import storming
-from kit.games.flames_of_war.walls.moving import DOOR, Move
-from kit.games.flames_of_war.walls.plan import Level
-from kit.games.flames_of_war.wargame import Wargame
-from kit.play.actions import Action
+from kit.games.flames_of_war.battle.state import Phase
+from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.combat.assault import Assault
+from kit.games.flames_of_war.drawing.overlays import lines_from, nearest_enemies, reach_of
+from kit.games.flames_of_war.forces.teams import Force
+from kit.games.flames_of_war.games.wargame import Wargame
+from kit.games.flames_of_war.movement.deployment import Deploy
+from kit.games.flames_of_war.movement.move import Move, movers
+from kit.games.flames_of_war.movement.walls import DOOR
+from kit.games.flames_of_war.rules.ratings import ON_FOOT
+from kit.games.flames_of_war.terrain.features import KINDS
+from kit.games.flames_of_war.terrain.fort import Level
 from kit.play.checked import Point
 from kit.table.geometry import carried, middle
 from kit.table.markers import MARKERS
+from kit.table.table import Side
 
-G = TypeVar("G", bound=Wargame[Any])
+G = TypeVar("G", bound=Wargame)
 
 
 class BattleDesk(Desk[G]):
     opens = ("table",)
 
-    # Each mission's own actions, and its name for the shading that `seeing` turns on.
-    deploy: ClassVar[type[Deploy[Any]]]
-    assault: ClassVar[type[Assault | storming.Assault]]
-    end_step: ClassVar[Action[Any]]
-    end_turn: ClassVar[Action[Any]]
-    sight_label: ClassVar[str]
+    sight_label: ClassVar[str]  # for the shading that `seeing` turns on
 
     # How the next gesture is meant, and what is shown, as set in the panel.
     together = True
@@ -50,11 +44,18 @@ class BattleDesk(Desk[G]):
         super().__init__(game)
         self._files.terrain_kinds = (*KINDS, *sorted(MARKERS))
 
-    def is_deploying(self, stand: Stand) -> bool:
+    def muster(self, side: Side, force: Force) -> object:
+        """Give a side another force."""
         raise NotImplementedError
 
-    def fill_odds(self, form: Form, action: Action[Any]) -> None:
-        """What a legal action is about to roll for."""
+    def force_heading(self, side: Side) -> str:
+        raise NotImplementedError
+
+    def assault(self, platoon: str, target: str) -> Assault:
+        return Assault(platoon, target)
+
+    def is_deploying(self, stand: Stand) -> bool:
+        return bool(self.game.state.command(stand.platoon).area)
 
     def chosen_teams(self) -> list[Stand]:
         """The selected team, or those of the selected platoon."""
@@ -85,13 +86,11 @@ class BattleDesk(Desk[G]):
         state, teams, target = self.game.state, self.chosen_teams(), self.chosen_target()
         reach = self.shows_reach
         if teams and reach:
-            yield from shading.reach_of(state, teams, self._level_for(teams), self.double)
+            yield from reach_of(state, teams, self._level_for(teams), self.double)
         if teams and (target or not reach or (state.phase is Phase.SHOOTING and teams[0].side is state.side)):
-            yield from shading.lines_from(
-                state, teams[0], [target] if target else shading.nearest_enemies(state, teams)
-            )
+            yield from lines_from(state, teams[0], [target] if target else nearest_enemies(state, teams))
 
-    def order(self, drop: Gesture) -> Deploy[Any] | Move:
+    def order(self, drop: Gesture) -> Deploy | Move:
         """A drop on a wall or tower mans it, or from outside pulls up at its foot: by hand that takes a pixel's aim."""
         state = self.game.state
         deploying = self.is_deploying(state.teams(drop.key)[0])
@@ -106,6 +105,6 @@ class BattleDesk(Desk[G]):
             elif section := state.plan.section_at(near, level):
                 to = section.name
         if deploying:
-            return self.deploy(drop.key, to, turn=drop.turn or 0, level=level, near=near)
+            return Deploy(drop.key, to, turn=drop.turn or 0, level=level, near=near)
         via = tuple(carried(centre, offset) for offset in drop.via)
         return Move(drop.key, to, via=via, turn=drop.turn, double=self.double, level=level, near=near)

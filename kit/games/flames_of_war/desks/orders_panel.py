@@ -1,29 +1,69 @@
-"""The orders for the selected teams, and the controls that every step of a turn has."""
+"""The Play tab during a turn: the orders for the selected teams, each with its odds."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from kit.desk.form import Form
-from kit.games.flames_of_war.battle import Phase
+from kit.draw.charts import Bars
+from kit.games.flames_of_war.analysis.chances import at_best, roll_odds
+from kit.games.flames_of_war.battle.casualties import Casualty, Harm, Pin
+from kit.games.flames_of_war.battle.state import Melee, Phase, State
+from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike, fled, kill_odds
+from kit.games.flames_of_war.combat.cover import DigIn, digging_objections, gone_to_ground, lying_low
+from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
+from kit.games.flames_of_war.combat.shooting import Shoot
+from kit.games.flames_of_war.combat.sight import may_bombard, team_line
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk
-from kit.games.flames_of_war.movement import bog_die, bogs
-from kit.games.flames_of_war.ratings import Arm, Going
-from kit.games.flames_of_war.shelter import DigIn, digging_objections
-from kit.games.flames_of_war.status import move_left
-from kit.games.flames_of_war.troops import Stand
-from kit.games.flames_of_war.walls import views
-from kit.games.flames_of_war.walls.garrison import post_in_words
-from kit.games.flames_of_war.walls.moving import Move
-from kit.games.flames_of_war.walls.plan import Level
-from kit.games.flames_of_war.walls.scaling import ScaleWall, walls_beside
-from kit.games.flames_of_war.walls.state import Walled
+from kit.games.flames_of_war.drawing.overlays import nearest_enemies
+from kit.games.flames_of_war.games.wargame import Wargame
+from kit.games.flames_of_war.movement.deployment import Deploy
+from kit.games.flames_of_war.movement.garrison import post_in_words
+from kit.games.flames_of_war.movement.move import Move
+from kit.games.flames_of_war.movement.rules import ALLOWANCES, bog_die, bogs, double_bars, moves_open
+from kit.games.flames_of_war.movement.walls import ScaleWall, walls_beside
+from kit.games.flames_of_war.rules.ratings import Arm, Going, Speciality
+from kit.games.flames_of_war.terrain.fort import Door, Level
+from kit.games.flames_of_war.turn.steps import EndStep, EndTurn, StartTurn
 from kit.play.actions import Action
-from kit.play.dice import Die
+from kit.play.dice import D6, Die, Roll
+from kit.play.names import counted, listed
+from kit.play.objections import Illegal
 from kit.play.odds import per_cent
 
 NEXT_STEPS = {Phase.MOVEMENT: "On to shooting", Phase.SHOOTING: "On to assaults"}
+
+
+def fill_step(form: Form, desk: BattleDesk[Any]) -> None:
+    """The Starting, Shooting and Assault steps, which are the same in every mission."""
+    state = desk.game.state
+    if state.phase is Phase.STARTING:
+        desk.action_button(form, "Roll and start the turn", StartTurn(), primary=True)
+        fill_odds(form, desk.game, StartTurn())
+    elif state.melee:
+        _melee(form, desk, state, state.melee)
+    else:
+        _fire(form, desk)
+
+
+def _melee(form: Form, desk: BattleDesk[Any], state: State, melee: Melee) -> None:
+    if not melee.struck:
+        odds = kill_odds(state)
+        form.say(f"{melee.to_act} has charged home against {melee.against}.")
+        form.chart(Bars.of("Teams destroyed", odds), height=130)
+        desk.action_button(form, "Strike", Strike(), primary=True)
+        return
+    test = state.rules.test("motivation_test", state.command(melee.to_act).platoon.motivation)
+    form.say(f"{melee.to_act} must counterattack, on a Motivation test of {test.legend}, or break off.")
+    desk.action_button(form, "Counterattack", Counterattack(), primary=True)
+    inside = any(state.post(stand).inside for stand in state.members(melee.to_act))
+    for label, leave in {"Break off": False, "Break off through the walls": True}.items():
+        if inside or not leave:
+            lost = len(state.members(melee.to_act)) - len(fled(state, melee, leave).members(melee.to_act))
+            desk.action_button(form, f"{label} (loses {lost})" if lost else label, BreakOff(leave=leave))
 
 
 def _passing(die: Die[bool]) -> Fraction:
@@ -57,9 +97,9 @@ def fill_endings(form: Form, desk: BattleDesk[Any], primary: bool, stepwise: boo
         fill_grip(form, desk)
     with form.row():
         if label := NEXT_STEPS.get(desk.game.state.phase):
-            desk.action_button(form, label, desk.end_step, primary=primary and stepwise)
-        desk.action_button(form, "End turn", desk.end_turn, primary=primary and not stepwise)
-    desk.fill_odds(form, desk.end_turn)
+            desk.action_button(form, label, EndStep(), primary=primary and stepwise)
+        desk.action_button(form, "End turn", EndTurn(), primary=primary and not stepwise)
+    fill_odds(form, desk.game, EndTurn())
 
 
 def fill_post(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
@@ -70,11 +110,13 @@ def fill_post(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
     if teams[1:] or section is None:
         return
     facts = ["Concealed and in Bulletproof Cover from outside", "never Gone to Ground"]
-    facts += ["lying low"] * (views.lying_low(state, stand) and state.turn > 0)
-    facts += ["no bombardments"] * (stand.team.arm is not Arm.INFANTRY and not views.may_bombard(state, stand))
+    if state.turn and lying_low(state, stand):
+        facts.append("lying low")
+    if stand.team.arm is not Arm.INFANTRY and not may_bombard(state, stand):
+        facts.append("no bombardments")
     form.say(f"{post_in_words(state, stand).capitalize()}. {'; '.join(facts)}.", "faint")
     other = Level.GROUND if level is Level.BATTLEMENTS else Level.BATTLEMENTS
-    climb = (desk.deploy if desk.is_deploying(stand) else Move)(stand.name, level=other)
+    climb = (Deploy if desk.is_deploying(stand) else Move)(stand.name, level=other)
     if not desk.game.objections(climb):
         desk.action_button(form, "Go up to the battlements" if level is Level.GROUND else "Go down to the ports", climb)
 
@@ -82,8 +124,8 @@ def fill_post(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
 def fill_moves(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
     """What is left of the selected teams' move, and what they may do instead."""
     state, who, free = desk.game.state, desk.selected, [stand for stand in teams if not stand.hindrance]
-    left = move_left(state, max(free or teams, key=lambda stand: stand.progress.distance), desk.double)
-    form.say(left + _risks(state, teams[0]) * bool(free), "faint")
+    left = _moves_in_words(state, max(free or teams, key=lambda stand: stand.progress.distance), desk.double)
+    form.say(left + _risks(state, teams[0]) if free else left, "faint")
     if not free:
         return
     if climbers := [s for s in free if state.fort and s.team.arm is Arm.INFANTRY and walls_beside(state, s)]:
@@ -99,14 +141,125 @@ def fill_moves(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
             desk.action_button(form, f"Run {edge}", Move(who, edge, double=desk.double), tip="Make for the escape edge")
 
 
-def _skill_die(state: Walled, stand: Stand) -> Die[bool]:
+def _moves_in_words(state: State, stand: Stand, double: bool) -> str:
+    if stand.hindrance:
+        return f"{stand.name} {stand.hindrance}."
+    if double and (bar := next(double_bars(state, stand, stand.progress.going), None)):
+        return f"Can't move At the Double {bar}."
+    words = dict(zip(ALLOWANCES, ("by road", "cross-country", "in rough going"), strict=True))
+    left = moves_open(state, stand, double).items()
+    options = [f"{state.show(length)} {words[going]}" for going, length in left if length > state.inch / 20]
+    return f"May move {', '.join(options)}." if options else "Has no move left."
+
+
+def _skill_die(state: State, stand: Stand) -> Die[bool]:
     return state.rules.test("skill_test", state.platoon_of(stand).skill)
 
 
-def _risks(state: Walled, stand: Stand) -> str:
+def _risks(state: State, stand: Stand) -> str:
     """What a drag may roll for."""
     risks = {f"bog in {each}": bog_die(state, stand, each) for each in Going if each.is_rough and bogs(state, stand)}
     if any(zone.mines for zone in state.ground.zones):
         risks["hit a mine"] = _skill_die(state, stand)
     chances = [f"{risk} {per_cent(1 - _passing(die))}" for risk, die in risks.items()]
     return f" Chance to {', '.join(chances)}." if chances else ""
+
+
+def _fire(form: Form, desk: BattleDesk[Any]) -> None:
+    state, teams, target = desk.game.state, desk.chosen_teams(), desk.chosen_target()
+    if attacking := bool(teams) and teams[0].side is state.side:
+        fill_post(form, desk, teams)
+        if state.door is Door.SHUT and state.side is not state.holder:
+            _door(form, desk, teams)
+        _attacks(form, desk, teams, target)
+    elif not target:
+        deed = "fire" if state.phase is Phase.SHOOTING else "charge"
+        form.say(f"Click one of your teams to {deed}, or any team to enter a loss from the real table.")
+    if stand := target or next(iter(teams), None):
+        form.say(f"On the real table, {stand.name} is:", "faint")
+        with form.row():
+            for harm in Harm if stand.team.arm is Arm.VEHICLE else [Harm.DESTROYED]:
+                desk.action_button(form, harm.capitalize().split()[0], Casualty(stand.name, harm))
+            desk.action_button(form, "Pinned", Pin(stand.platoon), enabled=not state.command(stand.platoon).pinned)
+    fill_endings(form, desk, primary=not attacking)
+
+
+def _door(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
+    state = desk.game.state
+    if state.phase is Phase.SHOOTING:
+        busters = (stand for stand in teams if state.has(stand, Speciality.BUNKER_BUSTER) and not stand.progress.fired)
+        if buster := next(busters, None):
+            fill_gamble(form, desk, "Shoot at the door", ShootDoor(buster.name), lambda after: after.door_broken)
+    else:
+        gap, name = min((state.base(stand).distance(state.plan.door), stand.name) for stand in teams)
+        if state.rules.door_draws_fire and not desk.game.objections(BreakDoor(name)):
+            desk.action_button(form, "Break down the door, under fire", BreakDoor(name))  # too many ways to count
+        elif gap <= state.inch:
+            fill_gamble(form, desk, "Break down the door", BreakDoor(name), lambda after: after.door_broken)
+
+
+def _attacks(form: Form, desk: BattleDesk[Any], teams: list[Stand], target: Stand | None) -> None:
+    """A button for the target, or else for each enemy platoon that can be attacked; if none can, why not."""
+    state = desk.game.state
+    shooting = state.phase is Phase.SHOOTING
+    names = [each.platoon for each in ([target] if target else nearest_enemies(state, teams))]
+    if target and shooting:
+        names = names if desk.together else [target.name]
+        _shelter(form, state, teams[0], target)
+    who = teams[0].platoon if desk.together else teams[0].name
+    attacks = {name: (Shoot if shooting else desk.assault)(who, name) for name in names}
+    objections = {name: desk.game.objections(action) for name, action in attacks.items()}
+    for name in (name for name in names if not objections[name]):
+        desk.action_button(form, f"{'Fire at' if shooting else 'Assault'} {name}", attacks[name], primary=True)
+        if shooting:
+            form.say(_fire_line(desk, who, name), "faint")
+        else:
+            fill_odds(form, desk.game, attacks[name])
+    if all(objections.values()):
+        form.say(objections[names[0]][0].message if names else "There is no enemy on the table.", "faint")
+
+
+def _shelter(form: Form, state: State, viewer: Stand, target: Stand) -> None:
+    if (line := team_line(state, viewer, target)).seen:
+        held = {
+            "Concealed": line.concealed,
+            "in Bulletproof Cover": line.bulletproof,
+            "Gone to Ground": line.concealed and gone_to_ground(state, target),
+        }
+        form.say(f"{target.name} is {listed(words for words in held if held[words]) or 'in the open'}.", "faint")
+
+
+def _fire_line(desk: BattleDesk[Any], who: str, target: str) -> str:
+    try:
+        odds = desk.game.fire_odds(who, target)
+    except Illegal as too_many:
+        return too_many.objections[0].message
+    kill = per_cent(odds.destroyed.chance(bool))
+    return f"{float(odds.hits.mean()):.1f} hits on average; {kill} to destroy a team, {per_cent(odds.pinned)} to pin."
+
+
+def fill_odds(form: Form, game: Wargame, action: Action[Any]) -> None:
+    """What a legal action is about to roll for, in small print."""
+    if game.objections(action):
+        return
+    if isinstance(action, Assault):
+        chance = per_cent(game.stop_chance(action.platoon, action.target))
+        form.say(f"Chance that it is stopped before it strikes a blow: {chance}.", "faint")
+    else:
+        for line in dict.fromkeys(_roll_line(roll) for roll in at_best(game.state, action)[1] if roll.die != D6):
+            form.say(line, "faint")
+
+
+def _roll_line(roll: Roll[Any]) -> str:
+    if not roll.die.is_test:
+        return f"{roll.purpose[0].upper()}{roll.purpose[1:]}: {table_line(roll.die)}"
+    dice = f" on any of {counted(roll.count, 'die', 'dice')}" if roll.count > 1 else ""
+    return f"{roll.actor}, {roll.purpose}: {roll.die.legend}{dice}, {per_cent(roll_odds(roll)['pass'])}."
+
+
+def table_line(die: Die[Any]) -> str:
+    rows = defaultdict(list)
+    for outcome, chance in roll_odds(Roll("", "", die)).items():
+        rows[chance].append(outcome)
+    spans = (f"{', '.join(names)}: {per_cent(chance)}{' each' if names[1:] else ''}" for chance, names in rows.items())
+    return f"{'; '.join(spans)}{die.note}."

@@ -12,11 +12,11 @@ from scipy.stats import binom, binomtest
 
 import kit
 from kit.games.flames_of_war import Force, chart
-from kit.games.flames_of_war.battle import Phase
-from kit.games.flames_of_war.chart.plans import simulation, studies
-from kit.games.flames_of_war.chart.state import Survey, TimeOfDay
-from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.battle.mission import TimeOfDay
+from kit.games.flames_of_war.battle.state import ChartedHazard, Phase
+from kit.games.flames_of_war.simulator import simulation, studies
 from kit.play.history import Record
+from kit.table.table import Side
 from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
 
 WORTH = {"oasis": [0, 0, 1, 1, 1, 2], "village": [0, 0, 1, 1, 1, 1]}
@@ -187,7 +187,7 @@ def test_a_raider_with_a_full_score_charts_no_more():
     hazards[0] = piece("oasis", 10, 10, 14, 14, name="H0")
     found = {"H0": "fresh water"} | {f"H{n}": "scattered wreckage" for n in range(1, 5)}
     for carried, charts in ((5, False), (4, True)):
-        surveys = tuple(Survey(f"H{n}", "A") for n in range(carried))
+        surveys = tuple(ChartedHazard(f"H{n}", "A") for n in range(carried))
         raid = raid_with({"A": (JEEP, (52, 14.4))}, *hazards, found=found, surveys=surveys)
         assert isinstance(raid.suggestion(), chart.Chart) == charts
 

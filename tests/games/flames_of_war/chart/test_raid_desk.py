@@ -7,8 +7,8 @@ import pytest
 from kit.draw.terrain import piece_key
 from kit.files.saves import to_bytes
 from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.battle import Phase
-from kit.games.flames_of_war.chart.sample import example_table
+from kit.games.flames_of_war.battle.state import Phase
+from kit.games.flames_of_war.games.example_raid import example_table
 from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
 from tests.hands import enter, find, gesture, press, upload, words
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import kit
 from kit.games.flames_of_war import Force, Platoon, chart, fort
-from kit.games.flames_of_war.battle import Phase
+from kit.games.flames_of_war.battle.state import Phase
 from tests.games.flames_of_war.raids import JEEP, RIFLES, causes, raid_with
 from tests.hands import gesture, press
 

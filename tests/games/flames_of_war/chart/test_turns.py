@@ -4,9 +4,9 @@ import pytest
 
 import kit
 from kit.games.flames_of_war import Force, Platoon, chart
-from kit.games.flames_of_war.battle import Phase
-from kit.games.flames_of_war.chart.state import TimeOfDay
-from kit.games.flames_of_war.ratings import Side
+from kit.games.flames_of_war.battle.mission import TimeOfDay
+from kit.games.flames_of_war.battle.state import Phase
+from kit.table.table import Side
 from tests.games.flames_of_war.raids import CAR, JEEP, RIFLES, TANK, causes, piece, raid_with
 
 WRECKS = piece("wreckage", 56, 20, 62, 28, name="Wrecks")

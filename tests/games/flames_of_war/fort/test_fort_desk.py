@@ -7,7 +7,7 @@ import kit
 from kit.draw.terrain import piece_key
 from kit.files.saves import to_bytes
 from kit.games.flames_of_war import Force, Platoon, Team, fort
-from kit.games.flames_of_war.fort.drawing import SQUARE_KEY
+from kit.games.flames_of_war.drawing.siege import SQUARE_KEY
 from kit.play.odds import per_cent
 from tests.hands import enter, find, gesture, press, upload, widgets, words
 
@@ -86,7 +86,7 @@ def test_the_desk_says_when_the_fort_fits_nowhere():
 
 def test_forces_are_edited_and_rated():
     desk = fort.desk()
-    press(desk, "Forces", "Pioneers")
+    press(desk, "Forces", "Edit platoons", "1", "Pioneers")
     enter(desk, "Name", "Goums")
     assert desk.game.state.forces[0].platoons[0].name == "Goums"
     assert {what for who, what in desk.game.state.specialists if who == "Goums"} == {"mountaineers", "pioneers"}
@@ -137,7 +137,7 @@ def test_an_assault_shows_its_platoons_odds_when_one_team_is_picked():
     gesture(desk, "click", key=game.state.members(assault.platoon)[0].name)
     stopped = game.odds(assault, lambda after: after.command(assault.platoon).pinned)[True]
     assert stopped > 0
-    assert f"defensive fire stops it: {per_cent(stopped)}." in words(desk)
+    assert f"stopped before it strikes a blow: {per_cent(stopped)}." in words(desk)
 
 
 def test_by_default_the_door_opens_on_bare_table_and_the_garrison_looks_at_it():

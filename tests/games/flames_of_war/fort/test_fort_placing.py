@@ -12,11 +12,11 @@ from shapely import box
 import kit
 from kit import Piece, Table
 from kit.games.flames_of_war import fort
-from kit.games.flames_of_war.fort.sample import COLUMN, GARRISON
-from kit.games.flames_of_war.fortress import built
-from kit.games.flames_of_war.walls.plan import Plan
+from kit.games.flames_of_war.games.example_siege import COLUMN, GARRISON
+from kit.games.flames_of_war.terrain.fort import FortPlan, built
 from kit.table.geometry import moved, overlap, rectangle
 from kit.table.outlines import blob
+from kit.table.units import Unit
 
 
 def table_of(*pieces, size=(72, 48)):
@@ -38,7 +38,7 @@ def refusal(siege, action):
 @pytest.mark.parametrize(("unit", "side"), [("in", 14), ("cm", 35)])
 @pytest.mark.parametrize("angle", [0, 30, 45])
 def test_the_fort_has_its_printed_parts(unit, side, angle):
-    plan = Plan(fort.fort_piece((50, 50), angle, unit, ruined=["Rear"]))
+    plan = FortPlan(fort.fort_piece((50, 50), angle, unit, ruined=["Rear"]))
     assert plan.square.area == pytest.approx(side**2)
     assert len({section.name for section in plan.sections}) == 8
     for section in plan.sections:
@@ -50,11 +50,11 @@ def test_the_fort_has_its_printed_parts(unit, side, angle):
 
 
 def test_a_plain_square_is_built_up_and_a_blob_is_refused():
-    piece = built(Piece("Zinderneuf", "fort", rectangle((30, 20), 14, 12, 20)), "in")
+    piece = built(Piece("Zinderneuf", "fort", rectangle((30, 20), 14, 12, 20)), Unit.INCH, fort.HouseRules())
     assert (len(piece.shapes_of("gun port")), len(piece.shapes_of("rifle port"))) == (20, 24)
     assert all(piece.shape.buffer(1e-6).covers(part.shape) for part in piece.parts)
     with pytest.raises(kit.Illegal, match="not a rectangle"):
-        built(Piece("Blob", "fort", blob(14, 14)), "in")
+        built(Piece("Blob", "fort", blob(14, 14)), Unit.INCH, fort.HouseRules())
 
 
 def test_sites_keep_out_of_the_attackers_area_only():
@@ -165,7 +165,7 @@ def test_the_procedure_in_order():
 def test_the_attacker_may_come_from_an_edge():
     siege = siege_on(Table(72, 48))
     siege.do(fort.AttackFrom("West"))
-    assert siege.state.plot.sites(0).bounds == pytest.approx((19, 7, 65, 41), abs=1e-5)
+    assert fort.sites(siege.state.table).bounds == pytest.approx((19, 7, 65, 41), abs=1e-5)
     siege.set_up()
     assert all(stand.at[0] < 12 for stand in siege.state.on_table() if stand.side == "attacker")
 
@@ -219,3 +219,20 @@ def test_a_fortified_company_defends():
     assert fort.side_odds() == {"defender": 1}
     assert fort.side_odds(False, enemy_has_fort=True) == {"attacker": 1}
     assert fort.side_odds(defensive_battle=False)["defender"] == fort.side_odds(enemy_has_fort=True)["defender"] == 0.5
+
+
+def test_a_plain_outline_is_built_to_the_house_rules():
+    table = Table(72, 48, pieces=[Piece("Zinderneuf", "fort", shapely.box(20, 20, 34, 34))])
+    siege = fort.Siege(table, fort.example().state.forces, rules=fort.HouseRules(tower_size=4))
+    assert [tower.area for tower in siege.state.table["Zinderneuf"].shapes_of("tower")] == pytest.approx([16] * 4)
+
+
+def test_an_area_is_whose_it_is_said_to_be_whatever_its_name():
+    def south_of_the_sites(name, **side):
+        return fort.sites(
+            Table(72, 48, pieces=[Piece(name, "deployment area", shapely.box(0, 0, 72, 12), **side)])
+        ).bounds[1]
+
+    assert south_of_the_sites("8th Army", side="attacker") == pytest.approx(19, abs=1e-5)
+    assert south_of_the_sites("Counterattack force", side="defender") == pytest.approx(7, abs=1e-5)
+    assert south_of_the_sites("Attackers") == pytest.approx(19, abs=1e-5)

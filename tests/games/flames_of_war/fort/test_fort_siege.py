@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from math import comb
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,8 @@ from hypothesis import strategies as st
 import kit
 from kit.files.shipped import shipped
 from kit.games.flames_of_war import Force, Platoon, Team, fort
-from kit.games.flames_of_war.gunnery import Shot, aim
-from kit.games.flames_of_war.walls.storming import _charge, kill_odds
+from kit.games.flames_of_war.combat.assault import _charge, kill_odds
+from kit.games.flames_of_war.combat.gunnery import Shot, aim
 from tests.promises import promises_test
 
 TEAMS = {
@@ -338,7 +339,7 @@ def test_shooting_at_the_door():
 def assaulted(defenders, attackers=(("rifles", (27, 14)),)):
     """The siege once A1 has charged D1, and every shot has missed."""
     game = siege([list(attackers)], defenders, step="assault")
-    *_, plan = _charge(game.state, fort.Assault("A1", "D1"))
+    *_, plan = _charge(game.state, fort.Assault("A1", "D1"), None)
     game.do(fort.Assault("A1", "D1"), [1] * sum(volley.dice for volley in plan))
     return game
 
@@ -373,7 +374,9 @@ def test_who_may_assault_and_what_stops_them():
     assert "Only infantry" in why_not(game, fort.Assault("A1", "D1"))
     assert "into contact" in why_not(game, fort.Assault("A3", "D1"))
     # Five or six of six dice, each hitting on 3+.
-    assert game.stop_chance("A2", "D1") == Fraction(6 * 2**5 + 2**6, 3**6)
+    # Of six dice that hit on 3+, no more than four may, and the one team must save each on 3+.
+    through = sum(comb(6, hits) * Fraction(4, 9) ** hits * Fraction(1, 3) ** (6 - hits) for hits in range(5))
+    assert game.stop_chance("A2", "D1") == 1 - through
     game.do(fort.Assault("A2", "D1"), [3, 3, 3, 3, 3, 1, *[6] * 5])
     assert (game.state.stand("A2").at, game.state.command("A2").pinned, game.state.melee) == ((27, 14), True, None)
 

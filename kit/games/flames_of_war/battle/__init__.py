@@ -1,0 +1,1 @@
+"""The one state of a battle, and the mission that it is fought under. It uses `terrain` and `forces`."""

@@ -1,0 +1,409 @@
+"""Everything about a battle at one moment, whatever its mission."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from math import dist
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from pydantic import Field, with_config
+from shapely import Geometry
+
+from kit.games.flames_of_war.battle.mission import DESERT_FORT, Mission, Stage, TimeOfDay
+from kit.games.flames_of_war.battle.troops import FRESH, Command, Fate, Stand, base_shape
+from kit.games.flames_of_war.forces.teams import Force, Platoon, Team
+from kit.games.flames_of_war.rules.hazards import HAZARD_ROWS, Finding
+from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.rules.ratings import Speciality, Topic
+from kit.games.flames_of_war.terrain.fort import Door, FortPlan, Level, Section, Site
+from kit.games.flames_of_war.terrain.ground import Footing, Ground, HazardResults, Scenery, scenery_of
+from kit.play.checked import STRICTURES, Point
+from kit.play.dice import Dice
+from kit.play.frozen import changed
+from kit.play.names import Name, choose, listed
+from kit.play.objections import impossible
+from kit.table.geometry import Oblong
+from kit.table.table import Edge, Piece, Side, Table
+from kit.table.units import TOLERANCE
+
+
+class Phase(Name):
+    SET_UP = "set-up"
+    STARTING = "starting step"
+    RESERVES = "reserves"  # the end of the Starting step, while arrivals are set down
+    MOVEMENT = "movement step"
+    SHOOTING = "shooting step"
+    ASSAULT = "assault step"
+    OVER = "end of the battle"
+
+
+IN_PLAY = (Phase.STARTING, Phase.RESERVES, Phase.MOVEMENT, Phase.SHOOTING, Phase.ASSAULT)
+
+
+class Post(NamedTuple):
+    """Where a team is: in a wall or tower, elsewhere inside the fort, or outside."""
+
+    inside: bool
+    section: Section | None = None
+    level: Level = Level.GROUND
+
+    def __str__(self) -> str:
+        if self.section:
+            return f"{self.section.name}, {self.level}"
+        return "interior floor" if self.inside else "outside"
+
+
+OUTSIDE = Post(False)
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True)
+class Melee:
+    """An assault under way between two platoons. Once a blow has been `struck`, the one `to_act` must answer it."""
+
+    to_act: str
+    against: str
+    struck: bool = False
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True)
+class ChartedHazard:
+    """A platoon's charting of a hazard, which scores if one of its teams escapes."""
+
+    hazard: str
+    platoon: str
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True, kw_only=True)
+class State:
+    """A battle at one moment. Given only a table and rules, it has no troops, for questions about the ground."""
+
+    table: Table
+    rules: HouseRules
+    mission: Mission = DESERT_FORT
+    forces: tuple[Force, Force] = (Force("Attacker"), Force("Defender"))
+    # What the set-up decides.
+    stage: Stage = Stage.DEPLOYMENT
+    attacker: Literal[0, 1] = 0  # which of the forces
+    points: Annotated[int, Field(ge=0)] = 0
+    specialists: tuple[tuple[str, Speciality], ...] = ()  # by platoon or team
+    site: Site | None = None  # marked out for the fort
+    hazards: tuple[str, ...] = ()  # those that can be charted
+    escape_edge: Edge | None = None
+    time_of_day: TimeOfDay = TimeOfDay.DAYLIGHT
+    # The turn.
+    turn: Annotated[int, Field(ge=0, le=100_000)] = 0
+    side: Side = Side.ATTACKER
+    phase: Phase = Phase.SET_UP
+    night: bool = False
+    arrivals: Annotated[int, Field(ge=0)] = 0  # platoons still to come on in this turn
+    melee: Melee | None = None
+    # The troops, and what they have found.
+    commands: tuple[Command, ...] = ()
+    stands: tuple[Stand, ...] = ()
+    stirred: tuple[str, ...] = ()  # the teams that fought, or were off a fort's walls, in their latest turn
+    findings: HazardResults = ()
+    surveys: tuple[ChartedHazard, ...] = ()
+    # The fort, if the table has one.
+    holder: Side | None = None
+    door_broken: bool = False
+    door_tried: bool = False  # in this turn's assaults
+    aloft: tuple[str, ...] = ()  # the teams on the battlements
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy works out its own cached properties."""
+        return vars(changed(self))
+
+    # Where the game stands
+
+    @property
+    def moment(self) -> str:
+        if self.phase is Phase.SET_UP:
+            return f"Set-up, {self.stage}"
+        return self.phase.capitalize() if self.over else f"Turn {self.turn}, {self.side}, {self.phase}"
+
+    @property
+    def over(self) -> bool:
+        return self.phase is Phase.OVER
+
+    def at(self, *stages: Stage) -> bool:
+        return self.phase is Phase.SET_UP and self.stage in stages
+
+    def require_stage(self, what: str, *stages: Stage) -> None:
+        """Refuse something outside its steps of the set-up."""
+        if not self.at(*stages):
+            when = listed((f"'{stage}'" for stage in stages), "or")
+            raise impossible("Out of turn", f"{what} happens in the set-up, at {when}. The game is at: {self.moment}.")
+
+    def require(self, what: str, *phases: Phase) -> None:
+        """Refuse something outside its steps of the turn."""
+        if self.phase not in phases:
+            when = "during the battle" if phases == IN_PLAY else f"in the {listed(phases, 'or')}"
+            raise impossible("Out of turn", f"{what} happens {when}. The game is at: {self.moment}.")
+
+    def require_no_melee(self) -> None:
+        if self.melee:
+            raise impossible("Assault", f"{self.melee.to_act} is in the middle of an assault. Fight that out first.")
+
+    # The ground
+
+    @cached_property
+    def scenery(self) -> Scenery:
+        return scenery_of(self.table, self.rules)
+
+    @cached_property
+    def ground(self) -> Ground:
+        """As the side whose turn it is finds it."""
+        return self.ground_for(self.side)
+
+    def ground_for(self, side: Side) -> Ground:
+        """To the side that holds a fort, its shut door is open."""
+        door = Door.OPEN if self.holder is side and not self.door_broken else self.door
+        return self.scenery.ground(tuple(sorted(self.findings)), door)
+
+    def footing(self, stand: Stand) -> Footing:
+        return (self.ground if stand.side is self.side else self.ground_for(stand.side)).footing(stand.team)
+
+    @cached_property
+    def inch(self) -> float:
+        return self.scenery.inch
+
+    @property
+    def touch(self) -> float:
+        """How near counts as adjacent."""
+        return self.rules.adjacent * self.inch
+
+    def show(self, length: float, unlike: float | None = None) -> str:
+        return self.table.unit.show(length, unlike)
+
+    def way_out(self, side: Side) -> Edge | None:
+        """The edge by which a side may leave the table, if it has one."""
+        return self.escape_edge if side is Side.ATTACKER else None
+
+    @property
+    def uncharted(self) -> list[str]:
+        known = dict(self.findings)
+        return [name for name in self.hazards if name not in known]
+
+    def finding(self, hazard: str) -> Finding | None:
+        """What a hazard has turned out to be."""
+        return dict(self.findings).get(hazard)
+
+    def worth(self, hazard: str) -> int:
+        finding = self.finding(hazard)
+        return HAZARD_ROWS[finding].worth if finding else 0
+
+    # The troops
+
+    @cached_property
+    def _commands(self) -> dict[str, Command]:
+        return {command.name: command for command in self.commands}
+
+    @cached_property
+    def _stands(self) -> dict[str, Stand]:
+        return {stand.name: stand for stand in self.stands}
+
+    def force(self, side: Side) -> Force:
+        return self.forces[self.attacker if side == Side.ATTACKER else 1 - self.attacker]
+
+    def command(self, name: str) -> Command:
+        return self._commands[choose(name, self._commands, "platoon")]
+
+    def stand(self, name: str) -> Stand:
+        return self._stands[choose(name, self._stands, "team")]
+
+    def platoon_of(self, stand: Stand) -> Platoon:
+        return self._commands[stand.platoon].platoon
+
+    def members(self, platoon: str, fate: Fate | None = Fate.ON_TABLE) -> list[Stand]:
+        """A platoon's teams with one fate, or with None all of them."""
+        return [stand for stand in self.stands if stand.platoon == platoon and (fate is None or stand.fate == fate)]
+
+    def on_table(self, side: Side | None = None) -> list[Stand]:
+        present = Fate.ON_TABLE  # an enum's member is slow to look up
+        return [stand for stand in self.stands if stand.fate is present and (side is None or stand.side == side)]
+
+    def spelling(self, who: str) -> str:
+        """A platoon's or a team's name as the game has it."""
+        return who if who in self._commands else choose(who, self._commands | self._stands, "platoon or team")
+
+    def teams(self, who: str) -> list[Stand]:
+        """The teams on the table that a name stands for: one, or a whole platoon."""
+        if present := self.members(who):
+            return present
+        name = self.spelling(who)
+        named = self.members(name, None) if name in self._commands else [self._stands[name]]
+        if present := [stand for stand in named if stand.on_table]:
+            return present
+        fates = listed(dict.fromkeys(stand.fate for stand in named))
+        raise impossible("Not on the table", f"{name} is not on the table ({fates}).")
+
+    def own_teams(self, who: str) -> list[Stand]:
+        """The same, provided that it is their turn."""
+        teams = self.teams(who)
+        if teams[0].side is not self.side:
+            whose = f"{self.spelling(who)} is the {teams[0].side}'s, and this is the {self.side}'s turn"
+            raise impossible("Out of turn", f"{whose}. End the turn first.")
+        return teams
+
+    def lone_team(self, name: str) -> Stand:
+        first, *others = self.teams(name)
+        if others:
+            raise impossible("Teams", f"{first.platoon} is a platoon. Name one team, such as {first.name!r}.")
+        return first
+
+    def has(self, stand: Stand, speciality: Speciality) -> bool:
+        return (stand.name, speciality) in self.specialists or (stand.platoon, speciality) in self.specialists
+
+    def skill_test(self, stand: Stand, purpose: str, topic: Topic, dice: Dice) -> bool:
+        return dice.roll(purpose, stand.name, self.rules.test("skill_test", self.platoon_of(stand).skill), topic)
+
+    def motivation_test(self, platoon: Platoon, actor: str, purpose: str, dice: Dice) -> bool:
+        return dice.roll(purpose, actor, self.rules.test("motivation_test", platoon.motivation), Topic.MORALE)
+
+    # Their bases
+
+    def size(self, team: Team) -> tuple[float, float]:
+        """A team's width and depth, in the table's unit."""
+        return self.scenery.sizes[team.footprint]
+
+    @cached_property
+    def widest_base(self) -> float:
+        """No two bases overlap if their centres are this far apart."""
+        return self.scenery.widest_base
+
+    def oblong(self, stand: Stand) -> Oblong:
+        """A team's base as plain numbers, for the tests that are quicker without a shape."""
+        width, depth = self.scenery.sizes[stand.team.footprint]
+        return stand.at, depth, width, stand.facing
+
+    def base(self, stand: Stand) -> Geometry:
+        return base_shape(stand.at, stand.facing, self.scenery.sizes[stand.team.footprint])
+
+    def gap(self, stand: Stand, other: Stand) -> float:
+        """Between two teams' bases."""
+        return float(self.base(stand).distance(self.base(other)))
+
+    def within(self, stand: Stand, other: Stand, limit: float) -> bool:
+        """Whether the gap is no more than a limit. Most often the centres settle it."""
+        over = dist(stand.at, other.at) - limit
+        return over <= 0 or (over <= self.widest_base and self.gap(stand, other) <= limit + TOLERANCE)
+
+    # The fort
+
+    @cached_property
+    def fort(self) -> Piece | None:
+        return self.scenery.fort
+
+    @property
+    def plan(self) -> FortPlan:
+        return self.scenery.plan
+
+    @property
+    def door(self) -> Door:
+        return Door.BROKEN if self.door_broken else Door.SHUT if self.holder else Door.OPEN
+
+    def inside(self, stand: Stand) -> bool:
+        return self.fort is not None and self.plan.holds(stand.at)
+
+    def level(self, stand: Stand) -> Level:
+        return Level.BATTLEMENTS if stand.name in self.aloft else Level.GROUND
+
+    def section_at(self, point: Point, level: Level) -> Section | None:
+        return self.plan.section_at(point, level) if self.fort else None
+
+    def post(self, stand: Stand) -> Post:
+        if self.fort is None:
+            return OUTSIDE
+        level = self.level(stand)
+        return Post(self.plan.holds(stand.at), self.plan.section_at(stand.at, level), level)
+
+    def on_level(self, level: Level) -> list[Stand]:
+        up = level is Level.BATTLEMENTS
+        return [stand for stand in self.on_table() if (stand.name in self.aloft) is up]
+
+    # The next state
+
+    def after_stage(self, stage: Stage) -> Self:
+        """The set-up at the step that follows one."""
+        return changed(self, stage=self.mission.stages[self.mission.stages.index(stage) + 1])
+
+    def with_troops_listed(self) -> Self:
+        """The state with both forces in play, every team still off the table."""
+        commands = tuple(Command(platoon, side) for side in Side for platoon in self.force(side).platoons)
+        return changed(self, commands=commands, stands=tuple(stand for each in commands for stand in each.stands))
+
+    def with_commands(self, commands: Iterable[Command]) -> Self:
+        named = self._commands | {command.name: command for command in commands}
+        return self._on_the_same_table(commands=tuple(named.values()), _commands=named)
+
+    def with_stands(self, stands: Iterable[Stand]) -> Self:
+        """The state with some teams changed or added, and with all that follows at once.
+
+        A platoon that loses a team is shaken, a fort changes hands once its holder has no team inside, and the last
+        of a side to leave the table may end the battle.
+        """
+        if not (stands := list(stands)):
+            return self
+        named = self._stands | {stand.name: stand for stand in stands}
+        state = self._on_the_same_table(stands=tuple(named.values()), _stands=named)
+        if self.fort:
+            inside = {stand.side for stand in state.on_table() if self.inside(stand)}
+            state = state if self.holder in inside else changed(state, holder=max(inside, default=None))
+        if all(stand.on_table for stand in stands):
+            return state
+        lost = (self._commands[stand.platoon] for stand in stands if stand.fate is Fate.DESTROYED)
+        state = state.with_commands(changed(command, shaken=True) for command in lost)
+        ended = self.phase in IN_PLAY and not all(map(state._fights_on, self.mission.ends_without))
+        return state.in_phase(Phase.OVER) if ended else state
+
+    def posting(self, stands: Iterable[Stand], level: Level) -> Self:
+        """The state with some teams put somewhere, on a level if that is in a wall or tower."""
+        state = self.with_stands(stands := list(stands))
+        if self.fort is None:
+            return state
+        up = {stand.name for stand in stands if level is Level.BATTLEMENTS and self.section_at(stand.at, level)}
+        return changed(state, aloft=tuple(sorted(set(self.aloft) - {stand.name for stand in stands} | up)))
+
+    def stirring(self, stands: Iterable[Stand]) -> Self:
+        return changed(self, stirred=tuple(sorted({*self.stirred, *(stand.name for stand in stands)})))
+
+    def pinning(self, platoon: str) -> Self:
+        return self.with_commands([changed(self.command(platoon), pinned=True)])
+
+    def in_phase(self, phase: Phase) -> Self:
+        return self._on_the_same_table(phase=phase)
+
+    def new_turn(self, turn: int, side: Side) -> Self:
+        """The state as a side takes up its turn, with what it did in its last one forgotten."""
+        return changed(
+            self,
+            turn=turn,
+            side=side,
+            stands=tuple(
+                changed(s, progress=FRESH) if s.side is side and s.progress is not FRESH else s for s in self.stands
+            ),
+            commands=tuple(changed(c, hits=0, sighting=None) if c.hits or c.sighting else c for c in self.commands),
+            stirred=tuple(name for name in self.stirred if self.stand(name).side is not side),
+            door_tried=False,
+        )
+
+    def _fights_on(self, side: Side) -> bool:
+        anyone = self.mission.independents_fight_on
+        return any(anyone or not self.platoon_of(stand).independent for stand in self.on_table(side))
+
+    def _on_the_same_table(self, **changes: Any) -> Self:
+        """A change to the troops or the step alone, so all that is cached still holds, but for what is given."""
+        state = object.__new__(type(self))
+        object.__setattr__(state, "__dict__", self.__dict__ | changes)
+        return state
+
+
+def holding_news(before: State, after: State) -> str:
+    if after.holder is before.holder:
+        return ""
+    if after.holder is None:
+        return f" The fort is abandoned, and its door is {after.door}."
+    return f" The {after.holder} now holds the fort, and its door is {after.door}."

@@ -1,0 +1,128 @@
+"""Teams and platoons as they stand in a battle."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from pydantic import with_config
+from shapely import Geometry
+
+from kit.games.flames_of_war.forces.teams import Platoon, Team
+from kit.games.flames_of_war.rules.house_rules import Entry, Quarter
+from kit.games.flames_of_war.rules.ratings import Going
+from kit.play.checked import STRICTURES, Number, Point
+from kit.play.frozen import changed
+from kit.play.names import Name
+from kit.table.geometry import rectangle
+from kit.table.table import Side
+
+
+class Fate(Name):
+    WAITING = "waiting"  # in reserve, or not yet deployed
+    ON_TABLE = "on the table"
+    ESCAPED = "escaped"
+    DESTROYED = "destroyed"
+    SCATTERED = "scattered"
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True)
+class Progress:
+    """What a team has done in its side's latest turn. A move may come in several legs, which add up."""
+
+    origin: Point | None = None  # where it began, if it has moved
+    distance: Number = 0
+    going: Going = Going.ROAD  # the worst touched
+    doubled: bool = False
+    legs: tuple[tuple[Point, ...], ...] = ()
+    tested: tuple[str, ...] = ()  # bog and minefield tests passed, which last the turn
+    fired: bool = False
+    spent: str = ""  # why it may do no more: "tried to chart Wadi Zem"
+
+
+FRESH = Progress()
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True)
+class Stand:
+    """One team's model."""
+
+    name: str
+    platoon: str
+    side: Side
+    team: Team
+    fate: Fate = Fate.WAITING
+    at: Point = (0, 0)
+    facing: Number = 0
+    bogged: bool = False
+    bailed_out: bool = False
+    dug_in: bool = False
+    progress: Progress = FRESH
+
+    @property
+    def on_table(self) -> bool:
+        return self.fate is Fate.ON_TABLE
+
+    @property
+    def moved(self) -> bool:
+        return self.progress.origin is not None
+
+    @property
+    def stuck(self) -> bool:
+        return self.bogged or self.bailed_out
+
+    @property
+    def hindrance(self) -> str:
+        """Why it can't act, as the end of a sentence; empty if it can."""
+        if self.bogged or self.bailed_out:
+            return "is bogged down" if self.bogged else "is bailed out"
+        return self.progress.spent and f"{self.progress.spent} this turn"
+
+    def having_tested(self, test: str) -> "Stand":
+        return changed(self, progress=changed(self.progress, tested=(*self.progress.tested, test)))
+
+    def spending(self, reason: str) -> "Stand":
+        """The team with the rest of its turn given up."""
+        return changed(self, progress=changed(self.progress, spent=reason))
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True)
+class Around:
+    """The area that goes with a piece: a village's doorsteps, or the inside of a fort."""
+
+    piece: str
+
+
+Placement = Around | Quarter | Entry | Side
+"""Where a platoon is set down. A side stands for its own deployment area."""
+
+
+@with_config(STRICTURES)
+@dataclass(frozen=True)
+class Command:
+    """A platoon in play. While it has an `area`, its teams are being set down there."""
+
+    platoon: Platoon
+    side: Side
+    pinned: bool = False
+    shaken: bool = False  # it has lost a team in this step
+    area: Placement | None = None
+    hits: int = 0  # taken in this turn
+    sighting: Number | None = None  # how far it has rolled to see, in this turn of a night
+
+    @cached_property
+    def name(self) -> str:
+        return self.platoon.name
+
+    @cached_property
+    def stands(self) -> tuple[Stand, ...]:
+        """Its teams as they start, off the table."""
+        teams = zip(self.platoon.team_names, self.platoon.teams, strict=True)
+        return tuple(Stand(name, self.name, self.side, team) for name, team in teams)
+
+
+@lru_cache(maxsize=512)
+def base_shape(at: Point, facing: float, size: tuple[float, float]) -> Geometry:
+    width, depth = size
+    return rectangle(at, depth, width, facing)

@@ -1,0 +1,1 @@
+"""The automatic players, which choose among the same actions that people play."""

@@ -1,0 +1,83 @@
+"""Doing the set-up for the players, through the same actions that they would take."""
+
+import random
+from dataclasses import replace
+from math import ceil
+
+import shapely
+
+from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
+from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.missions.deployment import ChooseEdge, RandomDeployment
+from kit.games.flames_of_war.missions.forces import (
+    DEFENDERS_SHARE,
+    MOST_POINTS,
+    DeclarePoints,
+    Muster,
+    RollOff,
+    points_allowed,
+)
+from kit.games.flames_of_war.missions.hazards import MISSION_HAZARDS, PlaceHazard, hazard_area
+from kit.games.flames_of_war.movement.areas import short_edges
+from kit.games.flames_of_war.rules.hazards import Hazard
+from kit.games.flames_of_war.terrain.stock import stock_piece
+from kit.games.flames_of_war.turn.steps import ChooseTime, EndStep
+from kit.play.actions import Action
+from kit.play.objections import impossible
+from kit.table.table import Piece, Side
+
+SCALES = (1, 0.75, 0.5, 0.3)
+TRIES = 40
+
+
+def next_action(state: State, luck: random.Random) -> Action[State]:
+    """A sensible next action of the set-up, with its free choices made at random."""
+    state.require_stage("Setting up at random", *state.mission.stages)
+    match state.stage:
+        case Stage.RAID:
+            return RollOff()
+        case Stage.POINTS:
+            enough = ceil(state.force(Side.DEFENDER).points / DEFENDERS_SHARE)
+            return DeclarePoints(min(max(state.force(Side.ATTACKER).points, enough, 1), MOST_POINTS))
+        case Stage.FORCES:
+            return _trimming(state, luck) or EndStep()
+        case Stage.HAZARDS if len(state.hazards) < MISSION_HAZARDS:
+            return PlaceHazard(_hazard(state, luck))
+        case Stage.EDGE:
+            return ChooseEdge(luck.choice(short_edges(state.table)))
+        case Stage.DEPLOYMENT if not state.on_table(Side.ATTACKER):
+            return RandomDeployment()
+        case Stage.TIME:
+            return ChooseTime(luck.choice(list(TimeOfDay)))
+    return EndStep()
+
+
+def _trimming(state: State, luck: random.Random) -> Muster | None:
+    """If a force is over its points, as many of its platoons as it can afford, and then Independent teams."""
+    for side in Side:
+        force, purse, kept = state.force(side), points_allowed(state, side), []
+        if force.points > purse:
+            for platoon in sorted(force.platoons, key=lambda each: (each.independent, luck.random())):
+                if platoon.points <= purse:
+                    purse -= platoon.points
+                    kept.append(platoon)
+            if side is Side.DEFENDER or not all(each.independent for each in kept):
+                platoons = tuple(each for each in force.platoons if each in kept)
+                return Muster(1 if force is state.forces[0] else 2, replace(force, platoons=platoons))
+    return None
+
+
+def _hazard(state: State, luck: random.Random) -> Piece:
+    """A kind that isn't down yet, at the roomiest of some legal spots; a smaller piece if the table is tight."""
+    table, area = state.table, hazard_area(state.table)
+    kind = luck.choice([kind for kind in Hazard if all(table[name].kind != kind for name in state.hazards)])
+    others = shapely.union_all([table[name].shape for name in state.hazards] + [table.shape.exterior])
+    west, south, east, north = area.bounds
+    for scale in () if area.is_empty else SCALES:
+        stock = stock_piece(table, kind, (0, 0), scale=scale)
+        poses = (((luck.uniform(west, east), luck.uniform(south, north)), luck.uniform(0, 360)) for _ in range(TRIES))
+        if fitting := [piece for pose in poses if area.contains((piece := stock.moved(*pose)).shape)]:
+            return max(fitting, key=lambda piece: piece.shape.distance(others))
+    raise impossible(
+        "Placing hazards", f"No room was found for the {kind}. Take off some terrain, or place it by hand."
+    )

@@ -1,0 +1,182 @@
+"""What the automatic players have in common: running a turn, moving together, and picking targets.
+
+A player is a generator of the actions that it would like, best first. It reads the state afresh after each,
+which may have been played or refused. It sees only the state, which holds no secret: not the dice to come.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from math import dist, inf
+from typing import Any
+
+import shapely
+from shapely import Geometry
+
+from kit.games.flames_of_war.battle.state import Phase, State
+from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.combat.assault import MOST_BLOWS, Assault, BreakOff, Counterattack, Strike
+from kit.games.flames_of_war.combat.gunnery import fire_hindrance, firepower
+from kit.games.flames_of_war.combat.shooting import Shoot
+from kit.games.flames_of_war.movement import routes
+from kit.games.flames_of_war.movement.command import command_objections, keeps_together, main_body, stragglers
+from kit.games.flames_of_war.movement.move import Move
+from kit.games.flames_of_war.movement.rules import allowance, bogs, move_left
+from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility
+from kit.games.flames_of_war.turn import reserves
+from kit.games.flames_of_war.turn.steps import END_STEP, EndTurn, StartTurn
+from kit.play.actions import Action
+from kit.play.checked import Point
+from kit.table import paths
+from kit.table.geometry import carried, centre_of, middle, nearest_point
+
+START_TURN, END_TURN = StartTurn(), EndTurn()
+STEERING = (0, 20, -20, 40, -40)  # degrees off a straight line; any more, and it would shuttle along a cliff
+
+Now = Callable[[], State]
+Orders = Iterator[Action[Any]]
+Player = Callable[[Now], Orders]
+"""Gives the orders of a Movement step."""
+
+
+def turn_orders(now: Now, moves: Player) -> Orders:
+    """The rest of the present side's turn."""
+    for _ in range(MOST_BLOWS):
+        if melee := now().melee:
+            yield Counterattack() if melee.struck else Strike()
+    if now().melee:
+        yield BreakOff()
+    if now().phase is Phase.STARTING:
+        yield START_TURN
+    for _ in range(now().arrivals):
+        quickest = max(reserves.next_up(now()), key=lambda platoon: _speed(now(), platoon.teams[0].mobility))
+        yield reserves.CallUp(quickest.name, tuple(each.name for each in reserves.in_reserve(now(), independent=True)))
+    if now().phase is Phase.RESERVES:
+        yield END_STEP
+    if now().phase is Phase.MOVEMENT:
+        yield from moves(now)
+        yield from _closing_up(now)
+    for phase, orders in ((Phase.SHOOTING, _shots), (Phase.ASSAULT, _charges)):
+        for order in orders(now):
+            yield from _on_to(now, phase)
+            if now().phase is not phase:
+                break
+            yield order
+    if not now().over:
+        yield END_TURN
+
+
+def _on_to(now: Now, phase: Phase) -> Orders:
+    """The ends of the steps before a later one, which is at most two away."""
+    for _ in range(2):
+        if now().phase not in (phase, Phase.ASSAULT, Phase.OVER):
+            yield END_STEP
+
+
+def _speed(state: State, mobility: Mobility) -> float:
+    return allowance(state, mobility, Going.CROSS_COUNTRY)
+
+
+def platoons(state: State, enemy: bool = False) -> dict[str, list[Stand]]:
+    """The teams on the table of the side whose turn it is, or of its enemy, by platoon."""
+    found: dict[str, list[Stand]] = {}
+    for stand in state.on_table(state.side.enemy if enemy else state.side):
+        found.setdefault(stand.platoon, []).append(stand)
+    return found
+
+
+def unmoved(state: State, platoon: str) -> list[Stand]:
+    """A platoon's teams that can move, unless it has already begun to, or is being set down."""
+    teams = state.members(platoon)
+    # An arrival from reserve has moved, but only from where it stands.
+    begun = any(each.progress.spent or each.progress.origin not in (None, each.at) for each in teams)
+    return [] if begun else [each for each in teams if not each.hindrance]
+
+
+def gap(ours: list[Stand], theirs: list[Stand]) -> float:
+    """Between the nearest two centres."""
+    return min([dist(one.at, other.at) for one in ours for other in theirs], default=inf)
+
+
+def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool = False) -> Orders:
+    """Ways for a platoon to make for a goal and stay in command, until one is taken."""
+    state = now()
+    if not (teams := unmoved(state, platoon)):
+        return
+    to = name or nearest_point(goal, teams[0].at)
+    singly = (
+        (hurry, routes.towards(state, teams, goal, (), hurry)) for hurry in ([True, False] if double else [False])
+    )
+    for hurry, found in chain(singly, ((False, each) for each in routes.in_file(state, teams, goal, False))):
+        if keeps_together(state, found):
+            yield Move(platoon, to, double=hurry, routes=found)
+            if now() is not state:
+                return
+    # They are in one another's way, or on either side of something: let each go as it can.
+    for stand in teams:
+        if keeps_together(now(), found := routes.towards(now(), [stand], goal, (), False)):
+            yield Move(stand.name, to, routes=found)
+
+
+def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
+    """Ways for a platoon to go in the direction of a point: abreast, steering by eye, or else by the shortest way."""
+    state = now()
+    if not (teams := unmoved(state, platoon)):
+        return
+    here = middle(each.at for each in teams)
+    may_bog = any(bogs(state, each) for each in teams)
+    manners = {(True, True): double, (False, True): may_bog, (False, False): True}
+    for hurry, wary in (manner for manner, worth_trying in manners.items() if worth_trying):
+        x, y = paths.cut((here, aim), min(move_left(state, each, state.rules.open_ground, hurry) for each in teams))[-1]
+        steps = (carried((x - here[0], y - here[1]), turn=turn) for turn in STEERING)
+        by = next((step for step in steps if routes.is_open(state, teams, step, wary)), None)
+        if by and keeps_together(state, found := routes.abreast(state, teams, by, hurry)):
+            yield Move(platoon, carried(here, by), double=hurry, routes=found)
+            if now() is not state:
+                return
+    yield from advance(now, platoon, lattice(state, aim), double=double)
+
+
+def _closing_up(now: Now) -> Orders:
+    """Whatever is left of their moves, for any teams that a player has left out of command."""
+    for platoon in platoons(now()) if any(command_objections(now())) else ():
+        for stand in stragglers(now(), platoon):
+            goal = shapely.multipoints([each.at for each in main_body(now(), platoon)])
+            yield Move(stand.name, centre_of(goal), routes=routes.towards(now(), [stand], goal, (), False))
+
+
+def _shots(now: Now) -> Orders:
+    """Each platoon fires at those in range that it can hurt: any that carry surveys first, then the nearest."""
+    state = now()
+    enemies = platoons(state, enemy=True)
+    carrying = {survey.platoon for survey in state.surveys if state.worth(survey.hazard)}
+    for name, teams in platoons(state).items() if enemies else ():
+        if armed := _armed(state, teams):
+            gun = firepower(state, armed[0].team.armament)
+            soft = (each for each, theirs in enemies.items() if (theirs[0].team.armour or 0) < gun.anti_tank)
+            for _, far, target in sorted((each not in carrying, gap(armed, enemies[each]), each) for each in soft):
+                if far <= (gun.range + 1.5) * state.inch and _armed(now(), now().members(name)):
+                    yield Shoot(name, target)
+
+
+def _armed(state: State, teams: list[Stand]) -> list[Stand]:
+    return [each for each in teams if not fire_hindrance(state, each)]
+
+
+def _charges(now: Now) -> Orders:
+    """Only infantry and guns can be hurt in an assault, and only those with the numbers start one."""
+    state = now()
+    prey = {name: teams for name, teams in platoons(state, enemy=True).items() if teams[0].team.arm is not Arm.VEHICLE}
+    for name, teams in platoons(state).items() if prey else ():
+        for target, theirs in prey.items():
+            if len(teams) > len(theirs) and gap(teams, theirs) <= (state.rules.charge_range + 1) * state.inch:
+                yield Assault(name, target)
+
+
+def lattice(state: State, point: Point) -> Geometry:
+    """The nearest of some fixed points, for which the ways are worked out once and kept."""
+    step, table = 4 * state.inch, state.table
+    x, y = (
+        min(max(round(at / step), 1), side // step - 1) * step
+        for at, side in zip(point, (table.width, table.depth), strict=True)
+    )
+    return shapely.points((x, y))

@@ -1,0 +1,150 @@
+"""Which platoon should take which hazards, and in what order."""
+
+from collections.abc import Callable
+from functools import lru_cache, reduce
+from itertools import pairwise, permutations
+from math import inf
+from operator import add
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.forces.teams import Team
+from kit.games.flames_of_war.missions.charting import is_adjacent, worth_odds
+from kit.games.flames_of_war.missions.scoring import BEST, TO_WIN, charted
+from kit.games.flames_of_war.movement.reach import way_towards
+from kit.games.flames_of_war.movement.rules import allowance
+from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.rules.ratings import Going
+from kit.play.odds import Odds
+from kit.table import paths
+from kit.table.table import Edge, Side, Table
+
+STOP = 1.6  # turns that a hazard takes: part of a move lost in pulling up, and the survey
+FRAIL = 8  # turns that a lone unarmoured team's survey is marked down by, for the risk of losing it
+SPARE = 3  # turns that one survey to spare is worth, against an enemy
+
+SETS = np.arange(64)
+"""Each set of hazards, as bits."""
+SIZES = np.bitwise_count(SETS)
+SPLITS = np.where(SETS[:, None] & SETS == SETS, SETS[:, None] ^ SETS, -1)
+"""For a set and a part of it, the rest; -1 where it is no part."""
+
+
+class Tasking(NamedTuple):
+    orders: dict[str, tuple[str, ...]]
+    charted: Odds[int]  # if they all get away
+    unreachable: tuple[str, ...]
+
+
+def patrols(state: State) -> dict[str, list[Stand]]:
+    """The raiding platoons on the table."""
+    platoons = (each for each in state.force(Side.ATTACKER).platoons if not each.independent)
+    return {platoon.name: teams for platoon in platoons if (teams := state.members(platoon.name))}
+
+
+def pace(state: State, teams: list[Stand]) -> float:
+    mobilities = {each.team.mobility for each in teams}
+    return max(min([allowance(state, mobility, Going.CROSS_COUNTRY) for mobility in mobilities]), 0.01)
+
+
+def tasking(state: State, wanted: int = TO_WIN, confidence: float = 0.9, opposed: bool = False) -> Tasking:
+    """The quickest share-out that brings home `wanted` with some confidence, or else as surely as any can.
+
+    Every share-out and order is tried, against an estimate of the turns that the slowest platoon takes.
+    """
+    uncharted = {name: 1 << state.hazards.index(name) for name in state.uncharted}
+    # The sets of uncharted hazards are in the same order as those of so many bits, and so split in the same way.
+    sets = SETS[SETS & ~sum(uncharted.values()) == 0]
+    rows, splits = SETS[: len(sets)], SPLITS[: len(sets), : len(sets)]
+    slowest, total = np.where(sets == 0, 0.0, inf), np.zeros(len(sets))
+    rounds = []
+    for name, teams in patrols(state).items():
+        turns, orders = _tours(state, teams)
+        if opposed and teams[0].team.armour is None:
+            turns = turns + FRAIL / len(teams) * SIZES
+        turns = turns[sets]
+        longest = np.where(splits >= 0, np.maximum(slowest[splits], turns), inf)
+        sums = total[splits] + np.minimum(turns, 1e6)
+        share = (longest + sums / 4).argmin(axis=1)  # the sum keeps platoons from being sent far for little gain
+        slowest, total = longest[rows, share], sums[rows, share]
+        rounds.append((name, share, orders))
+    kinds, have = tuple(state.table[name].kind for name in state.hazards), charted(state, if_escaped=True)
+    chances, spares = (_chances(kinds, needed - have, state.rules)[sets] for needed in (wanted, wanted + 1))
+    possible = slowest < inf
+    if enough := min(confidence, chances[possible].max()):
+        chosen = np.where(possible & (chances >= enough), slowest + total / 4 - opposed * SPARE * spares, inf).argmin()
+    else:  # with no hope of enough, every hazard still adds to the score
+        chosen = (possible * SIZES[sets]).argmax()
+    left = chosen
+    tasks = {}
+    for name, share, orders in reversed(rounds):
+        tasks[name], left = tuple(state.hazards[n] for n in orders(sets[share[left]])), left ^ share[left]
+    unreachable = tuple(name for name, bit in uncharted.items() if slowest[sets.searchsorted(bit)] == inf)
+    return Tasking(dict(reversed(tasks.items())), _count(kinds, int(sets[chosen]), have, state.rules), unreachable)
+
+
+@lru_cache(maxsize=512)
+def _count(kinds: tuple[str, ...], chosen: int, have: int, rules: HouseRules) -> Odds[int]:
+    return _worths(kinds, rules)[chosen].map(lambda more: min(have + more, BEST))
+
+
+@lru_cache(maxsize=64)
+def _worths(kinds: tuple[str, ...], rules: HouseRules) -> list[Odds[int]]:
+    each = [worth_odds(kind, rules) for kind in kinds]
+    return [reduce(add, (odds for n, odds in enumerate(each) if s >> n & 1), Odds({0: 1})) for s in range(64)]
+
+
+@lru_cache(maxsize=256)
+def _chances(kinds: tuple[str, ...], needed: int, rules: HouseRules) -> np.ndarray:
+    return np.array([float(odds.chance(lambda count: count >= needed)) for odds in _worths(kinds, rules)])
+
+
+def _tours(state: State, teams: list[Stand]) -> tuple[np.ndarray, Callable[[int], tuple[int, ...]]]:
+    """For each set of hazards, the turns that a platoon takes to chart it and leave, and the best order."""
+    edge, speed, spot = state.escape_edge or Edge.EAST, pace(state, teams), shapely.points(teams[0].at)
+    lengths, orders = _onward(state.table, state.hazards, edge, teams[0].team, state.rules)
+
+    def turns_to(hazard: str) -> float:
+        turns = float(state.table[hazard].shape.distance(spot) / speed)
+        if turns >= 1:
+            return turns
+        # Having got there, or nearly, it shouldn't be drawn off by a small gain.
+        return -1 if any(is_adjacent(state, each, hazard) for each in teams) else turns - 1
+
+    uncharted = state.uncharted
+    turns = lengths / speed + [inf, *(turns_to(name) if name in uncharted else inf for name in state.hazards)]
+    turns[0, 0] = state.table.edge(edge).distance(spot) / speed
+    best = turns.argmin(axis=1)
+    return turns[SETS, best] + STOP * SIZES, lambda each: orders.get((each, best[each]), ())
+
+
+@lru_cache(maxsize=64)
+def _onward(
+    table: Table, hazards: tuple[str, ...], edge: Edge, team: Team, rules: HouseRules
+) -> tuple[np.ndarray, dict[tuple[int, int], tuple[int, ...]]]:
+    """For each set of hazards and each first one, from 1, the shortest distance through the rest and off the table."""
+    state = State(table=table, rules=rules)
+    goals = [table[name].shape for name in hazards] + [table.edge(edge)]
+
+    def distance(start: Geometry, goal: Geometry) -> float:
+        """From one hazard to a goal, averaged over the sides that a platoon might have stopped at."""
+        ring = start.buffer(max(state.size(team))).convex_hull.exterior
+        spots = shapely.get_coordinates(ring.interpolate(np.arange(8) / 8, normalized=True)).tolist()
+        ways = (way_towards(state, Stand("", "", Side.ATTACKER, team, at=(x, y)), goal) for x, y in spots)
+        return fmean([paths.length(way) for way in ways if way] or [inf])
+
+    legs = [[0 if start is goal else distance(start, goal) for goal in goals] for start in goals[:-1]]
+    lengths, orders = np.full((64, 1 + len(hazards)), inf), {}
+    for size in range(1, len(hazards) + 1):
+        for order in permutations(range(len(hazards)), size):
+            key = sum(1 << n for n in order), 1 + order[0]
+            length = sum(legs[a][b] for a, b in pairwise((*order, -1)))
+            if length < lengths[key]:
+                lengths[key], orders[key] = length, order
+    return lengths, orders

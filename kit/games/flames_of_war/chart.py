@@ -1,0 +1,54 @@
+"""Chart the Unknown, a Flames of War mission: raiders survey six desert hazards and get away."""
+
+from typing import TYPE_CHECKING
+
+from kit.games.flames_of_war.analysis.chances import light_odds, reserve_odds, survey_odds
+from kit.games.flames_of_war.battle.casualties import Casualty, Pin
+from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike
+from kit.games.flames_of_war.combat.cover import DigIn
+from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
+from kit.games.flames_of_war.combat.shooting import Shoot
+from kit.games.flames_of_war.games.example_raid import example
+from kit.games.flames_of_war.games.raid import Raid
+from kit.games.flames_of_war.missions.charting import Chart, Enter, Escape
+from kit.games.flames_of_war.missions.deployment import ChooseEdge, Garrison, RandomDeployment
+from kit.games.flames_of_war.missions.forces import DeclarePoints, Muster, Rate, RollOff
+from kit.games.flames_of_war.missions.hazards import Define, PlaceHazard, PlaceTerrain, Remove, Shift, check_hazard
+from kit.games.flames_of_war.missions.scoring import score
+from kit.games.flames_of_war.movement.deployment import Deploy
+from kit.games.flames_of_war.movement.move import Move
+from kit.games.flames_of_war.movement.walls import ScaleWall
+from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.simulator.simulation import autoplay, simulate
+from kit.games.flames_of_war.simulator.studies import compare, fair_layout, fairness, loss_map
+from kit.games.flames_of_war.turn.light import light_changed
+from kit.games.flames_of_war.turn.reserves import CallUp
+from kit.games.flames_of_war.turn.steps import ChooseTime, EndStep, EndTurn, StartTurn
+from kit.play.actions import AmendRules
+
+if TYPE_CHECKING:
+    from kit.games.flames_of_war.desks.planning_desk import PlanningDesk
+    from kit.games.flames_of_war.desks.raid_desk import RaidDesk
+
+__all__ = [
+    "AmendRules", "Assault", "BreakDoor", "BreakOff", "CallUp", "Casualty", "Chart", "ChooseEdge", "ChooseTime",
+    "Counterattack", "DeclarePoints", "Define", "Deploy", "DigIn", "EndStep", "EndTurn", "Enter", "Escape", "Garrison",
+    "HouseRules", "Move", "Muster", "Pin", "PlaceHazard", "PlaceTerrain", "Raid", "RandomDeployment", "Rate", "Remove",
+    "RollOff", "ScaleWall", "Shift", "Shoot", "ShootDoor", "StartTurn", "Strike",
+    "autoplay", "check_hazard", "compare", "desk", "example", "fair_layout", "fairness", "light_changed", "light_odds",
+    "loss_map", "planner", "reserve_odds", "score", "simulate", "survey_odds",
+]  # fmt: skip
+
+
+def desk(raid: Raid | None = None) -> "RaidDesk":
+    """A live map and controls for a raid; by default the example, with fresh dice."""
+    from kit.games.flames_of_war.desks.raid_desk import RaidDesk
+
+    return RaidDesk(raid)
+
+
+def planner(raid: Raid | None = None) -> "PlanningDesk":
+    """A desk for the night before: odds, routes and simulated games; by default of the example."""
+    from kit.games.flames_of_war.desks.planning_desk import PlanningDesk
+
+    return PlanningDesk(raid)

@@ -1,1 +1,0 @@
-"""Chart the Unknown on screen."""

@@ -1,0 +1,262 @@
+"""The one assault: the charge, the blows, and a counterattack or breaking off, in the open or across a wall."""
+
+from collections.abc import Iterator
+from dataclasses import field, replace
+from fractions import Fraction
+from functools import lru_cache, partial
+from itertools import repeat
+from math import prod
+
+import shapely
+
+from kit.games.flames_of_war.battle.casualties import toll
+from kit.games.flames_of_war.battle.state import Melee, Phase, State, holding_news
+from kit.games.flames_of_war.battle.troops import Fate, Stand
+from kit.games.flames_of_war.combat import contact
+from kit.games.flames_of_war.combat.gunnery import Hit, Volley, defensive_fire, fire, harm_odds, hit_odds
+from kit.games.flames_of_war.movement.rules import risks
+from kit.games.flames_of_war.rules.ratings import Arm, Topic
+from kit.games.flames_of_war.terrain.fort import Level
+from kit.play.actions import Action
+from kit.play.checked import checked
+from kit.play.dice import Dice
+from kit.play.names import counted, listed
+from kit.play.objections import Objection, impossible
+from kit.play.odds import Odds
+
+RULE = "Assault"
+MOST_BLOWS = 10  # after which an assault that is fought straight through dies down
+
+
+def _in_contact(state: State, platoon: str, against: str) -> list[Stand]:
+    return [stand for stand in state.members(platoon) if contact.foes(state, stand, against)]
+
+
+@checked
+class Assault(Action[State]):
+    """A platoon charges into contact with another, across a wall or not, and takes its defensive fire.
+
+    If it is `blow_by_blow`, as in a siege, the players go on with `Strike`, `Counterattack` and `BreakOff`.
+    Otherwise, as in a raid, it is fought to the end, and each platoon counterattacks for as long as it dares.
+    """
+
+    platoon: str
+    target: str
+    blow_by_blow: bool | None = field(default=None, kw_only=True, repr=False)
+
+    def resolved(self, state: State) -> "Assault":
+        state.require("An assault", Phase.ASSAULT)
+        state.require_no_melee()
+        platoons = state.own_teams(self.platoon)[0].platoon, state.teams(self.target)[0].platoon
+        if state.command(platoons[1]).side is state.side:
+            raise impossible(RULE, f"{platoons[1]} is a friend. Assault a platoon of the other side.")
+        return replace(self, platoon=platoons[0], target=platoons[1])
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        mine, theirs = state.members(self.platoon), state.members(self.target)
+        line = shapely.shortest_line(*(shapely.union_all([state.base(s) for s in side]) for side in (mine, theirs)))
+        if not any(contact.may_fight(state, stand, enemy) for stand in mine for enemy in theirs):
+            raise impossible(RULE, f"Only infantry assault from outside the fort, and {self.platoon} has none.", line)
+        if not _charge(state, self, None)[1]:
+            charge = state.show(state.rules.charge_range * state.inch) + state.rules.note("charge_range")
+            apart = f"{self.platoon} is {state.show(line.length)} from {self.target}"
+            raise impossible(RULE, f"{apart}, and no team that is free to act can charge {charge} into contact.", line)
+        if state.command(self.platoon).pinned:
+            yield Objection(RULE, f"{self.platoon} is pinned down, and can't charge (assumed).", line)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        state = self._charged_home(state, dice)
+        if self._pauses(state):
+            return state
+        for blow in (Strike(), *repeat(Counterattack(), MOST_BLOWS - 1)):
+            if state.melee and not state.over:
+                state = blow.apply(state, dice)
+        return _ended(state, self.platoon)
+
+    def _charged_home(self, state: State, dice: Dice) -> State:
+        charged, chargers, plan = _charge(state, self, dice)
+        after, hits = fire(charged, plan, dice)
+        pinned = hits[self.platoon] >= state.rules.hits_to_pin
+        if not pinned and _in_contact(after, self.platoon, self.target):
+            return replace(after, melee=Melee(self.platoon, self.target))
+        for was in (state.stand(stand.name) for stand in chargers if after.stand(stand.name).on_table):
+            after = after.posting([replace(after.stand(was.name), at=was.at, facing=was.facing)], state.level(was))
+        return _ended(after.pinning(self.platoon) if pinned else after, self.platoon)
+
+    def _pauses(self, state: State) -> bool:
+        return state.mission.blow_by_blow if self.blow_by_blow is None else self.blow_by_blow
+
+    def describe(self, before: State, after: State) -> str:
+        charged, chargers, _ = _charge(before, self, None)
+        if not self._pauses(before):
+            sides = ((self.platoon, self.target), (self.target, self.platoon))
+            gone = "".join(f" {name} breaks off." for name, foe in sides if _has_left(charged, after, name, foe))
+            return f"{self.platoon} assaults {self.target}.{gone}{_losses(before, after)}"
+        outcome = "gets through the defensive fire" if after.melee else "is stopped by defensive fire"
+        if not after.melee and any(_had_risks(before, stand) for stand in chargers):
+            outcome = "is stopped on the way in"
+        size = counted(len(chargers), "team")
+        return f"{self.platoon} charges {self.target} with {size}, and {outcome}.{toll(before, after)}"
+
+
+def _charge(state: State, assault: Assault, dice: Dice | None) -> tuple[State, list[Stand], list[Volley]]:
+    """The state with the chargers in contact, who they are, and the fire that meets them."""
+    state = contact.closed_in(state, assault.platoon, assault.target, dice)
+    chargers = _in_contact(state, assault.platoon, assault.target)
+    state = state.stirring(chargers)
+    return state, chargers, defensive_fire(state, state.members(assault.target), chargers)
+
+
+def _had_risks(before: State, charger: Stand) -> bool:
+    was = before.stand(charger.name)
+    return was.at != charger.at and bool(risks(before, was, before.footing(was).passage((was.at, charger.at))))
+
+
+def _has_left(charged: State, after: State, platoon: str, enemy: str) -> bool:
+    """Whether a platoon has moved right away from where its enemy was when they met."""
+    moved = any(stand.at != charged.stand(stand.name).at for stand in after.members(platoon))
+    return moved and not contact.engaged(charged.with_stands(after.members(platoon, None)), platoon, enemy)
+
+
+def stop_chance(state: State, assault: Assault) -> Fraction:
+    """The chance that a charge never strikes a blow: it is stuck on the way, pinned, or shot to pieces."""
+
+    def stopped(charged: State) -> Odds[bool]:
+        chargers = _in_contact(charged, assault.platoon, assault.target)
+        charged = charged.stirring(chargers)
+        scored = hit_odds(charged, defensive_fire(charged, charged.members(assault.target), chargers))
+        unharmed = {hit: harm_odds(charged, hit).get(None, 0) for hit in set().union(*scored)}
+
+        def by(hits: tuple[Hit, ...]) -> Odds[bool]:
+            if sum(charged.stand(hit.target).platoon == assault.platoon for hit in hits) >= state.rules.hits_to_pin:
+                return Odds({True: 1})
+            all_fall = prod(1 - prod(unharmed[hit] for hit in hits if hit.target == each.name) for each in chargers)
+            return Odds({True: Fraction(all_fall), False: 1 - Fraction(all_fall)})
+
+        return scored.then(by)
+
+    return Odds.of(partial(contact.closed_in, state, assault.platoon, assault.target)).then(stopped).chance(bool)
+
+
+def _ended(state: State, *platoons: str) -> State:
+    """The assault over, and the platoon that launched it done for the turn."""
+    spent = (stand for name in platoons for stand in state.members(name) if stand.side is state.side)
+    return replace(state.with_stands(stand.spending("assaulted") for stand in spent), melee=None)
+
+
+def _melee(state: State, struck: bool) -> Melee:
+    if state.melee is None or state.over:
+        raise impossible(RULE, "No assault is under way. Launch one in the Assault step.")
+    if state.melee.struck != struck:
+        due = "counterattack or break off" if state.melee.struck else "strike"
+        raise impossible(RULE, f"{state.melee.to_act} must {due} next.")
+    return state.melee
+
+
+def _kills(state: State, melee: Melee, dice: Dice) -> dict[Stand, Stand]:
+    """Each team in contact takes a Skill test, to destroy an enemy that it touches: on the battlements, for choice."""
+    kills: dict[Stand, Stand] = {}
+    for stand, foes in _fights(state, melee):
+        left = [enemy for enemy in foes if enemy not in kills.values()]
+        if left and state.skill_test(stand, "hit in assault", Topic.HITTING, dice):
+            kills[stand] = min(left, key=lambda enemy: state.level(enemy) is not Level.BATTLEMENTS)
+    return kills
+
+
+def kill_odds(state: State) -> Odds[int]:
+    """The odds of the number of teams that those who have charged home will destroy."""
+    melee = _melee(state, struck=False)
+    return Odds.of(lambda dice: len(_kills(state, melee, dice)))
+
+
+@lru_cache(maxsize=8)
+def _fights(state: State, melee: Melee) -> list[tuple[Stand, list[Stand]]]:
+    return [
+        (stand, [enemy for enemy in contact.foes(state, stand, melee.against) if enemy.team.arm is not Arm.VEHICLE])
+        for stand in state.members(melee.to_act)
+    ]
+
+
+def _blows(state: State, melee: Melee, dice: Dice) -> State:
+    """Pushing in waits for the last blow, as it may take two kills to make room."""
+    kills = _kills(state, melee, dice)
+    state = state.with_stands(replace(victim, fate=Fate.DESTROYED) for victim in kills.values())
+    for stand, victim in kills.items():
+        state = contact.pushed_in(state, stand, victim)
+    if state.over or not contact.engaged(state, melee.against, melee.to_act):
+        return _ended(state, melee.to_act, melee.against)
+    return replace(state, melee=Melee(melee.against, melee.to_act, struck=True))
+
+
+def _losses(before: State, after: State) -> str:
+    up = [name for name in after.aloft if not before.inside(before.stand(name))]
+    pushed = f" Up onto the battlements: {listed(up)}." if up else ""
+    return f"{toll(before, after) or ' Nobody falls.'}{pushed}{holding_news(before, after)}"
+
+
+def _news(before: State, after: State) -> str:
+    return _losses(before, after) if after.melee else f"{_losses(before, after)} The assault is over."
+
+
+@checked
+class Strike(Action[State]):
+    """The teams that have charged home take their Skill tests, and push onto the battlements where they can."""
+
+    def objections(self, state: State) -> tuple[()]:
+        _melee(state, struck=False)
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return _blows(state, _melee(state, struck=False), dice)
+
+    def describe(self, before: State, after: State) -> str:
+        return f"{_melee(before, struck=False).to_act} strikes.{_news(before, after)}"
+
+
+def fled(state: State, melee: Melee, leave: bool, dice: Dice | None = None) -> State:
+    return _ended(contact.broken_off(state, melee.to_act, melee.against, leave, dice), melee.to_act, melee.against)
+
+
+def _flight_news(before: State, after: State, platoon: str) -> str:
+    out = [s.name for s in after.members(platoon) if before.post(before.stand(s.name)).inside > after.post(s).inside]
+    return (f" Out of the fort: {listed(out)}." if out else "") + _news(before, after)
+
+
+@checked
+class Counterattack(Action[State]):
+    """The platoon that was struck tests its Motivation to close in and strike back, and if it fails, breaks off."""
+
+    def objections(self, state: State) -> tuple[()]:
+        _melee(state, struck=True)
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        melee = _melee(state, struck=True)
+        if not state.motivation_test(state.command(melee.to_act).platoon, melee.to_act, "counterattack", dice):
+            return fled(state, melee, False, dice)
+        state = contact.closed_in(state, melee.to_act, melee.against, dice)
+        return _blows(state.stirring(_in_contact(state, melee.to_act, melee.against)), melee, dice)
+
+    def describe(self, before: State, after: State) -> str:
+        melee = _melee(before, struck=True)
+        if not after.melee and len(after.members(melee.against)) == len(before.members(melee.against)):
+            return f"{melee.to_act} loses its nerve and breaks off.{_flight_news(before, after, melee.to_act)}"
+        return f"{melee.to_act} counterattacks.{_news(before, after)}"
+
+
+@checked
+class BreakOff(Action[State]):
+    """The platoon that was struck gets away, through the walls if need be or if it would rather `leave` the fort."""
+
+    leave: bool = field(default=False, kw_only=True)
+
+    def objections(self, state: State) -> tuple[()]:
+        _melee(state, struck=True)
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return fled(state, _melee(state, struck=True), self.leave, dice)
+
+    def describe(self, before: State, after: State) -> str:
+        platoon = _melee(before, struck=True).to_act
+        return f"{platoon} breaks off.{_flight_news(before, after, platoon)}"

@@ -1,0 +1,187 @@
+"""The geometry of an assault: who is in contact, closing in, pushing onto the battlements, and getting away."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import takewhile
+from math import dist
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.troops import FRESH, Fate, Stand
+from kit.games.flames_of_war.movement import garrison
+from kit.games.flames_of_war.movement.rules import arrived, cut_short, move_left, risking, risks, worst_going
+from kit.games.flames_of_war.rules.ratings import Arm, Going
+from kit.games.flames_of_war.terrain.fort import Door, Level, Section, faces_of
+from kit.games.flames_of_war.terrain.ground import Passage
+from kit.play.dice import Dice
+from kit.play.frozen import changed
+from kit.table.clearance import core
+from kit.table.geometry import carried, moved, rectangles
+from kit.table.units import TOLERANCE
+
+BEARINGS, PACES = 72, 24  # the ways that a team breaking off tries, and the distances along each
+
+
+def across(state: State, stand: Stand, section: Section) -> Geometry:
+    """The ground directly across a wall or tower from a team outside; empty unless the team touches it."""
+    base, depth = state.base(stand), state.plan.square.length / 4
+    touched = [face for face in section.faces if base.distance(face.line) <= state.touch + TOLERANCE]
+    ahead = (moved(core(base), carried((-depth, 0), turn=face.outwards)) for face in touched)
+    return shapely.union_all([shapely.Polygon(), *(shapely.convex_hull(core(base) | each) for each in ahead)])
+
+
+def in_contact(state: State, one: Stand, other: Stand) -> bool:
+    """Whether two teams touch, or face each other across a wall or tower, on either level."""
+    outer, inner = sorted((one, other), key=lambda stand: state.inside(stand))
+    if state.inside(outer) != state.inside(inner):
+        if section := state.post(inner).section:
+            return bool(across(state, outer, section).intersects(state.base(inner)))
+        if state.plan.solid(state.door).intersects(shapely.LineString([one.at, other.at])):
+            return False
+    return state.within(one, other, state.touch)
+
+
+def may_fight(state: State, stand: Stand, enemy: Stand) -> bool:
+    """Only infantry assault from outside the fort."""
+    return stand.team.arm is Arm.INFANTRY or state.inside(stand) or not state.inside(enemy)
+
+
+def is_free(state: State, stand: Stand) -> bool:
+    """Whether a team may charge. What it did in its own turn doesn't hold it back in the enemy's."""
+    spent = stand.side is state.side and (stand.progress.spent or stand.progress.doubled)
+    return not (stand.stuck or spent)
+
+
+def foes(state: State, stand: Stand, platoon: str) -> list[Stand]:
+    """The teams of a platoon that a team can strike."""
+    enemies = state.members(platoon) if is_free(state, stand) else []
+    return [each for each in enemies if may_fight(state, stand, each) and in_contact(state, stand, each)]
+
+
+class Dash(NamedTuple):
+    """A team's straight run in an assault, and what it meets on the way."""
+
+    there: Stand
+    level: Level
+    passage: Passage
+
+
+def _dashed(state: State, stand: Stand, dash: Dash, dice: Dice | None) -> State:
+    """The state once a team has made a dash, with its bogging and mines; with no dice, as if nothing stopped it."""
+    stopped = None
+    if dice and state.rules.assaults_bog and risks(state, stand, dash.passage):
+        untested = stand if stand.side is state.side else changed(stand, progress=changed(stand.progress, tested=()))
+        state, stand, stopped = risking(state, untested, dash.passage, dice)
+    if stopped is None:
+        return state.posting([changed(dash.there, progress=stand.progress)], dash.level)
+    short = arrived(stand, cut_short(state, stand, (stand.at, dash.there.at), stopped))
+    return state.posting([changed(short, dug_in=False)], Level.GROUND)
+
+
+def closed_in(state: State, platoon: str, against: str, dice: Dice | None = None) -> State:
+    """The state once each team of a platoon that can has charged into contact, the nearest first."""
+    enemies = shapely.multipolygons([state.base(each) for each in state.members(against)])
+    for stand in sorted(state.members(platoon), key=lambda each: state.base(each).distance(enemies)):
+        if dash := _charge(state, stand, against):
+            state = _dashed(state, stand, dash, dice)
+    return state
+
+
+@lru_cache(maxsize=64)
+def _charge(state: State, stand: Stand, against: str) -> Dash | None:
+    """The way into contact with the nearest enemy that a team can reach. Kept, as the odds ask again and again."""
+    if not is_free(state, stand) or foes(state, stand, against):
+        return None
+    limit = state.rules.charge_range * state.inch + TOLERANCE
+    for enemy in sorted(state.members(against), key=lambda each: dist(each.at, stand.at)):
+        if not may_fight(state, stand, enemy) or dist(enemy.at, stand.at) > 3 * limit:
+            continue
+        for level in dict.fromkeys([state.level(stand), state.level(enemy)]):
+            for there in takewhile(lambda s: dist(s.at, stand.at) <= limit, _approaches(state, stand, enemy, level)):
+                after = state.posting([there := replace(there, dug_in=False)], level)
+                if in_contact(after, there, enemy):
+                    dash = Dash(there, level, state.footing(stand).passage((stand.at, there.at)))
+                    if _is_open(after, dash):
+                        return dash
+    return None
+
+
+def _approaches(state: State, stand: Stand, enemy: Stand, level: Level) -> Iterator[Stand]:
+    """The places from which a team might reach an enemy, nearest first."""
+    mine, theirs = state.post(stand), state.post(enemy)
+    if theirs.section and not mine.inside:
+        yield from garrison.footholds(state, stand, theirs.section.faces, stand.at)
+    elif mine.inside and not theirs.inside:
+        manned = (each for each in state.plan.sections if garrison.may_occupy(stand.team.arm, each, level))
+        yield from filter(
+            None, (garrison.free_place(state, stand, s, level, stand.at, across(state, enemy, s)) for s in manned)
+        )
+    if mine.inside or not theirs.section:
+        yield from garrison.footholds(state, stand, faces_of(state.base(enemy)), stand.at, level)
+
+
+def _is_open(after: State, dash: Dash) -> bool:
+    """Whether a team can make a dash, and stand where it ends."""
+    barred = any(gone > 0 and zone.bars(dash.there.team) for gone, zone in dash.passage.crossings)
+    return not (barred or any(garrison.post_objections(after, dash.there)))
+
+
+def pushed_in(state: State, stand: Stand, fallen: Stand) -> State:
+    """A team outside takes the battlements over an enemy that it destroyed across the wall, if it finds room."""
+    section = state.section_at(fallen.at, Level.BATTLEMENTS)
+    if section is None or state.inside(stand):
+        return state
+    there = garrison.free_place(state, stand, section, Level.BATTLEMENTS, fallen.at, core(state.base(fallen)))
+    return state.posting([there], Level.BATTLEMENTS) if there else state
+
+
+def engaged(state: State, platoon: str, against: str) -> list[Stand]:
+    """A platoon's teams that are near enough to an enemy platoon to have to fight it or break off."""
+    enemies, limit = [state.base(each) for each in state.members(against)], state.rules.charge_range * state.inch
+    return [s for s in state.members(platoon) if enemies and shapely.dwithin(enemies, state.base(s), limit).any()]
+
+
+def broken_off(state: State, platoon: str, against: str, leave: bool, dice: Dice | None) -> State:
+    """The state once a platoon has got away, out of a fort if it would rather `leave`. Those that can't are lost."""
+    for stand in engaged(state, platoon, against):
+        if dash := _flight(state, stand, against, leave):
+            state = _dashed(state, stand, dash, dice)
+        if (now := state.stand(stand.name)) in engaged(state, platoon, against):
+            state = state.with_stands([replace(now, fate=Fate.DESTROYED)])
+    return state
+
+
+@lru_cache(maxsize=64)
+def _flight(state: State, stand: Stand, against: str, leave: bool) -> Dash | None:
+    """The shortest straight flight that takes a team far enough. Walls don't stop one from inside."""
+    if stand.stuck:
+        return None
+    footing, fresh = state.footing(stand), replace(stand, progress=FRESH)
+    if state.inside(stand):
+        footing = state.scenery.without_fort.ground(state.findings, Door.OPEN).footing(stand.team)
+    places = _clear_places(state, fresh, against)
+    for there in sorted(places, key=lambda end: state.inside(end) == leave) if state.fort else places:
+        dash = Dash(there, Level.GROUND, footing.passage((stand.at, there.at)))
+        left = move_left(state, fresh, worst_going(fresh, dash.passage), double=False)
+        if dist(stand.at, there.at) <= left + TOLERANCE and _is_open(state.posting([there], Level.GROUND), dash):
+            return dash
+    return None
+
+
+def _clear_places(state: State, stand: Stand, against: str) -> Iterator[Stand]:
+    """A team at places all round it, nearest first, that are clear of an enemy platoon and not astride a wall."""
+    enemies = shapely.multipolygons([state.base(each) for each in state.members(against)])
+    (width, depth), ways = state.size(stand.team), np.linspace(0, 360, BEARINGS, endpoint=False).tolist()
+    for pace in np.linspace(0, move_left(state, stand, Going.CROSS_COUNTRY, double=False), PACES + 1)[1:].tolist():
+        places = np.array([(*carried((pace, 0), stand.at, way), way) for way in ways])
+        bases = rectangles(places, depth, width)
+        clear = ~shapely.dwithin(enemies, bases, state.rules.charge_range * state.inch + TOLERANCE)
+        clear &= shapely.covers(state.table.shape, bases)
+        if state.fort:
+            clear &= ~shapely.intersects(state.plan.outside, bases)
+        yield from (changed(stand, at=(x, y), facing=way, dug_in=False) for x, y, way in places[clear].tolist())

@@ -1,0 +1,91 @@
+"""What one team sees of another, in the open or through a fort's ports and over its walls."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import hypot
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.combat.cover import cover
+from kit.games.flames_of_war.movement.garrison import firing_ports, ports_at
+from kit.games.flames_of_war.rules.ratings import Arm
+from kit.games.flames_of_war.terrain.fort import Level, Port
+from kit.games.flames_of_war.terrain.ground import Scenery
+from kit.games.flames_of_war.terrain.sight import SightLine, Viewpoint, sheltered
+from kit.play.checked import Point
+from kit.table.geometry import carried, heading
+from kit.table.shadows import shadows
+from kit.table.units import TOLERANCE
+
+
+class Eye(NamedTuple):
+    """A place that a team looks from: through a port, over the walls, or else level with them."""
+
+    at: Point
+    port: Port | None = None
+    aloft: bool = False
+
+
+def eyes(state: State, stand: Stand, to_shoot: bool = False) -> list[Eye]:
+    """Where a team looks out from. It sees through any port that it is at, but shoots only through its own kind."""
+    _, section, level = state.post(stand)
+    if section is None or level is Level.BATTLEMENTS:
+        return [Eye(stand.at, aloft=section is not None)]
+    return [Eye(port.mouth, port) for port in (firing_ports if to_shoot else ports_at)(state, stand)]
+
+
+def look(state: State, eye: Eye, point: Point, arms: tuple[Arm, Arm], inwards: bool = False) -> SightLine:
+    """The line from an eye to a point, or `inwards` from the point to the eye. `arms` are the viewer's and target's."""
+    start, end = (point, eye.at) if inwards else (eye.at, point)
+    line, name = shapely.LineString([start, end]), state.plan.piece.name
+    if eye.port:
+        aside = abs((heading(eye.at, point) - eye.port.outwards + 180) % 360 - 180)
+        if aside > state.rules.port_arc / 2 + TOLERANCE:
+            return SightLine(False, blocked_at=eye.at, by=f"the side of the {eye.port.kind}")
+    elif not eye.aloft and line.intersects(walls := state.plan.solid(state.door)):
+        return SightLine(False, blocked_at=shapely.shortest_line(line & walls, shapely.Point(start)).coords[0], by=name)
+    return Viewpoint(state.scenery.without_fort, start, *arms).at(end)
+
+
+def team_line(state: State, viewer: Stand, target: Stand, to_shoot: bool = False) -> SightLine:
+    """Whether one team sees another, or with `to_shoot` has a line of fire; and in what shelter."""
+    arms, line = (viewer.team.arm, target.team.arm), SightLine(True)
+    from_inside, inwards = state.inside(viewer), state.inside(target)
+    if state.fort is None:
+        line = Viewpoint(state.scenery, viewer.at, *arms).at(target.at)
+    elif not (from_inside and inwards):
+        near, far = (target, viewer) if inwards else (viewer, target)
+        lines = [look(state, eye, far.at, arms, inwards) for eye in eyes(state, near, to_shoot and not inwards)]
+        walled = SightLine(False, blocked_at=near.at, by=f"the {state.post(near).section}, for want of a port")
+        line = max(lines, key=lambda each: (each.seen, not each.concealed), default=walled)
+    return sheltered(line, *cover(state, target, from_inside)) if line.seen else line
+
+
+def may_bombard(state: State, stand: Stand) -> bool:
+    """Whether the fort lets a team fire a bombardment from where it is. It can't through a port."""
+    _, section, level = state.post(stand)
+    return section is None or level is Level.BATTLEMENTS
+
+
+def seen_outside(state: State, vantage: Iterable[Eye], arm: Arm = Arm.INFANTRY) -> Geometry:
+    """The ground outside the fort on which some eyes see infantry."""
+    far, regions = hypot(state.table.width, state.table.depth), [shapely.Polygon()]
+    for eye in vantage:
+        region = _seen(state.scenery.without_fort, eye.at, arm)
+        if eye.port:
+            rays = eye.port.outwards + np.linspace(-0.5, 0.5, 5) * state.rules.port_arc
+            region &= shapely.Polygon([eye.at, *(carried((2 * far, 0), eye.at, ray) for ray in rays)])
+        elif not eye.aloft:
+            region -= shapely.union_all(shadows(eye.at, list(state.plan.solid(state.door).geoms), far))
+        regions.append(region)
+    return shapely.union_all(regions).difference(state.plan.square)
+
+
+@lru_cache(maxsize=256)
+def _seen(scenery: Scenery, eye: Point, arm: Arm) -> Geometry:
+    return Viewpoint(scenery, eye, arm).seen()

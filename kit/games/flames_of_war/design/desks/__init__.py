@@ -1,1 +1,0 @@
-"""The Flames of War table designer on screen."""

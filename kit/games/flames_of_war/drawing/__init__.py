@@ -1,0 +1,1 @@
+"""How a battle looks, as scenes. It reads the rules, and no rule reads it."""

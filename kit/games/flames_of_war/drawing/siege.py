@@ -1,0 +1,114 @@
+"""How a siege looks at each step."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import shapely
+from shapely import Geometry
+
+from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.terrain import bare_scene, pen_for
+from kit.games.flames_of_war.battle.mission import Stage
+from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.combat.gunnery import dead_ground, field_of_fire
+from kit.games.flames_of_war.drawing.terrain import terrain_marks
+from kit.games.flames_of_war.drawing.troops import troop_marks
+from kit.games.flames_of_war.missions.fort_sites import Siting, Slide, anywhere, prospects, siting_in, slides_for
+from kit.games.flames_of_war.missions.objectives import CLEARANCE
+from kit.games.flames_of_war.movement.areas import area_of
+from kit.games.flames_of_war.movement.garrison import garrison_of
+from kit.games.flames_of_war.terrain.fort import Level, Site
+from kit.play.checked import Point
+from kit.play.objections import Illegal
+from kit.table.geometry import carried, heading, moved
+from kit.table.markers import OBJECTIVE
+from kit.table.table import Side
+
+SITES = Role("the fort's centre may go here", fill="green", line="green", width=1.6, opacity=0.35, layer=Layer.OVERLAY)
+PROSPECT = Role(
+    "a site that disturbs little", fill="paper", line="green", width=1.6, layer=Layer.OVERLAY, size=12, inline=True
+)
+SQUARE = Role("marked out", fill="paper", line="ink", width=1.8, opacity=0.35, dashed=True, layer=Layer.TOKENS)
+LANDING = Role("where it slides to", line="violet", width=1.4, dashed=True, layer=Layer.OVERLAY)
+ARROW = Role(line="violet", width=2.2, layer=Layer.ALERT)
+DISTANCE = Role(layer=Layer.TOKENS, text="violet", size=12)
+KEEP_CLEAR = Role("no objectives", fill="amber", line="amber", opacity=0.16, dashed=True, layer=Layer.GROUND)
+DEPLOYMENT = Role("may deploy here", fill="green", line="green", opacity=0.1, dashed=True, layer=Layer.GROUND)
+FIELD = Role("field of fire", fill="red", line="red", width=0.6, opacity=0.13, layer=Layer.GROUND)
+DEAD = Role("dead ground", fill="slate", opacity=0.4, layer=Layer.OVERLAY)
+
+SQUARE_KEY = "\nsquare"
+
+
+def siege_scene(state: State, together: bool = True, top: Level = Level.BATTLEMENTS) -> Scene:
+    """The table, the fort and the troops. Where the two levels overlap, the `top` one is drawn over the other."""
+    scene = bare_scene(state.table)
+    if state.fort is None:
+        return scene.plus(
+            [*terrain_marks(state), *site_marks(siting_in(state), state.site if state.at(Stage.SITE) else None)]
+        )
+    placing = state.at(Stage.OBJECTIVES)
+    loose = {piece.shape for piece in state.table if placing and piece.kind == OBJECTIVE}
+    terrain = (replace(m, movable=True) if m.shape in loose else m for m in terrain_marks(state))
+    if state.stands:  # lettering, such as a deployment area's, would lie over the troops
+        terrain = (replace(m, label="") if m.role.inline else m for m in terrain)
+    troops = troop_marks(state, together, top)
+    return scene.plus([*terrain, *_guides(state), *troops])
+
+
+def region_marks(region: Geometry, role: Role, pen: float) -> list[Mark]:
+    """A region, with a ring round any part that is too small to see."""
+    specks = (part.centroid for part in shapely.get_parts(region) if 0 < part.length < 2 * pen)
+    rings = shapely.union_all([speck.buffer(pen / 2, quad_segs=4) for speck in specks])
+    return [Mark(shape, role) for shape in (region.simplify(pen / 100), rings) if not shape.is_empty]
+
+
+def site_marks(siting: Siting, site: Site | None) -> Iterator[Mark]:
+    """The marked square, and the slides that would clear it."""
+    if site:
+        tip = "The fort's square\nDrag it, or turn it by its handle"
+        yield Mark(siting.square(site), SQUARE, tip=tip, key=SQUARE_KEY, movable=True, turnable=True)
+        try:
+            slides = slides_for(siting, site)
+        except Illegal:  # the rules have changed since it was marked out
+            return
+        for slide in slides:
+            yield from _slide_marks(siting, slide)
+
+
+@lru_cache(maxsize=16)
+def choice_marks(siting: Siting, angle: float | None) -> tuple[Mark, ...]:
+    """The clear sites at a facing or at any; or, if there are none at all, the best of the rest by number."""
+    pen = pen_for(siting.table)
+    if not anywhere(siting).is_empty:
+        return tuple(region_marks(anywhere(siting) if angle is None else siting.sites(angle), SITES, pen))
+    ranked = enumerate(prospects(siting), 1)
+    return tuple(Mark(shapely.Point(each.site.centre).buffer(pen), PROSPECT, str(number)) for number, each in ranked)
+
+
+def _slide_marks(siting: Siting, slide: Slide) -> Iterator[Mark]:
+    shape, pen = siting.table[slide.piece].shape, pen_for(siting.table)
+    start: Point = shape.point_on_surface().coords[0]
+    end = carried(start, slide.by)
+    barbs = [carried((-min(0.7 * pen, slide.distance), side * pen), end, heading(start, end)) for side in (-0.35, 0.35)]
+    arrow = shapely.MultiLineString([[start, end], [barbs[0], end, barbs[1]]])
+    yield Mark(moved(shape, slide.by), LANDING)
+    yield Mark(arrow, ARROW)
+    yield Mark(shapely.multipoints([start, end]), DISTANCE, siting.table.unit.show(slide.distance, 0))
+
+
+def _guides(state: State) -> Iterator[Mark]:
+    square = state.plan.square
+    if state.at(Stage.OBJECTIVES):
+        yield Mark((square.buffer(CLEARANCE * state.inch) - square) & state.table.shape, KEEP_CLEAR)
+    if state.at(Stage.DEPLOYMENT):
+        yield Mark(area_of(state, Side.DEFENDER).shape, replace(DEPLOYMENT, layer=Layer.OVERLAY))
+
+
+def fire_marks(state: State, teams: list[Stand]) -> list[Mark]:
+    """Some teams' field of fire; with none, the whole garrison's, and its dead ground."""
+    pen = pen_for(state.table) / 50
+    marks = [Mark(field_of_fire(state, teams or garrison_of(state)).simplify(pen), FIELD)]
+    return marks if teams else [*marks, Mark(dead_ground(state).simplify(pen), DEAD)]

@@ -1,1 +1,0 @@
-"""The Desert Fort on screen."""

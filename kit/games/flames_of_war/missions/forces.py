@@ -1,0 +1,178 @@
+"""Choosing the forces: who attacks, with how many points, and which troops are specialists."""
+
+from collections.abc import Iterator
+from dataclasses import field, replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from kit.games.flames_of_war.battle.mission import Stage
+from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.forces.teams import Force, ForceType, names_in
+from kit.games.flames_of_war.rules.ratings import Speciality
+from kit.play.actions import Action
+from kit.play.checked import checked
+from kit.play.dice import D6, Dice
+from kit.play.names import choose, counted, require_unique
+from kit.play.objections import Objection, impossible
+from kit.play.odds import Odds
+from kit.table.table import Side
+
+MOST_POINTS = 700
+DEFENDERS_SHARE = 2
+
+_EAGERNESS = {ForceType.RAIDING: 2, ForceType.OTHER: 1, ForceType.GARRISON: 0}
+
+
+def require_distinct(forces: tuple[Force, Force]) -> None:
+    require_unique((force.name for force in forces), "forces")
+    require_unique(names_in(forces), "platoons or teams")
+
+
+def must_roll_off(state: State) -> bool:
+    return state.forces[0].type is state.forces[1].type
+
+
+def points_allowed(state: State, side: Side) -> int:
+    return state.points * (1 if side is Side.ATTACKER else DEFENDERS_SHARE)
+
+
+@checked
+class Muster(Action[State]):
+    """Give the first or the second player a different force."""
+
+    player: Literal[1, 2]
+    force: Force
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        state.require_stage("Choosing forces", Stage.RAID, Stage.POINTS, Stage.FORCES)
+        require_distinct(self._forces(state))
+        if not state.at(Stage.RAID) and self.force.type is not state.forces[self.player - 1].type:
+            yield Objection("Raid", "A force's type has already decided who attacks. Undo that to change it.")
+
+    def _forces(self, state: State) -> tuple[Force, Force]:
+        return (self.force, state.forces[1]) if self.player == 1 else (state.forces[0], self.force)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return remustered(state, self._forces(state))
+
+    def describe(self, before: State, after: State) -> str:
+        platoons = counted(sum(not each.independent for each in self.force.platoons), "platoon")
+        return f"{self.force.name} ({self.force.type}) musters {platoons}, {self.force.points} points in all."
+
+
+@checked
+class RollOff(Action[State]):
+    """Decide who attacks, with dice only between forces of one type; a tie leaves it to do again."""
+
+    def objections(self, state: State) -> tuple[()]:
+        state.require_stage("Deciding who attacks", Stage.RAID)
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        if must_roll_off(state):
+            first, second = (dice.roll("roll-off to attack", force.name, D6) for force in state.forces)
+        else:
+            first, second = (_EAGERNESS[force.type] for force in state.forces)
+        return state if first == second else replace(state.after_stage(Stage.RAID), attacker=0 if first > second else 1)
+
+    def describe(self, before: State, after: State) -> str:
+        if after.at(Stage.RAID):
+            return "The roll-off is a tie: roll again."
+        return f"{after.force(Side.ATTACKER).name} attacks, and {after.force(Side.DEFENDER).name} defends."
+
+
+@checked
+class DeclarePoints(Action[State]):
+    """Careful Planning: the attacker names their points, and the defender gets twice as many."""
+
+    points: Annotated[int, Field(ge=1, le=100_000)]
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        state.require_stage("Declaring points", Stage.POINTS, Stage.FORCES)
+        if self.points > MOST_POINTS:
+            over = f"{self.points} points is {self.points - MOST_POINTS} too many"
+            yield Objection("Careful Planning", f"{over}; a raid may use up to {MOST_POINTS}.")
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return replace(state.after_stage(Stage.POINTS), points=self.points)
+
+    def describe(self, before: State, after: State) -> str:
+        return (
+            f"The attacker declares {self.points} points, so the defender has {points_allowed(after, Side.DEFENDER)}."
+        )
+
+
+def require_troops(state: State) -> None:
+    for side in Side:
+        if not state.force(side).platoons:
+            raise impossible("Forces", f"The {side} has no platoons. Give {state.force(side).name} at least one.")
+
+
+def force_objections(state: State) -> Iterator[Objection]:
+    """Why the forces may not take the field."""
+    raiders = state.force(Side.ATTACKER)
+    if all(platoon.independent for platoon in raiders.platoons):
+        raise impossible("Forces", f"{raiders.name} has no platoon to raid with. Add one.")
+    for side in Side:
+        force, allowed = state.force(side), points_allowed(state, side)
+        if force.points > allowed:
+            over = f"{force.name} has {force.points} points, {force.points - allowed} too many"
+            yield Objection("Careful Planning", f"{over}; the {side} may use {allowed}.")
+
+
+SPECIALITY_NOTES = {
+    Speciality.MOUNTAINEERS: "Mountaineers scale a wall without a test",
+    Speciality.PIONEERS: "Pioneers try again if they fail to break the door",
+    Speciality.BUNKER_BUSTER: "A Bunker Buster may shoot the door down, and hits everyone in a wall or tower at once",
+}
+
+
+@checked
+class Rate(Action[State]):
+    """Say that a platoon or a team is, or is not, rated as mountaineers, pioneers or a Bunker Buster."""
+
+    who: str
+    speciality: Speciality
+    rated: bool = field(default=True, kw_only=True)
+
+    def resolved(self, state: State) -> "Rate":
+        return replace(self, who=choose(self.who, names_in(state.forces), "platoon or team"))
+
+    def apply(self, state: State, dice: Dice) -> State:
+        entry = (self.who, self.speciality)
+        rated = {*state.specialists, entry} if self.rated else set(state.specialists) - {entry}
+        return replace(state, specialists=tuple(sorted(rated)))
+
+    def describe(self, before: State, after: State) -> str:
+        return f"{self.who} is {'now' if self.rated else 'no longer'} rated as {self.speciality}."
+
+
+def remustered(state: State, forces: tuple[Force, Force]) -> State:
+    """The state with other forces, in which a platoon that is only renamed keeps its ratings."""
+    names, earlier = names_in(forces), names_in(state.forces)
+    renamed = {
+        was.name: now.name
+        for old, new in zip(state.forces, forces, strict=True)
+        for was, now in zip(old.platoons, new.platoons, strict=False)
+        if was.name not in names and now.name not in earlier
+    }
+    rated = ((renamed.get(who, who), what) for who, what in state.specialists)
+    return replace(state, forces=forces, specialists=tuple(each for each in rated if each[0] in names))
+
+
+def speciality_notes(state: State, side: Side) -> list[str]:
+    """What a side's specialists can do, for its briefing."""
+    own = names_in([state.force(side)])
+    return [f"{who}. {SPECIALITY_NOTES[what]}." for who, what in state.specialists if who in own]
+
+
+def side_odds(has_fort: bool = True, *, enemy_has_fort: bool = False, defensive_battle: bool = True) -> Odds[Side]:
+    """The odds that a force attacks or defends; where no fort decides it, the players roll off (assumed).
+
+    >>> side_odds(has_fort=True)
+    Odds({'defender': Fraction(1, 1)})
+    """
+    if defensive_battle and bool(has_fort) != bool(enemy_has_fort):
+        return Odds({Side.DEFENDER if has_fort else Side.ATTACKER: 1})
+    return Odds(dict.fromkeys(Side, 1))

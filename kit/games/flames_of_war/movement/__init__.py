@@ -1,0 +1,1 @@
+"""Where a team may go and stand, the one Move, and deployment. It uses `battle`."""

@@ -1,0 +1,102 @@
+"""Command distance: which teams hang together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from math import dist
+
+import shapely
+
+from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.troops import Progress, Stand
+from kit.games.flames_of_war.movement.rules import Route, arrived
+from kit.play.frozen import changed
+from kit.play.objections import Objection
+from kit.table.units import TOLERANCE
+
+
+def command_distance(state: State, stand: Stand) -> float:
+    distances = state.rules.command_tanks if stand.team.is_tank else state.rules.command_others
+    return float(getattr(distances, state.platoon_of(stand).skill)) * state.inch
+
+
+def in_reach(state: State, stand: Stand, other: Stand) -> bool:
+    """Whether a team is within its own command distance of another."""
+    return state.within(stand, other, command_distance(state, stand))
+
+
+def main_body(state: State, platoon: str) -> list[Stand]:
+    """The platoon's strongest chain of teams, each in reach of the next.
+
+    With no leader to measure from, strength is teams that can move; a tie goes to the chain that stayed put.
+    """
+    loose, chains = state.members(platoon), []
+    while loose:
+        chain = [loose.pop(0)]
+        for link in chain:  # which grows as it goes
+            for each in list(loose):
+                if in_reach(state, each, link) or in_reach(state, link, each):
+                    loose = [other for other in loose if other is not each]
+                    chain.append(each)
+        chains.append(chain)
+
+    def strength(chain: list[Stand]) -> tuple[int, int]:
+        return sum(not each.stuck for each in chain), sum(not each.moved for each in chain)
+
+    return max(chains, key=strength, default=[])
+
+
+def stragglers(state: State, platoon: str) -> list[Stand]:
+    """The platoon's teams that are out of command. Independent teams need none."""
+    teams = state.members(platoon)
+    if state.command(platoon).platoon.independent or all(in_reach(state, *pair) for pair in pairwise(teams)):
+        return []
+    body = {stand.name for stand in main_body(state, platoon)}
+    return [stand for stand in teams if stand.name not in body]
+
+
+def out_of_command(state: State, stand: Stand, body: Sequence[Stand], whom: str) -> Objection:
+    """The objection that a team is too far from some others."""
+    line = shapely.shortest_line(state.base(stand), shapely.multipolygons([state.base(each) for each in body]))
+    limit = command_distance(state, stand)
+    measured = f"{stand.name} is {state.show(line.length, limit)} from {whom}"
+    return Objection("Command distance", f"{measured}; it must be within {state.show(limit)}.", line)
+
+
+def command_objections(state: State, platoon: str | None = None) -> Iterator[Objection]:
+    """The teams that have moved out of command. One that is closing up is excused, as is a platoon that met trouble."""
+    for command in state.commands:
+        if command.side is not state.side or command.shaken or platoon not in (None, command.name):
+            continue
+        moved = [stand for stand in state.members(command.name) if stand.moved]
+        if not moved or any(stand.hindrance for stand in moved):
+            continue
+        for stand in stragglers(state, command.name):
+            if stand.progress.origin is None:
+                continue
+            body = main_body(state, command.name)
+            spots = shapely.multipoints([each.at for each in body])
+            before, now = shapely.distance(spots, shapely.points([stand.progress.origin, stand.at]))
+            if now > before + TOLERANCE:
+                fault = out_of_command(state, stand, body, f"the rest of {command.name}")
+                yield replace(fault, message=f"{fault.message} Close up, or undo the move.")
+
+
+def keeps_together(state: State, routes: Sequence[Route]) -> bool:
+    """Whether some routes go somewhere, and would leave their platoon in command."""
+    if not (going := {route.team: route for route in routes if len(route.path) > 1}):
+        return False
+    teams = state.members(platoon := state.stand(routes[0].team).platoon)
+    spots = [going[each.name].path[-1] if each.name in going else each.at for each in teams]
+    if max(map(dist, spots, spots[1:]), default=0) <= min(command_distance(state, each) for each in teams):
+        return True
+    arrivals = (arrived(each, going[each.name]) for each in teams if each.name in going)
+    after = state.with_stands(changed(each, progress=Progress(origin=going[each.name].path[0])) for each in arrivals)
+    return not any(command_objections(after, platoon))
+
+
+def escort(state: State, stand: Stand) -> Stand | None:
+    """The nearest team of a proper platoon on the same side, however far off."""
+    friends = [each for each in state.on_table(stand.side) if not state.platoon_of(each).independent]
+    return min(friends, key=partial(state.gap, stand), default=None)

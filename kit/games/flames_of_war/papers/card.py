@@ -1,0 +1,144 @@
+"""What the Flames of War missions and designs all put on paper: the core rules' tables, and the forces."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any
+
+from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.troops import Fate
+from kit.games.flames_of_war.forces.teams import Force, Platoon, Team
+from kit.games.flames_of_war.rules.hazards import Hazard, effect_in_words, findings_of, ground_in_words
+from kit.games.flames_of_war.rules.house_rules import TERRAIN, HouseRules, inch, key_for
+from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Skill, Weapon
+from kit.paper.cards import STANDINGS, Row, changes, distances, rule_table, rulings, score
+from kit.paper.papers import Section
+from kit.play.dice import Die
+from kit.play.names import counted
+from kit.table.table import Table
+
+
+@dataclass(frozen=True)
+class Card:
+    """The core rules for the terrain on one table, in its unit."""
+
+    rules: HouseRules
+    table: Table
+
+    def show(self, inches: float) -> str:
+        return f"{inches * inch(self.table.unit):g}{self.table.unit.sign}"
+
+    def sections(self, *mission: Section, hazards: Iterable[str] = ()) -> list[Section]:
+        """The whole card, with a mission's own tables first, and some `hazards` besides those on the table."""
+        kinds = {*hazards, *(piece.kind for piece in self.table)}
+        ground = [self._hazards([each for each in Hazard if each in kinds]), self._terrain(kinds)]
+        return [
+            STANDINGS,
+            *mission,
+            *(section for section in ground if section.rows),
+            *(self._ratings(), self._moves(), self._going(), self._weapons(), self._fighting()),
+            *changes(self.rules, "House rules give their distances in inches."),
+        ]
+
+    def _hazards(self, hazards: list[Hazard]) -> Section:
+        rows: list[Row] = []
+        for hazard in hazards:
+            die = Die(getattr(self.rules, key := key_for("faces", hazard)))
+            for finding in findings_of(hazard):
+                spans = dict.fromkeys(die.needed([face]) for face in range(1, 7) if die.outcomes[face - 1] is finding)
+                cells = hazard.capitalize(), ", ".join(spans) or "never", finding.capitalize(), effect_in_words(finding)
+                rows.append((key, cells))
+        printed = "The results and their effects are printed; which face of the die gives which is not."
+        return rule_table(self.rules, "Desert Hazard dice", ("Hazard", "Die", "Result", "Effect"), rows, printed)
+
+    def _terrain(self, kinds: set[str]) -> Section:
+        keys = {kind: key_for("terrain", kind) for kind in TERRAIN if kind in kinds}
+        rows = [
+            (k, (kind.capitalize(), "; ".join(ground_in_words(getattr(self.rules, k))))) for kind, k in keys.items()
+        ]
+        return rule_table(self.rules, "Terrain on this table", ("Terrain", "Effect"), rows)
+
+    def _ratings(self) -> Section:
+        lines: dict[str, tuple[str, Callable[[Any], str]]] = {
+            "skill_test": ("Skill test", score),
+            "to_hit": ("Is hit on", score),
+            "command_tanks": ("Command distance, tanks", self.show),
+            "command_others": ("Command distance, others", self.show),
+        }
+        rows = [(key, (words, *map(say, getattr(self.rules, key)))) for key, (words, say) in lines.items()]
+        tests = ", ".join(f"{each.title()} {score(getattr(self.rules.motivation_test, each))}" for each in Motivation)
+        motivation = f"Motivation test: {tests}{self.rules.note('motivation_test')}."
+        return rule_table(self.rules, "Ratings", ("Rating", *(each.title() for each in Skill)), rows, motivation)
+
+    def _moves(self) -> Section:
+        keys = {mobility: key_for("move", mobility) for mobility in Mobility}
+        rows = [(key, (each.capitalize(), *map(self.show, getattr(self.rules, key)))) for each, key in keys.items()]
+        worst = "The worst going that a team touches sets its whole move. Rough is Difficult or Very Difficult."
+        return rule_table(self.rules, "Movement", ("Team", "Road", "Cross-country", "Rough"), rows, worst)
+
+    def _going(self) -> Section:
+        rules = self.rules
+        rows = [
+            *rulings(rules, "open_ground double_factor"),
+            *distances(rules, self.show, double_clearance="No Double this near the enemy", night_move="Move at night"),
+            *rulings(rules, "bog_check", score),
+        ]
+        bogging = "A vehicle takes a Skill test not to bog in Very Difficult Going, and another to get free."
+        return rule_table(rules, "Going and bogging", ("Rule", "Value"), rows, bogging)
+
+    def _weapons(self) -> Section:
+        rows = []
+        for weapon in (each for each in Weapon if each is not Weapon.NONE):
+            reach, rate, anti_tank, firepower = getattr(self.rules, key := key_for("weapon", weapon))
+            rows.append((key, (_weapon(weapon), self.show(reach), rate, anti_tank, score(firepower))))
+        return rule_table(self.rules, "Weapons", ("Weapon", "Range", "Rate of fire", "Anti-tank", "Firepower"), rows)
+
+    def _fighting(self) -> Section:
+        rules = self.rules
+        rows = [
+            *distances(rules, self.show, long_range="Long range, 1 harder to hit, is over"),
+            *rulings(rules, "save_infantry save_soft", score),
+            *rulings(rules, "hits_to_pin double_dice"),
+            *distances(rules, self.show, night_sight="Sight at night is a die times", charge_range="Charge range"),
+        ]
+        aim = "A Concealed target is 1 harder to hit, or 2 if Gone to Ground. A team that moved rolls one die."
+        return rule_table(rules, "Shooting and assault", ("Rule", "Value"), rows, aim)
+
+
+def roster(force: Force, state: State) -> Section:
+    """A force's platoons, with what has become of them once they are in play."""
+    header = ("Platoon", "Rating", "Teams", "Points", "Now")
+    rows = [
+        (
+            each.name + (" (Independent)" if each.independent else ""),
+            f"{each.motivation} {each.skill}".title(),
+            "; ".join(f"{count} × {_team(team)}" for team, count in Counter(each.teams).items()),
+            each.points,
+            _fates(each, state),
+        )
+        for each in force.platoons
+    ]
+    wanted = True, True, True, force.points, state.turn
+    size = force.name + (f": {counted(force.points, 'point')}" if force.points else "")
+    return Section("Your force", [f"{size}."], tuple(compress(header, wanted)), [(*compress(r, wanted),) for r in rows])
+
+
+def losses(state: State) -> list[Section]:
+    """What has become of each platoon's teams, once they are in play."""
+    rows = [(each.name, each.side.capitalize(), _fates(each.platoon, state)) for each in state.commands]
+    return [Section("Forces", (), ("Platoon", "Side", "Teams"), rows)] if state.turn else []
+
+
+def _fates(platoon: Platoon, state: State) -> str:
+    counts = {"in reserve" if fate is Fate.WAITING else fate: len(state.members(platoon.name, fate)) for fate in Fate}
+    return ", ".join(f"{count} {fate}" for fate, count in counts.items() if count)
+
+
+def _team(team: Team) -> str:
+    armour = "" if team.armour is None else f", armour {team.armour}, top {team.top_armour}"
+    return f"{team.name} ({team.mobility}, {team.armament.replace('mg', 'MG')}{armour})"
+
+
+def _weapon(weapon: Weapon) -> str:
+    return weapon.capitalize().replace("mg", "MG").replace("Mg", "MG")

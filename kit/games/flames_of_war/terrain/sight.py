@@ -1,0 +1,225 @@
+"""What can be seen across a table: the rule for one line, and the same rule as regions."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from math import dist, hypot
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.rules.ratings import Arm, Mobility, Screening, Sheltered
+from kit.games.flames_of_war.terrain.fort import Door
+from kit.games.flames_of_war.terrain.ground import Ground, Scenery, bare_ground, spot_on
+from kit.games.flames_of_war.terrain.zones import Screen
+from kit.play.checked import Point
+from kit.play.objections import impossible
+from kit.table.geometry import sound
+from kit.table.paths import line_of
+from kit.table.shadows import shadows
+from kit.table.table import Table
+from kit.table.units import TOLERANCE
+
+EXPOSURE_CELLS = 72  # along the table's longer side
+EXPOSURE_EYES = 5  # along each side of the area
+
+
+class SightLine(NamedTuple):
+    """Whether one point is seen from another; if not, where the line is blocked, and `by` what."""
+
+    seen: bool
+    concealed: bool = False
+    bulletproof: bool = False
+    blocked_at: Point | None = None
+    by: str = ""
+
+
+CLEAR = SightLine(True)
+
+
+class Viewpoint(NamedTuple):
+    """One sort of team looking for another. Each is a point, and the target is taken to be stationary."""
+
+    scenery: Scenery
+    eye: Point
+    viewer: Arm = Arm.INFANTRY
+    target: Arm = Arm.INFANTRY
+    door: Door = Door.OPEN
+
+    def at(self, point: Point) -> SightLine:
+        """The rule. It gives only the shelter that depends on the line, not that of the ground underfoot."""
+        if dist(self.eye, point) <= TOLERANCE or not (
+            near_by := self.scenery.screens(self.door).near((self.eye, point))
+        ):
+            return CLEAR
+        line = line_of((self.eye, point))
+        if not (crossed := [screen for screen in near_by if screen.shape.intersects(line)]):
+            return CLEAR
+        blocks = [(gone, screen.name) for screen in crossed for gone in self._blocks(screen, line, point)]
+        if blocks:
+            gone, name = min(blocks)
+            return SightLine(False, blocked_at=line.interpolate(gone).coords[0], by=name)
+        outside = [screen for screen in crossed if not screen.holds(self.eye)]
+        near = self.scenery.rules.wall_reach * self.scenery.inch
+        walled = any(s.effect is Screening.WALL and s.shape.distance(shapely.points(point)) <= near for s in outside)
+        return SightLine(True, walled or any(screen.effect is Screening.VEIL for screen in outside), walled)
+
+    def _blocks(self, screen: Screen, line: Geometry, point: Point) -> Iterator[float]:
+        """How far along a line that it touches a screen stops it, if it does."""
+        stretches = partial(_stretches, line, screen.shape, self.eye)
+        match screen.effect:
+            case Screening.SOLID:
+                yield from (start for start, end in stretches() if end - start > TOLERANCE)
+            case Screening.CLIFF if Arm.VEHICLE in (self.viewer, self.target):
+                yield from (start for start, _ in stretches())
+            case Screening.HOLLOW if (from_inside := screen.holds(self.eye)) != screen.holds(point):
+                if (self.viewer if from_inside else self.target) is Arm.VEHICLE:
+                    yield stretches()[0][1] if from_inside else stretches()[-1][0]
+            case Screening.CREST if not (screen.holds(self.eye) or screen.holds(point)):
+                yield from (end for start, end in stretches() if end - start > TOLERANCE)
+            case Screening.THICKET:
+                depth = self.scenery.rules.wood_depth * self.scenery.inch
+                for start, end in stretches():
+                    if end - start > depth + TOLERANCE:
+                        yield start + depth
+                    elif min(start, end - start, line.length - end) > TOLERANCE:
+                        yield end
+
+    def seen(self) -> Geometry:
+        """Every point that the rule lets the eye see."""
+        screens = self.scenery.screens(self.door)
+        simple: dict[tuple[str, float], list[Geometry]] = {}
+        hidden = [shadow for screen in screens for shadow in self._hides(screen, simple)]
+        for (side, setback), shapes in simple.items():
+            hidden += shadows(self.eye, shapes, self._far, "near" if side == "near" else "far", setback)
+        return _areas(self.scenery.table.shape.difference(shapely.union_all([shapely.Polygon(), *hidden])))
+
+    def _hides(self, screen: Screen, simple: dict[tuple[str, float], list[Geometry]]) -> Iterator[Geometry]:
+        """A screen's shadows. Those that need no trimming go into `simple`, to be cast together."""
+        shape, inside, eye, far = screen.shape, screen.holds(self.eye), self.eye, self._far
+        match screen.effect:
+            case Screening.SOLID if inside:
+                yield self.scenery.table.shape
+            case Screening.SOLID:
+                simple.setdefault(("near", 0), []).append(shape)
+            case Screening.CLIFF if Arm.VEHICLE in (self.viewer, self.target):
+                simple.setdefault(("near", 0), []).append(shape)
+            case Screening.HOLLOW if (self.viewer if inside else self.target) is Arm.VEHICLE:
+                yield self.scenery.table.shape.difference(shape) if inside else shape
+            case Screening.CREST if not inside and screen.is_convex:
+                simple.setdefault(("far", 0), []).append(shape)
+            case Screening.CREST if not inside:
+                yield shapely.union_all(shadows(eye, [shape], far)).difference(shape)
+            case Screening.THICKET:
+                depth = self.scenery.rules.wood_depth * self.scenery.inch
+                if inside:
+                    # The eye sees out wherever the edge is near enough; beyond that, the wood is as any other.
+                    rim = shapely.points(eye).buffer(depth, quad_segs=45).exterior.intersection(shape)
+                    beyond = shapely.union_all([shapely.Polygon(), *shadows(eye, [shape], far)])
+                    simple.setdefault(("near", 0), []).append(shapely.line_merge(rim.difference(beyond)))
+                    simple.setdefault(("far", 0), []).append(_areas(shape.intersection(beyond)))
+                else:
+                    simple.setdefault(("far", 0), []).append(shape)
+                if screen.span > depth:
+                    simple.setdefault(("near", depth), []).append(shape)
+
+    def concealed(self, ground: Ground) -> Geometry:
+        """The part of what is seen in which the target is Concealed by day."""
+        infantry, near = self.target is Arm.INFANTRY, self.scenery.rules.wall_reach * self.scenery.inch
+        zones = (zone for zone in ground.zones if zone.effect.conceals is not Sheltered.NOBODY)
+        areas = [zone.shape for zone in zones if infantry or zone.effect.conceals is Sheltered.ALL_TEAMS]
+        for screen in self.scenery.screens(self.door):
+            if screen.effect in (Screening.VEIL, Screening.WALL) and not screen.holds(self.eye):
+                behind = shapely.union_all([shapely.Polygon(), *shadows(self.eye, [screen.shape], self._far)])
+                areas.append(
+                    behind.intersection(screen.shape.buffer(near)) if screen.effect is Screening.WALL else behind
+                )
+        return _areas(self.seen().intersection(shapely.union_all([shapely.Polygon(), *areas])))
+
+    @property
+    def _far(self) -> float:
+        return hypot(self.scenery.table.width, self.scenery.table.depth)
+
+
+def _stretches(line: Geometry, shape: Geometry, eye: Point) -> list[tuple[float, float]]:
+    """How far from the eye each stretch of a line within a shape starts and ends."""
+    stretches: list[tuple[float, float]] = []
+    within = line.intersection(shape)
+    parts = (shapely.get_coordinates(part).tolist() for part in getattr(within, "geoms", [within]))
+    for start, *_, end in sorted(sorted([dist(eye, corner) for corner in part] * 2) for part in parts if part):
+        if stretches and start - stretches[-1][1] <= TOLERANCE:
+            start = stretches.pop()[0]
+        stretches.append((start, end))
+    return stretches
+
+
+def _areas(shape: Geometry) -> Geometry:
+    """A shape without the lines and hairline slivers that overlays leave."""
+    parts = [part for part in shapely.get_parts(shape) if part.area > TOLERANCE * part.length]
+    return shapely.multipolygons(parts) if len(parts) > 1 else parts[0] if parts else shapely.Polygon()
+
+
+def sheltered(line: SightLine, concealed: bool, bulletproof: bool) -> SightLine:
+    """A line with the shelter that its target has of its own."""
+    if line.seen and (concealed or bulletproof):
+        return SightLine(True, line.concealed or concealed, line.bulletproof or bulletproof)
+    return line
+
+
+def sight(
+    table: Table,
+    point: Point,
+    *,
+    concealed: bool | None = None,
+    viewer: str = "infantry",
+    target: str = "infantry",
+    findings: Mapping[str, str] | None = None,
+    rules: HouseRules | None = None,
+) -> Geometry:
+    """The region seen from a point; or, given `concealed`, just the part where a target is Concealed, or is not.
+
+    `viewer` and `target` are mobilities, which matter because wadis and escarpments hide only vehicles.
+    """
+    ground = bare_ground(table, findings, rules)
+    view = Viewpoint(ground.scenery, spot_on(table, point), Mobility(viewer).arm, Mobility(target).arm)
+    if concealed is None:
+        return view.seen()
+    return view.concealed(ground) if concealed else _areas(view.seen().difference(view.concealed(ground)))
+
+
+def sight_line(
+    table: Table,
+    start: Point,
+    end: Point,
+    *,
+    viewer: str = "infantry",
+    target: str = "infantry",
+    findings: Mapping[str, str] | None = None,
+    rules: HouseRules | None = None,
+) -> SightLine:
+    """Whether a stationary target at `end` is seen from `start`, and in what shelter."""
+    ground = bare_ground(table, findings, rules)
+    view = Viewpoint(ground.scenery, spot_on(table, start), Mobility(viewer).arm, Mobility(target).arm)
+    end = spot_on(table, end)
+    return sheltered(view.at(end), *ground.shelter(end, view.target, stationary=True))
+
+
+def exposure(table: Table, area: Geometry, *, target: str = "infantry", rules: HouseRules | None = None) -> np.ndarray:
+    """For a grid of cells, southernmost row first, the share of some evenly spread spots in an area that see each."""
+    area = sound(area).intersection(table.shape)
+    if area.is_empty:
+        raise impossible("Exposure", "The area is off the table. Move it on.")
+    eyes = _lattice(area.bounds, EXPOSURE_EYES, EXPOSURE_EYES).reshape(2, -1).T
+    spots = eyes[shapely.contains_xy(area, *eyes.T)].tolist() or area.point_on_surface().coords
+    cell = max(table.width, table.depth) / EXPOSURE_CELLS
+    cells = _lattice(table.shape.bounds, max(round(table.width / cell), 1), max(round(table.depth / cell), 1))
+    views = (sight(table, (x, y), target=target, rules=rules) for x, y in spots)
+    return np.asarray(np.mean([shapely.contains_xy(view, *cells) for view in views], axis=0))
+
+
+def _lattice(bounds: tuple[float, ...], columns: int, rows: int) -> np.ndarray:
+    west, south, east, north = bounds
+    xs, ys = (np.linspace(low, high, 2 * n + 1)[1::2] for low, high, n in ((west, east, columns), (south, north, rows)))
+    return np.array(np.meshgrid(xs, ys))

@@ -1,0 +1,51 @@
+"""Ready-made pieces, for a player who has not drawn their own."""
+
+from collections.abc import Iterable
+
+import shapely
+from shapely import Geometry
+
+from kit.games.flames_of_war.rules.house_rules import inch
+from kit.play.checked import Point
+from kit.play.names import choose, unused
+from kit.table.design.palette import Cut, Stock
+from kit.table.table import Piece, Table
+from kit.table.units import Unit
+
+# fmt: off
+STOCK = {
+    "hill":          Stock(Cut.PATCH, 12, 8),
+    "wood":          Stock(Cut.PATCH, 9, 6),
+    "palm grove":    Stock(Cut.PATCH, 6, 4),
+    "crops":         Stock(Cut.BLOCK, 8, 6),
+    "soft sand":     Stock(Cut.PATCH, 9, 6),
+    "building":      Stock(Cut.BLOCK, 3, 2.5),
+    "road":          Stock(Cut.STRIP, 24, 2, line=True),
+    "river":         Stock(Cut.STRIP, 24, 3, line=True),
+    "wall":          Stock(Cut.BLOCK, 8, 0.4, line=True),
+    "wadi":          Stock(Cut.STRIP, 17, 4),
+    "escarpment":    Stock(Cut.STRIP, 18, 2),
+    "oasis":         Stock(Cut.PATCH, 6, 4.5),
+    "wreckage":      Stock(Cut.PATCH, 9, 6),
+    "uneven ground": Stock(Cut.PATCH, 9, 6),
+    "village":       Stock(Cut.PATCH, 7.5, 7),
+}
+"""In inches."""
+# fmt: on
+
+
+def stock_piece(table: Table, kind: str, at: Point, angle: float = 0, scale: float = 1) -> Piece:
+    """A piece of the usual size and a natural outline, with a name that the table hasn't used."""
+    kind = choose(kind, STOCK, "kind of terrain")
+    name = unused(kind.capitalize(), (piece.name for piece in table))
+    piece = Piece(name, kind, STOCK[kind].scaled(scale * inch(table.unit)).outline(name))
+    return piece.moved((at[0] - piece.centre[0], at[1] - piece.centre[1]), angle)
+
+
+def stock_table(rows: Iterable[tuple[str, str, Geometry, Point, float]], unit: str) -> Table:
+    """A table of 72 × 48 in or 180 × 120 cm, from each piece's name, kind, outline, centre in inches and angle."""
+    scale, pieces = inch(Unit(unit)), []
+    for name, kind, outline, at, angle in rows:
+        shape = Piece(name, kind, outline).moved(at, angle).shape
+        pieces.append(Piece(name, kind, shapely.transform(shape, lambda corners: (corners * scale).round(2))))
+    return Table(72 * scale, 48 * scale, Unit(unit), tuple(pieces))

@@ -1,0 +1,178 @@
+"""Each piece as the rules see it: zones with their going, shelter and mines, and screens that affect sight."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import shapely
+from shapely import Geometry
+
+from kit.games.flames_of_war.forces.teams import Team
+from kit.games.flames_of_war.rules.hazards import HAZARD_ROWS, HAZARDS, Finding, GroundEffect, Hazard
+from kit.games.flames_of_war.rules.house_rules import TERRAIN, HouseRules, key_for
+from kit.games.flames_of_war.rules.ratings import GARRISON_ARMS, ON_FOOT, Arm, Going, Screening
+from kit.games.flames_of_war.terrain.features import KINDS, openings, steeps
+from kit.games.flames_of_war.terrain.fort import FORT, Door, FortPlan, plan_of
+from kit.play.checked import Point
+from kit.play.frozen import cached_method
+from kit.play.names import choose
+from kit.table.geometry import Oblong, carried, rectangle
+from kit.table.paths import STOP_SHORT
+from kit.table.table import Piece, Table
+from kit.table.units import TOLERANCE
+
+GRAZE = 10 * TOLERANCE
+"""How far a team may lean into a zone. A way along a barrier uses most of it, so a base is allowed it too."""
+
+EASY = (Going.ROAD, Going.CROSS_COUNTRY)
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    """An area or a line with one effect. Only the arms in `open_to` may touch it, if it names any."""
+
+    piece: Piece
+    name: str
+    shape: Geometry
+    effect: GroundEffect
+    open_to: frozenset[Arm] | None = None
+    mines: bool = False
+    uncharted: bool = False
+    note: str = ""
+    tanks_only: bool = False
+
+    @cached_method(16)
+    def grown(self, radius: float) -> Geometry:
+        """Where a disc's centre would be if it overlapped the zone."""
+        grown = self.shape.buffer(max(radius - GRAZE, TOLERANCE), quad_segs=4)
+        shapely.prepare(grown)
+        return grown
+
+    def going(self, team: Team) -> Going:
+        if self.open_to is None:
+            return self.effect.going
+        if team.arm not in self.open_to or (self.tanks_only and not team.is_tank):
+            return Going.IMPASSABLE
+        return Going.CROSS_COUNTRY if self.effect.going is Going.IMPASSABLE else self.effect.going
+
+    def bars(self, team: Team) -> bool:
+        return self.going(team) is Going.IMPASSABLE
+
+    def slows(self, team: Team) -> bool:
+        """Whether it is rough going to a team, or worse."""
+        return self.going(team) not in EASY
+
+    def lies_under(self, base: Oblong) -> bool:
+        """Whether a base more than touches it."""
+        return bool(self.shape.intersects(_footprint(base)))
+
+    def overrun(self, base: Oblong, course: float) -> float:
+        """How far a base on a course must go back to be clear of the part that it is on."""
+        if not self.lies_under(base):
+            return 0
+        (at, depth, width, facing), (east, north) = base, carried((1, 0), turn=course)
+        shared = self.shape.intersection(shape := _footprint(base))
+        front = (shapely.get_coordinates(shape) @ (east, north)).max()
+        near, far = 0.0, front - (shapely.get_coordinates(shared) @ (east, north)).min(initial=front)
+        while facing != course and far - near > STOP_SHORT:  # going crabwise, it may be clear before its front is past
+            back = (near + far) / 2
+            there = (at[0] - back * east, at[1] - back * north), depth, width, facing
+            near, far = (back, far) if shared.intersects(_footprint(there)) else (near, back)
+        return float(far) + GRAZE
+
+
+@lru_cache(maxsize=64)
+def _footprint(base: Oblong) -> Geometry:
+    (at, depth, width, facing), lean = base, GRAZE - TOLERANCE
+    return rectangle(at, depth - 2 * lean, width - 2 * lean, facing)
+
+
+def zones_of(piece: Piece, finding: Finding | None, door: Door, table: Table, rules: HouseRules) -> Iterator[Zone]:
+    """The zones of a piece that has its features. A hazard with no `finding` is uncharted."""
+    kind = choose(piece.kind, KINDS, "kind of terrain")
+    if kind == FORT:
+        yield from _fort_zones(plan_of(piece), door)
+    elif kind not in HAZARDS:
+        key = key_for("terrain", kind)
+        effect: GroundEffect = getattr(rules, key)
+        roads = shapely.union_all([each.shape for each in table if each.kind == "road"])
+        shape = piece.shape if kind in ("road", "building") else piece.shape.difference(roads)
+        yield Zone(piece, piece.name, shape, effect, ON_FOOT if kind == "building" else None, note=rules.note(key))
+    elif finding is None:
+        yield Zone(piece, piece.name, piece.shape, GroundEffect(Going.IMPASSABLE), uncharted=True)
+    else:
+        yield from _hazard_zones(piece, finding, table, rules)
+
+
+def _hazard_zones(piece: Piece, finding: Finding, table: Table, rules: HouseRules) -> Iterator[Zone]:
+    hazard, effect, _, mines = HAZARD_ROWS[finding]
+    if hazard in (Hazard.WADI, Hazard.ESCARPMENT):
+        face, access = ("bank", GroundEffect(Going.DIFFICULT)) if hazard is Hazard.WADI else ("cliff", effect)
+        for bank in piece.shapes_of("bank"):
+            for steep in steeps(piece, bank, table.unit):
+                yield Zone(piece, f"the {face} of {piece.name}", steep, GroundEffect(Going.IMPASSABLE), ON_FOOT)
+            for span in openings(piece, bank, table.unit):
+                open_to = ON_FOOT if access.going is Going.IMPASSABLE else None
+                yield Zone(piece, f"the gap in {piece.name}", shapely.ops.substring(bank, *span), access, open_to)
+        if hazard is Hazard.WADI:
+            yield Zone(piece, f"the floor of {piece.name}", piece.shape, effect)
+    elif hazard is Hazard.VILLAGE:
+        note = rules.note("terrain_building")
+        for house in piece.shapes_of("building"):
+            yield Zone(piece, f"a building of {piece.name}", house, rules.terrain_building, ON_FOOT, note=note)
+    else:
+        # The sheet bars vehicles and all guns from a watering hole; horses wade in with the infantry.
+        open_to = frozenset({Arm.INFANTRY, Arm.CAVALRY}) if hazard is Hazard.OASIS else None
+        yield Zone(piece, piece.name, piece.shape, effect, open_to, mines)
+
+
+def _fort_zones(plan: FortPlan, door: Door) -> Iterator[Zone]:
+    """Troops walk into a wall from the floor, so only its outer face is a barrier."""
+    piece, name = plan.piece, plan.piece.name
+    yield Zone(piece, f"the stone floor of {name}", plan.square, GroundEffect(foxholes=False))
+    yield Zone(piece, f"the outer wall of {name}", plan.outside, GroundEffect(Going.IMPASSABLE))
+    inside = plan.masonry.buffer(-plan.square.length * 1e-7, join_style="mitre")
+    yield Zone(piece, f"a wall or tower of {name}", inside, GroundEffect(), GARRISON_ARMS)
+    yield from (Zone(piece, f"the ruined wall of {name}", gap, GroundEffect(Going.DIFFICULT)) for gap in plan.breaches)
+    threshold = plan.threshold.line
+    if door is Door.BROKEN:
+        yield Zone(piece, f"the broken door of {name}", threshold, GroundEffect(Going.VERY_DIFFICULT))
+    elif door is Door.SHUT:
+        rammed = GroundEffect(Going.VERY_DIFFICULT)
+        yield Zone(piece, f"the shut door of {name}", threshold, rammed, frozenset({Arm.VEHICLE}), tanks_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    """A shape that affects a line of sight."""
+
+    name: str
+    shape: Geometry
+    effect: Screening
+
+    def holds(self, point: Point) -> bool:
+        return bool(shapely.intersects_xy(self.shape, *point))
+
+    @cached_property
+    def is_convex(self) -> bool:
+        return bool(self.shape.convex_hull.area <= self.shape.area * (1 + 1e-9))
+
+    @cached_property
+    def span(self) -> float:
+        """No line within it is longer than this."""
+        return 2 * float(shapely.minimum_bounding_radius(self.shape))
+
+
+def screens_of(piece: Piece, door: Door, table: Table, rules: HouseRules) -> Iterator[Screen]:
+    """The screens of a piece that has its features. A hazard's form is plain to see, so charting changes none."""
+    if piece.kind in TERRAIN:
+        yield Screen(piece.name, piece.shape, getattr(rules, key_for("terrain", piece.kind)).sight)
+    elif piece.kind == Hazard.WADI:
+        yield Screen(piece.name, piece.shape, Screening.HOLLOW)
+    elif piece.kind == Hazard.ESCARPMENT:
+        cliffs = (steep for bank in piece.shapes_of("bank") for steep in steeps(piece, bank, table.unit))
+        yield from (Screen(piece.name, cliff, Screening.CLIFF) for cliff in cliffs)
+    elif piece.kind == Hazard.VILLAGE:
+        yield from (Screen(piece.name, house, rules.terrain_building.sight) for house in piece.shapes_of("building"))
+    elif piece.kind == FORT:
+        yield from (Screen(piece.name, part, Screening.SOLID) for part in plan_of(piece).solid(door).geoms)

@@ -1,0 +1,84 @@
+"""Platoon and company morale, and the recoveries of the Starting step."""
+
+from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.troops import Fate, Stand
+from kit.games.flames_of_war.forces.teams import Platoon
+from kit.games.flames_of_war.rules.ratings import Motivation, Topic
+from kit.play.dice import Dice
+from kit.play.frozen import changed
+
+
+def _below_half(state: State, lost: list[bool]) -> bool:
+    destroyed, remaining = lost.count(True), lost.count(False)
+    return destroyed > remaining or (state.rules.morale_at_half and destroyed == remaining > 0)
+
+
+def _losses(state: State, platoon: str) -> list[bool]:
+    """For each team, whether it is destroyed. One that escaped still counts as there."""
+    return [stand.fate is Fate.DESTROYED for stand in state.members(platoon, None)]
+
+
+def platoon_morale(state: State, dice: Dice) -> State:
+    """Test each platoon that lost a team in this step and is below half; one that fails is removed."""
+    shaken = [command for command in state.commands if command.shaken]
+    for command in shaken:
+        left = state.members(command.name)
+        due = left and not command.platoon.independent and _below_half(state, _losses(state, command.name))
+        if due and not state.motivation_test(command.platoon, command.name, "Platoon Morale Check", dice):
+            state = state.with_stands(changed(stand, fate=Fate.DESTROYED) for stand in left)
+    return state.with_commands(changed(command, shaken=False) for command in shaken) if shaken else state
+
+
+def company_leader(state: State) -> Platoon | None:
+    """If the company whose turn it is must test, the best-motivated platoon that it has on the table."""
+    if (side := state.side) is state.mission.never_breaks:
+        return None
+    platoons = [each.platoon for each in state.commands if each.side is side and not each.platoon.independent]
+    if not _below_half(state, [all(_losses(state, platoon.name)) for platoon in platoons]):
+        return None
+    present = [platoon for platoon in platoons if state.members(platoon.name)]
+    return max(present, key=lambda platoon: list(Motivation).index(platoon.motivation), default=None)
+
+
+def pinned_platoons(state: State) -> list[Platoon]:
+    mine = (command for command in state.commands if command.side is state.side)
+    return [command.platoon for command in mine if command.pinned and state.members(command.name)]
+
+
+def stuck_teams(state: State) -> list[Stand]:
+    return [stand for stand in state.on_table(state.side) if stand.bogged or stand.bailed_out]
+
+
+def recover(state: State, dice: Dice) -> State:
+    """Rally the side's pinned platoons, remount its bailed-out crews and free its bogged vehicles."""
+    for platoon in pinned_platoons(state):
+        if state.motivation_test(platoon, platoon.name, "rally", dice):
+            state = state.with_commands([changed(state.command(platoon.name), pinned=False)])
+    for stand in stuck_teams(state):
+        if stand.bailed_out and state.motivation_test(state.platoon_of(stand), stand.name, "remount", dice):
+            stand = changed(stand, bailed_out=False)
+        if stand.bogged and not stand.bailed_out and state.skill_test(stand, "free itself", Topic.GOING, dice):
+            stand = changed(stand, bogged=False)
+        state = state.with_stands([stand])
+    return state
+
+
+def recoveries_due(state: State) -> list[str]:
+    due = [f"rallying {platoon.name}" for platoon in pinned_platoons(state)]
+    return due + [f"freeing {stand.name}" for stand in stuck_teams(state)]
+
+
+def recovery_news(before: State, after: State) -> list[str]:
+    pinned, stuck = pinned_platoons(before), stuck_teams(before)
+    news = [f"{each.name} {'stays pinned down' if after.command(each.name).pinned else 'rallies'}." for each in pinned]
+    return news + [f"{stand.name} {after.stand(stand.name).hindrance or 'is free'}." for stand in stuck]
+
+
+def rout_news(before: State, after: State) -> str:
+    gone = [each.name for each in before.commands if before.members(each.name) and not after.members(each.name)]
+    return "".join(f" {name} fails its morale and is removed." for name in gone)
+
+
+def scattered(state: State) -> State:
+    """The battle once the side whose turn it is has failed its Company Morale Check."""
+    return state.with_stands(changed(stand, fate=Fate.SCATTERED) for stand in state.on_table(state.side))
