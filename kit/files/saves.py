@@ -64,7 +64,7 @@ class _SavedGame:
     start: dict[str, Any]
     state: dict[str, Any]
     steps: list[_SavedStep]
-    replay: Annotated[bool, Field(exclude=True)] = False  # its steps came without their changes
+    replay_by: Annotated[dict[str, Any] | None, Field(exclude=True)] = None  # house rules, if its steps lack changes
 
 
 def save(table_or_game: Table | Game[Any], path: FilePath, *, side: str | None = None) -> None:
@@ -209,7 +209,7 @@ def _record(game: type[Game[Any]], saved: _SavedGame) -> Record[Any]:
     game.audit(start)
     game.audit(state)
     record = Record(saved.seed, start, tuple(steps), saved.position, state)
-    return with_changes(record) if saved.replay else record
+    return record if saved.replay_by is None else with_changes(record, saved.replay_by)
 
 
 def _dump(value: Any) -> dict[str, Any]:

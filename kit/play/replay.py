@@ -1,12 +1,14 @@
 """Playing a recorded game again by today's rules, which stepping through it never does."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, Generic
 
 from kit.play.actions import S
 from kit.play.changes import Change, change_between, whole
 from kit.play.dice import Cup, Throw
+from kit.play.frozen import changed
 from kit.play.history import Record, Step
 from kit.play.objections import Illegal
 
@@ -37,16 +39,19 @@ def difference(step: Step, before: S, after: S) -> str | None:
     return None
 
 
-def with_changes(record: Record[S]) -> Record[S]:
-    """A record whose steps were saved without their changes, which are worked out when one is first wanted."""
-    recovery = _Recovery(record)
+def with_changes(record: Record[S], former_rules: Mapping[str, Any]) -> Record[S]:
+    """A record whose steps were saved without their changes, which are worked out when one is first wanted.
+
+    It is replayed with `former_rules` among its house rules, so that it goes as it did. No state keeps them.
+    """
+    recovery = _Recovery(record, former_rules)
     steps = (replace(step, find_change=partial(recovery.change, n)) for n, step in enumerate(record.steps, 1))
     return replace(record, steps=tuple(steps))
 
 
 class _Recovery(Generic[S]):
-    def __init__(self, record: Record[S]) -> None:
-        self._record = record
+    def __init__(self, record: Record[S], former_rules: Mapping[str, Any]) -> None:
+        self._record, self._former_rules = record, former_rules
 
     def change(self, number: int) -> Change | None:
         states = self._states
@@ -58,11 +63,19 @@ class _Recovery(Generic[S]):
     def _states(self) -> dict[int, S]:
         """Every state, if the replay ends where the save did; otherwise those that its log bears out."""
         record = self._record
-        played, agreed = _replay(record.start, record.steps[: record.position])
-        if len(played) <= record.position or not alike(played[-1], record.state):
+        start, saved = _amended([record.start, record.state], self._former_rules)
+        played, agreed = _replay(start, record.steps[: record.position])
+        if len(played) <= record.position or not alike(played[-1], saved):
             del played[agreed + 1 :]
-        undone, agreed = _replay(record.state, record.steps[record.position :])
-        return dict(enumerate(played)) | dict(enumerate(undone[: agreed + 1], record.position))
+        undone, agreed = _replay(saved, record.steps[record.position :])
+        states = dict(enumerate(played)) | dict(enumerate(undone[: agreed + 1], record.position))
+        todays = {key: getattr(record.start.rules, key) for key in self._former_rules}
+        return dict(zip(states, _amended(states.values(), todays), strict=True))
+
+
+def _amended(states: Iterable[S], changes: Mapping[str, Any]) -> list[S]:
+    amend = cache(lambda rules: rules.amended(changes))
+    return [changed(state, rules=amend(state.rules)) if changes else state for state in states]
 
 
 def _replay(start: S, steps: tuple[Step, ...]) -> tuple[list[S], int]:

@@ -16,8 +16,8 @@ MISSIONS = {
     },
     "flames_of_war.fort": {"name": "The Desert Fort", "stages": ["the site", "the facing", "objectives", "deployment"]},
 }
-FORMER_RULES = {"flames_of_war.chart": {}, "flames_of_war.fort": {"assaults_bog": False}}
-"""What has changed since, as the house rules that an old game was played by."""
+FORMER_RULES: dict[str, Json] = {"flames_of_war.fort": {"assaults_bog": False}}
+"""What has been corrected since, as the house rules to replay each kind of game by. Play goes on without them."""
 
 TOPICS = {
     "charting": ("Skill test to chart",),
@@ -39,7 +39,7 @@ def upgraded(save: Json) -> Json:
         return save
     steps = [step | {"dice": [_throw(each, kind) for each in step.get("dice", ())]} for step in save["steps"]]
     states = {key: _battle(save[key], kind) for key in ("start", "state") if kind in MISSIONS}
-    return save | states | {"steps": steps, "replay": True}
+    return save | states | {"steps": steps, "replay_by": FORMER_RULES.get(kind, {})}
 
 
 def _throw(throw: Json, kind: str) -> Json:
@@ -50,7 +50,7 @@ def _throw(throw: Json, kind: str) -> Json:
 
 def _battle(state: Json, kind: str) -> Json:
     """A raid and a siege had a state each, and now share one that names its mission."""
-    state = state | {"mission": MISSIONS[kind], "rules": state["rules"] | FORMER_RULES[kind]}
+    state = state | {"mission": MISSIONS[kind]}
     deploying = kind == "flames_of_war.fort" and (state["phase"], state["stage"]) == ("set-up", "deployment")
     state["commands"] = [
         each | {"area": each["side"] if deploying else _area(each["area"])} for each in state["commands"]
