@@ -16,7 +16,23 @@ MISSIONS = {
     },
     "flames_of_war.fort": {"name": "The Desert Fort", "stages": ["the site", "the facing", "objectives", "deployment"]},
 }
-FORMER_RULES: dict[str, Json] = {"flames_of_war.fort": {"assaults_bog": False}}
+_FORMER_CORE_RULES = {
+    "vehicle_mgs_fire_on_the_move": False,
+    "pinned_heavy_mg": 1,
+    "pinned_defend_fully": True,
+    "pinned_hold_back": False,
+    "armour_ignores_pinning": False,
+    "night_bogging_twice": False,
+    "assault_reach": 0,
+    "guns_charge": True,
+    "soft_vehicles_charge": True,
+    "blows_hurt_vehicles": False,
+    "unhit_strike_back": False,
+}
+FORMER_RULES: dict[str, Json] = {
+    "flames_of_war.chart": _FORMER_CORE_RULES,
+    "flames_of_war.fort": _FORMER_CORE_RULES | {"assaults_bog": False},
+}
 """What has been corrected since, as the house rules to replay each kind of game by. Play goes on without them."""
 
 TOPICS = {

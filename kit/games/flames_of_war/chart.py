@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from kit.games.flames_of_war.analysis.chances import light_odds, reserve_odds, survey_odds
 from kit.games.flames_of_war.battle.casualties import Casualty, Pin
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike
-from kit.games.flames_of_war.combat.cover import DigIn
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.shooting import Shoot
 from kit.games.flames_of_war.games.example_raid import example
@@ -16,7 +15,7 @@ from kit.games.flames_of_war.missions.forces import DeclarePoints, Muster, Rate,
 from kit.games.flames_of_war.missions.hazards import Define, PlaceHazard, PlaceTerrain, Remove, Shift, check_hazard
 from kit.games.flames_of_war.missions.scoring import score
 from kit.games.flames_of_war.movement.deployment import Deploy
-from kit.games.flames_of_war.movement.move import Move
+from kit.games.flames_of_war.movement.move import DigIn, Move
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.simulator.simulation import autoplay, simulate

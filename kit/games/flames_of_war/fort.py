@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from kit.games.flames_of_war.battle.casualties import Casualty, Pin
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike
-from kit.games.flames_of_war.combat.cover import DigIn
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.shooting import Shoot
 from kit.games.flames_of_war.games.example_siege import example, example_siege
@@ -14,7 +13,7 @@ from kit.games.flames_of_war.missions.fort_placing import AttackFrom, ClearSite,
 from kit.games.flames_of_war.missions.fort_sites import best_sites, clear, sites, slides
 from kit.games.flames_of_war.missions.objectives import PlaceObjective, RemoveObjective, check_objectives
 from kit.games.flames_of_war.movement.deployment import Deploy
-from kit.games.flames_of_war.movement.move import Move
+from kit.games.flames_of_war.movement.move import DigIn, Move
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.terrain.fort import fort_piece

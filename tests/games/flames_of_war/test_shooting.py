@@ -1,3 +1,5 @@
+from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from math import comb
 
@@ -5,6 +7,7 @@ import pytest
 
 from kit.games.flames_of_war import Team, chart
 from kit.games.flames_of_war.battle.state import Phase
+from kit.games.flames_of_war.combat.assault import kill_odds
 from tests.games.flames_of_war.raids import CAR, JEEP, RIFLES, TANK, causes, piece, raid_with
 
 GUN = Team("Gun", "light gun")
@@ -45,7 +48,9 @@ def test_concealment_adds_one_and_going_to_ground_another():
 
 
 def test_moving_slows_fire_and_doubling_draws_it():
-    raid = raid_with({"A": (JEEP, (10, 24)), "B": (JEEP, (10, 28)), "Z": (JEEP, (24, 24))})
+    raid = raid_with(
+        {"A": (Team("Gun truck", "jeep", weapon="gun"), (10, 24)), "B": (JEEP, (10, 28)), "Z": (JEEP, (24, 24))}
+    )
     for action in (chart.Move("A", (11, 24)), chart.Move("B", (12, 28), double=True), chart.EndStep()):
         raid.do(action)
     assert "At the Double" in causes(raid, chart.Shoot("B", "Z"))
@@ -141,9 +146,8 @@ def brawl(defenders=RIFLES, *pieces, gap=4):
     [
         ([1, 3], ["on the table", "destroyed"]),
         ([4, 2], ["destroyed", "on the table"]),
-        ([1, 2, 4, 3], ["destroyed", "on the table"]),
-        ([1, 2, 4, 2, 4, 3], ["on the table", "destroyed"]),
-        ([1, 2, 4, 2, 3], ["on the table", "on the table"]),
+        ([1, 2, 3], ["destroyed", "on the table"]),
+        ([1, 2, 2, 3], ["on the table", "destroyed"]),
     ],
 )
 def test_an_assault_is_fought_until_one_side_falls_or_breaks_off(dice, fates):
@@ -153,15 +157,18 @@ def test_an_assault_is_fought_until_one_side_falls_or_breaks_off(dice, fates):
 
 
 def test_defenders_who_lose_heart_break_off_or_die():
-    raid = brawl()
-    raid.do(chart.Assault("A", "Z"), dice=[1, 2, 3])
-    assert 4 < raid.state.gap(*map(raid.state.stand, "AZ")) < 4.3
-    assert raid.steps[-1].entry.line == "A assaults Z. Z breaks off. Nobody falls."
-    raid = brawl(
-        GUN, piece("building", 15, 0, 30, 48), piece("building", 0, 26, 15, 30), piece("building", 0, 18, 15, 22)
-    )
-    raid.do(chart.Assault("A", "Z"), dice=[1, 1, 2, 3])
-    assert raid.state.stand("Z").fate == "destroyed"
+    def fought(defenders, *pieces, fire):
+        """One of two is struck down, and the other fails its Motivation test."""
+        troops = {"A": (RIFLES, (10, 24)), "B": (JEEP, (3, 3)), "Z": (defenders, (14, 23), (14, 25.1))}
+        raid = raid_with(troops, *pieces, phase=Phase.ASSAULT)
+        raid.do(chart.Assault("A", "Z"), dice=[*[1] * fire, 3, 1])
+        return raid
+
+    raid = fought(RIFLES, fire=2)
+    assert 4 < raid.state.gap(*map(raid.state.stand, ["A", "Z 2"])) < 4.3
+    assert raid.steps[-1].entry.line == "A assaults Z. Z breaks off. Destroyed: Z 1."
+    walls = piece("building", 15, 0, 30, 48), piece("building", 0, 27, 15, 30), piece("building", 0, 18, 15, 21)
+    assert not fought(GUN, *walls, fire=4).state.members("Z")
 
 
 def test_five_hits_stop_an_assault_and_four_inches_is_its_reach():
@@ -184,7 +191,7 @@ def test_a_raid_may_be_fought_blow_by_blow_as_a_siege_is():
     raid.do(chart.Assault("A", "Z", blow_by_blow=True), dice=[1])
     raid.do(chart.Strike(), dice=[2])
     assert "middle of an assault" in causes(raid, chart.EndTurn())
-    raid.do(chart.Counterattack(), dice=[4, 3])
+    raid.do(chart.Counterattack(), dice=[3])
     assert raid.state.stand("A").fate == "destroyed"
 
 
@@ -194,3 +201,88 @@ def test_a_tank_may_bog_as_it_charges_and_the_odds_count_that():
     assert raid.stop_chance("A", "Z") == Fraction(1, 6)
     raid.do(chart.Assault("A", "Z"), dice=[1])
     assert raid.state.stand("A").bogged
+
+
+LORRY = Team("Lorry", "wheeled", weapon="unarmed")
+HMG = Team("HMG", "man-packed gun")
+
+
+def dice_fired(team, moved=False, pinned=False):
+    raid = raid_with({"A": (team, (10, 24)), "Z": (RIFLES, (20, 24))})
+    for action in [chart.Move("A", (9, 24))] * moved + [chart.Pin("A")] * pinned + [chart.EndStep()]:
+        raid.do(action)
+    return max(raid.fire_odds("A", "Z").hits)
+
+
+@pytest.mark.parametrize(
+    ("team", "still", "moved", "pinned"),
+    [(JEEP, 3, 3, 1), (CAR, 3, 3, 3), (HMG, 6, 1, 2), (Team("MG", "infantry", weapon="mg"), 3, 1, 1)],
+)
+def test_rates_of_fire_on_the_move_and_when_pinned(team, still, moved, pinned):
+    assert (dice_fired(team), dice_fired(team, moved=True), dice_fired(team, pinned=True)) == (still, moved, pinned)
+
+
+def test_a_pinned_team_may_not_close_on_an_enemy_that_it_sees_but_armour_may():
+    def refusal(team, to, *pieces):
+        raid = raid_with({"A": (team, (10, 24)), "Z": (RIFLES, (30, 24))}, *pieces)
+        raid.do(chart.Pin("A"))
+        return causes(raid, chart.Move("A", to))
+
+    assert 'would go 2" nearer to Z' in refusal(RIFLES, (12, 24))
+    assert refusal(RIFLES, (8, 24)) == refusal(CAR, (12, 24)) == ""
+    assert refusal(RIFLES, (12, 24), piece("hill", 18, 10, 22, 40)) == ""
+
+
+def test_at_night_a_passed_bogging_check_is_rolled_again():
+    raid = raid_with({"A": (JEEP, (10, 24)), "Z": (RIFLES, (60, 24))}, piece("soft sand", 11, 20, 20, 28), night=True)
+    assert raid.odds(chart.Move("A", (13, 24)), lambda state: state.stand("A").bogged)[True] == 1 - Fraction(5, 6) ** 2
+
+
+@pytest.mark.parametrize(("team", "cause"), [(LORRY, "Unarmoured"), (JEEP, "Unarmoured"), (HMG, "Guns"), (GUN, "Guns")])
+def test_who_may_not_charge(team, cause):
+    raid = raid_with({"A": (team, (10, 24)), "Z": (RIFLES, (13, 24))}, phase=Phase.ASSAULT)
+    assert cause in causes(raid, chart.Assault("A", "Z"))
+
+
+def charged_home(attackers, defenders):
+    raid = raid_with({"A": attackers, "B": (JEEP, (3, 3)), "Z": defenders}, phase=Phase.ASSAULT)
+    raid.do(chart.Assault("A", "Z", blow_by_blow=True), dice=[])
+    return raid
+
+
+def test_a_blow_destroys_a_soft_vehicle_and_tests_an_armoured_one_s_top():
+    def destroyed(team):
+        raid = charged_home((RIFLES, (10, 24)), (team, (14, 24)))
+        return raid.odds(chart.Strike(), lambda state: state.stand("Z").fate).get("destroyed", 0)
+
+    # Veterans hit on 3+. With no top armour only a 1 is less than Anti-tank 2, and with 1 nothing is.
+    assert destroyed(LORRY) == Fraction(2, 3)
+    assert destroyed(Team("Car", "wheeled", armour=1, weapon="unarmed")) == Fraction(2, 3) * Fraction(1, 6)
+    assert destroyed(Team("Tank", "fully-tracked", armour=5, top_armour=1, weapon="unarmed")) == 0
+
+
+def test_teams_within_two_inches_strike_though_they_did_not_reach():
+    clerks = Team("Clerks", "infantry", weapon="unarmed")
+    near = charged_home((RIFLES, (10, 24)), (clerks, (14, 24), (14.5, 26.5), (14, 34)))
+    assert len(near.do(chart.Strike(), dice=[1]).faces) == 1
+    # Unhit, they need no Motivation test; the one that is 10" off can't join in.
+    throws = near.do(chart.Counterattack(), dice=[1, 1]).throws
+    assert [(throw.actor, throw.purpose) for throw in throws] == [(f"Z {n}", "hit in assault") for n in (1, 2)]
+
+
+def test_the_odds_beside_an_assault_are_what_playing_it_gives():
+    troops = {"A": (RIFLES, (10, 23), (10, 25.2)), "B": (JEEP, (3, 3)), "Z": (HMG, (14, 24))}
+    raid, games = raid_with(troops, phase=Phase.ASSAULT, skill="trained"), 600
+    stopped, kills = 0, Counter()
+    for seed in range(games):
+        game = chart.Raid.from_record(replace(raid.record(), seed=seed))
+        game.do(chart.Assault("A", "Z", blow_by_blow=True))
+        if game.state.melee:
+            kills["expected"] += kill_odds(game.state).mean()
+            game.do(chart.Strike())
+            kills["seen"] += game.state.stand("Z").fate == "destroyed"
+        else:
+            stopped += 1
+    # Three standard deviations of 600 games are at most 6%, and 37 kills.
+    assert stopped / games == pytest.approx(float(raid.stop_chance("A", "Z")), abs=0.06)
+    assert kills["seen"] == pytest.approx(float(kills["expected"]), abs=37)

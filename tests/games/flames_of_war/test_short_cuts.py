@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from shapely import affinity
 
 from kit.games.flames_of_war import chart
+from kit.games.flames_of_war.battle.sight import team_line
 from kit.games.flames_of_war.bots.players import naive_raider
-from kit.games.flames_of_war.combat.sight import team_line
 from kit.games.flames_of_war.missions.charting import surveyors
 from kit.games.flames_of_war.movement import rules as movement
 from kit.games.flames_of_war.movement.areas import Area

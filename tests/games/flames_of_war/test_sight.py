@@ -1,5 +1,8 @@
+import math
 import random
+from itertools import groupby
 
+import numpy as np
 import pytest
 import shapely
 from hypothesis import given
@@ -108,3 +111,51 @@ def test_turning_the_layout_turns_the_sight(seed, angle):
     assert (
         sight(turned, carried(eye, *pose)).intersection(moved(window, *pose)).symmetric_difference(expected).area < 0.1
     )
+
+
+HORSESHOE = shapely.box(10, 10, 22, 30) - shapely.box(14, 11, 18, 30)
+
+
+@pytest.mark.parametrize("kind", ["hill", "building"])
+def test_one_arm_of_a_horseshoe_hides_what_is_beyond_it_from_the_other(kind):
+    table = table_with(kind, HORSESHOE)
+    for spot, seen in {(26, 25): False, (20, 25): True, (16, 25): True, (5, 25): True}.items():
+        assert sight_line(table, (12, 25), spot).seen == sight_line(table, spot, (12, 25)).seen == seen
+        assert sight(table, (12, 25)).covers(shapely.Point(spot)) == seen
+
+
+def stepped(kind, shape, eye, spot):
+    """Seen and Concealed, from the runs of a line's fine steps that are in a piece; None if one is in doubt."""
+    steps = shapely.line_interpolate_point(shapely.LineString([eye, spot]), np.linspace(0, 1, 2001), normalized=True)
+    if (shapely.intersects(shape.buffer(0.03), steps) & ~shapely.intersects(shape.buffer(-0.03), steps)).mean() > 0.2:
+        return None
+    inside = shapely.intersects(shape, steps)
+    runs = [len(list(run)) * math.dist(eye, spot) / 2000 for held, run in groupby(inside) if held]
+    crossed, beyond = runs[int(inside[0]) : len(runs) - int(inside[-1])], runs[int(inside[0]) :]
+    if len(runs) != len(shapely.get_parts(shapely.LineString([eye, spot]) & shape)) and runs:
+        return None
+    return {
+        "hill": (not crossed, False),
+        "building": (not crossed, inside[-1]),
+        "wood": (not crossed and max(runs, default=0) <= 6, inside[-1]),
+        "palm grove": (True, bool(beyond) or inside[-1]),
+        "wall": (True, bool(beyond) and shape.distance(shapely.Point(spot)) <= 1),
+        "crops": (True, inside[-1]),
+        "wadi": (inside[0] == inside[-1], False),
+    }[kind]
+
+
+@pytest.mark.parametrize("kind", ["hill", "building", "wood", "palm grove", "wall", "crops", "wadi"])
+@pytest.mark.parametrize("shape", [HORSESHOE, shapely.box(8, 10, 24, 30) - shapely.box(11, 14, 20, 27)], ids=["U", "O"])
+def test_sight_over_concave_and_holed_pieces_is_what_fine_steps_find(kind, shape):
+    table, luck, checked = table_with(kind, shape), random.Random(kind), 0
+    who = dict.fromkeys(["viewer", "target"], "jeep" if kind == "wadi" else "infantry")
+    for _ in range(8):
+        eye, *spots = [(luck.uniform(5, 27), luck.uniform(7, 33)) for _ in range(9)]
+        seen, concealed = sight(table, eye, **who), sight(table, eye, concealed=True, **who)
+        for spot in spots:
+            if (expected := stepped(kind, shape, eye, spot)) and seen.boundary.distance(shapely.Point(spot)) > 0.05:
+                expected, checked = (expected[0], expected[0] and expected[1]), checked + 1
+                assert sight_line(table, eye, spot, **who)[:2] == expected
+                assert (seen.covers(shapely.Point(spot)), concealed.covers(shapely.Point(spot))) == expected
+    assert checked > 40

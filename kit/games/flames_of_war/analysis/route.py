@@ -19,7 +19,7 @@ from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.rules import arrived, route_objections
 from kit.games.flames_of_war.rules.hazards import Hazard
 from kit.play.names import listed
-from kit.play.odds import Odds
+from kit.play.odds import Odds, per_cent
 from kit.table import paths
 from kit.table.paths import Path
 from kit.table.table import Edge, Side
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_MOVES = 60
+NUMBERS = ("none", "one", "two", "three", "four", "five", "six")
 INKS = ("blue", "violet", "green", "red", "earth")
 
 
@@ -50,11 +51,17 @@ class Plan(Pictured):
     count: Odds[int]
     expected_turns: float
     unreachable: tuple[str, ...]
+    wanted: int = TO_WIN
 
     @property
     def chance(self) -> Fraction:
         """Of bringing home four or more."""
         return self.count.chance(lambda count: count >= TO_WIN)
+
+    @property
+    def prospect(self) -> str:
+        """The chance of bringing home as many as were wanted, in words."""
+        return f"{per_cent(self.count.chance(lambda count: count >= self.wanted))} for {NUMBERS[self.wanted]} or more"
 
     def to_frame(self) -> "pd.DataFrame":
         """Each platoon's order in each turn."""
@@ -81,9 +88,7 @@ class Plan(Pictured):
         lines = [f"{name}: {', '.join([*hazards, 'escape'])}" for name, hazards in self.orders.items()]
         if self.unreachable:
             lines.append(f"Can't be reached: {listed(self.unreachable)}")
-        odds = (
-            f"Unopposed: over in turn {self.expected_turns:.1f} on average; {float(self.chance):.0%} for four or more"
-        )
+        odds = f"Unopposed: over in turn {self.expected_turns:.1f} on average; {self.prospect}"
         return "\n".join([*lines, odds])
 
 
@@ -97,7 +102,7 @@ def plan_route(state: State, wanted: int = TO_WIN, confidence: float = 0.9) -> P
         unreachable += stranded
         failure = one_attempt(Hazard.WADI, state.command(name).platoon.skill, state.rules).get(None, 0) ** len(teams)
         finishes.append((journey[-1].turn if journey else state.turn, len(orders[name]), float(failure)))
-    return Plan(state, orders, tuple(legs), count, _last_away(finishes), unreachable)
+    return Plan(state, orders, tuple(legs), count, _last_away(finishes), unreachable, wanted)
 
 
 def _journey(state: State, teams: list[Stand], hazards: tuple[str, ...]) -> tuple[list[Leg], tuple[str, ...]]:

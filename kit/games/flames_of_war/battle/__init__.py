@@ -1,1 +1,1 @@
-"""The one state of a battle, and the mission that it is fought under. It uses `terrain` and `forces`."""
+"""The one state of a battle, its mission, and what follows from them: sight, cover and harm. It uses `terrain`."""

@@ -11,7 +11,7 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.battle.mission import DESERT_FORT, Mission, Stage, TimeOfDay
 from kit.games.flames_of_war.battle.troops import FRESH, Command, Fate, Stand, base_shape
-from kit.games.flames_of_war.forces.teams import Force, Platoon, Team
+from kit.games.flames_of_war.forces.teams import Force, Platoon, Team, names_in, told_apart
 from kit.games.flames_of_war.rules.hazards import HAZARD_ROWS, Finding
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Speciality, Topic
@@ -20,7 +20,7 @@ from kit.games.flames_of_war.terrain.ground import Footing, Ground, HazardResult
 from kit.play.checked import STRICTURES, Point
 from kit.play.dice import Dice
 from kit.play.frozen import changed
-from kit.play.names import Name, choose, listed
+from kit.play.names import Name, choose, fold, listed
 from kit.play.objections import impossible
 from kit.table.geometry import Oblong
 from kit.table.table import Edge, Piece, Side, Table
@@ -64,6 +64,7 @@ class Melee:
     to_act: str
     against: str
     struck: bool = False
+    must_test: bool = True  # its Motivation, to counterattack
 
 
 @with_config(STRICTURES)
@@ -205,8 +206,21 @@ class State:
     def _stands(self) -> dict[str, Stand]:
         return {stand.name: stand for stand in self.stands}
 
+    @cached_property
+    def fielded(self) -> tuple[Force, Force]:
+        """The forces under the names that their platoons go by in play."""
+        return told_apart(self.forces)
+
+    def player(self, side: Side) -> int:
+        """Which of the two forces a side is, from 0."""
+        return self.attacker if side == Side.ATTACKER else 1 - self.attacker
+
+    def names(self, player: int) -> dict[str, str]:
+        """What each of a force's platoons and teams is called in play."""
+        return dict(zip(names_in([self.forces[player]]), names_in([self.fielded[player]]), strict=True))
+
     def force(self, side: Side) -> Force:
-        return self.forces[self.attacker if side == Side.ATTACKER else 1 - self.attacker]
+        return self.fielded[self.player(side)]
 
     def command(self, name: str) -> Command:
         return self._commands[choose(name, self._commands, "platoon")]
@@ -225,15 +239,26 @@ class State:
         present = Fate.ON_TABLE  # an enum's member is slow to look up
         return [stand for stand in self.stands if stand.fate is present and (side is None or stand.side == side)]
 
-    def spelling(self, who: str) -> str:
-        """A platoon's or a team's name as the game has it."""
-        return who if who in self._commands else choose(who, self._commands | self._stands, "platoon or team")
+    def spelling(self, who: str, side: Side | None = None) -> str:
+        """A platoon's or a team's name as the game has it. One that both sides have is taken to be this `side`'s."""
+        if who in self._commands or who in self._stands:
+            return who
+        meant = {
+            each: name
+            for each in Side
+            for given, name in self.names(self.player(each)).items()
+            if fold(given) == fold(str(who))
+        }
+        if side is None and len(meant) > 1:
+            raise impossible("Names", f"Both sides have {who!r}. Say {listed(map(repr, meant.values()), 'or')}.")
+        name = meant[side] if side and side in meant else next(iter(meant.values()), who)
+        return choose(name, self._commands | self._stands, "platoon or team")
 
-    def teams(self, who: str) -> list[Stand]:
+    def teams(self, who: str, side: Side | None = None) -> list[Stand]:
         """The teams on the table that a name stands for: one, or a whole platoon."""
         if present := self.members(who):
             return present
-        name = self.spelling(who)
+        name = self.spelling(who, side)
         named = self.members(name, None) if name in self._commands else [self._stands[name]]
         if present := [stand for stand in named if stand.on_table]:
             return present
@@ -242,17 +267,21 @@ class State:
 
     def own_teams(self, who: str) -> list[Stand]:
         """The same, provided that it is their turn."""
-        teams = self.teams(who)
+        teams = self.teams(who, self.side)
         if teams[0].side is not self.side:
             whose = f"{self.spelling(who)} is the {teams[0].side}'s, and this is the {self.side}'s turn"
             raise impossible("Out of turn", f"{whose}. End the turn first.")
         return teams
 
-    def lone_team(self, name: str) -> Stand:
-        first, *others = self.teams(name)
+    def lone_team(self, name: str, side: Side | None = None) -> Stand:
+        first, *others = self.teams(name, side)
         if others:
             raise impossible("Teams", f"{first.platoon} is a platoon. Name one team, such as {first.name!r}.")
         return first
+
+    def is_pinned(self, stand: Stand) -> bool:
+        ignores = stand.team.armour is not None and self.rules.armour_ignores_pinning
+        return not ignores and stand.platoon in self._commands and self._commands[stand.platoon].pinned
 
     def has(self, stand: Stand, speciality: Speciality) -> bool:
         return (stand.name, speciality) in self.specialists or (stand.platoon, speciality) in self.specialists

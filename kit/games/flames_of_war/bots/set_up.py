@@ -55,7 +55,7 @@ def next_action(state: State, luck: random.Random) -> Action[State]:
 def _trimming(state: State, luck: random.Random) -> Muster | None:
     """If a force is over its points, as many of its platoons as it can afford, and then Independent teams."""
     for side in Side:
-        force, purse, kept = state.force(side), points_allowed(state, side), []
+        force, purse, kept = state.forces[state.player(side)], points_allowed(state, side), []
         if force.points > purse:
             for platoon in sorted(force.platoons, key=lambda each: (each.independent, luck.random())):
                 if platoon.points <= purse:
@@ -63,7 +63,7 @@ def _trimming(state: State, luck: random.Random) -> Muster | None:
                     kept.append(platoon)
             if side is Side.DEFENDER or not all(each.independent for each in kept):
                 platoons = tuple(each for each in force.platoons if each in kept)
-                return Muster(1 if force is state.forces[0] else 2, replace(force, platoons=platoons))
+                return Muster(2 if state.player(side) else 1, replace(force, platoons=platoons))
     return None
 
 

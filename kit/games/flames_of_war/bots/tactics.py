@@ -14,14 +14,15 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.combat.assault import MOST_BLOWS, Assault, BreakOff, Counterattack, Strike
+from kit.games.flames_of_war.combat.assault import MOST_BLOWS, Assault, BreakOff, next_blow
+from kit.games.flames_of_war.combat.contact import why_not_charge
 from kit.games.flames_of_war.combat.gunnery import fire_hindrance, firepower
 from kit.games.flames_of_war.combat.shooting import Shoot
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.command import command_objections, keeps_together, main_body, stragglers
 from kit.games.flames_of_war.movement.move import Move
 from kit.games.flames_of_war.movement.rules import allowance, bogs, move_left
-from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility
+from kit.games.flames_of_war.rules.ratings import Going, Mobility
 from kit.games.flames_of_war.turn import reserves
 from kit.games.flames_of_war.turn.steps import END_STEP, EndTurn, StartTurn
 from kit.play.actions import Action
@@ -42,7 +43,7 @@ def turn_orders(now: Now, moves: Player) -> Orders:
     """The rest of the present side's turn."""
     for _ in range(MOST_BLOWS):
         if melee := now().melee:
-            yield Counterattack() if melee.struck else Strike()
+            yield next_blow(now(), melee)
     if now().melee:
         yield BreakOff()
     if now().phase is Phase.STARTING:
@@ -163,12 +164,13 @@ def _armed(state: State, teams: list[Stand]) -> list[Stand]:
 
 
 def _charges(now: Now) -> Orders:
-    """Only infantry and guns can be hurt in an assault, and only those with the numbers start one."""
+    """Only a platoon that has the numbers starts an assault, and only on teams with no armour."""
     state = now()
-    prey = {name: teams for name, teams in platoons(state, enemy=True).items() if teams[0].team.arm is not Arm.VEHICLE}
+    prey = {name: teams for name, teams in platoons(state, enemy=True).items() if teams[0].team.armour is None}
     for name, teams in platoons(state).items() if prey else ():
         for target, theirs in prey.items():
-            if len(teams) > len(theirs) and gap(teams, theirs) <= (state.rules.charge_range + 1) * state.inch:
+            able = sum(not why_not_charge(state, each.team) for each in teams)
+            if able > len(theirs) and gap(teams, theirs) <= (state.rules.charge_range + 1) * state.inch:
                 yield Assault(name, target)
 
 

@@ -1,1 +1,1 @@
-"""Sight between teams, cover, the one Shoot and the one Assault. It uses `movement`."""
+"""The one Shoot, the one Assault, and breaking down a door. It uses `movement`."""

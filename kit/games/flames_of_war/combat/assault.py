@@ -1,17 +1,17 @@
 """The one assault: the charge, the blows, and a counterattack or breaking off, in the open or across a wall."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import field, replace
 from fractions import Fraction
-from functools import lru_cache, partial
-from itertools import repeat
+from functools import partial
 from math import prod
+from typing import NamedTuple
 
 import shapely
 
-from kit.games.flames_of_war.battle.casualties import toll
+from kit.games.flames_of_war.battle.casualties import Harm, armour_save, harmed, toll
 from kit.games.flames_of_war.battle.state import Melee, Phase, State, holding_news
-from kit.games.flames_of_war.battle.troops import Fate, Stand
+from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat import contact
 from kit.games.flames_of_war.combat.gunnery import Hit, Volley, defensive_fire, fire, harm_odds, hit_odds
 from kit.games.flames_of_war.movement.rules import risks
@@ -28,8 +28,10 @@ RULE = "Assault"
 MOST_BLOWS = 10  # after which an assault that is fought straight through dies down
 
 
-def _in_contact(state: State, platoon: str, against: str) -> list[Stand]:
-    return [stand for stand in state.members(platoon) if contact.foes(state, stand, against)]
+def _chargers(state: State, platoon: str, against: str) -> list[Stand]:
+    """The teams that have charged home."""
+    able = (stand for stand in state.members(platoon) if not contact.why_not_charge(state, stand.team))
+    return [stand for stand in able if contact.foes(state, stand, against)]
 
 
 @checked
@@ -47,7 +49,7 @@ class Assault(Action[State]):
     def resolved(self, state: State) -> "Assault":
         state.require("An assault", Phase.ASSAULT)
         state.require_no_melee()
-        platoons = state.own_teams(self.platoon)[0].platoon, state.teams(self.target)[0].platoon
+        platoons = state.own_teams(self.platoon)[0].platoon, state.teams(self.target, state.side.enemy)[0].platoon
         if state.command(platoons[1]).side is state.side:
             raise impossible(RULE, f"{platoons[1]} is a friend. Assault a platoon of the other side.")
         return replace(self, platoon=platoons[0], target=platoons[1])
@@ -57,27 +59,29 @@ class Assault(Action[State]):
         line = shapely.shortest_line(*(shapely.union_all([state.base(s) for s in side]) for side in (mine, theirs)))
         if not any(contact.may_fight(state, stand, enemy) for stand in mine for enemy in theirs):
             raise impossible(RULE, f"Only infantry assault from outside the fort, and {self.platoon} has none.", line)
-        if not _charge(state, self, None)[1]:
+        if all(bars := [contact.why_not_charge(state, stand.team) for stand in mine]):
+            raise impossible(RULE, f"{bars[0]}, and {self.platoon} has no team that can.", line)
+        if not (chargers := _charge(state, self, None)[1]):
             charge = state.show(state.rules.charge_range * state.inch) + state.rules.note("charge_range")
             apart = f"{self.platoon} is {state.show(line.length)} from {self.target}"
             raise impossible(RULE, f"{apart}, and no team that is free to act can charge {charge} into contact.", line)
-        if state.command(self.platoon).pinned:
-            yield Objection(RULE, f"{self.platoon} is pinned down, and can't charge (assumed).", line)
+        if any(map(state.is_pinned, chargers)):
+            yield Objection(RULE, f"{self.platoon} is pinned down, and can't charge.", line)
 
     def apply(self, state: State, dice: Dice) -> State:
         state = self._charged_home(state, dice)
         if self._pauses(state):
             return state
-        for blow in (Strike(), *repeat(Counterattack(), MOST_BLOWS - 1)):
+        for _ in range(MOST_BLOWS):
             if state.melee and not state.over:
-                state = blow.apply(state, dice)
+                state = next_blow(state, state.melee).apply(state, dice)
         return _ended(state, self.platoon)
 
     def _charged_home(self, state: State, dice: Dice) -> State:
         charged, chargers, plan = _charge(state, self, dice)
         after, hits = fire(charged, plan, dice)
         pinned = hits[self.platoon] >= state.rules.hits_to_pin
-        if not pinned and _in_contact(after, self.platoon, self.target):
+        if not pinned and _chargers(after, self.platoon, self.target):
             return replace(after, melee=Melee(self.platoon, self.target))
         for was in (state.stand(stand.name) for stand in chargers if after.stand(stand.name).on_table):
             after = after.posting([replace(after.stand(was.name), at=was.at, facing=was.facing)], state.level(was))
@@ -102,7 +106,7 @@ class Assault(Action[State]):
 def _charge(state: State, assault: Assault, dice: Dice | None) -> tuple[State, list[Stand], list[Volley]]:
     """The state with the chargers in contact, who they are, and the fire that meets them."""
     state = contact.closed_in(state, assault.platoon, assault.target, dice)
-    chargers = _in_contact(state, assault.platoon, assault.target)
+    chargers = _chargers(state, assault.platoon, assault.target)
     state = state.stirring(chargers)
     return state, chargers, defensive_fire(state, state.members(assault.target), chargers)
 
@@ -122,7 +126,7 @@ def stop_chance(state: State, assault: Assault) -> Fraction:
     """The chance that a charge never strikes a blow: it is stuck on the way, pinned, or shot to pieces."""
 
     def stopped(charged: State) -> Odds[bool]:
-        chargers = _in_contact(charged, assault.platoon, assault.target)
+        chargers = _chargers(charged, assault.platoon, assault.target)
         charged = charged.stirring(chargers)
         scored = hit_odds(charged, defensive_fire(charged, charged.members(assault.target), chargers))
         unharmed = {hit: harm_odds(charged, hit).get(None, 0) for hit in set().union(*scored)}
@@ -153,39 +157,67 @@ def _melee(state: State, struck: bool) -> Melee:
     return state.melee
 
 
-def _kills(state: State, melee: Melee, dice: Dice) -> dict[Stand, Stand]:
-    """Each team in contact takes a Skill test, to destroy an enemy that it touches: on the battlements, for choice."""
-    kills: dict[Stand, Stand] = {}
-    for stand, foes in _fights(state, melee):
-        left = [enemy for enemy in foes if enemy not in kills.values()]
-        if left and state.skill_test(stand, "hit in assault", Topic.HITTING, dice):
-            kills[stand] = min(left, key=lambda enemy: state.level(enemy) is not Level.BATTLEMENTS)
-    return kills
+class Blow(NamedTuple):
+    """A hit in an assault, and what it does."""
+
+    victim: Stand
+    harm: Harm | None
+
+
+def _fights(state: State, melee: Melee) -> list[tuple[Stand, list[Stand]]]:
+    """Each team that may strike, with its foes: for choice in contact, on the battlements and unarmoured."""
+    reach, fights = state.rules.assault_reach * state.inch, []
+
+    def rank(stand: Stand, foe: Stand) -> tuple[bool, ...]:
+        return not contact.in_contact(state, stand, foe), state.level(foe) is Level.GROUND, foe.team.armour is not None
+
+    for stand in state.members(melee.to_act):
+        foes = contact.foes(state, stand, melee.against, reach) if contact.strikes(state, stand.team) else []
+        foes.sort(key=partial(rank, stand))
+        if foes := [foe for foe in foes if state.rules.blows_hurt_vehicles or foe.team.arm is not Arm.VEHICLE]:
+            fights.append((stand, foes))
+    return fights
+
+
+def _blow(state: State, stand: Stand, foes: list[Stand], fallen: Container[Stand], dice: Dice) -> Blow | None:
+    """A Skill test to hit the first foe that is left. Only armour saves."""
+    victim = next((foe for foe in foes if foe not in fallen), None)
+    if victim is None or not state.skill_test(stand, "hit in assault", Topic.HITTING, dice):
+        return None
+    if victim.team.armour is None:
+        return Blow(victim, Harm.DESTROYED)
+    anti_tank, firepower = state.rules.assault_anti_tank, state.rules.test("assault_firepower")
+    return Blow(victim, armour_save(victim, victim.team.top_armour, anti_tank, firepower, dice))
 
 
 def kill_odds(state: State) -> Odds[int]:
     """The odds of the number of teams that those who have charged home will destroy."""
-    melee = _melee(state, struck=False)
-    return Odds.of(lambda dice: len(_kills(state, melee, dice)))
 
+    def one_more(stand: Stand, foes: list[Stand], fallen: frozenset[Stand]) -> Odds[frozenset[Stand]]:
+        blows = Odds.of(partial(_blow, state, stand, foes, fallen))
+        return blows.map(lambda blow: fallen | {blow.victim} if blow and blow.harm is Harm.DESTROYED else fallen)
 
-@lru_cache(maxsize=8)
-def _fights(state: State, melee: Melee) -> list[tuple[Stand, list[Stand]]]:
-    return [
-        (stand, [enemy for enemy in contact.foes(state, stand, melee.against) if enemy.team.arm is not Arm.VEHICLE])
-        for stand in state.members(melee.to_act)
-    ]
+    odds = Odds({frozenset[Stand](): 1})
+    for fight in _fights(state, _melee(state, struck=False)):
+        odds = odds.then(partial(one_more, *fight))
+    return odds.map(len)
 
 
 def _blows(state: State, melee: Melee, dice: Dice) -> State:
     """Pushing in waits for the last blow, as it may take two kills to make room."""
-    kills = _kills(state, melee, dice)
-    state = state.with_stands(replace(victim, fate=Fate.DESTROYED) for victim in kills.values())
-    for stand, victim in kills.items():
+    fights, killers, was_hit = _fights(state, melee), dict[Stand, Stand](), False
+    state = state.stirring(stand for stand, _ in fights)
+    for stand, foes in fights:
+        if blow := _blow(state, stand, foes, killers, dice):
+            state, was_hit = state.with_stands([harmed(state.stand(blow.victim.name), blow.harm)]), True
+            if blow.harm is Harm.DESTROYED:
+                killers[blow.victim] = stand
+    for victim, stand in killers.items():
         state = contact.pushed_in(state, stand, victim)
     if state.over or not contact.engaged(state, melee.against, melee.to_act):
         return _ended(state, melee.to_act, melee.against)
-    return replace(state, melee=Melee(melee.against, melee.to_act, struck=True))
+    must_test = was_hit or not state.rules.unhit_strike_back
+    return replace(state, melee=Melee(melee.against, melee.to_act, struck=True, must_test=must_test))
 
 
 def _losses(before: State, after: State) -> str:
@@ -224,7 +256,7 @@ def _flight_news(before: State, after: State, platoon: str) -> str:
 
 @checked
 class Counterattack(Action[State]):
-    """The platoon that was struck tests its Motivation to close in and strike back, and if it fails, breaks off."""
+    """The other platoon closes in and strikes back. If it was hit it must pass a Motivation test, or break off."""
 
     def objections(self, state: State) -> tuple[()]:
         _melee(state, struck=True)
@@ -232,10 +264,11 @@ class Counterattack(Action[State]):
 
     def apply(self, state: State, dice: Dice) -> State:
         melee = _melee(state, struck=True)
-        if not state.motivation_test(state.command(melee.to_act).platoon, melee.to_act, "counterattack", dice):
+        platoon = state.command(melee.to_act).platoon
+        if melee.must_test and not state.motivation_test(platoon, platoon.name, "counterattack", dice):
             return fled(state, melee, False, dice)
         state = contact.closed_in(state, melee.to_act, melee.against, dice)
-        return _blows(state.stirring(_in_contact(state, melee.to_act, melee.against)), melee, dice)
+        return _blows(state.stirring(_chargers(state, melee.to_act, melee.against)), melee, dice)
 
     def describe(self, before: State, after: State) -> str:
         melee = _melee(before, struck=True)
@@ -260,3 +293,11 @@ class BreakOff(Action[State]):
     def describe(self, before: State, after: State) -> str:
         platoon = _melee(before, struck=True).to_act
         return f"{platoon} breaks off.{_flight_news(before, after, platoon)}"
+
+
+def next_blow(state: State, melee: Melee) -> Action[State]:
+    """What a platoon does when nobody chooses for it: it fights on, unless it has nothing to fight with."""
+    if not melee.struck:
+        return Strike()
+    willing = any(contact.strikes(state, stand.team) and not stand.stuck for stand in state.members(melee.to_act))
+    return Counterattack() if willing else BreakOff()

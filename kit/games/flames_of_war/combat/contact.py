@@ -13,9 +13,10 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import FRESH, Fate, Stand
+from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.movement import garrison
 from kit.games.flames_of_war.movement.rules import arrived, cut_short, move_left, risking, risks, worst_going
-from kit.games.flames_of_war.rules.ratings import Arm, Going
+from kit.games.flames_of_war.rules.ratings import Arm, Going, Weapon
 from kit.games.flames_of_war.terrain.fort import Door, Level, Section, faces_of
 from kit.games.flames_of_war.terrain.ground import Passage
 from kit.play.dice import Dice
@@ -35,15 +36,15 @@ def across(state: State, stand: Stand, section: Section) -> Geometry:
     return shapely.union_all([shapely.Polygon(), *(shapely.convex_hull(core(base) | each) for each in ahead)])
 
 
-def in_contact(state: State, one: Stand, other: Stand) -> bool:
-    """Whether two teams touch, or face each other across a wall or tower, on either level."""
+def in_contact(state: State, one: Stand, other: Stand, reach: float = 0) -> bool:
+    """Whether two teams touch or are within reach, or face each other across a wall or tower, on either level."""
     outer, inner = sorted((one, other), key=lambda stand: state.inside(stand))
     if state.inside(outer) != state.inside(inner):
         if section := state.post(inner).section:
             return bool(across(state, outer, section).intersects(state.base(inner)))
         if state.plan.solid(state.door).intersects(shapely.LineString([one.at, other.at])):
             return False
-    return state.within(one, other, state.touch)
+    return state.within(one, other, max(reach, state.touch))
 
 
 def may_fight(state: State, stand: Stand, enemy: Stand) -> bool:
@@ -52,15 +53,30 @@ def may_fight(state: State, stand: Stand, enemy: Stand) -> bool:
 
 
 def is_free(state: State, stand: Stand) -> bool:
-    """Whether a team may charge. What it did in its own turn doesn't hold it back in the enemy's."""
+    """Whether a team may fight. What it did in its own turn doesn't hold it back in the enemy's."""
     spent = stand.side is state.side and (stand.progress.spent or stand.progress.doubled)
     return not (stand.stuck or spent)
 
 
-def foes(state: State, stand: Stand, platoon: str) -> list[Stand]:
-    """The teams of a platoon that a team can strike."""
+def why_not_charge(state: State, team: Team) -> str:
+    """What keeps a sort of team from charging, as the start of a sentence; empty if nothing does."""
+    rules = state.rules
+    if team.arm in (Arm.GUN, Arm.MAN_PACKED) and not rules.guns_charge:
+        return f"Guns can't charge{rules.note('guns_charge')}"
+    if team.arm is Arm.VEHICLE and team.armour is None and not rules.soft_vehicles_charge:
+        return f"Unarmoured vehicles can't charge{rules.note('soft_vehicles_charge')}"
+    return ""
+
+
+def strikes(state: State, team: Team) -> bool:
+    """Whether a sort of team strikes blows. A soft vehicle with no weapon is a transport, and doesn't."""
+    return team.arm is not Arm.VEHICLE or team.armament is not Weapon.NONE or not why_not_charge(state, team)
+
+
+def foes(state: State, stand: Stand, platoon: str, reach: float = 0) -> list[Stand]:
+    """The teams of a platoon that a team is free to fight, in contact or within reach."""
     enemies = state.members(platoon) if is_free(state, stand) else []
-    return [each for each in enemies if may_fight(state, stand, each) and in_contact(state, stand, each)]
+    return [each for each in enemies if may_fight(state, stand, each) and in_contact(state, stand, each, reach)]
 
 
 class Dash(NamedTuple):
@@ -95,7 +111,7 @@ def closed_in(state: State, platoon: str, against: str, dice: Dice | None = None
 @lru_cache(maxsize=64)
 def _charge(state: State, stand: Stand, against: str) -> Dash | None:
     """The way into contact with the nearest enemy that a team can reach. Kept, as the odds ask again and again."""
-    if not is_free(state, stand) or foes(state, stand, against):
+    if why_not_charge(state, stand.team) or not is_free(state, stand) or foes(state, stand, against):
         return None
     limit = state.rules.charge_range * state.inch + TOLERANCE
     for enemy in sorted(state.members(against), key=lambda each: dist(each.at, stand.at)):

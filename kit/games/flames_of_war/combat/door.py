@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kit.games.flames_of_war.battle.casualties import toll
+from kit.games.flames_of_war.battle.sight import Eye, look
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.gunnery import defensive_fire, fire, fire_hindrance
-from kit.games.flames_of_war.combat.sight import Eye, look
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.rules.ratings import Arm, Speciality, Topic
 from kit.games.flames_of_war.terrain.fort import Door
@@ -25,7 +25,7 @@ SHELL_RANGE = 16  # inches
 def _besieger(state: State, name: str) -> Stand:
     """A team whose turn it is, against which the door is shut."""
     state.own_teams(name)
-    stand = state.lone_team(name)
+    stand = state.lone_team(name, state.side)
     if state.door is not Door.SHUT:
         raise impossible(RULE, f"The door is {state.door} already.", state.plan.door)
     if stand.side is state.holder:
@@ -64,12 +64,12 @@ class BreakDoor(Action[State]):
             yield Objection(RULE, f"{stand.name} is {state.show(gap, state.touch)} from the door, not adjacent.", base)
         if state.door_tried:
             yield Objection(RULE, "One team has tried already; the next attempt must wait a turn.", state.plan.door)
-        if state.command(stand.platoon).pinned:
-            yield Objection(RULE, f"{stand.platoon} is pinned down, so it can't assault (assumed).", base)
+        if state.is_pinned(stand):
+            yield Objection(RULE, f"{stand.platoon} is pinned down, so it can't assault.", base)
         yield from _unready(state, stand, stand.hindrance or ("moved At the Double" if stand.progress.doubled else ""))
 
     def apply(self, state: State, dice: Dice) -> State:
-        stand, stopped = state.lone_team(self.team), False
+        stand, stopped = state.lone_team(self.team, state.side), False
         if state.rules.door_draws_fire:
             state, stopped = _under_fire(state, stand, dice)
         if stopped:
@@ -82,7 +82,7 @@ class BreakDoor(Action[State]):
         return replace(state, door_broken=broken, door_tried=True)
 
     def describe(self, before: State, after: State) -> str:
-        stand = after.stand(before.lone_team(self.team).name)
+        stand = after.stand(before.lone_team(self.team, before.side).name)
         if after.door_broken:
             return f"{stand.name} breaks down the door. The doorway is now Very Difficult Going."
         if not stand.progress.spent:
@@ -114,13 +114,13 @@ class ShootDoor(Action[State]):
         yield from _unready(state, stand, fire_hindrance(state, stand))
 
     def apply(self, state: State, dice: Dice) -> State:
-        stand = state.lone_team(self.team)
+        stand = state.lone_team(self.team, state.side)
         broken = state.skill_test(stand, "hit the door", Topic.WALLS, dice)
         fired = replace(stand, progress=replace(stand.progress, fired=True))
         return replace(state.with_stands([fired]), door_broken=broken)
 
     def describe(self, before: State, after: State) -> str:
-        name = before.lone_team(self.team).name
+        name = before.lone_team(self.team, before.side).name
         return (
             f"{name} blows in the door, leaving Very Difficult Going."
             if after.door_broken

@@ -12,19 +12,20 @@ import shapely
 from shapely import Geometry
 
 from kit.games.flames_of_war.battle.casualties import Harm, armour_save, harmed, soft_save
+from kit.games.flames_of_war.battle.cover import gone_to_ground
+from kit.games.flames_of_war.battle.sight import eyes, seen_outside, team_line
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.combat.cover import gone_to_ground
-from kit.games.flames_of_war.combat.sight import eyes, seen_outside, team_line
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.rules.house_rules import Firepower, key_for
-from kit.games.flames_of_war.rules.ratings import Speciality, Topic, Weapon
+from kit.games.flames_of_war.rules.ratings import Arm, Speciality, Topic, Weapon
 from kit.play.dice import Dice, at_least
 from kit.play.frozen import changed
 from kit.play.objections import impossible
 from kit.play.odds import Odds
 
 MOST_WAYS = 20_000
+MACHINE_GUNS = frozenset({Weapon.MG, Weapon.HEAVY_MG})
 
 
 class Hit(NamedTuple):
@@ -60,6 +61,18 @@ def fire_hindrance(state: State, stand: Stand) -> str:
     if stand.progress.doubled and not state.rules.double_and_shoot:
         return f"moved At the Double{state.rules.note('double_and_shoot')}"
     return stand.hindrance or ("has fired this turn" if stand.progress.fired else "")
+
+
+def rate_of_fire(state: State, stand: Stand, full_rate: bool = False) -> int:
+    """A team's dice, as its move and any pinning leave them."""
+    weapon, rules = stand.team.armament, state.rules
+    rate = firepower(state, weapon).rate_of_fire
+    mounted = stand.team.arm is Arm.VEHICLE and weapon in MACHINE_GUNS and rules.vehicle_mgs_fire_on_the_move
+    if stand.moved and not (mounted or full_rate):
+        rate = 1
+    if state.is_pinned(stand) and rules.pinned_fire_slowly and not (full_rate and rules.pinned_defend_fully):
+        rate = min(rate, rules.pinned_heavy_mg if weapon is Weapon.HEAVY_MG else 1)
+    return rate
 
 
 def weapon_range(state: State, stand: Stand) -> float:
@@ -120,8 +133,7 @@ def volleys(
             continue
         scores, _, choices = zip(*sorted(shots), strict=True)
         score = scores[0]
-        slowed = shooter.moved or (state.command(shooter.platoon).pinned and state.rules.pinned_fire_slowly)
-        dice = 1 if slowed and not full_rate else firepower(state, shooter.team.armament).rate_of_fire
+        dice = rate_of_fire(state, shooter, full_rate)
         dice *= state.rules.double_dice if state.stand(choices[0].target).progress.doubled else 1
         blast = _blast(state, choices[0]) if state.has(shooter, Speciality.BUNKER_BUSTER) else ()
         key = (score, frozenset(choices), blast)

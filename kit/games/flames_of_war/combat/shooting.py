@@ -41,9 +41,11 @@ class Shoot(Action[State]):
 
     def resolved(self, state: State) -> "Shoot":
         state.require("Shooting", Phase.SHOOTING)
-        if state.own_teams(self.who)[0].side is state.teams(self.target)[0].side:
+        if state.own_teams(self.who)[0].side is state.teams(self.target, state.side.enemy)[0].side:
             raise impossible("Shooting", f"{self.target} is on the same side. Pick an enemy.")
-        return changed(self, who=state.spelling(self.who), target=state.spelling(self.target))
+        return changed(
+            self, who=state.spelling(self.who, state.side), target=state.spelling(self.target, state.side.enemy)
+        )
 
     def _shooters(self, state: State) -> list[Stand]:
         return [stand for stand in state.teams(self.who) if not fire_hindrance(state, stand)]

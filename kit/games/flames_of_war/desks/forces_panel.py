@@ -32,7 +32,7 @@ RIFLES = Team("Rifle team", Mobility.INFANTRY)
 def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> None:
     """One side's platoons. Once they are no longer `editable`, they can still be rated as specialists."""
     state, side = desk.game.state, form.toggles("side", Side)
-    force = state.force(side)
+    force = state.forces[state.player(side)]
 
     def muster(*platoons: Platoon) -> object:
         return desk.muster(side, replace(force, platoons=platoons))
@@ -44,7 +44,7 @@ def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> Non
             form.button("Add a platoon", partial(muster, *force.platoons, fresh))
         editing = form.tick("Edit platoons")
     if not (editing and force.platoons):
-        form.table((f"{each.name}\n{_summary(state, each)}", each.points or "") for each in force.platoons)
+        form.table((f"{each.name}\n{_summary(state, each)}", each.points or "") for each in state.force(side).platoons)
         if editable:
             fill_force_upload(form, force, partial(desk.muster, side))
         if force.platoons:
@@ -56,7 +56,7 @@ def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> Non
     index = form.toggles("platoon", range(1, len(force.platoons) + 1), len(force.platoons)) - 1
     before, platoon, after = force.platoons[:index], force.platoons[index], force.platoons[index + 1 :]
     if state.fort or Stage.SITE in state.mission.stages:
-        fill_ratings(form, state, platoon, desk.do)
+        fill_ratings(form, state, state.force(side).platoons[index], desk.do)
     if editable:
         _edit_platoon(form, platoon, lambda **changes: muster(*before, replace(platoon, **changes), *after))
         form.button(f"Remove {platoon.name}", partial(muster, *before, *after))

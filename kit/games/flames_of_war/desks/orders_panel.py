@@ -10,20 +10,28 @@ from kit.desk.form import Form
 from kit.draw.charts import Bars
 from kit.games.flames_of_war.analysis.chances import at_best, roll_odds
 from kit.games.flames_of_war.battle.casualties import Casualty, Harm, Pin
+from kit.games.flames_of_war.battle.cover import gone_to_ground, lying_low
+from kit.games.flames_of_war.battle.sight import may_bombard, team_line
 from kit.games.flames_of_war.battle.state import Melee, Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike, fled, kill_odds
-from kit.games.flames_of_war.combat.cover import DigIn, digging_objections, gone_to_ground, lying_low
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.shooting import Shoot
-from kit.games.flames_of_war.combat.sight import may_bombard, team_line
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk
 from kit.games.flames_of_war.drawing.overlays import nearest_enemies
 from kit.games.flames_of_war.games.wargame import Wargame
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.garrison import post_in_words
-from kit.games.flames_of_war.movement.move import Move
-from kit.games.flames_of_war.movement.rules import ALLOWANCES, bog_die, bogs, double_bars, moves_open
+from kit.games.flames_of_war.movement.move import DigIn, Move, digging_objections
+from kit.games.flames_of_war.movement.rules import (
+    ALLOWANCES,
+    bog_die,
+    bogging_checks,
+    bogs,
+    double_bars,
+    kept_from,
+    moves_open,
+)
 from kit.games.flames_of_war.movement.walls import ScaleWall, walls_beside
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Speciality
 from kit.games.flames_of_war.terrain.fort import Door, Level
@@ -57,13 +65,16 @@ def _melee(form: Form, desk: BattleDesk[Any], state: State, melee: Melee) -> Non
         desk.action_button(form, "Strike", Strike(), primary=True)
         return
     test = state.rules.test("motivation_test", state.command(melee.to_act).platoon.motivation)
-    form.say(f"{melee.to_act} must counterattack, on a Motivation test of {test.legend}, or break off.")
+    if melee.must_test:
+        form.say(f"{melee.to_act} must counterattack, on a Motivation test of {test.legend}, or break off.")
+    else:
+        form.say(f"{melee.to_act} took no hit, so it may counterattack with no test, or break off.")
     desk.action_button(form, "Counterattack", Counterattack(), primary=True)
     inside = any(state.post(stand).inside for stand in state.members(melee.to_act))
     for label, leave in {"Break off": False, "Break off through the walls": True}.items():
         if inside or not leave:
             lost = len(state.members(melee.to_act)) - len(fled(state, melee, leave).members(melee.to_act))
-            desk.action_button(form, f"{label} (loses {lost})" if lost else label, BreakOff(leave=leave))
+            desk.action_button(form, f"{label} (loses {lost} at least)" if lost else label, BreakOff(leave=leave))
 
 
 def _passing(die: Die[bool]) -> Fraction:
@@ -136,7 +147,8 @@ def fill_moves(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
     with form.row():
         form.tick("At the Double", desk.double, partial(setattr, desk, "double"))
         if any(not any(digging_objections(state, stand)) for stand in teams):
-            desk.action_button(form, f"Dig in, {per_cent(_passing(_skill_die(state, teams[0])))}", DigIn(who))
+            chance = per_cent(_passing(_skill_die(state, teams[0])))
+            desk.action_button(form, f"Dig in, {chance} each" if teams[1:] else f"Dig in, {chance}", DigIn(who))
         if edge := state.way_out(state.side):
             desk.action_button(form, f"Run {edge}", Move(who, edge, double=desk.double), tip="Make for the escape edge")
 
@@ -149,7 +161,8 @@ def _moves_in_words(state: State, stand: Stand, double: bool) -> str:
     words = dict(zip(ALLOWANCES, ("by road", "cross-country", "in rough going"), strict=True))
     left = moves_open(state, stand, double).items()
     options = [f"{state.show(length)} {words[going]}" for going, length in left if length > state.inch / 20]
-    return f"May move {', '.join(options)}." if options else "Has no move left."
+    away = ", but no nearer to an enemy that it sees" if kept_from(state, stand) else ""
+    return f"May move {', '.join(options)}{away}." if options else "Has no move left."
 
 
 def _skill_die(state: State, stand: Stand) -> Die[bool]:
@@ -158,11 +171,12 @@ def _skill_die(state: State, stand: Stand) -> Die[bool]:
 
 def _risks(state: State, stand: Stand) -> str:
     """What a drag may roll for."""
-    risks = {f"bog in {each}": bog_die(state, stand, each) for each in Going if each.is_rough and bogs(state, stand)}
+    rough = [going for going in Going if going.is_rough and bogs(state, stand)]
+    passes = {f"bog in {going}": _passing(bog_die(state, stand, going)) ** bogging_checks(state) for going in rough}
     if any(zone.mines for zone in state.ground.zones):
-        risks["hit a mine"] = _skill_die(state, stand)
-    chances = [f"{risk} {per_cent(1 - _passing(die))}" for risk, die in risks.items()]
-    return f" Chance to {', '.join(chances)}." if chances else ""
+        passes["hit a mine"] = _passing(_skill_die(state, stand))
+    chances = [f"{risk} {per_cent(1 - chance)}" for risk, chance in passes.items()]
+    return f" Each team's chance to {', '.join(chances)}." if chances else ""
 
 
 def _fire(form: Form, desk: BattleDesk[Any]) -> None:

@@ -21,10 +21,20 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.desks.raid_desk import RaidDesk
 from kit.games.flames_of_war.drawing.raid import HAZARD_AREA
 from kit.games.flames_of_war.games.raid import Raid
-from kit.games.flames_of_war.missions.scoring import score
+from kit.games.flames_of_war.missions.scoring import charted, score
 from kit.games.flames_of_war.rules.ratings import Skill
 from kit.games.flames_of_war.simulator import studies
-from kit.games.flames_of_war.simulator.simulation import FINISHED, Row, Terms, play_out, run, seeds_for
+from kit.games.flames_of_war.simulator.simulation import (
+    FINISHED,
+    Row,
+    Terms,
+    as_set_up,
+    or_example,
+    play_out,
+    plays_on_from,
+    run,
+    seeds_for,
+)
 from kit.games.flames_of_war.simulator.studies import Trials
 from kit.paper.papers import without
 from kit.play.names import listed
@@ -33,7 +43,8 @@ from kit.table.table import Side
 
 SEARCH = "Find a fair layout"
 QUESTIONS: dict[str, Callable[[Raid, Terms], studies.Trials]] = {
-    "Is this raid fair?": lambda raid, terms: {"this raid": (Raid.from_record(raid.record()), terms)},
+    "Is this raid fair?": lambda raid, terms: {"this raid": (as_set_up(raid), terms)},
+    "Who wins from here?": lambda raid, terms: {"this raid": (Raid.from_record(or_example(raid).record()), terms)},
     **{f"Compare {what}": trials for what, trials in studies.QUESTIONS.items()},
     SEARCH: studies.search_trials,
 }
@@ -93,6 +104,7 @@ class PlanningDesk(RaidDesk):
     study: Study | None = None
     _shown = ""  # the trial whose losses are on the map
     _studied: State | None = None  # the desk's raid, as it was when the study began
+    _opened: Raid | None = None  # one of the study's games, which is looked through beside the desk's own
     _searching = False
     _plan: tuple[int, Plan] | None = None
     _wanted = 4
@@ -101,6 +113,8 @@ class PlanningDesk(RaidDesk):
         return {"Trials": self._fill_trials, "Route": self._fill_route, "Odds": self._fill_odds, "Play": self.fill_play}
 
     def scene(self) -> Scene:
+        if self.tab == "Trials" and self._opened:
+            return self._opened.scene().still()
         if self.tab == "Trials" and self.study:
             name = self._shown if self._shown in self.study.trials else next(iter(self.study.trials))
             raid, losses = self.study.trials[name][0], [spot for row in self.study.rows[name] for spot in row.losses]
@@ -121,9 +135,12 @@ class PlanningDesk(RaidDesk):
     def _drop_study(self) -> None:
         if self.study:
             self.study.stop()
-        self.study = None
+        self.study = self._opened = None
 
     def _fill_trials(self, form: Form) -> None:
+        if self._opened:
+            self._fill_opened(form, self._opened)
+            return
         question, study = form.choice("Question", QUESTIONS), self.study
         with form.row():
             games = form.number("Games", 200, step=50)
@@ -161,7 +178,8 @@ class PlanningDesk(RaidDesk):
             if rows.keys() - {"this raid"}
             else "this raid"
         )
-        rate = studies.win_rate(rows[name])
+        raid, terms = study.trials[name]
+        rate = studies.win_rate(rows[name], plays_on_from(raid))
         form.say(study.trouble or str(rate), "strong")
         for status, count in Counter(row.status for row in rows[name] if row.status != FINISHED).most_common(2):
             form.say(f"{count} × {status}", "faint")
@@ -169,15 +187,31 @@ class PlanningDesk(RaidDesk):
             form.say("The desk's raid has changed since. These results, and this map, are of the one before.")
         elif not study.running and name == "this raid" and rate.verdict.startswith(("favours", "leans")):
             form.say("To even it up, ask another question above, or change the forces in Play.")
-        raid, terms = study.trials[name]
         with form.row():
             seed = form.number("Game", 1)
-            form.button("Open", lambda: self._take(play_out(raid, seed, terms)), tip="Step through that game")
+            form.button("Open", lambda: self._look_at(play_out(raid, seed, terms)), tip="Step through that game")
             form.button("Use set-up", partial(self._take, raid), tip="Make this the desk's raid")
+
+    def _look_at(self, game: Raid | None) -> None:
+        self._opened = game
+
+    def _fill_opened(self, form: Form, game: Raid) -> None:
+        end = game.state_at(len(game.steps))
+        form.heading(f"Game {game.seed}: {score(charted(end)).result if end.over else 'unfinished'}")
+        form.say("This is a simulated game. Your own raid is as you left it, on the Play tab.", "faint")
+        with form.row():
+            form.button("Back", game.undo, enabled=game.position > 0)
+            form.button("On", game.redo, enabled=game.position < len(game.steps))
+        form.slider("Its step", game.position, len(game.steps), game.goto)
+        with form.row():
+            form.button("Back to the results", partial(self._look_at, None), primary=True)
+            form.button("Take it over", partial(self._take, game), tip="Make this the desk's raid, and play on")
+        form.say(game.state.moment, "strong")
+        form.say(repr(game.steps[game.position - 1]) if game.position else "The start.")
 
     def _take(self, raid: Raid) -> None:
         super().start(raid)  # it comes from the study, so that stays
-        self.tab = "Play"
+        self._opened, self.tab = None, "Play"
 
     def _route(self) -> Plan | None:
         state = self.game.state
@@ -193,7 +227,7 @@ class PlanningDesk(RaidDesk):
             form.button("Set up for me", self.game.set_up, primary=True, enabled=not self.game.state.over)
             return
         form.choice("Bring home", range(1, 7), self._wanted, partial(setattr, self, "_wanted"))
-        form.say(f"{per_cent(plan.chance)} for four or more; away about turn {plan.expected_turns:.0f}.", "strong")
+        form.say(f"{plan.prospect}; away about turn {plan.expected_turns:.0f}.", "strong")
         form.table([f"{name}\n{', '.join([*hazards, 'escape'])}"] for name, hazards in plan.orders.items())
         if plan.unreachable:
             form.say(f"There is no way to {listed(plan.unreachable)}.", "strong")

@@ -138,8 +138,8 @@ class RaidDesk(BattleDesk[Raid]):
 
     def muster(self, side: Side, force: Force) -> object:
         """The old force's type has already decided who attacks, so that stays."""
-        old = self.game.state.force(side)
-        return self.do(Muster(1 if old is self.game.state.forces[0] else 2, replace(force, type=old.type)))
+        state = self.game.state
+        return self.do(Muster(2 if state.player(side) else 1, replace(force, type=state.force(side).type)))
 
     def force_heading(self, side: Side) -> str:
         force = self.game.state.force(side)

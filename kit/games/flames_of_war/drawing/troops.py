@@ -9,9 +9,9 @@ from shapely import Geometry
 
 from kit.draw import textures
 from kit.draw.scene import Layer, Mark, Role
+from kit.games.flames_of_war.battle.cover import shelter
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.combat.cover import shelter
 from kit.games.flames_of_war.movement.command import stragglers
 from kit.games.flames_of_war.movement.garrison import post_in_words
 from kit.games.flames_of_war.rules.ratings import Arm

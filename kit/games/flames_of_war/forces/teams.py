@@ -1,15 +1,15 @@
 """Forces as they are listed before a game."""
 
 from collections.abc import Iterable, KeysView
-from dataclasses import KW_ONLY
-from functools import cached_property
+from dataclasses import KW_ONLY, replace
+from functools import cached_property, lru_cache
 from typing import Annotated
 
 from pydantic import Field
 
 from kit.games.flames_of_war.rules.ratings import Arm, Base, Mobility, Motivation, Skill, Weapon
 from kit.play.checked import Title, checked
-from kit.play.names import Name, require_unique
+from kit.play.names import Name, fold, require_unique
 from kit.play.objections import impossible
 
 MOST_TEAMS = 40
@@ -126,3 +126,26 @@ class Force:
 def names_in(forces: Iterable[Force]) -> list[str]:
     """Every name that their platoons and teams take up."""
     return [name for force in forces for platoon in force.platoons for name in platoon.names]
+
+
+@lru_cache(maxsize=16)
+def told_apart(forces: tuple[Force, Force]) -> tuple[Force, Force]:
+    """Two forces as they are known in play, where a platoon whose name is taken in the other has its force's too.
+
+    >>> one, other = (Force(name, [Platoon("HQ", [Team("Jeep", "jeep")])]) for name in ("LRDG", "Sahariana"))
+    >>> [force.platoons[0].name for force in told_apart((one, other))]
+    ['HQ (LRDG)', 'HQ (Sahariana)']
+    """
+
+    def marked(force: Force, other: Force, player: int) -> Force:
+        taken = set(map(fold, names_in([other])))
+        mark = f"player {player}" if fold(force.name[:20]) == fold(other.name[:20]) else force.name[:20].strip()
+        platoons = tuple(
+            each if taken.isdisjoint(map(fold, each.names)) else replace(each, name=f"{each.name[:54]} ({mark})")
+            for each in force.platoons
+        )
+        return force if platoons == force.platoons else replace(force, platoons=platoons)
+
+    apart = marked(forces[0], forces[1], 1), marked(forces[1], forces[0], 2)
+    require_unique(names_in(apart), "platoons or teams")
+    return apart

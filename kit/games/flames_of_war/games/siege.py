@@ -9,11 +9,11 @@ from shapely import Geometry
 
 from kit.draw.scene import Scene
 from kit.games.flames_of_war.battle.mission import DESERT_FORT, Stage
+from kit.games.flames_of_war.battle.sight import may_bombard
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.combat.gunnery import dead_ground, field_of_fire
-from kit.games.flames_of_war.combat.sight import may_bombard
 from kit.games.flames_of_war.drawing.siege import choice_marks, siege_scene
-from kit.games.flames_of_war.forces.teams import Force, Team, names_in
+from kit.games.flames_of_war.forces.teams import Force, Team, names_in, told_apart
 from kit.games.flames_of_war.games.wargame import BATTLE_ACTIONS, Wargame
 from kit.games.flames_of_war.missions.forces import remustered
 from kit.games.flames_of_war.missions.fort_placing import AttackFrom, ClearSite, MarkOut, PlaceFort
@@ -29,7 +29,7 @@ from kit.games.flames_of_war.turn.steps import EndStep
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
-from kit.play.names import choose, counted, listed, require_unique
+from kit.play.names import choose, counted, listed
 from kit.play.objections import impossible
 from kit.table.table import Side, Table
 
@@ -48,7 +48,7 @@ class Muster(Action[State]):
 
     def objections(self, state: State) -> tuple[()]:
         state.require_stage("Choosing forces", *BEFORE_DEPLOYMENT)
-        require_unique(names_in(self._forces(state)), "platoons or teams")
+        told_apart(self._forces(state))
         return ()
 
     def apply(self, state: State, dice: Dice) -> State:
@@ -71,7 +71,7 @@ class Briefing:
     ]
 
     def start(self) -> State:
-        require_unique(names := names_in(self.forces), "platoons or teams")
+        names = names_in(told_apart(self.forces))
         table = replace(self.table, pieces=tuple(made_ready(self.table, each, self.rules) for each in self.table))
         rated = {
             (choose(who, names, "platoon or team"), what) for who, given in self.specialists.items() for what in given

@@ -6,19 +6,20 @@ from typing import TYPE_CHECKING
 
 from kit.draw.scene import Pictured
 from kit.games.flames_of_war.battle.casualties import Casualty, Pin
+from kit.games.flames_of_war.battle.cover import Shelter, cover, gone_to_ground
+from kit.games.flames_of_war.battle.sight import team_line
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike, stop_chance
-from kit.games.flames_of_war.combat.cover import DigIn, Shelter, cover, gone_to_ground
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.gunnery import FireOdds
 from kit.games.flames_of_war.combat.shooting import Shoot
-from kit.games.flames_of_war.combat.sight import team_line
 from kit.games.flames_of_war.drawing.troops import conditions
+from kit.games.flames_of_war.forces.teams import told_apart
 from kit.games.flames_of_war.missions.forces import Rate
 from kit.games.flames_of_war.movement.areas import area_of
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.garrison import post_in_words
-from kit.games.flames_of_war.movement.move import Move
+from kit.games.flames_of_war.movement.move import DigIn, Move
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.terrain.fort import Door, plan_of
 from kit.games.flames_of_war.terrain.ground import checked_findings
@@ -118,6 +119,7 @@ class Wargame(Game[State], Pictured):
     @classmethod
     def audit(cls, state: State) -> None:
         checked_findings(state.table, dict(state.findings))
+        told_apart(state.forces)
         choose(state.stage, state.mission.stages, "step of the set-up")
         if state.fort:
             plan_of(state.fort)

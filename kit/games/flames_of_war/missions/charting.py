@@ -139,7 +139,7 @@ class Chart(Action[State]):
         if name not in state.uncharted:
             why = "is already known" if name in state.hazards else "is not one of the mission's six hazards"
             raise impossible("Charted", f"{name} {why}. Still uncharted: {listed(state.uncharted) or 'none'}.")
-        return Chart(name, self.who and state.spelling(self.who))
+        return Chart(name, self.who and state.spelling(self.who, state.side))
 
     def _trying(self, state: State) -> list[Stand]:
         """Those that may try or else, so that the refusal says why, the nearest."""
@@ -177,7 +177,7 @@ class Enter(Action[State]):
     who: str
 
     def resolved(self, state: State) -> "Enter":
-        return Enter(choose(self.hazard, state.uncharted, "uncharted hazard"), state.spelling(self.who))
+        return Enter(choose(self.hazard, state.uncharted, "uncharted hazard"), state.spelling(self.who, state.side))
 
     def objections(self, state: State) -> Iterator[Objection]:
         shape = state.table[self.hazard].shape
@@ -204,7 +204,7 @@ class Escape(Action[State]):
         if edge is None:
             raise impossible("Escape", "Only the attacker's teams may leave the table.")
         found = routes.towards(state, teams, state.table.edge(edge), (), double=False, short=False)
-        return Move(state.spelling(self.who), edge, routes=found)
+        return Move(state.spelling(self.who, state.side), edge, routes=found)
 
     def apply(self, state: State, dice: Dice) -> State:
         after: State = self.resolved(state).apply(state, dice)

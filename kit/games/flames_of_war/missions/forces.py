@@ -8,7 +8,7 @@ from pydantic import Field
 
 from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.forces.teams import Force, ForceType, names_in
+from kit.games.flames_of_war.forces.teams import Force, ForceType, names_in, told_apart
 from kit.games.flames_of_war.rules.ratings import Speciality
 from kit.play.actions import Action
 from kit.play.checked import checked
@@ -26,7 +26,7 @@ _EAGERNESS = {ForceType.RAIDING: 2, ForceType.OTHER: 1, ForceType.GARRISON: 0}
 
 def require_distinct(forces: tuple[Force, Force]) -> None:
     require_unique((force.name for force in forces), "forces")
-    require_unique(names_in(forces), "platoons or teams")
+    told_apart(forces)
 
 
 def must_roll_off(state: State) -> bool:
@@ -137,7 +137,7 @@ class Rate(Action[State]):
     rated: bool = field(default=True, kw_only=True)
 
     def resolved(self, state: State) -> "Rate":
-        return replace(self, who=choose(self.who, names_in(state.forces), "platoon or team"))
+        return replace(self, who=choose(self.who, names_in(state.fielded), "platoon or team"))
 
     def apply(self, state: State, dice: Dice) -> State:
         entry = (self.who, self.speciality)
@@ -149,16 +149,22 @@ class Rate(Action[State]):
 
 
 def remustered(state: State, forces: tuple[Force, Force]) -> State:
-    """The state with other forces, in which a platoon that is only renamed keeps its ratings."""
-    names, earlier = names_in(forces), names_in(state.forces)
-    renamed = {
-        was.name: now.name
-        for old, new in zip(state.forces, forces, strict=True)
-        for was, now in zip(old.platoons, new.platoons, strict=False)
-        if was.name not in names and now.name not in earlier
-    }
-    rated = ((renamed.get(who, who), what) for who, what in state.specialists)
-    return replace(state, forces=forces, specialists=tuple(each for each in rated if each[0] in names))
+    """The state with other forces. A rating stays with the same name, or with a platoon that is only renamed."""
+    after, kept = replace(state, forces=forces), dict[str, str | None]()
+    for player, (old, new) in enumerate(zip(state.forces, forces, strict=True)):
+        renamed, now_called = _renaming(old, new), after.names(player)
+        kept |= {was: now_called.get(renamed.get(given, given)) for given, was in state.names(player).items()}
+    rated = ((name, what) for who, what in state.specialists if (name := kept.get(who)))
+    return replace(after, specialists=tuple(rated))
+
+
+def _renaming(old: Force, new: Force) -> dict[str, str]:
+    """The new names of a platoon and its teams, if its name is all that has changed."""
+    if len(old.platoons) == len(new.platoons):
+        match [(was, now) for was, now in zip(old.platoons, new.platoons, strict=True) if was != now]:
+            case [(was, now)] if replace(was, name=now.name) == now:
+                return dict(zip(was.names, now.names, strict=True))
+    return {}
 
 
 def speciality_notes(state: State, side: Side) -> list[str]:

@@ -10,12 +10,13 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
+from kit.games.flames_of_war.battle.sight import firing_ports, own_port
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.movement.rules import barriers_under, standing_objections
 from kit.games.flames_of_war.rules.ratings import GARRISON_ARMS, ON_FOOT, Arm
-from kit.games.flames_of_war.terrain.fort import Face, Level, Port, PortKind, Section
+from kit.games.flames_of_war.terrain.fort import Face, Level, Section
 from kit.play.checked import Point
 from kit.play.names import counted, listed
 from kit.play.objections import Objection, impossible
@@ -34,24 +35,6 @@ OCCUPANTS = {
 
 def may_occupy(arm: Arm, section: Section, level: Level) -> bool:
     return arm in OCCUPANTS[level][section.is_tower]
-
-
-def own_port(state: State, stand: Stand) -> PortKind:
-    """The kind of port that a team shoots through."""
-    rifles = ON_FOOT if state.rules.man_packed_at_rifle_ports else {Arm.INFANTRY}
-    return PortKind.RIFLE if stand.team.arm in rifles else PortKind.GUN
-
-
-def ports_at(state: State, stand: Stand) -> list[Port]:
-    """The ports, of either kind, that a team at ground level is adjacent to."""
-    _, section, level = state.post(stand)
-    if section is None or level is not Level.GROUND:
-        return []
-    return [port for port in section.ports if port.shape.distance(state.base(stand)) <= state.touch + TOLERANCE]
-
-
-def firing_ports(state: State, stand: Stand) -> list[Port]:
-    return [port for port in ports_at(state, stand) if port.kind is own_port(state, stand)]
 
 
 def _unwelcome(stand: Stand, section: Section, level: Level) -> Objection:

@@ -1,10 +1,11 @@
-"""The one Move, for a team or a whole platoon, in the open or about a fort."""
+"""The one Move, for a team or a whole platoon, in the open or about a fort; and digging in instead."""
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, field, replace
 from math import dist
 from typing import Annotated
 
+import shapely
 from pydantic import Discriminator, Field, Tag
 from shapely import Geometry
 
@@ -22,6 +23,7 @@ from kit.games.flames_of_war.movement.rules import (
     travel,
 )
 from kit.games.flames_of_war.movement.walls import FortRouting, fort_parts
+from kit.games.flames_of_war.rules.ratings import Arm, Topic
 from kit.games.flames_of_war.terrain.fort import Level
 from kit.play.actions import Action
 from kit.play.checked import Number, Point, checked
@@ -79,7 +81,7 @@ class Move(Action[State]):
         if isinstance(to, str):
             names = [*parts, *(piece.name for piece in state.table), *Edge]
             to = choose(to, names, "wall, tower, piece or edge" if parts else "piece or edge")
-        move = changed(self, who=state.spelling(self.who), to=to)
+        move = changed(self, who=state.spelling(self.who, state.side), to=to)
         if state.fort is None and self.level is None:
             return replace(move, routes=move._in_the_open(state, teams))
         routing = FortRouting(self.level or state.level(teams[0]), self.near, self.via, self.double)
@@ -223,3 +225,43 @@ def _outcome(state: State, stand: Stand, beside: Piece | None) -> str:
         if zone.uncharted or (zone.going(stand.team).is_rough and not stand.progress.going.is_rough):
             return "" if zone.piece == beside else f"At the edge of {zone.piece.name}"
     return ""
+
+
+def digging_objections(state: State, stand: Stand) -> Iterator[Objection]:
+    base = state.base(stand)
+    if stand.team.arm in (Arm.VEHICLE, Arm.CAVALRY):
+        yield Objection("Digging in", f"Only infantry and guns dig in (assumed), and {stand.name} is neither.", base)
+    elif reason := stand.hindrance or ("has moved" if stand.moved else "is dug in already" if stand.dug_in else ""):
+        yield Objection("Digging in", f"{stand.name} {reason}, so it can't dig in.", base)
+    for zone in state.ground.under(shapely.points(stand.at)):
+        if not zone.effect.foxholes:
+            yield Objection("Digging in", f"{stand.name} can't dig a foxhole in {zone.name}{zone.note}.", base)
+
+
+@checked
+class DigIn(Action[State]):
+    """Instead of moving, a team, or each team of a platoon that can, tries to dig a foxhole."""
+
+    who: str
+
+    def _diggers(self, state: State) -> list[Stand]:
+        teams = state.own_teams(self.who)
+        return [stand for stand in teams if not any(digging_objections(state, stand))] or teams
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        state.require("Digging in", Phase.MOVEMENT)
+        for stand in self._diggers(state):
+            yield from digging_objections(state, stand)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return state.with_stands(
+            replace(
+                stand.spending("dug"), dug_in=state.skill_test(stand, "dig in", Topic.DIGGING, dice) or stand.dug_in
+            )
+            for stand in self._diggers(state)
+        )
+
+    def describe(self, before: State, after: State) -> str:
+        dug = [stand.name for stand in self._diggers(before) if after.stand(stand.name).dug_in]
+        who = before.spelling(self.who, before.side)
+        return f"{who} digs. Now in foxholes: {listed(dug)}." if dug else f"{who} fails to dig in."

@@ -12,7 +12,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.movement.garrison import may_occupy
-from kit.games.flames_of_war.movement.rules import allowance, moves_open
+from kit.games.flames_of_war.movement.rules import allowance, kept_from, moves_open
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.terrain.fort import Level
@@ -59,6 +59,7 @@ def team_reach(state: State, stand: Stand, double: bool = False, level: Level = 
         each for each in others if not state.fort or each.side is not stand.side or state.level(each) is level
     )
     taken = list(shapely.buffer([*edges, *map(state.base, in_the_way)], radius, quad_segs=3))
+    taken += [shapely.Point(each.at).buffer(dist(each.at, stand.at), quad_segs=64) for each in kept_from(state, stand)]
     if state.fort:
         taken += [each.on(level) for each in state.plan.sections if not may_occupy(stand.team.arm, each, level)]
     return _region(state, stand, double, radius).difference(shapely.union_all(taken))

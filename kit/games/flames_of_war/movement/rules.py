@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import dist
 
 from pydantic import with_config
 
 from kit.games.flames_of_war.battle.casualties import harmed, mine_hit
+from kit.games.flames_of_war.battle.sight import team_line
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.rules.house_rules import Speeds, key_for
@@ -133,6 +135,11 @@ def route_objections(state: State, stand: Stand, route: Route, double: bool) -> 
     going, doubled = worst_going(stand, met), double or stand.progress.doubled
     if (length := paths.length(route.path)) and length > move_left(state, stand, going, double) + TOLERANCE:
         yield _too_far(state, stand, route.path, going, doubled)
+    for enemy in kept_from(state, stand):
+        if (closer := dist(stand.at, enemy.at) - dist(route.path[-1], enemy.at)) > TOLERANCE:
+            message = f"{stand.name} is pinned down, and would go {state.show(closer, 0)} nearer to {enemy.name}"
+            yield Objection("Pinned down", f"{message}, which it can see.", paths.line_of((stand.at, enemy.at)))
+            break
     if doubled:
         yield from _double_objections(state, stand, route.path, going)
     if doubled or route.leaves:
@@ -141,6 +148,13 @@ def route_objections(state: State, stand: Stand, route: Route, double: bool) -> 
         if leaving and (doubled or any(each.progress.doubled for each in platoon)):
             message = f"{stand.platoon} can't escape in a turn in which it moves At the Double."
             yield Objection("Escape", message, paths.line_of(route.path))
+
+
+def kept_from(state: State, stand: Stand) -> list[Stand]:
+    """The enemy teams that a team may not move towards: if it is pinned down, all that it can see."""
+    if not (state.is_pinned(stand) and state.rules.pinned_hold_back):
+        return []
+    return [enemy for enemy in state.on_table(stand.side.enemy) if team_line(state, stand, enemy).seen]
 
 
 def _too_far(state: State, stand: Stand, path: Path, going: Going, doubled: bool) -> Objection:
@@ -157,7 +171,7 @@ def double_bars(state: State, stand: Stand, going: Going) -> Iterator[str]:
     bars = {
         "double_in_rough": going.is_rough and f"in {going} going",
         "double_at_night": state.night and "at night",
-        "double_when_pinned": any(c.pinned and c.name == stand.platoon for c in state.commands) and "while pinned down",
+        "double_when_pinned": state.is_pinned(stand) and "while pinned down",
     }
     return (f"{bar}{state.rules.note(key)}" for key, bar in bars.items() if bar and not getattr(state.rules, key))
 
@@ -199,7 +213,8 @@ def risking(state: State, stand: Stand, passage: Passage, dice: Dice) -> tuple[S
         test = f"{going} going at {zone.piece.name}"
         if going.is_rough and bogs(state, stand) and test not in stand.progress.tested:
             stand = stand.having_tested(test)
-            if not dice.roll(f"Bogging Check, {test}", stand.name, bog_die(state, stand, going), Topic.GOING):
+            check = partial(dice.roll, f"Bogging Check, {test}", stand.name, bog_die(state, stand, going), Topic.GOING)
+            if not all(check() for _ in range(bogging_checks(state))):
                 return state, changed(stand, bogged=True), distance
     return state, stand, None
 
@@ -263,6 +278,10 @@ def cut_short(state: State, stand: Stand, path: Path, distance: float) -> Route:
 def bogs(state: State, stand: Stand) -> bool:
     arm = stand.team.arm
     return arm is Arm.VEHICLE or (state.rules.guns_bog if arm is Arm.GUN else state.rules.infantry_bog)
+
+
+def bogging_checks(state: State) -> int:
+    return 2 if state.night and state.rules.night_bogging_twice else 1
 
 
 def bog_die(state: State, stand: Stand, going: Going) -> Die[bool]:

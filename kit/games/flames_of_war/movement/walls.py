@@ -179,4 +179,4 @@ class ScaleWall(Action[State]):
         up, down = ([name for name in names if (name in after.aloft) == made_it] for made_it in (True, False))
         outcomes = {"On the battlements": up, "No foothold": down}
         news = (f"{what}: {listed(teams)}." for what, teams in outcomes.items() if teams)
-        return f"{before.spelling(self.who)} climbs. {' '.join(news)}{holding_news(before, after)}"
+        return f"{before.spelling(self.who, before.side)} climbs. {' '.join(news)}{holding_news(before, after)}"

@@ -102,7 +102,8 @@ class Card:
             *rulings(rules, "hits_to_pin double_dice"),
             *distances(rules, self.show, night_sight="Sight at night is a die times", charge_range="Charge range"),
         ]
-        aim = "A Concealed target is 1 harder to hit, or 2 if Gone to Ground. A team that moved rolls one die."
+        aim = "A Concealed target is 1 harder to hit, or 2 if Gone to Ground. A team that moved rolls one die"
+        aim += ", but for a vehicle's MG." if rules.vehicle_mgs_fire_on_the_move else "."
         return rule_table(rules, "Shooting and assault", ("Rule", "Value"), rows, aim)
 
 

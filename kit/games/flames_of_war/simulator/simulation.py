@@ -63,7 +63,24 @@ class Row(NamedTuple):
 
 
 def or_example(raid: Raid | None) -> Raid:
-    return example() if raid is None else instance(raid, Raid, "the raid")
+    """The raid to play out. One that is over has nothing left to play, so it is taken from its set-up."""
+    if raid is None:
+        return example()
+    return as_set_up(raid) if instance(raid, Raid, "the raid").state.over else raid
+
+
+def as_set_up(raid: Raid) -> Raid:
+    """A copy of a raid as its set-up left it, before anything was played."""
+    position, state = next(((n, each) for n, each in raid.history().items() if each.turn), (raid.position, raid.state))
+    if state.over:
+        raise impossible("Simulation", "This raid is over, and its set-up was not kept. Start a new one on its table.")
+    record = raid.record()
+    return Raid.from_record(replace(record, steps=record.steps[:position], position=position, state=state))
+
+
+def plays_on_from(raid: Raid) -> str:
+    """Where a raid stands, if play has begun; empty if its games would be whole ones."""
+    return "" if as_set_up(raid).position == raid.position and raid.state.turn <= 1 else raid.state.moment
 
 
 def play_out(raid: Raid, seed: int, terms: Terms) -> Raid:
@@ -176,9 +193,12 @@ def simulate(
     """A row for each of many games of a raid, by default the example. Interrupting it gives the rows so far.
 
     The terms are `escape_edge`, `time_of_day`, `raider` and `defender` ("clever" or "naive"), and `turn_cap`.
-    `autoplay` with a row's seed, and the same raid and terms, gives that game.
+    `autoplay` with a row's seed, and the same raid and terms, gives that game. A raid that is under way is played
+    on from where it stands, which a column `played_from` names; one that is over is played again from its set-up.
     """
-    return to_frame(gathered([(or_example(raid), Terms(**terms))], seeds_for(games, seed), executor)[0])
+    raid = or_example(raid)
+    frame = to_frame(gathered([(raid, Terms(**terms))], seeds_for(games, seed), executor)[0])
+    return frame.assign(played_from=moment) if (moment := plays_on_from(raid)) else frame
 
 
 def gathered(trials: Sequence[tuple[Raid, Terms]], seeds: range, executor: Executor | None) -> list[list[Row]]:

@@ -18,7 +18,15 @@ from kit.games.flames_of_war.missions.scoring import TO_WIN
 from kit.games.flames_of_war.movement.areas import short_edges
 from kit.games.flames_of_war.rules.hazards import Hazard, findings_of
 from kit.games.flames_of_war.rules.house_rules import key_for
-from kit.games.flames_of_war.simulator.simulation import FINISHED, Row, Terms, gathered, or_example, seeds_for
+from kit.games.flames_of_war.simulator.simulation import (
+    FINISHED,
+    Row,
+    Terms,
+    gathered,
+    or_example,
+    plays_on_from,
+    seeds_for,
+)
 from kit.play.checked import Point, whole_number
 from kit.play.names import choose
 from kit.play.objections import impossible
@@ -41,6 +49,7 @@ class WinRate(NamedTuple):
     wins: float
     low: float
     high: float
+    played_from: str = ""  # where the games began, if not at the set-up
 
     @property
     def verdict(self) -> str:
@@ -57,7 +66,8 @@ class WinRate(NamedTuple):
         if not self.games:
             return f"No game has finished{unfinished}."
         wins = f"the raider wins {self.wins:.0%} ({self.low:.0%} to {self.high:.0%}) of {self.games} games"
-        return f"{self.verdict.capitalize()}: {wins}{unfinished}."
+        start = f", playing on from {self.played_from}" if self.played_from else ""
+        return f"{self.verdict.capitalize()}: {wins}{unfinished}{start}."
 
 
 def share(count: int, of: int) -> tuple[float, float, float]:
@@ -70,14 +80,15 @@ def share(count: int, of: int) -> tuple[float, float, float]:
     return count / of, float(low), float(high)
 
 
-def win_rate(rows: Sequence[Any]) -> WinRate:
+def win_rate(rows: Sequence[Any], played_from: str = "") -> WinRate:
     counts = [row.charted for row in rows if row.status == FINISHED]
-    return WinRate(len(counts), len(rows) - len(counts), *share(sum(n >= TO_WIN for n in counts), len(counts)))
+    wins = share(sum(count >= TO_WIN for count in counts), len(counts))
+    return WinRate(len(counts), len(rows) - len(counts), *wins, played_from)
 
 
 def fairness(games: "pd.DataFrame") -> WinRate:
     """A verdict on the games that `simulate` played. Fair is an interval within 40% to 60%."""
-    return win_rate(list(games.itertuples()))
+    return win_rate(list(games.itertuples()), next(iter(games.get("played_from", ())), ""))
 
 
 def afresh(raid: Raid, seed: int = 1, **changes: Any) -> Raid:
@@ -101,12 +112,10 @@ def _until(raid: Raid, stage: Stage) -> Raid:
 def _points(raid: Raid, terms: Terms) -> Trials:
     """The raiders with their first platoon, their first two and so on, and the defenders cut to match."""
     state = raid.state if raid.state.points else _until(afresh(raid), Stage.POINTS).state
-    raiders, trials = state.force(Side.ATTACKER), {}
+    (raiders, defenders), trials = (state.forces[state.player(side)] for side in Side), {}
     for count in range(1, len(raiders.platoons) + 1):
         force = replace(raiders, platoons=raiders.platoons[:count], type=ForceType.RAIDING)
-        trial = _until(
-            afresh(raid, forces=(force, replace(state.force(Side.DEFENDER), type=ForceType.GARRISON))), Stage.POINTS
-        )
+        trial = _until(afresh(raid, forces=(force, replace(defenders, type=ForceType.GARRISON))), Stage.POINTS)
         trial.do(DeclarePoints(max(force.points, 1)), override=True)
         trials[f"{force.points} points"] = (trial, terms)
     return trials
@@ -164,9 +173,11 @@ def compare(
     if isinstance(what, str):
         trials = QUESTIONS[choose(what, QUESTIONS, "thing to compare")](or_example(raid), Terms(**terms))
     else:
-        trials = {name: (each, Terms(**terms)) for name, each in what.items()}
-    rates = [win_rate(rows) for rows in gathered(list(trials.values()), seeds_for(games, seed), executor)]
+        trials = {name: (or_example(each), Terms(**terms)) for name, each in what.items()}
+    played = zip(gathered(list(trials.values()), seeds_for(games, seed), executor), trials.values(), strict=True)
+    rates = [win_rate(rows, plays_on_from(each)) for rows, (each, _) in played]
     frame = pd.DataFrame(rates, index=list(trials), columns=list(WinRate._fields)).round(2)
+    frame = frame if frame["played_from"].any() else frame.drop(columns="played_from")
     return frame.assign(verdict=[rate.verdict for rate in rates])
 
 

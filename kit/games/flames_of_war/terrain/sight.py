@@ -61,10 +61,15 @@ class Viewpoint(NamedTuple):
         if blocks:
             gone, name = min(blocks)
             return SightLine(False, blocked_at=line.interpolate(gone).coords[0], by=name)
-        outside = [screen for screen in crossed if not screen.holds(self.eye)]
+        shelters = (Screening.VEIL, Screening.WALL)
+        between = [screen for screen in crossed if screen.effect in shelters and self._lies_beyond(screen, line)]
         near = self.scenery.rules.wall_reach * self.scenery.inch
-        walled = any(s.effect is Screening.WALL and s.shape.distance(shapely.points(point)) <= near for s in outside)
-        return SightLine(True, walled or any(screen.effect is Screening.VEIL for screen in outside), walled)
+        walled = any(s.effect is Screening.WALL and s.shape.distance(shapely.points(point)) <= near for s in between)
+        return SightLine(True, walled or any(screen.effect is Screening.VEIL for screen in between), walled)
+
+    def _lies_beyond(self, screen: Screen, line: Geometry) -> bool:
+        """Whether a line that touches a screen meets any of it but the stretch that the eye is in."""
+        return not screen.holds(self.eye) or len(_stretches(line, screen.shape, self.eye)) > 1
 
     def _blocks(self, screen: Screen, line: Geometry, point: Point) -> Iterator[float]:
         """How far along a line that it touches a screen stops it, if it does."""
@@ -77,8 +82,8 @@ class Viewpoint(NamedTuple):
             case Screening.HOLLOW if (from_inside := screen.holds(self.eye)) != screen.holds(point):
                 if (self.viewer if from_inside else self.target) is Arm.VEHICLE:
                     yield stretches()[0][1] if from_inside else stretches()[-1][0]
-            case Screening.CREST if not (screen.holds(self.eye) or screen.holds(point)):
-                yield from (end for start, end in stretches() if end - start > TOLERANCE)
+            case Screening.CREST:  # but not by the stretch that either end stands on
+                yield from (end for start, end in stretches() if min(start, end - start, line.length - end) > TOLERANCE)
             case Screening.THICKET:
                 depth = self.scenery.rules.wood_depth * self.scenery.inch
                 for start, end in stretches():
@@ -98,7 +103,7 @@ class Viewpoint(NamedTuple):
 
     def _hides(self, screen: Screen, simple: dict[tuple[str, float], list[Geometry]]) -> Iterator[Geometry]:
         """A screen's shadows. Those that need no trimming go into `simple`, to be cast together."""
-        shape, inside, eye, far = screen.shape, screen.holds(self.eye), self.eye, self._far
+        shape, inside, eye = screen.shape, screen.holds(self.eye), self.eye
         match screen.effect:
             case Screening.SOLID if inside:
                 yield self.scenery.table.shape
@@ -108,22 +113,24 @@ class Viewpoint(NamedTuple):
                 simple.setdefault(("near", 0), []).append(shape)
             case Screening.HOLLOW if (self.viewer if inside else self.target) is Arm.VEHICLE:
                 yield self.scenery.table.shape.difference(shape) if inside else shape
-            case Screening.CREST if not inside and screen.is_convex:
-                simple.setdefault(("far", 0), []).append(shape)
-            case Screening.CREST if not inside:
-                yield shapely.union_all(shadows(eye, [shape], far)).difference(shape)
+            case Screening.CREST:
+                simple.setdefault(("far", 0), []).append(self._beyond(screen))
             case Screening.THICKET:
                 depth = self.scenery.rules.wood_depth * self.scenery.inch
-                if inside:
-                    # The eye sees out wherever the edge is near enough; beyond that, the wood is as any other.
+                if inside:  # the eye sees out wherever the edge is near enough
                     rim = shapely.points(eye).buffer(depth, quad_segs=45).exterior.intersection(shape)
-                    beyond = shapely.union_all([shapely.Polygon(), *shadows(eye, [shape], far)])
-                    simple.setdefault(("near", 0), []).append(shapely.line_merge(rim.difference(beyond)))
-                    simple.setdefault(("far", 0), []).append(_areas(shape.intersection(beyond)))
-                else:
-                    simple.setdefault(("far", 0), []).append(shape)
+                    simple.setdefault(("near", 0), []).append(shapely.line_merge(rim.difference(self._behind(shape))))
+                simple.setdefault(("far", 0), []).append(self._beyond(screen))
                 if screen.span > depth:
                     simple.setdefault(("near", depth), []).append(shape)
+
+    def _behind(self, shape: Geometry) -> Geometry:
+        """All that lies past an edge of a shape that faces the eye."""
+        return shapely.union_all([shapely.Polygon(), *shadows(self.eye, [shape], self._far)])
+
+    def _beyond(self, screen: Screen) -> Geometry:
+        """As much of a screen as the eye looks at from outside: all of it, unless the eye is in it."""
+        return _areas(screen.shape & self._behind(screen.shape)) if screen.holds(self.eye) else screen.shape
 
     def concealed(self, ground: Ground) -> Geometry:
         """The part of what is seen in which the target is Concealed by day."""
@@ -131,11 +138,10 @@ class Viewpoint(NamedTuple):
         zones = (zone for zone in ground.zones if zone.effect.conceals is not Sheltered.NOBODY)
         areas = [zone.shape for zone in zones if infantry or zone.effect.conceals is Sheltered.ALL_TEAMS]
         for screen in self.scenery.screens(self.door):
-            if screen.effect in (Screening.VEIL, Screening.WALL) and not screen.holds(self.eye):
-                behind = shapely.union_all([shapely.Polygon(), *shadows(self.eye, [screen.shape], self._far)])
-                areas.append(
-                    behind.intersection(screen.shape.buffer(near)) if screen.effect is Screening.WALL else behind
-                )
+            if screen.effect is Screening.VEIL:
+                areas.append(self._behind(screen.shape))
+            elif screen.effect is Screening.WALL:
+                areas.append(self._behind(screen.shape) & screen.shape.buffer(near))
         return _areas(self.seen().intersection(shapely.union_all([shapely.Polygon(), *areas])))
 
     @property

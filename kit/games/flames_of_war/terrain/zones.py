@@ -154,10 +154,6 @@ class Screen:
         return bool(shapely.intersects_xy(self.shape, *point))
 
     @cached_property
-    def is_convex(self) -> bool:
-        return bool(self.shape.convex_hull.area <= self.shape.area * (1 + 1e-9))
-
-    @cached_property
     def span(self) -> float:
         """No line within it is longer than this."""
         return 2 * float(shapely.minimum_bounding_radius(self.shape))

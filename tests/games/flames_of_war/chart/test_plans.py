@@ -231,3 +231,19 @@ def test_the_search_picks_the_layout_nearest_even(monkeypatch):
         lambda raid, seed, _: simulation.Row(seed, "finished", 4 if raid.state.table == wanted and seed == 1 else 0),
     )
     assert chart.fair_layout(layouts=3, games=2).state.table == wanted
+
+
+def test_a_finished_raid_is_judged_from_its_set_up_and_one_under_way_says_from_where():
+    raid = chart.autoplay(3)
+    games = chart.simulate(4, raid=raid)
+    assert games["losses"].nunique() > 1
+    assert "playing on" not in str(chart.fairness(games))
+    raid.goto(30)
+    assert str(chart.fairness(chart.simulate(2, raid=raid))).endswith(f"playing on from {raid.state.moment}.")
+
+
+def test_a_plan_gives_the_chance_of_what_was_wanted():
+    raid = chart.example()
+    raid.set_up()
+    plan = raid.plan(6)
+    assert repr(plan).endswith(f"{float(plan.count[6]):.0%} for six or more")

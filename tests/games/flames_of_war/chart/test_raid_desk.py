@@ -112,10 +112,15 @@ def test_the_planner(desk_for):
     enter(desk, "Show", "east")
     assert "of 1 games" in words(desk)
     press(desk, "Open")
+    assert re.search(r"Game 1: \w+ (victory|defeat)", words(desk))
+    assert desk.game == chart.example()
+    press(desk, "Back", "Take it over", "Redo")
     assert (desk.game.state.over, desk.game.state.escape_edge) == (True, "east")
     enter(desk, "Step", 8)
     press(desk, "Route")
     assert "100% for four or more" in words(desk)
+    enter(desk, "Bring home", "6")
+    assert "for six or more" in words(desk)
     press(desk, "Odds", "Light")
     assert "turn 3, defender 33%" in words(desk)
 
@@ -202,3 +207,20 @@ def test_games_that_were_replaced_are_listed_by_time_and_each_once(desk_for):
     press(desk, *["Decide who attacks", "File", "New game"] * 2, "File")
     kept = [name for name in find(desk, "Saves").options if name.startswith("autosave")]
     assert [bool(re.fullmatch(r"autosave: \d\d \w+ \d\d:\d\d, notebook( 2)?", name)) for name in kept] == [True, True]
+
+
+def test_the_planner_judges_a_finished_raid_from_its_set_up(desk_for):
+    desk = desk_for(chart.autoplay(3), chart.planner)
+    enter(desk, "Games", 4)
+    press(desk, "Play them")
+    desk.study.thread.join()
+    assert len({row.losses for row in desk.study.rows["this raid"]}) > 1
+
+
+def test_the_hint_for_the_double_is_the_rule(desk_for):
+    desk = desk_for(raid_with({"A": (JEEP, (10, 10))}, night=True))
+    gesture(desk, "pick", key="A")
+    press(desk, "At the Double")
+    assert "Can't move At the Double at night" in words(desk)
+    desk.attempt(lambda: desk.do(chart.AmendRules({"double_at_night": True, "double_in_rough": True})))
+    assert 'May move 16" by road, 16" cross-country, 8" in rough going.' in words(desk)

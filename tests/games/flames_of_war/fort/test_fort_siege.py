@@ -384,7 +384,7 @@ def test_who_may_assault_and_what_stops_them():
 def test_a_counterattack_strikes_back_across_the_wall():
     game = assaulted([("rifles", "south wall", "battlements", (27, 17))], [("rifles", (27, 14)), ("rifles", (27, 9))])
     game.do(fort.Strike(), [1])
-    assert chance(game, fort.Counterattack(), lambda after: not after.stand("A1 1").on_table) == Fraction(1, 4)
+    assert chance(game, fort.Counterattack(), lambda after: not after.stand("A1 1").on_table) == Fraction(1, 2)
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,11 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
+from kit.games.flames_of_war.battle.cover import cover
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.combat.cover import cover
-from kit.games.flames_of_war.movement.garrison import firing_ports, ports_at
-from kit.games.flames_of_war.rules.ratings import Arm
-from kit.games.flames_of_war.terrain.fort import Level, Port
+from kit.games.flames_of_war.rules.ratings import ON_FOOT, Arm
+from kit.games.flames_of_war.terrain.fort import Level, Port, PortKind
 from kit.games.flames_of_war.terrain.ground import Scenery
 from kit.games.flames_of_war.terrain.sight import SightLine, Viewpoint, sheltered
 from kit.play.checked import Point
@@ -29,6 +28,24 @@ class Eye(NamedTuple):
     at: Point
     port: Port | None = None
     aloft: bool = False
+
+
+def own_port(state: State, stand: Stand) -> PortKind:
+    """The kind of port that a team shoots through."""
+    rifles = ON_FOOT if state.rules.man_packed_at_rifle_ports else {Arm.INFANTRY}
+    return PortKind.RIFLE if stand.team.arm in rifles else PortKind.GUN
+
+
+def ports_at(state: State, stand: Stand) -> list[Port]:
+    """The ports, of either kind, that a team at ground level is adjacent to."""
+    _, section, level = state.post(stand)
+    if section is None or level is not Level.GROUND:
+        return []
+    return [port for port in section.ports if port.shape.distance(state.base(stand)) <= state.touch + TOLERANCE]
+
+
+def firing_ports(state: State, stand: Stand) -> list[Port]:
+    return [port for port in ports_at(state, stand) if port.kind is own_port(state, stand)]
 
 
 def eyes(state: State, stand: Stand, to_shoot: bool = False) -> list[Eye]:
