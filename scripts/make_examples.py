@@ -9,5 +9,5 @@ EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 
 if __name__ == "__main__":
     kit.save(chart.example(), EXAMPLES / "raid.json")
-    kit.save(chart.autoplay(seed=3, time_of_day="dusk"), EXAMPLES / "raid-played.json")
+    kit.save(chart.autoplay(seed=5, time_of_day="dusk"), EXAMPLES / "raid-played.json")
     kit.save(fort.example_siege(), EXAMPLES / "fort-siege.json")

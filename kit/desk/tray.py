@@ -16,6 +16,7 @@ from kit.play.names import counted
 from kit.play.objections import Illegal, Objection, impossible
 
 MOST_SHOWN = 3
+MOST_BUTTONS = 20  # the faces of a bigger die are typed
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Tray:
             steps(form)
 
     def _ask(self, form: Form, attempt: Pending, roll: Roll[Any]) -> None:
-        wanted = roll.count - len(self._given)
+        wanted, sides = roll.count - len(self._given), len(roll.die.outcomes)
 
         def give(*faces: int | None) -> None:
             self._given, self.objections = (*self._given, *faces), ()
@@ -93,21 +94,24 @@ class Tray:
 
         form.say(f"Roll {counted(roll.count, 'die', 'dice')} for {roll.actor}: {roll.purpose}", "asking")
         form.html(f'<p class="zz-faint">{dice_html(self._given)} {escape(roll.die.legend)}</p>')
+        faces = list(enumerate(roll.die.outcomes, 1)) if sides <= MOST_BUTTONS or roll.die.symbols else []
+        for first in range(0, len(faces), 6):
+            with form.row():
+                for face, outcome in faces[first : first + 6]:
+                    if not roll.die.symbols:
+                        form.button(str(face), partial(give, face), tip="" if roll.die.is_test else str(outcome))
+                    elif outcome not in roll.die.outcomes[: face - 1]:
+                        form.button(str(outcome), partial(give, face))
         with form.row():
-            for face, outcome in enumerate(roll.die.outcomes, 1):
-                if not roll.die.symbols:
-                    form.button(str(face), partial(give, face), tip="" if roll.die.is_test else str(outcome))
-                elif outcome not in roll.die.outcomes[: face - 1]:
-                    form.button(str(outcome), partial(give, face))
-        with form.row():
-            form.entry("", changed=lambda typed: give(*_faces(typed, wanted)), hint="or type")
+            form.entry("", changed=lambda typed: give(*_faces(typed, wanted, sides)), hint="or type")
             form.button("Roll for me", lambda: give(*[None] * wanted))
             form.button("Cancel", self.clear)
 
 
-def _faces(typed: str, most: int) -> list[int]:
-    """Faces typed with or without gaps: "3 5", "3,5" or "35"."""
-    faces = [whole_number(int(c) if c.isdecimal() else c, "a die's face", 1, 6) for c in re.sub(r"[\s,;]", "", typed)]
+def _faces(typed: str, most: int, sides: int) -> list[int]:
+    """Faces typed as "3 5" or "3,5"; or as "35", unless a face may have two figures."""
+    words = re.findall(r"[^\s,;]" if sides < 10 else r"[^\s,;]{1,9}", typed)
+    faces = [whole_number(int(word) if word.isdecimal() else word, "a die's face", 1, sides) for word in words]
     if len(faces) > most:
         raise impossible("Dice", f"That is {len(faces)} faces, and this roll needs only {most} more.")
     return faces

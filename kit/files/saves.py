@@ -200,8 +200,9 @@ def _record(game: type[Game[Any]], saved: _SavedGame) -> Record[Any]:
     actions = {action.__name__: action for action in game.actions}
     steps: list[Step] = []
     for step in saved.steps:
-        if not all(1 <= face <= 6 for throw in step.dice for face in throw.faces):
-            raise impossible("Saves", f"Step {len(steps) + 1} has a die that isn't from 1 to 6.")
+        for throw in step.dice:
+            if not all(1 <= face <= throw.sides for face in throw.faces):
+                raise impossible("Saves", f"Step {len(steps) + 1} has a die that isn't from 1 to {throw.sides}.")
         action = adapter(actions[choose(step.action, actions, "action")]).validate_python(step.given)
         tell, find_change = partial(Entry, step.when, step.what), partial(copy, step.change)
         steps.append(Step(action, step.turn, step.dice, step.overruled, tell, find_change))

@@ -15,20 +15,26 @@ from kit.play.objections import Illegal, Objection, impossible
 
 T = TypeVar("T", bound=Hashable)
 
+MOST_FACES = 1_000
 Occasion = tuple[int, str, str]  # turn, actor, purpose
 
 
 @dataclass(frozen=True)
 class Die(Generic[T]):
-    """What each face from 1 to 6 means, with a `note` such as " (assumed)" if nothing confirms it."""
+    """What each face means, from 1 up to any number, with a `note` such as " (assumed)" if nothing confirms it."""
 
     outcomes: tuple[T, ...]
     note: str = ""
     symbols: bool = False  # its faces show their outcomes, not pips
 
+    def __post_init__(self) -> None:
+        whole_number(len(self.outcomes), "a die's faces", 1, MOST_FACES)
+
     @cached_property
     def is_test(self) -> bool:
-        return isinstance(self.outcomes[0], bool)
+        """Whether it passes on some score or more."""
+        passes = self.outcomes.count(True)
+        return isinstance(self.outcomes[0], bool) and all(self.outcomes[len(self.outcomes) - passes :])
 
     @cached_property
     def score(self) -> int | None:
@@ -44,14 +50,17 @@ class Die(Generic[T]):
         """
         if self.is_test:
             return f"{self.score}+{self.note}"
-        if self.outcomes == D6.outcomes:
+        if self.outcomes == tuple(range(1, len(self.outcomes) + 1)):
             return ""
-        return ", ".join(f"{span} {self.outcomes[int(span[0]) - 1]}" for span in dict.fromkeys(self._spans)) + self.note
+        rows = dict(zip(self._spans, self.outcomes, strict=True))
+        return ", ".join(f"{span} {outcome}" for span, outcome in rows.items()) + self.note
 
     @cached_property
     def _spans(self) -> list[str]:
         """For each face, the run of faces that mean the same."""
-        runs = [list(run) for _, run in groupby(range(1, 7), key=lambda face: self.outcomes[face - 1])]
+        runs = [
+            list(run) for _, run in groupby(range(1, len(self.outcomes) + 1), key=lambda face: self.outcomes[face - 1])
+        ]
         return [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs for _ in run]
 
     def needed(self, faces: Sequence[int]) -> str:
@@ -76,9 +85,9 @@ D6 = Die((1, 2, 3, 4, 5, 6))
 
 
 @cache
-def at_least(score: int, note: str = "") -> Die[bool]:
+def at_least(score: int, note: str = "", sides: int = 6) -> Die[bool]:
     """The test that passes on `score` or more."""
-    return Die(tuple(face >= score for face in range(1, 7)), note)
+    return Die(tuple(face >= score for face in range(1, sides + 1)), note)
 
 
 @dataclass(frozen=True)
@@ -108,6 +117,7 @@ class Throw:
     real: bool = False
     score: int | None = None  # what each die needed, if this was a test
     topic: str = ""
+    sides: int = 6
 
     def __str__(self) -> str:
         needed = f" [{self.needed}]" if self.needed else ""
@@ -155,7 +165,7 @@ class Cup(Dice):
         self.throws: list[Throw] = []
         self._seed, self._turn, self._earlier = seed, turn, earlier or {}
         self._repeats: dict[Occasion, int] = {}
-        self._script = None if script is None else [_face(face) for face in script]
+        self._script = None if script is None else list(script)
 
     def answer(self, roll: Roll[T]) -> Sequence[T]:
         faces, real = self._seeded(roll), False
@@ -165,11 +175,11 @@ class Cup(Dice):
                 error.roll = roll
                 raise error
             given, self._script = self._script[: roll.count], self._script[roll.count :]
+            given = [_face(face, roll.die) for face in given]
             faces, real = tuple(mine or its for mine, its in zip(given, faces, strict=True)), any(given)
-        die = roll.die
-        self.throws.append(
-            Throw(roll.purpose, roll.actor, faces, die.needed(faces), die.read(faces), real, die.score, roll.topic)
-        )
+        die, sides = roll.die, len(roll.die.outcomes)
+        needed, outcome = die.needed(faces), die.read(faces)
+        self.throws.append(Throw(roll.purpose, roll.actor, faces, needed, outcome, real, die.score, roll.topic, sides))
         return [die.outcomes[face - 1] for face in faces]
 
     def require_empty(self) -> None:
@@ -184,8 +194,9 @@ class Cup(Dice):
         self._repeats[occasion] = repeat + 1
         key = f"{self._seed}|{self._turn}|{roll.actor}|{roll.purpose}|{repeat}"
         noise = shake_128(key.encode()).digest(8 * roll.count)
-        return tuple(int.from_bytes(noise[at : at + 8]) % 6 + 1 for at in range(0, len(noise), 8))
+        sides = len(roll.die.outcomes)
+        return tuple(int.from_bytes(noise[at : at + 8]) % sides + 1 for at in range(0, len(noise), 8))
 
 
-def _face(face: object) -> int | None:
-    return None if face is None else whole_number(face, "a die's face", 1, 6)
+def _face(face: object, die: Die[Any]) -> int | None:
+    return None if face is None else whole_number(face, "a die's face", 1, len(die.outcomes))

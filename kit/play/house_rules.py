@@ -88,7 +88,7 @@ class Rules(BaseModel):
         return _note(self, keys)
 
     def die(self, key: str, symbols: bool = False) -> Die[Any]:
-        """The die whose six faces a setting lists."""
+        """The die whose faces a setting lists."""
         return Die(cast(tuple[Hashable, ...], getattr(self, key)), self.note(key), symbols)
 
     def options(self, key: str, present: Name) -> list[Name]:

@@ -50,9 +50,9 @@ def test_a_script_that_runs_out_says_which_roll_it_needs():
 
 
 @pytest.mark.parametrize("face", [7, 0, -1, 2.5, "3", True])
-def test_a_die_has_six_faces(face):
+def test_a_face_must_be_one_of_the_dies(face):
     with pytest.raises(kit.Illegal, match="from 1 to 6"):
-        Cup(script=[face])
+        Cup(script=[face]).roll("", "", D6)
 
 
 def test_a_throw_shows_its_faces_what_was_needed_and_what_follows():

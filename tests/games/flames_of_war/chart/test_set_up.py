@@ -57,10 +57,12 @@ def test_careful_planning():
     assert causes(raid, chart.EndStep()) == ""
 
 
-def test_forces_need_platoons_and_names_of_their_own():
+def test_forces_need_platoons_and_names_that_are_unique_within_a_side():
     raid = at_stage("forces")
     clash = replace(raid.state.forces[1], platoons=[Platoon("scouts 2", [JEEP])])
-    assert "Two platoons or teams are called" in causes(raid, chart.Muster(2, clash))
+    assert causes(raid, chart.Muster(2, clash)) == ""
+    with pytest.raises(kit.Illegal, match="Two platoons or teams are called"):
+        replace(clash, platoons=[*clash.platoons, Platoon("Scouts", [JEEP] * 2)])
     raid.do(chart.Muster(1, Force("One", [], "raiding")))
     assert "no platoon to raid with" in causes(raid, chart.EndStep())
 
