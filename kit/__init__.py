@@ -10,7 +10,7 @@ from kit.table.table import Part, Piece, Table
 
 if TYPE_CHECKING:
     from kit.files.saves import load, save
-    from kit.files.sheets import write_sheet
+    from kit.files.sheets.writing import write_sheet
     from kit.files.terrain import read_collection, read_terrain, write_terrain
     from kit.paper.links import binder_links
     from kit.paper.printing import print_out
@@ -25,7 +25,7 @@ _LATER = {
     "binder_links": "kit.paper.links",
     "print_out": "kit.paper.printing",
     "write_report": "kit.paper.report",
-    "write_sheet": "kit.files.sheets",
+    "write_sheet": "kit.files.sheets.writing",
     **dict.fromkeys(["load", "save"], "kit.files.saves"),
     **dict.fromkeys(["read_collection", "read_terrain", "write_terrain"], "kit.files.terrain"),
 }

@@ -3,7 +3,8 @@
 from kit.desk.desk import Desk
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
-from kit.draw.scene import Layer, Mark, Pictured, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Pictured, Scene
 from kit.draw.terrain import table_scene
 from kit.play.actions import Action
 from kit.play.checked import Point, checked

@@ -10,7 +10,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from kit import command
-from kit.command import lab, serving
+from kit.command import serving
 
 ROOT = Path(__file__).parents[1]
 
@@ -105,7 +105,7 @@ def test_an_install_that_stops_while_adding_the_test_tools_keeps_its_place(start
 
 
 def test_lab_unpacks_the_notebooks_and_never_overwrites(tmp_path):
-    mine = tmp_path / lab.START
+    mine = tmp_path / serving.START
     mine.parent.mkdir()
     mine.write_text("mine")
     serving.unpack(tmp_path)
@@ -114,8 +114,8 @@ def test_lab_unpacks_the_notebooks_and_never_overwrites(tmp_path):
 
 
 def test_lab_stays_on_loopback_unless_told_otherwise():
-    assert "--ServerApp.ip=127.0.0.1" in serving.with_defaults(["--port=9"], lab.DEFAULTS)
-    told = serving.with_defaults(["--ip", "localhost"], lab.DEFAULTS)
+    assert "--ServerApp.ip=127.0.0.1" in serving.with_defaults(["--port=9"], serving.LAB_DEFAULTS)
+    told = serving.with_defaults(["--ip", "localhost"], serving.LAB_DEFAULTS)
     assert [each for each in told if "ip" in each.partition("=")[0]] == ["--ip"]
 
 

@@ -1,1 +1,1 @@
-"""The widgets that a game is played on."""
+"""The widgets that a game is played on. It may use every other shared package, and no game."""

@@ -1,5 +1,6 @@
-"""The widget that carries a bokeh figure to the browser, along with BokehJS itself."""
+"""The widgets that talk to the browser: a bokeh figure's, along with BokehJS itself, and a file button."""
 
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -7,6 +8,12 @@ from typing import Any
 import anywidget
 import ipywidgets
 import traitlets
+from IPython.display import display
+
+from kit.desk.notebook import join_cell
+from kit.draw.charts import Bars, figure_json
+from kit.draw.marks import PALETTE
+from kit.files.disk import too_large
 
 
 @cache
@@ -43,3 +50,58 @@ def discard(widget: ipywidgets.Widget) -> None:
     for part in (getattr(widget, "layout", None), getattr(widget, "style", None), widget):
         if part is not None:
             part.close()
+
+
+Attempt = Callable[[Callable[[], object]], None]
+"""Runs something for the player, and shows any refusal."""
+
+
+class FileButton(Messenger):
+    """It uploads if it `accept`s some endings, handing the bytes to `take`; otherwise it downloads from `give`."""
+
+    _esm = static("transfer.js", "files.js")
+
+    label = traitlets.Unicode().tag(sync=True)
+    accept = traitlets.Unicode().tag(sync=True)
+    limit = traitlets.Int().tag(sync=True)
+
+    give: Callable[[], tuple[str, bytes]]
+    take: Callable[[bytes, str], object]
+
+    def __init__(self, attempt: Attempt) -> None:
+        super().__init__()
+        self._attempt, self._received = attempt, bytearray()
+
+    def hear_download(self, view: str) -> None:
+        def answer() -> None:
+            name, content = self.give()
+            self.send({"view": view, "name": name}, [content])
+
+        self._attempt(answer)
+
+    def hear_slice(self, start: int, buffers: list[memoryview]) -> None:
+        self._received[start:] = buffers[0]
+
+    def hear_file(self, name: str, size: int) -> None:
+        content, self._received = bytes(self._received), bytearray()
+
+        def accept() -> None:
+            if size > self.limit:
+                raise too_large(name, self.limit)
+            self.take(content, name)
+
+        self._attempt(accept)
+
+
+class Plot(Bridge):
+    _esm = static("bridge.js", "plot.js")
+
+    palette = traitlets.Any(PALETTE).tag(sync=True)
+    height = traitlets.Int(240).tag(sync=True)
+
+
+def show(chart: Bars) -> None:
+    plot = Plot(figure=figure_json(chart))
+    plot.layout.max_width = "640px"
+    join_cell(plot)
+    display(plot)

@@ -11,17 +11,15 @@ from weakref import WeakValueDictionary
 import ipywidgets
 
 from kit.desk.bridge import discard
-from kit.desk.cells import autosave_path, binder_reminder, in_app
 from kit.desk.file_panel import FilePanel
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture, LiveMap
-from kit.desk.log_panel import fill_log, fill_step
-from kit.desk.print_panel import fill_print
-from kit.desk.report_panel import fill_links, fill_report
-from kit.desk.rules_panel import fill_rules
+from kit.desk.notebook import autosave_path, binder_reminder, in_app
 from kit.desk.safety_copy import SafetyCopy
+from kit.desk.tabs import fill_links, fill_log, fill_print, fill_report, fill_rules, fill_step
 from kit.desk.tray import Tray
-from kit.draw.scene import Mark, Scene
+from kit.draw.marks import Mark
+from kit.draw.scene import Scene
 from kit.files.autosave import Autosave
 from kit.files.saves import from_bytes, to_bytes
 from kit.play.actions import Action
@@ -179,10 +177,10 @@ class Desk(ipywidgets.Box, Generic[G]):
         self.game.restore(game.record())
         self.selected = self.tab = ""
 
-    def attempt(self, deed: Callable[[], object]) -> None:
+    def attempt(self, task: Callable[[], object]) -> None:
         """Do something that the player asked for, then redraw once."""
         self._autosave.armed = True  # not before: a notebook that only runs code must start afresh each time
-        self._guarded(deed)
+        self._guarded(task)
 
     def close(self) -> None:
         if self.comm is not None and hasattr(self, "forms"):
@@ -194,9 +192,9 @@ class Desk(ipywidgets.Box, Generic[G]):
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell in JupyterLab to see the live map>"
 
-    def _guarded(self, deed: Callable[[], object]) -> None:
+    def _guarded(self, task: Callable[[], object]) -> None:
         self._busy = True
-        self._shielded(deed)
+        self._shielded(task)
         self._shielded(self._draw)
         for form in self.forms.values():
             self._shielded(form.refill)
@@ -210,10 +208,10 @@ class Desk(ipywidgets.Box, Generic[G]):
         scene = self.scene().plus(() if self._dropped else self.shading())
         self.map.show(scene.faulted(self.tray.objections), self.selected, self.sketching)
 
-    def _shielded(self, deed: Callable[[], object]) -> None:
+    def _shielded(self, task: Callable[[], object]) -> None:
         """No traceback reaches a desk."""
         try:
-            deed()
+            task()
         except Illegal as refusal:
             self.tray.refuse(refusal.objections)
         except BadFile as error:

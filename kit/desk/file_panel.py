@@ -7,20 +7,45 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kit.desk.cells import binder_reminder
 from kit.desk.form import Form
-from kit.desk.saver import Saver
-from kit.desk.sheet_buttons import ACCEPTED, fill_downloads, fill_upload, offer_template
-from kit.desk.terrain_upload import TerrainUpload
+from kit.desk.notebook import binder_reminder
+from kit.desk.uploads import ACCEPTED, TerrainUpload, fill_downloads, fill_upload, offer_template
 from kit.files import saves
 from kit.files.autosave import Autosave
-from kit.files.geojson import is_save
-from kit.files.grids import File
-from kit.files.sheets import frame_rows, sheet_bytes
-from kit.files.shipped import shipped
+from kit.files.disk import file_name, shipped
+from kit.files.sheets.cells import File
+from kit.files.sheets.writing import frame_rows, sheet_bytes
 from kit.files.terrain import TERRAIN_ENDINGS, terrain_bytes
+from kit.files.terrain.geojson import is_save
+from kit.play.game import Game
 from kit.play.names import unused
 from kit.table.table import Table
+
+
+class Saver:
+    def __init__(self, folder: Path, tell: Callable[[str], None]) -> None:
+        self._folder, self._tell = folder, tell
+        self._own: Path | None = None  # the file that it last saved to
+
+    def fill(self, form: Form, thing: Table | Game[Any], name: str, label: str = "Save") -> Path:
+        """Buttons to save and to download; the path that the name stands for comes back."""
+        path = self._folder / f"{file_name(name.removesuffix('.json'))}.json"
+        replacing = path.exists() and path != self._own
+        with form.row():
+            label = "Save over it" if replacing else label
+            form.button(label, lambda: self._save(thing, path), primary=not replacing)
+            form.download("Download", lambda: (path.name, saves.to_bytes(thing)))
+        return path
+
+    def forget(self) -> None:
+        """What it saved has been replaced, so saving under the old name would lose the old one."""
+        self._own = None
+
+    def _save(self, thing: Table | Game[Any], path: Path) -> None:
+        saves.save(thing, path)
+        self._own = path
+        self._tell(f"Saved as {path.relative_to(self._folder.parent)}.")
+
 
 MOST_LISTED = 40
 AUTOSAVE = "autosave: "
@@ -112,7 +137,7 @@ class FilePanel:
         table = upload.checked(self._game_from)
         self._opened(table, upload.file.name)
         size = f"{table.width:g} × {table.depth:g} {table.unit}"
-        self._tell(f"Opened {upload.file.name} on a table of {size}. {upload.survey.findings.remarks}")
+        self._tell(f"Opened {upload.file.name} on a table of {size}. {upload.terrain.problems.remarks}")
 
     def _cancel(self) -> None:
         self._waiting = None

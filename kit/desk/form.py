@@ -8,9 +8,7 @@ from typing import Any, TypeVar
 
 import ipywidgets
 
-from kit.desk.bridge import discard
-from kit.desk.file_button import Attempt, FileButton
-from kit.desk.plot import Plot
+from kit.desk.bridge import Attempt, FileButton, Plot, discard
 from kit.draw.charts import Bars, figure_json
 
 T = TypeVar("T")

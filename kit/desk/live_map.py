@@ -8,10 +8,9 @@ import shapely
 import traitlets
 
 from kit.desk.bridge import Bridge, static
-from kit.draw.grips import grips_of
 from kit.draw.live import empty_plot, label_rows, layer_rows
-from kit.draw.palette import PALETTE
-from kit.draw.scene import Mark, Scene
+from kit.draw.marks import PALETTE, Mark
+from kit.draw.scene import Scene, grips_of
 from kit.play.checked import Number, Point, checked
 
 

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import traitlets
 
-from kit.desk.bridge import static
-from kit.desk.cells import binder_repository, in_app
-from kit.desk.file_button import Attempt, FileButton
+from kit.desk.bridge import Attempt, FileButton, static
+from kit.desk.notebook import binder_repository, in_app
 from kit.files.autosave import Autosave, Copy
 from kit.files.saves import LARGEST
 

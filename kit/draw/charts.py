@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from kit.draw.palette import PALETTE
+from kit.draw.marks import PALETTE
 
 SERIES_INKS = ("blue", "red", "green", "violet", "amber")
 MOST_TICKS = 14
@@ -39,7 +39,7 @@ class Bars:
         return f"<Chart: {self.title}>"
 
     def _ipython_display_(self) -> None:
-        from kit.desk.plot import show
+        from kit.desk.bridge import show
 
         show(self)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from kit.draw.scene import Layer, Mark, Scene
+from kit.draw.marks import Layer, Mark
 
 MAP_PIXELS = 650  # the width that labels are laid out for; zooming in only spreads them
 LETTER = 0.63  # most letters' width, as a share of their height, in a broad typeface
@@ -30,17 +30,17 @@ class Label(NamedTuple):
     tag: bool
 
 
-def place_labels(scene: Scene) -> list[Label]:
+def place_labels(marks: Sequence[Mark], width: float, depth: float) -> list[Label]:
     """Every label, with lettering where it belongs and tags on the surface, where they overlap least."""
-    labelled = [mark for mark in scene.marks if mark.label and not isnan(mark.bounds[0])]
+    labelled = [mark for mark in marks if mark.label and not isnan(mark.bounds[0])]
     lettering = [_label(mark, *_centre(mark)) for mark in labelled if mark.role.inline]
     tagged = sorted((mark for mark in labelled if not mark.role.inline), key=lambda mark: mark.role.layer)
     if not tagged:
         return lettering
     # Every place where any tag may go is a column of `boxes`, and costs the area that it would cover.
-    options = [_options(mark, pixel_of(scene), scene.width, scene.depth) for mark in tagged]
+    options = [_options(mark, pixel_of(width, depth), width, depth) for mark in tagged]
     boxes, cost = (np.hstack(each) for each in zip(*options, strict=True))
-    for mark in scene.marks:
+    for mark in marks:
         if mark.role.layer == Layer.TOKENS and mark.key:
             cost += _shared(boxes, mark.bounds)
     for mark in filter(_is_compact, tagged):
@@ -54,9 +54,9 @@ def place_labels(scene: Scene) -> list[Label]:
     return lettering + tags
 
 
-def pixel_of(scene: Scene) -> float:
+def pixel_of(width: float, depth: float) -> float:
     """The length that stands for a pixel when a scene's labels are laid out."""
-    return max(scene.width, 1.5 * scene.depth) / MAP_PIXELS
+    return max(width, 1.5 * depth) / MAP_PIXELS
 
 
 @lru_cache(maxsize=4096)

@@ -8,9 +8,8 @@ from weakref import WeakKeyDictionary
 from bokeh.embed import json_item
 from bokeh.models import ColumnDataSource, MultiLine, MultiPolygons, Plot, Range1d, Text
 
-from kit.draw.labels import place_labels
-from kit.draw.scene import Layer, Mark, Scene
-from kit.draw.strokes import take_apart
+from kit.draw.marks import Layer, Mark, take_apart
+from kit.draw.scene import Scene
 
 _STROKE = {"line_color": "line", "line_width": "width", "line_dash": "dash"}
 _rows: WeakKeyDictionary[Mark, str] = WeakKeyDictionary()
@@ -60,7 +59,7 @@ def layer_rows(scene: Scene) -> list[str]:
 
 
 def label_rows(scene: Scene) -> str:
-    return json.dumps([label._asdict() for label in place_labels(scene)])
+    return json.dumps([label._asdict() for label in scene.labels])
 
 
 def _row(mark: Mark) -> str:

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -12,20 +12,26 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
-from kit.draw.labels import MISSING_GLYPH, place_labels
-from kit.draw.palette import LIGHT
-from kit.draw.scene import Mark, Role, Scene
-from kit.draw.strokes import take_apart
+from kit.draw.labels import MISSING_GLYPH, Label, place_labels
+from kit.draw.marks import LIGHT, Mark, Role, take_apart
 
 POINTS = 0.75  # to a pixel
 
 
-def picture(scene: Scene, form: str = "png") -> bytes:
-    """A scene and its legend as a PNG, SVG or PDF."""
-    longest = max(scene.width, 1.5 * scene.depth)
-    figure = Figure(figsize=(8, 8 * scene.depth / longest + 1), facecolor=_ink("paper"), layout="constrained")
-    paint(scene, figure.add_subplot())
-    if roles := scene.legend:
+def picture(
+    marks: Sequence[Mark],
+    roles: Sequence[Role],
+    width: float,
+    depth: float,
+    margin: float,
+    form: str,
+) -> bytes:
+    """The marks on a surface, over a legend of some roles."""
+    longest = max(width, 1.5 * depth)
+    figure = Figure(figsize=(8, 8 * depth / longest + 1), facecolor=_ink("paper"), layout="constrained")
+    axes = figure.add_subplot(xlim=(-margin, width + margin), ylim=(-margin, depth + margin), aspect="equal")
+    _paint(axes, marks, place_labels(marks, width, depth))
+    if roles:
         keys = [Patch(**_style(role)) if role.fill else Line2D([], [], color=_ink(role.line)) for role in roles]
         names = [role.name.replace("$", r"\$") for role in roles]
         figure.legend(keys, names, loc="outside lower center", ncols=7, fontsize=7.5, frameon=False)
@@ -36,16 +42,13 @@ def picture(scene: Scene, form: str = "png") -> bytes:
     return file.getvalue()
 
 
-def paint(scene: Scene, axes: Axes) -> None:
-    """Draw a scene to scale on some axes."""
-    axes.set(xlim=(-scene.margin, scene.width + scene.margin), ylim=(-scene.margin, scene.depth + scene.margin))
-    axes.set_aspect("equal")
+def _paint(axes: Axes, marks: Sequence[Mark], labels: Sequence[Label]) -> None:
     axes.set_axis_off()
-    for mark in scene.marks:
+    for mark in marks:
         for patch in patches(mark):
             axes.add_artist(patch)
     tag = {"boxstyle": "round,pad=0.2", "facecolor": _ink("paper", 0.8), "linewidth": 0}
-    for label in place_labels(scene):
+    for label in labels:
         axes.text(
             *label[:3],
             color=_ink(label.ink),

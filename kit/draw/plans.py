@@ -6,7 +6,8 @@ from functools import lru_cache
 import shapely
 from shapely import Geometry
 
-from kit.draw.scene import FAULT, Layer, Mark, Role, Scene
+from kit.draw.marks import FAULT, Layer, Mark, Role
+from kit.draw.scene import Scene
 from kit.draw.terrain import bare_scene, pen_for, piece_marks
 from kit.table.design.plan import Plan
 from kit.table.table import DEPLOYMENT_AREA, Piece

@@ -1,64 +1,15 @@
-"""A drawing as data: shapes with roles and labels, for either renderer."""
+"""A drawing as data, for either renderer."""
 
-from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, replace
-from enum import IntEnum
-from functools import cached_property
-from typing import Self
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
-from shapely import Geometry
+import shapely
 
+from kit.draw.labels import Label, pixel_of, place_labels
+from kit.draw.marks import FAULT, Layer, Mark, Role
+from kit.play.checked import Point
 from kit.play.objections import Objection
-
-
-class Layer(IntEnum):
-    """From the bottom up. Within a layer, areas are drawn in order and then lines."""
-
-    GROUND = 0
-    TERRAIN = 1
-    OVERLAY = 2
-    TOKENS = 3
-    ALERT = 4
-
-
-@dataclass(frozen=True)
-class Role:
-    """How one sort of thing is drawn, in inks from the palette. A role with a name is in the legend."""
-
-    name: str = ""
-    _: KW_ONLY
-    fill: str = ""
-    line: str = ""
-    width: float = 1  # pixels
-    opacity: float = 1  # of the fill
-    dashed: bool = False
-    layer: Layer = Layer.TERRAIN
-    text: str = "ink"
-    size: float = 11  # of the label, in pixels
-    inline: bool = False  # the label is lettering at the mark's centre, not a tag that finds a clear spot
-
-
-@dataclass(frozen=True, eq=False)
-class Mark:
-    """One shape. The mouse knows it by its `key`; a drag takes its whole `group`, unless Shift is held."""
-
-    shape: Geometry
-    role: Role
-    label: str = ""
-    tip: str = ""
-    _: KW_ONLY
-    key: str = ""
-    group: str = ""
-    movable: bool = False
-    turnable: bool = False
-
-    @cached_property
-    def bounds(self) -> tuple[float, float, float, float]:
-        west, south, east, north = self.shape.bounds
-        return west, south, east, north
-
-
-FAULT = Role("", fill="alert", line="alert", width=2.5, opacity=0.3, layer=Layer.ALERT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +34,14 @@ class Scene:
     def legend(self) -> list[Role]:
         return list({mark.role.name: mark.role for mark in self.marks if mark.role.name}.values())
 
+    @property
+    def labels(self) -> list[Label]:
+        return place_labels(self.marks, self.width, self.depth)
+
+    @property
+    def pixel(self) -> float:
+        return pixel_of(self.width, self.depth)
+
     def plus(self, marks: Iterable[Mark]) -> Self:
         """The scene with more marks."""
         return replace(self, marks=(*self.marks, *marks))
@@ -100,10 +59,14 @@ class Scene:
     def __repr__(self) -> str:
         return f"<Scene {self.width:g} × {self.depth:g}>"
 
-    def _repr_png_(self) -> bytes:
+    def picture(self, form: str = "png") -> bytes:
+        """The scene and its legend as a PNG, SVG or PDF."""
         from kit.draw.picture import picture
 
-        return picture(self)
+        return picture(self.marks, self.legend, self.width, self.depth, self.margin, form)
+
+    def _repr_png_(self) -> bytes:
+        return self.picture()
 
 
 class Pictured:
@@ -115,3 +78,20 @@ class Pictured:
 
     def _repr_png_(self) -> bytes:
         return self.scene()._repr_png_()
+
+
+CORNERS = Role(layer=Layer.ALERT)
+BENDS = Role(layer=Layer.ALERT, dashed=True)
+
+
+def grip_mark(points: Sequence[Point], box: bool) -> Mark:
+    """The corners of a box, anticlockwise, which stretch it; or the bends of a line, which move one by one."""
+    return Mark(shapely.multipoints(points), CORNERS if box else BENDS)
+
+
+def grips_of(scene: Scene) -> dict[str, Any] | None:
+    """A scene's grips, as the live map takes them."""
+    for mark in scene.marks:
+        if mark.role is CORNERS or mark.role is BENDS:
+            return {"box": mark.role is CORNERS, "points": shapely.get_coordinates(mark.shape).tolist()}
+    return None

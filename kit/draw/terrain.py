@@ -9,7 +9,8 @@ import shapely
 from shapely import Geometry
 
 from kit.draw import textures
-from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Scene
 from kit.table.table import Piece, Table
 from kit.table.units import Unit
 

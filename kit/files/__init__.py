@@ -1,1 +1,1 @@
-"""Reading and writing what players keep."""
+"""Reading and writing what players keep: saves, house rules, sheets and terrain. It may use `kit.table`."""

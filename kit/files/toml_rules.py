@@ -6,7 +6,8 @@ import tomllib
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes
-from kit.files.figures import Unclear, quantity, ratio
+from kit.files.problems import Unclear
+from kit.files.quantities import quantity, ratio
 from kit.play.checked import MOST_FAULTS
 from kit.play.house_rules import Rules
 from kit.play.names import choose, fold, listed, require_unique
@@ -124,7 +125,7 @@ def _understood(value: Any, kind: Any, marks: list[Any], rule: str) -> Any:
             return {key: _understood(part, parts[key], [], f"{rule}.{key}") for key, part in named.items()}
         if isinstance(value, list):
             if len(value) > len(parts) or len(value) < len(parts) - len(kind._field_defaults):
-                wanted = f"{listed(parts)}, parted by commas and with decimal points"
+                wanted = f"{listed(parts)}, data_and_remarks by commas and with decimal points"
                 raise Unclear(f"{rule} has {len(value)} values. Give {wanted}.")
             return [_understood(part, hint, [], rule) for part, hint in zip(value, parts.values(), strict=False)]
     if get_origin(kind) is tuple and isinstance(value, list):

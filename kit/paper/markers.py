@@ -5,13 +5,10 @@ from dataclasses import replace
 
 import shapely
 
-from kit.draw.palette import PRINTED
-from kit.draw.scene import Mark, Role
-from kit.paper.flow import Flow
-from kit.paper.lettering import Type
-from kit.paper.page import Item, Page, Paper, Words
+from kit.draw.marks import PRINTED, Mark, Role
+from kit.paper.layout.flow import Flow, Strip
+from kit.paper.layout.page import Item, Page, Paper, Type, Words
 from kit.paper.papers import Marker
-from kit.paper.strips import Strip
 
 SIDES = (30, 36, 45, 60, 90)  # in millimetres; each goes evenly into the 180 that a page has room for
 INSET = 1.6

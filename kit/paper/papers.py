@@ -1,16 +1,19 @@
 """What a game has to put on paper, as data for the printer and the battle report."""
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from kit.draw.scene import Role, Scene
+from kit.draw.marks import Role
+from kit.draw.scene import Scene
 from kit.play.dice import Throw
 from kit.play.game import GAMES, Game
 from kit.play.history import Record
+from kit.play.house_rules import Rules, Standing, in_words
 from kit.play.names import choose
 from kit.play.objections import impossible
+from kit.table.design.design import Design
 from kit.table.table import Table
 
 G = TypeVar("G", bound=Game[Any])
@@ -145,3 +148,67 @@ def papers_of(game: Game[Any]) -> Papers[Any]:
         case ["kit", "games", folder, *_]:
             importlib.import_module(f"kit.games.{folder}.papers")
     return _PAPERS.get(game.kind, Papers)(game)
+
+
+Row = tuple[str, Sequence[object]]
+"""The key of the house rule that some cells come from, and the cells."""
+
+
+def rule_table(rules: Rules, heading: str, header: Sequence[str], rows: Iterable[Row], *paragraphs: str) -> Section:
+    """A table with "(assumed)" or "(house rule)" on each row that it is true of, or on the heading if of all."""
+    noted = [(rules.note(key), cells) for key, cells in rows]
+    if len(notes := {note for note, _ in noted}) == 1:
+        return Section(heading + notes.pop(), paragraphs, header, [tuple(cells) for _, cells in noted])
+    return Section(heading, paragraphs, header, [(f"{first}{note}", *rest) for note, (first, *rest) in noted])
+
+
+def rulings(rules: Rules, keys: str, say: Callable[[Any], str] = in_words) -> list[Row]:
+    """A row for each of some house rules, with spaces between their keys: what it means, and its value."""
+    return [(key, (type(rules).model_fields[key].description, say(getattr(rules, key)))) for key in keys.split()]
+
+
+def distances(rules: Rules, show: Callable[[float], str], **words: str) -> list[Row]:
+    """A row for each of some distances, in the card's own words, as a rule's meaning may name another unit."""
+    return [(key, (label, show(getattr(rules, key)))) for key, label in words.items()]
+
+
+def score(needed: int) -> str:
+    """A score as the rulebooks print it.
+
+    >>> score(4), score(6), score(7)
+    ('4+', '6', 'never')
+    """
+    return {6: "6", 7: "never"}.get(needed, f"{needed}+")
+
+
+def changes(rules: Rules, *paragraphs: str) -> list[Section]:
+    """Every value that the players have changed, whether or not another table shows it."""
+    rows = [
+        (key.replace("_", " ").capitalize(), meaning, value)
+        for key, value, standing, meaning in rules.rows()
+        if standing is Standing.HOUSE_RULE
+    ]
+    return [Section("House rules in force", paragraphs, ("House rule", "Meaning", "Now"), rows)] if rows else []
+
+
+STANDINGS = Section(
+    "",
+    [
+        "What is marked (assumed) is a guess that no rule sheet confirms; a house rule is a value that the players "
+        "have changed. The rest comes from the sheet or from public play aids, and your rulebook has the last word."
+    ],
+)
+
+
+D = TypeVar("D", bound=Design[Any])
+
+
+class DesignPapers(Papers[D]):
+    def set_up(self) -> list[Section]:
+        faults = [str(fault) for fault in self.game.faults]
+        return [Section("Objections to this table", faults)] if faults else []
+
+    def score(self, side: str | None = None) -> list[Section]:
+        parts = self.game.cover._asdict().items()
+        rows = [(part.replace("_", "-").capitalize(), f"{share:.0f}%") for part, share in parts]
+        return [Section("Terrain cover", (), ("Part", "Under terrain"), rows), *self.set_up()]

@@ -6,22 +6,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from kit.draw.scene import Mark, Role, Scene
+from kit.draw.marks import Mark, Role
+from kit.draw.scene import Scene
 from kit.draw.terrain import table_scene
 from kit.files.disk import FilePath, ending_of, path_of, write_bytes
-from kit.paper.flow import Flow
-from kit.paper.lettering import one_line
-from kit.paper.maps import map_strips
+from kit.paper.layout.flow import Flow
+from kit.paper.layout.maps import map_strips
+from kit.paper.layout.page import Page, Paper, dotted, one_line, require_few_pages
 from kit.paper.markers import marker_pages
-from kit.paper.page import Page, Paper, dotted, require_few_pages
 from kit.paper.papers import Papers, Section, papers_of
 from kit.paper.set_up import set_up_pages
 from kit.paper.templates import template_pages
 from kit.play.game import Game
 from kit.play.names import Name, choose, listed
 from kit.play.objections import BadFile, impossible
-from kit.table.markers import terrain_of
-from kit.table.table import Piece, Table
+from kit.table.table import Piece, Table, terrain_of
 
 FORMS = ("pdf", "svg", "png")
 
@@ -103,9 +102,9 @@ def printed(table_or_game: Table | Game[Any], path: FilePath, **options: Any) ->
     first, form = path_of(path), ending_of(path, [f".{each}" for each in FORMS]).removeprefix(".")
     title = one_line(str(options.pop("title", None) or papers.title))[:200]
     pages = pages_of(papers, title, **options)
-    from kit.paper.press import pressed
+    from kit.paper.layout.render import rendered
 
-    contents = enumerate(pressed(pages, form, title), 1)
+    contents = enumerate(rendered(pages, form, title), 1)
     return {first.with_stem(f"{first.stem}-{n}") if n > 1 else first: content for n, content in contents}
 
 

@@ -1,21 +1,163 @@
 """The set-up sheet: a map of numbered pieces, and where a tape measure finds each."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from fractions import Fraction
+from typing import Any, NamedTuple
 
-from kit.draw.scene import Layer, Scene
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from kit.draw.marks import Layer, Role
+from kit.draw.scene import Scene
 from kit.draw.terrain import piece_and_part
-from kit.paper import tape
-from kit.paper.callouts import Numbered, callouts
-from kit.paper.flow import Flow, stacked
-from kit.paper.lettering import Type
-from kit.paper.maps import MAP_HEIGHT, Map, map_strips
-from kit.paper.page import Page, Paper, dotted, require_few_pieces
+from kit.paper.layout.flow import Flow, Strip, stacked, strips_of
+from kit.paper.layout.maps import MAP_HEIGHT, Map, map_strips
+from kit.paper.layout.page import Item, Page, Paper, Type, Words, backed, disc, dotted, line, require_few_pieces
 from kit.paper.papers import Papers, Section
-from kit.paper.strips import Strip, strips_of
+from kit.play.checked import Point
 from kit.play.names import counted
-from kit.table.table import Piece, Table
+from kit.table.table import Edge, Piece, Table
+from kit.table.units import Unit
+
+SHARP = np.radians(50)  # the least turn that looks like a corner
+
+_ANGLES = np.radians(np.arange(0.5, 360, 2))
+_COMPASS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+class Reading(NamedTuple):
+    edge: Edge
+    distance: float
+
+
+def marked_points(shape: Geometry) -> dict[str, Point]:
+    """A and B, from west to east: the two corners furthest apart or, if there are none far enough, the two tips.
+
+    >>> marked_points(shapely.Polygon([(0, 0), (9, 1), (4, 3)]))
+    {'A': (0.0, 0.0), 'B': (9.0, 1.0)}
+    """
+    tips = _furthest(shapely.get_coordinates(shape))
+    corners = np.vstack([_corners(part.exterior) for part in shapely.get_parts(shape)])
+    pair = _furthest(corners) if len(corners) else tips
+    best = pair if np.linalg.norm(pair[0] - pair[1]) > 0.75 * np.linalg.norm(tips[0] - tips[1]) else tips
+    a, b = sorted((float(x), float(y)) for x, y in best)
+    return {"A": a, "B": b}
+
+
+def readings(table: Table, point: Point) -> tuple[Reading, Reading]:
+    """How far a point is from the nearer of the west and east edges, and of the south and north."""
+    margins = table.margins(shapely.Point(point))
+    across, up = (min(pair, key=margins.__getitem__) for pair in ((Edge.WEST, Edge.EAST), (Edge.SOUTH, Edge.NORTH)))
+    return Reading(across, margins[across]), Reading(up, margins[up])
+
+
+def on_tape(length: float, unit: Unit) -> str:
+    """A length to the nearest eighth of an inch, or millimetre.
+
+    >>> on_tape(12.4, Unit.INCH), on_tape(0.5, Unit.INCH), on_tape(7.97, Unit.INCH), on_tape(12.44, Unit.CM)
+    ('12 3/8"', '1/2"', '8"', '12.4 cm')
+    """
+    if unit is Unit.CM:
+        return unit.show(abs(length))
+    whole, eighths = divmod(round(length * 8), 8)
+    return (" ".join(str(each) for each in (whole, Fraction(eighths, 8)) if each) or "0") + unit.sign
+
+
+def in_words(reading: Reading, unit: Unit) -> str:
+    length = on_tape(reading.distance, unit)
+    return f"on {reading.edge} edge" if length == on_tape(0, unit) else f"{length} from {reading.edge}"
+
+
+def _corners(ring: Geometry) -> np.ndarray:
+    points = shapely.get_coordinates(ring.simplify(ring.length / 2000))
+    sides = np.diff(points, axis=0) @ [1, 1j]
+    return np.asarray(points[:-1][abs(np.angle(sides * np.roll(sides, 1).conj())) > SHARP])
+
+
+def _furthest(points: np.ndarray) -> np.ndarray:
+    """The two points furthest apart, of those that stand out in some direction; the first such pair, in a tie."""
+    outer = points[np.unique((points @ _COMPASS).argmax(axis=0))]
+    apart = np.linalg.norm(outer[:, None] - outer[None], axis=-1).round(6)
+    return np.asarray(outer[list(np.unravel_index(apart.argmax(), apart.shape))])
+
+
+NUMBER = Type(7.5, bold=True, ink="paper")
+LETTER = Type(6, bold=True)
+PIN = Role(fill="ink", line="paper", width=0.7)
+TINY = 50.0  # square millimetres of map, which a number would all but hide
+
+# Where a label may go, in steps from its point, and what each step costs.
+_STEPS, _BEARINGS = np.repeat([1, 1.6, 2.4, 3.4], 12), np.tile(np.arange(12) * np.pi / 6, 4)
+_AROUND = np.column_stack([np.cos(_BEARINGS), np.sin(_BEARINGS)]) * _STEPS[:, None]
+
+Numbered = Sequence[tuple[int, Piece]]
+
+
+def callouts(drawn: Map, numbered: Numbered, lettering: list[Item]) -> Iterator[Item]:
+    """Each piece's number and its two points, clear of some `lettering`."""
+    shapes = {number: drawn.shape(piece.shape) for number, piece in numbered}
+    points = {
+        f"{number}{letter}": drawn.at(point)
+        for number, piece in numbered
+        for letter, point in marked_points(piece.shape).items()
+    }
+    pins = [disc(point, 0.8, PIN) for point in points.values()]
+    taken = [*(pin.shape for pin in pins), *(each.box for each in lettering if isinstance(each, Words))]
+    room = _Room(shapely.box(0, -drawn.height, drawn.width, 0), taken, list(shapes.values()))
+    leaders: list[Item] = []
+    labels: list[Item] = []
+    for number, shape in shapes.items():
+        half = np.full(2, 1.2 * NUMBER.capital)
+        middle = label_point(shape, [other for other in shapes.values() if not other.covers(shape)], 3)
+        spot = room.take(middle, half, 2.6, on_it=shape.area > TINY)
+        leaders += [line(spot, middle)] * (spot != middle)
+        labels += badge(spot, number)
+    for text, point in points.items():
+        half = np.array([LETTER.width(text) + 0.6, 1.45 * LETTER.capital + 0.6]) / 2
+        spot = room.take(point, half, 1.1)
+        leaders += [line(spot, point)] * bool(math.dist(spot, point) > half[0] + 1.2)
+        labels += backed(Words.around(spot, text, LETTER))
+    yield from (*leaders, *pins, *labels)
+
+
+def badge(centre: Point, number: int, kind: Type = NUMBER) -> list[Item]:
+    """A piece's number on a black disc."""
+    small = kind.sized(kind.size * min(1, 2.1 * kind.capital / kind.width(str(number))))
+    return [disc(centre, 1.25 * kind.capital, PIN), Words.around(centre, str(number), small)]
+
+
+def label_point(shape: Geometry, others: list[Geometry], gap: float) -> Point:
+    """The best place for a label on a shape, away from any others that lie on it."""
+    bare = shape.difference(shapely.union_all([each for each in others if each.intersects(shape)]).buffer(gap))
+    bare = max(shapely.get_parts(bare if bare.area > shape.area / 10 else shape), key=shapely.area)
+    # A road is as wide all along, and its label looks best half way.
+    spine = bare.buffer(-0.7 * shapely.maximum_inscribed_circle(bare).length)
+    x, y = shapely.shortest_line(spine or bare, bare.centroid).coords[0]
+    return x, y
+
+
+class _Room:
+    """What is left of a map for labels."""
+
+    def __init__(self, frame: Geometry, taken: list[Geometry], pieces: list[Geometry]) -> None:
+        self._frame, self._taken, self._pieces = frame, taken, shapely.STRtree(pieces)
+
+    def take(self, point: Point, half: np.ndarray, gap: float, on_it: bool = False) -> Point:
+        """The best spot for a box by a point, or on it: in the frame, clear of labels, near, and off the pieces."""
+        spots = np.vstack([point, point + _AROUND * (half + gap)])
+        boxes = shapely.box(*(spots - half).T, *(spots + half).T)
+        clashes, astray = (
+            np.bincount(tree.query(boxes, "intersects")[0], minlength=len(boxes))
+            for tree in (shapely.STRtree(self._taken), self._pieces)
+        )
+        away = np.append(-1 if on_it else np.inf, _STEPS)
+        best = (100 * ~shapely.covers(self._frame, boxes) + 20 * clashes + away + astray.clip(max=2) / 2.5).argmin()
+        self._taken.append(boxes[best])
+        return float(spots[best, 0]), float(spots[best, 1])
+
 
 MOST_ON_A_MAP = 64
 CROWD = 24  # more pieces than this, and the map has a page to itself
@@ -57,8 +199,8 @@ def set_up_pages(papers: Papers[Any], title: str, paper: Paper) -> list[Page]:
 
 
 def _row(table: Table, number: int, piece: Piece) -> list[str]:
-    points = tape.marked_points(piece.shape).values()
-    distances = [tape.in_words(reading, table.unit) for point in points for reading in tape.readings(table, point)]
+    points = marked_points(piece.shape).values()
+    distances = [in_words(reading, table.unit) for point in points for reading in readings(table, point)]
     return [str(number), piece.name, piece.kind, *distances]
 
 

@@ -1,1 +1,1 @@
-"""The physical table: units, pieces and their geometry."""
+"""The physical table: units, pieces, their geometry and the designing of a table. It may use `kit.play`."""

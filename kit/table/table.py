@@ -1,10 +1,10 @@
-"""A table and the pieces on it."""
+"""A table, the pieces on it, and how much of it they cover."""
 
 from collections.abc import Iterator
 from dataclasses import field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 import shapely
 from pydantic import AfterValidator, Field
@@ -13,7 +13,7 @@ from shapely import Geometry
 from kit.play.checked import Point, Title, checked
 from kit.play.names import Name, choose, fold, require_unique
 from kit.play.objections import Illegal, Objection, impossible
-from kit.table.geometry import Shape, centre_of, moved, scaled
+from kit.table.geometry.shapes import Shape, centre_of, moved, scaled
 from kit.table.units import TOLERANCE, Unit
 
 MOST_PIECES = 2_000
@@ -204,3 +204,51 @@ class Table:
         from kit.draw.terrain import table_scene
 
         return table_scene(self)._repr_png_()
+
+
+OBJECTIVE = "objective"
+MARKERS = frozenset({DEPLOYMENT_AREA, OBJECTIVE})
+
+
+def terrain_of(table: Table) -> list[Piece]:
+    """Every piece but the markers."""
+    return [piece for piece in table if piece.kind not in MARKERS]
+
+
+class Cover(NamedTuple):
+    """Per cent of the whole table, and of each quarter."""
+
+    table: float
+    north_west: float
+    north_east: float
+    south_west: float
+    south_east: float
+
+    def __repr__(self) -> str:
+        shares = (f"{name.replace('_', '-')} {share:.1f}%" for name, share in self._asdict().items())
+        return f"<Cover: {', '.join(shares)}>"
+
+
+@lru_cache(maxsize=8)
+def cover(table: Table) -> Cover:
+    """The share of the ground under any terrain. Overlaps count once, and markers not at all."""
+    terrain = shapely.union_all([piece.shape for piece in terrain_of(table)])
+    across, up = table.width / 2, table.depth / 2
+    quarters = [shapely.box(x, y, x + across, y + up) for y in (up, 0) for x in (0, across)]
+    return Cover(*(100 * terrain.intersection(part).area / part.area for part in (table.shape, *quarters)))
+
+
+CUSTOM = "custom"
+
+SIZES = {
+    "6 × 4 ft": Table(72, 48),
+    "4 × 4 ft": Table(48, 48),
+    "4 × 3 ft": Table(48, 36),
+    "8 × 4 ft": Table(96, 48),
+    "8 × 6 ft": Table(96, 72),
+    "180 × 120 cm": Table(180, 120, Unit.CM),
+    "120 × 120 cm": Table(120, 120, Unit.CM),
+    "120 × 90 cm": Table(120, 90, Unit.CM),
+    "240 × 120 cm": Table(240, 120, Unit.CM),
+    "240 × 180 cm": Table(240, 180, Unit.CM),
+}

@@ -15,7 +15,7 @@ import ipywidgets
 from playwright.sync_api import sync_playwright
 
 import kit
-from kit.desk import cells
+from kit.desk import notebook as cells
 from kit.draw.terrain import piece_key
 from kit.games import flames_of_war
 from kit.games.flames_of_war import chart, design

@@ -8,8 +8,8 @@ import shapely
 
 import kit
 from kit.games.flames_of_war import fort
-from kit.table.geometry import moved
-from kit.table.outlines import blob
+from kit.table.geometry.outlines import blob
+from kit.table.geometry.shapes import moved
 from tests.benchmarks import Row, compared, shown, times, typical
 
 

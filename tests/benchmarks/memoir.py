@@ -1,7 +1,7 @@
 """Sight on an Overlord board, and the forecast."""
 
 from kit.games import memoir
-from kit.table import hexes
+from kit.table.geometry import hexes
 from tests.benchmarks import Row, typical
 from tests.games.memoir.boards import seeded_board
 from tests.games.memoir.test_memoir_sight import brute_force

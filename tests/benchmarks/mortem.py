@@ -5,7 +5,7 @@ import shapely
 
 from kit.games import mortem
 from kit.games.mortem.terrain import Territory
-from kit.table.geometry import moved
+from kit.table.geometry.shapes import moved
 from tests.benchmarks import Row, typical, typical_and_worst
 
 

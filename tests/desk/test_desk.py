@@ -11,9 +11,9 @@ import ipywidgets
 import pytest
 
 import kit
-from kit.desk import cells
-from kit.desk.strange_kinds import StrangeKinds
-from kit.draw.scene import Layer
+from kit.desk import notebook as cells
+from kit.desk.uploads import StrangeKinds
+from kit.draw.marks import Layer
 from kit.files.saves import to_bytes
 from kit.games import flames_of_war, megablitz, memoir
 from kit.games.flames_of_war import chart

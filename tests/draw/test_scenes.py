@@ -10,11 +10,10 @@ from matplotlib.textpath import TextPath
 
 import kit
 from kit.draw.charts import figure_json
-from kit.draw.heat import heat_marks
-from kit.draw.labels import MAP_PIXELS, place_labels
+from kit.draw.labels import MAP_PIXELS
 from kit.draw.live import layer_rows
-from kit.draw.picture import picture
 from kit.draw.terrain import table_scene
+from kit.draw.textures import heat_marks
 from kit.games.flames_of_war import chart
 
 AWKWARD = ["<b>x</b>", "</script>", "$x^$", "Côte 112"]
@@ -30,7 +29,7 @@ def test_a_table_draws_itself_with_its_holes():
 @pytest.mark.parametrize("name", AWKWARD)
 def test_names_stay_text(name):
     scene = table_scene(kit.Table(72, 48, pieces=[kit.Piece(name, name, shapely.box(10, 10, 20, 20))]))
-    assert b"<b>" not in picture(scene, "svg")
+    assert b"<b>" not in scene.picture("svg")
     assert any(row.get("tip", "").startswith(name) for rows in layer_rows(scene) for row in json.loads(rows))
     assert "TeX" not in figure_json(kit.bar_chart({f"$${name}$$": 1}, f"$${name}$$"))
 
@@ -40,7 +39,7 @@ def test_the_example_raids_tags_do_not_collide():
     raid.set_up()
     tags = [
         (x, y, TextPath((0, 0), text, size).get_extents().width * pixel / 2, size * pixel / 2)
-        for x, y, text, _, size, tag in place_labels(raid.scene())
+        for x, y, text, _, size, tag in raid.scene().labels
         if tag
     ]
     boxes = [shapely.box(x - across, y - up, x + across, y + up) for x, y, across, up in tags]

@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
-from kit.files.shipped import shipped
+from kit.files.disk import shipped
 from kit.games import flames_of_war, megablitz, mortem
 from kit.games.flames_of_war import Force, Platoon, Team, chart
 from kit.games.flames_of_war.forces import teams as forces

@@ -12,7 +12,7 @@ import pytest
 import shapely
 
 import kit
-from kit.files import grids
+from kit.files.sheets import cells as grids
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

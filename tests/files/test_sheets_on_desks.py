@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.files.grids import File
-from kit.files.shipped import shipped
+from kit.files.disk import shipped
+from kit.files.sheets.cells import File
 from kit.games import flames_of_war, megablitz, mortem
 from kit.games.flames_of_war import chart, design, fort
 from tests.hands import enter, find, press, upload, widgets, words

@@ -4,7 +4,7 @@ from typing import Annotated
 import pytest
 
 import kit
-from kit.files.shipped import shipped
+from kit.files.disk import shipped
 from kit.files.toml_rules import rules_from_bytes, rules_to_bytes
 from kit.games.flames_of_war import chart
 from kit.play.house_rules import Rules

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.draw.scene import Layer, Mark
+from kit.draw.marks import Layer, Mark
 from kit.games import megablitz as mb
 from kit.games import memoir, mortem
 from kit.games.flames_of_war import chart, design, fort
+from kit.paper.layout.page import Paper, Words
 from kit.paper.markers import marker_pages
-from kit.paper.page import Paper, Words
 from kit.paper.papers import Papers, papers_of
 from kit.play.actions import AmendRules
 from kit.play.history import Record

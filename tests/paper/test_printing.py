@@ -12,15 +12,15 @@ from matplotlib.textpath import TextPath
 
 import kit
 from kit.command import main
-from kit.draw.labels import pixel_of, place_labels
-from kit.draw.scene import Layer, Mark, Role, Scene
-from kit.paper.flow import Flow
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Scene
+from kit.paper.layout.flow import Flow
+from kit.paper.layout.page import MARGIN, Paper, Words
 from kit.paper.markers import marker_pages
-from kit.paper.page import MARGIN, Paper, Words
 from kit.paper.papers import Marker, Section
 from kit.paper.printing import pages_of, papers_for
-from kit.paper.tape import marked_points
-from kit.table.geometry import rectangle
+from kit.paper.set_up import marked_points
+from kit.table.geometry.shapes import rectangle
 
 SAVES = Path(__file__).parents[1] / "saves"
 AWKWARD = ["<b>x</b>", "</script>", "$x^$", "=1+1", "../x", "Côte 112"]
@@ -203,7 +203,7 @@ def test_the_command_prints_and_spares_the_save(capsys):
 def test_a_tag_at_an_edge_stays_on_the_table_and_off_its_token(at):
     token = Mark(rectangle(at, 2, 1.2), Role(fill="blue", layer=Layer.TOKENS), "Long Range Desert Group", key="LRDG")
     scene = Scene(72, 48, (token,))
-    ((x, y, text, _, size, _),) = place_labels(scene)
-    tag = rectangle((x, y), TextPath((0, 0), text, size).get_extents().width * pixel_of(scene), size * pixel_of(scene))
+    ((x, y, text, _, size, _),) = scene.labels
+    tag = rectangle((x, y), TextPath((0, 0), text, size).get_extents().width * scene.pixel, size * scene.pixel)
     assert shapely.box(0, 0, 72, 48).covers(tag)
     assert 0 < tag.distance(token.shape) < 1

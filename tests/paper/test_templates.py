@@ -9,12 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
-from kit.draw.scene import Mark
-from kit.paper.page import MARGIN, Paper, Words
-from kit.paper.templates import template_pages
-from kit.paper.templates.patterns import OUTLINE
-from kit.paper.templates.tiling import OVERLAP, tiled
-from kit.table.geometry import moved, rectangle
+from kit.draw.marks import Mark
+from kit.paper.layout.page import MARGIN, Paper, Words
+from kit.paper.templates import OUTLINE, OVERLAP, template_pages, tiled
+from kit.table.geometry.shapes import moved, rectangle
 
 MM = {"in": 25.4, "cm": 10}
 

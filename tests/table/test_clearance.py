@@ -8,8 +8,8 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kit.table import clearance
-from kit.table.geometry import carried, moved, rectangle
+from kit.table.geometry import clearance
+from kit.table.geometry.shapes import carried, moved, rectangle
 
 WIDTH, DEPTH, SIDE = 60, 40, 14
 TABLE = shapely.box(0, 0, WIDTH, DEPTH)

@@ -4,7 +4,7 @@ import pytest
 import shapely
 
 import kit
-from kit.table.hexes import Grid, crossings, distance, neighbours
+from kit.table.geometry.hexes import Grid, crossings, distance, neighbours
 
 STANDARD = Grid(9, 13)
 

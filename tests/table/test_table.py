@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kit
-from kit.table.geometry import rectangle, rectangles_overlap
-from kit.table.sides import long_sides
+from kit.table.geometry.outlines import long_sides
+from kit.table.geometry.shapes import rectangle, rectangles_overlap
 
 BOX = shapely.box(1, 1, 3, 3)
 

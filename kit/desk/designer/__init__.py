@@ -1,1 +1,1 @@
-"""The table designer's desk, to which each game gives its own palette, looks and tabs."""
+"""The table designer's desk, to which each game gives its palette, looks and tabs. It may use `kit.desk`."""

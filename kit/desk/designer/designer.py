@@ -1,34 +1,46 @@
-"""The desk for designing a table: it turns gestures into edits."""
+"""The desk for designing a table: it turns gestures and buttons into edits."""
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from html import escape
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
-from kit.desk.designer.collection_page import CollectionPage
 from kit.desk.designer.pen import Pen
-from kit.desk.designer.piece_panel import fill_design
-from kit.desk.designer.play_panel import fill_hand_over
-from kit.desk.designer.table_panel import fill_table
 from kit.desk.desk import Desk
+from kit.desk.file_panel import FilePanel, Saver
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
-from kit.desk.saver import Saver
-from kit.draw.grips import grip_mark
+from kit.desk.uploads import CollectionUpload, fill_downloads, fill_upload
+from kit.draw.marks import Mark
 from kit.draw.plans import plan_scene, usual_marks
-from kit.draw.scene import Mark, Scene
+from kit.draw.scene import Scene, grip_mark
 from kit.draw.terrain import piece_and_part, piece_key
+from kit.files.sheets.cells import File
+from kit.files.terrain import terrain_bytes
 from kit.play.names import counted
 from kit.play.objections import Illegal
-from kit.table.cover import cover
+from kit.table.design.collection import Collect, Disown, LayOut, Own
 from kit.table.design.design import Design
-from kit.table.design.edits import Edit, Pull, Remove, Shift
-from kit.table.design.placed import Placed
-from kit.table.design.plan import Plan
-from kit.table.design.sizes import SIZES
-from kit.table.table import Piece, Table
+from kit.table.design.edits import (
+    Duplicate,
+    Edit,
+    Lock,
+    Mirror,
+    Move,
+    Pull,
+    Remove,
+    Rename,
+    Resize,
+    ResizeTable,
+    Shift,
+    Snap,
+)
+from kit.table.design.plan import Placed, Plan
+from kit.table.table import CUSTOM, MARKERS, SIZES, Edge, Piece, Table, cover
+from kit.table.units import Unit
 
 D = TypeVar("D", bound=Design[Any])
 
@@ -143,9 +155,9 @@ class Designer(Desk[D]):
         if self.sketching:
             self.add(self.pen.sketched(self.plan, sketch.points))
 
-    def attempt(self, deed: Callable[[], object]) -> None:
+    def attempt(self, task: Callable[[], object]) -> None:
         self._foreseen = None
-        super().attempt(deed)
+        super().attempt(task)
 
     def on_drag(self, drag: Gesture) -> None:
         with suppress(Illegal):  # the drop will say why not
@@ -187,3 +199,218 @@ def _edit(drop: Gesture) -> Edit:
     if drop.grip is not None and drop.at:
         return Pull(name, drop.grip, drop.at)
     return Shift(name, drop.by, turn=drop.turn or 0, part=part)
+
+
+SELECT = "select"
+GRIDS = {Unit.INCH: (0.5, 1, 2, 3, 6), Unit.CM: (1, 2, 2.5, 5, 10)}
+ANGLE_STEPS = (5, 15, 30, 45, 90)
+
+
+def fill_design(form: Form, desk: "Designer[Any]") -> None:
+    plan, pen = desk.plan, desk.pen
+
+    def take_up(kind: str) -> None:
+        desk.selected = ""
+        pen.take_up(*(("", False) if kind == SELECT else (kind, plan.palette[kind].line)))
+
+    form.toggles("palette", [SELECT, *plan.palette], pen.kind or SELECT, take_up)
+    _fill_snapping(form, desk)
+    if pen.kind:
+        _fill_pen(form, desk)
+    elif placed := desk.chosen():
+        _fill_piece(form, desk, placed)
+    else:
+        form.say("Choose a kind above, then click the table.", "strong")
+        form.say(
+            "Or click a piece to change it. Drag it to move it, its round handle to turn it, and a square to resize it."
+        )
+
+
+def _fill_snapping(form: Form, desk: "Designer[Any]") -> None:
+    plan = desk.plan
+    grids = {f"{step:g}{plan.unit.sign}" if step else "off": step for step in sorted({0, *GRIDS[plan.unit], plan.grid})}
+    steps = {f"{step:g}°" if step else "off": step for step in sorted({0, *ANGLE_STEPS, plan.angle_step})}
+    grid = next(name for name, step in grids.items() if step == plan.grid)
+    angle = next(name for name, step in steps.items() if step == plan.angle_step)
+    with form.row():
+        form.choice("Grid", grids, grid, lambda name: desk.do(Snap(grids[name], plan.angle_step)))
+        form.choice("Turns", steps, angle, lambda name: desk.do(Snap(plan.grid, steps[name])))
+
+
+def _fill_pen(form: Form, desk: "Designer[Any]") -> None:
+    pen = desk.pen
+    ready_made = desk.plan.palette[pen.kind]
+    if ready_made.line:
+        form.say(f"Drag along the {pen.kind}, or click each of its bends.", "strong")
+        form.number("Width", round(float(pen.width or ready_made.depth), 3), partial(setattr, pen, "width"), step=0.1)
+    elif ready_made.fixed:
+        form.say(f"Click where the {pen.kind} goes.", "strong")
+    else:
+        either = f"Click where the {pen.kind} goes, or drag round an outline of your own."
+        form.say("Click each corner in turn." if pen.by_corners else either, "strong")
+        form.tick("Draw it corner by corner", pen.by_corners, partial(pen.take_up, pen.kind))
+    if pen.corners:
+        with form.row():
+            enough = len(pen.corners) >= (2 if ready_made.line else 3)
+            form.button("Finish", lambda: desk.add(pen.finished()), primary=True, enabled=enough)
+            form.button("Take back a point", pen.corners.pop)
+
+
+def _fill_piece(form: Form, desk: "Designer[Any]", placed: Placed) -> None:
+    name, (x, y), (width, depth) = placed.name, placed.centre, placed.size
+
+    def number(label: str, value: float, edit: Callable[[float], Edit], step: float = 0.5) -> None:
+        form.number(label, round(float(value), 2), lambda typed: desk.do(edit(typed)), step)
+
+    def rename(typed: str) -> None:
+        if desk.do(edit := Rename(name, typed)):
+            desk.select(edit.name)
+
+    form.entry("Name", name, rename)
+    with form.row():
+        number("x", x, lambda typed: Move(name, (typed, y)))
+        number("y", y, lambda typed: Move(name, (x, typed)))
+    if not desk.plan.palette[placed.piece.kind].fixed:
+        with form.row():
+            number("Length" if placed.course else "Width", width, lambda typed: Resize(name, width=typed))
+            number("Width" if placed.course else "Depth", depth, lambda typed: Resize(name, depth=typed))
+    with form.row():
+        number("Angle", placed.angle, lambda typed: Move(name, angle=typed), step=5)
+        form.tick("Locked", placed.locked, lambda locked: desk.do(Lock(name, locked)))
+    with form.row():
+        form.button("Duplicate", lambda: desk.add(Duplicate(name)))
+        desk.action_button(form, "Delete", Remove(name), enabled=not placed.locked)
+
+
+def fill_table(form: Form, desk: "Designer[Any]", files: FilePanel) -> None:
+    pages = {
+        "Size": partial(_fill_size, desk=desk),
+        "Mirror": partial(_fill_mirror, desk=desk),
+        "My collection": desk.collection_page.fill,
+        "Sheet": files.fill_terrain,
+    }
+    pages[form.toggles("page", pages)](form)  # type: ignore[operator]
+
+
+def _fill_size(form: Form, desk: "Designer[Any]") -> None:
+    plan = desk.plan
+
+    def usual(name: str) -> None:
+        if size := SIZES.get(name):
+            desk.do(ResizeTable(size.width, size.depth, size.unit))
+
+    def convert(unit: Unit) -> None:
+        factor = plan.unit.mm / unit.mm
+        desk.do(ResizeTable(round(plan.width * factor, 6), round(plan.depth * factor, 6), unit))
+
+    present = next((name for name, size in SIZES.items() if size == Table(plan.width, plan.depth, plan.unit)), CUSTOM)
+    form.choice("Usual", [*SIZES, *[CUSTOM] * (present == CUSTOM)], present, usual)
+    form.say("Or type your own:")
+    with form.row():
+        form.number("Width", plan.width, lambda width: desk.do(ResizeTable(width, plan.depth)))
+        form.number("Depth", plan.depth, lambda depth: desk.do(ResizeTable(plan.width, depth)))
+    form.choice("Unit", Unit, plan.unit, convert)
+    form.say(
+        "Pieces keep their real size, and their places in proportion. "
+        "Deployment areas stretch, as do roads and rivers that reach an edge.",
+        "faint",
+    )
+    bare = Table(plan.width, plan.depth, plan.unit)
+    form.button("Start a bare table of this size", lambda: desk.start(desk.game_from(bare)), tip="File keeps this one")
+
+
+def _fill_mirror(form: Form, desk: "Designer[Any]") -> None:
+    form.say("Design one half, and the other is made to match.")
+    keep = form.choice("Keep the", [f"{edge} half" for edge in Edge], "south half")
+    turned = form.tick("Turn it half way round instead")
+    desk.action_button(form, "Mirror the table", Mirror(Edge(keep.split()[0]), turned=turned), primary=True)
+    form.say("Unlocked pieces centred in the other half are taken off. Undo brings them back.", "faint")
+
+
+class CollectionPage:
+    """An upload with bare numbers or strange kinds waits here until the player has said what they mean."""
+
+    def __init__(self, desk: "Designer[Any]") -> None:
+        self._desk = desk
+        self._waiting: CollectionUpload | None = None
+
+    def fill(self, form: Form) -> None:
+        if self._waiting:
+            return self._fill_questions(form, self._waiting)
+        desk, plan = self._desk, self._desk.plan
+        played = (step.action for step in reversed(desk.game.steps[: desk.game.position]))
+        seed = form.number("Layout", next((action.seed + 1 for action in played if isinstance(action, LayOut)), 1))
+        label = "Lay out a table from my collection"
+        form.button(label, lambda: desk.do(LayOut(seed)), primary=True, enabled=bool(plan.collection))
+        form.say("Locked pieces, objectives and deployment areas stay. Press again for another layout.", "faint")
+        fill_upload(form, "Upload a collection", self._take, "collection.csv")
+        self._fill_adding(form)
+        return self._fill_owned(form) if plan.collection else None
+
+    @property
+    def _kinds(self) -> list[str]:
+        return [kind for kind in self._desk.plan.palette if kind not in MARKERS]
+
+    def _fill_adding(self, form: Form) -> None:
+        desk = self._desk
+        with form.row():
+            kind, count = form.choice("Kind", self._kinds), form.number("How many", 1)
+        with form.row():
+            width = form.number("Width", round(float(desk.plan.palette[kind].width), 2), step=0.5)
+            depth = form.number("Depth", round(float(desk.plan.palette[kind].depth), 2), step=0.5)
+        with form.row():
+            form.button("I own these", lambda: desk.do(Own(kind, count, width, depth)))
+            desk.action_button(form, "Just what's on the table", Collect(), tip="Replaces the collection")
+
+    def _fill_owned(self, form: Form) -> None:
+        plan = self._desk.plan
+        with form.row():
+            name = form.choice("Owned", [piece.name for piece in plan.collection])
+            self._desk.action_button(form, "Remove", Disown(name), tip="Take it out of the collection")
+        form.table((piece.name, " × ".join(map(plan.unit.show, Placed(piece).size))) for piece in plan.collection)
+        fill_downloads(form, "Collection", "My collection", partial(terrain_bytes, plan.collection, unit=plan.unit))
+
+    def _fill_questions(self, form: Form, upload: "CollectionUpload") -> None:
+        form.say(f"{upload.file.name} has {counted(len(upload.terrain.pieces), 'piece')}.")
+        if upload.bare:
+            form.choice("Its bare numbers are", Unit, upload.unit, upload.measure_in)
+        upload.kinds.fill(form)
+        with form.row():
+            form.button("Use this collection", partial(self._collect, upload), primary=True)
+            form.button("Cancel", partial(self._wait_on, None))
+
+    def _take(self, file: File) -> None:
+        upload = CollectionUpload(file, self._desk.plan.unit, self._kinds)
+        if upload.bare or upload.kinds.meanings:
+            self._wait_on(upload)
+        else:
+            self._collect(upload)
+
+    def _wait_on(self, upload: "CollectionUpload | None") -> None:
+        self._waiting = upload
+        self._desk.tray.clear()
+
+    def _collect(self, upload: "CollectionUpload") -> None:
+        desk, plan, terrain = self._desk, self._desk.plan, upload.terrain
+
+        def meant(piece: Piece) -> Piece:
+            return plan.converted(Placed(upload.kinds.meant(piece)), upload.unit).piece
+
+        terrain.check_each(lambda piece: Collect((meant(piece),)).edited(plan))
+        if desk.do(Collect(tuple(map(meant, terrain.pieces)))):
+            self._waiting = None
+            pieces = counted(len(terrain.pieces), "piece")
+            desk.tray.tell(f"The collection is now the {pieces} in {upload.file.name}. {terrain.remarks(upload.unit)}")
+
+
+def fill_hand_over(form: Form, plan: Plan, saver: Saver, notebooks: Mapping[str, str]) -> None:
+    form.heading("Play on this table")
+    if plan.faults:
+        form.say(f"It has {counted(len(plan.faults), 'objection')}, which the game may raise again.")
+    form.say("1. Save the table.", "strong")
+    path = saver.fill(form, plan.table, form.entry("Call it", "My table"), "Save the table")
+    form.say("2. Go to the game's desk.", "strong")
+    for title, notebook in notebooks.items():
+        form.html(f'<p>{escape(title)}<span class="zz-notebook">: run <i>{escape(notebook)}</i></span></p>')
+    form.say(f"3. In its File tab, choose {path.stem} and press Open.", "strong")
+    form.say("The File tab here keeps the whole design, with its locks, collection and history.", "faint")

@@ -5,12 +5,11 @@ from math import dist
 
 import shapely
 
-from kit.draw.scene import Layer, Mark, Role
+from kit.draw.marks import Layer, Mark, Role
 from kit.draw.terrain import pen_for
 from kit.play.checked import Point
 from kit.play.objections import impossible
-from kit.table.design.adding import Draw, Place
-from kit.table.design.edits import Edit
+from kit.table.design.edits import Draw, Edit, Place
 from kit.table.design.plan import Plan
 
 NEAR = 0.8  # in pens: a point this near an edge or a corner is on it
@@ -46,11 +45,11 @@ class Pen:
 
     def sketched(self, plan: Plan, stroke: Sequence[Point]) -> Edit | None:
         """The line that a stroke follows, or the largest area that it rings. A slip of the hand is a click."""
-        stock, pen = plan.palette[self.kind], pen_for(plan.table)
-        if stock.fixed or max(dist(stroke[0], point) for point in stroke) < NEAR * pen:
+        ready_made, pen = plan.palette[self.kind], pen_for(plan.table)
+        if ready_made.fixed or max(dist(stroke[0], point) for point in stroke) < NEAR * pen:
             return self.clicked(plan, stroke[0])
         points = [_onto(plan, point) for point in stroke]
-        if stock.line:
+        if ready_made.line:
             on_table = plan.table.shape.intersection(shapely.linestrings(stroke)).length
             if not on_table:
                 raise impossible("Drawing", "That line is off the table. Draw it on the table.")

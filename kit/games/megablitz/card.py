@@ -11,8 +11,7 @@ from kit.games.megablitz.phases import SEQUENCE
 from kit.games.megablitz.rates import Rate, movement_rate, swimming_rate
 from kit.games.megablitz.ratings import STARVED, Mobility, Order, Supply
 from kit.games.megablitz.supply import NORMAL_TURNS
-from kit.paper.cards import STANDINGS, changes, distances, rule_table, score
-from kit.paper.papers import Section
+from kit.paper.papers import STANDINGS, Section, changes, distances, rule_table, score
 from kit.play.house_rules import in_words
 from kit.play.names import counted, listed
 from kit.table.units import Unit

@@ -14,21 +14,20 @@ from kit.games.megablitz.terrain import in_kilometres, terrain_marks
 from kit.play.checked import checked
 from kit.play.objections import Objection
 from kit.table.design import design
-from kit.table.design.palette import Cut, Stock
-from kit.table.design.plan import Fault, Plan
-from kit.table.geometry import overlap
+from kit.table.design.plan import Cut, Fault, Plan, ReadyMade
+from kit.table.geometry.shapes import overlap
 from kit.table.table import Piece
 
 # In kilometres.
 STOCK = {
-    Terrain.ROAD: Stock(Cut.STRIP, 12, 0.3, line=True),
-    Terrain.RAILWAY: Stock(Cut.BLOCK, 12, 0.25, line=True),
-    Terrain.RIVER: Stock(Cut.STRIP, 12, 0.55, line=True),
-    Terrain.BRIDGE: Stock(Cut.BLOCK, 1.4, 0.7),
-    Terrain.WATER: Stock(Cut.PATCH, 4, 2.5),
-    Terrain.WOOD: Stock(Cut.PATCH, 4, 3),
-    Terrain.BUILT_UP: Stock(Cut.PATCH, 2.5, 2.2),
-    Terrain.HILL: Stock(Cut.PATCH, 5, 3),
+    Terrain.ROAD: ReadyMade(Cut.STRIP, 12, 0.3, line=True),
+    Terrain.RAILWAY: ReadyMade(Cut.BLOCK, 12, 0.25, line=True),
+    Terrain.RIVER: ReadyMade(Cut.STRIP, 12, 0.55, line=True),
+    Terrain.BRIDGE: ReadyMade(Cut.BLOCK, 1.4, 0.7),
+    Terrain.WATER: ReadyMade(Cut.PATCH, 4, 2.5),
+    Terrain.WOOD: ReadyMade(Cut.PATCH, 4, 3),
+    Terrain.BUILT_UP: ReadyMade(Cut.PATCH, 2.5, 2.2),
+    Terrain.HILL: ReadyMade(Cut.PATCH, 5, 3),
 }
 
 
@@ -41,7 +40,7 @@ class Theatre(Plan):
         return self.rules.kilometre(self.unit)
 
     @cached_property
-    def palette(self) -> Mapping[str, Stock]:
+    def palette(self) -> Mapping[str, ReadyMade]:
         return {kind.value: stock.scaled(self.km) for kind, stock in STOCK.items()}
 
     def readied(self, piece: Piece) -> Piece:

@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Scene
 from kit.draw.textures import Symbol
 from kit.games.megablitz import air, ratings, recce
 from kit.games.megablitz.moves import pace
@@ -21,8 +22,8 @@ from kit.games.megablitz.state import State
 from kit.games.megablitz.supply import Line, lines_known
 from kit.games.megablitz.terrain import terrain_scene
 from kit.play.checked import Point
-from kit.table.geometry import rectangle
-from kit.table.paths import line_of
+from kit.table.geometry.paths import line_of
+from kit.table.geometry.shapes import rectangle
 
 REACH = Role("can reach", fill="green", line="green", opacity=0.16, dashed=True, layer=Layer.OVERLAY)
 ZONE = Role("blocks supply", fill="alert", opacity=0.13, layer=Layer.OVERLAY)

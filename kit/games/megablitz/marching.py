@@ -21,8 +21,8 @@ from kit.play.checked import Point, Title, checked
 from kit.play.dice import Dice
 from kit.play.names import counted, listed
 from kit.play.objections import Objection
-from kit.table.geometry import carried, middle
-from kit.table.paths import Path, length
+from kit.table.geometry.paths import Path, length
+from kit.table.geometry.shapes import carried, middle
 from kit.table.units import TOLERANCE
 
 

@@ -20,8 +20,8 @@ from kit.games.megablitz.state import State
 from kit.play.checked import Point, Title, checked
 from kit.play.dice import Dice
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import middle
-from kit.table.paths import Path, cut, length, line_of
+from kit.table.geometry.paths import Path, cut, length, line_of
+from kit.table.geometry.shapes import middle
 from kit.table.units import TOLERANCE
 
 AIM = 0.5  # km by which a move may miss a bank, a river or a railway

@@ -19,7 +19,7 @@ from kit.play.checked import Point, Title, checked
 from kit.play.dice import Dice
 from kit.play.names import choose, listed, require_unique
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import carried, middle
+from kit.table.geometry.shapes import carried, middle
 
 
 def marked(state: State) -> State:

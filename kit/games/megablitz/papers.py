@@ -16,8 +16,7 @@ from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.state import State
 from kit.games.megablitz.terrain import terrain_scene
 from kit.games.megablitz.view import View
-from kit.paper.designs import DesignPapers
-from kit.paper.papers import Line, Marker, Papers, Section
+from kit.paper.papers import DesignPapers, Line, Marker, Papers, Section
 from kit.play.names import counted
 
 MARKERS_EACH = 6

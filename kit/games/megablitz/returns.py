@@ -13,8 +13,8 @@ from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.state import State
 from kit.games.megablitz.supply import depot_of, endurance, lines_known
 from kit.paper.papers import Section
-from kit.paper.webpage import sections_html, webpage
-from kit.table.paths import length
+from kit.paper.report import sections_html, webpage
+from kit.table.geometry.paths import length
 from kit.table.units import Unit
 
 LOG_LINES = 40

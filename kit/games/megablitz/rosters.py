@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from kit.files.columns import Column, distance, switch, title, whole, word
 from kit.files.disk import FilePath, write_bytes
-from kit.files.findings import Findings
-from kit.files.grids import Source
-from kit.files.reading import Row, Sheet, read_sheet
-from kit.files.sheets import records, sheet_bytes
+from kit.files.problems import Problems
+from kit.files.sheets.cells import Source
+from kit.files.sheets.columns import Column, distance, switch, title, whole, word
+from kit.files.sheets.reading import Row, Sheet, read_sheet
+from kit.files.sheets.writing import records, sheet_bytes
 from kit.games.megablitz.battle import Battle
 from kit.games.megablitz.mustering import footing_faults
 from kit.games.megablitz.ratings import Mobility, Order, Quality, Role, Side
@@ -69,10 +69,10 @@ def write_formations(
 
 def formations_in(
     source: Source, unit: Unit, worksheet: str | None = None, joining: State | None = None
-) -> tuple[list[Formation], Findings]:
+) -> tuple[list[Formation], Problems]:
     """Stands that are `joining` a battle are held against its table and the stands that it has."""
     sheet = read_sheet(source, "order of battle", COLUMNS, unit, worksheet)
-    findings = sheet.findings
+    findings = sheet.problems
     if len(sheet.rows) > MOST_STANDS:
         raise BadFile(f"{findings.name}: it has {len(sheet.rows):,} stands; the limit is {MOST_STANDS:,}. Split it.")
     _check_names(sheet, joining)
@@ -82,7 +82,7 @@ def formations_in(
         if stands := [stand for row in rows if (stand := _stand(row, joining))]:
             with findings.checking(rows[0].number, rows[0].place("formation")):
                 formations.append(Formation(rows[0]["formation"], side, tuple(stands)))
-    findings.settle()
+    findings.raise_faults()
     return formations, findings
 
 
@@ -98,7 +98,7 @@ def _check_names(sheet: Sheet, joining: State | None) -> None:
         if (where := taken.setdefault(fold(row["stand"]), here := f"in row {row.number}")) != here:
             row.fault("stand", f"That name is already {where}. Rename one of them.")
         if row["depot"] and row["side"]:
-            with sheet.findings.checking(row.number, row.place("depot")):
+            with sheet.problems.checking(row.number, row.place("depot")):
                 row.values["depot"] = choose(row["depot"], depots[row["side"]], f"{row['side']} logistic stand")
 
 
@@ -107,7 +107,7 @@ def _stand(row: Row, joining: State | None) -> Stand | None:
         row.require("x", "y", mend="Give both x and y, or neither for a stand that is off the table.")
     if not row.sound:
         return None
-    with row.findings.checking(row.number, row.place()):
+    with row.problems.checking(row.number, row.place()):
         at = (row["x"], row["y"]) if row.given("x") else None
         stand = Stand(row["stand"], at=at, **row.given(*(column.name for column in (*RATINGS, *DETAILS))))
         Formation(_PLAIN.name, Side.BLUE, (stand,))  # which has objections of its own to a stand

@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 
 from kit.games.megablitz.ground import INSET, Ground, Pace, Surface, legs_of
 from kit.play.checked import Point
-from kit.table.paths import Path
+from kit.table.geometry.paths import Path
 from kit.table.units import TOLERANCE
 
 LATTICE = 1_500  # nodes over open ground, whatever the table's size

@@ -7,8 +7,8 @@ from kit.games.megablitz.ground import Terrain
 from kit.games.megablitz.ratings import Mobility, Quality, Role, Side
 from kit.games.megablitz.stands import Formation, Stand
 from kit.play.checked import Point
-from kit.table.geometry import moved, rectangle
-from kit.table.outlines import blob
+from kit.table.geometry.outlines import blob
+from kit.table.geometry.shapes import moved, rectangle
 from kit.table.table import Piece, Table
 from kit.table.units import Unit
 

@@ -8,10 +8,11 @@ import shapely
 from shapely import Geometry
 
 from kit.draw import textures
-from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Scene
 from kit.draw.terrain import LOOKS, Look, bare_scene, hatched, pen_for, piece_marks
 from kit.games.megablitz.ground import Terrain, terrain_of
-from kit.table.sides import long_sides
+from kit.table.geometry.outlines import long_sides
 from kit.table.table import Piece, Table
 from kit.table.units import Unit
 

@@ -20,7 +20,7 @@ from kit.play.dice import Dice
 from kit.play.names import counted
 from kit.play.objections import Objection, impossible
 from kit.play.odds import Odds
-from kit.table.hexes import Hex, neighbours
+from kit.table.geometry.hexes import Hex, neighbours
 
 MOST_TERRAIN = 6
 

@@ -10,11 +10,11 @@ import shapely
 from shapely import Geometry
 
 from kit.draw import textures
-from kit.draw.scene import Layer, Role
+from kit.draw.marks import Layer, Role
 from kit.games.memoir.pieces import Arm, Side, Slot, Tile, Unit
 from kit.games.memoir.sight import CROWNED
-from kit.table.geometry import carried, moved, rectangle
-from kit.table.hexes import hexagon
+from kit.table.geometry.hexes import hexagon
+from kit.table.geometry.shapes import carried, moved, rectangle
 
 Art = Iterator[tuple[Geometry, Role]]
 """Shapes from the bottom up. The first is the one that the mouse takes hold of."""

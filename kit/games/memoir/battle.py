@@ -20,7 +20,7 @@ from kit.games.memoir.turns import EndTurn, SetTime
 from kit.play.game import Game
 from kit.play.objections import Illegal, Objection, impossible
 from kit.play.odds import Odds
-from kit.table.hexes import Hex
+from kit.table.geometry.hexes import Hex
 
 
 class Battle(Game[State], Pictured):

@@ -15,7 +15,7 @@ from kit.games.memoir.sight import Sight
 from kit.play.checked import checked, faults
 from kit.play.names import Name, choose, counted, fold
 from kit.play.objections import Illegal, impossible
-from kit.table.hexes import Grid, Hex
+from kit.table.geometry.hexes import Grid, Hex
 
 
 class BoardType(Name):

@@ -8,7 +8,8 @@ import shapely
 from shapely import Geometry
 
 from kit.draw import textures
-from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Scene
 from kit.draw.terrain import NUMBERS
 from kit.games.memoir import artwork
 from kit.games.memoir.board import GRIDS, Board, BoardFace, BoardType, find
@@ -17,8 +18,8 @@ from kit.games.memoir.house_rules import HouseRules
 from kit.games.memoir.pieces import Piece, Slot, Tile, Unit
 from kit.games.memoir.state import State
 from kit.play.names import counted
-from kit.table.geometry import carried, moved
-from kit.table.hexes import Grid, Hex
+from kit.table.geometry.hexes import Grid, Hex
+from kit.table.geometry.shapes import carried, moved
 
 LAND = Role(fill="grass", opacity=0.5, layer=Layer.GROUND)
 SURFACES = {

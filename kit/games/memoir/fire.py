@@ -17,7 +17,7 @@ from kit.play.dice import Dice
 from kit.play.names import Name, counted, listed
 from kit.play.objections import Objection
 from kit.play.odds import Odds
-from kit.table.hexes import Hex, distance, neighbours
+from kit.table.geometry.hexes import Hex, distance, neighbours
 
 
 class Bar(Name):

@@ -13,7 +13,7 @@ from kit.games.memoir.forecast import LONGEST, Forecast
 from kit.games.memoir.pieces import Side
 from kit.play.checked import whole_number
 from kit.play.names import Name
-from kit.table.hexes import Hex, distance
+from kit.table.geometry.hexes import Hex, distance
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from kit.games.memoir.pieces import Figures, Orientation, PieceName, Slot
-from kit.table.hexes import Hex
+from kit.table.geometry.hexes import Hex
 
 MOST_ENTRIES = 2_000
 

@@ -5,7 +5,7 @@ import shapely
 from shapely import Geometry
 
 from kit.play.checked import Point
-from kit.table.geometry import carried
+from kit.table.geometry.shapes import carried
 
 
 def _arc(height: float, start: float, end: float) -> list[Point]:

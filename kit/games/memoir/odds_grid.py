@@ -6,7 +6,8 @@ from fractions import Fraction
 
 import shapely
 
-from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Scene
 from kit.games.memoir.day import Day
 from kit.games.memoir.tracker import DEPTH, WIDTH, lettering, provenance, sky
 from kit.play.odds import Odds, per_cent

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from kit.games.memoir.battle import Battle
 from kit.games.memoir.day import STAR_DICE, Cycle, Light
 from kit.games.memoir.pieces import Arm, Side, Tile, Unit
-from kit.paper.cards import STANDINGS, changes, rule_table, rulings
-from kit.paper.papers import Papers, Section
+from kit.paper.papers import STANDINGS, Papers, Section, changes, rule_table, rulings
 from kit.play.names import listed
 
 HEXES = "A hex is (row, column), as numbered round the map, with row 0 at the top."

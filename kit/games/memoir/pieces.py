@@ -8,7 +8,7 @@ from pydantic import Field
 
 from kit.play.checked import checked
 from kit.play.names import Name
-from kit.table.hexes import Hex
+from kit.table.geometry.hexes import Hex
 
 MOST_FIGURES = 12
 

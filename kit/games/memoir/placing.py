@@ -29,7 +29,7 @@ from kit.play.checked import checked
 from kit.play.dice import Dice
 from kit.play.names import choose, counted
 from kit.play.objections import Objection, impossible
-from kit.table.hexes import Hex
+from kit.table.geometry.hexes import Hex
 
 COUNTRIES = {"US": "us", "GB": "brit", "RU": "ru", "DE": "ger", "JP": "jp"}
 

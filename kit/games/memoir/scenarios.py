@@ -6,14 +6,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes, write_bytes
-from kit.files.shipped import shipped
+from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes, shipped, write_bytes
 from kit.games.memoir import m44
 from kit.games.memoir.board import Board, BoardFace, BoardType
 from kit.games.memoir.pieces import Piece, Slot, Tile, Unit
 from kit.play.checked import faults
 from kit.play.objections import BadFile, Illegal, impossible
-from kit.table.hexes import Hex
+from kit.table.geometry.hexes import Hex
 
 LARGEST = 2 * MEGABYTE
 DEEPEST = 40

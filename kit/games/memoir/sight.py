@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from kit.games.memoir.house_rules import HouseRules
 from kit.games.memoir.pieces import Piece, Tile, Unit
-from kit.table.hexes import Grid, Hex, crossings, neighbours
+from kit.table.geometry.hexes import Grid, Hex, crossings, neighbours
 
 # What stands on these hills is in the way even of those who share the hill.
 CROWNED = {"whillforest": "woods", "whillvillage": "town"}

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import shapely
 
-from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Scene
 from kit.games.memoir.artwork import star
 from kit.games.memoir.day import Cycle, Day
 from kit.games.memoir.numerals import numeral
@@ -12,8 +13,8 @@ from kit.games.memoir.state import State
 from kit.games.memoir.turns import CYCLES
 from kit.play.checked import Point
 from kit.play.names import counted
-from kit.table.geometry import moved
-from kit.table.hexes import hexagon
+from kit.table.geometry.hexes import hexagon
+from kit.table.geometry.shapes import moved
 
 WIDTH, DEPTH = 15, 10
 CHART_WIDTH = 6.2

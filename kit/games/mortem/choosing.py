@@ -19,7 +19,7 @@ from kit.play.checked import Title, checked
 from kit.play.dice import Dice, Die
 from kit.play.names import listed
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import Shape
+from kit.table.geometry.shapes import Shape
 from kit.table.table import Piece
 
 MOST_CORNERS = 300

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import AfterValidator, Field
 
-from kit.files.grids import Source
-from kit.files.terrain import survey_collection
+from kit.files.sheets.cells import Source
+from kit.files.terrain import parse_collection
 from kit.games.mortem.allowance import defenders_one, found_in, slot_for
 from kit.games.mortem.house_rules import Density, HouseRules, rules_of
 from kit.games.mortem.pieces import slope_of
@@ -41,9 +41,9 @@ class Collection:
     @classmethod
     def read(cls, path: Source, unit: str = "cm", *, sheet: str | None = None) -> Self:
         """The collection in a CSV, xlsx or GeoJSON file or a DataFrame, whose bare numbers are in `unit`."""
-        survey = survey_collection(path, Unit(unit), sheet)
-        survey.vet(lambda piece: cls((piece,)))
-        survey.findings.warn()
+        survey = parse_collection(path, Unit(unit), sheet)
+        survey.check_each(lambda piece: cls((piece,)))
+        survey.problems.warn()
         return cls(tuple(survey.pieces), Unit(unit))
 
     def __iter__(self) -> Iterator[Piece]:

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 import shapely
 
-from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Scene
 from kit.draw.terrain import LOOKS, bare_scene, pen_for, piece_marks
 from kit.games.mortem.allowance import summary
 from kit.games.mortem.fitting import room
@@ -16,7 +17,7 @@ from kit.games.mortem.placing import shifts
 from kit.games.mortem.state import Adjustment, State
 from kit.games.mortem.terms import moving_terms, placing_terms, sector
 from kit.games.mortem.terrain import Terrain
-from kit.table.geometry import moved
+from kit.table.geometry.shapes import moved
 from kit.table.table import Piece
 
 RIDGE = Role("ridge", line="earth", width=3)

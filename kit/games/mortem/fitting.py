@@ -11,7 +11,7 @@ from kit.games.mortem.room import NOWHERE, slides_into
 from kit.games.mortem.squares import smallest_around
 from kit.games.mortem.terms import Contact, Terms, margin
 from kit.play.checked import Point
-from kit.table.geometry import centre_of, moved
+from kit.table.geometry.shapes import centre_of, moved
 from kit.table.table import Piece, Table
 from kit.table.units import TOLERANCE
 

@@ -18,7 +18,7 @@ from kit.games.mortem.terrain import Going, Terrain, Territory
 from kit.play.actions import Action
 from kit.play.checked import Point
 from kit.play.objections import impossible
-from kit.table.geometry import centre_of
+from kit.table.geometry.shapes import centre_of
 from kit.table.table import Piece
 
 SPOTS = 6  # tried for each piece, of which the roomiest is taken

@@ -72,7 +72,7 @@ class Forecast(Pictured):
 
     def scene(self, going: str = "rough or difficult") -> Scene:
         """The heat map of "rough" going, "difficult" going or both."""
-        from kit.draw.heat import heat_marks
+        from kit.draw.textures import heat_marks
 
         table, heat, going = self._start.table, self.heat(going), choose(going, GOINGS, "going")
         top = max(np.ceil(heat.max() * 5) / 5, 0.2)

@@ -11,8 +11,7 @@ from kit.games.mortem.pieces import slope_of
 from kit.games.mortem.sizing import COMPULSORY, OPTIONAL
 from kit.games.mortem.state import ON_TABLE, Flank, Pick
 from kit.games.mortem.terrain import Player, Terrain
-from kit.paper.cards import STANDINGS, changes, distances, rule_table, rulings, score
-from kit.paper.papers import Papers, Section, without
+from kit.paper.papers import STANDINGS, Papers, Section, changes, distances, rule_table, rulings, score, without
 from kit.play.names import counted, listed
 
 SEATS = {Player.DEFENDER: "south", Player.INVADER: "north"}

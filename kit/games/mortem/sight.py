@@ -15,7 +15,7 @@ from kit.games.mortem.scale import Scale, scale_of
 from kit.games.mortem.terrain import Cover, Screen
 from kit.play.checked import Point
 from kit.play.objections import impossible
-from kit.table.shadows import shadows
+from kit.table.geometry.shadows import shadows
 from kit.table.table import Piece, Table
 from kit.table.units import TOLERANCE, Unit
 

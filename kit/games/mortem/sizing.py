@@ -7,14 +7,15 @@ from typing import NamedTuple
 import shapely
 from shapely import Geometry
 
-from kit.draw.scene import Layer, Mark, Pictured, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Pictured, Scene
 from kit.games.mortem.house_rules import HouseRules, rules_of
 from kit.games.mortem.scale import Scale, scale_of
 from kit.games.mortem.squares import Square, largest_within, smallest_around
 from kit.play.checked import checked
 from kit.play.names import Name, listed
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import centre_of, moved, rectangle, scaled, sound
+from kit.table.geometry.shapes import centre_of, moved, rectangle, scaled, sound
 from kit.table.table import Length
 from kit.table.units import TOLERANCE, Unit
 

@@ -8,7 +8,7 @@ import shapely
 from shapely import Geometry
 
 from kit.play.checked import Point
-from kit.table.geometry import rectangle
+from kit.table.geometry.shapes import rectangle
 
 QUARTER = np.pi / 2
 FIRST_GRID = (12, 12, 8)  # cells across x, y and the angle

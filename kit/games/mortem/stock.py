@@ -8,7 +8,7 @@ from shapely import Geometry
 
 from kit.games.mortem.sizing import Limits
 from kit.games.mortem.terrain import Terrain
-from kit.table.geometry import centre_of
+from kit.table.geometry.shapes import centre_of
 from kit.table.table import Edge, Table
 
 CORNERS = 32

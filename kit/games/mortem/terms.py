@@ -16,7 +16,7 @@ from kit.games.mortem.scale import Scale
 from kit.games.mortem.state import ON_TABLE, Purpose, State
 from kit.games.mortem.terrain import WATERWAYS, Player, Terrain
 from kit.play.objections import Objection
-from kit.table.geometry import overlap
+from kit.table.geometry.shapes import overlap
 from kit.table.table import Edge, Piece, Table
 from kit.table.units import TOLERANCE
 

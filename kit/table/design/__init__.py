@@ -1,1 +1,1 @@
-"""Designing a table, whatever the game: a plan, and the edits that can be done to it and undone."""
+"""Designing a table for any game: a plan, and edits that can be undone. It may use the rest of `kit.table`."""

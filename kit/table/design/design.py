@@ -8,14 +8,25 @@ from kit.play.game import Game
 from kit.play.house_rules import Rules
 from kit.play.names import require_unique
 from kit.play.objections import Objection, impossible
-from kit.table.cover import Cover, cover
-from kit.table.design.adding import Add, Draw, Duplicate, Place
-from kit.table.design.arranging import Mirror, ResizeTable, Snap
 from kit.table.design.collection import Collect, Disown, LayOut, Own
-from kit.table.design.edits import Lock, Move, Pull, Remove, Rename, Resize, Shift
-from kit.table.design.placed import Placed
-from kit.table.design.plan import Plan
-from kit.table.table import Table
+from kit.table.design.edits import (
+    Add,
+    Draw,
+    Duplicate,
+    Lock,
+    Mirror,
+    Move,
+    Place,
+    Pull,
+    Remove,
+    Rename,
+    Resize,
+    ResizeTable,
+    Shift,
+    Snap,
+)
+from kit.table.design.plan import Placed, Plan
+from kit.table.table import Cover, Table, cover
 
 P = TypeVar("P", bound=Plan)
 

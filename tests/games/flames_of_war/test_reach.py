@@ -12,10 +12,9 @@ from scipy.sparse.csgraph import dijkstra
 import kit
 from kit.games.flames_of_war import chart, reach
 from kit.games.flames_of_war.movement.reach import team_reach
-from kit.table import ways
-from kit.table.geometry import carried, moved
-from kit.table.paths import length
-from kit.table.ways import Ways
+from kit.table.geometry import paths
+from kit.table.geometry.paths import Ways, length
+from kit.table.geometry.shapes import carried, moved
 from tests.games.flames_of_war.layouts import layout
 from tests.games.flames_of_war.raids import JEEP, TANK, piece, raid_with
 
@@ -108,7 +107,7 @@ def test_reach_past_more_corners_than_are_taken_at_once(monkeypatch):
     table = layout(3, 9, ["building"], size=(36, 30), radius=4)
     free = table.shape.difference(shapely.union_all([each.shape for each in table]))
     whole = Ways(free).within((3, 3), 25)
-    monkeypatch.setattr(ways, "BLOCK", 4)
+    monkeypatch.setattr(paths, "BLOCK", 4)
     assert whole.area > 200
     assert Ways(free).within((3, 3), 25).symmetric_difference(whole).area < 1e-6
 

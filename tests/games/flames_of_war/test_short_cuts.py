@@ -21,9 +21,8 @@ from kit.games.flames_of_war.movement.command import main_body, stragglers
 from kit.games.flames_of_war.movement.deployment import draw_up
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.terrain.sight import sight_line
-from kit.table import paths
-from kit.table.boxes import Boxes
-from kit.table.geometry import rectangle
+from kit.table.geometry import paths
+from kit.table.geometry.shapes import Boxes, rectangle
 from kit.table.table import Side
 from tests.games.flames_of_war.layouts import layout
 from tests.games.flames_of_war.raids import JEEP, RIFLES, TANK, causes, piece, raid_with

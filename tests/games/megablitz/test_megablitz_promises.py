@@ -4,8 +4,8 @@ import pytest
 from hypothesis import strategies as st
 
 import kit
+from kit.files.disk import shipped
 from kit.files.saves import from_bytes, to_bytes
-from kit.files.shipped import shipped
 from kit.files.toml_rules import rules_from_bytes, rules_to_bytes
 from kit.games import megablitz as mb
 from kit.games.megablitz.knowledge import known_to

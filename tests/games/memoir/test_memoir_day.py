@@ -1,7 +1,7 @@
 import pytest
 
 import kit
-from kit.files.shipped import shipped
+from kit.files.disk import shipped
 from kit.files.toml_rules import rules_from_bytes, rules_to_bytes
 from kit.games import memoir
 from kit.games.memoir import AmendRules, Battle, EndTurn, HouseRules, SetTime

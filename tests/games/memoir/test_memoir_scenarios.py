@@ -5,7 +5,7 @@ import pytest
 
 import kit
 from kit.draw.live import label_rows
-from kit.files.shipped import shipped
+from kit.files.disk import shipped
 from kit.games import memoir
 from kit.games.memoir.pieces import SLOTS, UNITS
 from kit.games.memoir.scenarios import EXAMPLE, scenario_from_bytes, scenario_to_bytes

@@ -5,7 +5,7 @@ import shapely
 
 import kit
 from kit.games import memoir
-from kit.table.hexes import hexagon
+from kit.table.geometry.hexes import hexagon
 from tests.games.memoir.boards import board_of, seeded_board
 
 HAIR = 1e-7

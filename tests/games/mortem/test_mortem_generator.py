@@ -7,8 +7,8 @@ import shapely
 from hypothesis import strategies as st
 
 import kit
+from kit.files.disk import shipped
 from kit.files.saves import from_bytes, to_bytes
-from kit.files.shipped import shipped
 from kit.games import mortem
 from kit.games.mortem.outlook import open_lanes
 from kit.games.mortem.preparing import Agree

@@ -14,7 +14,7 @@ from kit.games.mortem.fitting import fitting_turn
 from kit.games.mortem.sizing import OPTIONAL
 from kit.games.mortem.stock import stock_outline
 from kit.games.mortem.terms import Contact, Terms
-from kit.table.geometry import rectangle
+from kit.table.geometry.shapes import rectangle
 
 SMALL, LARGE = box(0, 0, 20, 20), box(0, 0, 28, 28)  # 5 and 7 BW
 

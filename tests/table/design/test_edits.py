@@ -6,10 +6,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kit
-from kit.table.design.adding import Add, Draw, Duplicate, Place
-from kit.table.design.arranging import Mirror, ResizeTable, Snap
-from kit.table.design.edits import Lock, Move, Pull, Remove, Rename, Resize, Shift
-from kit.table.geometry import rectangle
+from kit.table.design.edits import (
+    Add,
+    Draw,
+    Duplicate,
+    Lock,
+    Mirror,
+    Move,
+    Place,
+    Pull,
+    Remove,
+    Rename,
+    Resize,
+    ResizeTable,
+    Shift,
+    Snap,
+)
+from kit.table.geometry.shapes import rectangle
 from tests.table.design.toy import Toy, designed
 
 FIELD = Place("field", (20, 10))

@@ -6,10 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
-from kit.table.design.adding import Draw, Place
-from kit.table.design.arranging import Snap
 from kit.table.design.collection import Collect, Disown, LayOut, Own
-from kit.table.design.edits import Lock, Rename
+from kit.table.design.edits import Draw, Lock, Place, Rename, Snap
 from tests.table.design.toy import designed
 
 BOX = (Own("marsh", 5), Own("field", 5))

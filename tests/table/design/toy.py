@@ -2,15 +2,14 @@
 
 from kit.play.checked import checked
 from kit.table.design.design import Design
-from kit.table.design.palette import Cut, Stock
-from kit.table.design.plan import Plan
+from kit.table.design.plan import Cut, Plan, ReadyMade
 
 PALETTE = {
-    "field": Stock(Cut.BLOCK, 8, 4),
-    "marsh": Stock(Cut.PATCH, 10, 6),
-    "canal": Stock(Cut.BLOCK, 20, 2, line=True),
-    "objective": Stock(Cut.BLOCK, 2, 2, fixed=True),
-    "deployment area": Stock(Cut.BLOCK, 72, 12),
+    "field": ReadyMade(Cut.BLOCK, 8, 4),
+    "marsh": ReadyMade(Cut.PATCH, 10, 6),
+    "canal": ReadyMade(Cut.BLOCK, 20, 2, line=True),
+    "objective": ReadyMade(Cut.BLOCK, 2, 2, fixed=True),
+    "deployment area": ReadyMade(Cut.BLOCK, 72, 12),
 }
 
 

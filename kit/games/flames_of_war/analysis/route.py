@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import shapely
 
-from kit.draw.scene import Layer, Mark, Pictured, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Pictured, Scene
 from kit.games.flames_of_war.battle.state import IN_PLAY, Phase, State
 from kit.games.flames_of_war.battle.troops import Progress, Stand
 from kit.games.flames_of_war.bots.tasking import pace, patrols, tasking
@@ -20,8 +21,8 @@ from kit.games.flames_of_war.movement.rules import arrived, route_objections
 from kit.games.flames_of_war.rules.hazards import Hazard
 from kit.play.names import listed
 from kit.play.odds import Odds, per_cent
-from kit.table import paths
-from kit.table.paths import Path
+from kit.table.geometry import paths
+from kit.table.geometry.paths import Path
 from kit.table.table import Edge, Side
 
 if TYPE_CHECKING:

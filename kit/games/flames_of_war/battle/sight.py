@@ -17,8 +17,8 @@ from kit.games.flames_of_war.terrain.fort import Level, Port, PortKind
 from kit.games.flames_of_war.terrain.ground import Scenery
 from kit.games.flames_of_war.terrain.sight import SightLine, Viewpoint, sheltered
 from kit.play.checked import Point
-from kit.table.geometry import carried, heading
-from kit.table.shadows import shadows
+from kit.table.geometry.shadows import shadows
+from kit.table.geometry.shapes import carried, heading
 from kit.table.units import TOLERANCE
 
 

@@ -22,7 +22,7 @@ from kit.play.dice import Dice
 from kit.play.frozen import changed
 from kit.play.names import Name, choose, fold, listed
 from kit.play.objections import impossible
-from kit.table.geometry import Oblong
+from kit.table.geometry.shapes import Oblong
 from kit.table.table import Edge, Piece, Side, Table
 from kit.table.units import TOLERANCE
 

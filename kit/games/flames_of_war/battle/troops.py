@@ -12,7 +12,7 @@ from kit.games.flames_of_war.rules.ratings import Going
 from kit.play.checked import STRICTURES, Number, Point
 from kit.play.frozen import changed
 from kit.play.names import Name
-from kit.table.geometry import rectangle
+from kit.table.geometry.shapes import rectangle
 from kit.table.table import Side
 
 

@@ -16,9 +16,9 @@ from kit.games.flames_of_war.movement.routes import is_open
 from kit.games.flames_of_war.rules.ratings import Weapon
 from kit.play.checked import Point
 from kit.play.names import Name
-from kit.table import paths
-from kit.table.geometry import carried, centre_of, middle, nearest_point
-from kit.table.paths import Path
+from kit.table.geometry import paths
+from kit.table.geometry.paths import Path
+from kit.table.geometry.shapes import carried, centre_of, middle, nearest_point
 from kit.table.table import Edge, Side
 from kit.table.units import TOLERANCE
 

@@ -27,8 +27,8 @@ from kit.games.flames_of_war.turn import reserves
 from kit.games.flames_of_war.turn.steps import END_STEP, EndTurn, StartTurn
 from kit.play.actions import Action
 from kit.play.checked import Point
-from kit.table import paths
-from kit.table.geometry import carried, centre_of, middle, nearest_point
+from kit.table.geometry import paths
+from kit.table.geometry.shapes import carried, centre_of, middle, nearest_point
 
 START_TURN, END_TURN = StartTurn(), EndTurn()
 STEERING = (0, 20, -20, 40, -40)  # degrees off a straight line; any more, and it would shuttle along a cliff

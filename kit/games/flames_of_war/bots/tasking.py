@@ -22,7 +22,7 @@ from kit.games.flames_of_war.movement.rules import allowance
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.play.odds import Odds
-from kit.table import paths
+from kit.table.geometry import paths
 from kit.table.table import Edge, Side, Table
 
 STOP = 1.6  # turns that a hazard takes: part of a move lost in pulling up, and the survey

@@ -21,8 +21,8 @@ from kit.games.flames_of_war.terrain.fort import Door, Level, Section, faces_of
 from kit.games.flames_of_war.terrain.ground import Passage
 from kit.play.dice import Dice
 from kit.play.frozen import changed
-from kit.table.clearance import core
-from kit.table.geometry import carried, moved, rectangles
+from kit.table.geometry.clearance import core
+from kit.table.geometry.shapes import carried, moved, rectangles
 from kit.table.units import TOLERANCE
 
 BEARINGS, PACES = 72, 24  # the ways that a team breaking off tries, and the distances along each

@@ -15,7 +15,7 @@ from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import carried, centre_of
+from kit.table.geometry.shapes import carried, centre_of
 from kit.table.units import TOLERANCE
 
 RULE = "Breaking down the door"

@@ -29,7 +29,7 @@ from kit.play.frozen import changed
 from kit.play.names import counted
 from kit.play.objections import Objection, impossible
 from kit.play.odds import Odds
-from kit.table.paths import line_of
+from kit.table.geometry.paths import line_of
 
 
 @checked

@@ -3,10 +3,23 @@
 from kit.games.flames_of_war.design.plan import Design, HouseRules
 from kit.games.flames_of_war.design.sample import example
 from kit.play.actions import AmendRules
-from kit.table.design.adding import Add, Draw, Duplicate, Place
-from kit.table.design.arranging import Mirror, ResizeTable, Snap
 from kit.table.design.collection import Collect, Disown, LayOut, Own
-from kit.table.design.edits import Lock, Move, Pull, Remove, Rename, Resize, Shift
+from kit.table.design.edits import (
+    Add,
+    Draw,
+    Duplicate,
+    Lock,
+    Mirror,
+    Move,
+    Place,
+    Pull,
+    Remove,
+    Rename,
+    Resize,
+    ResizeTable,
+    Shift,
+    Snap,
+)
 
 __all__ = [
     "Add", "AmendRules", "Collect", "Design", "Disown", "Draw", "Duplicate", "HouseRules", "LayOut", "Lock", "Mirror",

@@ -6,8 +6,9 @@ from functools import cached_property, lru_cache
 
 import shapely
 
+from kit.draw.marks import Mark
 from kit.draw.plans import Painter, plan_scene
-from kit.draw.scene import Mark, Pictured, Scene
+from kit.draw.scene import Pictured, Scene
 from kit.draw.terrain import piece_marks
 from kit.games.flames_of_war.drawing.terrain import fort_marks, kind_in_words
 from kit.games.flames_of_war.missions.hazards import FROM_THE_EDGES, MISSION_HAZARDS, check_hazard
@@ -22,11 +23,9 @@ from kit.play.checked import Point, checked
 from kit.play.house_rules import assumed
 from kit.play.objections import Illegal, Objection
 from kit.table.design import design
-from kit.table.design.palette import Cut, Stock
-from kit.table.design.plan import Fault, Plan
-from kit.table.geometry import overlap
-from kit.table.markers import OBJECTIVE, terrain_of
-from kit.table.table import DEPLOYMENT_AREA, Piece, Table
+from kit.table.design.plan import Cut, Fault, Plan, ReadyMade
+from kit.table.geometry.shapes import overlap
+from kit.table.table import DEPLOYMENT_AREA, OBJECTIVE, Piece, Table, terrain_of
 
 DEPLOYMENT_DEPTH = 12
 STANDING = frozenset({"building", "wall"})
@@ -43,12 +42,12 @@ class DesertPlan(Plan):
     rules: HouseRules = HouseRules()
 
     @cached_property
-    def palette(self) -> Mapping[str, Stock]:
+    def palette(self) -> Mapping[str, ReadyMade]:
         scale, base, side = inch(self.unit), self.rules.base_large, self.rules.fort_size * inch(self.unit)
         return {kind: stock.scaled(scale) for kind, stock in STOCK.items()} | {
-            FORT: Stock(Cut.BLOCK, side, side, fixed=True),
-            OBJECTIVE: Stock(Cut.BLOCK, base.depth / self.unit.mm, base.width / self.unit.mm, fixed=True),
-            DEPLOYMENT_AREA: Stock(Cut.BLOCK, self.width, min(DEPLOYMENT_DEPTH * scale, self.depth / 3)),
+            FORT: ReadyMade(Cut.BLOCK, side, side, fixed=True),
+            OBJECTIVE: ReadyMade(Cut.BLOCK, base.depth / self.unit.mm, base.width / self.unit.mm, fixed=True),
+            DEPLOYMENT_AREA: ReadyMade(Cut.BLOCK, self.width, min(DEPLOYMENT_DEPTH * scale, self.depth / 3)),
         }
 
     def readied(self, piece: Piece) -> Piece:

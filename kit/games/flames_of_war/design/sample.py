@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from kit.games.flames_of_war.design.plan import Design
-from kit.table.design.adding import Draw, Place
 from kit.table.design.collection import Own
-from kit.table.design.edits import Lock, Resize
+from kit.table.design.edits import Draw, Lock, Place, Resize
 
 _EDITS = (
     Draw("road", ((0, 21), (14, 22), (27, 25.5), (44, 24), (58, 27), (72, 27.5)), name="Coast Road"),

@@ -7,7 +7,7 @@ import shapely
 
 from kit.desk.desk import Desk
 from kit.desk.live_map import Gesture
-from kit.draw.scene import Mark
+from kit.draw.marks import Mark
 from kit.games.flames_of_war.battle.state import Phase
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.assault import Assault
@@ -21,9 +21,8 @@ from kit.games.flames_of_war.rules.ratings import ON_FOOT
 from kit.games.flames_of_war.terrain.features import KINDS
 from kit.games.flames_of_war.terrain.fort import Level
 from kit.play.checked import Point
-from kit.table.geometry import carried, middle
-from kit.table.markers import MARKERS
-from kit.table.table import Side
+from kit.table.geometry.shapes import carried, middle
+from kit.table.table import MARKERS, Side
 
 G = TypeVar("G", bound=Wargame)
 

@@ -8,8 +8,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from kit.desk.form import Form
-from kit.desk.sheet_buttons import fill_downloads, fill_upload
-from kit.files.grids import File
+from kit.desk.uploads import fill_downloads, fill_upload
+from kit.files.sheets.cells import File
 from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk

@@ -8,7 +8,8 @@ from typing import Any
 from kit.desk.desk import fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
-from kit.draw.scene import Mark, Scene
+from kit.draw.marks import Mark
+from kit.draw.scene import Scene
 from kit.draw.terrain import pen_for, piece_and_part
 from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import Phase, State
@@ -48,9 +49,8 @@ from kit.games.flames_of_war.turn.steps import EndStep
 from kit.play.actions import Action
 from kit.play.checked import Point
 from kit.play.names import listed
-from kit.table.geometry import carried, heading
-from kit.table.markers import OBJECTIVE
-from kit.table.table import Edge, Side, Table
+from kit.table.geometry.shapes import carried, heading
+from kit.table.table import OBJECTIVE, Edge, Side, Table
 
 TABLES: dict[str, Callable[[], Table]] = {
     "The example, 6 × 4 ft": example_table,

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Self
 import shapely
 
 from kit.desk.form import Form
-from kit.draw.heat import heat_marks
-from kit.draw.scene import Layer, Mark, Role
+from kit.draw.marks import Layer, Mark, Role
 from kit.draw.terrain import pen_for
+from kit.draw.textures import heat_marks
 from kit.games.flames_of_war.drawing.overlays import line_marks, reach_marks, sight_marks
 from kit.games.flames_of_war.movement.reach import reach
 from kit.games.flames_of_war.rules.hazards import HAZARDS, findings_of
@@ -21,7 +21,7 @@ from kit.games.flames_of_war.terrain.sight import exposure, sight, sight_line
 from kit.play.checked import Point
 from kit.play.names import Name
 from kit.play.objections import Illegal
-from kit.table.geometry import carried
+from kit.table.geometry.shapes import carried
 from kit.table.table import DEPLOYMENT_AREA, Table
 
 TEAM_KEYS = ("\nteam A", "\nteam B")

@@ -8,7 +8,7 @@ from typing import Any
 
 from kit.desk.form import Form
 from kit.desk.tray import Tray
-from kit.draw.scene import Layer, Mark, Role
+from kit.draw.marks import Layer, Mark, Role
 from kit.files.disk import read_bytes, write_bytes
 from kit.games.flames_of_war.battle.state import IN_PLAY, State
 from kit.games.flames_of_war.combat.assault import Assault, Counterattack, Strike
@@ -23,7 +23,7 @@ from kit.play.actions import Action
 from kit.play.history import Step
 from kit.play.names import listed
 from kit.play.objections import BadFile
-from kit.table import paths
+from kit.table.geometry import paths
 from kit.table.table import Side
 
 HINT = Role("hint", line="violet", width=2, dashed=True, layer=Layer.ALERT)

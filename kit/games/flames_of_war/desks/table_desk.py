@@ -6,7 +6,7 @@ from typing import ClassVar
 from kit.desk.designer.designer import Designer
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
-from kit.draw.scene import Mark
+from kit.draw.marks import Mark
 from kit.games.flames_of_war.design.plan import Design, painter
 from kit.games.flames_of_war.design.sample import example
 from kit.games.flames_of_war.desks.sight_panel import TEAM_KEYS, SightPanel

@@ -7,7 +7,7 @@ from math import dist
 import shapely
 from shapely import Geometry
 
-from kit.draw.scene import Layer, Mark, Role
+from kit.draw.marks import Layer, Mark, Role
 from kit.games.flames_of_war.battle.sight import eyes, seen_outside, team_line
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
@@ -15,7 +15,7 @@ from kit.games.flames_of_war.movement.reach import team_reach
 from kit.games.flames_of_war.terrain.fort import Level
 from kit.games.flames_of_war.terrain.sight import SightLine, Viewpoint
 from kit.play.checked import Point
-from kit.table.geometry import middle, moved
+from kit.table.geometry.shapes import middle, moved
 from kit.table.table import Table
 
 HIDDEN = Role("out of sight", fill="slate", opacity=0.42, layer=Layer.OVERLAY)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Scene
 from kit.draw.terrain import bare_scene
 from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import State

@@ -7,7 +7,8 @@ from functools import lru_cache
 import shapely
 from shapely import Geometry
 
-from kit.draw.scene import Layer, Mark, Role, Scene
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Scene
 from kit.draw.terrain import bare_scene, pen_for
 from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import State
@@ -22,9 +23,8 @@ from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.terrain.fort import Level, Site
 from kit.play.checked import Point
 from kit.play.objections import Illegal
-from kit.table.geometry import carried, heading, moved
-from kit.table.markers import OBJECTIVE
-from kit.table.table import Side
+from kit.table.geometry.shapes import carried, heading, moved
+from kit.table.table import OBJECTIVE, Side
 
 SITES = Role("the fort's centre may go here", fill="green", line="green", width=1.6, opacity=0.35, layer=Layer.OVERLAY)
 PROSPECT = Role(

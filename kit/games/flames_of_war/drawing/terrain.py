@@ -9,7 +9,7 @@ import shapely
 from shapely import Geometry
 
 from kit.draw import textures
-from kit.draw.scene import Layer, Mark, Role
+from kit.draw.marks import Layer, Mark, Role
 from kit.draw.terrain import LOOKS, Look, hatched, pen_for, piece_key, piece_marks, strewn
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.rules.hazards import HAZARDS, Finding, effect_in_words, ground_in_words

@@ -8,7 +8,7 @@ import shapely
 from shapely import Geometry
 
 from kit.draw import textures
-from kit.draw.scene import Layer, Mark, Role
+from kit.draw.marks import Layer, Mark, Role
 from kit.games.flames_of_war.battle.cover import shelter
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
@@ -16,7 +16,7 @@ from kit.games.flames_of_war.movement.command import stragglers
 from kit.games.flames_of_war.movement.garrison import post_in_words
 from kit.games.flames_of_war.rules.ratings import Arm
 from kit.games.flames_of_war.terrain.fort import Level
-from kit.table.geometry import carried
+from kit.table.geometry.shapes import carried
 from kit.table.table import Side
 
 INKS = {Side.ATTACKER: "blue", Side.DEFENDER: "red"}

@@ -3,12 +3,12 @@
 from itertools import groupby
 from pathlib import PurePath
 
-from kit.files.columns import Column, count, switch, title, whole, word
 from kit.files.disk import FilePath, file_name, write_bytes
-from kit.files.findings import Findings
-from kit.files.grids import Source
-from kit.files.reading import Row, Sheet, read_sheet
-from kit.files.sheets import records, sheet_bytes
+from kit.files.problems import Problems
+from kit.files.sheets.cells import Source
+from kit.files.sheets.columns import Column, count, switch, title, whole, word
+from kit.files.sheets.reading import Row, Sheet, read_sheet
+from kit.files.sheets.writing import records, sheet_bytes
 from kit.games.flames_of_war.forces.teams import MOST_PLATOONS, MOST_TEAMS, Force, ForceType, Platoon, Team
 from kit.games.flames_of_war.rules.ratings import Base, Mobility, Motivation, Skill, Weapon
 from kit.play.checked import instance
@@ -46,10 +46,10 @@ def write_force(force: Force, path: FilePath) -> None:
     write_bytes(path, force_bytes(force, path))
 
 
-def force_in(source: Source, worksheet: str | None = None, usual: Force | None = None) -> tuple[Force, Findings]:
+def force_in(source: Source, worksheet: str | None = None, usual: Force | None = None) -> tuple[Force, Problems]:
     """A force that gives no name or type has those of the `usual` one, or else is named after its file."""
     sheet = read_sheet(source, "force", COLUMNS, Unit.INCH, worksheet)
-    groups, findings = sheet.grouped("platoon"), sheet.findings
+    groups, findings = sheet.grouped("platoon"), sheet.problems
     if len(groups) > MOST_PLATOONS:
         raise BadFile(f"{findings.name}: it has {len(groups)} platoons; the limit is {MOST_PLATOONS}. Leave some out.")
     usual = usual or Force(file_name(PurePath(sheet.file).stem or "Force"))
@@ -59,7 +59,7 @@ def force_in(source: Source, worksheet: str | None = None, usual: Force | None =
         with findings.checking(rows[0].number, rows[0].place("platoon")):
             if platoon := _platoon(sheet, rows):
                 force = Force(force.name, (*force.platoons, platoon), force.type)
-    findings.settle()
+    findings.raise_faults()
     if repeated := [rows[0]["platoon"] for rows in groups if sum(bool(row["points"]) for row in rows) > 1]:
         findings.notes.append(f"Points are a whole platoon's, so they count once for {listed(repeated)}.")
     free = [rows[0]["platoon"] for rows in groups if all(row["points"] is None for row in rows)]
@@ -73,7 +73,7 @@ def _platoon(sheet: Sheet, rows: list[Row]) -> Platoon | None:
     ratings = sheet.agreed(rows, f"the whole of {name}", "points", "motivation", "skill", "independent")
     teams: list[Team] = []
     for row in (row for row in rows if row.sound):
-        with sheet.findings.checking(row.number, row.place("armour")):
+        with sheet.problems.checking(row.number, row.place("armour")):
             details = row.given("mobility", "base", "weapon", "armour", "top armour")
             teams += [Team(row["team"] or row["mobility"].capitalize(), **details)] * (row["count"] or 1)
     if len(teams) > MOST_TEAMS:

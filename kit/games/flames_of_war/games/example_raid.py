@@ -7,7 +7,7 @@ from kit.games.flames_of_war.games.raid import Raid
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Skill, Weapon
 from kit.games.flames_of_war.terrain.stock import stock_table
-from kit.table.outlines import blob, ribbon
+from kit.table.geometry.outlines import blob, ribbon
 from kit.table.table import Table
 
 _JEEP = Team("Jeep", Mobility.JEEP)

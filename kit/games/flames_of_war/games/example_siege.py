@@ -22,7 +22,7 @@ from kit.games.flames_of_war.terrain.stock import stock_table
 from kit.games.flames_of_war.turn.steps import EndStep, EndTurn, StartTurn
 from kit.play.actions import Action
 from kit.play.dice import NeedsRoll
-from kit.table.outlines import blob, ribbon
+from kit.table.geometry.outlines import blob, ribbon
 from kit.table.table import DEPLOYMENT_AREA, Table
 
 _RIFLES = Team("Rifle team", Mobility.INFANTRY)

@@ -21,7 +21,7 @@ from kit.play.checked import checked
 from kit.play.dice import Dice
 from kit.play.names import choose, listed
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import centre_of
+from kit.table.geometry.shapes import centre_of
 from kit.table.table import Edge, Side
 
 

@@ -25,8 +25,8 @@ from kit.play.checked import Number, Point, checked
 from kit.play.dice import Dice
 from kit.play.names import choose, counted, listed, unused
 from kit.play.objections import Illegal, Objection, impossible
-from kit.table.clearance import core
-from kit.table.geometry import carried, rectangle
+from kit.table.geometry.clearance import core
+from kit.table.geometry.shapes import carried, rectangle
 from kit.table.table import DEPLOYMENT_AREA, Edge, Piece, Side
 
 EDGE_AREA = "Attacker's edge"

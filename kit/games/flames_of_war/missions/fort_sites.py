@@ -18,10 +18,9 @@ from kit.games.flames_of_war.terrain.fort import FORT, Site
 from kit.play.checked import Point, checked, instance
 from kit.play.names import choose
 from kit.play.objections import Illegal, impossible
-from kit.table import clearance
-from kit.table.geometry import moved, sound
-from kit.table.markers import terrain_of
-from kit.table.table import DEPLOYMENT_AREA, Piece, Side, Table
+from kit.table.geometry import clearance
+from kit.table.geometry.shapes import moved, sound
+from kit.table.table import DEPLOYMENT_AREA, Piece, Side, Table, terrain_of
 
 PLACING = "Placing the fort"
 ANGLES = (0, 15, 30, 45, 60, 75)

@@ -17,9 +17,8 @@ from kit.play.checked import Number, Point, checked, instance
 from kit.play.dice import Dice
 from kit.play.names import choose, require_unique
 from kit.play.objections import Illegal, Objection, impossible
-from kit.table.geometry import overlap
-from kit.table.markers import MARKERS, terrain_of
-from kit.table.table import Piece, Side, Table
+from kit.table.geometry.shapes import overlap
+from kit.table.table import MARKERS, Piece, Side, Table, terrain_of
 from kit.table.units import TOLERANCE
 
 MISSION_HAZARDS = 6

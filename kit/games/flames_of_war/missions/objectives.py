@@ -16,9 +16,8 @@ from kit.play.checked import Point, Title, checked
 from kit.play.dice import Dice
 from kit.play.names import choose, listed, unused
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import centre_of, rectangle, sound
-from kit.table.markers import OBJECTIVE
-from kit.table.table import Piece, Table
+from kit.table.geometry.shapes import centre_of, rectangle, sound
+from kit.table.table import OBJECTIVE, Piece, Table
 from kit.table.units import TOLERANCE
 
 RULE = "Strategic Objectives"

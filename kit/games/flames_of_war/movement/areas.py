@@ -13,7 +13,7 @@ from kit.games.flames_of_war.rules.house_rules import Entry, HouseRules, Quarter
 from kit.games.flames_of_war.terrain.fort import FORT
 from kit.play.checked import Point
 from kit.play.objections import Objection
-from kit.table.geometry import centre_of, heading
+from kit.table.geometry.shapes import centre_of, heading
 from kit.table.table import DEPLOYMENT_AREA, Edge, Piece, Side, Table
 from kit.table.units import TOLERANCE
 

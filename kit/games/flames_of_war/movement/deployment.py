@@ -24,7 +24,7 @@ from kit.play.dice import Dice
 from kit.play.frozen import changed
 from kit.play.names import listed
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import Oblong, carried, middle, rectangle
+from kit.table.geometry.shapes import Oblong, carried, middle, rectangle
 from kit.table.table import Table
 from kit.table.units import TOLERANCE
 

@@ -20,8 +20,8 @@ from kit.games.flames_of_war.terrain.fort import Face, Level, Section
 from kit.play.checked import Point
 from kit.play.names import counted, listed
 from kit.play.objections import Objection, impossible
-from kit.table.clearance import core
-from kit.table.geometry import carried, rectangles
+from kit.table.geometry.clearance import core
+from kit.table.geometry.shapes import carried, rectangles
 from kit.table.units import TOLERANCE
 
 STEPS = 24  # places tried along a face, to a base's width

@@ -31,7 +31,7 @@ from kit.play.dice import Dice
 from kit.play.frozen import changed
 from kit.play.names import choose, listed
 from kit.play.objections import Objection, impossible
-from kit.table import paths
+from kit.table.geometry import paths
 from kit.table.table import Edge, Piece
 from kit.table.units import TOLERANCE
 

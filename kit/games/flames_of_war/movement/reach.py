@@ -18,12 +18,11 @@ from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.terrain.fort import Level
 from kit.games.flames_of_war.terrain.ground import checked_findings, spot_on, ways_within
 from kit.play.checked import Point
-from kit.table import paths
-from kit.table.geometry import nearest_point
-from kit.table.paths import Path
+from kit.table.geometry import paths
+from kit.table.geometry.paths import Path, Ways
+from kit.table.geometry.shapes import nearest_point
 from kit.table.table import Edge, Side, Table
 from kit.table.units import TOLERANCE
-from kit.table.ways import Ways
 
 MOST_APPROACHES = 32
 

@@ -23,9 +23,9 @@ from kit.games.flames_of_war.movement.rules import (
     short_of,
 )
 from kit.play.checked import Point
-from kit.table import paths
-from kit.table.geometry import Oblong, carried, middle, nearest_point, nearest_points, rectangles_overlap
-from kit.table.paths import STOP_SHORT, Path
+from kit.table.geometry import paths
+from kit.table.geometry.paths import STOP_SHORT, Path
+from kit.table.geometry.shapes import Oblong, carried, middle, nearest_point, nearest_points, rectangles_overlap
 from kit.table.units import TOLERANCE
 
 MOST_LEADERS = 3

@@ -19,9 +19,9 @@ from kit.play.checked import STRICTURES, Number, Point
 from kit.play.dice import Dice, Die
 from kit.play.frozen import changed
 from kit.play.objections import Objection
-from kit.table import paths
-from kit.table.geometry import Oblong, heading, overrun, rectangles_overlap
-from kit.table.paths import Path
+from kit.table.geometry import paths
+from kit.table.geometry.paths import Path
+from kit.table.geometry.shapes import Oblong, heading, overrun, rectangles_overlap
 from kit.table.units import TOLERANCE
 
 

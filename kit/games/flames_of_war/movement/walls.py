@@ -21,8 +21,8 @@ from kit.play.checked import Point, checked
 from kit.play.dice import Dice
 from kit.play.names import listed
 from kit.play.objections import Objection
-from kit.table import paths
-from kit.table.paths import Path
+from kit.table.geometry import paths
+from kit.table.geometry.paths import Path
 from kit.table.units import TOLERANCE
 
 DOOR = "door"

@@ -12,8 +12,7 @@ from kit.games.flames_of_war.forces.teams import Force, Platoon, Team
 from kit.games.flames_of_war.rules.hazards import Hazard, effect_in_words, findings_of, ground_in_words
 from kit.games.flames_of_war.rules.house_rules import TERRAIN, HouseRules, inch, key_for
 from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Skill, Weapon
-from kit.paper.cards import STANDINGS, Row, changes, distances, rule_table, rulings, score
-from kit.paper.papers import Section
+from kit.paper.papers import STANDINGS, Row, Section, changes, distances, rule_table, rulings, score
 from kit.play.dice import Die
 from kit.play.names import counted
 from kit.table.table import Table

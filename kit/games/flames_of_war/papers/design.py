@@ -4,8 +4,7 @@ from kit.draw.scene import Scene
 from kit.draw.terrain import bare_scene, pen_for
 from kit.games.flames_of_war.design.plan import Design, painter
 from kit.games.flames_of_war.papers.card import Card
-from kit.paper.designs import DesignPapers
-from kit.paper.papers import Marker, Section
+from kit.paper.papers import DesignPapers, Marker, Section
 from kit.table.table import DEPLOYMENT_AREA
 
 

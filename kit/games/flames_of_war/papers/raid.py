@@ -14,8 +14,7 @@ from kit.games.flames_of_war.rules.hazards import HAZARDS, Hazard
 from kit.games.flames_of_war.terrain.features import LONGEST_BANK
 from kit.games.flames_of_war.turn import light
 from kit.games.flames_of_war.turn.reserves import SURE_DICE
-from kit.paper.cards import distances, rule_table, rulings, score
-from kit.paper.papers import Marker, Papers, Section, without
+from kit.paper.papers import Marker, Papers, Section, distances, rule_table, rulings, score, without
 from kit.play.names import counted, listed
 from kit.table.table import Side
 

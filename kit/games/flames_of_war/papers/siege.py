@@ -1,6 +1,7 @@
 """A siege on paper: its briefings, the fort's rules, and who holds it."""
 
-from kit.draw.scene import Mark, Scene
+from kit.draw.marks import Mark
+from kit.draw.scene import Scene
 from kit.draw.terrain import bare_scene
 from kit.games.flames_of_war.combat.door import SHELL_RANGE
 from kit.games.flames_of_war.drawing.siege import DEPLOYMENT, KEEP_CLEAR, SQUARE, siege_scene

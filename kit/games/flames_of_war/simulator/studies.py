@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from kit.draw.charts import Bar, Bars
-from kit.draw.heat import heat_marks
-from kit.draw.scene import Mark, Scene
+from kit.draw.marks import Mark
+from kit.draw.scene import Scene
+from kit.draw.textures import heat_marks
 from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
 from kit.games.flames_of_war.forces.teams import ForceType
 from kit.games.flames_of_war.games.raid import Raid

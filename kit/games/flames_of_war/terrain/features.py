@@ -15,10 +15,9 @@ from kit.games.flames_of_war.terrain.fort import FORT, built
 from kit.play.checked import Point
 from kit.play.names import choose
 from kit.play.objections import Objection, impossible
-from kit.table.geometry import carried, centre_of, moved, overlap, rectangle
-from kit.table.markers import MARKERS
-from kit.table.sides import long_sides
-from kit.table.table import Part, Piece, Table
+from kit.table.geometry.outlines import long_sides
+from kit.table.geometry.shapes import carried, centre_of, moved, overlap, rectangle
+from kit.table.table import MARKERS, Part, Piece, Table
 from kit.table.units import TOLERANCE, Unit
 
 KINDS = (*Hazard, *TERRAIN, FORT)

@@ -15,8 +15,8 @@ from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules, inch
 from kit.play.checked import Number, Point, Title, checked
 from kit.play.names import Name, choose
 from kit.play.objections import impossible
-from kit.table.geometry import carried, centre_of, heading, moved, rectangle
-from kit.table.paths import STOP_SHORT
+from kit.table.geometry.paths import STOP_SHORT
+from kit.table.geometry.shapes import carried, centre_of, heading, moved, rectangle
 from kit.table.table import Part, Piece
 from kit.table.units import TOLERANCE, Unit
 

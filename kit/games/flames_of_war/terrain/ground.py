@@ -21,12 +21,10 @@ from kit.play.checked import Point, checked, instance
 from kit.play.frozen import cached_method
 from kit.play.names import choose
 from kit.play.objections import Illegal, impossible
-from kit.table.boxes import Boxes
-from kit.table.markers import terrain_of
-from kit.table.paths import Path, line_of
-from kit.table.table import Piece, Table
+from kit.table.geometry.paths import Path, Ways, line_of
+from kit.table.geometry.shapes import Boxes
+from kit.table.table import Piece, Table, terrain_of
 from kit.table.units import TOLERANCE
-from kit.table.ways import Ways
 
 HazardResults = tuple[tuple[str, Finding], ...]
 """What is known of each hazard, by its name."""

@@ -16,9 +16,9 @@ from kit.games.flames_of_war.terrain.ground import Ground, Scenery, bare_ground,
 from kit.games.flames_of_war.terrain.zones import Screen
 from kit.play.checked import Point
 from kit.play.objections import impossible
-from kit.table.geometry import sound
-from kit.table.paths import line_of
-from kit.table.shadows import shadows
+from kit.table.geometry.paths import line_of
+from kit.table.geometry.shadows import shadows
+from kit.table.geometry.shapes import sound
 from kit.table.table import Table
 from kit.table.units import TOLERANCE
 

@@ -8,27 +8,27 @@ from shapely import Geometry
 from kit.games.flames_of_war.rules.house_rules import inch
 from kit.play.checked import Point
 from kit.play.names import choose, unused
-from kit.table.design.palette import Cut, Stock
+from kit.table.design.plan import Cut, ReadyMade
 from kit.table.table import Piece, Table
 from kit.table.units import Unit
 
 # fmt: off
 STOCK = {
-    "hill":          Stock(Cut.PATCH, 12, 8),
-    "wood":          Stock(Cut.PATCH, 9, 6),
-    "palm grove":    Stock(Cut.PATCH, 6, 4),
-    "crops":         Stock(Cut.BLOCK, 8, 6),
-    "soft sand":     Stock(Cut.PATCH, 9, 6),
-    "building":      Stock(Cut.BLOCK, 3, 2.5),
-    "road":          Stock(Cut.STRIP, 24, 2, line=True),
-    "river":         Stock(Cut.STRIP, 24, 3, line=True),
-    "wall":          Stock(Cut.BLOCK, 8, 0.4, line=True),
-    "wadi":          Stock(Cut.STRIP, 17, 4),
-    "escarpment":    Stock(Cut.STRIP, 18, 2),
-    "oasis":         Stock(Cut.PATCH, 6, 4.5),
-    "wreckage":      Stock(Cut.PATCH, 9, 6),
-    "uneven ground": Stock(Cut.PATCH, 9, 6),
-    "village":       Stock(Cut.PATCH, 7.5, 7),
+    "hill":          ReadyMade(Cut.PATCH, 12, 8),
+    "wood":          ReadyMade(Cut.PATCH, 9, 6),
+    "palm grove":    ReadyMade(Cut.PATCH, 6, 4),
+    "crops":         ReadyMade(Cut.BLOCK, 8, 6),
+    "soft sand":     ReadyMade(Cut.PATCH, 9, 6),
+    "building":      ReadyMade(Cut.BLOCK, 3, 2.5),
+    "road":          ReadyMade(Cut.STRIP, 24, 2, line=True),
+    "river":         ReadyMade(Cut.STRIP, 24, 3, line=True),
+    "wall":          ReadyMade(Cut.BLOCK, 8, 0.4, line=True),
+    "wadi":          ReadyMade(Cut.STRIP, 17, 4),
+    "escarpment":    ReadyMade(Cut.STRIP, 18, 2),
+    "oasis":         ReadyMade(Cut.PATCH, 6, 4.5),
+    "wreckage":      ReadyMade(Cut.PATCH, 9, 6),
+    "uneven ground": ReadyMade(Cut.PATCH, 9, 6),
+    "village":       ReadyMade(Cut.PATCH, 7.5, 7),
 }
 """In inches."""
 # fmt: on

@@ -16,8 +16,8 @@ from kit.games.flames_of_war.terrain.fort import FORT, Door, FortPlan, plan_of
 from kit.play.checked import Point
 from kit.play.frozen import cached_method
 from kit.play.names import choose
-from kit.table.geometry import Oblong, carried, rectangle
-from kit.table.paths import STOP_SHORT
+from kit.table.geometry.paths import STOP_SHORT
+from kit.table.geometry.shapes import Oblong, carried, rectangle
 from kit.table.table import Piece, Table
 from kit.table.units import TOLERANCE
 

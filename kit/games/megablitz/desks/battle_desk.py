@@ -26,7 +26,7 @@ from kit.games.megablitz.stands import Stand
 from kit.games.megablitz.state import State
 from kit.games.megablitz.view import View
 from kit.play.actions import Action
-from kit.table.geometry import carried, middle
+from kit.table.geometry.shapes import carried, middle
 from kit.table.table import Table
 
 LATEST = 4

@@ -4,8 +4,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from kit.desk.form import Form
-from kit.desk.sheet_buttons import fill_downloads, fill_upload
-from kit.files.grids import File
+from kit.desk.uploads import fill_downloads, fill_upload
+from kit.files.sheets.cells import File
 from kit.games.megablitz.desks.aim import Aim
 from kit.games.megablitz.mustering import Correct, Deploy, Disband, Enlist, Muster, Weather, making_way
 from kit.games.megablitz.phases import Phase

@@ -17,7 +17,7 @@ from kit.games.megablitz.rates import movement_rate
 from kit.games.megablitz.ratings import Intention, Job, Mobility, Order, Role, Side
 from kit.games.megablitz.stands import Stand
 from kit.play.names import listed
-from kit.table.geometry import middle
+from kit.table.geometry.shapes import middle
 
 if TYPE_CHECKING:
     from kit.games.megablitz.desks.battle_desk import BattleDesk

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
 from kit.desk.designer.designer import Designer
-from kit.draw.scene import Mark, Scene
+from kit.draw.marks import Mark
+from kit.draw.scene import Scene
 from kit.games.megablitz.design import Design
 from kit.games.megablitz.sample import example_table
 from kit.games.megablitz.terrain import in_kilometres, terrain_marks

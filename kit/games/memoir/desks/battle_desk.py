@@ -22,8 +22,8 @@ from kit.games.memoir.tracker import TOKEN_KEY, step_at, token_centre
 from kit.games.memoir.turns import SetTime
 from kit.play.checked import Point
 from kit.play.objections import impossible
-from kit.table.geometry import carried
-from kit.table.hexes import Hex
+from kit.table.geometry.hexes import Hex
+from kit.table.geometry.shapes import carried
 
 
 class BattleDesk(Desk[Battle]):

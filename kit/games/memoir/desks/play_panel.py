@@ -14,7 +14,7 @@ from kit.games.memoir.tracker import provenance
 from kit.games.memoir.turns import EndTurn
 from kit.play.names import counted, listed
 from kit.play.odds import per_cent
-from kit.table.hexes import Hex
+from kit.table.geometry.hexes import Hex
 
 if TYPE_CHECKING:
     from kit.games.memoir.desks.battle_desk import BattleDesk

@@ -9,10 +9,10 @@ import shapely
 from shapely import Geometry
 
 from kit.desk.form import Form
-from kit.desk.sheet_buttons import fill_downloads, fill_upload
+from kit.desk.uploads import fill_downloads, fill_upload
 from kit.draw.scene import Scene
-from kit.files.grids import File
-from kit.files.terrain import survey_collection, terrain_bytes
+from kit.files.sheets.cells import File
+from kit.files.terrain import parse_collection, terrain_bytes
 from kit.games.mortem.collection import Collection, in_short
 from kit.games.mortem.house_rules import Density
 from kit.games.mortem.preparing import Collect, Discard, Restock
@@ -121,8 +121,8 @@ class Bench:
         return self.desk.action_button(form, "Take it out of my collection", Discard(name))
 
     def _collect(self, file: File) -> None:
-        survey, rules = survey_collection(file, Unit.CM), self.desk.game.state.rules
-        survey.vet(lambda piece: Collection((piece,)))
+        survey, rules = parse_collection(file, Unit.CM), self.desk.game.state.rules
+        survey.check_each(lambda piece: Collection((piece,)))
         owned = Collection(tuple(survey.pieces))
         if self.desk.do(Restock(owned)):
             self.desk.own = True

@@ -23,7 +23,7 @@ from kit.games.mortem.state import Stage, State
 from kit.games.mortem.terms import moving_terms
 from kit.play.checked import Point
 from kit.play.names import counted
-from kit.table.geometry import carried
+from kit.table.geometry.shapes import carried
 
 
 class LayoutDesk(Desk[Layout]):

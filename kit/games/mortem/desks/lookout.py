@@ -6,13 +6,13 @@ from functools import partial
 import shapely
 
 from kit.desk.form import Form
-from kit.draw.scene import Layer, Mark, Role
+from kit.draw.marks import Layer, Mark, Role
 from kit.games.mortem.ground import Footing, Spot, Troop, footing
 from kit.games.mortem.sight import Encounter, View, encounter, hidden_from
 from kit.games.mortem.state import State
 from kit.play.checked import Point
 from kit.play.names import listed
-from kit.table.geometry import carried
+from kit.table.geometry.shapes import carried
 from kit.table.table import Table
 
 NAMES = ("A", "B")

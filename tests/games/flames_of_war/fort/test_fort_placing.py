@@ -14,8 +14,8 @@ from kit import Piece, Table
 from kit.games.flames_of_war import fort
 from kit.games.flames_of_war.games.example_siege import COLUMN, GARRISON
 from kit.games.flames_of_war.terrain.fort import FortPlan, built
-from kit.table.geometry import moved, overlap, rectangle
-from kit.table.outlines import blob
+from kit.table.geometry.outlines import blob
+from kit.table.geometry.shapes import moved, overlap, rectangle
 from kit.table.units import Unit
 
 

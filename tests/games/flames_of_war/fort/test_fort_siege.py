@@ -11,7 +11,7 @@ import shapely
 from hypothesis import strategies as st
 
 import kit
-from kit.files.shipped import shipped
+from kit.files.disk import shipped
 from kit.games.flames_of_war import Force, Platoon, Team, fort
 from kit.games.flames_of_war.combat.assault import _charge, kill_odds
 from kit.games.flames_of_war.combat.gunnery import Shot, aim

@@ -1,0 +1,190 @@
+"""The buttons that bring a sheet in and hand one out, and the questions that an upload may raise."""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import partial
+from html import escape
+from typing import Any
+
+import ipywidgets
+import shapely
+
+from kit.desk.form import Form
+from kit.files.disk import file_name, shipped
+from kit.files.sheets.cells import LARGEST, File
+from kit.files.sheets.writing import ENDINGS
+from kit.files.terrain import parse_collection, parse_terrain
+from kit.files.terrain.pieces import TerrainFile
+from kit.play.names import counted, fold
+from kit.play.objections import BadFile, Illegal
+from kit.table.table import CUSTOM, SIZES, Piece, Table
+from kit.table.units import TOLERANCE, Unit
+
+ACCEPTED = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.geojson,.json"  # .xls and .ods, so as to say how to save them
+
+_LABELS = {".csv": "CSV", ".xlsx": "Excel", ".geojson": "GeoJSON"}
+
+
+def fill_upload(form: Form, label: str, take: Callable[[File], object], template: str) -> None:
+    """A button to upload a sheet, and one to download its `template` from the examples."""
+    with form.row():
+        form.upload(label, lambda content, name: take(File(content, name)), ACCEPTED, LARGEST)
+        offer_template(form, template)
+
+
+def offer_template(form: Form, template: str) -> None:
+    form.download("Template", lambda: (template, (shipped("examples") / template).read_bytes()))
+
+
+def fill_downloads(
+    form: Form, what: str, title: str, write: Callable[[str], bytes], endings: Sequence[str] = ENDINGS
+) -> None:
+    """A button for each format. `write` gives the content for a file's name."""
+
+    def give(ending: str) -> tuple[str, bytes]:
+        return file_name(title) + ending, write(file_name(title) + ending)
+
+    with form.row():
+        form.widget("caption", _caption, value=f"{escape(what)} as")
+        for ending in endings:
+            form.download(_LABELS[ending], partial(give, ending))
+
+
+def _caption() -> Any:
+    """Words that take no more of a row than they need."""
+    return ipywidgets.HTML(layout={"flex": "none", "min_width": "64px", "align_self": "center"})
+
+
+MOST_ASKED = 20
+UNCHOSEN = "choose…"
+
+
+class StrangeKinds:
+    """With no `known` kinds it asks nothing. A kind that is left unchosen is for the game to refuse."""
+
+    def __init__(self, known: Collection[str], pieces: Iterable[Piece]) -> None:
+        self._known = {fold(kind): str(kind) for kind in known}
+        strange = dict.fromkeys(piece.kind for piece in pieces if known and fold(piece.kind) not in self._known)
+        self.meanings = {kind: self._nearest(kind) for kind in list(strange)[:MOST_ASKED]}
+
+    def fill(self, form: Form) -> None:
+        if self.meanings:
+            form.say("What do these count as?", "strong")
+        for kind, meaning in self.meanings.items():
+            label = f"“{kind:.20}”".replace("$", r"\$")  # or it would be set as mathematics
+            form.choice(label, [UNCHOSEN, *self._known.values()], meaning, partial(self.meanings.__setitem__, kind))
+
+    def meant(self, piece: Piece) -> Piece:
+        meaning = self.meanings.get(piece.kind, UNCHOSEN)
+        return piece if meaning == UNCHOSEN else replace(piece, kind=meaning)
+
+    def _nearest(self, kind: str) -> str:
+        spellings = {word: known for name, known in self._known.items() for word in name.split()} | self._known
+        guesses = (
+            get_close_matches(part, spellings, 1, cutoff=0.65) for part in (fold(kind), *fold(kind).split()[::-1])
+        )
+        return next((spellings[near[0]] for near in guesses if near), UNCHOSEN)
+
+
+USUAL_KIND = "hill"  # every game has one
+
+
+class TerrainUpload:
+    """It reads the file at once, so that a bad one is refused before anything is asked."""
+
+    def __init__(self, file: File, present: Table, kinds: Collection[str]) -> None:
+        self.file, self._present = file, replace(present, pieces=())
+        self.table, self._kind = self._present, USUAL_KIND
+        try:
+            first = parse_terrain(file, present.unit)
+        except BadFile as error:  # a map in metres is too large to be read until it is fitted
+            try:
+                first = parse_terrain(file, present.unit, fit=self._present)
+            except Illegal:
+                raise error from None
+        self._fitted = self._may_fit = first.real_map
+        self._kindless = first.kindless
+        self._measure_in(first.unit or present.unit)
+        if not (first.unit or self._fitted or self.table in (*SIZES.values(), self._present)):
+            self._measure_in(Unit.CM)  # too large for any table in inches
+        self._strange = StrangeKinds(kinds, self.terrain.pieces)
+
+    def fill(self, form: Form, opened: Callable[[], object], cancelled: Callable[[], object]) -> None:
+        table, terrain = self.table, self.terrain
+        form.heading("What table is it on?")
+        east, north = map(table.unit.show, _reach(terrain))
+        form.say(f"{self.file.name} has {counted(len(terrain.pieces), 'piece')}, out to {east} east and {north} north.")
+        usual = next((name for name, size in SIZES.items() if size == table), CUSTOM)
+        form.choice("Usual", dict.fromkeys([*SIZES, usual]), usual, lambda name: self._read(SIZES.get(name, table)))
+        with form.row():
+            form.number("Width", table.width, lambda width: self._read(replace(table, width=width)))
+            form.number("Depth", table.depth, lambda depth: self._read(replace(table, depth=depth)))
+        form.choice("Unit", Unit, table.unit, self._measure_in)
+        if self._may_fit:
+            form.tick("It is a real map: fit it to the table", self._fitted, lambda on: self._read(table, fitted=on))
+        elif None not in terrain.units:
+            form.say("The file states its unit, so the pieces keep their real size on any table.", "faint")
+        else:
+            form.say(f"Bare numbers are read as {table.unit.plural}.", "faint")
+        if self._kindless:
+            form.entry("Kind", self._kind, lambda kind: self._read(table, kind=kind))
+            form.say("That is for the pieces that have no property called kind.", "faint")
+        self._strange.fill(form)
+        with form.row():
+            form.button("Open this table", opened, primary=True)
+            form.button("Cancel", cancelled)
+        form.say(" ".join(terrain.problems.notes), "faint")
+
+    def checked(self, game_from: Callable[[Table], Any]) -> Table:
+        """The table, once a game will take it; or else `BadFile`, with the row of each piece that it won't."""
+        pieces = tuple(map(self._strange.meant, self.terrain.pieces))
+        with suppress(Illegal):
+            game_from(table := replace(self.table, pieces=pieces))
+            return table
+        accepted = set()
+
+        def check(piece: Piece) -> None:
+            alone = self.table.with_piece(piece)
+            if piece.kind not in accepted:
+                game_from(alone)
+                accepted.add(piece.kind)
+
+        game_from(self.table)  # if it won't take the bare table, no piece is to blame
+        self.terrain.check_each(lambda piece: check(self._strange.meant(piece)))
+        return replace(self.table, pieces=pieces)
+
+    def _measure_in(self, unit: Unit) -> None:
+        """Choose the file's own table, or else the likeliest that holds its pieces."""
+        tables = [table for table in (self._present, *SIZES.values()) if table.unit is unit]
+        self._read(tables[0])
+        if self._fitted:
+            return
+        east, north = _reach(self.terrain)
+        roomy = (table for table in tables if table.width + TOLERANCE >= east and table.depth + TOLERANCE >= north)
+        least = (min(max(math.ceil(side), 1), 10_000) for side in (east, north))
+        width, depth = self.terrain.size or least
+        own = Table(round(width, 6), round(depth, 6), unit)
+        self.table = own if self.terrain.size else next(roomy, own)
+
+    def _read(self, table: Table, *, fitted: bool | None = None, kind: str | None = None) -> None:
+        fitted, kind = self._fitted if fitted is None else fitted, kind or self._kind
+        self.terrain: TerrainFile = parse_terrain(self.file, table.unit, fit=table if fitted else None, kind=kind)
+        self.table, self._fitted, self._kind = table, fitted, kind
+
+
+def _reach(terrain: TerrainFile) -> tuple[float, float]:
+    east, north = shapely.total_bounds([piece.shape for piece in terrain.pieces])[2:].tolist()
+    return east, north
+
+
+class CollectionUpload:
+    def __init__(self, file: File, unit: Unit, kinds: list[str]) -> None:
+        self.file = file
+        self.measure_in(unit)
+        self.bare, self.kinds = None in self.terrain.units, StrangeKinds(kinds, self.terrain.pieces)
+
+    def measure_in(self, unit: Unit) -> None:
+        self.terrain, self.unit = parse_collection(self.file, unit), unit

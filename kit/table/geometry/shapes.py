@@ -1,0 +1,211 @@
+"""Shapely geometry as checked data, and the few measures that every game takes."""
+
+import cmath
+import math
+import struct
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import partial
+from typing import Annotated, Any, Generic, Protocol, TypeVar
+
+import numpy as np
+import shapely
+from pydantic import PlainSerializer, PlainValidator
+from shapely import Geometry
+
+from kit.play.checked import Point
+from kit.play.objections import impossible
+from kit.table.units import TOLERANCE
+
+MOST_CORNERS = 5_000
+MOST_TANGLES = 10_000  # pairs of a line's legs that lie across or beside each other
+FURTHEST = 1e6
+
+
+Oblong = tuple[Point, float, float, float]
+"""The arguments of `rectangle`."""
+
+
+def sound(shape: Any) -> Geometry:
+    """A shapely geometry, or its GeoJSON, once it is known to be fit to measure."""
+    if isinstance(shape, Mapping):
+        try:
+            with np.errstate(invalid="ignore"):
+                shape = shapely.geometry.shape(shape)
+        except (
+            ArithmeticError,
+            AttributeError,
+            LookupError,
+            TypeError,
+            ValueError,
+            shapely.errors.ShapelyError,
+        ):
+            raise impossible("Shapes", "A shape's coordinates are damaged. Draw it again.") from None
+    if not isinstance(shape, Geometry):
+        raise impossible("Shapes", f"{shape!r:.40} is not a shape. Try shapely.box(10, 10, 22, 18).")
+    if shape.is_empty:
+        raise impossible("Shapes", "The shape is empty. Give it at least three corners.")
+    corners = shapely.get_coordinates(shape)
+    if len(corners) > MOST_CORNERS:
+        raise impossible("Shapes", f"The shape has {len(corners)} corners; simplify it to {MOST_CORNERS}.")
+    if not (abs(corners) <= FURTHEST).all():
+        raise impossible("Shapes", "A corner of the shape is NaN, infinite or huge. Give it plain numbers.")
+    if not shape.is_valid:
+        reason, _, place = shapely.is_valid_reason(shape).rstrip("]").partition("[")
+        fault = "crosses itself" if "intersection" in reason else f"is malformed ({reason.lower()})"
+        near = ", ".join(f"{float(number):.4g}" for number in place.split()[:2])
+        raise impossible("Shapes", f"The shape {fault} near ({near}). List its corners in order round the edge.")
+    return shapely.force_2d(shape) if shape.has_z else shape
+
+
+Shape = Annotated[Any, PlainValidator(sound), PlainSerializer(lambda shape: shape.__geo_interface__)]
+
+
+def widened(line: Geometry, width: float) -> Geometry:
+    """A line as a strip. A scribble is refused, as the work grows with the square of its legs."""
+    corners, part = shapely.get_coordinates(shapely.get_parts(line), return_index=True)
+    legs = shapely.linestrings(np.stack([corners[:-1], corners[1:]], axis=1)[part[:-1] == part[1:]])
+    one, other = shapely.STRtree(legs).query(legs)
+    if np.count_nonzero(other > one + 1) > MOST_TANGLES:
+        raise impossible("Shapes", "The line runs back over itself thousands of times. Simplify it, or split it up.")
+    return line.buffer(width / 2, cap_style="flat")
+
+
+def overlap(one: Geometry, other: Geometry) -> Geometry | None:
+    """Where two areas overlap, or None if they only touch or lie apart."""
+    if not one.intersects(other):
+        return None
+    shared = one.intersection(other)
+    return shared if shared.area > TOLERANCE * shared.length else None
+
+
+def centre_of(shape: Geometry) -> Point:
+    centre = shape.centroid
+    return centre.x, centre.y
+
+
+def nearest_point(shape: Geometry, point: Point) -> Point:
+    """The point of a shape that is nearest to another."""
+    return nearest_points(shape, [point])[0]
+
+
+def nearest_points(shape: Geometry, points: Sequence[Point]) -> list[Point]:
+    ends = shapely.get_coordinates(shapely.shortest_line(shapely.points(points), shape))[1::2]
+    return [(x, y) for x, y in ends.tolist()]
+
+
+def middle(points: Iterable[Point]) -> Point:
+    xs, ys = zip(*points, strict=True)
+    return sum(xs) / len(xs), sum(ys) / len(ys)
+
+
+def heading(start: Point, end: Point) -> float:
+    """The direction from one point to another, in degrees anticlockwise from east."""
+    return math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) % 360
+
+
+def carried(point: Point, by: Point = (0, 0), turn: float = 0, about: Point = (0, 0)) -> Point:
+    """A point turned anticlockwise about another, then slid."""
+    if not turn:
+        return point[0] + by[0], point[1] + by[1]
+    cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    x, y = point[0] - about[0], point[1] - about[1]
+    return about[0] + x * cos - y * sin + by[0], about[1] + x * sin + y * cos + by[1]
+
+
+def moved(shape: Geometry, by: Point = (0, 0), turn: float = 0, about: Point = (0, 0)) -> Geometry:
+    """A shape turned anticlockwise about a point, then slid."""
+    if not turn:
+        return shapely.transform(shape, lambda corners: corners + by)
+    cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    return shapely.transform(shape, lambda corners: (corners - about) @ [[cos, sin], [-sin, cos]] + about + by)
+
+
+def scaled(shape: Geometry, factor: float) -> Geometry:
+    """A shape enlarged about the origin, as by a change of unit."""
+    return shape if factor == 1 else shapely.transform(shape, lambda corners: corners * factor)
+
+
+def rectangle(centre: Point, along: float, across: float, facing: float = 0) -> Geometry:
+    """A rectangle that measures `along` in the direction that it faces."""
+    cos, sin = math.cos(math.radians(facing)) / 2, math.sin(math.radians(facing)) / 2
+    (x, y), ax, ay, bx, by = centre, along * cos, along * sin, -across * sin, across * cos
+    first = x + ax + bx, y + ay + by
+    others = x - ax + bx, y - ay + by, x - ax - bx, y - ay - by, x + ax - bx, y + ay - by
+    return shapely.from_wkb(_QUADRILATERAL(*first, *others, *first))
+
+
+def rectangles_overlap(one: Oblong, other: Oblong) -> bool:
+    """Whether two rectangles more than touch. It is quicker than making shapes."""
+    return overrun(one, other, 0) > 0
+
+
+def rectangles(places: np.ndarray, along: float, across: float) -> np.ndarray:
+    """Many rectangles of one size, from rows of x, y and facing."""
+    corners = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])
+    turned = (corners.real * along + 1j * corners.imag * across) / 2 * np.exp(1j * np.radians(places[:, 2:]))
+    return np.asarray(shapely.polygons(places[:, None, :2] + np.stack([turned.real, turned.imag], axis=-1)))
+
+
+def overrun(one: Oblong, other: Oblong, course: float) -> float:
+    """How far a rectangle on a course must go back to be clear of another: until an axis of either separates them.
+
+    >>> overrun(((3, 0), 4, 2, 0), ((6, 0), 4, 2, 0), course=0)
+    1.0
+    """
+    if 2 * math.dist(one[0], other[0]) >= math.hypot(one[1], one[2]) + math.hypot(other[1], other[2]):
+        return 0
+    offset, skew = complex(*other[0]) - complex(*one[0]), cmath.rect(1, math.radians(other[3] - one[3]))
+    cos, sin, onward, least = abs(skew.real), abs(skew.imag), cmath.rect(1, math.radians(course)), math.inf
+    for (_, along, across, facing), (_, its_along, its_across, _) in ((one, other), (other, one)):
+        axis = cmath.rect(1, -math.radians(facing))
+        gap, step = offset * axis, onward * axis
+        for apart, rate, width in (
+            (gap.real, step.real, along + its_along * cos + its_across * sin),
+            (gap.imag, step.imag, across + its_along * sin + its_across * cos),
+        ):
+            if abs(apart) + TOLERANCE >= width / 2:
+                return 0
+            if rate:
+                least = min(least, (math.copysign(width / 2, rate) - apart) / rate)
+    return least
+
+
+# Well-known binary for a polygon of one ring and five points, which shapely reads thrice as fast as a list of corners.
+_QUADRILATERAL = partial(struct.pack, "<BIII10d", 1, shapely.GeometryType.POLYGON, 1, 5)
+
+
+class Shaped(Protocol):
+    @property
+    def shape(self) -> Geometry: ...
+
+
+T = TypeVar("T", bound=Shaped)
+
+
+class Boxes(Generic[T]):
+    """Things with shapes, made ready for many questions. On a table's few dozen, this beats an STRtree."""
+
+    def __init__(self, things: Iterable[T]) -> None:
+        things = list(things)
+        shapely.prepare(shapes := np.array([thing.shape for thing in things], object))
+        self._boxes: list[tuple[float, float, float, float, T]] = list(
+            zip(*shapely.bounds(shapes).T.tolist(), things, strict=True)
+        )
+
+    def __iter__(self) -> Iterator[T]:
+        return (thing for *_, thing in self._boxes)
+
+    def only(self, wanted: Callable[[T], bool]) -> "Boxes[T]":
+        fewer = copy(self)
+        fewer._boxes = [box for box in self._boxes if wanted(box[-1])]
+        return fewer
+
+    def near(self, points: Sequence[Point], reach: float = 0) -> list[T]:
+        """Those whose boxes come within reach of the box round some points."""
+        west, south = east, north = points[0]
+        for x, y in points:  # several times quicker than `min` and `max`
+            west, east = x if x < west else west, x if x > east else east
+            south, north = y if y < south else south, y if y > north else north
+        west, south, east, north = west - reach, south - reach, east + reach, north + reach
+        return [thing for w, s, e, n, thing in self._boxes if w <= east and e >= west and s <= north and n >= south]
