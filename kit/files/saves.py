@@ -148,7 +148,8 @@ def _envelope(text: str, name: str) -> dict[str, Any]:
     if version is None:
         raise foreign
     if type(version) is not int or version < 1:
-        raise BadFile(f"{name}: this save is damaged. Its format is {version!r:.40}; it should be a number.")
+        mend = f'It should be a plain whole number, as in "zerzura": {FORMAT}.'
+        raise BadFile(f"{name}: this save is damaged. Its format is {version!r:.40}. {mend}")
     if version > FORMAT:
         raise BadFile(
             f"{name}: this save is in format {version}, from a newer Zerzura; this one reads up to {FORMAT}. "

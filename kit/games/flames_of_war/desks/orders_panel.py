@@ -45,7 +45,7 @@ from kit.play.odds import per_cent
 NEXT_STEPS = {Phase.MOVEMENT: "On to shooting", Phase.SHOOTING: "On to assaults"}
 
 
-def fill_step(form: Form, desk: BattleDesk[Any]) -> None:
+def fill_phase(form: Form, desk: BattleDesk[Any]) -> None:
     """The Starting, Shooting and Assault steps, which are the same in every mission."""
     state = desk.game.state
     if state.phase is Phase.STARTING:

@@ -13,6 +13,7 @@ from typing import Any
 import ipywidgets
 
 from kit.desk.form import Form
+from kit.desk.log_panel import fill_step
 from kit.draw.charts import Bars
 from kit.draw.scene import Scene
 from kit.games.flames_of_war.analysis import chances
@@ -207,7 +208,8 @@ class PlanningDesk(RaidDesk):
             form.button("Back to the results", partial(self._look_at, None), primary=True)
             form.button("Take it over", partial(self._take, game), tip="Make this the desk's raid, and play on")
         form.say(game.state.moment, "strong")
-        form.say(repr(game.steps[game.position - 1]) if game.position else "The start.")
+        if game.position:
+            fill_step(form, game.steps[game.position - 1])
 
     def _take(self, raid: Raid) -> None:
         super().start(raid)  # it comes from the study, so that stays

@@ -23,8 +23,8 @@ from kit.games.flames_of_war.desks.orders_panel import (
     fill_endings,
     fill_grip,
     fill_moves,
+    fill_phase,
     fill_post,
-    fill_step,
     table_line,
 )
 from kit.games.flames_of_war.desks.score_panel import fill_score
@@ -336,7 +336,7 @@ def _battle(form: Form, desk: RaidDesk) -> None:
     elif state.phase is Phase.MOVEMENT:
         _movement(form, desk, state, teams)
     else:
-        fill_step(form, desk)
+        fill_phase(form, desk)
     desk.solo.fill(form, desk.do)
 
 

@@ -15,7 +15,7 @@ from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk
 from kit.games.flames_of_war.desks.forces_panel import fill_forces
-from kit.games.flames_of_war.desks.orders_panel import fill_endings, fill_grip, fill_moves, fill_post, fill_step
+from kit.games.flames_of_war.desks.orders_panel import fill_endings, fill_grip, fill_moves, fill_phase, fill_post
 from kit.games.flames_of_war.drawing.siege import SQUARE_KEY, choice_marks, fire_marks, siege_scene
 from kit.games.flames_of_war.drawing.terrain import fort_marks
 from kit.games.flames_of_war.forces.teams import Force
@@ -314,7 +314,7 @@ def _battle(form: Form, desk: SiegeDesk) -> None:
     form.heading(f"Turn {state.turn}: {state.force(state.side).name}")
     form.say(f"{state.phase.capitalize()}. {held}; the door is {state.door}.", "faint")
     if state.phase is not Phase.MOVEMENT:
-        fill_step(form, desk)
+        fill_phase(form, desk)
     else:
         if teams:
             fill_post(form, desk, teams)
