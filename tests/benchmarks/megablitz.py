@@ -1,27 +1,28 @@
 """Tracing all supply, with every cache cold."""
 
 import random
+from dataclasses import replace
 from statistics import median
 
 import shapely
 
 import kit
 from kit.games import megablitz as mb
-from kit.games.megablitz import routes, supply
-from kit.games.megablitz.ground import ground_of
-from kit.games.megablitz.mustering import can_stand
-from kit.games.megablitz.sample import example_table
+from kit.games.megablitz.map.ground import Ground, pace_of
+from kit.games.megablitz.map.routes import router_of
+from kit.games.megablitz.state import supply
+from kit.games.megablitz.turn.mustering import can_stand
 from tests.benchmarks import Row, compared, shown, times
 
 
 def battle(count):
     """Formations of ten on a 180 × 120 cm table at 2 cm to the km, along a front where the sides are mingled."""
-    small = example_table()
+    small = mb.example().state.table
     pieces = [
         kit.Piece(each.name, each.kind, shapely.transform(each.shape, lambda corners: corners * 1.5)) for each in small
     ]
     table, luck = kit.Table(180, 120, "cm", pieces), random.Random(1)
-    ground = ground_of(table, 2)
+    ground = Ground(table, 2)
 
     def spot(west, east, south, north):
         while True:
@@ -43,16 +44,16 @@ def battle(count):
 
 
 def trace_all(game):
-    for cache in (routes.mesh_of, supply._routes, ground_of):
-        cache.cache_clear()
-    supply.lines_known(game.state)
+    router_of.cache_clear()
+    supply.lines_known(replace(game.state))
 
 
 def trace_one_by_one(game):
     state = game.state
     for stand in state.on_table():
         depot = supply.depot_of(state, stand)
-        supply._mesh(state, stand.side).routes(supply._pace(depot), [(depot.spot, stand.spot)])
+        mesh = state.router.mesh(state.spots(stand.side.enemy), state.rules.supply_block * state.km)
+        mesh.routes(pace_of(depot.mobility, "transit"), [(depot.spot, stand.spot)])
 
 
 def figures():

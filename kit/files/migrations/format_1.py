@@ -55,7 +55,13 @@ def upgraded(save: Json) -> Json:
         return save
     steps = [step | {"dice": [_throw(each, kind) for each in step.get("dice", ())]} for step in save["steps"]]
     states = {key: _battle(save[key], kind) for key in ("start", "state") if kind in MISSIONS}
+    if kind == "megablitz":
+        states = {key: _renamed(save[key], "tolls", "unshared_hits") for key in ("start", "state")}
     return save | states | {"steps": steps, "replay_by": FORMER_RULES.get(kind, {})}
+
+
+def _renamed(fields: Json, old: str, new: str) -> Json:
+    return {new if key == old else key: value for key, value in fields.items()}
 
 
 def _throw(throw: Json, kind: str) -> Json:

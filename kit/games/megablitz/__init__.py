@@ -1,26 +1,23 @@
-"""Megablitz: divisions and corps, with hidden orders, hidden strengths and an umpire's books."""
+"""Megablitz: divisions and corps, with hidden orders, hidden strengths and an umpire."""
 
 from typing import TYPE_CHECKING
 
-from kit.games.megablitz.air import AirCombat, Fly, Intercept, Land, Strike
 from kit.games.megablitz.battle import Battle
-from kit.games.megablitz.casualties import TakeHits
-from kit.games.megablitz.combat import Fight, combat_odds
 from kit.games.megablitz.design import Design
-from kit.games.megablitz.engineering import FinishWork, Task
+from kit.games.megablitz.example_battle import example
 from kit.games.megablitz.house_rules import HouseRules
-from kit.games.megablitz.marching import Intend
-from kit.games.megablitz.moves import Move
-from kit.games.megablitz.mustering import Correct, Deploy, Disband, Enlist, Muster, ReplaceHQ, Weather
-from kit.games.megablitz.ordering import PlaceOrder
-from kit.games.megablitz.orders import allowed_orders
-from kit.games.megablitz.overnight import Recover, Resupply, Surrender
-from kit.games.megablitz.rates import movement_rate
-from kit.games.megablitz.recce import CounterRecce, Recce, recce_odds
-from kit.games.megablitz.rosters import read_formations, write_formations
-from kit.games.megablitz.sample import example
-from kit.games.megablitz.stands import Formation, Stand
-from kit.games.megablitz.turns import EndPhase
+from kit.games.megablitz.ratings import movement_rate
+from kit.games.megablitz.sheet import read_formations, write_formations
+from kit.games.megablitz.state.stands import Formation, Stand
+from kit.games.megablitz.turn.air import AirCombat, Fly, Intercept, Land, Strike
+from kit.games.megablitz.turn.combat import Fight, TakeHits, combat_odds
+from kit.games.megablitz.turn.engineering import FinishWork, Task
+from kit.games.megablitz.turn.movement import Intend, Move
+from kit.games.megablitz.turn.mustering import Correct, Deploy, Disband, Enlist, Muster, ReplaceHQ, Weather
+from kit.games.megablitz.turn.orders import PlaceOrder, allowed_orders
+from kit.games.megablitz.turn.overnight import Recover, Resupply, Surrender
+from kit.games.megablitz.turn.recce import CounterRecce, Recce, recce_odds
+from kit.games.megablitz.turn.sequence import EndPhase
 from kit.play.actions import AmendRules
 from kit.table.table import Table
 

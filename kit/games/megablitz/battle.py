@@ -4,23 +4,22 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from kit.draw.scene import Pictured, Scene
-from kit.games.megablitz import air, mustering, overnight
-from kit.games.megablitz.casualties import TakeHits
-from kit.games.megablitz.combat import Fight
-from kit.games.megablitz.engineering import FinishWork, Task
-from kit.games.megablitz.ground import ground_of, terrain_of
 from kit.games.megablitz.house_rules import USUAL, HouseRules
-from kit.games.megablitz.knowledge import News, known_to, noticed
-from kit.games.megablitz.marching import Intend
-from kit.games.megablitz.moves import Move
-from kit.games.megablitz.ordering import PlaceOrder
-from kit.games.megablitz.phases import Phase
-from kit.games.megablitz.ratings import Role, Viewer
-from kit.games.megablitz.recce import CounterRecce, Recce
-from kit.games.megablitz.stands import Formation, Stand
-from kit.games.megablitz.state import State
-from kit.games.megablitz.turns import EndPhase, phases_between
-from kit.games.megablitz.view import View
+from kit.games.megablitz.map.ground import Ground, terrain_of
+from kit.games.megablitz.ratings import Phase, Role, Viewer
+from kit.games.megablitz.state.stands import Formation, Stand
+from kit.games.megablitz.state.state import State
+from kit.games.megablitz.turn import mustering
+from kit.games.megablitz.turn.air import AirCombat, Fly, Intercept, Land, Strike
+from kit.games.megablitz.turn.combat import Fight, TakeHits
+from kit.games.megablitz.turn.engineering import FinishWork, Task
+from kit.games.megablitz.turn.movement import Intend, Move
+from kit.games.megablitz.turn.orders import PlaceOrder
+from kit.games.megablitz.turn.overnight import Recover, Resupply, Surrender
+from kit.games.megablitz.turn.recce import CounterRecce, Recce
+from kit.games.megablitz.turn.sequence import EndPhase, phases_between
+from kit.games.megablitz.views.knowledge import News, known_to, noticed
+from kit.games.megablitz.views.view import View
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.game import Game
@@ -53,8 +52,8 @@ class Battle(Game[State], Pictured):
     actions = (
         *(mustering.Muster, mustering.Enlist, mustering.Disband),
         *(mustering.Deploy, mustering.Correct, mustering.Weather),
-        *(PlaceOrder, Task, Move, Intend, air.Fly, air.Intercept, air.AirCombat, air.Land, air.Strike, Fight),
-        *(TakeHits, FinishWork, overnight.Resupply, overnight.Surrender, overnight.Recover),
+        *(PlaceOrder, Task, Move, Intend, Fly, Intercept, AirCombat, Land, Strike, Fight),
+        *(TakeHits, FinishWork, Resupply, Surrender, Recover),
         *(Recce, CounterRecce, mustering.ReplaceHQ, EndPhase, News),
     )
 
@@ -91,7 +90,7 @@ class Battle(Game[State], Pictured):
 
     def refought(self, table: Table, *, seed: int = 1) -> "Battle":
         """A new battle on a table, between these formations at full strength, spread over it as they are now."""
-        old, ground = self.state.table, ground_of(table, self.state.rules.kilometre(table.unit))
+        old, ground = self.state.table, Ground(table, self.state.rules.kilometre(table.unit))
 
         def rested(stand: Stand) -> Stand:
             at = stand.at and (stand.at[0] * (table.width / old.width), stand.at[1] * (table.depth / old.depth))
@@ -135,7 +134,7 @@ class Battle(Game[State], Pictured):
             *(name for each in state.sorties for name in (each.aircraft, each.against, each.cargo)),
             *(name for each in state.attempts for name in (each.scout, each.target, each.counter)),
             *(name for each in state.arrears for name in (each.depot, *each.stands)),
-            *(name for each in state.tolls for name in each.stands),
+            *(name for each in state.unshared_hits for name in each.stands),
             *(work.engineer for work in state.works),
         ]
         for name in filter(None, named):

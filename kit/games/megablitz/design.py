@@ -8,9 +8,9 @@ import shapely
 
 from kit.draw.plans import plan_scene
 from kit.draw.scene import Pictured, Scene
-from kit.games.megablitz.ground import Surface, Terrain, ground_of, terrain_of
 from kit.games.megablitz.house_rules import USUAL, HouseRules
-from kit.games.megablitz.terrain import in_kilometres, terrain_marks
+from kit.games.megablitz.map.ground import Ground, Surface, Terrain, terrain_of
+from kit.games.megablitz.views.drawing import in_kilometres, terrain_marks
 from kit.play.checked import checked
 from kit.play.objections import Objection
 from kit.table.design import design
@@ -32,7 +32,7 @@ STOCK = {
 
 
 @checked
-class Theatre(Plan):
+class MegablitzPlan(Plan):
     rules: HouseRules = USUAL
 
     @property
@@ -47,7 +47,7 @@ class Theatre(Plan):
         return replace(piece, kind=terrain_of(piece).value)
 
     def find_faults(self) -> Iterator[Fault]:
-        ground = ground_of(self.table, self.km)
+        ground = Ground(self.table, self.km)
         for piece in self.table:
             if piece.kind in (Terrain.ROAD, Terrain.RAILWAY):
                 wet = ground.surfaces[Surface.WET].shape
@@ -59,11 +59,11 @@ class Theatre(Plan):
                 yield Fault(Objection("Bridges", f"{piece.name} crosses no water.", piece.shape), (piece.name,))
 
 
-class Design(design.Design[Theatre], Pictured):
+class Design(design.Design[MegablitzPlan], Pictured):
     """A Megablitz table being designed."""
 
     kind = "megablitz.design"
-    state_type = Theatre
+    state_type = MegablitzPlan
 
     def scene(self) -> Scene:
         """A picture of the table, with its objections and a scale in kilometres."""

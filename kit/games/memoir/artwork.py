@@ -1,19 +1,20 @@
-"""How each tile and unit looks, drawn about the origin on a hex that is one unit across."""
+"""How a board looks in daylight. Each tile and unit is drawn about the origin, on a hex that is one unit across."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import shapely
 from shapely import Geometry
 
 from kit.draw import textures
-from kit.draw.marks import Layer, Role
-from kit.games.memoir.pieces import Arm, Side, Slot, Tile, Unit
-from kit.games.memoir.sight import CROWNED
-from kit.table.geometry.hexes import hexagon
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.terrain import NUMBERS
+from kit.games.memoir.pieces import CROWNED, GRIDS, Arm, BoardFace, BoardType, Piece, Side, Slot, Tile, Unit
+from kit.play.names import counted
+from kit.table.geometry.hexes import Grid, Hex, hexagon
 from kit.table.geometry.shapes import carried, moved, rectangle
 
 Art = Iterator[tuple[Geometry, Role]]
@@ -85,11 +86,32 @@ _WING = [
 PLANE = shapely.Polygon([*_WING, *((-x, y) for x, y in _WING[:0:-1])])
 
 
+LAND = Role(fill="grass", opacity=0.5, layer=Layer.GROUND)
+SURFACES = {
+    BoardFace.COUNTRY: LAND,
+    BoardFace.BEACH: LAND,
+    BoardFace.WINTER: Role(fill="salt", opacity=0.7, layer=Layer.GROUND),
+    BoardFace.DESERT: Role(fill="table", layer=Layer.GROUND),
+}
+SHORE = (
+    Role("beach", fill="sand", layer=Layer.GROUND),
+    Role("shallows", fill="water", opacity=0.55, layer=Layer.GROUND),
+    Role("sea", fill="water", layer=Layer.GROUND),
+)
+SHORE_ROWS = {9: (4, 7, 8), 17: (11, 14, 15)}  # where each of those begins, by the board's rows
+SECTIONS = (4, 9, 13, 17, 22)  # hexes from the left edge
+
+EDGES = Role(line="pencil", width=0.5, layer=Layer.GROUND)
+SECTION = Role(line="pencil", width=1.5, dashed=True, layer=Layer.GROUND)
+MEDAL = Role("medal", fill="amber", line="ink", width=0.8)
+MARKER = Role("marker", fill="violet", line="paper", width=0.8)
+PLACE_NAME = Role(size=10.5)
+
+
 def star(size: float) -> Geometry:
     return shapely.Polygon([carried((0, size * (1, 0.44)[n % 2]), turn=36 * n) for n in range(10)])
 
 
-@lru_cache(maxsize=1024)
 def tile_art(name: str, slot: Slot, orientation: int) -> tuple[tuple[Geometry, Role], ...]:
     tile, turn = Tile(name, (0, 0), slot), 60 * (orientation - 1)
     kind, name = tile.kind or "", name.strip().lower()
@@ -198,3 +220,70 @@ def _obstacle(kind: str, turn: float) -> Art:
         yield shapely.LineString(coil), Role(kind, line="ink")
     else:
         yield _strewn(SYMBOLS[kind], _ring(3, 0.35, 30), 0.075), Role(kind, line="slate", width=1.8)
+
+
+def key_of(piece: Piece) -> str:
+    return f"{piece.slot} {piece.at[0]} {piece.at[1]}"
+
+
+def board_area(grid: Grid, first_row: int = 0, last_row: int = 99) -> Geometry:
+    hexes = [grid.outline(at) for at in grid.hexes if first_row <= at[0] <= last_row]
+    return shapely.union_all(hexes, grid_size=1e-6)
+
+
+@cache
+def surface_marks(board_type: BoardType, face: BoardFace) -> tuple[Mark, ...]:
+    grid = GRIDS[board_type]
+    firsts = (0, *SHORE_ROWS[grid.rows]) if face is BoardFace.BEACH else (0,)
+    bands = zip((SURFACES[face], *SHORE), firsts, (*firsts[1:], grid.rows), strict=False)
+    aside = -0.017 * max(grid.across, grid.depth)
+    numbers = [((aside, grid.centre((row, 0))[1]), row) for row in range(grid.rows)]
+    numbers += [(((col + 1) / 2, grid.depth - aside), col) for col in range(0, grid.last_col + 1, 2)]
+    return (
+        Mark(board_area(grid), Role(fill="paper", layer=Layer.GROUND)),
+        *(Mark(board_area(grid, first, after - 1), role) for role, first, after in bands),
+        *(Mark(shapely.Point(spot), NUMBERS, str(number)) for spot, number in numbers),
+    )
+
+
+@cache
+def grid_marks(grid: Grid) -> tuple[Mark, ...]:
+    edges = shapely.union_all([grid.outline(at).exterior for at in grid.hexes], grid_size=1e-6)
+    sections = [[(x, 0.29), (x, grid.depth - 0.29)] for x in SECTIONS if x < grid.across]
+    return Mark(shapely.line_merge(edges), EDGES), Mark(shapely.MultiLineString(sections), SECTION)
+
+
+def _placed(
+    piece: Piece, art: Iterable[tuple[Geometry, Role]], grid: Grid, tip: str, movable: bool
+) -> tuple[Mark, ...]:
+    body, *details = (Mark(moved(shape, grid.centre(piece.at)), role) for shape, role in art)
+    label = "" if piece.known else piece.name or "no name"
+    role = replace(body.role, size=9.5, inline=piece.slot is Slot.TERRAIN)
+    tip, turnable = f"{tip}\n{piece.name} at {piece.at}", movable and isinstance(piece, Tile)
+    return Mark(body.shape, role, label, tip, key=key_of(piece), movable=movable, turnable=turnable), *details
+
+
+@lru_cache(maxsize=2048)
+def tile_marks(tile: Tile, grid: Grid, movable: bool) -> tuple[Mark, ...]:
+    art = tile_art(tile.name, tile.slot, tile.orientation)
+    return _placed(tile, art, grid, (tile.kind or "unknown tile").capitalize(), movable)
+
+
+@lru_cache(maxsize=2048)
+def unit_marks(unit: Unit, grid: Grid, figures: int) -> tuple[Mark, ...]:
+    tip = str(unit) if unit.flies else f"{unit if unit.known else 'Unknown unit'}, {counted(figures, 'figure')}"
+    return _placed(unit, unit_art(unit, figures), grid, tip, movable=True)
+
+
+def note_marks(grid: Grid, labels: dict[Hex, str], tags: dict[Hex, list[str]]) -> list[Mark]:
+    """The scenario's markers, in the corners of their hexes, and its place names."""
+    marks = []
+    for at, names in tags.items():
+        for number, name in enumerate(names[:6]):
+            medal, spot = name.lower().startswith("medal"), carried((0.42, 0), grid.centre(at), 30 - 60 * number)
+            shape = star(0.16) if medal else shapely.Point(0, 0).buffer(0.1, quad_segs=3)
+            marks.append(Mark(moved(shape, spot), MEDAL if medal else MARKER, tip=f"Marker\n{name} at {at}"))
+    for (row, col), words in labels.items():
+        on_the_board = min(max(row, 0), grid.rows - 1), min(max(col, 0), grid.last_col)
+        marks.append(Mark(grid.outline(on_the_board, 0.5), PLACE_NAME, words))
+    return marks

@@ -4,19 +4,14 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from kit.draw.scene import Pictured, Scene
-from kit.games.memoir.air import AirCheck, air_dice, survival
-from kit.games.memoir.board import Board, unit_at
-from kit.games.memoir.day import Light, day_of
-from kit.games.memoir.drawing import battle_scene
+from kit.games.memoir.actions import AirCheck, EndTurn, Losses, Move, Place, Remove, Rotate, SetTime, air_dice
+from kit.games.memoir.board import Board, example_board, unit_at
+from kit.games.memoir.day import Light, day_of, survival
+from kit.games.memoir.drawing import battle_scene, tracker_scene
 from kit.games.memoir.fire import FieldOfFire, Firer
-from kit.games.memoir.firepower import Firepower
-from kit.games.memoir.forecast import Forecast
 from kit.games.memoir.house_rules import HouseRules
-from kit.games.memoir.placing import Losses, Move, Place, Remove, Rotate
-from kit.games.memoir.scenarios import example_board
+from kit.games.memoir.odds import Firepower, Forecast
 from kit.games.memoir.state import Medals, State
-from kit.games.memoir.tracker import tracker_scene
-from kit.games.memoir.turns import EndTurn, SetTime
 from kit.play.game import Game
 from kit.play.objections import Illegal, Objection, impossible
 from kit.play.odds import Odds

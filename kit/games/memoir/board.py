@@ -1,41 +1,28 @@
-"""A board with everything on it."""
+"""A board with everything on it: its lines of sight, its picture and its scenario file."""
 
+import json
+import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 from pydantic import ValidationError
 
 from kit.draw.scene import Pictured, Scene
+from kit.files.disk import FilePath, decode, read_bytes, shipped, write_bytes
 from kit.games.memoir import m44
+from kit.games.memoir.artwork import grid_marks, note_marks, surface_marks, tile_marks, unit_marks
 from kit.games.memoir.house_rules import USUAL, HouseRules, rules_of
-from kit.games.memoir.pieces import Piece, Slot, Tile, Unit
-from kit.games.memoir.sight import Sight
+from kit.games.memoir.pieces import CROWNED, GRIDS, BoardFace, BoardType, Piece, Slot, Tile, Unit
 from kit.play.checked import checked, faults
-from kit.play.names import Name, choose, counted, fold
-from kit.play.objections import Illegal, impossible
-from kit.table.geometry.hexes import Grid, Hex
+from kit.play.frozen import cached_method
+from kit.play.names import choose, counted
+from kit.play.objections import BadFile, Illegal, impossible
+from kit.table.geometry.hexes import Grid, Hex, crossings, neighbours
 
-
-class BoardType(Name):
-    STANDARD = "standard"
-    BREAKTHROUGH = "breakthrough"
-    OVERLORD = "overlord"
-
-    @classmethod
-    def _missing_(cls, value: object) -> Self:
-        return super()._missing_("breakthrough" if fold(str(value)) == "brkthru" else value)
-
-
-class BoardFace(Name):
-    COUNTRY = "country"
-    BEACH = "beach"
-    WINTER = "winter"
-    DESERT = "desert"
-
-
-GRIDS = {BoardType.STANDARD: Grid(9, 13), BoardType.BREAKTHROUGH: Grid(17, 13), BoardType.OVERLORD: Grid(9, 26)}
+EXAMPLE = "memoir-last-light.m44"
 
 
 @checked
@@ -70,7 +57,7 @@ class Board(Pictured):
         """Its file, as far as the kit reads it."""
         return m44.document(self.source)
 
-    @property
+    @cached_property
     def units(self) -> dict[Hex, Unit]:
         """The units and planes, by (row, col)."""
         return {piece.at: piece for piece in self.pieces if isinstance(piece, Unit)}
@@ -134,26 +121,35 @@ class Board(Pictured):
 
     def blockers(self, start: Hex, end: Hex, *, rules: HouseRules | None = None) -> list[Hex]:
         """The hexes that block the line of sight between two, nearest first."""
-        if (rules := rules_of(rules)) not in self._sights:
-            self._sights[rules] = Sight(self.grid, self.pieces, rules)
-        return self._sights[rules].blockers(self.grid.require(start), self.grid.require(end))
+        return self.sight(rules_of(rules)).blockers(self.grid.require(start), self.grid.require(end))
 
     def scene(self) -> Scene:
         """A picture of the board in daylight."""
-        from kit.games.memoir.drawing import board_scene
-
         return board_scene(self, USUAL)
 
     def __repr__(self) -> str:
         contents = f"{counted(len(self.terrain), 'terrain tile')}, {counted(len(self.units), 'unit')}"
         return f"<Board {self.name!r:.80}: {self.type}, {self.face}, {contents}>"
 
-    @cached_property
-    def _sights(self) -> dict[HouseRules, Sight]:
-        return {}
+    @cached_method(4)
+    def sight(self, rules: HouseRules) -> "Sight":
+        return Sight(self.grid, self.pieces, rules)
 
     def _tiles(self, slot: Slot) -> dict[Hex, Tile]:
         return {piece.at: piece for piece in self.pieces if isinstance(piece, Tile) and piece.slot is slot}
+
+
+def board_scene(board: Board, rules: HouseRules, editing: bool = False) -> Scene:
+    """A board in daylight. Its units can be dragged and, while `editing`, its tiles."""
+    grid, marks = board.grid, list(surface_marks(board.type, board.face))
+    for each in board.pieces:
+        marks += (
+            tile_marks(each, grid, editing)
+            if isinstance(each, Tile)
+            else unit_marks(each, grid, rules.figures_of(each))
+        )
+    marks += [*grid_marks(grid), *note_marks(grid, board.labels, board.tags)]
+    return Scene(grid.across, grid.depth, tuple(marks), ((1, " hexes"),), nudge=1)
 
 
 def find(board: Board, at: Hex | None, slot: Slot = Slot.UNIT) -> Piece | None:
@@ -173,3 +169,106 @@ def unit_at(board: Board, at: Hex) -> Unit:
 
 def _from_the_bottom(piece: Piece) -> tuple[Any, ...]:
     return list(Slot).index(piece.slot), piece.at
+
+
+class Sight:
+    """What blocks sight on one board under one set of rules."""
+
+    def __init__(self, grid: Grid, pieces: Iterable[Piece], rules: HouseRules) -> None:
+        self._rules = rules
+        self._screens: dict[Hex, Piece] = {}
+        self._slopes: dict[Hex, Piece] = {}  # hills, which block all but their own group
+        blocking = {kind for kind, blocks in rules.blocks_sight._asdict().items() if blocks}
+        also, never = (
+            set(re.split(r"[\s,;]+", names.lower())) - {""} for names in (rules.also_block, rules.never_block)
+        )
+        hills = set()
+        for piece in pieces:
+            name = piece.name.strip().lower()
+            if isinstance(piece, Tile) and piece.kind == "hill":
+                hills.add(piece.at)
+            if name in never:
+                continue
+            if name in also or CROWNED.get(name) in blocking:
+                self._screens[piece.at] = piece
+            elif (sort := _sort(piece)) in blocking:
+                (self._slopes if sort == "hill" else self._screens)[piece.at] = piece
+        self._groups = _groups(hills) if rules.see_across_hills else {}
+        half_hexes = [(row, col) for row in range(1, grid.rows, 2) for col in (-1, grid.last_col + 1)]
+        self._blocking = {*self._screens, *self._slopes, *(half_hexes if rules.board_edge_blocks else ())}
+
+    def blockers(self, start: Hex, end: Hex) -> list[Hex]:
+        """The hexes that block the line between two, nearest first."""
+        group = self._groups.get(start, frozenset())
+        blocking = self._blocking - group.difference(self._screens) if end in group else self._blocking
+        met = crossings(start, end)
+        edges = (crossing for crossing in met if len(crossing) == 2)
+        hemmed_in = not self._rules.edges_pair_up and all(map(blocking.intersection, zip(*edges, strict=True)))
+        closed = (crossing for crossing in met if hemmed_in or blocking.issuperset(crossing))
+        return [at for crossing in closed for at in crossing if at in blocking]
+
+    def culprit(self, at: Hex) -> str:
+        """What it is that blocks in a hex, for a sentence."""
+        piece = self._screens.get(at) or self._slopes.get(at)
+        return f"the {piece} at {at}" if piece else "the board's edge"
+
+
+def _sort(piece: Piece) -> str | None:
+    if isinstance(piece, Unit):
+        return "planes" if piece.flies else "units"
+    return piece.kind
+
+
+def _groups(hills: set[Hex]) -> dict[Hex, frozenset[Hex]]:
+    """For each hill, all those joined to it."""
+    groups: dict[Hex, frozenset[Hex]] = {}
+    while hills:
+        group = [hills.pop()]
+        for at in group:
+            joined = hills.intersection(neighbours(at))
+            hills -= joined
+            group += joined
+        groups |= dict.fromkeys(group, frozenset(group))
+    return groups
+
+
+def read_scenario(path: FilePath) -> Board:
+    """The board in a `.m44` file, with its labels and briefing."""
+    return scenario_from_bytes(read_bytes(path, m44.LARGEST), str(path))
+
+
+def write_scenario(board: Board, path: FilePath) -> None:
+    """Write a board as a `.m44` file, with everything else that its own file held."""
+    if not isinstance(board, Board):
+        raise impossible("Scenarios", f"Give a board, such as battle.board, and then the path; not {board!r:.40}.")
+    write_bytes(path, scenario_to_bytes(board))
+
+
+def example_board() -> Board:
+    return read_scenario(shipped("examples") / EXAMPLE)
+
+
+def scenario_from_bytes(content: bytes, name: str) -> Board:
+    try:
+        source = m44.source_of(decode(content), name)
+        layout = m44.document(source).board
+        kind, face = BoardType(layout.type or "standard"), BoardFace(layout.face or "country")
+        return Board(kind, face, pieces=tuple(dict.fromkeys(m44.pieces_of(layout))), source=source)
+    except (ValidationError, Illegal) as error:
+        found = faults(error) if isinstance(error, ValidationError) else error.objections
+        causes = " ".join(objection.message for objection in found)
+        raise BadFile(f"{name}: this scenario can't be laid out. {causes} Mend that in the file.") from None
+
+
+def scenario_to_bytes(board: Board) -> bytes:
+    """The file that a board came from, changed only where the board has been."""
+    fields, read = json.loads(board.source), board.document.board
+    layout = fields["board"]
+    if BoardType(read.type or "standard") is not board.type:
+        layout["type"] = "BRKTHRU" if board.type is BoardType.BREAKTHROUGH else board.type.upper()
+    if BoardFace(read.face or "country") is not board.face:
+        layout["face"] = board.face.upper()
+    if board.pieces or any(hexagon.entries for hexagon in read.hexagons):
+        raw = layout.get("hexagons") or []
+        layout["hexagons"] = m44.hexagons_with(board.pieces, read, raw if isinstance(raw, list) else [raw])
+    return (json.dumps(fields, ensure_ascii=False, indent="\t") + "\n").encode()

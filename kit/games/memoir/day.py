@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from fractions import Fraction
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from kit.games.memoir.house_rules import HouseRules, Symbol, TimeOfDay, rules_of
 from kit.play.checked import checked, whole_number
 from kit.play.dice import Cup, Dice
+from kit.play.frozen import cached_method
 from kit.play.names import Name, choose, counted, fold
 from kit.play.objections import impossible
+from kit.play.odds import Odds
 
 USUAL_START = "afternoon"
 STAR_DICE = 4
@@ -94,6 +97,10 @@ class Day:
         if self.cycle.official:
             return token
         return token._replace(spent=token.spent + 1) if token.spent + 1 < token.time.turns else self._climb(token, 1)
+
+    @cached_method(None)
+    def next_turn(self, token: Token) -> Odds[Token]:
+        return Odds.of(partial(self.advance, token))
 
     def _climb(self, token: Token, steps: int) -> Token:
         for _ in range(steps):
@@ -182,3 +189,20 @@ def day_of(cycle: Cycle | str, lengths: Mapping[str, int] | None, rules: HouseRu
     turns = {day.start(name).time.name: length for name, length in lengths.items()}
     chart = [time._replace(turns=turns.get(time.name, time.turns)) for time in day.chart]
     return Day(day.cycle, day.rules.amended({"chart": chart}))
+
+
+CYCLES = {
+    Cycle.FIXED: "Day Cycle",
+    Cycle.RANDOM: "Random Cycle",
+    Cycle.NIGHT: "Official night rules",
+    Cycle.REVERSED: "Official night rules, reversed",
+}
+
+
+def is_downed(count: int, rules: HouseRules, dice: Dice, actor: str = "a plane") -> bool:
+    return dice.tally("Air Check", actor, rules.die("faces", symbols=True), count)[rules.air_check_downs] > 0
+
+
+def survival(count: int, rules: HouseRules) -> Fraction:
+    """The chance of coming through an Air Check of so many dice."""
+    return Odds.of(partial(is_downed, 1, rules)).get(False, Fraction(0)) ** count

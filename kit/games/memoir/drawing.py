@@ -1,46 +1,28 @@
-"""How a board looks, with the dark over it and a unit's field of fire."""
+"""How a battle looks: the dark over the board, a unit's field of fire, the tracker and the forecast."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache, lru_cache
+from fractions import Fraction
+from functools import lru_cache
 
+import numpy as np
 import shapely
 from shapely import Geometry
 
 from kit.draw import textures
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Scene
-from kit.draw.terrain import NUMBERS
-from kit.games.memoir import artwork
-from kit.games.memoir.board import GRIDS, Board, BoardFace, BoardType, find
+from kit.games.memoir.artwork import HEX, PLACE_NAME, board_area, key_of, star
+from kit.games.memoir.board import Board, board_scene, find
+from kit.games.memoir.day import CYCLES, Cycle, Day
 from kit.games.memoir.fire import Firer
-from kit.games.memoir.house_rules import HouseRules
-from kit.games.memoir.pieces import Piece, Slot, Tile, Unit
+from kit.games.memoir.pieces import Piece, Slot
 from kit.games.memoir.state import State
+from kit.play.checked import Point
 from kit.play.names import counted
-from kit.table.geometry.hexes import Grid, Hex
+from kit.play.odds import Odds, per_cent
+from kit.table.geometry.hexes import Grid, Hex, hexagon
 from kit.table.geometry.shapes import carried, moved
-
-LAND = Role(fill="grass", opacity=0.5, layer=Layer.GROUND)
-SURFACES = {
-    BoardFace.COUNTRY: LAND,
-    BoardFace.BEACH: LAND,
-    BoardFace.WINTER: Role(fill="salt", opacity=0.7, layer=Layer.GROUND),
-    BoardFace.DESERT: Role(fill="table", layer=Layer.GROUND),
-}
-SHORE = (
-    Role("beach", fill="sand", layer=Layer.GROUND),
-    Role("shallows", fill="water", opacity=0.55, layer=Layer.GROUND),
-    Role("sea", fill="water", layer=Layer.GROUND),
-)
-SHORE_ROWS = {9: (4, 7, 8), 17: (11, 14, 15)}  # where each of those begins, by the board's rows
-SECTIONS = (4, 9, 13, 17, 22)  # hexes from the left edge
-
-EDGES = Role(line="pencil", width=0.5, layer=Layer.GROUND)
-SECTION = Role(line="pencil", width=1.5, dashed=True, layer=Layer.GROUND)
-MEDAL = Role("medal", fill="amber", line="ink", width=0.8)
-MARKER = Role("marker", fill="violet", line="paper", width=0.8)
-PLACE_NAME = Role(size=10.5)
 
 FIRE = Role("can fire: its dice", fill="amber", line="amber", width=1.5, opacity=0.2, layer=Layer.OVERLAY)
 DARK = Role(
@@ -49,29 +31,12 @@ DARK = Role(
 HIDDEN = Role("out of sight", line="slate", width=0.8, layer=Layer.OVERLAY)
 DICE = Role(fill="paper", opacity=0.9, layer=Layer.OVERLAY, size=13, inline=True)
 LINE = Role(line="ink", width=2.5, layer=Layer.ALERT)
-HATCH = textures.hatch(artwork.HEX.buffer(-0.05), 0.16)
+HATCH = textures.hatch(HEX.buffer(-0.05), 0.16)
 DARKEST = 0.3  # the opacity of night
-
-
-def key_of(piece: Piece) -> str:
-    return f"{piece.slot} {piece.at[0]} {piece.at[1]}"
 
 
 def piece_of(board: Board, key: str) -> Piece | None:
     return next((piece for piece in board.pieces if key_of(piece) == key), None)
-
-
-def board_scene(board: Board, rules: HouseRules, editing: bool = False) -> Scene:
-    """A board in daylight. Its units can be dragged and, while `editing`, its tiles."""
-    grid = board.grid
-    scene = Scene(grid.across, grid.depth, _ground(board.type, board.face), ((1, " hexes"),), nudge=1)
-    marks: list[Mark] = []
-    for piece in board.pieces:
-        if isinstance(piece, Tile):
-            marks += _tile_marks(piece, grid, editing)
-        else:
-            marks += _unit_marks(piece, grid, rules.figures_of(piece))
-    return scene.plus([*marks, *_lines(grid), *_notes(grid, tuple(board.labels.items()), _tags(board))])
 
 
 def battle_scene(state: State, firer: Firer | None = None, target: Hex | None = None, editing: bool = False) -> Scene:
@@ -91,80 +56,9 @@ def battle_scene(state: State, firer: Firer | None = None, target: Hex | None = 
     return scene.faulted(objections).plus([Mark(line, replace(LINE, dashed=bool(objections)))])
 
 
-@cache
-def _area(grid: Grid, first_row: int = 0, last_row: int = 99) -> Geometry:
-    hexes = [grid.outline(at) for at in grid.hexes if first_row <= at[0] <= last_row]
-    return shapely.union_all(hexes, grid_size=1e-6)
-
-
-@cache
-def _ground(board_type: BoardType, face: BoardFace) -> tuple[Mark, ...]:
-    grid = GRIDS[board_type]
-    firsts = (0, *SHORE_ROWS[grid.rows]) if face is BoardFace.BEACH else (0,)
-    bands = zip((SURFACES[face], *SHORE), firsts, (*firsts[1:], grid.rows), strict=False)
-    aside = -0.017 * max(grid.across, grid.depth)
-    numbers = [((aside, grid.centre((row, 0))[1]), row) for row in range(grid.rows)]
-    numbers += [(((col + 1) / 2, grid.depth - aside), col) for col in range(0, grid.last_col + 1, 2)]
-    return (
-        Mark(_area(grid), Role(fill="paper", layer=Layer.GROUND)),
-        *(Mark(_area(grid, first, after - 1), role) for role, first, after in bands),
-        *(Mark(shapely.Point(spot), NUMBERS, str(number)) for spot, number in numbers),
-    )
-
-
-@cache
-def _lines(grid: Grid) -> tuple[Mark, ...]:
-    edges = shapely.union_all([grid.outline(at).exterior for at in grid.hexes], grid_size=1e-6)
-    sections = [[(x, 0.29), (x, grid.depth - 0.29)] for x in SECTIONS if x < grid.across]
-    return Mark(shapely.line_merge(edges), EDGES), Mark(shapely.MultiLineString(sections), SECTION)
-
-
 @lru_cache(maxsize=64)
 def _night(grid: Grid, depth: float) -> Mark:
-    return Mark(_area(grid), Role(fill="night", opacity=DARKEST * depth, layer=Layer.OVERLAY))
-
-
-def _placed(
-    piece: Piece, art: Iterable[tuple[Geometry, Role]], grid: Grid, tip: str, movable: bool
-) -> tuple[Mark, ...]:
-    body, *details = (Mark(moved(shape, grid.centre(piece.at)), role) for shape, role in art)
-    label = "" if piece.known else piece.name or "no name"
-    role = replace(body.role, size=9.5, inline=piece.slot is Slot.TERRAIN)
-    tip, turnable = f"{tip}\n{piece.name} at {piece.at}", movable and isinstance(piece, Tile)
-    return Mark(body.shape, role, label, tip, key=key_of(piece), movable=movable, turnable=turnable), *details
-
-
-@lru_cache(maxsize=2048)
-def _tile_marks(tile: Tile, grid: Grid, movable: bool) -> tuple[Mark, ...]:
-    art = artwork.tile_art(tile.name, tile.slot, tile.orientation)
-    return _placed(tile, art, grid, (tile.kind or "unknown tile").capitalize(), movable)
-
-
-@lru_cache(maxsize=2048)
-def _unit_marks(unit: Unit, grid: Grid, figures: int) -> tuple[Mark, ...]:
-    tip = str(unit) if unit.flies else f"{unit if unit.known else 'Unknown unit'}, {counted(figures, 'figure')}"
-    return _placed(unit, artwork.unit_art(unit, figures), grid, tip, movable=True)
-
-
-def _tags(board: Board) -> tuple[tuple[Hex, tuple[str, ...]], ...]:
-    return tuple((at, tuple(names)) for at, names in board.tags.items())
-
-
-@lru_cache(maxsize=8)
-def _notes(
-    grid: Grid, labels: tuple[tuple[Hex, str], ...], tags: tuple[tuple[Hex, tuple[str, ...]], ...]
-) -> list[Mark]:
-    """The scenario's markers, in the corners of their hexes, and its place names."""
-    marks = []
-    for at, names in tags:
-        for number, name in enumerate(names[:6]):
-            medal, spot = name.lower().startswith("medal"), carried((0.42, 0), grid.centre(at), 30 - 60 * number)
-            shape = artwork.star(0.16) if medal else shapely.Point(0, 0).buffer(0.1, quad_segs=3)
-            marks.append(Mark(moved(shape, spot), MEDAL if medal else MARKER, tip=f"Marker\n{name} at {at}"))
-    for (row, col), words in labels:
-        on_the_board = min(max(row, 0), grid.rows - 1), min(max(col, 0), grid.last_col)
-        marks.append(Mark(grid.outline(on_the_board, 0.5), PLACE_NAME, words))
-    return marks
+    return Mark(board_area(grid), Role(fill="night", opacity=DARKEST * depth, layer=Layer.OVERLAY))
 
 
 def _field_marks(firer: Firer, grid: Grid) -> Iterator[Mark]:
@@ -187,3 +81,131 @@ def _field_marks(firer: Firer, grid: Grid) -> Iterator[Mark]:
 def _contents(firer: Firer, at: Hex) -> str:
     things = [str(piece) for slot in Slot if (piece := find(firer.board, at, slot))]
     return f"{', '.join(things) or 'open ground'} at {at}"
+
+
+WIDTH, DEPTH = 15, 10
+CHART_WIDTH = 6.2
+MIDDLE = (CHART_WIDTH + WIDTH) / 2 + 0.2  # of the words beside the chart
+MOST_SPACES = 4  # drawn on one step; a longer one says how long it is
+TOKEN_KEY = "token"
+
+TOKEN = Role("", fill="amber", line="ink", width=1.5, layer=Layer.TOKENS)
+NUMERAL = Role(fill="ink")
+SPACE = Role(line="ink", width=0.8)
+HERE = Role(line="ink", width=3)
+
+
+def lettering(at: Point, words: str, size: float, ink: str = "ink") -> Mark:
+    return Mark(shapely.Point(at), Role(text=ink, size=size, inline=True), words)
+
+
+def sky(shape: shapely.Geometry, visibility: int, day: Day, tip: str = "") -> Iterator[Mark]:
+    """A shape washed from the blue of night to the gold of day."""
+    light = min(1, (visibility - 1) / (day.rules.full_daylight - 1))
+    yield Mark(shape, Role(fill="paper", layer=Layer.GROUND))
+    yield Mark(shape, Role(fill="night", opacity=0.75 * (1 - light), layer=Layer.GROUND))
+    yield Mark(shape, Role(fill="amber", line="pencil", opacity=0.4 * light**2, layer=Layer.GROUND), tip=tip)
+
+
+def provenance(day: Day) -> str:
+    """How far a chart can be trusted."""
+    if day.cycle.official:
+        return "Published, and for comparison"
+    return "This chart is mostly assumed" if day.rules.chart_is_assumed else "This chart is a house rule"
+
+
+def tracker_scene(state: State) -> Scene:
+    day, time = state.day, state.token.time
+    marks = [mark for step in range(len(day.chart)) for mark in _step_marks(state, step)]
+    marks += sky(hexagon((MIDDLE, 6.05), 3.3), time.visibility, day)
+    marks += [
+        lettering((MIDDLE, 9.7), f"Turn {state.turn} · {CYCLES[day.cycle].removeprefix('Official ')}", 20, "pencil"),
+        lettering((MIDDLE, 8.7), time.name, min(46, 680 // len(time.name[:30]))),
+        Mark(moved(numeral(time.visibility, 1.9), (MIDDLE, 6.3)), NUMERAL),
+        lettering((MIDDLE, 4.9), "visibility", 14),
+        lettering((CHART_WIDTH / 2, -0.28), provenance(day), 13, "pencil"),
+    ]
+    for number, (what, ruling) in enumerate(state.light.rulings().items()):
+        marks.append(lettering((MIDDLE, 3.75 - 1.08 * number), what, 13, "pencil"))
+        marks.append(lettering((MIDDLE, 3.28 - 1.08 * number), ruling, 23))
+    return Scene(WIDTH, DEPTH, tuple(marks), nudge=DEPTH / len(day.chart))
+
+
+def step_at(day: Day, height: float) -> int:
+    """The step of the drawn chart that is nearest to a height."""
+    return min(max(int(height / _pitch(day)), 0), len(day.chart) - 1)
+
+
+def token_centre(state: State) -> Point:
+    space = state.token.spent if state.token.time.turns <= MOST_SPACES else 0
+    return _space(state.day, state.token.step, space)
+
+
+def _pitch(day: Day) -> float:
+    return DEPTH / len(day.chart)
+
+
+def _space(day: Day, step: int, space: int) -> Point:
+    crowded = 2 < day.chart[step].turns <= MOST_SPACES
+    return CHART_WIDTH - 0.5 - (0.42 if crowded else 0.8) * space, (step + 0.5) * _pitch(day)
+
+
+def _step_marks(state: State, step: int) -> Iterator[Mark]:
+    day, token = state.day, state.token
+    time, pitch = day.chart[step], _pitch(day)
+    box, y, size = shapely.box(0, step * pitch, CHART_WIDTH, (step + 1) * pitch), (step + 0.5) * pitch, min(1, pitch)
+    turns = time.turns if day.counts_turns(time) else 0
+    lasts = counted(turns, "turn") if turns else "until a star" if day.dice_due(day.token(step)) else "to the end"
+    yield from sky(box, time.visibility, day, f"{time.name}\nVisibility {time.visibility}. Lasts {lasts}.")
+    yield lettering((0.55, y), str(time.visibility), max(12, 26 * size))
+    yield lettering((2.75, y), time.name, max(9, min(19 * size**0.5, 290 / len(time.name[:30]))))
+    if turns > MOST_SPACES:
+        yield lettering(
+            (CHART_WIDTH - 1.35, y), f"{token.spent + 1}/{turns}" if step == token.step else f"× {turns}", 13
+        )
+    for space in range(turns if turns <= MOST_SPACES else 1) if day.cycle is Cycle.RANDOM or turns > 1 else ():
+        yield Mark(moved(star(0.24 * size), _space(day, step, space)).exterior, SPACE)
+    if step == token.step:
+        yield Mark(box.exterior, HERE)
+        shape = moved(star(0.48 * size), token_centre(state))
+        yield Mark(shape, TOKEN, tip="The token\nDrag it to set the time", key=TOKEN_KEY, movable=True)
+
+
+def numeral(number: int, height: float) -> Geometry:
+    """A whole number about the origin, as a shape, which grows with the map as lettering doesn't."""
+    from matplotlib.textpath import TextPath
+
+    rings = TextPath((0, 0), str(number), size=100, prop="DejaVu Sans:bold").to_polygons()  # type: ignore[arg-type]
+    shape = shapely.build_area(shapely.MultiLineString(rings))
+    west, south, east, north = shape.bounds
+    middle, size = np.array([west + east, south + north]) / 2, np.array([east - west, north - south])
+    scale = np.minimum(height / size, height / size[1])  # two digits are narrowed to a square
+    return shapely.transform(shape, lambda corners: (corners - middle) * scale)
+
+
+def forecast_scene(visibility: Mapping[int, Odds[int]], day: Day) -> Scene:
+    """A column for each turn and a row for each visibility, with each cell as full as it is likely."""
+    levels = sorted({time.visibility for time in day.chart})
+    left, foot = 0.7, 1
+    across, high = (WIDTH - left) / len(visibility), (DEPTH - foot - 1.4) / len(levels)
+    cell = Role(line="grid", fill="paper", layer=Layer.GROUND, size=min(12, 13 * across), inline=True)
+    marks = [
+        lettering((WIDTH / 2, DEPTH - 0.3), "The odds of each visibility", 19),
+        lettering((WIDTH / 2, 0), "turn", 13, "pencil"),
+    ]
+    marks.append(lettering((WIDTH / 2, DEPTH - 0.9), provenance(day), 12, "pencil"))
+    for row, level in enumerate(levels):
+        south = foot + row * high
+        marks += sky(shapely.box(0, south, left - 0.1, south + high), level, day)
+        marks.append(lettering((left / 2 - 0.05, south + high / 2), str(level), 17))
+        for column, (turn, odds) in enumerate(visibility.items()):
+            west, chance = left + column * across, odds.get(level, Fraction(0))
+            label = per_cent(chance) if chance and across > 0.55 else ""
+            tip = f"Turn {turn}, visibility {level}\n{float(chance):.2%}"
+            marks.append(Mark(shapely.box(west, south, west + across, south + high), cell, label, tip))
+            if chance:
+                bar = shapely.box(west + 0.06 * across, south, west + 0.94 * across, south + high * float(chance))
+                marks.append(Mark(bar, replace(cell, fill="blue", line="", opacity=0.45)))
+    named = list(enumerate(visibility))[:: 1 + len(visibility) // 26]
+    marks += [lettering((left + (column + 0.5) * across, foot - 0.35), str(turn), 13) for column, turn in named]
+    return Scene(WIDTH, DEPTH, tuple(marks))

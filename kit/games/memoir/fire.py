@@ -11,7 +11,6 @@ from kit.games.memoir.board import Board, unit_at
 from kit.games.memoir.day import CLOSE_ASSAULT
 from kit.games.memoir.house_rules import HouseRules, Symbol
 from kit.games.memoir.pieces import Arm, Unit, threatens
-from kit.games.memoir.sight import Sight
 from kit.games.memoir.state import State
 from kit.play.dice import Dice
 from kit.play.names import Name, counted, listed
@@ -20,7 +19,7 @@ from kit.play.odds import Odds
 from kit.table.geometry.hexes import Hex, distance, neighbours
 
 
-class Bar(Name):
+class Hindrance(Name):
     """What may stand between a unit and a shot. Darkness comes last: it denies only what would be open by day."""
 
     TARGET = "target"
@@ -55,7 +54,7 @@ class Firer:
         return dict(enumerate(self.rules.battle_dice(self.unit), 1)).get(distance(self.unit.at, at), 0)
 
     def target(self, at: Hex) -> Unit | None:
-        other = self._units.get(at)
+        other = self.board.units.get(at)
         return other if other and threatens(other, self.unit) else None
 
     @property
@@ -63,40 +62,40 @@ class Firer:
         return self.unit.arm is not Arm.ARTILLERY or self.rules.artillery_needs_sight
 
     def blockers(self, at: Hex) -> list[Hex]:
-        return self._sight.blockers(self.unit.at, at) if self.needs_sight else []
+        return self.board.sight(self.rules).blockers(self.unit.at, at) if self.needs_sight else []
 
-    def bars(self, at: Hex) -> Iterator[Bar]:
+    def hindrances(self, at: Hex) -> Iterator[Hindrance]:
         """Everything that forbids firing on a hex."""
-        hexes, other = distance(self.unit.at, at), self._units.get(at)
+        hexes, other = distance(self.unit.at, at), self.board.units.get(at)
         if other and (other.flies or other.side is self.unit.side):
-            yield Bar.TARGET
+            yield Hindrance.TARGET
         if not self.dice_at(at):
-            yield Bar.RANGE
+            yield Hindrance.RANGE
         if self.blockers(at):
-            yield Bar.SIGHT
+            yield Hindrance.SIGHT
         if hexes > 1 and self._engaged_by:
-            yield Bar.CLOSE_ASSAULT
+            yield Hindrance.CLOSE_ASSAULT
         if hexes > self.visibility:
-            yield Bar.DARKNESS
+            yield Hindrance.DARKNESS
 
     def field(self) -> FieldOfFire:
         field, reach = FieldOfFire({}, {}, []), len(self.rules.battle_dice(self.unit))
         for at in self.board.grid.hexes:
-            match next(self.bars(at), None) if distance(self.unit.at, at) <= reach else Bar.RANGE:
+            match next(self.hindrances(at), None) if distance(self.unit.at, at) <= reach else Hindrance.RANGE:
                 case None:
                     field.dice[at] = self.dice_at(at)
-                case Bar.DARKNESS:
+                case Hindrance.DARKNESS:
                     field.dark[at] = self.dice_at(at)
-                case Bar.SIGHT:
+                case Hindrance.SIGHT:
                     field.hidden.append(at)
         return field
 
     def objections(self, at: Hex) -> list[Objection]:
-        return [Objection(bar.capitalize(), *self._explain(bar, at)) for bar in self.bars(at)]
+        return [Objection(hindrance.capitalize(), *self._explain(hindrance, at)) for hindrance in self.hindrances(at)]
 
     def hits(self, at: Hex) -> Odds[int]:
         """The odds of the hits on the enemy in a hex, before terrain."""
-        arm = self._units[at].arm
+        arm = self.board.units[at].arm
         scoring = {Symbol.GRENADE, getattr(self.rules.hit_by, str(arm), Symbol.GRENADE)}
 
         def hit(dice: Dice) -> int:
@@ -105,33 +104,25 @@ class Firer:
         return sum([Odds.of(hit)] * self.dice_at(at), start=Odds({0: 1}))
 
     @cached_property
-    def _sight(self) -> Sight:
-        return Sight(self.board.grid, self.board.pieces, self.rules)
-
-    @cached_property
-    def _units(self) -> dict[Hex, Unit]:
-        return self.board.units
-
-    @cached_property
     def _engaged_by(self) -> list[Hex]:
         return [at for at in neighbours(self.unit.at) if self.rules.must_close_assault and self.target(at)]
 
-    def _explain(self, bar: Bar, at: Hex) -> tuple[str, shapely.Geometry]:
+    def _explain(self, hindrance: Hindrance, at: Hex) -> tuple[str, shapely.Geometry]:
         away = f"{at} is {counted(distance(self.unit.at, at), 'hex', 'hexes')} away"
         culprits = [at]
-        match bar:
-            case Bar.TARGET:
-                message = f"The {self._units[at]} at {at} is no enemy ground unit."
-            case Bar.RANGE:
+        match hindrance:
+            case Hindrance.TARGET:
+                message = f"The {self.board.units[at]} at {at} is no enemy ground unit."
+            case Hindrance.RANGE:
                 message = f"{away}, and the {self.unit} has no battle dice at that range."
-            case Bar.SIGHT:
+            case Hindrance.SIGHT:
                 culprits = self.blockers(at)
-                things = listed(map(self._sight.culprit, culprits))
+                things = listed(map(self.board.sight(self.rules).culprit, culprits))
                 message = f"The line is blocked by {things}{self.rules.note('blocks_sight')}."
-            case Bar.CLOSE_ASSAULT:
+            case Hindrance.CLOSE_ASSAULT:
                 culprits = self._engaged_by
                 message = f"With an enemy next to it at {listed(culprits)}, the {self.unit} cannot fire further off."
-            case Bar.DARKNESS:
-                only = ": close assault only" * (self.visibility <= CLOSE_ASSAULT)
+            case Hindrance.DARKNESS:
+                only = ": close assault only" if self.visibility <= CLOSE_ASSAULT else ""
                 message = f"{away}, and visibility is {self.visibility}{only}."
         return message, shapely.MultiPolygon([self.board.grid.outline(each, 0.94) for each in culprits])

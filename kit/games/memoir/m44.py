@@ -1,16 +1,23 @@
-"""What the kit reads in a `.m44` file. The format has no specification, so all but `board` is optional."""
+"""The JSON of a `.m44` scenario file. The format has no specification, so all but `board` is optional."""
 
 import html
 import json
 import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from kit.games.memoir.pieces import Figures, Orientation, PieceName, Slot
+from kit.files.disk import MEGABYTE
+from kit.games.memoir.pieces import Figures, Orientation, Piece, PieceName, Slot, Tile, Unit
+from kit.play.objections import BadFile, Illegal, impossible
 from kit.table.geometry.hexes import Hex
 
+LARGEST = 2 * MEGABYTE
+DEEPEST = 40
+
+Json = dict[str, Any]
 MOST_ENTRIES = 2_000
 
 EMPTY = json.dumps(
@@ -109,3 +116,90 @@ def _plain(text: str) -> str:
     broken = re.sub(r"(?i)</?(?:br|p|li) ?/?>", "\n", text)
     bare = html.unescape(re.sub(r"(?i)</?(?:b|i|u|em|strong|ul|ol)>", "", broken))
     return "\n".join(" ".join(words) for line in bare.splitlines() if (words := line.split()))
+
+
+def source_of(text: str, name: str) -> str:
+    """A scenario's JSON, without its spacing."""
+
+    def foreign(cause: str) -> BadFile:
+        return BadFile(f"{name}: this is not a Memoir '44 scenario: {cause}. Choose a .m44 file from the editor.")
+
+    text = text.strip("\0\x1a\ufeff \t\n")
+    if not text:
+        raise foreign("the file is empty")
+    try:
+        # The editor leaves tabs and line breaks in its strings unescaped.
+        fields = json.loads(text, strict=False, object_pairs_hook=_once_each)
+        if _depth(fields) > DEEPEST:
+            raise RecursionError
+        source = json.dumps(fields, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        source.encode()
+    except json.JSONDecodeError as error:
+        if not text.startswith("{") or '"board"' not in text:
+            raise foreign("it isn't JSON") from None
+        cause = "damaged" if text.count("{") == text.count("}") else "cut off"
+        where = f"line {error.lineno}, column {error.colno}"
+        raise BadFile(f"{name}: this scenario is {cause} at {where}. Save it again from the editor.") from None
+    except Illegal:
+        raise
+    except RecursionError:
+        raise foreign(f"its brackets nest over {DEEPEST} deep") from None
+    except ValueError:
+        raise foreign("it holds a number or a letter that JSON can't") from None
+    if not isinstance(fields, dict) or not isinstance(fields.get("board"), dict):
+        raise foreign(
+            "it is a Zerzura save, for the File tab" if source.startswith('{"zerzura"') else "it has no board"
+        )
+    return source
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> Json:
+    fields = dict(pairs)
+    for key, value in pairs:
+        if value is not fields[key] and value != fields[key]:
+            raise impossible("Scenarios", f"{key!r:.40} is given twice in one place, with different values.")
+    return fields
+
+
+def _depth(value: Any) -> int:
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
+    return 0 if parts is None else 1 + max(map(_depth, parts), default=0)
+
+
+def pieces_of(layout: Layout) -> Iterator[Piece]:
+    for hexagon in layout.hexagons:
+        at = hexagon.at
+        for slot, entry in hexagon.entries.items():
+            if slot is Slot.UNIT:
+                yield Unit(entry.name, at, entry.nbr_units, origin=at)
+            else:
+                yield Tile(entry.name, at, slot, entry.orientation or 1, origin=at)
+
+
+def hexagons_with(pieces: Iterable[Piece], layout: Layout, raw: list[Json]) -> list[Json]:
+    """The file's hexagons in their order, each with its pieces of today, and then any new ones."""
+    read = list(zip(layout.hexagons, raw, strict=True))
+    originals: dict[tuple[Hex | None, Slot], tuple[Entry, Json]] = {
+        (hexagon.at, slot): (entry, fields.pop(KEYS[slot]))
+        for hexagon, fields in read
+        for slot, entry in hexagon.entries.items()
+    }
+    homes = {hexagon.at: fields for hexagon, fields in read}
+    homes_by_slot = {(hexagon.at, slot): fields for hexagon, fields in read for slot in hexagon.entries}
+    added: dict[Hex, Json] = {}
+    for piece in pieces:
+        home = homes_by_slot.get((piece.at, piece.slot)) or homes.get(piece.at)
+        home = home or added.setdefault(piece.at, {"row": piece.at[0], "col": piece.at[1]})
+        home[KEYS[piece.slot]] = _entry(piece, *originals.get((piece.origin, piece.slot), (Entry(), {})))
+    kept = [fields for hexagon, fields in read if not hexagon.entries or fields.keys() - {"row", "col"}]
+    return [*kept, *added.values()]
+
+
+def _entry(piece: Piece, read: Entry, raw: Json) -> Json:
+    """A piece as its file had it, but for what has changed."""
+    changes: Json = {} if piece.name == read.name else {"name": piece.name}
+    if isinstance(piece, Unit) and piece.figures != read.nbr_units:
+        changes["nbr_units"] = piece.figures
+    if isinstance(piece, Tile) and piece.orientation != (read.orientation or 1):
+        changes["orientation"] = piece.orientation
+    return raw | changes

@@ -1,14 +1,14 @@
-"""Tiles and units, under the names that scenario files give them."""
+"""Boards, tiles and units, under the names that scenario files give them."""
 
 import re
 from dataclasses import field
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
 from kit.play.checked import checked
-from kit.play.names import Name
-from kit.table.geometry.hexes import Hex
+from kit.play.names import Name, fold
+from kit.table.geometry.hexes import Grid, Hex
 
 MOST_FIGURES = 12
 
@@ -166,3 +166,27 @@ Piece = Tile | Unit
 def threatens(unit: Unit, other: Unit, even_aloft: bool = False) -> bool:
     """Whether a unit is the other's enemy, and on the ground."""
     return other.side is not None and unit.side is other.side.enemy and (even_aloft or not unit.flies)
+
+
+class BoardType(Name):
+    STANDARD = "standard"
+    BREAKTHROUGH = "breakthrough"
+    OVERLORD = "overlord"
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self:
+        return super()._missing_("breakthrough" if fold(str(value)) == "brkthru" else value)
+
+
+class BoardFace(Name):
+    COUNTRY = "country"
+    BEACH = "beach"
+    WINTER = "winter"
+    DESERT = "desert"
+
+
+GRIDS = {BoardType.STANDARD: Grid(9, 13), BoardType.BREAKTHROUGH: Grid(17, 13), BoardType.OVERLORD: Grid(9, 26)}
+
+
+# What stands on these hills is in the way even of those who share the hill.
+CROWNED = {"whillforest": "woods", "whillvillage": "town"}

@@ -1,6 +1,7 @@
 """Everything about a battle at one moment."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, with_config
@@ -34,7 +35,7 @@ class State:
         # Any change of house rules may be a change of chart.
         object.__setattr__(self, "token", self.day.seated(self.token))
 
-    @property
+    @cached_property
     def day(self) -> Day:
         return Day(self.cycle, self.rules)
 

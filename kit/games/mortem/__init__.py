@@ -2,18 +2,26 @@
 
 from typing import TYPE_CHECKING
 
-from kit.games.mortem.allowance import catalogue
-from kit.games.mortem.choosing import Choose, Pass
+from kit.games.mortem.actions import (
+    Choose,
+    Collect,
+    Discard,
+    LayWater,
+    LayWaterway,
+    Leave,
+    Pass,
+    Pivot,
+    Place,
+    Remove,
+    Restock,
+    Shift,
+)
 from kit.games.mortem.collection import Collection
-from kit.games.mortem.ground import footing
-from kit.games.mortem.house_rules import HouseRules
-from kit.games.mortem.layout import Layout, generate
-from kit.games.mortem.outlook import forecast
-from kit.games.mortem.placing import Leave, Pivot, Place, Remove, Shift
-from kit.games.mortem.preparing import Collect, Discard, LayWater, LayWaterway, Restock
-from kit.games.mortem.scale import Scale
-from kit.games.mortem.sight import encounter, hidden_from
+from kit.games.mortem.house_rules import HouseRules, Scale
+from kit.games.mortem.layout import Layout, forecast, generate
+from kit.games.mortem.sight import encounter, footing, hidden_from
 from kit.games.mortem.sizing import outline, size_ok, size_up
+from kit.games.mortem.terrain import catalogue
 from kit.play.actions import AmendRules
 
 if TYPE_CHECKING:

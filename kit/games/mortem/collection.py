@@ -9,12 +9,9 @@ from pydantic import AfterValidator, Field
 
 from kit.files.sheets.cells import Source
 from kit.files.terrain import parse_collection
-from kit.games.mortem.allowance import defenders_one, found_in, slot_for
-from kit.games.mortem.house_rules import Density, HouseRules, rules_of
-from kit.games.mortem.pieces import slope_of
-from kit.games.mortem.scale import Scale, scale_of
+from kit.games.mortem.house_rules import Density, HouseRules, Scale, rules_of, scale_of
 from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Sizing, polygon
-from kit.games.mortem.terrain import Going, Terrain, Territory
+from kit.games.mortem.terrain import Going, Terrain, Territory, defenders_one, found_in, slope_of, slot_for
 from kit.play.checked import checked
 from kit.play.names import choose, listed, require_unique
 from kit.table.table import Piece, scaled_piece
@@ -41,10 +38,10 @@ class Collection:
     @classmethod
     def read(cls, path: Source, unit: str = "cm", *, sheet: str | None = None) -> Self:
         """The collection in a CSV, xlsx or GeoJSON file or a DataFrame, whose bare numbers are in `unit`."""
-        survey = parse_collection(path, Unit(unit), sheet)
-        survey.check_each(lambda piece: cls((piece,)))
-        survey.problems.warn()
-        return cls(tuple(survey.pieces), Unit(unit))
+        parsed = parse_collection(path, Unit(unit), sheet)
+        parsed.check_each(lambda piece: cls((piece,)))
+        parsed.problems.warn()
+        return cls(tuple(parsed.pieces), Unit(unit))
 
     def __iter__(self) -> Iterator[Piece]:
         """The pieces, in centimetres."""
@@ -117,4 +114,4 @@ class Collection:
 
 
 def in_short(short: Counter[str]) -> str:
-    return ", ".join(f"{n} {use}" + f" {COMPULSORY.name}" * (use != OPTIONAL.name) for use, n in short.items())
+    return ", ".join(f"{n} {use}" + (f" {COMPULSORY.name}" if use != OPTIONAL.name else "") for use, n in short.items())

@@ -2,21 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 import shapely
 
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Scene
 from kit.draw.terrain import LOOKS, bare_scene, pen_for, piece_marks
-from kit.games.mortem.allowance import summary
-from kit.games.mortem.fitting import room
+from kit.games.mortem.actions import shifts
 from kit.games.mortem.house_rules import Sector
-from kit.games.mortem.pieces import is_hill, ridge_of, slope_of
-from kit.games.mortem.placing import shifts
+from kit.games.mortem.positions import moving_constraints, placing_constraints, room, sector
 from kit.games.mortem.state import Adjustment, State
-from kit.games.mortem.terms import moving_terms, placing_terms, sector
-from kit.games.mortem.terrain import Terrain
+from kit.games.mortem.terrain import WATERWAYS, Terrain, is_hill, ridge_of, slope_of, summary
 from kit.table.geometry.shapes import moved
 from kit.table.table import Piece
 
@@ -33,15 +29,12 @@ def terrain_marks(piece: Piece, pen: float, sign: str, movable: bool = False) ->
     kind, slope = Terrain(piece.kind), slope_of(piece)
     look = replace(LOOKS[kind], texture=LOOKS[slope].texture) if slope else LOOKS[kind]
     layer = Layer.TOKENS if movable else Layer.TERRAIN
-    tip = f"{piece.name}\n{kind}{f' with {slope}' * bool(slope)}\n{summary(kind, slope, sign)}"
-    label = "" if piece.shape.length > 100 * pen and look.fill == "water" else None  # it would land on a neighbour
+    tip = f"{piece.name}\n{kind}{f' with {slope}' if slope else ''}\n{summary(kind, slope, sign)}"
+    label = (
+        "" if piece.shape.length > 100 * pen and kind in (*WATERWAYS, Terrain.DEEP_WATER) else None
+    )  # it would land on a neighbour
     marks = piece_marks(piece, pen, replace(look, layer=layer), label, tip, movable)
-    return (*marks, _ridge_mark(piece, layer)) if is_hill(piece) else marks
-
-
-@lru_cache(maxsize=256)
-def _ridge_mark(piece: Piece, layer: Layer) -> Mark:
-    return Mark(ridge_of(piece), replace(RIDGE, layer=layer))
+    return (*marks, Mark(ridge_of(piece), replace(RIDGE, layer=layer))) if is_hill(piece) else marks
 
 
 def sectored_scene(state: State) -> Scene:
@@ -68,11 +61,11 @@ def layout_scene(state: State, held: Piece | None = None, angle: float = 0) -> S
 
 def _guides(state: State, angle: float) -> Iterator[Mark]:
     if state.hand:
-        terms = placing_terms(state)
-        yield Mark(terms.free, FREE)
-        centres = room(terms, state.hand.moved(turn=angle).shape)
+        constraints = placing_constraints(state)
+        yield Mark(constraints.free, FREE)
+        centres = room(constraints, state.hand.moved(turn=angle).shape)
     elif Adjustment.SHIFT in state.options:
-        centres = moved(shifts(state, moving_terms(state)), state.latest.centre)
+        centres = moved(shifts(state, moving_constraints(state)), state.latest.centre)
     else:
         return
     # Lines and slivers are thickened, to be seen.

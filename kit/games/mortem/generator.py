@@ -6,15 +6,28 @@ from dataclasses import replace
 import shapely
 from shapely import Geometry
 
-from kit.games.mortem import stock
-from kit.games.mortem.allowance import slot_for
-from kit.games.mortem.choosing import Choose, Pass, limits, own_choices, stock_choices, wanted
-from kit.games.mortem.fitting import fitting_turn, room
-from kit.games.mortem.placing import Leave, Pivot, Place, Remove, Shift, nearest, pivoted, shifts
-from kit.games.mortem.preparing import LayWater, LayWaterway
+from kit.games.mortem.actions import (
+    Choose,
+    LayWater,
+    LayWaterway,
+    Leave,
+    Pass,
+    Pivot,
+    Place,
+    Remove,
+    Shift,
+    limits,
+    nearest,
+    own_choices,
+    pivoted,
+    ready_made_choices,
+    shifts,
+    wanted,
+)
+from kit.games.mortem.positions import Constraints, fitting_turn, placing_constraints, room
+from kit.games.mortem.sizing import ready_made_outline, winding_course
 from kit.games.mortem.state import Adjustment, Purpose, Stage, State
-from kit.games.mortem.terms import Terms, placing_terms
-from kit.games.mortem.terrain import Going, Terrain, Territory
+from kit.games.mortem.terrain import Going, Terrain, Territory, slot_for
 from kit.play.actions import Action
 from kit.play.checked import Point
 from kit.play.objections import impossible
@@ -35,114 +48,114 @@ TYPICAL = {
 WILD_SLOPES = (Terrain.BRUSH, Terrain.ROUGH_GOING, Terrain.WOODS, Terrain.FOREST, Terrain.SANDY_GROUND)
 
 
-def next_action(state: State, luck: random.Random, own: bool = False) -> Action[State]:
+def next_action(state: State, rng: random.Random, own: bool = False) -> Action[State]:
     """A legal next action, with its free choices made at random; if `own`, from the collection."""
     match state.stage:
         case Stage.WATERWAY:
-            return LayWaterway(_course(state, luck))
+            return LayWaterway(_course(state, rng))
         case Stage.WATER:
-            return LayWater(round(state.rules.water_width * luck.uniform(0.4, 0.55), 1), shore=luck.randrange(1000))
+            return LayWater(round(state.rules.water_width * rng.uniform(0.4, 0.55), 1), shore=rng.randrange(1000))
         case Stage.CHOOSE:
-            return _choice(state, luck, own)
+            return _choice(state, rng, own)
         case Stage.PLACE:
-            return _position(state, luck)
+            return _position(state, rng)
         case Stage.ADJUST:
-            return _adjustment(state, luck)
+            return _adjustment(state, rng)
     raise impossible("Order of play", "The table is finished, so there is nothing left to do.")
 
 
-def _course(state: State, luck: random.Random) -> tuple[Point, ...]:
+def _course(state: State, rng: random.Random) -> tuple[Point, ...]:
     """Just inside the centre, on one side and then the other, which leaves most room in every sector."""
     earlier, width = state.table.pieces, state.table.width
     inset = min((state.rules.flank_sector + 4.5 + 5 * (len(earlier) // 2)) * state.bw, width / 2)
-    west = earlier[-1].centre[0] > width / 2 if earlier else luck.random() < 0.5
-    return stock.course(state.table, inset if west else width - inset, 1.4 * state.bw, luck.randrange(1000))
+    west = earlier[-1].centre[0] > width / 2 if earlier else rng.random() < 0.5
+    return winding_course(state.table, inset if west else width - inset, 1.4 * state.bw, rng.randrange(1000))
 
 
-def _choice(state: State, luck: random.Random, own: bool) -> Action[State]:
-    stocked = [choice for choice in stock_choices(state) if choice.slope in (None, *WILD_SLOPES)]
-    choices = _from_collection(state, stocked) if own else stocked
+def _choice(state: State, rng: random.Random, own: bool) -> Action[State]:
+    ready_made = [choice for choice in ready_made_choices(state) if choice.slope in (None, *WILD_SLOPES)]
+    choices = _from_collection(state, ready_made) if own else ready_made
     if not choices:
         return Pass()
-    [choice] = luck.choices(choices, [_appeal(state, choice) for choice in choices])
+    [choice] = rng.choices(choices, [_weight(state, choice) for choice in choices])
     if choice.own or not choice.kind:
         return choice
-    return replace(choice, outline=stock.stock_outline(choice.kind, limits(state), state.bw, luck.randrange(10**6)))
+    return replace(choice, outline=ready_made_outline(choice.kind, limits(state), state.bw, rng.randrange(10**6)))
 
 
-def _from_collection(state: State, stocked: list[Choose]) -> list[Choose]:
+def _from_collection(state: State, ready_made: list[Choose]) -> list[Choose]:
     """The Difficult pieces go first, while the defender may still use a fort or settlement for one."""
     choices, purpose = own_choices(state), state.duty.purpose
     if purpose is Purpose.COMPULSORY:
         hard = [c for c in choices if c.kind and slot_for(c.kind, c.slope, state.rules) is Going.DIFFICULT]
         shared = {c.own for c in hard if c.kind not in (Terrain.FORT, Terrain.SETTLEMENTS)}
         scarce = [c for c in hard if c.own not in shared] if len(shared) < state.slots[Going.DIFFICULT] else []
-        choices = scarce or hard or choices or [c for c in stocked if c.kind is Terrain.OPEN_AREA]
+        choices = scarce or hard or choices or [c for c in ready_made if c.kind is Terrain.OPEN_AREA]
     if not choices and purpose is not Purpose.OPTIONAL:
         need = wanted(state) if purpose is Purpose.COMPULSORY else "a secure flank"
         raise impossible(
             "Collection",
             f"The {state.player} needs a piece of compulsory size for {need}, and the collection has none left "
-            f"that {state.battlefield.territory} territory allows. Add one, or use stock outlines.",
+            f"that {state.battlefield.territory} territory allows. Add one, or use ready-made outlines.",
         )
     return choices
 
 
-def _appeal(state: State, choice: Choose) -> float:
+def _weight(state: State, choice: Choose) -> float:
     """A table looks its part with the territory's own terrain, and with not too much of one type."""
-    appeal = 4.0 if choice.kind in TYPICAL[state.battlefield.territory] else 1
-    appeal *= 0.3 if choice.slope or choice.kind in (Terrain.OPEN_AREA, Terrain.DEEP_WATER) else 1
+    weight = 4.0 if choice.kind in TYPICAL[state.battlefield.territory] else 1
+    weight *= 0.3 if choice.slope or choice.kind in (Terrain.OPEN_AREA, Terrain.DEEP_WATER) else 1
     if choice.kind is Terrain.FORT and state.duty.flank:  # it would be stuck in the corner
-        appeal /= 100
+        weight /= 100
     if choice.kind is Terrain.COASTAL_DUNES:  # it can be chosen only beside the sea
-        appeal *= 3
-    return appeal / 3.0 ** sum(choice.kind == piece.kind for piece in state.table)
+        weight *= 3
+    return weight / 3.0 ** sum(choice.kind == piece.kind for piece in state.table)
 
 
-def _position(state: State, luck: random.Random) -> Action[State]:
-    terms, piece = placing_terms(state), state.latest
-    if (turn := fitting_turn(terms, piece)) is None:
+def _position(state: State, rng: random.Random) -> Action[State]:
+    constraints, piece = placing_constraints(state), state.latest
+    if (turn := fitting_turn(constraints, piece)) is None:
         return Pass()
-    centres = room(terms, piece.moved(turn=turn).shape)
+    centres = room(constraints, piece.moved(turn=turn).shape)
     if flank := state.duty.flank:  # the two pieces meet in the middle, to close the flank
         return Place(nearest(centres, centre_of(state.table.edge(flank))), turn)
-    centre = _roomiest(centres, terms, (0, 0), luck)
+    centre = _roomiest(centres, constraints, (0, 0), rng)
     # Any turn that is legal here breaks up the pieces' squareness to the table.
-    jaunty = round(luck.uniform(0, 360))
-    return Place(centre, jaunty if _legal(terms, piece.moved(centre, jaunty)) else turn)
+    angle = round(rng.uniform(0, 360))
+    return Place(centre, angle if _legal(constraints, piece.moved(centre, angle)) else turn)
 
 
-def _adjustment(state: State, luck: random.Random) -> Action[State]:
+def _adjustment(state: State, rng: random.Random) -> Action[State]:
     """The piece is moved only where it might have been placed, so the finished table keeps its spacing."""
-    terms = placing_terms(state)
-    if Adjustment.REMOVE in state.options and luck.random() < 0.5:
+    constraints = placing_constraints(state)
+    if Adjustment.REMOVE in state.options and rng.random() < 0.5:
         return Remove()
-    if Adjustment.PIVOT in state.options and luck.random() < 0.5:
-        pivot = Pivot(luck.randrange(15, 360, 15))
-        if _legal(terms, pivoted(state, pivot.angle)) and not any(pivot.objections(state)):
+    if Adjustment.PIVOT in state.options and rng.random() < 0.5:
+        pivot = Pivot(rng.randrange(15, 360, 15))
+        if _legal(constraints, pivoted(state, pivot.angle)) and not any(pivot.objections(state)):
             return pivot
-    if Adjustment.SHIFT in state.options and not (slides := shifts(state, terms)).is_empty:
-        shift = Shift(_roomiest(slides, terms, state.latest.centre, luck))
+    if Adjustment.SHIFT in state.options and not (slides := shifts(state, constraints)).is_empty:
+        shift = Shift(_roomiest(slides, constraints, state.latest.centre, rng))
         if not any(shift.objections(state)):
             return shift
     return Leave()
 
 
-def _legal(terms: Terms, piece: Piece) -> bool:
-    return not any(terms.objections(piece))
+def _legal(constraints: Constraints, piece: Piece) -> bool:
+    return not any(constraints.objections(piece))
 
 
-def _roomiest(slides: Geometry, terms: Terms, start: Point, luck: random.Random) -> Point:
+def _roomiest(slides: Geometry, constraints: Constraints, start: Point, rng: random.Random) -> Point:
     """Of a few slides picked at random, the one that ends furthest from the other pieces."""
     west, south, east, north = slides.bounds
     if slides.area:
-        darts = shapely.points([(luck.uniform(west, east), luck.uniform(south, north)) for _ in range(2 * SPOTS)])
-        spots = darts[shapely.contains(slides, darts)][:SPOTS]
+        tries = shapely.points([(rng.uniform(west, east), rng.uniform(south, north)) for _ in range(2 * SPOTS)])
+        spots = tries[shapely.contains(slides, tries)][:SPOTS]
     else:
         lines = [part for part in shapely.get_parts(slides) if part.length]
-        picked = luck.choices(lines, [line.length for line in lines], k=SPOTS) if lines else []
-        spots = [line.interpolate(luck.random(), normalized=True) for line in picked]
+        picked = rng.choices(lines, [line.length for line in lines], k=SPOTS) if lines else []
+        spots = [line.interpolate(rng.random(), normalized=True) for line in picked]
     points = shapely.get_coordinates(spots if len(spots) else slides.point_on_surface())
-    others = shapely.GeometryCollection([piece.shape for piece in terms.table])
-    best = shapely.distance(shapely.points(points + start), others).argmax() if terms.table.pieces else 0
+    others = shapely.GeometryCollection([piece.shape for piece in constraints.table])
+    best = shapely.distance(shapely.points(points + start), others).argmax() if constraints.table.pieces else 0
     return float(points[best, 0]), float(points[best, 1])

@@ -2,15 +2,12 @@
 
 from kit.draw.scene import Scene
 from kit.draw.terrain import pen_for
-from kit.games.mortem.allowance import offered, small_print, summary
 from kit.games.mortem.drawing import SECTORS, sectored_scene, terrain_marks
 from kit.games.mortem.house_rules import Density
-from kit.games.mortem.layout import Layout
-from kit.games.mortem.outlook import open_lanes
-from kit.games.mortem.pieces import slope_of
+from kit.games.mortem.layout import Layout, open_lanes
 from kit.games.mortem.sizing import COMPULSORY, OPTIONAL
 from kit.games.mortem.state import ON_TABLE, Flank, Pick
-from kit.games.mortem.terrain import Player, Terrain
+from kit.games.mortem.terrain import Player, Terrain, offered, slope_of, small_print, summary
 from kit.paper.papers import STANDINGS, Papers, Section, changes, distances, rule_table, rulings, score, without
 from kit.play.names import counted, listed
 
@@ -59,7 +56,7 @@ class LayoutPapers(Papers[Layout]):
             sections.append(Section("Your picks", [f"Still to come: {picks}.", f"Here you may pick {kinds}."]))
         sign = state.scale.sign
         rows = [(each.name, summary(Terrain(each.kind), slope_of(each), sign)) for each in state.table]
-        return sections + [Section("The ground", (), ("Piece", "Effect"), rows)] * bool(rows)
+        return sections + ([Section("The ground", (), ("Piece", "Effect"), rows)] if rows else [])
 
     def _frontage(self) -> str:
         state = self.game.state
@@ -104,7 +101,7 @@ class LayoutPapers(Papers[Layout]):
         picks = self.game.state.picks
         laid = f"{counted(sum(pick.fate in ON_TABLE for pick in picks), 'piece')} on the table. {self._frontage()}"
         story = Section("Picks", (), ("Player", "Pick", "Piece", "Fate"), [_row(pick) for pick in picks])
-        return [Section("The table", [laid]), *[story] * bool(picks)]
+        return [Section("The table", [laid]), *([story] if picks else [])]
 
 
 def _row(pick: Pick) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Who sees whom, who has cover and who is uphill, between two spots."""
+"""What the ground does to the troops at one spot, and who sees whom between two."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,19 +8,109 @@ from typing import NamedTuple
 import shapely
 from shapely import Geometry
 
-from kit.games.mortem.ground import Footing, Spot, Troop, footing
-from kit.games.mortem.house_rules import HouseRules, rules_of
-from kit.games.mortem.pieces import is_hill, kinds_of, ridge_of
-from kit.games.mortem.scale import Scale, scale_of
-from kit.games.mortem.terrain import Cover, Screen
-from kit.play.checked import Point
+from kit.games.mortem.house_rules import HouseRules, Scale, rules_of, scale_of
+from kit.games.mortem.terrain import Cover, Going, Screen, Terrain, is_hill, kinds_of, ridge_of, worst
+from kit.play.checked import Point, checked
+from kit.play.names import Name, listed
 from kit.play.objections import impossible
 from kit.table.geometry.shadows import shadows
 from kit.table.table import Piece, Table
 from kit.table.units import TOLERANCE, Unit
 
 
-class Veil(NamedTuple):
+class Troop(Name):
+    INFANTRY = "infantry"
+    SKIRMISHERS = "skirmishers"  # on foot: the sheet's infantry SuGs
+    CAVALRY = "cavalry"
+    CAMELS = "camels"
+    CHARIOTS = "chariots"
+    ELEPHANTS = "elephants"
+
+    @property
+    def on_foot(self) -> bool:
+        return self in (Troop.INFANTRY, Troop.SKIRMISHERS)
+
+
+@checked
+class Spot:
+    """Troops at a point of a table."""
+
+    table: Table
+    at: Point
+    troop: Troop
+
+    def __post_init__(self) -> None:
+        table = self.table
+        if not shapely.intersects_xy(table.shape, *self.at):
+            size = f"{table.width:g} × {table.depth:g} {table.unit}"
+            raise impossible("On the table", f"({self.at[0]:g}, {self.at[1]:g}) is off the {size} table. Move it in.")
+
+    def is_in(self, piece: Piece) -> bool:
+        return bool(shapely.intersects_xy(piece.shape, *self.at))
+
+
+@dataclass(frozen=True)
+class Footing:
+    """The effects at a spot, whose `speed_loss` is on top of the going, in BW, or in HBW for Pacto."""
+
+    troop: Troop
+    pieces: tuple[str, ...]
+    going: Going
+    speed_loss: float
+    cover: bool
+    on_slope: bool
+    kill_a_base: bool
+    may_shoot: bool
+    barricades: bool
+    scale: Scale
+
+    @property
+    def effects(self) -> list[str]:
+        """The going, and then whatever else applies, in a few words each."""
+        slower = f", and {self.speed_loss:g}{self.scale.sign} slower still" if self.speed_loss else ""
+        effects = {
+            "may not enter" if self.going is Going.IMPASSABLE else f"{self.going} going{slower}": True,
+            "in cover": self.cover,
+            "on a slope, for an uphill claim": self.on_slope,
+            "Kill-a-Base if any base moves": self.kill_a_base,
+            "may not shoot": not self.may_shoot,
+            "behind barricades": self.barricades,
+        }
+        return [words for words, applies in effects.items() if applies]
+
+    def __repr__(self) -> str:
+        where = listed(self.pieces) or "the open"
+        return f"{self.troop.capitalize()} in {where}: {'; '.join(self.effects)}."
+
+
+def footing(table: Table, point: Point, troop: str = "infantry", *, scale: Scale | str = "maximus") -> Footing:
+    """The going, speed effect, cover and slope for some troops at a point.
+
+    >>> footing(Table(180, 120, "cm", [Piece("Erg", "sand dunes", shapely.box(0, 0, 30, 30))]), (9, 9), "camels")
+    Camels in Erg: rough going.
+    """
+    spot = Spot(table, point, Troop(troop))
+    pieces = [piece for piece in table if spot.is_in(piece)]
+    if bare := [piece.name for piece in pieces if kinds_of(piece) == (Terrain.TERRAINED_HILLS,)]:
+        mend = "Give it one, such as parts=[kit.Part('brush', shape)]."
+        raise impossible("Terrained Hills", f"{bare[0]} has no slope, so its going is unknown. {mend}")
+    rows = [kind.row for piece in pieces for kind in kinds_of(piece)]
+    camels, skirmishers = spot.troop is Troop.CAMELS, spot.troop is Troop.SKIRMISHERS
+    return Footing(
+        spot.troop,
+        tuple(piece.name for piece in pieces),
+        worst([row.camels if camels and row.camels else row.going for row in rows]),
+        speed_loss=max((row.speed_loss for row in rows), default=0),
+        cover=any(row.cover is Cover.ALL or (skirmishers and row.cover is Cover.SKIRMISHERS) for row in rows),
+        on_slope=any(map(is_hill, pieces)),
+        kill_a_base=any(row.kill_a_base for row in rows),
+        may_shoot=skirmishers or not any(row.only_skirmishers_shoot for row in rows),
+        barricades=any(row.barricades for row in rows),
+        scale=scale_of(scale),
+    )
+
+
+class SightLimit(NamedTuple):
     """From one eye, a line that passes through `shape` is seen along only out to `reach`.
 
     That spares any target in `spared`.
@@ -49,7 +139,7 @@ def _passes_through(line: Geometry, shape: Geometry) -> bool:
     return bool(line.relate_pattern(shape, "T********"))
 
 
-def _veils(eye: Spot, target: Troop, bw: float, rules: HouseRules) -> Iterator[Veil]:
+def _sight_limits(eye: Spot, target: Troop, bw: float, rules: HouseRules) -> Iterator[SightLimit]:
     """The sheet's visibility rules, for one watcher."""
     depth = rules.edge_depth * bw
     for piece in eye.table:
@@ -57,24 +147,24 @@ def _veils(eye: Spot, target: Troop, bw: float, rules: HouseRules) -> Iterator[V
         for row in (kind.row for kind in kinds_of(piece)):
             if row.screen is None or (row.screen is Screen.CROPS and not target.on_foot):
                 continue
-            veil = Veil(piece, row.screen, shape, row.visible * bw)
+            limit = SightLimit(piece, row.screen, shape, row.visible * bw)
             match row.screen:
                 case Screen.EDGE:
                     # From outside, the floor is hidden but not the ground beyond it.
                     beyond = None if within else eye.table.shape.difference(shape)
-                    yield veil._replace(shape=shape.boundary, spared=beyond)
+                    yield limit._replace(shape=shape.boundary, spared=beyond)
                 case Screen.RIDGE:
-                    yield veil._replace(shape=ridge_of(piece))
+                    yield limit._replace(shape=ridge_of(piece))
                     if rules.hills_mask and not within:
-                        yield veil._replace(spared=shape)
+                        yield limit._replace(spared=shape)
                 case Screen.WALLS:
-                    yield veil._replace(shape=shape.buffer(-depth, join_style="mitre"))
+                    yield limit._replace(shape=shape.buffer(-depth, join_style="mitre"))
                     if not within:
-                        yield veil._replace(spared=shape)
+                        yield limit._replace(spared=shape)
                 case Screen.THICKET | Screen.CROPS if within:
-                    yield veil._replace(shape=shape.difference(shapely.Point(eye.at).buffer(depth, quad_segs=16)))
+                    yield limit._replace(shape=shape.difference(shapely.Point(eye.at).buffer(depth, quad_segs=16)))
                 case _:
-                    yield veil
+                    yield limit
 
 
 @dataclass(frozen=True)
@@ -103,7 +193,7 @@ class Encounter:
     def __repr__(self) -> str:
         lines = [f"{self.distance:.1f}{self.first.footing.scale.sign} apart."]
         for view in (self.first, self.second):
-            claims = " They have cover." * view.cover + " They are uphill." * view.uphill
+            claims = (" They have cover." if view.cover else "") + (" They are uphill." if view.uphill else "")
             sight = "They see the others." if view.sees else f"They can't see the others: {view.hindrance}."
             lines += [repr(view.footing), f"  {sight}{claims}"]
         return "\n".join(lines)
@@ -130,17 +220,17 @@ def encounter(
 def _view(us: Spot, them: Spot, scale: Scale, rules: HouseRules) -> View:
     table, line = us.table, shapely.LineString([us.at, them.at])
     ground = footing(table, us.at, us.troop, scale=scale)
-    veils = [veil for veil in _veils(us, them.troop, _bw(table, scale), rules) if veil.hides(us.at, them.at)]
-    hindrance = _hindrance(min(veils, key=lambda veil: veil.reach), table, scale) if veils else ""
+    limits = [limit for limit in _sight_limits(us, them.troop, _bw(table, scale), rules) if limit.hides(us.at, them.at)]
+    hindrance = _hindrance(min(limits, key=lambda limit: limit.reach), table, scale) if limits else ""
     shelters = [piece.shape for piece in table if any(kind.row.cover is Cover.ALL for kind in kinds_of(piece))]
     cover = ground.cover or any(_passes_through(line, shelter) for shelter in shelters)
     return View(ground, hindrance, cover, any(_uphill(hill, us, them) for hill in table if is_hill(hill)))
 
 
-def _hindrance(veil: Veil, table: Table, scale: Scale) -> str:
-    if veil.screen is Screen.CLIFFS:
-        return f"{veil.piece.name} blocks the line of sight"
-    return f"{veil.piece.name} limits sight to {veil.reach / _bw(table, scale):g}{scale.sign} {veil.screen}"
+def _hindrance(limit: SightLimit, table: Table, scale: Scale) -> str:
+    if limit.screen is Screen.CLIFFS:
+        return f"{limit.piece.name} blocks the line of sight"
+    return f"{limit.piece.name} limits sight to {limit.reach / _bw(table, scale):g}{scale.sign} {limit.screen}"
 
 
 def _uphill(hill: Piece, us: Spot, them: Spot) -> bool:
@@ -158,8 +248,8 @@ def hidden_from(
 ) -> Geometry:
     """The region in which troops of some type can't be seen from a point."""
     eye, far = Spot(table, point, Troop.INFANTRY), hypot(table.width, table.depth)
-    veils = _veils(eye, Troop(troop), _bw(table, scale_of(scale)), rules_of(rules))
-    return shapely.union_all([veil.shadow(eye.at, far) for veil in veils]).intersection(table.shape)
+    limits = _sight_limits(eye, Troop(troop), _bw(table, scale_of(scale)), rules_of(rules))
+    return shapely.union_all([limit.shadow(eye.at, far) for limit in limits]).intersection(table.shape)
 
 
 def _bw(table: Table, scale: Scale) -> float:

@@ -1,22 +1,24 @@
-"""Is the hill I made legal? A piece covers the minimum square and fits inside the maximum one."""
+"""Is the hill I made legal? The two size squares, and ready-made outlines that lie between them."""
 
+import random
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 from shapely import Geometry
 
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Pictured, Scene
-from kit.games.mortem.house_rules import HouseRules, rules_of
-from kit.games.mortem.scale import Scale, scale_of
+from kit.games.mortem.house_rules import HouseRules, Scale, rules_of, scale_of
 from kit.games.mortem.squares import Square, largest_within, smallest_around
+from kit.games.mortem.terrain import Terrain
 from kit.play.checked import checked
 from kit.play.names import Name, listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry.shapes import centre_of, moved, rectangle, scaled, sound
-from kit.table.table import Length
+from kit.table.table import Edge, Length, Table
 from kit.table.units import TOLERANCE, Unit
 
 
@@ -88,7 +90,6 @@ def size_ok(shape: Geometry, compulsory: bool = False, *, rules: HouseRules | No
     return serves(polygon(shape), COMPULSORY if compulsory else OPTIONAL, 1, rules_of(rules))
 
 
-@lru_cache(maxsize=1024)
 def serves(shape: Geometry, limits: Limits, bw: float, rules: HouseRules) -> bool:
     """Whether an outline is within some limits, given the length of a BW."""
     least, most = _lengths(limits, bw, rules)
@@ -216,3 +217,55 @@ def cutting_mat(scale: Scale, least_depth: float = 0) -> Scene:
     upright = [[(n * bw, 0), (n * bw, depth)] for n in range(1, int(width / bw + 0.99))]
     level = [[(0, n * bw), (width, n * bw)] for n in range(1, int(depth / bw + 0.99))]
     return mat.plus([Mark(shapely.MultiLineString(upright + level), RULING)])
+
+
+CORNERS = 32
+SQUARENESS = {Terrain.SETTLEMENTS: 6.0, Terrain.OPEN_AREA: 4.0}
+
+
+def ready_made_outline(kind: Terrain, limits: Limits, bw: float, seed: int | str = 0) -> Geometry:
+    """A patch that lies between the two size squares, centred on the origin."""
+    rng = random.Random(f"{kind}/{seed}")
+    if kind is Terrain.FORT:
+        return _fort(round(limits.least * bw / 2 * rng.uniform(1.02, 1.1), 2))
+    angles = np.linspace(0, 2 * np.pi, CORNERS, endpoint=False)
+    rays = np.column_stack([np.cos(angles), np.sin(angles)])
+    leeway = limits.most / limits.least - 1  # the nearer the two squares, the plainer the patch
+    stretch = rng.uniform(1, 1 + leeway**2 / 4) ** rng.choice((-1, 1))
+    radii = 1 / np.linalg.norm(rays * (stretch, 1), ord=SQUARENESS.get(kind, 2.7 / leeway**0.5), axis=1)
+    waves = {2: 0.04, 3: 0.06, 5: 0.035, 6: 0.015} if kind not in SQUARENESS else {2: 0.03, 3: 0.02}
+    radii *= 1 + leeway * sum(height * np.sin(n * angles + rng.uniform(0, 2 * np.pi)) for n, height in waves.items())
+    patch = shapely.Polygon(rays * radii[:, None])
+    corners = shapely.get_coordinates(patch) - centre_of(patch)
+    within = abs(shapely.get_coordinates(shapely.Polygon(corners).segmentize(0.01))).max(axis=1).min()
+    corners *= rng.uniform(1.01, 1 + leeway**3 / 5) * limits.least * bw / 2 / within
+    reach = 0.97 * limits.most * bw / 2
+    return shapely.Polygon(corners.round(3)).intersection(shapely.box(-reach, -reach, reach, reach))
+
+
+def _fort(half: float) -> Geometry:
+    """Square walls with a tower at each corner."""
+    towers = [shapely.Point(x, y).buffer(half / 5, cap_style="square") for x in (-half, half) for y in (-half, half)]
+    return shapely.union_all([shapely.box(-half, -half, half, half), *towers])
+
+
+def coast(table: Table, flank: Edge, width: float, seed: int | str = 0) -> Geometry:
+    """Water down the whole of a short edge, `width` across at its widest."""
+    ys = np.linspace(0, table.depth, 25)
+    bays = _meander(ys / table.depth, seed)
+    xs = np.r_[0, width * (1 - 0.12 * (bays - bays.min())), 0]
+    return shapely.Polygon(np.column_stack([xs if flank is Edge.WEST else table.width - xs, np.r_[0, ys, table.depth]]))
+
+
+def winding_course(table: Table, x: float, sway: float, seed: int | str = 0) -> tuple[tuple[float, float], ...]:
+    """A line that winds from the south edge to the north, within `sway` of an easting."""
+    ys = np.linspace(0, table.depth, 25)
+    xs = (x + sway * _meander(ys / table.depth, seed)).round(2)
+    return tuple(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
+def _meander(along: np.ndarray, seed: int | str) -> np.ndarray:
+    """A gentle wave, between -1 and 1."""
+    rng = random.Random(seed)
+    waves = [height * np.sin(2 * np.pi * (n * along + rng.random())) for n, height in ((1.1, 0.7), (2.6, 0.3))]
+    return np.asarray(sum(waves))

@@ -8,8 +8,7 @@ from typing import Annotated, NamedTuple
 from pydantic import BeforeValidator, Field
 
 from kit.games.mortem.collection import Collection
-from kit.games.mortem.house_rules import Density, HouseRules, Sector
-from kit.games.mortem.scale import AnyScale, Scale
+from kit.games.mortem.house_rules import AnyScale, Density, HouseRules, Scale, Sector
 from kit.games.mortem.terrain import Going, Player, Terrain, Territory
 from kit.play.checked import Title, checked
 from kit.play.names import Name, unused
@@ -163,7 +162,8 @@ class State:
         done, waiting = Counter(pick.duty for pick in self.picks), []
         for duty in self.duties:
             done[duty] -= 1
-            waiting += [duty] * (done[duty] < 0)
+            if done[duty] < 0:
+                waiting.append(duty)
         return waiting
 
     @property

@@ -6,12 +6,10 @@ from random import Random
 from hypothesis import strategies as st
 
 from kit.games import megablitz as mb
-from kit.games.megablitz import air
-from kit.games.megablitz.books import Plot, Report, Signal, Toll, Work
-from kit.games.megablitz.casualties import TakeHits
-from kit.games.megablitz.combat import combats
-from kit.games.megablitz.phases import Phase
-from kit.games.megablitz.ratings import Intention, Job, Mobility, Order, Quality, Side
+from kit.games.megablitz.ratings import Intention, Job, Mobility, Order, Phase, Quality, Side
+from kit.games.megablitz.state.state import Plot, Report, Signal, UnsharedHits, Work
+from kit.games.megablitz.turn import air
+from kit.games.megablitz.turn.combat import combats
 from tests.games.megablitz.field import battle, depot, piece, stand
 
 TERRAIN = [piece("river", 13, 0, 14, 40), piece("bridge", 12.8, 4.5, 14.2, 5.5), piece("built-up area", 10.5, 4, 12, 6)]
@@ -68,7 +66,7 @@ def _offers(state, luck):
         *(combats(state) if state.phase is Phase.COMBAT else [mb.Fight(name, other)]),
         *(mb.Resupply(who, log=few, pol=few), mb.Surrender(who), mb.Recover("Medics", name), mb.ReplaceHQ("Ours")),
         *(mb.Recce(scout, name, aggressiveness=few), mb.CounterRecce(scout, screen)),
-        *(mb.Correct(name, sp=few), mb.Deploy(who, spot), mb.Weather(toss), TakeHits(name)),
+        *(mb.Correct(name, sp=few), mb.Deploy(who, spot), mb.Weather(toss), mb.TakeHits(name)),
     ]
 
 
@@ -109,9 +107,9 @@ def disguised(state, seed):
             *(each for each in state.plots if each.stand.startswith("Blue")),
         ),
         works=(*(Work(each.marker, Job.FIELDWORKS, each.at, state.turn + 1) for each in standing), *state.works),
-        tolls=(
-            *(Toll((each.marker,), 1) for each in standing),
-            *(each for each in state.tolls if each.stands[0].startswith("Blue")),
+        unshared_hits=(
+            *(UnsharedHits((each.marker,), 1) for each in standing),
+            *(each for each in state.unshared_hits if each.stands[0].startswith("Blue")),
         ),
         arrears=(),
         reports=(

@@ -3,7 +3,6 @@
 import pytest
 
 from kit.games import megablitz as mb
-from kit.games.megablitz.casualties import TakeHits
 from tests.games.megablitz.field import battle, depot, ordered, refusal, stand, told
 from tests.hands import find, press, words
 
@@ -26,25 +25,25 @@ def test_the_owner_shares_out_the_hits_in_secret():
     blue = game.view("blue")
     assert (left(game), blue) == ([3, 2], fought(0).view("blue"))
     assert "B and C have 3 hits to share" in told(game, "red")
-    assert "Give it no more than 2" in refusal(game, TakeHits("C", 3))
-    assert "E has no hits to share" in refusal(game, TakeHits("E"))
-    assert blue.objections(TakeHits("Red 1"))[0].rule == "Command"
-    game.do(TakeHits("B"))
+    assert "Give it no more than 2" in refusal(game, mb.TakeHits("C", 3))
+    assert "E has no hits to share" in refusal(game, mb.TakeHits("E"))
+    assert blue.objections(mb.TakeHits("Red 1"))[0].rule == "Command"
+    game.do(mb.TakeHits("B"))
     assert game.view("blue") == blue
-    game.do(TakeHits("C", 2))
+    game.do(mb.TakeHits("C", 2))
     assert (left(game), game.state.stand("C").fate) == ([2, 0], "destroyed")
-    assert "no hits to share" in refusal(game, TakeHits("B"))
+    assert "no hits to share" in refusal(game, mb.TakeHits("B"))
 
 
 def test_no_stand_takes_more_hits_than_are_left():
-    assert "Give it no more than 1" in refusal(fought(1), TakeHits("B", 2))
+    assert "Give it no more than 1" in refusal(fought(1), mb.TakeHits("B", 2))
 
 
 def test_hits_that_are_left_fall_on_the_strongest_as_the_phase_ends():
     game = fought(3)
-    game.do(TakeHits("C"))
+    game.do(mb.TakeHits("C"))
     game.do(mb.EndPhase())
-    assert (left(game), game.state.tolls) == ([1, 1], ())
+    assert (left(game), game.state.unshared_hits) == ([1, 1], ())
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 import kit
 from kit.games import megablitz as mb
-from kit.games.megablitz.ground import Surface, ground_of
-from kit.games.megablitz.sample import example_table
+from kit.games.megablitz.map.ground import Ground, Surface
 from tests.games.megablitz.field import battle, depot, ordered, piece, refusal, stand, told
 
 RIVER = piece("river", 10, 0, 11, 40)
@@ -23,7 +22,7 @@ def at(game, name):
 
 @given(points, points)
 def test_a_legs_length_on_each_surface_is_what_shapely_measures(start, end):
-    ground = ground_of(example_table(), 4)
+    ground = Ground(mb.example().state.table, 4)
     measures = ground.measure(np.array([start]), np.array([end]))[0]
     for surface in Surface:
         inside = shapely.LineString([start, end]).intersection(ground.surfaces[surface].shape)

@@ -8,9 +8,9 @@ from kit.files.disk import shipped
 from kit.files.saves import from_bytes, to_bytes
 from kit.files.toml_rules import rules_from_bytes, rules_to_bytes
 from kit.games import megablitz as mb
-from kit.games.megablitz.knowledge import known_to
 from kit.games.megablitz.ratings import Viewer
-from kit.games.megablitz.view import View
+from kit.games.megablitz.views.knowledge import known_to
+from kit.games.megablitz.views.view import View
 from tests.games.megablitz.players import any_action, disguised, skirmish
 from tests.promises import promises_test
 
@@ -30,7 +30,7 @@ test_promises = promises_test(
 def test_the_first_format_still_opens_and_replays():
     game = kit.load(SAVE)
     assert game.view("red").supply.loc["Militia", "supply"] == "cut off"
-    assert game.state_at(game.position - 2).tolls
+    assert game.state_at(game.position - 2).unshared_hits
     assert from_bytes(to_bytes(game), "again").view("blue") == game.view("blue")
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import kit
 from kit.games import megablitz as mb
-from kit.games.megablitz.drawing import battle_scene
+from kit.games.megablitz.views.drawing import battle_scene
 from tests.games.megablitz.field import battle, depot, nightfall, ordered, piece, refusal, stand, supply, told
 
 LAKES = [piece("water", 10, 0, 12, 18.5), piece("water", 10, 21.5, 12, 40)]

@@ -1,6 +1,7 @@
 """Every cell of the printed and published tables, typed here from the sheet."""
 
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 import icepool
@@ -8,11 +9,9 @@ import pytest
 
 import kit
 from kit.games import megablitz as mb
-from kit.games.megablitz import recce
-from kit.games.megablitz.ground import pace_of
-from kit.games.megablitz.phases import SEQUENCE
-from kit.games.megablitz.rates import swimming_rate
-from tests.games.megablitz.field import battle, piece, stand
+from kit.games.megablitz.map.ground import pace_of
+from kit.games.megablitz.ratings import SEQUENCE, swimming_rate
+from tests.games.megablitz.field import battle, clash, piece, sp, stand
 
 ORDERS = ("static", "mobile", "attack", "retreat", "transit")
 NEXT = {"static": "SMAR", "attack": "MART", "mobile": "SMART", "retreat": "RT", "transit": "SMART"}
@@ -37,7 +36,7 @@ TO_HIT = {  # a stand under this order, by one under static, mobile, attack, ret
     "transit": (None, 4, 4, None, None),
 }
 FINDINGS = {  # unit type, order, SP, unit ID, loses 1 SP
-    -3: (False, False, "", False, True),
+    -2: (False, False, "", False, True),
     0: (False, False, "", False, True),
     1: (False, False, "", False, False),
     2: (False, False, "", False, False),
@@ -47,7 +46,7 @@ FINDINGS = {  # unit type, order, SP, unit ID, loses 1 SP
     6: (True, True, "±1", True, False),
     7: (True, True, "exact", True, False),
     8: (True, True, "exact", True, True),
-    11: (True, True, "exact", True, True),
+    10: (True, True, "exact", True, True),
 }
 QUALITIES = {"veteran": 1, "regular": 0, "trained": -1, "conscript": -2, "raw": -3}
 
@@ -125,21 +124,34 @@ def test_halving_under_attack_orders_and_by_house_rule():
 
 @pytest.mark.parametrize("score", FINDINGS)
 def test_effects_of_reconnaissance(score):
-    found = recce.finding(score)
-    sp = "exact" if found.exact_sp else "±1" * found.rough_sp
-    assert (found.unit_type, found.order, sp, found.identity, found.loss) == FINDINGS[score]
+    quality = "raw" if score < 1 else "veteran" if score > 6 else "regular"
+    game = clash([stand("S", (9, 6), "recce", quality=quality)], a="static")
+    aggressiveness = max(0, min(3, score - 7))
+    game.do(mb.Recce("S", "B", aggressiveness=aggressiveness))
+    game.do(mb.EndPhase())
+    error = [3] if FINDINGS[score][2] == "±1" else []
+    game.do(mb.EndPhase(), dice=[score - QUALITIES[quality] - aggressiveness, *error])
+    report = next(iter(game.state.reports), None)
+    strength = "" if not report or report.sp is None else "exact" if report.exact else "±1"
+    found = bool(report), game.state.stand("B").discovered, strength, bool(report and report.identity)
+    assert (*found, sp(game, "S") == [2]) == FINDINGS[score]
+
+
+def modifier(game, scout, target, aggressiveness=0):
+    """Read off the odds: a die shows the unit type on 3 or more, and its order on 4, and so on up to 7."""
+    odds = game.view("umpire").recce_odds(scout, target).loc[aggressiveness]
+    return next(need - 7 + 6 * chance for need, chance in enumerate(odds, 3) if 0 < chance < 1)
 
 
 @pytest.mark.parametrize("quality", QUALITIES)
-def test_quality_and_heavy_recce_modifiers(quality):
-    scout = stand("A", (5, 5), "recce", quality=quality)
-    state = battle([scout], [stand("B", (7, 5))]).state
-    assert (
-        sum(recce.modifiers(state, mb.Recce("A", "B", aggressiveness=0).attempt(state), ()).values())
-        == QUALITIES[quality]
-    )
-    assert recce.counter_modifier(state, scout) == QUALITIES[quality]
-    assert recce.counter_modifier(state, stand("H", quality=quality, heavy=True)) == QUALITIES[quality] + 1
+@pytest.mark.parametrize("heavy", [False, True])
+def test_quality_and_heavy_recce_modifiers(quality, heavy):
+    screen = stand("C", (11, 7), "recce", quality=quality, heavy=heavy)
+    game = clash([stand("S", (9, 6), "recce", quality=quality)], [screen], a="static")
+    assert modifier(game, "S", "B") == QUALITIES[quality]
+    for action in (mb.Recce("S", "B"), mb.EndPhase(), mb.CounterRecce("C", "S")):
+        game.do(action)
+    assert game.do(mb.EndPhase()).throws[1].purpose == f"counter-recce at {QUALITIES[quality] + heavy:+}"
 
 
 def test_the_other_recce_modifiers():
@@ -147,17 +159,17 @@ def test_the_other_recce_modifiers():
     targets = [stand("Open", (7, 5)), stand("Wooded", (21, 21)), stand("Housed", (31, 31))]
     cover = [piece("wood", 20, 20, 22, 22), piece("built-up area", 30, 30, 32, 32)]
     game = battle([*scouts, stand("Plane", role="recce aircraft")], targets, cover)
-
-    def total(scout, target, aggressiveness=0, repeats=0):
-        attempt = mb.Recce(scout, target, aggressiveness=aggressiveness).attempt(game.state)
-        return sum(recce.modifiers(game.state, attempt, (attempt,) * repeats).values())
-
+    total = partial(modifier, game)
     assert [total("Plain", "Open"), total("Plain", "Wooded"), total("Aided", "Open")] == [0, 0, 1]
     assert [total("Plane", target) for target in ("Open", "Wooded", "Housed")] == [1, 1 - 2, 1 - 2]
     assert [total("Plain", "Open", level) for level in (1, 2, 3)] == [1, 2, 3]
-    assert [total("Plain", "Open", repeats=repeats) for repeats in (1, 2)] == [1, 2]
     game.do(mb.Weather(poor=True))
     assert total("Plain", "Open") == -1
+    game.do(mb.Weather(poor=False))
+    game.skip_to("announce recce")
+    for repeats in (1, 2):
+        game.do(mb.Recce("Plain", "Open"))
+        assert total("Plain", "Open") == repeats
 
 
 def test_recce_odds_may_be_asked_in_the_set_up():

@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 
 from kit.games import memoir
-from kit.games.memoir.numerals import numeral
-from kit.games.memoir.tracker import TOKEN_KEY
+from kit.games.memoir.drawing import TOKEN_KEY, numeral
 from kit.table.geometry.hexes import hexagon
 from tests.games.memoir.boards import MOTLEY, board_of
 from tests.hands import enter, find, gesture, press, upload, words

@@ -7,8 +7,8 @@ import kit
 from kit.draw.live import label_rows
 from kit.files.disk import shipped
 from kit.games import memoir
+from kit.games.memoir.board import EXAMPLE, scenario_from_bytes, scenario_to_bytes
 from kit.games.memoir.pieces import SLOTS, UNITS
-from kit.games.memoir.scenarios import EXAMPLE, scenario_from_bytes, scenario_to_bytes
 from tests.games.memoir.boards import MOTLEY, m44
 
 TEXT = json.dumps(MOTLEY, ensure_ascii=False, indent=2)

@@ -8,7 +8,7 @@ from kit.games import memoir
 from kit.table.geometry.hexes import hexagon
 from tests.games.memoir.boards import board_of, seeded_board
 
-HAIR = 1e-7
+EPSILON = 1e-7
 
 
 def brute_force(board):
@@ -16,7 +16,7 @@ def brute_force(board):
     grid = board.grid
     hills = [at for at, tile in board.terrain.items() if tile.name == "hills"]
     others = {*board.units, *(at for at, tile in board.terrain.items() if tile.name in ("woods", "buildings"))}
-    heights = shapely.get_parts(shapely.union_all([grid.outline(at, 1 + HAIR) for at in hills]))
+    heights = shapely.get_parts(shapely.union_all([grid.outline(at, 1 + EPSILON) for at in hills]))
     group = {at: n for at in hills for n, each in enumerate(heights) if each.contains(shapely.Point(grid.centre(at)))}
     pairs = list(combinations(grid.hexes, 2))
     lines = shapely.STRtree(shapely.linestrings([[grid.centre(one), grid.centre(other)] for one, other in pairs]))
@@ -26,12 +26,12 @@ def brute_force(board):
         return at not in (one, other) and (at in others or not shared)
 
     screens, blocked = sorted({*hills, *others}), set()
-    insides = {(at,): grid.outline(at, 1 - 100 * HAIR) for at in screens}
+    insides = {(at,): grid.outline(at, 1 - 100 * EPSILON) for at in screens}
     for one, other in combinations(screens, 2):
-        # A hair's breadth round the middle of an edge that two hexes share.
-        edge = hexagon(grid.centre(one), 1 + HAIR).intersection(hexagon(grid.centre(other), 1 + HAIR))
+        # A tiny disc round the middle of an edge that two hexes share.
+        edge = hexagon(grid.centre(one), 1 + EPSILON).intersection(hexagon(grid.centre(other), 1 + EPSILON))
         if not edge.is_empty:
-            insides[one, other] = edge.centroid.buffer(HAIR)
+            insides[one, other] = edge.centroid.buffer(EPSILON)
     for hexes, inside in insides.items():
         met = (pairs[index] for index in lines.query(inside, "intersects"))
         blocked |= {pair for pair in met if all(blocks(at, *pair) for at in hexes)}
@@ -56,7 +56,7 @@ def test_sight_is_symmetric_and_agrees_with_geometry_for_every_pair(seed, type):
 )
 def test_what_blocks(name, blocks):
     board = board_of(**{name: [(4, 6)]})
-    assert board.blockers((4, 4), (4, 8)) == [(4, 6)] * blocks
+    assert board.blockers((4, 4), (4, 8)) == ([(4, 6)] if blocks else [])
     assert board.sees((4, 4), (4, 6))
 
 

@@ -47,7 +47,7 @@ def test_each_row_of_the_main_table(kind):
     letters, going, visibility, cover, unusual = SHEET[kind]
     usual = {"going": going, "visibility": visibility, "cover": cover, "camels": going, "centre": True}
     usual |= {"uphill": False, "special": False, "kill-a-base": False, "speed loss": 0}
-    expected = usual | {"skirmishers": "cover" * (cover != "none")} | unusual
+    expected = usual | {"skirmishers": "" if cover == "none" else "cover"} | unusual
     row = AS_PRINTED.loc[kind]
     assert row[list(expected)].to_dict() == expected
     assert set(row.territories.split(", ")) == ({LANDS[letter] for letter in letters} or {"scenarios only"})

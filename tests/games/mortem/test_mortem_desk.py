@@ -31,7 +31,7 @@ def test_one_click_generates_the_agreed_battlefield(desk):
     umpire.check(desk.game)
 
 
-def test_a_square_outline_is_offered_where_the_stock_one_may_find_no_room():
+def test_a_square_outline_is_offered_where_the_ready_made_one_may_find_no_room():
     desk = mortem.desk(mortem.Layout("coastal", "dense", west="deep water"))
     desk.game.do(mortem.LayWater(3))
     enter(desk, "Piece", "woods")

@@ -10,8 +10,8 @@ import kit
 from kit.files.disk import shipped
 from kit.files.saves import from_bytes, to_bytes
 from kit.games import mortem
-from kit.games.mortem.outlook import open_lanes
-from kit.games.mortem.preparing import Agree
+from kit.games.mortem.actions import Agree
+from kit.games.mortem.layout import open_lanes
 from kit.games.mortem.state import Battlefield
 from tests.games.mortem import umpire
 from tests.promises import promises_test

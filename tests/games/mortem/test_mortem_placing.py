@@ -10,10 +10,8 @@ from shapely import box
 import kit
 from kit.games import mortem
 from kit.games.mortem import Choose, Leave, Pass, Pivot, Place, Remove, Shift
-from kit.games.mortem.fitting import fitting_turn
-from kit.games.mortem.sizing import OPTIONAL
-from kit.games.mortem.stock import stock_outline
-from kit.games.mortem.terms import Contact, Terms
+from kit.games.mortem.positions import Constraints, Contact, fitting_turn
+from kit.games.mortem.sizing import OPTIONAL, ready_made_outline
 from kit.table.geometry.shapes import rectangle
 
 SMALL, LARGE = box(0, 0, 20, 20), box(0, 0, 28, 28)  # 5 and 7 BW
@@ -164,19 +162,19 @@ def test_a_piece_is_turned_to_fit_a_narrow_slanting_gap(slant):
     piece, ground = kit.Piece("It", "woods", box(0, 0, 30, 17)), box(0, 0, 180, 120)
     for width, turn in ((17.4, pytest.approx(slant, abs=0.8)), (16.9, None)):
         marsh = kit.Piece("Marsh", "marsh", ground - rectangle((90, 60), 50, width, slant))
-        found = fitting_turn(Terms(kit.Table(180, 120, "cm", [marsh]), mortem.Scale(), (0,), None, ()), piece)
+        found = fitting_turn(Constraints(kit.Table(180, 120, "cm", [marsh]), mortem.Scale(), (0,), None, ()), piece)
         assert (found and found % 180) == turn
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_no_turn_that_fits_is_ruled_out_with_its_neighbours(seed):
     # The slot is the piece itself with a little play, so there is room by construction.
-    piece = kit.Piece("It", "woods", stock_outline("woods", OPTIONAL, 4, seed))
+    piece = kit.Piece("It", "woods", ready_made_outline("woods", OPTIONAL, 4, seed))
     slot = piece.moved(turn=37 + 100 * seed).shape
     slot = shapely.affinity.translate(slot, 90, -slot.bounds[1]).buffer(0.2)
     table = kit.Table(180, 120, "cm", [kit.Piece("Marsh", "marsh", box(0, 0, 180, 120) - slot)])
     edge = Contact("Edge contact", "the edge", box(-200, -200, 400, 0))
-    assert fitting_turn(Terms(table, mortem.Scale(), (0,), None, (edge,)), piece) is not None
+    assert fitting_turn(Constraints(table, mortem.Scale(), (0,), None, (edge,)), piece) is not None
 
 
 def test_a_house_rule_rolls_again_for_a_piece_with_no_room():
@@ -345,11 +343,11 @@ def test_a_piece_in_hand_can_be_given_up_once_new_rules_leave_it_no_room():
 @settings(max_examples=8)
 @given(st.integers(0, 10**6), st.integers(0, 359))
 def test_the_shaded_positions_are_the_legal_ones(seed, angle):
-    layout, luck = mortem.Layout("coastal", "very dense", seed=seed, west="deep water"), np.random.default_rng(seed)
+    layout, rng = mortem.Layout("coastal", "very dense", seed=seed, west="deep water"), np.random.default_rng(seed)
     while not layout.finished:
         if layout.state.hand and layout.state.turn % 3 == 0:
             positions = layout.positions(angle)
-            for dart in shapely.points(luck.uniform((0, 0), (180, 120), (8, 2))):
+            for dart in shapely.points(rng.uniform((0, 0), (180, 120), (8, 2))):
                 if not layout.objections(Place(dart.coords[0], angle)):
                     assert positions.distance(dart) < 0.3
                 if not positions.is_empty:

@@ -138,11 +138,11 @@ def test_a_spot_off_the_table_is_refused():
     st.integers(0, 10**6), st.sampled_from(["mountains", "coastal", "desert"]), st.sampled_from(["infantry", "camels"])
 )
 def test_the_hidden_region_agrees_with_each_line_of_sight(seed, territory, troop):
-    table, luck = mortem.generate(territory, "very dense", seed), np.random.default_rng(seed)
+    table, rng = mortem.generate(territory, "very dense", seed), np.random.default_rng(seed)
     piece = table.pieces[seed % len(table.pieces)]
-    for eye in (luck.uniform((0, 0), (180, 120)), np.clip(piece.centre + luck.uniform(-9, 9, 2), 1, 119)):
+    for eye in (rng.uniform((0, 0), (180, 120)), np.clip(piece.centre + rng.uniform(-9, 9, 2), 1, 119)):
         hidden = mortem.hidden_from(table, tuple(eye), troop)
-        for spot in luck.uniform((0, 0), (180, 120), (10, 2)):
+        for spot in rng.uniform((0, 0), (180, 120), (10, 2)):
             met = mortem.encounter(table, tuple(eye), tuple(spot), troops=("cavalry", troop))
             assert met.first.sees != shapely.contains_xy(hidden, *spot)
 
@@ -152,4 +152,5 @@ def test_a_spot_on_a_corner_of_a_tiny_piece_sees_itself(kind):
     table = kit.Table(180, 120, "cm", [kit.Piece("It", kind, shapely.box(60, 40, 62, 42))])
     for spot in ((60, 40), (61, 41)):
         assert mortem.encounter(table, spot, spot).first.sees
-        assert not shapely.contains_xy(mortem.hidden_from(table, spot), 59, 39) or kind == "impassable hills"
+        hidden = shapely.contains_xy(mortem.hidden_from(table, spot), 59, 39)
+        assert hidden == ((kind, spot) == ("impassable hills", (61, 41)))

@@ -9,7 +9,7 @@ from shapely import affinity, box
 
 import kit
 from kit.games import mortem
-from kit.games.mortem.room import slides_into
+from kit.games.mortem.positions import slides_into
 
 ELL = box(0, 0, 8, 8) - box(4, 4, 8, 8)
 
@@ -17,12 +17,12 @@ ELL = box(0, 0, 8, 8) - box(4, 4, 8, 8)
 @st.composite
 def stars(draw, radius=5):
     """Concave outlines, some with a hole."""
-    luck = np.random.default_rng(draw(st.integers(0, 10**6)))
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
     corners = draw(st.sampled_from([6, 12, 50]))
-    angles = (np.arange(corners) + luck.uniform(0, 0.8, corners)) * 2 * np.pi / corners
-    radii = radius * luck.uniform(draw(st.sampled_from([0.5, 0.9])), 1, corners)
+    angles = (np.arange(corners) + rng.uniform(0, 0.8, corners)) * 2 * np.pi / corners
+    radii = radius * rng.uniform(draw(st.sampled_from([0.5, 0.9])), 1, corners)
     star = shapely.Polygon(np.column_stack([radii * np.cos(angles), radii * np.sin(angles)]))
-    return star - shapely.Point(luck.uniform(-0.1, 0.1, 2) * radius).buffer(radius / 10 * draw(st.booleans()), 2)
+    return star - shapely.Point(rng.uniform(-0.1, 0.1, 2) * radius).buffer(radius / 10 * draw(st.booleans()), 2)
 
 
 @pytest.mark.parametrize("angle", [0, 17.3, 45])

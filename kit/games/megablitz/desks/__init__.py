@@ -1,1 +1,1 @@
-"""The umpire's desk, and each side's view of it."""
+"""The umpire's desk, each side's view of it, and the designer. Nothing else here uses it."""

@@ -2,122 +2,44 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import Any
 
-from kit.desk.desk import Desk, fresh_seed
+from kit.desk.desk import fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.scene import Scene
 from kit.games.megablitz.battle import Battle
 from kit.games.megablitz.design import Design
-from kit.games.megablitz.desks.aim import Aim
-from kit.games.megablitz.desks.edit_panel import fill_edit
-from kit.games.megablitz.desks.play_panel import FOR_THE_SIDES, fill_play
-from kit.games.megablitz.desks.staff_panel import fill_house_rules, fill_signals, fill_staff, offer_save
-from kit.games.megablitz.drawing import battle_scene
-from kit.games.megablitz.ground import Terrain
-from kit.games.megablitz.moves import Move
-from kit.games.megablitz.mustering import Deploy
-from kit.games.megablitz.phases import Phase
-from kit.games.megablitz.ratings import Viewer
-from kit.games.megablitz.sample import example
-from kit.games.megablitz.stands import Stand
-from kit.games.megablitz.state import State
-from kit.games.megablitz.view import View
-from kit.play.actions import Action
+from kit.games.megablitz.desks.play_tab import FOR_THE_SIDES, fill_play
+from kit.games.megablitz.desks.tabs import fill_edit, fill_house_rules, fill_signals, fill_staff, offer_save
+from kit.games.megablitz.desks.viewer import ViewerDesk
+from kit.games.megablitz.example_battle import example
+from kit.games.megablitz.map.ground import Terrain
+from kit.games.megablitz.ratings import Phase, Viewer
+from kit.games.megablitz.turn.movement import Move
+from kit.games.megablitz.turn.mustering import Deploy
+from kit.games.megablitz.views.drawing import battle_scene
 from kit.table.geometry.shapes import carried, middle
 from kit.table.table import Table
 
 LATEST = 4
 
 
-class BattleDesk(Desk[Battle]):
-    game_type = Battle
+class BattleDesk(ViewerDesk):
     opens = ("table", Design.kind)
-    has_secrets = True
 
     def __init__(self, battle: Battle | None = None, viewer: str | None = None) -> None:
-        self._viewer = self._opens_on = None if viewer is None else Viewer(viewer)
-        self._seen: tuple[State, View] | None = None
-        self._had_it: set[Viewer] = set()  # since the umpire last did
-        self._put_down()
-        super().__init__(battle)
+        super().__init__(battle, viewer)
         self._files.terrain_kinds = [kind.value for kind in Terrain]
-
-    def _put_down(self) -> None:
-        """Forget how the next gesture was meant."""
-        self.aim: Aim | None = None
-        self.together, self.routes, self.aboard = False, True, ""
-
-    # Who is looking.
-
-    @property
-    def one_sided(self) -> bool:
-        """Whether the game is one side's save, or an onlooker's, which can only be looked through."""
-        return self.game.state.viewer is not Viewer.UMPIRE
-
-    @property
-    def viewer(self) -> Viewer:
-        if self.one_sided:  # it opens as its side, but not in front of the other
-            side = self.game.state.viewer
-            return side if self._viewer in (None, Viewer.UMPIRE, side) else Viewer.ONLOOKER
-        # Settled at the first drawing, by when an autosave has been resumed.
-        self._viewer = self._viewer or (Viewer.ONLOOKER if self.game.steps else Viewer.UMPIRE)
-        return self._viewer
-
-    @property
-    def view(self) -> View:
-        if not self._seen or self._seen[0] is not self.game.state:
-            self._seen, self.aim = (self.game.state, self.game.view(self.viewer)), None
-        return self._seen[1]
-
-    @property
-    def known(self) -> State:
-        return self.view.state
-
-    @property
-    def trusted(self) -> bool:
-        return self.viewer is self.game.state.viewer
-
-    def notices_change(self) -> bool:
-        return self.trusted or not self._seen or self._seen[1] != self.view
-
-    def resume(self, path: Path) -> None:
-        """Nothing says who has the laptop now."""
-        self._viewer, self._seen = self._opens_on, None
-        super().resume(path)
-
-    def draw_curtain(self) -> None:
-        self._hand_to(Viewer.ONLOOKER)
-        self._put_down()
-        self.sweep()
-
-    def _hand_to(self, viewer: Viewer) -> None:
-        self._viewer, self._seen, self.selected = viewer, None, ""
-        self._had_it = set() if viewer is Viewer.UMPIRE else self._had_it | {viewer}
-
-    def do(self, action: Action[Any]) -> bool:
-        """A side is refused in the words of its own view, and can't overrule them."""
-        if not self.trusted and (objections := self.view.objections(action)):
-            self.tray.refuse(objections)
-            return False
-        return super().do(action)
-
-    # The panels.
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
         if self.viewer is Viewer.ONLOOKER and not self.one_sided:
             return {"Curtain": self._fill_curtain}
-        tabs: dict[str, Callable[[Form], None]] = {"Play": self.fill_play}
+        tabs: dict[str, Callable[[Form], None]] = {"Play": partial(fill_play, desk=self)}
         if self.viewer is not Viewer.ONLOOKER:
             tabs["Staff"] = partial(fill_staff, desk=self)
         if self.viewer is Viewer.UMPIRE:
             return {**tabs, "Edit": partial(fill_edit, desk=self)}
         return {**tabs, "Log": partial(fill_signals, desk=self), "Rules": partial(fill_house_rules, desk=self)}
-
-    def fill_play(self, form: Form) -> None:
-        fill_play(form, self)
 
     def fill_side_saves(self, form: Form) -> None:
         if not self.one_sided:
@@ -127,9 +49,9 @@ class BattleDesk(Desk[Battle]):
                     offer_save(form, self, viewer)
 
     def fill_latest(self, form: Form) -> None:
-        if self.aim:
-            form.say(self.aim.prompt, "asking")
-            form.button("Cancel", partial(setattr, self, "aim", None))
+        if self.pending_click:
+            form.say(self.pending_click.prompt, "asking")
+            form.button("Cancel", partial(setattr, self, "pending_click", None))
         elif self.viewer is Viewer.UMPIRE:
             super().fill_latest(form)
         else:
@@ -186,21 +108,9 @@ class BattleDesk(Desk[Battle]):
         scene = battle_scene(self.known, self.selected, self.together, self.routes)
         return scene.faulted(self.view.warnings()) if self.known.phase is Phase.MOVEMENT else scene
 
-    def chosen(self) -> list[Stand]:
-        """The viewer's selected stand, or those of the selected formation."""
-        own = (stand for stand in self.known.on_table() if self.viewer.knows(stand.side))
-        return [stand for stand in own if self.selected in (stand.name, stand.formation)]
-
-    def choose_stand(self, form: Form, label: str, names: list[str]) -> str:
-        """A list that follows the map's selection, and sets it."""
-        return form.choice(label, names, self.selected, partial(setattr, self, "selected"))
-
-    def aim_button(self, form: Form, label: str, aim: Aim, **options: Any) -> None:
-        form.button(label, partial(setattr, self, "aim", aim), **options)
-
     def on_click(self, click: Gesture) -> None:
-        if self.aim and click.at:
-            self.do(self.aim.action(click.at))
+        if self.pending_click and click.at:
+            self.do(self.pending_click.action(click.at))
         else:
             self.selected = click.key
 

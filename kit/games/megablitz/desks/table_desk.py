@@ -7,8 +7,8 @@ from kit.desk.designer.designer import Designer
 from kit.draw.marks import Mark
 from kit.draw.scene import Scene
 from kit.games.megablitz.design import Design
-from kit.games.megablitz.sample import example_table
-from kit.games.megablitz.terrain import in_kilometres, terrain_marks
+from kit.games.megablitz.example_battle import example_table
+from kit.games.megablitz.views.drawing import in_kilometres, terrain_marks
 from kit.table.table import Piece
 
 

@@ -1,1 +1,1 @@
-"""Mortem et Gloriam terrain on screen."""
+"""Mortem et Gloriam terrain on screen. Nothing else here uses it."""

@@ -1,7 +1,9 @@
-"""The desk for laying a table: it turns gestures into the procedure's actions."""
+"""The desk for laying a table, and its Play tab: the one next step of the procedure."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import shapely
 from shapely import Geometry
@@ -11,18 +13,35 @@ from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.scene import Scene
 from kit.draw.terrain import piece_key
-from kit.games.mortem.desks.bench import Bench
-from kit.games.mortem.desks.lookout import Lookout
-from kit.games.mortem.desks.play_panel import fill_play
-from kit.games.mortem.desks.reference import Outlook, fill_types
+from kit.games.mortem.actions import (
+    MOST_BENDS,
+    Agree,
+    Choose,
+    LayWater,
+    LayWaterway,
+    Leave,
+    Pass,
+    Pivot,
+    Place,
+    Prospect,
+    Remove,
+    Shift,
+    limits,
+    nearest,
+    shifts,
+    wanted,
+)
+from kit.games.mortem.desks.tabs import OddsTab, SizeTab, SpotQuery, fill_types
 from kit.games.mortem.drawing import layout_scene
+from kit.games.mortem.house_rules import Density, Extent, Format
 from kit.games.mortem.layout import Layout
-from kit.games.mortem.placing import Pivot, Place, Remove, Shift, nearest, shifts
-from kit.games.mortem.preparing import MOST_BENDS, LayWaterway
-from kit.games.mortem.state import Stage, State
-from kit.games.mortem.terms import moving_terms
+from kit.games.mortem.positions import moving_constraints, placing_constraints
+from kit.games.mortem.sizing import outline, serves
+from kit.games.mortem.state import Adjustment, Flank, Purpose, Stage, State, Waterway
+from kit.games.mortem.terrain import Terrain, Territory, slope_of, small_print, summary
 from kit.play.checked import Point
-from kit.play.names import counted
+from kit.play.names import counted, listed
+from kit.play.odds import per_cent
 from kit.table.geometry.shapes import carried
 
 
@@ -34,7 +53,11 @@ class LayoutDesk(Desk[Layout]):
     own = False
 
     def __init__(self, game: Layout | None = None) -> None:
-        self.bench, self.lookout, self.outlook = Bench(self), Lookout(), Outlook()
+        self.size_tab, self.spot_query, self.odds_tab = (
+            SizeTab(self, partial(setattr, self, "own", True)),
+            SpotQuery(),
+            OddsTab(),
+        )
         self._hovering: tuple[State, Place] | None = None
         super().__init__(game)
 
@@ -52,12 +75,12 @@ class LayoutDesk(Desk[Layout]):
         layout = self.again()
         layout.finish(own=self.from_collection)
         self.start(layout)
-        source = " from your collection" * self.from_collection
+        source = " from your collection" if self.from_collection else ""
         self.tray.tell(f"Laid {counted(len(layout.table.pieces), 'piece')}{source}. The Log tab has every roll.")
 
     def start(self, game: Layout) -> None:
         super().start(game)
-        self.by_hand, self.lookout.spots = False, []
+        self.by_hand, self.spot_query.spots = False, []
 
     def fill_new_game(self, form: Form) -> None:
         seed = form.number("Dice seed", 0)
@@ -68,14 +91,11 @@ class LayoutDesk(Desk[Layout]):
     def tabs(self) -> dict[str, Callable[[Form], None]]:
         state = self.game.state
         return {
-            "Play": self.fill_play,
-            "Size": self.bench.fill,
+            "Play": partial(fill_play, desk=self),
+            "Size": self.size_tab.fill,
             "Types": partial(fill_types, state=state),
-            "Odds": lambda form: self.outlook.fill(form, state, self.from_collection),
+            "Odds": lambda form: self.odds_tab.fill(form, state, self.from_collection),
         }
-
-    def fill_play(self, form: Form) -> None:
-        fill_play(form, self)
 
     @property
     def from_collection(self) -> bool:
@@ -89,7 +109,7 @@ class LayoutDesk(Desk[Layout]):
     @property
     def sketching(self) -> bool:
         if self.tab == "Size":
-            return self.bench.drawing
+            return self.size_tab.drawing
         return self.game.state.stage is Stage.WATERWAY and not self.preparing and self.tab != "Odds"
 
     @property
@@ -107,32 +127,32 @@ class LayoutDesk(Desk[Layout]):
         # The piece in play is always the selected one, so that its handle shows.
         self.selected = piece_key(state.latest.name) if state.hand or state.options else ""
         if self.tab == "Size":
-            return self.bench.scene()
+            return self.size_tab.scene()
         if self.tab == "Odds":
-            return self.outlook.scene(state, self.from_collection)
+            return self.odds_tab.scene(state, self.from_collection)
         if state.hand:
             return layout_scene(state, state.hand.moved(self.hover.centre, self.hover.angle), self.hover.angle)
-        return layout_scene(state).plus(self.lookout.marks(state) if self.game.finished else ())
+        return layout_scene(state).plus(self.spot_query.marks(state) if self.game.finished else ())
 
     def on_click(self, click: Gesture) -> None:
         if click.at is None or self.tab in ("Size", "Odds"):
             return
         if self.game.finished:
-            self.lookout.add(self.game.table, click.at)
+            self.spot_query.add(self.game.table, click.at)
         elif self.game.state.hand and click.key != self.selected:
             self._hold(click.at, self.hover.angle)
 
     def on_drop(self, drop: Gesture) -> None:
         state = self.game.state
         if self.game.finished:
-            self.lookout.drag(state.table, drop.key, drop.by)
+            self.spot_query.drag(state.table, drop.key, drop.by)
         elif state.hand:
             self._hold(carried(self.hover.centre, drop.by), self.hover.angle + (drop.turn or 0))
         elif drop.turn:
             self.do(Pivot(drop.turn))
         elif any(drop.by):
             state.require(Stage.ADJUST, "shift a piece")
-            self.do(Shift(_snapped(shifts(state, moving_terms(state)), drop.by, state.bw) or drop.by))
+            self.do(Shift(_snapped(shifts(state, moving_constraints(state)), drop.by, state.bw) or drop.by))
 
     def on_delete(self, gesture: Gesture) -> None:
         if self.game.state.options:
@@ -140,7 +160,7 @@ class LayoutDesk(Desk[Layout]):
 
     def on_sketch(self, sketch: Gesture) -> None:
         if self.tab == "Size":
-            self.bench.sketched(sketch.points)
+            self.size_tab.sketched(sketch.points)
         elif len(sketch.points) > 1:
             self.do(LayWaterway(sketch.points[:: 1 + len(sketch.points) // MOST_BENDS]))
 
@@ -158,3 +178,154 @@ class LayoutDesk(Desk[Layout]):
 def _snapped(region: Geometry, point: Point, within: float) -> Point | None:
     """No mouse can land exactly on an edge or a limit."""
     return nearest(region, point) if shapely.dwithin(region, shapely.Point(point), within) else None
+
+
+WATERWAY_CHOICES = {
+    "none": (),
+    "a river": (Waterway.RIVER,),
+    "a stream": (Waterway.STREAM,),
+    "a river and a stream": (Waterway.RIVER, Waterway.STREAM),
+}
+
+
+def fill_play(form: Form, desk: LayoutDesk) -> None:
+    state = desk.game.state
+    if desk.preparing:
+        return _battlefield(form, desk, state)
+    if state.stage is Stage.DONE:
+        form.heading("The table is finished")
+        with form.row():
+            form.button("Generate another", desk.generate)
+            form.button("New battlefield", lambda: desk.start(desk.again()))
+        return desk.spot_query.fill(form, state)
+
+    def do_for_me() -> bool:
+        return desk.do(desk.game.suggestion(own=desk.from_collection))
+
+    def finish() -> None:
+        while not desk.game.finished and do_for_me():
+            pass
+
+    with form.row():
+        form.button("Do this step for me", do_for_me)
+        form.button("Finish for me", finish)
+    STEPS[state.stage](form, desk, state)
+    if not state.picks:
+        form.button("Back to the battlefield", partial(setattr, desk, "by_hand", False))
+    return None
+
+
+def _battlefield(form: Form, desk: LayoutDesk, state: State) -> None:
+    field, scale, table = state.battlefield, state.scale, state.table
+
+    def agree(key: str, value: Any) -> None:
+        desk.do(Agree(replace(field, **{key: value})))
+
+    def rescale(key: str, value: Any) -> None:
+        agree("scale", replace(replace(scale, table=None), **{key: value}))
+
+    form.heading("Agree the battlefield")
+    form.choice("Territory", Territory, field.territory, partial(agree, "territory"))
+    form.choice("Density", Density, field.density, partial(agree, "density"))
+    quota, note = state.rules.quota(field.density), state.rules.note(field.density.key)
+    form.say(f"Compulsory: {wanted(state) or 'none'}. Optional: up to {quota.optional} each{note}.", "faint")
+    for edge, flank in field.flanks.items():
+        form.choice(f"{edge.capitalize()} flank", Flank, flank, partial(agree, edge.value))
+    waterways = WATERWAY_CHOICES | (
+        {} if field.waterways in WATERWAY_CHOICES.values() else {listed(field.waterways): field.waterways}
+    )
+    present = next(name for name, each in waterways.items() if each == field.waterways)
+    form.choice("Waterway", waterways, present, lambda name: agree("waterways", waterways[name]))
+    form.choice("Game", Format, scale.format, partial(rescale, "format"))
+    form.number("Bases, mm", float(scale.base_width), partial(rescale, "base_width"), step=5)
+    with form.row():
+        form.number("Table, cm", float(table.width), lambda width: rescale("table", Extent(width, table.depth)), 10)
+        form.number("by", float(table.depth), lambda depth: rescale("table", Extent(table.width, depth)), 10)
+    if state.collection:
+        form.tick("Generate from my collection only", desk.own, partial(setattr, desk, "own"))
+    with form.row():
+        form.button("Generate a table", desk.generate, primary=True)
+        form.button("Place by hand", partial(setattr, desk, "by_hand", True))
+
+
+def _waterway(form: Form, desk: LayoutDesk, state: State) -> None:
+    form.heading(f"The scenario's {state.duty.waterway}")
+    form.say("Draw its course across the map. Each end runs on to the nearest table edge.")
+
+
+def _water(form: Form, desk: LayoutDesk, state: State) -> None:
+    form.heading(f"Defender: secure the {state.duty.flank} flank")
+    most = state.rules.water_width
+    form.say(f"Deep water runs the whole short edge, up to {most:g}{state.scale.sign} wide.")
+    width = form.number(f"Width,{state.scale.sign}", most / 2, step=0.5)
+    form.button("Lay the water", lambda: desk.do(LayWater(width)), primary=True)
+
+
+def _choose(form: Form, desk: LayoutDesk, state: State) -> None:
+    duty, game = state.duty, desk.game
+    form.heading(f"{duty.player.capitalize()}: {duty.purpose} piece")
+    needs = {
+        Purpose.FLANK: f"It goes in your half of the {duty.flank} flank, and is never moved.",
+        Purpose.COMPULSORY: f"Still to be chosen: {wanted(state)}.",
+        Purpose.OPTIONAL: f"You may pick {state.to_come.count(duty)} more, or pass.",
+    }
+    form.say(needs[duty.purpose])
+    offers: dict[str, dict[Terrain | None, Choose]] = {}
+    for each in game.choices():
+        offers.setdefault(f"My {each.own}" if each.own else str(each.kind), {})[each.slope] = each
+    # It opens on a piece of the player's own, or else on one that suits the territory.
+    suited = getattr(game.suggestion(), "kind", None) if not state.collection else None
+    slopes = offers[form.choice("Piece", offers, suited)]
+    choice = slopes[form.choice("Slope", slopes) if None not in slopes else None]
+    drawn = desk.size_tab.draft
+    has_drawn = drawn and not choice.own and serves(drawn, limits(state), state.bw, state.rules)
+    if has_drawn and form.tick("In my outline from the Size tab"):
+        choice = replace(choice, outline=drawn)
+    odds = game.prospects(choice)
+    if not (has_drawn or choice.own) and Prospect.NO_ROOM in odds and form.tick("Square, to need less room"):
+        side = limits(state).least * state.bw
+        odds = game.prospects(choice := replace(choice, outline=outline(side, side)))
+    kind = Terrain(str(choice.kind))
+    form.say(summary(kind, choice.slope, state.scale.sign), "faint")
+    if notes := small_print(kind, [state.battlefield.territory], state.rules):
+        form.say(f"{notes[0].upper()}{notes[1:]}.", "faint")
+    with form.row():
+        desk.action_button(form, "Choose it", choice, primary=True)
+        if duty.purpose is Purpose.OPTIONAL:
+            desk.action_button(form, "Pass", Pass())
+    if len(odds) > 1:
+        form.say(f"Safe from loss and removal: {per_cent(odds.chance(lambda each: each.survives))}", "strong")
+        form.table((each.capitalize(), per_cent(odds[each])) for each in Prospect if each in odds)
+
+
+def _place(form: Form, desk: LayoutDesk, state: State) -> None:
+    piece, constraints = state.latest, placing_constraints(state)
+    form.heading(f"{state.player.capitalize()}: place {piece.name}")
+    demands = [f"lie in {constraints.zone.name}"] if constraints.zone else []
+    form.say(f"It must {listed([*demands, *(f'touch {contact.name}' for contact in constraints.contacts)])}.")
+    form.say("Drag it or click, keeping its centre on the stronger green. Turn it by its handle.")
+    desk.action_button(form, "Place it here", desk.hover, primary=True)
+    form.say(summary(Terrain(piece.kind), slope_of(piece), state.scale.sign), "faint")
+
+
+def _adjust(form: Form, desk: LayoutDesk, state: State) -> None:
+    form.heading(f"{state.player.capitalize()}: {listed(state.options, 'or')} {state.latest.name}?")
+    if Adjustment.SHIFT in state.options:
+        form.say(f"Drag it up to {state.rules.shift:g}{state.scale.sign}, keeping its centre in the green.")
+    if Adjustment.PIVOT in state.options:
+        form.say("Pivot it by its handle.")
+    if len(state.options) > 1 and state.rules.one_adjustment:
+        form.say(f"You may do just one of these{state.rules.note('one_adjustment')}.", "faint")
+    with form.row():
+        desk.action_button(form, "Leave it", Leave(), primary=True)
+        if Adjustment.REMOVE in state.options:
+            desk.action_button(form, "Remove it", Remove())
+
+
+STEPS: dict[Stage, Callable[[Form, LayoutDesk, State], None]] = {
+    Stage.WATERWAY: _waterway,
+    Stage.WATER: _water,
+    Stage.CHOOSE: _choose,
+    Stage.PLACE: _place,
+    Stage.ADJUST: _adjust,
+}

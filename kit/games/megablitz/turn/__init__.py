@@ -1,0 +1,1 @@
+"""The actions and rules of each phase, and the sequence that runs them. It uses `state` and `map`."""

@@ -1,1 +1,0 @@
-"""The Day Cycle on screen."""
