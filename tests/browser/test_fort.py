@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kit.draw.terrain import piece_key
-from kit.games.flames_of_war.drawing.siege import SQUARE_KEY
+from kit.games.flames_of_war.drawing.scenes import SQUARE_KEY
 
 
 def test_the_fort_is_placed_garrisoned_and_scaled_by_mouse(lab):

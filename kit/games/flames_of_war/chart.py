@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from kit.games.flames_of_war.analysis.chances import light_odds, reserve_odds, survey_odds
+from kit.games.flames_of_war.analysis.odds import light_odds, reserve_odds, survey_odds
 from kit.games.flames_of_war.battle.casualties import Casualty, Pin
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor

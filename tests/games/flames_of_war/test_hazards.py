@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import kit
 from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.battle.cover import shelter
+from kit.games.flames_of_war.battle.sight import shelter
 from kit.games.flames_of_war.terrain.features import with_features
 from kit.table.geometry.outlines import blob, ribbon
 from tests.games.flames_of_war.raids import JEEP, RIFLES, TANK, causes, piece, raid_with

@@ -3,7 +3,7 @@ import shapely
 
 import kit
 from kit.games.flames_of_war import Team, chart
-from kit.games.flames_of_war.battle.cover import shelter
+from kit.games.flames_of_war.battle.sight import shelter
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement import rules as movement
 from kit.games.flames_of_war.terrain.fort import fort_piece

@@ -13,7 +13,7 @@ from kit.draw.scene import Pictured, Scene
 from kit.games.flames_of_war.battle.state import IN_PLAY, Phase, State
 from kit.games.flames_of_war.battle.troops import Progress, Stand
 from kit.games.flames_of_war.bots.tasking import pace, patrols, tasking
-from kit.games.flames_of_war.drawing.raid import raid_scene
+from kit.games.flames_of_war.drawing.scenes import battle_scene
 from kit.games.flames_of_war.missions.charting import is_adjacent, one_attempt
 from kit.games.flames_of_war.missions.scoring import TO_WIN
 from kit.games.flames_of_war.movement import routes
@@ -83,7 +83,7 @@ class Plan(Pictured):
                 yield Mark(stop, halt, str(leg.turn), f"{platoon}, turn {leg.turn}\n{leg.order}")
 
     def scene(self) -> Scene:
-        return raid_scene(self.state).plus(self.marks())
+        return battle_scene(self.state).plus(self.marks())
 
     def __repr__(self) -> str:
         lines = [f"{name}: {', '.join([*hazards, 'escape'])}" for name, hazards in self.orders.items()]

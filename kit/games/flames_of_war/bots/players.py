@@ -8,7 +8,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots.tactics import Now, Orders, Player, advance, gap, march, platoons, unmoved
 from kit.games.flames_of_war.bots.tasking import pace, patrols, tasking
-from kit.games.flames_of_war.combat.gunnery import fire_hindrance, firepower, volleys
+from kit.games.flames_of_war.combat.shooting import fire_hindrance, firepower, volleys
 from kit.games.flames_of_war.missions.charting import Chart, surveyors
 from kit.games.flames_of_war.missions.scoring import BEST, charted
 from kit.games.flames_of_war.movement.command import escort, in_reach

@@ -16,8 +16,7 @@ from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.assault import MOST_BLOWS, Assault, BreakOff, next_blow
 from kit.games.flames_of_war.combat.contact import why_not_charge
-from kit.games.flames_of_war.combat.gunnery import fire_hindrance, firepower
-from kit.games.flames_of_war.combat.shooting import Shoot
+from kit.games.flames_of_war.combat.shooting import Shoot, fire_hindrance, firepower
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.command import command_objections, keeps_together, main_body, stragglers
 from kit.games.flames_of_war.movement.move import Move

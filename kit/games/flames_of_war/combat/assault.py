@@ -13,7 +13,7 @@ from kit.games.flames_of_war.battle.casualties import Harm, armour_save, harmed,
 from kit.games.flames_of_war.battle.state import Melee, Phase, State, holding_news
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat import contact
-from kit.games.flames_of_war.combat.gunnery import Hit, Volley, defensive_fire, fire, harm_odds, hit_odds
+from kit.games.flames_of_war.combat.shooting import Hit, Volley, defensive_fire, fire, harm_odds, hit_odds
 from kit.games.flames_of_war.movement.rules import risks
 from kit.games.flames_of_war.rules.ratings import Arm, Topic
 from kit.games.flames_of_war.terrain.fort import Level

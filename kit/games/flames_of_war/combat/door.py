@@ -7,7 +7,7 @@ from kit.games.flames_of_war.battle.casualties import toll
 from kit.games.flames_of_war.battle.sight import Eye, look
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.combat.gunnery import defensive_fire, fire, fire_hindrance
+from kit.games.flames_of_war.combat.shooting import defensive_fire, fire, fire_hindrance
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.rules.ratings import Arm, Speciality, Topic
 from kit.games.flames_of_war.terrain.fort import Door

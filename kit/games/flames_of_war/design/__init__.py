@@ -1,7 +1,6 @@
 """Designing a Flames of War table from Python. `flames_of_war.designer` does the same by mouse."""
 
-from kit.games.flames_of_war.design.plan import Design, HouseRules
-from kit.games.flames_of_war.design.sample import example
+from kit.games.flames_of_war.design.plan import Design, HouseRules, example
 from kit.play.actions import AmendRules
 from kit.table.design.collection import Collect, Disown, LayOut, Own
 from kit.table.design.edits import (

@@ -8,10 +8,9 @@ from typing import Any
 
 from kit.desk.form import Form
 from kit.draw.charts import Bars
-from kit.games.flames_of_war.analysis.chances import at_best, roll_odds
+from kit.games.flames_of_war.analysis.odds import at_best, roll_odds
 from kit.games.flames_of_war.battle.casualties import Casualty, Harm, Pin
-from kit.games.flames_of_war.battle.cover import gone_to_ground, lying_low
-from kit.games.flames_of_war.battle.sight import may_bombard, team_line
+from kit.games.flames_of_war.battle.sight import gone_to_ground, lying_low, may_bombard, team_line
 from kit.games.flames_of_war.battle.state import Melee, Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike, fled, kill_odds

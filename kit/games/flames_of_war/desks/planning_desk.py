@@ -13,14 +13,14 @@ from typing import Any
 import ipywidgets
 
 from kit.desk.form import Form
-from kit.desk.log_panel import fill_step
+from kit.desk.tabs import fill_step
 from kit.draw.charts import Bars
 from kit.draw.scene import Scene
-from kit.games.flames_of_war.analysis import chances
+from kit.games.flames_of_war.analysis.odds import light_odds, reserve_odds, survey_odds
 from kit.games.flames_of_war.analysis.route import Plan
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.desks.raid_desk import RaidDesk
-from kit.games.flames_of_war.drawing.raid import HAZARD_AREA
+from kit.games.flames_of_war.drawing.scenes import HAZARD_AREA
 from kit.games.flames_of_war.games.raid import Raid
 from kit.games.flames_of_war.missions.scoring import charted, score
 from kit.games.flames_of_war.rules.ratings import Skill
@@ -240,12 +240,12 @@ class PlanningDesk(RaidDesk):
         state, subject = self.game.state, form.toggles("odds", ODDS)
         odds: Odds[Any]
         if subject == "Light":
-            title, odds = "When dawn or dusk comes", chances.light_odds(5)
+            title, odds = "When dawn or dusk comes", light_odds(5)
         elif subject == "Reserves":
             platoons = sum(not each.independent for each in state.force(Side.DEFENDER).platoons)
             title, odds = (
                 "Platoons arrived",
-                chances.reserve_odds(form.number("By turn", 3), platoons, rules=state.rules),
+                reserve_odds(form.number("By turn", 3), platoons, rules=state.rules),
             )
         else:
             kinds, skill = (
@@ -256,7 +256,7 @@ class PlanningDesk(RaidDesk):
                 tries = form.number("Teams", 3), form.number("Turns", 1)
             title, odds = (
                 "Charted, if each hazard is tried",
-                chances.survey_odds(kinds, skill, *tries, rules=state.rules),
+                survey_odds(kinds, skill, *tries, rules=state.rules),
             )
             odds = odds.map(lambda count: score(count).result) if subject == "Result" else odds
         form.chart(Bars.of(title, odds), height=170)

@@ -1,5 +1,6 @@
-"""The desk for a raid: what its gestures mean, and what its Play tab says at each step."""
+"""The desk for a raid: what its gestures mean, and what its Play and Score tabs say at each step."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
@@ -13,6 +14,7 @@ from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.scene import Scene
 from kit.draw.terrain import piece_and_part, piece_key
+from kit.games.flames_of_war.analysis.odds import luck_report
 from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
@@ -27,10 +29,9 @@ from kit.games.flames_of_war.desks.orders_panel import (
     fill_post,
     table_line,
 )
-from kit.games.flames_of_war.desks.score_panel import fill_score
 from kit.games.flames_of_war.desks.solo import Solo
 from kit.games.flames_of_war.drawing.overlays import sight_of
-from kit.games.flames_of_war.drawing.raid import EDGE_KEY, raid_scene
+from kit.games.flames_of_war.drawing.scenes import EDGE_KEY, battle_scene
 from kit.games.flames_of_war.forces.teams import Force, ForceType
 from kit.games.flames_of_war.games.example_raid import GARRISON, RAIDERS, example, example_table
 from kit.games.flames_of_war.games.raid import Raid
@@ -54,7 +55,7 @@ from kit.games.flames_of_war.missions.hazards import (
     placer,
     spare_hazards,
 )
-from kit.games.flames_of_war.missions.scoring import charted, score
+from kit.games.flames_of_war.missions.scoring import VICTORY_POINTS, charted, credits, score
 from kit.games.flames_of_war.movement.areas import short_edges
 from kit.games.flames_of_war.movement.move import Move
 from kit.games.flames_of_war.rules.hazards import Finding, Hazard, findings_of
@@ -128,7 +129,7 @@ class RaidDesk(BattleDesk[Raid]):
 
     def scene(self) -> Scene:
         state, teams = self.game.state, self.chosen_teams()
-        scene = raid_scene(state, self.together, teams[0].platoon if teams else "", self.level)
+        scene = battle_scene(state, self.together, teams[0].platoon if teams else "", self.level)
         sight = sight_of(state, teams[0]) if teams and self.seeing else []
         return scene.plus([*self.solo.marks(), *sight])
 
@@ -400,3 +401,52 @@ def _orders(form: Form, desk: RaidDesk, state: State, teams: list[Stand]) -> Non
     for name in state.uncharted if state.rules.enter_uncharted else ():
         if not desk.game.objections(Enter(name, who)):
             desk.action_button(form, f"Drive into {name} uncharted", Enter(name, who))
+
+
+def fill_score(form: Form, raid: Raid) -> None:
+    state = raid.state
+    safe, hoped = charted(state), charted(state, if_escaped=True)
+    if state.over:
+        result = score(safe)
+        form.heading(f"{result.result.capitalize()} for {state.force(Side.ATTACKER).name}")
+        form.say(f"{safe} charted and brought home. Attacker {result.attacker}, defender {result.defender}.")
+        form.say("Print has the battle report, and File a new game.", "faint")
+    else:
+        form.say(f"If they escaped now: {hoped} charted, {score(hoped)}.", "strong")
+        form.say(f"Brought home so far: {safe}.")
+    rows = (
+        (
+            f"{each.hazard}\n{each.found}",
+            f"{each.charted_by or '–'}\n{each.status}",
+            each.worth if each.charted_by else "",
+        )
+        for each in credits(state)
+    )
+    form.table(rows, ["Hazard", "Charted by", "Worth"])
+    form.table(((each.name, _fates(state, each.name)) for each in state.commands), ["Platoon", "Teams"])
+    victory = (
+        (
+            f"{'▶ ' if count == max(hoped, 1) else ''}{count if count > 1 else '0 or 1'}",
+            row.result,
+            f"{row.attacker}–{row.defender}",
+        )
+        for count, row in VICTORY_POINTS.items()
+        if count
+    )
+    form.table(victory, ["Charted", "Result", "Points"])
+    if lines := luck_report(raid.steps[: raid.position], state):
+        luck = (
+            (
+                f"{each.side}, {each.rolls}",
+                f"{each.passed} of {each.dice}\n{each.verdict}",
+                f"{each.expected}\n{each.low} to {each.high}",
+            )
+            for each in lines
+        )
+        form.table(luck, ["Luck", "Passed", "Expected"])
+        form.say("Fair dice fall in the range at least nine times in ten, so expect the odd line outside it.", "faint")
+
+
+def _fates(state: State, platoon: str) -> str:
+    fates = Counter(stand.fate for stand in state.members(platoon, None))
+    return ", ".join(f"{count} {fate}" for fate, count in fates.items())

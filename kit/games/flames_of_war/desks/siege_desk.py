@@ -16,7 +16,7 @@ from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk
 from kit.games.flames_of_war.desks.forces_panel import fill_forces
 from kit.games.flames_of_war.desks.orders_panel import fill_endings, fill_grip, fill_moves, fill_phase, fill_post
-from kit.games.flames_of_war.drawing.siege import SQUARE_KEY, choice_marks, fire_marks, siege_scene
+from kit.games.flames_of_war.drawing.scenes import SQUARE_KEY, battle_scene, choice_marks, fire_marks
 from kit.games.flames_of_war.drawing.terrain import fort_marks
 from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.example_siege import (
@@ -116,7 +116,7 @@ class SiegeDesk(BattleDesk[Siege]):
 
     def scene(self) -> Scene:
         state = self.game.state
-        scene = siege_scene(state, self.together, self.level).plus(self._overlays())
+        scene = battle_scene(state, self.together, top=self.level).plus(self._overlays())
         return scene.faulted(objective_objections(state, state.table)) if state.at(Stage.OBJECTIVES) else scene
 
     def _overlays(self) -> Iterator[Mark]:

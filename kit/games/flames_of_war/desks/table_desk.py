@@ -1,18 +1,174 @@
-"""The table designer, with the Flames of War palette and its sight and reach."""
+"""The table designer, with the Flames of War palette, and sight, reach and exposure laid over the table."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import ClassVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import dist
+from typing import Any, ClassVar, NamedTuple, Self
+
+import shapely
 
 from kit.desk.designer.designer import Designer
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
-from kit.draw.marks import Mark
-from kit.games.flames_of_war.design.plan import Design, painter
-from kit.games.flames_of_war.design.sample import example
-from kit.games.flames_of_war.desks.sight_panel import TEAM_KEYS, SightPanel
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.terrain import pen_for
+from kit.draw.textures import heat_marks
+from kit.games.flames_of_war.design.plan import Design, example, painter
+from kit.games.flames_of_war.drawing.overlays import line_marks, reach_marks, sight_marks
 from kit.games.flames_of_war.missions.hazards import MISSION_HAZARDS
+from kit.games.flames_of_war.movement.reach import reach
+from kit.games.flames_of_war.rules.hazards import HAZARDS, findings_of
+from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.rules.ratings import Mobility
+from kit.games.flames_of_war.terrain.sight import exposure, sight, sight_line
 from kit.play.actions import AmendRules
-from kit.table.table import Piece, Table
+from kit.play.checked import Point
+from kit.play.names import Name
+from kit.play.objections import Illegal
+from kit.table.geometry.shapes import carried
+from kit.table.table import DEPLOYMENT_AREA, Piece, Table
+
+TEAM_KEYS = ("\nteam A", "\nteam B")
+TOKENS = tuple(Role(fill=ink, line="paper", layer=Layer.TOKENS, text="paper", inline=True) for ink in ("blue", "red"))
+
+HAZARDS_AS = {"uncharted": None, "at their worst": 0, "at their best": -1}
+"""Which row of its table each hazard is taken to be."""
+
+
+class Overlay(Name):
+    OFF = "off"
+    SIGHT = "sight"
+    LINE = "line"
+    REACH = "reach"
+    EXPOSURE = "exposure"
+
+
+@dataclass(frozen=True)
+class Question:
+    """What is asked of the table. Teams A and B stand at shares of its width and depth, so they are never off it."""
+
+    overlay: Overlay = Overlay.OFF
+    shares: tuple[Point, ...] = ((0.4, 0.55), (0.7, 0.2))
+    team: str = Mobility.JEEP
+    target: str = Mobility.INFANTRY
+    double: bool = False
+    night: bool = False
+    hazards: str = "uncharted"
+    area: str = ""
+
+    def spots(self, table: Table) -> list[Point]:
+        count = {Overlay.SIGHT: 1, Overlay.REACH: 1, Overlay.LINE: 2}.get(self.overlay, 0)
+        return [(x * table.width, y * table.depth) for x, y in self.shares[:count]]
+
+    def with_team_at(self, table: Table, team: int, at: Point) -> Self:
+        share = min(max(at[0] / table.width, 0), 1), min(max(at[1] / table.depth, 0), 1)
+        return replace(self, shares=(*self.shares[:team], share, *self.shares[team + 1 :]))
+
+    def with_team_slid(self, table: Table, key: str, by: Point) -> Self:
+        x, y = self.shares[team := TEAM_KEYS.index(key)]
+        return self.with_team_at(table, team, carried((x * table.width, y * table.depth), by))
+
+
+class Answer(NamedTuple):
+    words: str
+    marks: tuple[Mark, ...] = ()
+
+
+class SightPanel:
+    def __init__(self) -> None:
+        self.question = Question()
+        self.in_hand: Question | None = None  # the question, with the team that is being dragged where it is now
+
+    def fill(self, form: Form, table: Table, rules: HouseRules) -> None:
+        question = self.question
+
+        def choice(label: str, options: Any, key: str) -> None:
+            form.choice(label, options, getattr(question, key), lambda value: self._ask(**{key: value}))
+
+        form.toggles("overlay", Overlay, question.overlay, lambda overlay: self._ask(overlay=overlay))
+        form.say(_answer(table, rules, self.in_hand or question).words, "strong")
+        if question.spots(table):
+            form.say("Drag a team, or click where A stands.")
+            choice("A is", Mobility, "team")
+        if question.overlay is Overlay.EXPOSURE and _areas(table):
+            choice("Seen from", _areas(table), "area")
+        if question.overlay is Overlay.REACH:
+            choice("Hazards", HAZARDS_AS, "hazards")
+            with form.row():
+                form.tick("At the Double", question.double, lambda double: self._ask(double=double))
+                form.tick("At night", question.night, lambda night: self._ask(night=night))
+        elif question.overlay is not Overlay.OFF:
+            choice("B is" if question.overlay is Overlay.LINE else "Target", Mobility, "target")
+        form.say("The overlay stays on in the other tabs, and follows every edit. Teams are points here.", "faint")
+
+    def marks(self, table: Table, rules: HouseRules) -> Iterator[Mark]:
+        yield from _answer(table, rules, self.in_hand or self.question).marks
+        for key, role, spot in zip(TEAM_KEYS, TOKENS, self.question.spots(table), strict=False):
+            yield Mark(shapely.Point(spot).buffer(pen_for(table), quad_segs=5), role, key[-1], key=key, movable=True)
+
+    def _ask(self, **changes: Any) -> None:
+        self.question = replace(self.question, **changes)
+
+
+def _areas(table: Table) -> list[str]:
+    return [piece.name for piece in table if piece.kind == DEPLOYMENT_AREA]
+
+
+@lru_cache(maxsize=16)
+def _answer(table: Table, rules: HouseRules, question: Question) -> Answer:
+    answers = {Overlay.SIGHT: _sight, Overlay.LINE: _line, Overlay.REACH: _reach, Overlay.EXPOSURE: _exposure}
+    if question.overlay is Overlay.OFF:
+        return Answer("Choose what to lay over the table.")
+    try:
+        return answers[question.overlay](table, rules, question)
+    except Illegal as refusal:  # the map must still be drawn
+        return Answer(refusal.objections[0].message)
+
+
+def _sight(table: Table, rules: HouseRules, question: Question) -> Answer:
+    seen, concealed = (
+        sight(
+            table, question.spots(table)[0], concealed=part, viewer=question.team, target=question.target, rules=rules
+        )
+        for part in (None, True)
+    )
+    whole = table.shape.area
+    words = f"A sees {seen.area / whole:.0%} of the table; {concealed.area / whole:.0%} only as Concealed."
+    return Answer(words, tuple(sight_marks(table, seen, concealed)))
+
+
+def _line(table: Table, rules: HouseRules, question: Question) -> Answer:
+    start, end = question.spots(table)
+    line = sight_line(table, start, end, viewer=question.team, target=question.target, rules=rules)
+    shelter = (", Concealed" if line.concealed else "") + (", in Bulletproof Cover" if line.bulletproof else "")
+    verdict = f"A sees B{shelter or ' in the open'}" if line.seen else f"The line is blocked by {line.by}"
+    return Answer(f"{verdict}. The range is {table.unit.show(dist(start, end))}.", tuple(line_marks(start, end, line)))
+
+
+def _reach(table: Table, rules: HouseRules, question: Question) -> Answer:
+    row, hazards = HAZARDS_AS[question.hazards], [piece for piece in table if piece.kind in HAZARDS]
+    findings = None if row is None else {piece.name: findings_of(piece.kind)[row] for piece in hazards}
+    (start,) = question.spots(table)
+    region = reach(
+        table, start, question.team, double=question.double, night=question.night, findings=findings, rules=rules
+    )
+    if region.is_empty:
+        return Answer("A can't move like that from there.")
+    furthest = table.unit.show(shapely.hausdorff_distance(region, shapely.Point(start)))
+    return Answer(f"A can get up to {furthest} away in one move.", tuple(reach_marks(region)))
+
+
+def _exposure(table: Table, rules: HouseRules, question: Question) -> Answer:
+    if not (areas := _areas(table)):
+        return Answer("Add a deployment area in the Design tab, to see what it overlooks.")
+    area = table[question.area if question.area in areas else areas[0]]
+    shares = exposure(table, area.shape, target=question.target, rules=rules)
+    words = f"{(shares == 0).mean():.0%} of the table is dead ground to {area.name}. A strong tint is in full view."
+    bands = heat_marks(shares, table.width, table.depth, "seen from")
+    # Most of a desert is in full view, so the darkest band must leave the terrain easy to read.
+    paler = (replace(band, role=replace(band.role, opacity=0.6 * band.role.opacity)) for band in bands)
+    return Answer(words, tuple(paler))
 
 
 class TableDesk(Designer[Design]):

@@ -9,7 +9,7 @@ from shapely import Geometry
 
 from kit.draw import textures
 from kit.draw.marks import Layer, Mark, Role
-from kit.games.flames_of_war.battle.cover import shelter
+from kit.games.flames_of_war.battle.sight import shelter
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.movement.command import stragglers

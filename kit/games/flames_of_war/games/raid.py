@@ -6,15 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from kit.draw.scene import Scene
-from kit.games.flames_of_war.analysis.luck import Luck, luck_report
+from kit.games.flames_of_war.analysis.odds import Luck, luck_report
 from kit.games.flames_of_war.analysis.route import Plan, plan_route
 from kit.games.flames_of_war.battle.mission import CHART_THE_UNKNOWN, Stage
 from kit.games.flames_of_war.battle.state import IN_PLAY, Phase, State
 from kit.games.flames_of_war.bots.players import PLAYERS, Wits
 from kit.games.flames_of_war.bots.set_up import next_action
 from kit.games.flames_of_war.bots.tactics import turn_orders
-from kit.games.flames_of_war.drawing.raid import raid_scene
 from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.wargame import BATTLE_ACTIONS, Wargame
 from kit.games.flames_of_war.missions import scoring
@@ -147,10 +145,6 @@ class Raid(Wargame):
         import pandas as pd
 
         return pd.DataFrame(scoring.credits(self.state), columns=list(scoring.Credit._fields)).set_index("hazard")
-
-    def scene(self) -> Scene:
-        """The table as it stands, to draw."""
-        return raid_scene(self.state)
 
     @classmethod
     def audit(cls, state: State) -> None:

@@ -11,8 +11,8 @@ from kit.draw.scene import Scene
 from kit.games.flames_of_war.battle.mission import DESERT_FORT, Stage
 from kit.games.flames_of_war.battle.sight import may_bombard
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.combat.gunnery import dead_ground, field_of_fire
-from kit.games.flames_of_war.drawing.siege import choice_marks, siege_scene
+from kit.games.flames_of_war.combat.shooting import dead_ground, field_of_fire
+from kit.games.flames_of_war.drawing.scenes import battle_scene, choice_marks
 from kit.games.flames_of_war.forces.teams import Force, Team, names_in, told_apart
 from kit.games.flames_of_war.games.wargame import BATTLE_ACTIONS, Wargame
 from kit.games.flames_of_war.missions.forces import remustered
@@ -138,7 +138,7 @@ class Siege(Wargame):
     def scene(self) -> Scene:
         """The table as it stands, to draw."""
         state = self.state
-        return siege_scene(state).plus(choice_marks(siting_in(state), None) if state.at(Stage.SITE) else ())
+        return battle_scene(state).plus(choice_marks(siting_in(state), None) if state.at(Stage.SITE) else ())
 
     @classmethod
     def audit(cls, state: State) -> None:

@@ -4,15 +4,14 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from kit.draw.scene import Pictured
+from kit.draw.scene import Pictured, Scene
 from kit.games.flames_of_war.battle.casualties import Casualty, Pin
-from kit.games.flames_of_war.battle.cover import Shelter, cover, gone_to_ground
-from kit.games.flames_of_war.battle.sight import team_line
+from kit.games.flames_of_war.battle.sight import Shelter, cover, gone_to_ground, team_line
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike, stop_chance
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
-from kit.games.flames_of_war.combat.gunnery import FireOdds
-from kit.games.flames_of_war.combat.shooting import Shoot
+from kit.games.flames_of_war.combat.shooting import FireOdds, Shoot
+from kit.games.flames_of_war.drawing.scenes import battle_scene
 from kit.games.flames_of_war.drawing.troops import conditions
 from kit.games.flames_of_war.forces.teams import told_apart
 from kit.games.flames_of_war.missions.forces import Rate
@@ -115,6 +114,10 @@ class Wargame(Game[State], Pictured):
         if objections := self.objections(assault := Assault(platoon, target)):
             raise Illegal(*objections)
         return stop_chance(self.state, assault.resolved(self.state))
+
+    def scene(self) -> Scene:
+        """The table as it stands, to draw."""
+        return battle_scene(self.state)
 
     @classmethod
     def audit(cls, state: State) -> None:

@@ -1,5 +1,5 @@
 """Flames of War on paper. Importing it makes each game's papers known."""
 
-from kit.games.flames_of_war.papers import design, raid, siege
+from kit.games.flames_of_war.papers import card, raid, siege
 
-__all__ = ["design", "raid", "siege"]
+__all__ = ["card", "raid", "siege"]

@@ -1,21 +1,39 @@
-"""What the Flames of War missions and designs all put on paper: the core rules' tables, and the forces."""
+"""What every Flames of War game and design puts on paper: the core rules' tables, and the forces."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any
+from typing import Any, TypeVar
 
+from kit.draw.scene import Scene
+from kit.draw.terrain import bare_scene, pen_for
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate
+from kit.games.flames_of_war.design.plan import Design, painter
 from kit.games.flames_of_war.forces.teams import Force, Platoon, Team
+from kit.games.flames_of_war.games.wargame import Wargame
 from kit.games.flames_of_war.rules.hazards import Hazard, effect_in_words, findings_of, ground_in_words
 from kit.games.flames_of_war.rules.house_rules import TERRAIN, HouseRules, inch, key_for
 from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Skill, Weapon
-from kit.paper.papers import STANDINGS, Row, Section, changes, distances, rule_table, rulings, score
+from kit.paper.papers import (
+    STANDINGS,
+    DesignPapers,
+    Marker,
+    Papers,
+    Row,
+    Section,
+    changes,
+    distances,
+    rule_table,
+    rulings,
+    score,
+)
 from kit.play.dice import Die
 from kit.play.names import counted
-from kit.table.table import Table
+from kit.table.table import DEPLOYMENT_AREA, Side, Table
+
+G = TypeVar("G", bound=Wargame)
 
 
 @dataclass(frozen=True)
@@ -106,6 +124,22 @@ class Card:
         return rule_table(rules, "Shooting and assault", ("Rule", "Value"), rows, aim)
 
 
+class BattlePapers(Papers[G]):
+    sides = tuple(side.value for side in Side)
+
+    @property
+    def title(self) -> str:
+        return self.game.state.mission.name
+
+    @property
+    def subtitle(self) -> str:
+        return " against ".join(self.game.state.force(side).name for side in Side)
+
+    @property
+    def card(self) -> Card:
+        return Card(self.game.state.rules, self.game.state.table)
+
+
 def roster(force: Force, state: State) -> Section:
     """A force's platoons, with what has become of them once they are in play."""
     header = ("Platoon", "Rating", "Teams", "Points", "Now")
@@ -142,3 +176,23 @@ def _team(team: Team) -> str:
 
 def _weapon(weapon: Weapon) -> str:
     return weapon.capitalize().replace("mg", "MG").replace("Mg", "MG")
+
+
+class DesertPapers(DesignPapers[Design]):
+    kind = Design.kind
+
+    @property
+    def title(self) -> str:
+        return "A Flames of War table"
+
+    def scene(self, side: str | None = None) -> Scene:
+        table, paint = self.game.table, painter(self.game.state.rules)
+        pieces = sorted(table, key=lambda piece: piece.kind != DEPLOYMENT_AREA)
+        return bare_scene(table).plus(mark for each in pieces for mark in paint(each, pen_for(table), each.name, False))
+
+    def reference(self) -> list[Section]:
+        return Card(self.game.state.rules, self.game.table).sections()
+
+    def markers(self) -> list[Marker]:
+        table = self.game.table
+        return [Marker("Uncharted", (name, table[name].kind)) for name in self.game.state.mission_hazards(table.pieces)]

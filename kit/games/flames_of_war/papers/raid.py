@@ -2,45 +2,32 @@
 
 from kit.draw.scene import Scene
 from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
-from kit.games.flames_of_war.drawing.raid import DEPLOYMENT, ESCAPE, HAZARD_AREA
+from kit.games.flames_of_war.drawing.scenes import DEPLOYMENT, ESCAPE, HAZARD_AREA
 from kit.games.flames_of_war.games.raid import Raid
 from kit.games.flames_of_war.missions import scoring
 from kit.games.flames_of_war.missions.charting import VILLAGERS_JOIN
 from kit.games.flames_of_war.missions.forces import DEFENDERS_SHARE, MOST_POINTS, speciality_notes
 from kit.games.flames_of_war.missions.hazards import FROM_THE_EDGES, MISSION_HAZARDS
 from kit.games.flames_of_war.missions.scoring import TO_WIN
-from kit.games.flames_of_war.papers.card import Card, losses, roster
+from kit.games.flames_of_war.papers.card import BattlePapers, losses, roster
 from kit.games.flames_of_war.rules.hazards import HAZARDS, Hazard
 from kit.games.flames_of_war.terrain.features import LONGEST_BANK
 from kit.games.flames_of_war.turn import light
 from kit.games.flames_of_war.turn.reserves import SURE_DICE
-from kit.paper.papers import Marker, Papers, Section, distances, rule_table, rulings, score, without
+from kit.paper.papers import Marker, Section, distances, rule_table, rulings, score, without
 from kit.play.names import counted, listed
 from kit.table.table import Side
 
 
-class RaidPapers(Papers[Raid]):
+class RaidPapers(BattlePapers[Raid]):
     kind = Raid.kind
-    sides = tuple(side.value for side in Side)
-
-    @property
-    def title(self) -> str:
-        return self.game.state.mission.name
-
-    @property
-    def subtitle(self) -> str:
-        return " against ".join(self.game.state.force(side).name for side in Side)
-
-    @property
-    def _card(self) -> Card:
-        return Card(self.game.state.rules, self.game.state.table)
 
     def scene(self, side: str | None = None) -> Scene:
         on_offer = [] if self.game.state.escape_edge else [ESCAPE]
         return without(self.game.scene(), HAZARD_AREA, DEPLOYMENT, *on_offer)
 
     def set_up(self) -> list[Section]:
-        state, margin = self.game.state, self._card.show(FROM_THE_EDGES)
+        state, margin = self.game.state, self.card.show(FROM_THE_EDGES)
         notes = []
         if state.uncharted:
             notes.append(f"Put an Uncharted marker in the middle of {listed(state.uncharted)}.")
@@ -119,7 +106,7 @@ class RaidPapers(Papers[Raid]):
         return f"Time of day: {state.time_of_day}, and it is now {'dark' if state.night else 'light'}. {_CHANGE}"
 
     def reference(self) -> list[Section]:
-        rules, card = self.game.state.rules, self._card
+        rules, card = self.game.state.rules, self.card
         victory = [(count, row.result.capitalize(), *row[1:]) for count, row in scoring.VICTORY_POINTS.items()]
         faces = [
             (face, *pair) for face, pair in enumerate(zip(rules.faces_deployment, rules.faces_entry, strict=True), 1)
@@ -142,7 +129,7 @@ class RaidPapers(Papers[Raid]):
         )
 
     def _hazards(self) -> list[str]:
-        banks = listed(f"every {self._card.show(length)} of {kind}" for kind, length in LONGEST_BANK.items())
+        banks = listed(f"every {self.card.show(length)} of {kind}" for kind, length in LONGEST_BANK.items())
         joining = listed(f"{finding} ones join the {side}" for finding, side in VILLAGERS_JOIN.items())
         return [
             f"Banks and cliffs stop all but infantry and man-packed guns, with a gap in {banks}; a wadi's gaps are "

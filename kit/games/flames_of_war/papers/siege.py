@@ -4,7 +4,7 @@ from kit.draw.marks import Mark
 from kit.draw.scene import Scene
 from kit.draw.terrain import bare_scene
 from kit.games.flames_of_war.combat.door import SHELL_RANGE
-from kit.games.flames_of_war.drawing.siege import DEPLOYMENT, KEEP_CLEAR, SQUARE, siege_scene
+from kit.games.flames_of_war.drawing.scenes import DEPLOYMENT, KEEP_CLEAR, SQUARE, battle_scene
 from kit.games.flames_of_war.drawing.terrain import terrain_marks
 from kit.games.flames_of_war.games.siege import Siege
 from kit.games.flames_of_war.missions.forces import SPECIALITY_NOTES, speciality_notes
@@ -12,39 +12,26 @@ from kit.games.flames_of_war.missions.fort_sites import area_names, siting_in
 from kit.games.flames_of_war.missions.objectives import CLEARANCE, objectives_of
 from kit.games.flames_of_war.movement.garrison import OCCUPANTS
 from kit.games.flames_of_war.movement.walls import WATCHED
-from kit.games.flames_of_war.papers.card import Card, losses, roster
+from kit.games.flames_of_war.papers.card import BattlePapers, losses, roster
 from kit.games.flames_of_war.rules.ratings import Arm
 from kit.games.flames_of_war.terrain.fort import bearing
-from kit.paper.papers import Papers, Section, without
+from kit.paper.papers import Section, without
 from kit.play.names import listed
 from kit.table.table import Side
 
 
-class SiegePapers(Papers[Siege]):
+class SiegePapers(BattlePapers[Siege]):
     kind = Siege.kind
-    sides = tuple(side.value for side in Side)
-
-    @property
-    def title(self) -> str:
-        return self.game.state.mission.name
-
-    @property
-    def subtitle(self) -> str:
-        return " against ".join(force.name for force in self.game.state.forces)
-
-    @property
-    def _card(self) -> Card:
-        return Card(self.game.state.rules, self.game.state.table)
 
     def scene(self, side: str | None = None) -> Scene:
         state = self.game.state
         if state.fort:
-            return without(siege_scene(state), DEPLOYMENT, KEEP_CLEAR)
+            return without(battle_scene(state), DEPLOYMENT, KEEP_CLEAR)
         square = [Mark(siting_in(state).square(state.site), SQUARE)] if state.site else []
         return bare_scene(state.table).plus([*terrain_marks(state), *square])
 
     def set_up(self) -> list[Section]:
-        state, show = self.game.state, self._card.show
+        state, show = self.game.state, self.card.show
         unplaced = (
             f"The defender marks out a square of {show(state.rules.fort_size)}{state.rules.note('fort_size')} outside "
             "the attacker's area, on clear ground if there is any. The attacker slides minor terrain the least that "
@@ -69,7 +56,7 @@ class SiegePapers(Papers[Siege]):
     def _attackers(self) -> tuple[str, str, list[str]]:
         area = listed(area_names(self.game.state.table, Side.ATTACKER))
         special = [
-            f"Over the wall: infantry that start the turn against it, with no enemy within {self._card.show(WATCHED)}, "
+            f"Over the wall: infantry that start the turn against it, with no enemy within {self.card.show(WATCHED)}, "
             "reach the battlements on a Skill test.",
             f"Through the door: infantry or a fully-tracked tank can break it down in an assault. {self._door_fire()}",
             "Only infantry may assault from outside. Against a wall, they fight those just across it on both levels.",
@@ -110,7 +97,7 @@ class SiegePapers(Papers[Siege]):
         )
 
     def reference(self) -> list[Section]:
-        show = self._card.show
+        show = self.card.show
         posts = [
             (level.capitalize(), *(listed(arm for arm in Arm if arm in arms) for arms in allowed))
             for level, allowed in OCCUPANTS.items()
@@ -126,7 +113,7 @@ class SiegePapers(Papers[Siege]):
             ("Shelling the door", f"A Bunker Buster within {show(SHELL_RANGE)} and in sight of it: a Skill test."),
         ]
         walls = "Moving along a wall is cross-country, and may be At the Double. No gun bombards from a port."
-        return self._card.sections(
+        return self.card.sections(
             Section(
                 "Who may man the fort", [*self._cover(), self._ports(), walls], ("Level", "A wall", "A tower"), posts
             ),

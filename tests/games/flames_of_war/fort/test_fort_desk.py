@@ -7,7 +7,7 @@ import kit
 from kit.draw.terrain import piece_key
 from kit.files.saves import to_bytes
 from kit.games.flames_of_war import Force, Platoon, Team, fort
-from kit.games.flames_of_war.drawing.siege import SQUARE_KEY
+from kit.games.flames_of_war.drawing.scenes import SQUARE_KEY
 from kit.play.odds import per_cent
 from tests.hands import enter, find, gesture, press, upload, widgets, words
 

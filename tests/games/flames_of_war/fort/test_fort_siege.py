@@ -14,7 +14,7 @@ import kit
 from kit.files.disk import shipped
 from kit.games.flames_of_war import Force, Platoon, Team, fort
 from kit.games.flames_of_war.combat.assault import _charge, kill_odds
-from kit.games.flames_of_war.combat.gunnery import Shot, aim
+from kit.games.flames_of_war.combat.shooting import Shot, aim
 from tests.promises import promises_test
 
 TEAMS = {

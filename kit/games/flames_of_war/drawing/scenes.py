@@ -1,4 +1,4 @@
-"""How a siege looks at each step."""
+"""How a whole battle looks at each step: the table, the troops, and where things may be placed."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,18 +13,20 @@ from kit.draw.terrain import bare_scene, pen_for
 from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.combat.gunnery import dead_ground, field_of_fire
+from kit.games.flames_of_war.combat.shooting import dead_ground, field_of_fire
 from kit.games.flames_of_war.drawing.terrain import terrain_marks
 from kit.games.flames_of_war.drawing.troops import troop_marks
 from kit.games.flames_of_war.missions.fort_sites import Siting, Slide, anywhere, prospects, siting_in, slides_for
+from kit.games.flames_of_war.missions.hazards import hazard_area
 from kit.games.flames_of_war.missions.objectives import CLEARANCE
-from kit.games.flames_of_war.movement.areas import area_of
+from kit.games.flames_of_war.movement.areas import area_of, deployment_areas, short_edges
 from kit.games.flames_of_war.movement.garrison import garrison_of
+from kit.games.flames_of_war.rules.house_rules import Quarter
 from kit.games.flames_of_war.terrain.fort import Level, Site
 from kit.play.checked import Point
 from kit.play.objections import Illegal
 from kit.table.geometry.shapes import carried, heading, moved
-from kit.table.table import OBJECTIVE, Side
+from kit.table.table import OBJECTIVE, Edge, Side, Table
 
 SITES = Role("the fort's centre may go here", fill="green", line="green", width=1.6, opacity=0.35, layer=Layer.OVERLAY)
 PROSPECT = Role(
@@ -35,27 +37,53 @@ LANDING = Role("where it slides to", line="violet", width=1.4, dashed=True, laye
 ARROW = Role(line="violet", width=2.2, layer=Layer.ALERT)
 DISTANCE = Role(layer=Layer.TOKENS, text="violet", size=12)
 KEEP_CLEAR = Role("no objectives", fill="amber", line="amber", opacity=0.16, dashed=True, layer=Layer.GROUND)
-DEPLOYMENT = Role("may deploy here", fill="green", line="green", opacity=0.1, dashed=True, layer=Layer.GROUND)
+HAZARD_AREA = Role("hazards may go here", fill="green", line="green", opacity=0.1, dashed=True, layer=Layer.GROUND)
+DEPLOYMENT = Role("may deploy here", fill="green", line="green", opacity=0.13, dashed=True, layer=Layer.OVERLAY)
+ESCAPE = Role("escape edge", fill="blue", opacity=0.55, layer=Layer.OVERLAY, text="blue")
+
+EDGE_KEY = "\nedge "
 FIELD = Role("field of fire", fill="red", line="red", width=0.6, opacity=0.13, layer=Layer.GROUND)
 DEAD = Role("dead ground", fill="slate", opacity=0.4, layer=Layer.OVERLAY)
 
 SQUARE_KEY = "\nsquare"
 
 
-def siege_scene(state: State, together: bool = True, top: Level = Level.BATTLEMENTS) -> Scene:
-    """The table, the fort and the troops. Where the two levels overlap, the `top` one is drawn over the other."""
-    scene = bare_scene(state.table)
-    if state.fort is None:
-        return scene.plus(
-            [*terrain_marks(state), *site_marks(siting_in(state), state.site if state.at(Stage.SITE) else None)]
-        )
-    placing = state.at(Stage.OBJECTIVES)
-    loose = {piece.shape for piece in state.table if placing and piece.kind == OBJECTIVE}
-    terrain = (replace(m, movable=True) if m.shape in loose else m for m in terrain_marks(state))
-    if state.stands:  # lettering, such as a deployment area's, would lie over the troops
-        terrain = (replace(m, label="") if m.role.inline else m for m in terrain)
-    troops = troop_marks(state, together, top)
-    return scene.plus([*terrain, *_guides(state), *troops])
+def battle_scene(state: State, together: bool = True, chosen: str = "", top: Level = Level.BATTLEMENTS) -> Scene:
+    """The table and troops, with the legal area for what is being placed: every platoon's, or the `chosen` one's.
+
+    If `together`, a drag takes a whole platoon. Of a fort's two levels, the `top` one is drawn over the other.
+    """
+    terrain = terrain_marks(state, movable=state.at(Stage.HAZARDS))
+    if state.at(Stage.OBJECTIVES):
+        loose = {piece.shape for piece in state.table if piece.kind == OBJECTIVE}
+        terrain = (replace(mark, movable=True) if mark.shape in loose else mark for mark in terrain)
+    if state.on_table():  # an area's lettering would lie over the troops
+        areas = {piece.shape for piece in deployment_areas(state.table)}
+        terrain = (replace(mark, label="") if mark.role.inline and mark.shape in areas else mark for mark in terrain)
+    return bare_scene(state.table).plus([*terrain, *_guides(state, chosen), *troop_marks(state, together, top)])
+
+
+def _guides(state: State, chosen: str) -> Iterator[Mark]:
+    if state.at(Stage.HAZARDS):
+        yield Mark(hazard_area(state.table), HAZARD_AREA)
+    elif state.at(Stage.SITE):
+        yield from site_marks(siting_in(state), state.site)
+    elif state.at(Stage.OBJECTIVES):
+        square = state.plan.square
+        yield Mark((square.buffer(CLEARANCE * state.inch) - square) & state.table.shape, KEEP_CLEAR)
+    for edge in short_edges(state.table) if state.at(Stage.EDGE) else filter(None, [state.escape_edge]):
+        yield _escape_band(state.table, edge)
+    placing = {each.name: each.area for each in state.commands if each.area}
+    # Unless it is asked for, an area that may be the whole table is left unshaded.
+    usual = (area for area in placing.values() if area not in (Quarter.ANY, Side.ATTACKER))
+    for area in [placing[chosen]] if chosen in placing else dict.fromkeys(usual):
+        yield Mark(area_of(state, area).shape, DEPLOYMENT)
+
+
+@lru_cache(maxsize=8)
+def _escape_band(table: Table, edge: Edge) -> Mark:
+    band = table.edge(edge).buffer(table.shape.length / 400, cap_style="flat").intersection(table.shape)
+    return Mark(band, ESCAPE, tip=f"The {edge} edge\nRaiders escape by moving off it", key=EDGE_KEY + edge)
 
 
 def region_marks(region: Geometry, role: Role, pen: float) -> list[Mark]:
@@ -97,14 +125,6 @@ def _slide_marks(siting: Siting, slide: Slide) -> Iterator[Mark]:
     yield Mark(moved(shape, slide.by), LANDING)
     yield Mark(arrow, ARROW)
     yield Mark(shapely.multipoints([start, end]), DISTANCE, siting.table.unit.show(slide.distance, 0))
-
-
-def _guides(state: State) -> Iterator[Mark]:
-    square = state.plan.square
-    if state.at(Stage.OBJECTIVES):
-        yield Mark((square.buffer(CLEARANCE * state.inch) - square) & state.table.shape, KEEP_CLEAR)
-    if state.at(Stage.DEPLOYMENT):
-        yield Mark(area_of(state, Side.DEFENDER).shape, replace(DEPLOYMENT, layer=Layer.OVERLAY))
 
 
 def fire_marks(state: State, teams: list[Stand]) -> list[Mark]:
