@@ -1,6 +1,5 @@
-"""Reading and writing whole files, with errors that a player can act on."""
+"""Reading and writing whole files, with errors that a player can act on, and finding those that come with the kit."""
 
-import codecs
 import os
 import secrets
 import shutil
@@ -8,13 +7,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import chardet
+
 from kit.play.names import listed
 from kit.play.objections import BadFile
 
 FilePath = str | os.PathLike[str]
 
 MEGABYTE = 1_000_000
-WESTERN = "cp1252"  # taken for any text that is not Unicode
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 def read_bytes(path: FilePath, limit: int) -> bytes:
@@ -42,15 +43,8 @@ def decode(content: bytes) -> str:
 
 
 def encoding_of(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if content[:4].count(0) == 2:
-        return "utf-16-be" if content[0] == 0 else "utf-16-le"
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        return WESTERN
-    return "utf-8-sig"
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
+    return found["encoding"] or "utf-8"
 
 
 def write_bytes(path: FilePath, content: bytes) -> None:

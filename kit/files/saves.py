@@ -3,7 +3,6 @@
 import importlib
 import json
 import re
-from collections import Counter
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +12,7 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError, with_config
 
 from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes, write_bytes
+from kit.files.json_files import JsonFormat, Members
 from kit.files.migrations import UPGRADES
 from kit.play.changes import Change, adapter
 from kit.play.checked import STRICTURES, faults
@@ -38,6 +38,14 @@ _PACKAGES = {
     "mortem": "kit.games.mortem",
 }
 """Where each of the kit's own kinds of game is defined today."""
+
+_JSON = JsonFormat(
+    "a Zerzura save",
+    "save",
+    "zerzura",
+    "Choose a file made by Save or Download.",
+    "Open an earlier copy, or the autosave.",
+)
 
 # Checked as the JSON is parsed, since pydantic would first find fault with each of a million items.
 _LONGEST = {"steps": MOST_STEPS, "pieces": MOST_PIECES, "parts": MOST_PARTS}
@@ -113,7 +121,7 @@ def _written(kind: str, body: dict[str, Any]) -> bytes:
 
 
 def from_bytes(content: bytes, name: str) -> Table | Game[Any]:
-    fields = _envelope(decode(content), name)
+    fields = _envelope(content, name)
     kind = fields.pop("kind", None)
     try:
         if kind == "table":
@@ -127,26 +135,12 @@ def from_bytes(content: bytes, name: str) -> Table | Game[Any]:
         raise BadFile(f"{name}: this save is damaged. {causes} Mend that, or open an earlier copy.") from None
 
 
-def _envelope(text: str, name: str) -> dict[str, Any]:
+def _envelope(content: bytes, name: str) -> dict[str, Any]:
     """The fields of a save whose format this release can read."""
-    foreign = BadFile(f"{name}: this is not a Zerzura save. Choose a file made by Save or Download.")
-    if not text.strip():
-        raise BadFile(f"{name}: the file is empty. Open an earlier copy, or the autosave.")
-    try:
-        fields = json.loads(text, object_pairs_hook=partial(_members, name))
-    except json.JSONDecodeError as error:
-        if '"zerzura"' not in text and not '{"zerzura"'.startswith("".join(text.split())):
-            raise foreign from None
-        cause = "damaged" if text.count("{") == text.count("}") else "cut off"
-        where = f"line {error.lineno}, column {error.colno}"
-        raise BadFile(f"{name}: this save is {cause} at {where}. Open an earlier copy, or the autosave.") from None
-    except BadFile:
-        raise
-    except (RecursionError, ValueError):
-        raise foreign from None
+    fields = _JSON.read(content, name, partial(_within_limits, name))
     version = fields.pop("zerzura", None) if isinstance(fields, dict) else None
     if version is None:
-        raise foreign
+        raise _JSON.foreign(name, "it names no format")
     if type(version) is not int or version < 1:
         mend = f'It should be a plain whole number, as in "zerzura": {FORMAT}.'
         raise BadFile(f"{name}: this save is damaged. Its format is {version!r:.40}. {mend}")
@@ -164,15 +158,11 @@ def _envelope(text: str, name: str) -> dict[str, Any]:
     return dict(fields)
 
 
-def _members(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        twice = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise BadFile(f"{name}: it gives {twice!r:.60} twice, and either might be meant. Delete one.")
+def _within_limits(name: str, pairs: Members) -> Members:
     for key, value in pairs:
         if key in _LONGEST and isinstance(value, list) and len(value) > _LONGEST[key]:
             raise BadFile(f"{name}: it has {len(value):,} {key}; the limit is {_LONGEST[key]:,}. Open an earlier copy.")
-    return fields
+    return pairs
 
 
 def _game_of(kind: object, name: str) -> type[Game[Any]]:

@@ -10,7 +10,7 @@ from datetime import date, time, timedelta
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
-from kit.files.disk import MEGABYTE, WESTERN, FilePath, decode, encoding_of, read_bytes, too_large
+from kit.files.disk import MEGABYTE, FilePath, decode, encoding_of, read_bytes, too_large
 from kit.files.quantities import A_DATE, A_FORMULA, unit_named
 from kit.play.objections import BadFile
 
@@ -101,7 +101,7 @@ def grids_of(source: "File | pd.DataFrame") -> list[Grid]:
         raise BadFile(f"{name}: this is neither CSV nor an .xlsx workbook. {_SAVE_AS}")
     declared = re.match(r'"?sep=([^\n"])', text, re.IGNORECASE)
     separators = declared[1] if declared else SEPARATORS
-    garbled = _garbled(text) if encoding_of(content) == WESTERN else ""
+    garbled = _garbled(text) if encoding_of(content) == "Windows-1252" else ""
     return [Grid(_filled(_text_lines(text, each, name)), "", each, garbled) for each in separators]
 
 

@@ -11,12 +11,13 @@ import shapely
 from shapely import Geometry
 
 from kit.files.disk import decode
+from kit.files.json_files import JsonFormat, Members
 from kit.files.problems import Problems, Unclear
 from kit.files.sheets.cells import File
 from kit.files.sheets.columns import Context, Reading, length_unit, size, title
 from kit.files.sheets.reading import MOST_ROWS
 from kit.files.terrain.pieces import Entry, TerrainFile
-from kit.files.terrain.sheet import DEEPEST, depth_of
+from kit.files.terrain.sheet import DEEPEST
 from kit.play.names import counted, fold, listed
 from kit.play.objections import BadFile
 from kit.table.geometry.shapes import FURTHEST, scaled, sound, widened
@@ -31,7 +32,22 @@ MOST_LISTED = 20
 _AREAS, _LINES = ("Polygon", "MultiPolygon"), ("LineString", "MultiLineString")
 _TYPES = (*_AREAS, *_LINES, "Point", "MultiPoint", "GeometryCollection")
 _KIND = ("kind", "terrain", "type")
-_READ = {"type", "features", "geometry", "coordinates", "properties", "name", "kind", "width", "part of", "unit"}
+_READ = {
+    "type",
+    "features",
+    "geometry",
+    "coordinates",
+    "properties",
+    "name",
+    "kind",
+    "width",
+    "part of",
+    "unit",
+    "side",
+}
+_JSON = JsonFormat(
+    "GeoJSON", "map", "type", "Export the map as a GeoJSON FeatureCollection.", "Save it again.", DEEPEST
+)
 
 
 class _Feature(NamedTuple):
@@ -87,33 +103,20 @@ def read_geojson(file: File, unit: Unit, fit: Table | None, kind: str, most: int
 
 
 def _parsed(file: File) -> dict[str, Any]:
-    text = decode(file.content)
-    if not text.strip():
-        raise BadFile(f"{file.name}: the file is empty. Save the map again.")
-    if depth_of(re.sub(r'"(?:[^"\\]++|\\.)*+"?', "", text), b"[{", b"]}") > DEEPEST:
-        raise BadFile(f"{file.name}: its brackets nest more than {DEEPEST} deep. Is it the right file?")
-    try:
-        document = json.loads(text, parse_int=float, object_pairs_hook=lambda pairs: _once_each(file.name, pairs))
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise BadFile(f"{file.name}, {where}: the JSON is damaged or cut off ({error.msg}). Save it again.") from None
+    document = _JSON.read(file.content, file.name, _in_one_case, parse_int=float)
     if isinstance(document, list):
         return {"type": "FeatureCollection", "features": document}
     if isinstance(document, dict) and "zerzura" in document:
         raise BadFile(f"{file.name}: this is a save, not GeoJSON. Open it in the File tab, or with kit.load.")
     if not isinstance(document, dict) or _type(document) not in ("FeatureCollection", "Feature", *_TYPES):
-        raise BadFile(f"{file.name}: this is JSON, but not GeoJSON. Export the map as a GeoJSON FeatureCollection.")
+        raise _JSON.foreign(file.name, "it is JSON of another sort")
     return document
 
 
-def _once_each(name: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """An object's members, by keys in one letter case."""
-    members: dict[str, Any] = {}
-    for key, value in pairs:
-        first = members.setdefault(fold(key), value)
-        if first is not value and first != value and fold(key) in _READ:
-            raise BadFile(f"{name}: it gives {key!r:.60} twice, and either might be meant. Delete one.")
-    return members
+def _in_one_case(pairs: Members) -> Members:
+    """Keys that aren't read may clash, as a map's "Note" and "note" do."""
+    folded = [(fold(key), value) for key, value in pairs]
+    return [*dict(reversed(folded)).items(), *((key, value) for key, value in folded if key in _READ)]
 
 
 def _type(thing: Any) -> str | None:

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
+from kit.files.json_files import depth_of
 from kit.files.problems import Unclear
 from kit.files.sheets.columns import UNIT, Column, Context, angle, as_typed, count, distance, size, title, word
 from kit.files.sheets.reading import Row, Sheet
@@ -43,13 +44,6 @@ def measured_outline(shape: Shape, centre: Point, width: float, depth: float, an
     """Its corners are rounded, so that every computer makes the same ones."""
     outline = moved(shapely.Polygon(_CORNERS[shape] * (width, depth)), centre, angle % 360)
     return shapely.transform(outline, lambda corners: corners.round(10) + 0.0)
-
-
-def depth_of(text: str, opening: bytes, closing: bytes) -> int:
-    """How deep its brackets nest, found before a parser that recurses can be given them."""
-    letters = np.frombuffer(text.encode(errors="replace"), np.uint8)
-    steps = np.isin(letters, list(opening)).astype(np.int32) - np.isin(letters, list(closing))
-    return int(steps[steps != 0].cumsum().max(initial=0))
 
 
 def read_shape(cell: str | float, context: Context) -> Shape | Geometry | None:
