@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from kit.draw.marks import Layer, Mark
+from kit.draw.marks import Layer, Mark, span_of
 
 MAP_PIXELS = 650  # the width that labels are laid out for; zooming in only spreads them
 LETTER = 0.63  # most letters' width, as a share of their height, in a broad typeface
@@ -56,7 +56,7 @@ def place_labels(marks: Sequence[Mark], width: float, depth: float) -> list[Labe
 
 def pixel_of(width: float, depth: float) -> float:
     """The length that stands for a pixel when a scene's labels are laid out."""
-    return max(width, 1.5 * depth) / MAP_PIXELS
+    return span_of(width, depth) / MAP_PIXELS
 
 
 @lru_cache(maxsize=4096)

@@ -54,6 +54,11 @@ PRINTED = LIGHT | {
 }
 
 
+def span_of(width: float, depth: float) -> float:
+    """How much of a surface lies across the picture that it just fits, a picture being three wide by two high."""
+    return max(width, 1.5 * depth)
+
+
 def take_apart(shape: Geometry) -> tuple[list[list[np.ndarray]], list[np.ndarray]]:
     """A shape's polygons, each as its rings with the outer one first, and its lines. Points draw nothing."""
     if shape.is_empty:

@@ -13,7 +13,7 @@ from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
 from kit.draw.labels import MISSING_GLYPH, Label, place_labels
-from kit.draw.marks import LIGHT, Mark, Role, take_apart
+from kit.draw.marks import LIGHT, Mark, Role, span_of, take_apart
 
 POINTS = 0.75  # to a pixel
 
@@ -27,7 +27,7 @@ def picture(
     form: str,
 ) -> bytes:
     """The marks on a surface, over a legend of some roles."""
-    longest = max(width, 1.5 * depth)
+    longest = span_of(width, depth)
     figure = Figure(figsize=(8, 8 * depth / longest + 1), facecolor=_ink("paper"), layout="constrained")
     axes = figure.add_subplot(xlim=(-margin, width + margin), ylim=(-margin, depth + margin), aspect="equal")
     _paint(axes, marks, place_labels(marks, width, depth))

@@ -9,7 +9,7 @@ import shapely
 from shapely import Geometry
 
 from kit.draw import textures
-from kit.draw.marks import Layer, Mark, Role
+from kit.draw.marks import Layer, Mark, Role, span_of
 from kit.draw.scene import Scene
 from kit.table.table import Piece, Table
 from kit.table.units import Unit
@@ -123,7 +123,7 @@ GAP = Role("access gap", line="green", width=3.5)
 
 
 def pen_for(table: Table) -> float:
-    return max(table.width, 1.5 * table.depth) / 72
+    return span_of(table.width, table.depth) / 72
 
 
 def table_scene(table: Table) -> Scene:

@@ -33,7 +33,7 @@ from kit.paper.layout.page import (
 )
 from kit.paper.set_up import NUMBER, badge, in_words, label_point, marked_points, readings
 from kit.play.checked import Point
-from kit.table.geometry.shapes import carried, heading, moved
+from kit.table.geometry.shapes import carried, fitting, heading, moved
 from kit.table.table import Piece, Table
 from kit.table.units import Unit
 
@@ -369,15 +369,15 @@ def _index(pattern: Pattern, tiling: Tiling, here: Cell, room: Geometry) -> Iter
     boxes = shapely.box(*np.array([tiling.bounds(cell) for cell in tiling.cells]).T)
     boxes = shapely.buffer(boxes, -OVERLAP / 2, join_style="mitre")
     outline = pattern.full(pattern.piece.shape, tiling.angle).boundary
-    west, south, east, north = shapely.total_bounds([*boxes, outline])
-    low, corner = np.reshape(room.bounds, (2, 2))
-    scale = min((corner - low) / (east - west, north - south))
-    *boxes, outline = shapely.transform([*boxes, outline], lambda xy: (xy - (east, north)) * scale + corner)
+    *boxes, outline = shapely.transform(
+        [*boxes, outline], fitting(shapely.total_bounds([*boxes, outline]), room.bounds)
+    )
     yield from (Mark(box, HERE if cell == here else TILE) for cell, box in zip(tiling.cells, boxes, strict=True))
     yield Mark(outline, Role(line="earth", width=0.6))
-    figures = Type(min(6, 1.7 * scale * tiling.window[0]), bold=True)
-    for number, box in enumerate(boxes if figures.size > 3.5 else (), 1):
-        yield Words.around(box.centroid.coords[0], str(number), figures)
+    west, _, east, _ = boxes[0].bounds
+    digits = Type(min(6, 1.8 * (east - west)), bold=True)
+    for number, box in enumerate(boxes if digits.size > 3.5 else (), 1):
+        yield Words.around(box.centroid.coords[0], str(number), digits)
 
 
 def _check_ruler(page: Page) -> Iterator[Item]:

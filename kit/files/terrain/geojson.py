@@ -20,7 +20,7 @@ from kit.files.terrain.pieces import Entry, TerrainFile
 from kit.files.terrain.sheet import DEEPEST
 from kit.play.names import counted, fold, listed
 from kit.play.objections import BadFile
-from kit.table.geometry.shapes import FURTHEST, scaled, sound, widened
+from kit.table.geometry.shapes import FURTHEST, fitting, scaled, sound, widened
 from kit.table.table import MOST_PIECES, Piece, Table
 from kit.table.units import Unit
 
@@ -204,8 +204,8 @@ def _placed(
     if fit:
         squeeze = np.array([math.cos(math.radians((low[1] + high[1]) / 2)) if degrees else 1, 1])
         table = np.array([fit.width, fit.depth])
-        factor = squeeze * (table * (1 - 2 * MARGIN) / np.maximum((high - low) * squeeze, 1e-12)).min()
-        return list(shapely.transform(shapes, lambda corners: (corners - (low + high) / 2) * factor + table / 2))
+        onto = fitting([low * squeeze, high * squeeze], [table * MARGIN, table * (1 - MARGIN)])
+        return list(shapely.transform(shapes, lambda corners: onto(corners * squeeze)))
     mend = "To shrink or stretch a real map onto a table, pass fit=kit.Table(72, 48)."
     if degrees:
         doubt = (

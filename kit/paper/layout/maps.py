@@ -15,6 +15,7 @@ from kit.draw.terrain import GRID
 from kit.paper.layout.flow import Strip
 from kit.paper.layout.page import FINE, POINT, SOLID, Item, Type, Words, backed, one_line, shifted
 from kit.play.checked import Point
+from kit.table.geometry.shapes import fitting
 
 MAP_HEIGHT = 150.0  # of one that shares its page
 RIM = 3.5  # beyond a scene's own margin, for the names of the edges
@@ -110,8 +111,7 @@ class Map:
             return [Mark(shapely.LineString([(-3.5, 0), (3.5, 0)]), role)]
         low, high = np.reshape(area.bounds, (2, 2))
         if max(high - low) * self.scale < TOKEN:
-            shrunk = min((6, 4) / (high - low))
-            return [Mark(shapely.transform(area, lambda corners: (corners - (low + high) / 2) * shrunk), role)]
+            return [Mark(shapely.transform(area, fitting(area.bounds, (-3, -2, 3, 2))), role)]
         middle = np.array(shapely.maximum_inscribed_circle(area).coords[0])
         window = shapely.transform(SWATCH, lambda corners: middle + corners / self.scale).intersection(area)
         samples = [

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Generic, Protocol, TypeVar
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 from pydantic import PlainSerializer, PlainValidator
 from shapely import Geometry
 
@@ -124,6 +125,17 @@ def moved(shape: Geometry, by: Point = (0, 0), turn: float = 0, about: Point = (
 def scaled(shape: Geometry, factor: float) -> Geometry:
     """A shape enlarged about the origin, as by a change of unit."""
     return shape if factor == 1 else shapely.transform(shape, lambda corners: corners * factor)
+
+
+def fitting(bounds: ArrayLike, room: ArrayLike) -> Callable[[np.ndarray], np.ndarray]:
+    """What `shapely.transform` needs to make one box as large as fits in the middle of another, in true proportion.
+
+    >>> fitting((0, 0, 4, 2), (10, 10, 30, 30))(np.array([4, 2]))
+    array([30., 25.])
+    """
+    (low, high), (start, end) = np.reshape(bounds, (2, 2)), np.reshape(room, (2, 2))
+    scale = ((end - start) / np.maximum(high - low, 1e-12)).min()
+    return lambda points: np.asarray((points - (low + high) / 2) * scale + (start + end) / 2)
 
 
 def rectangle(centre: Point, along: float, across: float, facing: float = 0) -> Geometry:
