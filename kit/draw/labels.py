@@ -1,6 +1,6 @@
 """Finding each label a spot where it hides no token and no other label."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import isnan
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from kit.draw.marks import Layer, Mark, span_of
+from kit.play.checked import Point
 
 MAP_PIXELS = 650  # the width that labels are laid out for; zooming in only spreads them
 LETTER = 0.63  # most letters' width, as a share of their height, in a broad typeface
@@ -19,6 +20,9 @@ ASTRAY = 0.25  # how much lying on other terrain matters, beside hiding a token 
 
 # Where a tag may go, in steps of its own size from the mark's centre or rim, best first.
 SPOTS = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1), (0, 0)])
+
+Options = tuple[np.ndarray, np.ndarray]
+"""The boxes that a label may take, as rows of wests, souths, easts and norths, and the cost of each."""
 
 
 class Label(NamedTuple):
@@ -37,21 +41,30 @@ def place_labels(marks: Sequence[Mark], width: float, depth: float) -> list[Labe
     tagged = sorted((mark for mark in labelled if not mark.role.inline), key=lambda mark: mark.role.layer)
     if not tagged:
         return lettering
-    # Every place where any tag may go is a column of `boxes`, and costs the area that it would cover.
+    tokens = [(mark.bounds, 1.0) for mark in marks if mark.role.layer == Layer.TOKENS and mark.key]
+    terrain = [(mark.bounds, ASTRAY) for mark in tagged if mark.is_compact]
     options = [_options(mark, pixel_of(width, depth), width, depth) for mark in tagged]
+    return lettering + [
+        _label(mark, *spot) for mark, spot in zip(tagged, best_spots(options, tokens + terrain), strict=True)
+    ]
+
+
+def best_spots(options: Sequence[Options], obstacles: Iterable[tuple[Sequence[float], float]]) -> list[Point]:
+    """The middle of each label's cheapest box, taken in turn.
+
+    Besides its own cost, a box costs the area of earlier labels that it covers, and that of each obstacle's bounds
+    times the obstacle's weight.
+    """
     boxes, cost = (np.hstack(each) for each in zip(*options, strict=True))
-    for mark in marks:
-        if mark.role.layer == Layer.TOKENS and mark.key:
-            cost += _shared(boxes, mark.bounds)
-    for mark in filter(_is_compact, tagged):
-        cost += ASTRAY * _shared(boxes, mark.bounds)
-    tags, end = [], 0
-    for mark, (_, own) in zip(tagged, options, strict=True):
+    for bounds, weight in obstacles:
+        cost += weight * _shared(boxes, bounds)
+    spots, end = [], 0
+    for _, own in options:
         start, end = end, end + len(own)
         west, south, east, north = box = boxes[:, start + cost[start:end].round(6).argmin()].tolist()
         cost[end:] += _shared(boxes[:, end:], box)
-        tags.append(_label(mark, (west + east) / 2, (south + north) / 2))
-    return lettering + tags
+        spots.append(((west + east) / 2, (south + north) / 2))
+    return spots
 
 
 def pixel_of(width: float, depth: float) -> float:
@@ -60,7 +73,7 @@ def pixel_of(width: float, depth: float) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _options(mark: Mark, pixel: float, width: float, depth: float) -> tuple[np.ndarray, np.ndarray]:
+def _options(mark: Mark, pixel: float, width: float, depth: float) -> Options:
     """The boxes that a mark's tag may take, best first, and what each costs for lying on the mark itself."""
     ems, surface = sum(WIDTHS.get(letter, LETTER) for letter in mark.label[:LONGEST]), np.array([width, depth])
     half = pixel * np.array([mark.role.size * ems + 8, mark.role.size + 6]) / 2
@@ -69,7 +82,7 @@ def _options(mark: Mark, pixel: float, width: float, depth: float) -> tuple[np.n
     boxes = np.vstack([(spots - half).T, (spots + half).T])
     # A tag that slides in from an edge may land on its own mark, and none should lie on its own token.
     hiding = (spots != wanted).any(axis=1) | (mark.role.layer == Layer.TOKENS)
-    return boxes, _shared(boxes, mark.bounds) * (hiding - ASTRAY * _is_compact(mark))
+    return boxes, _shared(boxes, mark.bounds) * (hiding - ASTRAY * mark.is_compact)
 
 
 def _spots(mark: Mark, half: np.ndarray) -> np.ndarray:
@@ -77,20 +90,13 @@ def _spots(mark: Mark, half: np.ndarray) -> np.ndarray:
     west, south, east, north = mark.bounds
     reach = np.array([east - west, north - south]) / 2
     around = _centre(mark) + SPOTS * (reach + half)
-    if mark.role.layer < Layer.TOKENS and not _is_compact(mark):
+    if mark.role.layer < Layer.TOKENS and not mark.is_compact:
         # A winding or slanting shape leaves most of its box empty, so step out from its middle until clear.
         steps = np.reshape(np.meshgrid(np.linspace(-1, 1, 5), np.linspace(-5, 5, 21)), (2, -1)).T * half
         spots = mark.shape.point_on_surface().coords[0] + steps[np.hypot(*steps.T).argsort(kind="stable")]
         clear = ~shapely.intersects(shapely.box(*(spots - half).T, *(spots + half).T), mark.shape)
         around = np.vstack([spots[clear][:8], around])
     return np.asarray(around)
-
-
-@lru_cache(maxsize=4096)
-def _is_compact(mark: Mark) -> bool:
-    """Whether a mark fills enough of its box for the box to stand for it."""
-    west, south, east, north = mark.bounds
-    return bool(mark.shape.area > 0.55 * (east - west) * (north - south))
 
 
 def _shared(boxes: np.ndarray, box: Sequence[float]) -> np.ndarray:

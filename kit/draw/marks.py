@@ -124,5 +124,11 @@ class Mark:
         west, south, east, north = self.shape.bounds
         return west, south, east, north
 
+    @cached_property
+    def is_compact(self) -> bool:
+        """Whether it fills enough of its box for the box to stand for it."""
+        west, south, east, north = self.bounds
+        return bool(self.shape.area > 0.55 * (east - west) * (north - south))
+
 
 FAULT = Role("", fill="alert", line="alert", width=2.5, opacity=0.3, layer=Layer.ALERT)

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from shapely import Geometry
 
+from kit.draw.labels import Options, best_spots
 from kit.draw.marks import Layer, Role
 from kit.draw.scene import Scene
 from kit.draw.terrain import piece_and_part
@@ -88,6 +90,7 @@ NUMBER = Type(7.5, bold=True, ink="paper")
 LETTER = Type(6, bold=True)
 PIN = Role(fill="ink", line="paper", width=0.7)
 TINY = 50.0  # square millimetres of map, which a number would all but hide
+STEP_COST = 0.002  # the square millimetres of another label that it is as bad to hide as to go one step further
 
 # Where a label may go, in steps from its point, and what each step costs.
 _STEPS, _BEARINGS = np.repeat([1, 1.6, 2.4, 3.4], 12), np.tile(np.arange(12) * np.pi / 6, 4)
@@ -106,19 +109,24 @@ def callouts(drawn: Map, numbered: Numbered, lettering: list[Item]) -> Iterator[
     }
     pins = [disc(point, 0.8, PIN) for point in points.values()]
     taken = [*(pin.shape for pin in pins), *(each.box for each in lettering if isinstance(each, Words))]
-    room = _Room(shapely.box(0, -drawn.height, drawn.width, 0), taken, list(shapes.values()))
+    options = partial(_options, shapely.box(0, -drawn.height, drawn.width, 0), shapely.STRtree(list(shapes.values())))
+    middles = [label_point(shape, [o for o in shapes.values() if not o.covers(shape)], 3) for shape in shapes.values()]
+    halves = [np.array([LETTER.width(text) + 0.6, 1.45 * LETTER.capital + 0.6]) / 2 for text in points]
+    wanted = [
+        options(middle, np.full(2, 1.2 * NUMBER.capital), 2.6, on_it=shape.area > TINY)
+        for middle, shape in zip(middles, shapes.values(), strict=True)
+    ]
+    wanted += [options(point, half, 1.1) for point, half in zip(points.values(), halves, strict=True)]
+    spots = best_spots(wanted, [(each.bounds, 1) for each in taken]) if wanted else []
     leaders: list[Item] = []
     labels: list[Item] = []
-    for number, shape in shapes.items():
-        half = np.full(2, 1.2 * NUMBER.capital)
-        middle = label_point(shape, [other for other in shapes.values() if not other.covers(shape)], 3)
-        spot = room.take(middle, half, 2.6, on_it=shape.area > TINY)
-        leaders += [line(spot, middle)] * (spot != middle)
+    for number, middle, spot in zip(shapes, middles, spots, strict=False):
+        if math.dist(spot, middle) > 1:
+            leaders.append(line(spot, middle))
         labels += badge(spot, number)
-    for text, point in points.items():
-        half = np.array([LETTER.width(text) + 0.6, 1.45 * LETTER.capital + 0.6]) / 2
-        spot = room.take(point, half, 1.1)
-        leaders += [line(spot, point)] * bool(math.dist(spot, point) > half[0] + 1.2)
+    for (text, point), half, spot in zip(points.items(), halves, spots[len(shapes) :], strict=True):
+        if math.dist(spot, point) > half[0] + 1.2:
+            leaders.append(line(spot, point))
         labels += backed(Words.around(spot, text, LETTER))
     yield from (*leaders, *pins, *labels)
 
@@ -139,24 +147,16 @@ def label_point(shape: Geometry, others: list[Geometry], gap: float) -> Point:
     return x, y
 
 
-class _Room:
-    """What is left of a map for labels."""
-
-    def __init__(self, frame: Geometry, taken: list[Geometry], pieces: list[Geometry]) -> None:
-        self._frame, self._taken, self._pieces = frame, taken, shapely.STRtree(pieces)
-
-    def take(self, point: Point, half: np.ndarray, gap: float, on_it: bool = False) -> Point:
-        """The best spot for a box by a point, or on it: in the frame, clear of labels, near, and off the pieces."""
-        spots = np.vstack([point, point + _AROUND * (half + gap)])
-        boxes = shapely.box(*(spots - half).T, *(spots + half).T)
-        clashes, astray = (
-            np.bincount(tree.query(boxes, "intersects")[0], minlength=len(boxes))
-            for tree in (shapely.STRtree(self._taken), self._pieces)
-        )
-        away = np.append(-1 if on_it else np.inf, _STEPS)
-        best = (100 * ~shapely.covers(self._frame, boxes) + 20 * clashes + away + astray.clip(max=2) / 2.5).argmin()
-        self._taken.append(boxes[best])
-        return float(spots[best, 0]), float(spots[best, 1])
+def _options(
+    frame: Geometry, pieces: shapely.STRtree, point: Point, half: np.ndarray, gap: float, on_it: bool = False
+) -> Options:
+    """The boxes by a point, or on it. The best are in the frame, near, and off the pieces."""
+    spots = np.vstack([point, point + _AROUND * (half + gap)])
+    bounds = np.hstack([spots - half, spots + half]).T
+    boxes = shapely.box(*bounds)
+    astray = np.bincount(pieces.query(boxes, "intersects")[0], minlength=len(boxes)).clip(max=2)
+    away = np.append(-1 if on_it else np.inf, _STEPS)
+    return bounds, STEP_COST * (10_000 * ~shapely.covers(frame, boxes) + away + astray / 2.5)
 
 
 MOST_ON_A_MAP = 64
