@@ -158,6 +158,16 @@ class Table:
         north, east, south, west = [(0, d), (w, d)], [(w, 0), (w, d)], [(0, 0), (w, 0)], [(0, 0), (0, d)]
         return dict(zip(Edge, shapely.linestrings([north, east, south, west]), strict=True))
 
+    def strip(self, edge: Edge, depth: float) -> Geometry:
+        """The ground within so far of one edge."""
+        return self.edge(edge).buffer(depth).intersection(self.shape)
+
+    @property
+    def short_edges(self) -> list[Edge]:
+        """The two ends, or every edge of a square table."""
+        ends = [Edge.WEST, Edge.EAST] if self.width >= self.depth else []
+        return [*ends, Edge.SOUTH, Edge.NORTH] if self.width <= self.depth else ends
+
     def inset(self, point: Point) -> float:
         """How far a point lies inside the nearest edge; negative if it is off the table."""
         x, y = point

@@ -18,7 +18,6 @@ from kit.games.flames_of_war.missions.forces import (
     points_allowed,
 )
 from kit.games.flames_of_war.missions.hazards import MISSION_HAZARDS, PlaceHazard, hazard_area
-from kit.games.flames_of_war.movement.areas import short_edges
 from kit.games.flames_of_war.rules.hazards import Hazard
 from kit.games.flames_of_war.terrain.stock import stock_piece
 from kit.games.flames_of_war.turn.steps import ChooseTime, EndStep
@@ -44,7 +43,7 @@ def next_action(state: State, luck: random.Random) -> Action[State]:
         case Stage.HAZARDS if len(state.hazards) < MISSION_HAZARDS:
             return PlaceHazard(_hazard(state, luck))
         case Stage.EDGE:
-            return ChooseEdge(luck.choice(short_edges(state.table)))
+            return ChooseEdge(luck.choice(state.table.short_edges))
         case Stage.DEPLOYMENT if not state.on_table(Side.ATTACKER):
             return RandomDeployment()
         case Stage.TIME:

@@ -56,7 +56,6 @@ from kit.games.flames_of_war.missions.hazards import (
     spare_hazards,
 )
 from kit.games.flames_of_war.missions.scoring import VICTORY_POINTS, charted, credits, score
-from kit.games.flames_of_war.movement.areas import short_edges
 from kit.games.flames_of_war.movement.move import Move
 from kit.games.flames_of_war.rules.hazards import Finding, Hazard, findings_of
 from kit.games.flames_of_war.rules.house_rules import key_for
@@ -277,7 +276,7 @@ def _chosen_piece(form: Form, desk: RaidDesk, state: State, piece: str) -> None:
 def _edge(form: Form, desk: RaidDesk, state: State) -> None:
     form.say("Only platoons that get away score. Which short edge will the raiders leave by?")
     with form.row():
-        for edge in short_edges(state.table):
+        for edge in state.table.short_edges:
             desk.action_button(form, edge.capitalize(), ChooseEdge(edge), primary=True)
 
 

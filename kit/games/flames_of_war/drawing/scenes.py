@@ -19,7 +19,7 @@ from kit.games.flames_of_war.drawing.troops import troop_marks
 from kit.games.flames_of_war.missions.fort_sites import Siting, Slide, anywhere, prospects, siting_in, slides_for
 from kit.games.flames_of_war.missions.hazards import hazard_area
 from kit.games.flames_of_war.missions.objectives import CLEARANCE
-from kit.games.flames_of_war.movement.areas import area_of, deployment_areas, short_edges
+from kit.games.flames_of_war.movement.areas import area_of, deployment_areas
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.rules.house_rules import Quarter
 from kit.games.flames_of_war.terrain.fort import Level, Site
@@ -71,7 +71,7 @@ def _guides(state: State, chosen: str) -> Iterator[Mark]:
     elif state.at(Stage.OBJECTIVES):
         square = state.plan.square
         yield Mark((square.buffer(CLEARANCE * state.inch) - square) & state.table.shape, KEEP_CLEAR)
-    for edge in short_edges(state.table) if state.at(Stage.EDGE) else filter(None, [state.escape_edge]):
+    for edge in state.table.short_edges if state.at(Stage.EDGE) else filter(None, [state.escape_edge]):
         yield _escape_band(state.table, edge)
     placing = {each.name: each.area for each in state.commands if each.area}
     # Unless it is asked for, an area that may be the whole table is left unshaded.
@@ -82,7 +82,7 @@ def _guides(state: State, chosen: str) -> Iterator[Mark]:
 
 @lru_cache(maxsize=8)
 def _escape_band(table: Table, edge: Edge) -> Mark:
-    band = table.edge(edge).buffer(table.shape.length / 400, cap_style="flat").intersection(table.shape)
+    band = table.strip(edge, table.shape.length / 400)
     return Mark(band, ESCAPE, tip=f"The {edge} edge\nRaiders escape by moving off it", key=EDGE_KEY + edge)
 
 

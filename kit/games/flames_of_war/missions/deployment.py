@@ -10,7 +10,7 @@ from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Around, Fate
 from kit.games.flames_of_war.forces.teams import Platoon
-from kit.games.flames_of_war.movement.areas import CORNERS, area_of, short_edges
+from kit.games.flames_of_war.movement.areas import CORNERS, area_of
 from kit.games.flames_of_war.movement.command import escort, in_reach, main_body, out_of_command, stragglers
 from kit.games.flames_of_war.movement.deployment import place_objections, set_down
 from kit.games.flames_of_war.movement.garrison import garrisoned
@@ -33,7 +33,7 @@ class ChooseEdge(Action[State]):
 
     def objections(self, state: State) -> Iterator[Objection]:
         state.require_stage("Choosing the escape edge", Stage.EDGE)
-        if self.edge not in (short := short_edges(state.table)):
+        if self.edge not in (short := state.table.short_edges):
             message = f"The {self.edge} edge is a long one; escape by the {listed(short, 'or')} edge."
             yield Objection("Escape", message, state.table.edge(self.edge))
 

@@ -101,7 +101,7 @@ class AttackFrom(Action[State]):
     def _chosen(self, state: State) -> State:
         table, name = state.table, self.area
         if name not in area_names(table):
-            strip = table.edge(Edge(name)).buffer(state.rules.edge_depth * state.inch).intersection(table.shape)
+            strip = table.strip(Edge(name), state.rules.edge_depth * state.inch)
             table, name = table.with_piece(Piece(EDGE_AREA, DEPLOYMENT_AREA, strip.envelope)), EDGE_AREA
         elif EDGE_AREA in table and name != EDGE_AREA:
             table = table.without(EDGE_AREA)

@@ -50,7 +50,7 @@ def _objections(others: Table, piece: Piece, rules: HouseRules, mission: bool) -
             message = (
                 f"{piece.name} is {unit.show(margin, needed)} from the {edge} edge; hazards need {unit.show(needed)}."
             )
-            yield Objection("Placing hazards", message, piece.shape.intersection(others.edge(edge).buffer(needed)))
+            yield Objection("Placing hazards", message, piece.shape.intersection(others.strip(edge, needed)))
     for other in terrain_of(others) if piece.kind not in MARKERS else ():
         if HAZARDS & {piece.kind, other.kind} and (shared := overlap(piece.shape, other.shape)):
             depth = unit.show(2 * shapely.maximum_inscribed_circle(shared).length, 0)

@@ -43,12 +43,6 @@ class Area(NamedTuple):
             yield Objection("Deployment", f"{stand.name} is {state.show(out, 0)} outside {self.name}.", base)
 
 
-def short_edges(table: Table) -> list[Edge]:
-    """The edges that the attacker may choose from: on a square table, all four."""
-    ends = [Edge.WEST, Edge.EAST] if table.width >= table.depth else []
-    return [*ends, Edge.SOUTH, Edge.NORTH] if table.width <= table.depth else ends
-
-
 def deployment_areas(table: Table, side: Side | None = None) -> list[Piece]:
     return [piece for piece in table if piece.kind == DEPLOYMENT_AREA and side in (None, piece.side)]
 

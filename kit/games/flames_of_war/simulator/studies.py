@@ -16,7 +16,6 @@ from kit.games.flames_of_war.forces.teams import ForceType
 from kit.games.flames_of_war.games.raid import Raid
 from kit.games.flames_of_war.missions.forces import DeclarePoints
 from kit.games.flames_of_war.missions.scoring import TO_WIN
-from kit.games.flames_of_war.movement.areas import short_edges
 from kit.games.flames_of_war.rules.hazards import Hazard, findings_of
 from kit.games.flames_of_war.rules.house_rules import key_for
 from kit.games.flames_of_war.simulator.simulation import (
@@ -148,7 +147,7 @@ def _faces(raid: Raid, terms: Terms) -> Trials:
 QUESTIONS: dict[str, Callable[[Raid, Terms], Trials]] = {
     "time of day": lambda raid, terms: {str(t): (afresh(raid), replace(terms, time_of_day=t)) for t in TimeOfDay},
     "escape edge": lambda raid, terms: {
-        str(edge): (afresh(raid), replace(terms, escape_edge=edge)) for edge in short_edges(raid.state.table)
+        str(edge): (afresh(raid), replace(terms, escape_edge=edge)) for edge in raid.state.table.short_edges
     },
     "points": _points,
     "hazard layout": _layouts,
