@@ -98,7 +98,7 @@ class Desk(ipywidgets.Box, Generic[G]):
         return {"Play": self.fill_play}
 
     def fill_new_game(self, form: Form) -> None:
-        form.button("New game", lambda: self.start(self.new_game(fresh_seed())))
+        self.fill_restart(form, self.new_game)
 
     def game_from(self, saved: Any) -> G:
         raise NotImplementedError
@@ -169,6 +169,13 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     def action_button(self, form: Form, label: str, action: Action[Any], **options: Any) -> None:
         form.button(label, partial(self.do, action), **options)
+
+    def fill_restart(self, form: Form, make: Callable[[int], G], keeps: str = "", *, tell_seed: bool = True) -> None:
+        """The end of the new-game form: a seed, and the button that starts the game which `make` gives for it."""
+        seed = form.number("Dice seed", 0)
+        form.button("New game", lambda: self.start(make(seed or fresh_seed())))
+        kept, ours = f"It keeps {keeps}. " if keeps else "", f"; this game's is {self.game.seed}" if tell_seed else ""
+        form.say(f"{kept}Seed 0 is fresh dice{ours}.", "faint")
 
     def start(self, game: G) -> None:
         """Turn the desk's game into another, keeping a copy of the old one."""

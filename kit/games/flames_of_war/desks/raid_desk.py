@@ -113,9 +113,8 @@ class RaidDesk(BattleDesk[Raid]):
         tables = {"This one": lambda: self.game.state.table} | TABLES
         table = tables[form.choice("Table", tables)]
         forces = {"These": None, "The example's": (RAIDERS, GARRISON)}
-        chosen, seed = forces[form.choice("Forces", forces)], form.number("Dice seed", 0)
-        form.button("New game", lambda: self.start(self.game_from(table(), seed, chosen)))
-        form.say(f"It keeps the house rules. Seed 0 is fresh dice; this game's is {self.game.seed}.", "faint")
+        chosen = forces[form.choice("Forces", forces)]
+        self.fill_restart(form, lambda seed: self.game_from(table(), seed, chosen), "the house rules")
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
         return {"Play": self.fill_play, "Score": lambda form: fill_score(form, self.game)}

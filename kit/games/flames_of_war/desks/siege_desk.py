@@ -78,15 +78,15 @@ class SiegeDesk(BattleDesk[Siege]):
     def new_game(self, seed: int) -> Siege:
         return example(seed)
 
-    def game_from(self, saved: Table) -> Siege:
+    def game_from(self, saved: Table, seed: int = 0) -> Siege:
         state = self.game.state
         rated = {who: [what for name, what in state.specialists if name == who] for who, _ in state.specialists}
-        return Siege(saved, state.forces, specialists=rated, rules=state.rules, seed=fresh_seed())
+        return Siege(saved, state.forces, specialists=rated, rules=state.rules, seed=seed or fresh_seed())
 
     def fill_new_game(self, form: Form) -> None:
         table = form.choice("Table", TABLES)
-        form.button("New game", lambda: self.start(self.game_from(TABLES[table]())))
-        form.say("It keeps the forces and house rules. For your own table, use Open or Upload above.", "faint")
+        self.fill_restart(form, lambda seed: self.game_from(TABLES[table](), seed), "the forces and house rules")
+        form.say("For your own table, use Open or Upload above.", "faint")
         form.button("Step through an example siege", self.watch_example)
 
     def start(self, game: Siege) -> None:
