@@ -20,7 +20,7 @@ from kit.files.terrain import parse_collection, parse_terrain
 from kit.files.terrain.pieces import TerrainFile
 from kit.play.names import counted, fold
 from kit.play.objections import BadFile, Illegal
-from kit.table.table import CUSTOM, SIZES, Piece, Table
+from kit.table.table import CUSTOM, SIZES, Piece, Table, scaled_piece
 from kit.table.units import TOLERANCE, Unit
 
 ACCEPTED = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.geojson,.json"  # .xls and .ods, so as to say how to save them
@@ -181,10 +181,46 @@ def _reach(terrain: TerrainFile) -> tuple[float, float]:
 
 
 class CollectionUpload:
-    def __init__(self, file: File, unit: Unit, kinds: list[str]) -> None:
-        self.file = file
-        self.measure_in(unit)
-        self.bare, self.kinds = None in self.terrain.units, StrangeKinds(kinds, self.terrain.pieces)
+    """The button that uploads a collection, and the questions that bare numbers or strange kinds of terrain raise.
 
-    def measure_in(self, unit: Unit) -> None:
-        self.terrain, self.unit = parse_collection(self.file, unit), unit
+    `check` refuses a piece that the game can't have. `use` is given the pieces and a sentence about them, and tells
+    whether it took them. Both get pieces in the unit that was given to `fill`.
+    """
+
+    def __init__(self, check: Callable[[Piece], object], use: Callable[[list[Piece], str], bool]) -> None:
+        self._check, self._use = check, use
+        self.waiting: File | None = None
+
+    def fill(self, form: Form, template: str, unit: Unit, kinds: Collection[str]) -> None:
+        """The buttons or, while a file is `waiting`, the questions."""
+        if not self.waiting:
+            return fill_upload(form, "Upload a collection", partial(self._take, unit, kinds), template)
+        form.say(f"{self.waiting.name} has {counted(len(self._terrain.pieces), 'piece')}.")
+        if None in self._terrain.units:
+            form.choice("Its bare numbers are", Unit, self._unit, partial(self._read, self.waiting))
+        self._strange.fill(form)
+        with form.row():
+            form.button("Use this collection", partial(self._collect, self.waiting, unit), primary=True)
+            return form.button("Cancel", partial(setattr, self, "waiting", None))
+
+    def _read(self, file: File, unit: Unit) -> None:
+        self._terrain: TerrainFile = parse_collection(file, unit)
+        self._unit: Unit = unit
+
+    def _take(self, unit: Unit, kinds: Collection[str], file: File) -> None:
+        self._read(file, unit)
+        self._strange: StrangeKinds = StrangeKinds(kinds, self._terrain.pieces)
+        if None in self._terrain.units or self._strange.meanings:
+            self.waiting = file
+        else:
+            self._collect(file, unit)
+
+    def _collect(self, file: File, unit: Unit) -> None:
+        def meant(piece: Piece) -> Piece:
+            return scaled_piece(self._strange.meant(piece), self._unit.mm / unit.mm)
+
+        self._terrain.check_each(lambda piece: self._check(meant(piece)))
+        pieces = list(map(meant, self._terrain.pieces))
+        news = f"The collection is now the {counted(len(pieces), 'piece')} in {file.name}."
+        if self._use(pieces, f"{news} {self._terrain.remarks(self._unit)}"):
+            self.waiting = None

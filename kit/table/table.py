@@ -1,6 +1,6 @@
 """A table, the pieces on it, and how much of it they cover."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import field, replace
 from functools import cached_property, lru_cache
 from itertools import compress
@@ -18,6 +18,7 @@ from kit.table.units import TOLERANCE, Unit
 
 MOST_PIECES = 2_000
 MOST_PARTS = 200
+MOST_OWNED = 200  # pieces in a collection
 DEPLOYMENT_AREA = "deployment area"
 
 Word = Annotated[Title, AfterValidator(lambda kind: kind.lower().replace("_", " "))]
@@ -105,6 +106,12 @@ def scaled_piece(piece: Piece, factor: float) -> Piece:
         return piece
     parts = tuple(Part(part.kind, scaled(part.shape, factor)) for part in piece.parts)
     return replace(piece, shape=scaled(piece.shape, factor), parts=parts)
+
+
+def owned(name: str, collection: Iterable[Piece]) -> Piece:
+    """The piece of a collection that a player has named."""
+    named = {piece.name: piece for piece in collection}
+    return named[choose(name, named, "piece in the collection")]
 
 
 @checked

@@ -13,12 +13,11 @@ from kit.desk.desk import Desk
 from kit.desk.file_panel import FilePanel, Saver
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
-from kit.desk.uploads import CollectionUpload, fill_downloads, fill_upload
+from kit.desk.uploads import CollectionUpload, fill_downloads
 from kit.draw.marks import Mark
 from kit.draw.plans import plan_scene, usual_marks
 from kit.draw.scene import Scene, grip_mark
 from kit.draw.terrain import piece_and_part, piece_key
-from kit.files.sheets.cells import File
 from kit.files.terrain import terrain_bytes
 from kit.play.names import counted
 from kit.play.objections import Illegal
@@ -53,7 +52,8 @@ class Designer(Desk[D]):
     opens = ("table",)
 
     def __init__(self, start: Table | D | None = None) -> None:
-        self.pen, self.collection_page = Pen(), CollectionPage(self)
+        self.pen = Pen()
+        self.collection_upload = CollectionUpload(lambda piece: Collect((piece,)).edited(self.plan), self._collect)
         self._foreseen: Plan | None = None
         self._saver = Saver(Path("saves").absolute(), lambda notice: self.tray.tell(notice))
         super().__init__(self.game_type(start) if isinstance(start, Table) else start)  # type: ignore[arg-type]
@@ -100,6 +100,11 @@ class Designer(Desk[D]):
         """Add a piece, and select it."""
         if edit and self.do(edit):
             self.select(self.plan.placed[-1].name)
+
+    def _collect(self, pieces: list[Piece], news: str) -> bool:
+        if done := self.do(Collect(tuple(pieces))):
+            self.tray.tell(news)
+        return done
 
     # What every desk supplies.
 
@@ -206,7 +211,7 @@ GRIDS = {Unit.INCH: (0.5, 1, 2, 3, 6), Unit.CM: (1, 2, 2.5, 5, 10)}
 ANGLE_STEPS = (5, 15, 30, 45, 90)
 
 
-def fill_design(form: Form, desk: "Designer[Any]") -> None:
+def fill_design(form: Form, desk: Designer[Any]) -> None:
     plan, pen = desk.plan, desk.pen
 
     def take_up(kind: str) -> None:
@@ -226,7 +231,7 @@ def fill_design(form: Form, desk: "Designer[Any]") -> None:
         )
 
 
-def _fill_snapping(form: Form, desk: "Designer[Any]") -> None:
+def _fill_snapping(form: Form, desk: Designer[Any]) -> None:
     plan = desk.plan
     grids = {f"{step:g}{plan.unit.sign}" if step else "off": step for step in sorted({0, *GRIDS[plan.unit], plan.grid})}
     steps = {f"{step:g}°" if step else "off": step for step in sorted({0, *ANGLE_STEPS, plan.angle_step})}
@@ -237,7 +242,7 @@ def _fill_snapping(form: Form, desk: "Designer[Any]") -> None:
         form.choice("Turns", steps, angle, lambda name: desk.do(Snap(plan.grid, steps[name])))
 
 
-def _fill_pen(form: Form, desk: "Designer[Any]") -> None:
+def _fill_pen(form: Form, desk: Designer[Any]) -> None:
     pen = desk.pen
     ready_made = desk.plan.palette[pen.kind]
     if ready_made.line:
@@ -256,7 +261,7 @@ def _fill_pen(form: Form, desk: "Designer[Any]") -> None:
             form.button("Take back a point", pen.corners.pop)
 
 
-def _fill_piece(form: Form, desk: "Designer[Any]", placed: Placed) -> None:
+def _fill_piece(form: Form, desk: Designer[Any], placed: Placed) -> None:
     name, (x, y), (width, depth) = placed.name, placed.centre, placed.size
 
     def number(label: str, value: float, edit: Callable[[float], Edit], step: float = 0.5) -> None:
@@ -282,17 +287,17 @@ def _fill_piece(form: Form, desk: "Designer[Any]", placed: Placed) -> None:
         desk.action_button(form, "Delete", Remove(name), enabled=not placed.locked)
 
 
-def fill_table(form: Form, desk: "Designer[Any]", files: FilePanel) -> None:
+def fill_table(form: Form, desk: Designer[Any], files: FilePanel) -> None:
     pages = {
         "Size": partial(_fill_size, desk=desk),
         "Mirror": partial(_fill_mirror, desk=desk),
-        "My collection": desk.collection_page.fill,
+        "My collection": partial(_fill_collection, desk=desk),
         "Sheet": files.fill_terrain,
     }
     pages[form.toggles("page", pages)](form)  # type: ignore[operator]
 
 
-def _fill_size(form: Form, desk: "Designer[Any]") -> None:
+def _fill_size(form: Form, desk: Designer[Any]) -> None:
     plan = desk.plan
 
     def usual(name: str) -> None:
@@ -319,7 +324,7 @@ def _fill_size(form: Form, desk: "Designer[Any]") -> None:
     form.button("Start a bare table of this size", lambda: desk.start(desk.game_from(bare)), tip="File keeps this one")
 
 
-def _fill_mirror(form: Form, desk: "Designer[Any]") -> None:
+def _fill_mirror(form: Form, desk: Designer[Any]) -> None:
     form.say("Design one half, and the other is made to match.")
     keep = form.choice("Keep the", [f"{edge} half" for edge in Edge], "south half")
     turned = form.tick("Turn it half way round instead")
@@ -327,80 +332,35 @@ def _fill_mirror(form: Form, desk: "Designer[Any]") -> None:
     form.say("Unlocked pieces centred in the other half are taken off. Undo brings them back.", "faint")
 
 
-class CollectionPage:
-    """An upload with bare numbers or strange kinds waits here until the player has said what they mean."""
+def _fill_collection(form: Form, desk: Designer[Any]) -> None:
+    plan, upload = desk.plan, desk.collection_upload
+    kinds = [kind for kind in plan.palette if kind not in MARKERS]
+    if upload.waiting:
+        return upload.fill(form, "collection.csv", plan.unit, kinds)
+    played = (step.action for step in reversed(desk.game.steps[: desk.game.position]))
+    seed = form.number("Layout", next((action.seed + 1 for action in played if isinstance(action, LayOut)), 1))
+    label = "Lay out a table from my collection"
+    form.button(label, lambda: desk.do(LayOut(seed)), primary=True, enabled=bool(plan.collection))
+    form.say("Locked pieces, objectives and deployment areas stay. Press again for another layout.", "faint")
+    upload.fill(form, "collection.csv", plan.unit, kinds)
+    with form.row():
+        kind, count = form.choice("Kind", kinds), form.number("How many", 1)
+    with form.row():
+        width = form.number("Width", round(float(plan.palette[kind].width), 2), step=0.5)
+        depth = form.number("Depth", round(float(plan.palette[kind].depth), 2), step=0.5)
+    with form.row():
+        form.button("I own these", lambda: desk.do(Own(kind, count, width, depth)))
+        desk.action_button(form, "Just what's on the table", Collect(), tip="Replaces the collection")
+    return _fill_owned(form, desk) if plan.collection else None
 
-    def __init__(self, desk: "Designer[Any]") -> None:
-        self._desk = desk
-        self._waiting: CollectionUpload | None = None
 
-    def fill(self, form: Form) -> None:
-        if self._waiting:
-            return self._fill_questions(form, self._waiting)
-        desk, plan = self._desk, self._desk.plan
-        played = (step.action for step in reversed(desk.game.steps[: desk.game.position]))
-        seed = form.number("Layout", next((action.seed + 1 for action in played if isinstance(action, LayOut)), 1))
-        label = "Lay out a table from my collection"
-        form.button(label, lambda: desk.do(LayOut(seed)), primary=True, enabled=bool(plan.collection))
-        form.say("Locked pieces, objectives and deployment areas stay. Press again for another layout.", "faint")
-        fill_upload(form, "Upload a collection", self._take, "collection.csv")
-        self._fill_adding(form)
-        return self._fill_owned(form) if plan.collection else None
-
-    @property
-    def _kinds(self) -> list[str]:
-        return [kind for kind in self._desk.plan.palette if kind not in MARKERS]
-
-    def _fill_adding(self, form: Form) -> None:
-        desk = self._desk
-        with form.row():
-            kind, count = form.choice("Kind", self._kinds), form.number("How many", 1)
-        with form.row():
-            width = form.number("Width", round(float(desk.plan.palette[kind].width), 2), step=0.5)
-            depth = form.number("Depth", round(float(desk.plan.palette[kind].depth), 2), step=0.5)
-        with form.row():
-            form.button("I own these", lambda: desk.do(Own(kind, count, width, depth)))
-            desk.action_button(form, "Just what's on the table", Collect(), tip="Replaces the collection")
-
-    def _fill_owned(self, form: Form) -> None:
-        plan = self._desk.plan
-        with form.row():
-            name = form.choice("Owned", [piece.name for piece in plan.collection])
-            self._desk.action_button(form, "Remove", Disown(name), tip="Take it out of the collection")
-        form.table((piece.name, " × ".join(map(plan.unit.show, Placed(piece).size))) for piece in plan.collection)
-        fill_downloads(form, "Collection", "My collection", partial(terrain_bytes, plan.collection, unit=plan.unit))
-
-    def _fill_questions(self, form: Form, upload: "CollectionUpload") -> None:
-        form.say(f"{upload.file.name} has {counted(len(upload.terrain.pieces), 'piece')}.")
-        if upload.bare:
-            form.choice("Its bare numbers are", Unit, upload.unit, upload.measure_in)
-        upload.kinds.fill(form)
-        with form.row():
-            form.button("Use this collection", partial(self._collect, upload), primary=True)
-            form.button("Cancel", partial(self._wait_on, None))
-
-    def _take(self, file: File) -> None:
-        upload = CollectionUpload(file, self._desk.plan.unit, self._kinds)
-        if upload.bare or upload.kinds.meanings:
-            self._wait_on(upload)
-        else:
-            self._collect(upload)
-
-    def _wait_on(self, upload: "CollectionUpload | None") -> None:
-        self._waiting = upload
-        self._desk.tray.clear()
-
-    def _collect(self, upload: "CollectionUpload") -> None:
-        desk, plan, terrain = self._desk, self._desk.plan, upload.terrain
-
-        def meant(piece: Piece) -> Piece:
-            return plan.converted(Placed(upload.kinds.meant(piece)), upload.unit).piece
-
-        terrain.check_each(lambda piece: Collect((meant(piece),)).edited(plan))
-        if desk.do(Collect(tuple(map(meant, terrain.pieces)))):
-            self._waiting = None
-            pieces = counted(len(terrain.pieces), "piece")
-            desk.tray.tell(f"The collection is now the {pieces} in {upload.file.name}. {terrain.remarks(upload.unit)}")
+def _fill_owned(form: Form, desk: Designer[Any]) -> None:
+    plan = desk.plan
+    with form.row():
+        name = form.choice("Owned", [piece.name for piece in plan.collection])
+        desk.action_button(form, "Remove", Disown(name), tip="Take it out of the collection")
+    form.table((piece.name, " × ".join(map(plan.unit.show, Placed(piece).size))) for piece in plan.collection)
+    fill_downloads(form, "Collection", "My collection", partial(terrain_bytes, plan.collection, unit=plan.unit))
 
 
 def fill_hand_over(form: Form, plan: Plan, saver: Saver, notebooks: Mapping[str, str]) -> None:

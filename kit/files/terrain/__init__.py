@@ -13,8 +13,7 @@ from kit.files.terrain.sheet import COLLECTION, PLACE, SIZE, TERRAIN, outline_ce
 from kit.play.checked import instance
 from kit.play.names import require_unique
 from kit.play.objections import impossible
-from kit.table.design.plan import MOST_OWNED
-from kit.table.table import MOST_PIECES, Piece, Table, scaled_piece
+from kit.table.table import MOST_OWNED, MOST_PIECES, Piece, Table, scaled_piece
 from kit.table.units import Unit
 
 TERRAIN_ENDINGS = (*ENDINGS, ".geojson")

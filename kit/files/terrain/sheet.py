@@ -15,9 +15,8 @@ from kit.files.sheets.reading import Row, Sheet
 from kit.files.terrain.pieces import Entry, TerrainFile
 from kit.play.checked import Point
 from kit.play.names import Name
-from kit.table.design.plan import MOST_OWNED
 from kit.table.geometry.shapes import moved, scaled, sound
-from kit.table.table import MOST_PIECES
+from kit.table.table import MOST_OWNED, MOST_PIECES
 
 DEEPEST = 32  # brackets within brackets
 ELLIPSE_CORNERS = 64

@@ -12,12 +12,12 @@ from pydantic import Field
 from shapely import Geometry
 
 from kit.play.checked import LONGEST_NAME, Number, Point, Title, checked
-from kit.play.names import choose, counted, listed, unused
+from kit.play.names import counted, listed, unused
 from kit.play.objections import impossible
 from kit.table.design.edits import Edit, Size
-from kit.table.design.plan import MOST_OWNED, Placed, Plan
+from kit.table.design.plan import Placed, Plan
 from kit.table.geometry.shapes import moved
-from kit.table.table import DEPLOYMENT_AREA, MARKERS, Piece, Table
+from kit.table.table import DEPLOYMENT_AREA, MARKERS, MOST_OWNED, Piece, Table, owned
 from kit.table.units import TOLERANCE
 
 TRIES = (24, 200, 1200)  # spots tried for a piece: more only while none is clear
@@ -121,14 +121,14 @@ def _unused(name: str, taken: list[str]) -> str:
 
 
 def _owning(plan: Plan, pieces: Iterable[Piece]) -> Plan:
-    owned = list(plan.collection)
+    kept = list(plan.collection)
     for piece in map(plan.readied, pieces):
         if piece.kind in MARKERS:
             raise impossible("Collection", f"{piece.name} is a marker, not terrain. Place it on the table instead.")
-        if len(owned) == MOST_OWNED:
+        if len(kept) == MOST_OWNED:
             raise impossible("Collection", f"A collection holds up to {MOST_OWNED} pieces. Leave some out.")
-        owned.append(replace(piece, name=_unused(piece.name, [each.name for each in owned])))
-    return replace(plan, collection=tuple(owned))
+        kept.append(replace(piece, name=_unused(piece.name, [each.name for each in kept])))
+    return replace(plan, collection=tuple(kept))
 
 
 class CollectionEdit(Edit):
@@ -173,8 +173,8 @@ class Disown(CollectionEdit):
     piece: Title
 
     def edited(self, plan: Plan) -> Plan:
-        name = choose(self.piece, [piece.name for piece in plan.collection], "piece in the collection")
-        return replace(plan, collection=tuple(piece for piece in plan.collection if piece.name != name))
+        gone = owned(self.piece, plan.collection)
+        return replace(plan, collection=tuple(piece for piece in plan.collection if piece is not gone))
 
 
 @checked

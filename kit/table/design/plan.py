@@ -19,7 +19,7 @@ from kit.play.objections import Objection, impossible
 from kit.table.geometry.outlines import blob, meander, ribbon
 from kit.table.geometry.paths import length
 from kit.table.geometry.shapes import carried, centre_of, heading, moved, overlap, rectangle
-from kit.table.table import DEPLOYMENT_AREA, MOST_PIECES, Length, Part, Piece, Table
+from kit.table.table import DEPLOYMENT_AREA, MOST_OWNED, MOST_PIECES, Length, Part, Piece, Table
 from kit.table.units import TOLERANCE, Unit
 
 
@@ -174,8 +174,6 @@ def _turning(angle: float) -> np.ndarray:
     """The matrix that turns rows of points anticlockwise."""
     return np.array([carried((1, 0), turn=angle), carried((0, 1), turn=angle)])
 
-
-MOST_OWNED = 200
 
 Grid = Annotated[float, Field(ge=0, le=1000)]
 AngleStep = Annotated[float, Field(ge=0, le=180)]
