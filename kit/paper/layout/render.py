@@ -25,8 +25,8 @@ LETTERED = PRINTED | {"red": LIGHT["red"]}  # the paler one is too faint for sma
 # Over matplotlib's defaults, because a notebook's own settings may crop a figure and so spoil its scale.
 SETTINGS: dict[Any, Any] = {
     "pdf.fonttype": 42,
-    "fonttype": "none",
-    "hashsalt": "zerzura",
+    "svg.fonttype": "none",
+    "svg.hashsalt": "zerzura",
     "text.hinting": "no_hinting",
     "text.parse_math": False,
     "path.simplify": False,
