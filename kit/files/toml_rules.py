@@ -125,7 +125,7 @@ def _understood(value: Any, kind: Any, marks: list[Any], rule: str) -> Any:
             return {key: _understood(part, parts[key], [], f"{rule}.{key}") for key, part in named.items()}
         if isinstance(value, list):
             if len(value) > len(parts) or len(value) < len(parts) - len(kind._field_defaults):
-                wanted = f"{listed(parts)}, data_and_remarks by commas and with decimal points"
+                wanted = f"{listed(parts)}, parted by commas and with decimal points"
                 raise Unclear(f"{rule} has {len(value)} values. Give {wanted}.")
             return [_understood(part, hint, [], rule) for part, hint in zip(value, parts.values(), strict=False)]
     if get_origin(kind) is tuple and isinstance(value, list):

@@ -26,7 +26,7 @@ Cell = list[tuple[str, Type]]
 
 
 class Strip(NamedTuple):
-    """Items that hang below their origin. One that `leads` is never data_and_remarks from the next."""
+    """Items that hang below their origin. One that `leads` is never parted from the next."""
 
     height: float
     items: Sequence[Item] = ()
@@ -247,7 +247,7 @@ def _filled(
 
 
 def _levelled(blocks: list[list[Strip]], count: int, room: float) -> list[list[Strip]] | None:
-    """The shortest columns that hold some blocks, data_and_remarks between two sections if that costs little."""
+    """The shortest columns that hold some blocks, parted between two sections if that costs little."""
     least = int(sum(map(_height, blocks)) / count)
     trials = (_filled(blocks, count, height, False) for height in range(least, int(room)))
     fitting = (columns for columns, left_over in trials if not left_over)
