@@ -1,7 +1,6 @@
 """The widgets that talk to the browser: a bokeh figure's, along with BokehJS itself, and a file button."""
 
 from collections.abc import Callable
-from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -16,7 +15,6 @@ from kit.draw.marks import PALETTE
 from kit.files.disk import too_large
 
 
-@cache
 def static(*names: str) -> str:
     """Some of the desk's own scripts or styles, joined. Joining stands in for a build step."""
     return "\n".join((files("kit.desk") / "static" / name).read_text(encoding="utf-8") for name in names)

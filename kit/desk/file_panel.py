@@ -91,7 +91,7 @@ class FilePanel:
             form.upload("Upload", partial(self._take, takes_terrain), accepted, saves.LARGEST)
             if takes_terrain:
                 offer_template(form, self._template)
-        sheets = " Upload also takes terrain: GeoJSON, or a sheet like the template." * takes_terrain
+        sheets = " Upload also takes terrain: GeoJSON, or a sheet like the template." if takes_terrain else ""
         form.say(f"Every step is autosaved, and a game that you replace is listed here.{sheets}", "faint")
         fill_downloads(form, "Log", f"{stem} log", lambda name: sheet_bytes(frame_rows(game.log), name))
         self._fill_downloads(form, f"{stem} terrain")

@@ -142,7 +142,7 @@ def fill_report(form: Form, game: Game[Any]) -> None:
     form.heading("Battle report, as a web page")
     reader = form.choice("Report for", (ANYONE, *papers.insiders)) if papers.insiders else ANYONE
     side = None if reader == ANYONE else reader
-    name = f"{file_name(papers.title)} report{f' for {side}' * bool(side)}.html"
+    name = file_name(papers.title) + (f" report for {side}.html" if side else " report.html")
     form.download("Download report", lambda: (name, report(papers, side)))
 
 

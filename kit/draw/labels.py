@@ -1,7 +1,6 @@
 """Finding each label a spot where it hides no token and no other label."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from math import isnan
 from typing import NamedTuple
 
@@ -43,7 +42,7 @@ def place_labels(marks: Sequence[Mark], width: float, depth: float) -> list[Labe
         return lettering
     tokens = [(mark.bounds, 1.0) for mark in marks if mark.role.layer == Layer.TOKENS and mark.key]
     terrain = [(mark.bounds, ASTRAY) for mark in tagged if mark.is_compact]
-    options = [_options(mark, pixel_of(width, depth), width, depth) for mark in tagged]
+    options = [mark.remembered(_options, pixel_of(width, depth), width, depth) for mark in tagged]
     return lettering + [
         _label(mark, *spot) for mark, spot in zip(tagged, best_spots(options, tokens + terrain), strict=True)
     ]
@@ -72,7 +71,6 @@ def pixel_of(width: float, depth: float) -> float:
     return span_of(width, depth) / MAP_PIXELS
 
 
-@lru_cache(maxsize=4096)
 def _options(mark: Mark, pixel: float, width: float, depth: float) -> Options:
     """The boxes that a mark's tag may take, best first, and what each costs for lying on the mark itself."""
     ems, surface = sum(WIDTHS.get(letter, LETTER) for letter in mark.label[:LONGEST]), np.array([width, depth])

@@ -3,7 +3,6 @@
 import json
 from functools import cache
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from bokeh.embed import json_item
 from bokeh.models import ColumnDataSource, MultiLine, MultiPolygons, Plot, Range1d, Text
@@ -12,7 +11,6 @@ from kit.draw.marks import Layer, Mark, take_apart
 from kit.draw.scene import Scene
 
 _STROKE = {"line_color": "line", "line_width": "width", "line_dash": "dash"}
-_rows: WeakKeyDictionary[Mark, str] = WeakKeyDictionary()
 
 
 @cache
@@ -52,9 +50,7 @@ def layer_rows(scene: Scene) -> list[str]:
     """Each layer's marks as JSON. A mark that is drawn again costs nothing, so games cache their marks."""
     layers: list[list[str]] = [[] for _ in Layer]
     for mark in scene.marks:
-        if mark not in _rows:
-            _rows[mark] = _row(mark)
-        layers[mark.role.layer].append(_rows[mark])
+        layers[mark.role.layer].append(mark.remembered(_row))
     return [f"[{','.join(rows)}]" for rows in layers]
 
 

@@ -4,13 +4,17 @@ The sides and the alert take Okabe and Ito's hues, which colour-blind players ca
 Terrain is told apart by its texture, so nothing depends on colour alone.
 """
 
+from collections.abc import Callable, Hashable
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import TypeVar, cast
 
 import numpy as np
 import shapely
 from shapely import Geometry
+
+T = TypeVar("T")
 
 PALETTE = {
     "paper": ("#fffdf7", "#1d1c19"),
@@ -123,6 +127,17 @@ class Mark:
     def bounds(self) -> tuple[float, float, float, float]:
         west, south, east, north = self.shape.bounds
         return west, south, east, north
+
+    def remembered(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        """`work(self, *arguments)`, done only once, so that a mark that is drawn again costs nothing."""
+        key = work, arguments
+        if key not in self._answers:
+            self._answers[key] = work(self, *arguments)
+        return cast(T, self._answers[key])
+
+    @cached_property
+    def _answers(self) -> dict[Hashable, object]:
+        return {}
 
     @cached_property
     def is_compact(self) -> bool:

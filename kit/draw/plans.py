@@ -31,7 +31,9 @@ def plan_scene(plan: Plan, paint: Painter = usual_marks, foreseen: Plan | None =
     bare, pen = bare_scene(plan.table), pen_for(plan.table)
     # Deployment areas go underneath, so that the mouse finds the terrain in them.
     ordered = sorted(plan.placed, key=lambda each: each.piece.kind != DEPLOYMENT_AREA)
-    pieces = (paint(each.piece, pen, each.name + " (locked)" * each.locked, not each.locked) for each in ordered)
+    pieces = (
+        paint(each.piece, pen, each.name + (" (locked)" if each.locked else ""), not each.locked) for each in ordered
+    )
     marks = (*bare.marks, *_grid(plan.width, plan.depth, plan.grid), *(m for each in pieces for m in each))
     changed = [each for each in foreseen.placed if each is not plan[each.name]] if foreseen else []
     alerts = (*(Mark(each.piece.shape.boundary, LANDING) for each in changed), *_faults(foreseen or plan))

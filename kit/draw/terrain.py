@@ -147,7 +147,8 @@ def _surface(width: float, depth: float, unit: Unit) -> Scene:
     lines = [[(x, 0), (x, depth)] for x in xs if 0 < x < width] + [[(0, y), (width, y)] for y in ys if y < depth]
     # The grid is an area, so that hills and rivers cover it.
     grid = shapely.MultiLineString(lines).buffer(scene.margin / 45, cap_style="flat")
-    numbers = [((x, aside), f"{x:g}{unit.sign * bool(x == xs[-1])}") for x in xs] + [((aside, y), f"{y:g}") for y in ys]
+    numbers = [((x, aside), f"{x:g}{unit.sign}" if x == xs[-1] else f"{x:g}") for x in xs]
+    numbers += [((aside, y), f"{y:g}") for y in ys]
     return scene.plus(
         [
             Mark(shapely.box(0, 0, width, depth), SURFACE),

@@ -103,6 +103,6 @@ def heat_marks(
         filled: Any = contours.filled(max(low, top / 50), high if band < BANDS - 1 else np.inf)
         ringed = (np.split(points, breaks[1:-1]) for points, breaks in zip(*filled, strict=True))
         shape = shapely.MultiPolygon([(rings[0], rings[1:]) for rings in ringed])
-        words = f"{name} " * (band == 0) + (bands[band] if bands else f"{100 * low:.0f}–{high:.0%}")
+        words = (f"{name} " if band == 0 else "") + (bands[band] if bands else f"{100 * low:.0f}–{high:.0%}")
         marks.append(Mark(shape, Role(words, fill=ink, opacity=0.14 + 0.15 * band, layer=Layer.OVERLAY)))
     return marks

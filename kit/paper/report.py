@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
 from html import escape
 from importlib.resources import files
 from itertools import accumulate, groupby
@@ -47,10 +46,11 @@ def sections_html(sections: Iterable[Section]) -> str:
 
 
 def _section(section: Section) -> str:
-    heading = f"<h2>{escape(section.heading)}</h2>" * bool(section.heading)
+    heading = f"<h2>{escape(section.heading)}</h2>" if section.heading else ""
     words = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in section.paragraphs)
-    rows = _row("th", section.header) * bool(section.header) + "".join(_row("td", cells) for cells in section.rows)
-    return f"<section>{heading}{words}{f'<table>{rows}</table>' * bool(section.rows)}</section>"
+    header = _row("th", section.header) if section.header else ""
+    table = f"<table>{header}{''.join(_row('td', cells) for cells in section.rows)}</table>" if section.rows else ""
+    return f"<section>{heading}{words}{table}</section>"
 
 
 def _row(tag: str, cells: Sequence[object]) -> str:
@@ -69,10 +69,10 @@ def extent(scene: Scene) -> tuple[int, int]:
 def elements(scene: Scene) -> list[str]:
     """Every mark from the bottom up, and then every label."""
     scale, west, north = _scale(scene), -scene.margin, scene.depth + scene.margin
-    paths = [path for mark in scene.marks for path in _paths(mark, scale, west, north)]
+    paths = [path for mark in scene.marks for path in mark.remembered(_paths, scale, west, north)]
     labels = [
         f'<text x="{(x - west) * scale:.0f}" y="{(north - y) * scale:.0f}" font-size="{size * FINE:g}" '
-        f'style="fill:var(--{ink})"{" class=tag" * tag}>{escape(text)}</text>'
+        f'style="fill:var(--{ink})"{" class=tag" if tag else ""}>{escape(text)}</text>'
         for x, y, text, ink, size, tag in scene.labels
     ]
     return [markup for _, markup in sorted(paths, key=lambda path: path[0])] + labels
@@ -88,7 +88,6 @@ def _scale(scene: Scene) -> float:
     return FINE / scene.pixel
 
 
-@lru_cache(maxsize=4096)
 def _paths(mark: Mark, scale: float, west: float, north: float) -> list[tuple[tuple[int, bool], str]]:
     """A mark's areas and its lines, each with its place in the order of drawing."""
 
@@ -99,7 +98,7 @@ def _paths(mark: Mark, scale: float, west: float, north: float) -> list[tuple[tu
 
     areas, lines = take_apart(mark.shape)
     drawn = {True: "".join(f"{stroke(ring)}z" for area in areas for ring in area), False: "".join(map(stroke, lines))}
-    tip = f"<title>{escape(mark.tip)}</title>" * bool(mark.tip)
+    tip = f"<title>{escape(mark.tip)}</title>" if mark.tip else ""
     return [
         ((mark.role.layer, not filled), f'<path d="{path}" {_style(mark.role, filled)}>{tip}</path>')
         for filled, path in drawn.items()
@@ -229,5 +228,5 @@ def _throw(throw: Throw) -> str:
     """A roll's faces, with those that passed a test in bold, and what they came to."""
     tags = ("b" if throw.score and face >= throw.score else "i" for face in throw.faces)
     faces = "".join(f"<{tag}>{face}</{tag}>" for tag, face in zip(tags, throw.faces, strict=True))
-    words = f"{throw.actor}, {throw.purpose}" + f" [{throw.needed}]: {throw.outcome}" * bool(throw.needed)
+    words = f"{throw.actor}, {throw.purpose}" + (f" [{throw.needed}]: {throw.outcome}" if throw.needed else "")
     return f'<small><span class="dice">{faces}</span> {escape(words)}</small>'

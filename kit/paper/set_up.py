@@ -186,7 +186,7 @@ def set_up_pages(papers: Papers[Any], title: str, paper: Paper) -> list[Page]:
         for first in range(count):
             # Neighbours tend to have consecutive numbers, so they are dealt to the maps in turn.
             some = numbered[first::count]
-            heading = dotted(f"Numbers {', '.join(str(n) for n, _ in some[:3])} and so on" * (count > 1), about)
+            heading = dotted(f"Numbers {', '.join(str(n) for n, _ in some[:3])} and so on" if count > 1 else "", about)
             page = Page.headed(paper.size[::-1] if table.width > table.depth else paper.size, title, heading)
             maps.append(_map_page(page, scene, table, some))
     else:

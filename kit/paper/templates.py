@@ -148,7 +148,8 @@ class Pattern:
         for part in self.piece.parts:
             shape = self.full(part.shape, angle)
             if shape.area:
-                yield from [Mark(shape, PART)] * (part.shape.area < self.piece.shape.area / 5)  # but not a floor
+                if part.shape.area < self.piece.shape.area / 5:  # but not a floor
+                    yield Mark(shape, PART)
                 yield Mark(shape.boundary, FINE)
             elif part.kind != "bank":
                 yield Mark(shape, Role(line=GAP.line, width=7) if part.kind == "gap" else SPINE)
@@ -318,7 +319,7 @@ def _packed(templates: list[_SmallTemplate], window: Point) -> list[list[Item]]:
 def _tiles(pattern: Pattern, tiling: Tiling, paper: Paper) -> Iterator[Page]:
     marks, count = [*pattern.marks(tiling.angle), *pattern.targets(tiling.angle)], len(tiling.cells)
     for number, cell in enumerate(tiling.cells, 1):
-        title = pattern.name + f" · tile {number} of {count}" * (count > 1)
+        title = pattern.name + (f" · tile {number} of {count}" if count > 1 else "")
         page = Page.headed(paper.size, title, " · ".join(pattern.directions), INDEX * (count > 1))
         window = shapely.box(*(bounds := tiling.bounds(cell)))
         items: list[Item] = [Mark(mark.shape.intersection(window), mark.role) for mark in marks]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import compress
 from typing import Annotated, NamedTuple, Self
 
@@ -20,6 +20,8 @@ MOST_PIECES = 2_000
 MOST_PARTS = 200
 MOST_OWNED = 200  # pieces in a collection
 DEPLOYMENT_AREA = "deployment area"
+OBJECTIVE = "objective"
+MARKERS = frozenset({DEPLOYMENT_AREA, OBJECTIVE})  # pieces that are not terrain
 
 Word = Annotated[Title, AfterValidator(lambda kind: kind.lower().replace("_", " "))]
 Length = Annotated[float, Field(gt=0, le=10_000)]
@@ -114,6 +116,20 @@ def owned(name: str, collection: Iterable[Piece]) -> Piece:
     return named[choose(name, named, "piece in the collection")]
 
 
+class Cover(NamedTuple):
+    """Per cent of the whole table, and of each quarter."""
+
+    table: float
+    north_west: float
+    north_east: float
+    south_west: float
+    south_east: float
+
+    def __repr__(self) -> str:
+        shares = (f"{name.replace('_', '-')} {share:.1f}%" for name, share in self._asdict().items())
+        return f"<Cover: {', '.join(shares)}>"
+
+
 @checked
 class Table:
     """A table, with x running east and y north from its south-west corner. Its pieces may overlap.
@@ -198,6 +214,14 @@ class Table:
                 message = f"{name} is off the table, {over} past the {edge} edge. Move it in."
                 yield Objection("On the table", message, shape)
 
+    @cached_property
+    def cover(self) -> Cover:
+        """The share of the ground under any terrain. Overlaps count once, and markers not at all."""
+        terrain = shapely.union_all([piece.shape for piece in terrain_of(self)])
+        across, up = self.width / 2, self.depth / 2
+        quarters = [shapely.box(x, y, x + across, y + up) for y in (up, 0) for x in (0, across)]
+        return Cover(*(100 * terrain.intersection(part).area / part.area for part in (self.shape, *quarters)))
+
     def with_piece(self, piece: Piece) -> Self:
         """The table with a piece added, or put in the place of its namesake."""
         return replace(self, pieces=tuple((self._named | {piece.name: piece}).values()))
@@ -223,36 +247,9 @@ class Table:
         return table_scene(self)._repr_png_()
 
 
-OBJECTIVE = "objective"
-MARKERS = frozenset({DEPLOYMENT_AREA, OBJECTIVE})
-
-
 def terrain_of(table: Table) -> list[Piece]:
     """Every piece but the markers."""
     return [piece for piece in table if piece.kind not in MARKERS]
-
-
-class Cover(NamedTuple):
-    """Per cent of the whole table, and of each quarter."""
-
-    table: float
-    north_west: float
-    north_east: float
-    south_west: float
-    south_east: float
-
-    def __repr__(self) -> str:
-        shares = (f"{name.replace('_', '-')} {share:.1f}%" for name, share in self._asdict().items())
-        return f"<Cover: {', '.join(shares)}>"
-
-
-@lru_cache(maxsize=8)
-def cover(table: Table) -> Cover:
-    """The share of the ground under any terrain. Overlaps count once, and markers not at all."""
-    terrain = shapely.union_all([piece.shape for piece in terrain_of(table)])
-    across, up = table.width / 2, table.depth / 2
-    quarters = [shapely.box(x, y, x + across, y + up) for y in (up, 0) for x in (0, across)]
-    return Cover(*(100 * terrain.intersection(part).area / part.area for part in (table.shape, *quarters)))
 
 
 CUSTOM = "custom"

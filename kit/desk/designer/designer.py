@@ -38,7 +38,7 @@ from kit.table.design.edits import (
     Snap,
 )
 from kit.table.design.plan import Placed, Plan
-from kit.table.table import CUSTOM, MARKERS, SIZES, Edge, Piece, Table, cover
+from kit.table.table import CUSTOM, MARKERS, SIZES, Edge, Piece, Table
 from kit.table.units import Unit
 
 D = TypeVar("D", bound=Design[Any])
@@ -180,7 +180,7 @@ class Designer(Desk[D]):
     def _fill_tray(self, form: Form) -> None:
         if self.game.position or self.tray.objections or self.tray.notice:
             super()._fill_tray(form)
-        whole, *quarters = cover(self.foreseen.table)
+        whole, *quarters = self.foreseen.table.cover
         shares = (f"{name} {share:.0f}%" for name, share in zip(("NW", "NE", "SW", "SE"), quarters, strict=True))
         faults = self.foreseen.faults
         form.say(
@@ -309,7 +309,7 @@ def _fill_size(form: Form, desk: Designer[Any]) -> None:
         desk.do(ResizeTable(round(plan.width * factor, 6), round(plan.depth * factor, 6), unit))
 
     present = next((name for name, size in SIZES.items() if size == Table(plan.width, plan.depth, plan.unit)), CUSTOM)
-    form.choice("Usual", [*SIZES, *[CUSTOM] * (present == CUSTOM)], present, usual)
+    form.choice("Usual", [*SIZES, *([CUSTOM] if present == CUSTOM else [])], present, usual)
     form.say("Or type your own:")
     with form.row():
         form.number("Width", plan.width, lambda width: desk.do(ResizeTable(width, plan.depth)))

@@ -34,7 +34,7 @@ class Pen:
         if not self.by_corners:
             return Place(self.kind, _onto(plan, at))
         corner = _onto(plan, plan.snapped(at))
-        ends = self.corners[-1:] + self.corners[:1] * (not plan.palette[self.kind].line)
+        ends = self.corners[-1:] if plan.palette[self.kind].line else self.corners[-1:] + self.corners[:1]
         if any(min(dist(at, end), dist(corner, end)) < NEAR * pen_for(plan.table) / 2 for end in ends):
             return self.finished() if len(self.corners) > 1 else None
         self.corners.append(corner)

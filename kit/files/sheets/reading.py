@@ -193,8 +193,10 @@ class Row:
     def place(self, column: str = "") -> str:
         cell = self.cells.get(column, "")
         shown = cell.shown if isinstance(cell, Spoilt) else as_typed(cell)
-        value = f", {shown[:40] + '...' * (len(shown) > 40)!r}" * bool(shown)
-        return f"row {self.number}" + f", column {column}{value}" * bool(column)
+        if not column:
+            return f"row {self.number}"
+        shown = f"{shown[:40]}..." if len(shown) > 40 else shown
+        return f"row {self.number}, column {column}" + (f", {shown!r}" if shown else "")
 
     def fault(self, column: str, message: str) -> None:
         self.sound = False
@@ -261,8 +263,8 @@ def read_sheet(source: Source, what: str, columns: Sequence[Column], unit: Unit,
     name = file.name if isinstance(file, File) else "The DataFrame"
     grids = grids_of(file)
     header = find_header(grids, columns, name, what, worksheet)
-    within = f", worksheet {header.grid.worksheet}" * bool(header.grid.worksheet and grids[1:])
-    sheet = Sheet(Problems(name + within), header, name * isinstance(file, File))
+    within = f", worksheet {header.grid.worksheet}" if header.grid.worksheet and grids[1:] else ""
+    sheet = Sheet(Problems(name + within), header, name if isinstance(file, File) else "")
     _check_header(sheet, columns)
     lines = list(islice(chain(header.below, header.grid.lines), MOST_ROWS + 1))
     if len(lines) > MOST_ROWS:

@@ -81,5 +81,5 @@ def terrain_bytes(thing: Table | Iterable[Piece], path: FilePath, unit: str | No
         rows += [{"kind": part.kind, "part of": piece.name, **outline_cells(part.shape)} for part in piece.parts]
     rows[0] |= dict(zip(("table width", "table depth"), table_size or (), strict=False))
     used = [c for c in TERRAIN if c in (*PLACE, *SIZE) or any(c.name in row for row in rows)]
-    headers = {c.name: c.name + f" ({wanted})" * (c.read in (distance, size)) for c in used}
+    headers = {c.name: c.name + (f" ({wanted})" if c.read in (distance, size) else "") for c in used}
     return sheet_bytes(records(rows, headers), path)

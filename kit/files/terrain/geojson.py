@@ -187,7 +187,7 @@ def _sorted_out(shape: Geometry | None, properties: dict[str, Any]) -> tuple[Geo
         members = list(shapely.get_parts(members))
     areas = [each for each in members if each.geom_type == "Polygon" and not each.is_empty]
     whole = shapely.MultiPolygon(areas) if areas[1:] else next(iter(areas), None)
-    return whole, ["has points or lines"] * (len(areas) < len(members))
+    return whole, ["has points or lines"] if len(areas) < len(members) else []
 
 
 def _placed(

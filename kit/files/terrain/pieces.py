@@ -82,7 +82,8 @@ class TerrainFile:
 
     def remarks(self, unit: Unit) -> str:
         """What a desk says of a file that it has taken."""
-        return " ".join([*[f"Bare numbers are read as {unit.plural}."] * (None in self.units), *self.problems.notes])
+        bare = f"Bare numbers are read as {unit.plural}. " if None in self.units else ""
+        return (bare + self.problems.remarks).strip()
 
     def require_at_most(self, most: int, found: int) -> None:
         if found > most:

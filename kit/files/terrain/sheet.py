@@ -123,7 +123,8 @@ def pieces_in(sheet: Sheet, owned: bool) -> TerrainFile:
     pieces = [row for row in sheet.rows if not row["part of"]]
     measures = SIZE if owned else (*PLACE, *SIZE)
     spelt_out = all("(" in str(row.cells.get("shape")) for row in pieces)
-    sheet.require([*[NAME] * (not owned), *measures * (not spelt_out)])
+    named = () if owned else (NAME,)
+    sheet.require(named if spelt_out else (*named, *measures))
     terrain = TerrainFile(sheet.problems, sheet.units)
     sizes = ((row["table width"], row["table depth"]) for row in sheet.rows)
     terrain.size = next((each for each in sizes if all(each)), None)

@@ -74,15 +74,15 @@ def _table(section: Section, width: float, body: Type) -> Iterator[Strip]:
         lines = _wrapped(row, widths)
         for first in range(0, max(1, *map(len, lines)), TALLEST_ROW):
             height, items, *_ = _row([cell[first : first + TALLEST_ROW] for cell in lines], widths)
-            stripe = [Mark(shapely.box(0, -height, width, 0), STRIPE)] * (number % 2 == 0)
-            closing = [line((0, -height), (width, -height), role=CLOSING)] * (number == len(cells))
+            stripe = [Mark(shapely.box(0, -height, width, 0), STRIPE)] if number % 2 == 0 else []
+            closing = [line((0, -height), (width, -height), role=CLOSING)] if number == len(cells) else []
             yield Strip(height, [*stripe, *items, *closing], number in (1, len(cells) - 1), header)
 
 
 def _cells(section: Section, body: Type) -> list[list[Cell]]:
     """The header, if any, and the rows, all of one length."""
     title = replace(body, size=body.size - 0.5, bold=True)
-    rows = [[[(str(name), title)] for name in section.header]] * bool(section.header)
+    rows = [[[(str(name), title)] for name in section.header]] if section.header else []
     rows += [[_cell(value, body) for value in row] for row in section.rows]
     count = max(1, *map(len, rows))
     return [row + [[]] * (count - len(row)) for row in rows]

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 import shapely
@@ -93,7 +93,6 @@ def one_line(text: str) -> str:
     return " ".join("".join(letter for letter in text if letter.isprintable() or letter.isspace()).split())
 
 
-@cache
 def font(size: float, bold: bool, italic: bool, serif: bool) -> "FontProperties":
     from matplotlib.font_manager import FontProperties
 

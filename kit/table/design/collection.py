@@ -200,7 +200,7 @@ class LayOut(Edit):
 
     def describe(self, before: Plan, after: Plan) -> str:
         locked = [each.name for each in before.placed if each.locked]
-        around = f", around {listed(locked) if len(locked) < 4 else f'{len(locked)} locked pieces'}" * bool(locked)
+        around = f", around {listed(locked) if len(locked) < 4 else f'{len(locked)} locked pieces'}" if locked else ""
         return f"Layout {self.seed} spreads {counted(len(self.spots or ()), 'piece')} over the table{around}."
 
 

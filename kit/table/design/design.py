@@ -26,7 +26,7 @@ from kit.table.design.edits import (
     Snap,
 )
 from kit.table.design.plan import Placed, Plan
-from kit.table.table import Cover, Table, cover
+from kit.table.table import Cover, Table
 
 P = TypeVar("P", bound=Plan)
 
@@ -54,7 +54,7 @@ class Design(Game[P]):
     @property
     def cover(self) -> Cover:
         """Terrain cover in per cent, by table and by quarter."""
-        return cover(self.table)
+        return self.table.cover
 
     @property
     def faults(self) -> list[Objection]:

@@ -48,7 +48,7 @@ def _edited(edit: Edit, plan: Plan) -> Plan:
 def whereabouts(plan: Plan, name: str) -> str:
     placed = plan[name]
     x, y = map(plan.unit.show, placed.centre)
-    return f"at {x}, {y}" + f", turned {placed.angle:.4g}°" * bool(placed.angle)
+    return f"at {x}, {y}" + (f", turned {placed.angle:.4g}°" if placed.angle else "")
 
 
 @checked
@@ -346,7 +346,7 @@ class Mirror(Edit):
     def describe(self, before: Plan, after: Plan) -> str:
         how = "turned about the centre" if self.turned else "mirrored"
         central = self._central(before)
-        left = f" In the middle, with no twin: {listed(central)}." * bool(central)
+        left = f" In the middle, with no twin: {listed(central)}." if central else ""
         return f"The {self.keep} half is {how}, making {counted(len(after.placed), 'piece')}.{left}"
 
     @property

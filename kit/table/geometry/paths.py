@@ -11,6 +11,7 @@ import shapely
 from shapely import Geometry
 
 from kit.play.checked import Point
+from kit.play.frozen import cached_method
 from kit.table.geometry.shadows import TURN, Sectors, as_xy, cross, fans
 from kit.table.units import TOLERANCE
 
@@ -85,7 +86,6 @@ class Ways:
         self._arms = np.stack([before[jutting], after[jutting]]) - self._corners
         # With these, how far a point (x, y, 1) lies to the left of each corner's arms is one product of matrices.
         self._sides = np.stack([-self._arms.imag, self._arms.real, cross(self._corners, self._arms)], axis=1)
-        self._field = lru_cache(maxsize=32)(self._field)  # type: ignore[method-assign]
 
     def allows(self, point: Point) -> bool:
         return bool(shapely.intersects_xy(self.free, *point))
@@ -127,6 +127,7 @@ class Ways:
         blocks = (Sectors(*(each[at : at + BLOCK] for each in sectors)) for at in range(0, len(reached) + 1, BLOCK))
         return shapely.union_all([fan for block in blocks for fan in fans(block, starts, ends)])
 
+    @cached_method(32)
     def _field(self, goals: tuple[Point, ...]) -> _Field:
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra
