@@ -9,8 +9,8 @@ from shapely import Geometry
 from kit.draw.marks import FAULT, Layer, Mark, Role
 from kit.draw.scene import Scene
 from kit.draw.terrain import bare_scene, pen_for, piece_marks
-from kit.table.design.plan import Plan
-from kit.table.table import DEPLOYMENT_AREA, Piece
+from kit.table.design.plan import Placed, Plan
+from kit.table.table import DEPLOYMENT_AREA, Piece, Side
 
 MOST_GRID_LINES = 100
 
@@ -31,13 +31,16 @@ def plan_scene(plan: Plan, paint: Painter = usual_marks, foreseen: Plan | None =
     bare, pen = bare_scene(plan.table), pen_for(plan.table)
     # Deployment areas go underneath, so that the mouse finds the terrain in them.
     ordered = sorted(plan.placed, key=lambda each: each.piece.kind != DEPLOYMENT_AREA)
-    pieces = (
-        paint(each.piece, pen, each.name + (" (locked)" if each.locked else ""), not each.locked) for each in ordered
-    )
+    pieces = (paint(each.piece, pen, _label(each), not each.locked) for each in ordered)
     marks = (*bare.marks, *_grid(plan.width, plan.depth, plan.grid), *(m for each in pieces for m in each))
     changed = [each for each in foreseen.placed if each is not plan[each.name]] if foreseen else []
     alerts = (*(Mark(each.piece.shape.boundary, LANDING) for each in changed), *_faults(foreseen or plan))
     return Scene(bare.width, bare.depth, (*marks, *alerts), bare.scales, plan.grid or bare.nudge)
+
+
+def _label(placed: Placed) -> str:
+    whose = " (attacker's)" if placed.piece.side is Side.ATTACKER and "attack" not in placed.name.lower() else ""
+    return placed.name + whose + (" (locked)" if placed.locked else "")
 
 
 @lru_cache(maxsize=8)

@@ -43,7 +43,7 @@ class Side(Name):
         return Side.DEFENDER if self is Side.ATTACKER else Side.ATTACKER
 
 
-def _side_named(name: str) -> Side:
+def side_named(name: str) -> Side:
     return Side.ATTACKER if any(word in fold(name) for word in ("attack", "opponent", "enemy")) else Side.DEFENDER
 
 
@@ -70,9 +70,7 @@ class Piece:
     side: Side | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        object.__setattr__(
-            self, "side", (self.side or _side_named(self.name)) if self.kind == DEPLOYMENT_AREA else None
-        )
+        object.__setattr__(self, "side", (self.side or side_named(self.name)) if self.kind == DEPLOYMENT_AREA else None)
         if self.shape.geom_type not in ("Polygon", "MultiPolygon"):
             mend = "Give it an outline, or a width with shape.buffer(1)."
             raise impossible("Shapes", f"{self.name} is a {self.shape.geom_type}, which has no area. {mend}")

@@ -285,3 +285,22 @@ def test_damaged_house_rules_raise_only_bad_file(cuts):
 @given(cuts=cuts)
 def test_a_damaged_save_raises_only_bad_file(save, cuts):
     assert feed(kit.load, "bad.json", damaged(save.read_bytes(), cuts)) == []
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx", "t.geojson"])
+def test_a_deployment_area_keeps_its_side_whatever_it_is_called(name):
+    areas = [
+        kit.Piece("North", "deployment area", shapely.box(0, 36, 72, 48), side="attacker"),
+        kit.Piece("Facing the enemy", "deployment area", shapely.box(0, 0, 72, 12), side="defender"),
+    ]
+    kit.write_terrain(areas, name)
+    assert [area.side for area in kit.read_terrain(name)] == ["attacker", "defender"]
+
+
+def test_a_side_is_read_as_typed_and_only_for_a_deployment_area():
+    rows = "name,kind,x,y,width,depth,side\nA,deployment area,9,9,4,4,Attacker's\nB,hill,9,9,4,4,north\n"
+    Path("t.csv").write_text(f"{rows}Enemy,deployment area,9,9,4,4,")
+    assert [piece.side for piece in kit.read_terrain("t.csv")] == ["attacker", None, "attacker"]
+    Path("t.csv").write_text(f"{rows}C,deployment area,9,9,4,4,red")
+    with pytest.raises(kit.BadFile, match="row 4: There is no side called 'red'"):
+        kit.read_terrain("t.csv")

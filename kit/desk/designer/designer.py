@@ -34,11 +34,12 @@ from kit.table.design.edits import (
     Rename,
     Resize,
     ResizeTable,
+    SetSide,
     Shift,
     Snap,
 )
 from kit.table.design.plan import Placed, Plan
-from kit.table.table import CUSTOM, MARKERS, SIZES, Edge, Piece, Table
+from kit.table.table import CUSTOM, MARKERS, SIZES, Edge, Piece, Side, Table
 from kit.table.units import Unit
 
 D = TypeVar("D", bound=Design[Any])
@@ -272,6 +273,8 @@ def _fill_piece(form: Form, desk: Designer[Any], placed: Placed) -> None:
             desk.select(edit.name)
 
     form.entry("Name", name, rename)
+    if placed.piece.side:
+        form.choice("Side", Side, placed.piece.side, lambda side: desk.do(SetSide(name, side)))
     with form.row():
         number("x", x, lambda typed: Move(name, (typed, y)))
         number("y", y, lambda typed: Move(name, (x, typed)))

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from kit.table.table import side_named
+
 Json = dict[str, Any]
 
 MISSIONS = {
@@ -54,6 +56,7 @@ def upgraded(save: Json) -> Json:
     if (kind := save["kind"]) == "table":
         return save
     steps = [step | {"dice": [_throw(each, kind) for each in step.get("dice", ())]} for step in save["steps"]]
+    steps = [_renaming(step) if step["action"] == "Rename" and kind.endswith(".design") else step for step in steps]
     states = {key: _battle(save[key], kind) for key in ("start", "state") if kind in MISSIONS}
     if kind == "megablitz":
         states = {key: _renamed(save[key], "tolls", "unshared_hits") for key in ("start", "state")}
@@ -62,6 +65,11 @@ def upgraded(save: Json) -> Json:
 
 def _renamed(fields: Json, old: str, new: str) -> Json:
     return {new if key == old else key: value for key, value in fields.items()}
+
+
+def _renaming(step: Json) -> Json:
+    """A deployment area's name told its side, so a new name could change that."""
+    return step | {"given": step["given"] | {"side": side_named(step["given"]["name"])}}
 
 
 def _throw(throw: Json, kind: str) -> Json:

@@ -77,9 +77,9 @@ def terrain_bytes(thing: Table | Iterable[Piece], path: FilePath, unit: str | No
         return geojson_bytes(pieces, wanted, table_size)
     rows: list[dict[str, object]] = []
     for piece in pieces:
-        rows.append({"name": piece.name, "kind": piece.kind, **outline_cells(piece.shape)})
+        rows.append({"name": piece.name, "kind": piece.kind, "side": piece.side, **outline_cells(piece.shape)})
         rows += [{"kind": part.kind, "part of": piece.name, **outline_cells(part.shape)} for part in piece.parts]
     rows[0] |= dict(zip(("table width", "table depth"), table_size or (), strict=False))
-    used = [c for c in TERRAIN if c in (*PLACE, *SIZE) or any(c.name in row for row in rows)]
+    used = [c for c in TERRAIN if c in (*PLACE, *SIZE) or any(row.get(c.name) is not None for row in rows)]
     headers = {c.name: c.name + (f" ({wanted})" if c.read in (distance, size) else "") for c in used}
     return sheet_bytes(records(rows, headers), path)

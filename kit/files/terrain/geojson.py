@@ -229,7 +229,9 @@ def _entry(feature: _Feature, context: Context, usual_kind: str, fit: Table | No
             raise Unclear("It is a line, and its width is no number. Give it one, such as 2.")
         shape = widened(sound(shape), width)
         shape = shape.intersection(fit.shape) if fit else shape
-    return Entry(feature.number, feature.place, name, kind, sound(shape), owner)
+    return Entry(
+        feature.number, feature.place, name, kind, sound(shape), owner, side=_value(properties, context, title, "side")
+    )
 
 
 def _value(members: dict[str, Any], context: Context, read: Reading, *keys: str) -> Any:
@@ -253,7 +255,9 @@ def geojson_bytes(pieces: Sequence[Piece], unit: Unit, table_size: tuple[float, 
     """A feature a line, with the unit and the table's size as foreign members."""
     features = []
     for piece in pieces:
-        features.append(({"name": piece.name, "kind": piece.kind}, piece.shape))
+        features.append(
+            ({"name": piece.name, "kind": piece.kind} | ({"side": piece.side} if piece.side else {}), piece.shape)
+        )
         features += [({"kind": part.kind, "part of": piece.name}, part.shape) for part in piece.parts]
     lines = (
         json.dumps(

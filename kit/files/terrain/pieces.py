@@ -1,5 +1,6 @@
 """The pieces found in a file, each with its place there, so that a later refusal can point to it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,7 @@ from kit.files.problems import Problems
 from kit.play.checked import LONGEST_NAME
 from kit.play.names import choose, fold
 from kit.play.objections import BadFile
-from kit.table.table import Part, Piece
+from kit.table.table import Part, Piece, Side
 from kit.table.units import Unit
 
 
@@ -28,6 +29,7 @@ class Entry(NamedTuple):
     shape: Geometry | None
     owner: str | None = None
     copies: int = 1
+    side: str | None = None  # as typed, and read only for a deployment area
 
 
 @dataclass
@@ -66,6 +68,8 @@ class TerrainFile:
                     Part(p.kind or "", p.shape or entry.shape) for p in parts[fold(entry.name or "")] if entry.name
                 )
                 piece = Piece(entry.name or entry.kind.capitalize(), entry.kind, entry.shape, parts=own)
+                if entry.side and piece.side:
+                    piece = replace(piece, side=Side(re.sub("(?i)['’]?s$", "", entry.side)))
                 for copy in range(entry.copies):
                     keeps = entry.name and twin is entry and not copy
                     self.pieces.append(piece if keeps else replace(piece, name=names.fresh(piece.name)))

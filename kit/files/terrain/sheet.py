@@ -111,6 +111,7 @@ TERRAIN = (
     ),
     Column("shape", read_shape, also=("wkt", "geometry", "outline")),
     Column("part of", title),
+    Column("side", title),
     Column("table width", size),
     Column("table depth", size),
     UNIT,
@@ -135,7 +136,9 @@ def pieces_in(sheet: Sheet, owned: bool) -> TerrainFile:
             row.require("name", mend="Give the piece one.")
         shape = _outline(row, [column.name for column in measures], owned)
         kind = row["kind"] if row.sound else None
-        entries.append(Entry(row.number, row.place(), row["name"], kind, shape, row["part of"], _copies(row)))
+        entries.append(
+            Entry(row.number, row.place(), row["name"], kind, shape, row["part of"], _copies(row), row["side"])
+        )
     terrain.gather(entries, renaming=owned)
     return terrain
 

@@ -22,6 +22,7 @@ from kit.table.design.edits import (
     Rename,
     Resize,
     ResizeTable,
+    SetSide,
     Shift,
     Snap,
 )
@@ -35,7 +36,7 @@ class Design(Game[P]):
     """A game's own design sets `kind`, and `state_type` to its own `Plan`."""
 
     actions: ClassVar[tuple[type[Action[Any]], ...]] = (
-        *(Add, Place, Draw, Duplicate, Move, Shift, Resize, Pull, Rename, Lock, Remove),
+        *(Add, Place, Draw, Duplicate, Move, Shift, Resize, Pull, Rename, SetSide, Lock, Remove),
         *(ResizeTable, Snap, Mirror, Own, Collect, Disown, LayOut),
     )
 

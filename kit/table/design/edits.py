@@ -17,7 +17,7 @@ from kit.play.names import counted, listed
 from kit.play.objections import Objection, impossible
 from kit.table.design.plan import MOST_BENDS, AngleStep, Grid, Placed, Plan, free_name
 from kit.table.geometry.shapes import MOST_CORNERS, carried, centre_of
-from kit.table.table import DEPLOYMENT_AREA, Edge, Length, Piece
+from kit.table.table import DEPLOYMENT_AREA, Edge, Length, Piece, Side
 from kit.table.units import TOLERANCE, Unit
 
 LEAST_SHARE = 0.05  # of its size, that one pull may leave a piece
@@ -156,16 +156,37 @@ class Pull(Reshaping):
 
 @checked
 class Rename(Edit):
-    """Give a piece another name."""
+    """Give a piece another name. A deployment area keeps its side, unless it is given another."""
 
     piece: str
     name: Title
+    _: KW_ONLY
+    side: Side | None = None
 
     def edited(self, plan: Plan) -> Plan:
-        return plan.swapping(plan[self.piece], plan[self.piece].named(self.name))
+        placed = plan[self.piece]
+        piece = replace(placed.piece, name=self.name, side=self.side or placed.piece.side)
+        return plan.swapping(placed, replace(placed, piece=piece))
 
     def describe(self, before: Plan, after: Plan) -> str:
         return f"{before[self.piece].name} is now called {self.name}."
+
+
+@checked
+class SetSide(Edit):
+    """Make a deployment area belong to a `side`: "attacker" or "defender"."""
+
+    piece: str
+    side: Side
+
+    def edited(self, plan: Plan) -> Plan:
+        placed = plan[self.piece]
+        if placed.piece.kind != DEPLOYMENT_AREA:
+            raise impossible("Sides", f"{placed.name} is not a deployment area, so it has no side. Choose an area.")
+        return plan.swapping(placed, replace(placed, piece=replace(placed.piece, side=self.side)))
+
+    def describe(self, before: Plan, after: Plan) -> str:
+        return f"{after[self.piece].name} is now the {self.side}'s."
 
 
 @checked

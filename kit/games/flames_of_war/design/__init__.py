@@ -16,11 +16,13 @@ from kit.table.design.edits import (
     Rename,
     Resize,
     ResizeTable,
+    SetSide,
     Shift,
     Snap,
 )
 
 __all__ = [
     "Add", "AmendRules", "Collect", "Design", "Disown", "Draw", "Duplicate", "HouseRules", "LayOut", "Lock", "Mirror",
-    "Move", "Own", "Place", "Pull", "Remove", "Rename", "Resize", "ResizeTable", "Shift", "Snap", "example",
+    "Move", "Own", "Place", "Pull", "Remove", "Rename", "Resize", "ResizeTable", "SetSide", "Shift", "Snap",
+    "example",
 ]  # fmt: skip
