@@ -18,7 +18,7 @@ def test_terrain_is_sized_placed_shifted_and_asked_about_by_mouse(lab):
         player.choose("Piece", kind)
     player.tick("In my outline from the Size tab")
     player.tick("Real dice")
-    for label in ("Choose it", "4"):
+    for label in ("Choose it", "Roll for its sector", "4"):
         player.press(label)
     player.drag(player.where(WOODS), (20, 60))
     expect(player.tray).to_contain_text("out of the defender's centre sector")

@@ -32,6 +32,7 @@ _FORMER_CORE_RULES = {
     "unhit_strike_back": False,
 }
 FORMER_RULES: dict[str, Json] = {
+    "mortem": {"choose_all_first": False},
     "flames_of_war.chart": _FORMER_CORE_RULES,
     "flames_of_war.fort": _FORMER_CORE_RULES | {"assaults_bog": False},
 }

@@ -14,6 +14,7 @@ from kit.games.mortem.actions import (
     Place,
     Remove,
     Restock,
+    RollSector,
     Shift,
 )
 from kit.games.mortem.collection import Collection
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AmendRules", "Choose", "Collect", "Collection", "Discard", "HouseRules", "LayWater", "LayWaterway", "Layout",
-    "Leave", "Pass", "Pivot", "Place", "Remove", "Restock", "Scale", "Shift",
+    "Leave", "Pass", "Pivot", "Place", "Remove", "Restock", "RollSector", "Scale", "Shift",
     "catalogue", "desk", "encounter", "footing", "forecast", "generate", "hidden_from", "outline", "size_ok", "size_up",
 ]  # fmt: skip
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, replace
+from functools import partial
 from math import hypot
 from typing import Annotated, NamedTuple
 
@@ -33,9 +34,10 @@ from kit.games.mortem.sizing import (
     size_objections,
 )
 from kit.games.mortem.state import (
-    ON_TABLE,
+    IN_USE,
     Adjustment,
     Battlefield,
+    Duty,
     Fate,
     Flank,
     Landing,
@@ -210,8 +212,8 @@ def _laid(state: State, name: str, kind: Terrain, shape: Geometry) -> State:
     return replace(state, table=state.table.with_piece(piece), picks=(*state.picks, pick))
 
 
-def limits(state: State) -> Limits:
-    return OPTIONAL if state.duty.purpose is Purpose.OPTIONAL else COMPULSORY
+def limits(duty: Duty) -> Limits:
+    return OPTIONAL if duty.purpose is Purpose.OPTIONAL else COMPULSORY
 
 
 def sector_die(rules: HouseRules) -> Die[Landing]:
@@ -220,10 +222,10 @@ def sector_die(rules: HouseRules) -> Die[Landing]:
     return Die(landings, rules.note("faces_sector", "odd_touches_edge"))
 
 
-def choice_objections(state: State, kind: Terrain, slope: Terrain | None) -> Iterator[Objection]:
-    """Why the player who is to choose may not have a type, whatever its size."""
-    territory, rules, duty = state.battlefield.territory, state.rules, state.duty
-    had = {each for pick in state.picks if rules.lost_counts or pick.fate in ON_TABLE for each in pick.kinds}
+def choice_objections(state: State, duty: Duty, kind: Terrain, slope: Terrain | None) -> Iterator[Objection]:
+    """Why a pick may not be of a type, whatever its size."""
+    territory, rules = state.battlefield.territory, state.rules
+    had = {each for pick in state.picks if rules.lost_counts or pick.fate in IN_USE for each in pick.kinds}
     for each in filter(None, (kind, slope)):
         name = each.title()
         if each in WATERWAYS:
@@ -253,24 +255,29 @@ def wanted(state: State) -> str:
 def ready_made_choices(state: State) -> list["Choose"]:
     """Every type that may be chosen now, with each slope that it may have."""
     pairs = ((kind, slope) for kind in Terrain for slope in (SLOPES if kind is Terrain.TERRAINED_HILLS else [None]))
-    return [Choose(kind, slope=slope) for kind, slope in pairs if not any(choice_objections(state, kind, slope))]
+    return [
+        Choose(kind, slope=slope) for kind, slope in pairs if not any(choice_objections(state, state.duty, kind, slope))
+    ]
 
 
-def own_choices(state: State) -> list["Choose"]:
-    """Every piece of the collection that may be chosen now, with each slope that it may have."""
-    choices = []
+def own_choices(state: State, duty: Duty) -> list["Choose"]:
+    """Every piece of the collection that may be chosen for a pick, with each slope that it may have."""
+    choices, in_use = [], state.in_use
     for piece in state.collection:
         kind, slope = Terrain(piece.kind), slope_of(piece)
-        if piece.name not in state.table and serves(piece.shape, limits(state), state.bw, state.rules):
+        if piece.name not in in_use and serves(piece.shape, limits(duty), state.bw, state.rules):
             options = SLOPES if kind is Terrain.TERRAINED_HILLS and not slope else (slope,)
-            legal = (each for each in options if not any(choice_objections(state, kind, each)))
+            legal = (each for each in options if not any(choice_objections(state, duty, kind, each)))
             choices += [Choose(kind, slope=each, own=piece.name) for each in legal]
     return choices
 
 
 @checked
 class Choose(Action[State]):
-    """Pick a type in a ready-made outline or one in centimetres, or a piece of your `own`; then roll its sector."""
+    """Pick a type in a ready-made outline or one in centimetres, or a piece of your `own`.
+
+    It waits until all the compulsory pieces, or all the optional ones, are chosen. A secure flank's is placed at once.
+    """
 
     kind: Terrain | None = None
     outline: Shape | None = None
@@ -286,7 +293,7 @@ class Choose(Action[State]):
         if self.kind is None or self.own:
             raise impossible("Choosing", "Give a type, as in Choose('woods'), or else Choose(own='My big wood').")
         if self.outline is None:
-            return replace(self, outline=ready_made_outline(self.kind, limits(state), state.bw, state.turn))
+            return replace(self, outline=ready_made_outline(self.kind, limits(state.duty), state.bw, state.turn))
         return self
 
     def _piece(self, state: State) -> Piece:
@@ -300,46 +307,80 @@ class Choose(Action[State]):
     def objections(self, state: State) -> Iterator[Objection]:
         state.require(Stage.CHOOSE, "choose a piece")
         piece = self._piece(state)
-        if piece.name in state.table:
-            raise impossible("Choosing", f"{piece.name} is already on the table. Choose another piece.")
+        if piece.name in state.in_use:
+            where = "on the table" if piece.name in state.table else "chosen"
+            raise impossible("Choosing", f"{piece.name} is already {where}. Choose another piece.")
         if (corners := shapely.get_num_coordinates(piece.shape) - 1) > MOST_CORNERS:
             mend = f"the limit for placing is {MOST_CORNERS}. Try outline.simplify(0.1)."
             raise impossible("Shapes", f"{piece.name} has {corners} corners; {mend}")
-        yield from choice_objections(state, Terrain(piece.kind), self.slope)
-        yield from size_objections(Sizing(piece.shape, state.scale, state.rules), limits(state))
+        yield from choice_objections(state, state.duty, Terrain(piece.kind), self.slope)
+        yield from size_objections(Sizing(piece.shape, state.scale, state.rules), limits(state.duty))
 
-    def apply(self, state: State, dice: Dice) -> State:
+    def chosen(self, state: State) -> State:
+        """The state with the piece waiting for its sector roll."""
         piece, duty, slot = self._piece(state), state.duty, None
-        rolls = duty.purpose is not Purpose.FLANK and piece.kind != Terrain.COASTAL_DUNES
         if duty.purpose is Purpose.COMPULSORY:
             slot = slot_for(Terrain(piece.kind), self.slope, state.rules) or going_of(piece)
-        for _ in range(1 + state.rules.room_rerolls if rolls else 1):
-            landing = dice.roll("sector", duty.player, sector_die(state.rules)) if rolls else None
-            pick = Pick(duty, Fate.IN_HAND, piece.name, kinds_of(piece), slot, landing)
-            held = replace(state, picks=(*state.picks, pick), hand=piece)
-            if landing and landing.sector is Sector.CENTRE and barred_from_centre(piece):
-                return concluded(held, Fate.CENTRE)
-            if fitting_turn(placing_constraints(held), piece) is not None:
-                return held
-        return concluded(held, Fate.NO_ROOM)
+        pick = Pick(duty, Fate.CHOSEN, piece.name, kinds_of(piece), slot)
+        return replace(state, picks=(*state.picks, pick), waiting=(*state.waiting, piece))
+
+    def apply(self, state: State, dice: Dice) -> State:
+        if state.rules.choose_all_first and state.duty.purpose is not Purpose.FLANK:
+            return self.chosen(state)
+        return rolled_for(self.chosen(state), state.turn, dice)
 
     def describe(self, before: State, after: State) -> str:
-        pick = after.picks[-1]
-        where = f"on the {pick.duty.flank} flank" if pick.duty.flank else "beside the water"
-        if pick.landing:
-            where = f"in the {pick.landing.sector} sector" + (", touching an edge" if pick.landing.on_edge else "")
-        sequels = {
-            Fate.CENTRE: " It may not go in the centre, so it is lost.",
-            Fate.NO_ROOM: f" It has no room {where}, so it is lost{after.rules.note('room_rerolls')}.",
-        }
-        sequel = sequels.get(pick.fate, f" It goes {where}.")
-        slope = f", with slopes of {self.slope}" if self.slope else ""
+        pick, slope = after.picks[-1], f", with slopes of {self.slope}" if self.slope else ""
+        sequel = "" if pick.fate is Fate.CHOSEN else f" {_destination(pick, after.rules)}"
         return f"The {pick.duty.player} chooses {pick.name}{slope}.{sequel}"
 
 
+@checked
+class RollSector(Action[State]):
+    """Take up the next of the chosen pieces and roll for its sector, where it may be lost."""
+
+    def objections(self, state: State) -> tuple[Objection, ...]:
+        state.require(Stage.ROLL, "roll for a sector")
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return rolled_for(state, state.turn, dice)
+
+    def describe(self, before: State, after: State) -> str:
+        pick = after.picks[before.turn - 1]
+        return f"The {pick.duty.player} takes up {pick.name}. {_destination(pick, after.rules)}"
+
+
+def rolled_for(state: State, turn: int, dice: Dice) -> State:
+    """The state once a pick's waiting piece is in hand, with its sector if it needs one, or is lost."""
+    pick = state.picks[turn - 1]
+    [piece] = (each for each in state.waiting if each.name == pick.name)
+    rolls = pick.duty.purpose is not Purpose.FLANK and piece.kind != Terrain.COASTAL_DUNES
+    for _ in range(1 + state.rules.room_rerolls if rolls else 1):
+        landing = dice.roll("sector", pick.duty.player, sector_die(state.rules)) if rolls else None
+        held = state.with_pick(turn, replace(pick, fate=Fate.IN_HAND, landing=landing))
+        held = replace(held, hand=piece, waiting=tuple(each for each in state.waiting if each is not piece))
+        if landing and landing.sector is Sector.CENTRE and barred_from_centre(piece):
+            return concluded(held, Fate.CENTRE)
+        if fitting_turn(placing_constraints(held), piece) is not None:
+            return held
+    return concluded(held, Fate.NO_ROOM)
+
+
+def _destination(pick: Pick, rules: HouseRules) -> str:
+    where = f"on the {pick.duty.flank} flank" if pick.duty.flank else "beside the water"
+    if pick.landing:
+        where = f"in the {pick.landing.sector} sector" + (", touching an edge" if pick.landing.on_edge else "")
+    losses = {
+        Fate.CENTRE: "It may not go in the centre, so it is lost.",
+        Fate.NO_ROOM: f"It has no room {where}, so it is lost{rules.note('room_rerolls')}.",
+    }
+    return losses.get(pick.fate, f"It goes {where}.")
+
+
 def concluded(state: State, fate: Fate) -> State:
-    """The state with the latest pick finished."""
-    return replace(state, picks=(*state.picks[:-1], replace(state.picks[-1], fate=fate)), hand=None, options=())
+    """The state with the pick in progress finished."""
+    return replace(state.with_pick(state.turn, replace(state.pick, fate=fate)), hand=None, options=())
 
 
 @checked
@@ -526,14 +567,14 @@ class Prospect(Name):
         return self in (Prospect.STAYS, Prospect.MOVABLE)
 
 
-def prospects(state: State, choice: Choose) -> Odds[Prospect]:
-    """The odds for a resolved choice, over the sector die and the opponent's."""
+def prospects(state: State, turn: int) -> Odds[Prospect]:
+    """The odds for a pick's waiting piece, over the sector die and the opponent's, on the table as it stands."""
 
     def opposed(held: State, dice: Dice) -> Prospect:
         if not held.hand:
-            return Prospect(held.picks[-1].fate.value)
+            return Prospect(held.picks[turn - 1].fate.value)
         options = opponents_options(held, dice)
         return Prospect.REMOVABLE if Adjustment.REMOVE in options else Prospect.MOVABLE if options else Prospect.STAYS
 
-    landed = Odds.of(lambda dice: choice.apply(state, dice))
+    landed = Odds.of(partial(rolled_for, state, turn))
     return landed.then(lambda held: Odds.of(lambda dice: opposed(held, dice)))

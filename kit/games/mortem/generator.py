@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+import numpy as np
 import shapely
 from shapely import Geometry
 
@@ -15,6 +16,7 @@ from kit.games.mortem.actions import (
     Pivot,
     Place,
     Remove,
+    RollSector,
     Shift,
     limits,
     nearest,
@@ -22,14 +24,14 @@ from kit.games.mortem.actions import (
     pivoted,
     ready_made_choices,
     shifts,
-    wanted,
 )
 from kit.games.mortem.positions import Constraints, fitting_turn, placing_constraints, room
 from kit.games.mortem.sizing import ready_made_outline, winding_course
 from kit.games.mortem.state import Adjustment, Purpose, Stage, State
-from kit.games.mortem.terrain import Going, Terrain, Territory, slot_for
+from kit.games.mortem.terrain import Going, Terrain, Territory, defenders_one, slot_for
 from kit.play.actions import Action
 from kit.play.checked import Point
+from kit.play.names import listed
 from kit.play.objections import impossible
 from kit.table.geometry.shapes import centre_of
 from kit.table.table import Piece
@@ -57,6 +59,8 @@ def next_action(state: State, rng: random.Random, own: bool = False) -> Action[S
             return LayWater(round(state.rules.water_width * rng.uniform(0.4, 0.55), 1), shore=rng.randrange(1000))
         case Stage.CHOOSE:
             return _choice(state, rng, own)
+        case Stage.ROLL:
+            return RollSector()
         case Stage.PLACE:
             return _position(state, rng)
         case Stage.ADJUST:
@@ -74,31 +78,54 @@ def _course(state: State, rng: random.Random) -> tuple[Point, ...]:
 
 def _choice(state: State, rng: random.Random, own: bool) -> Action[State]:
     ready_made = [choice for choice in ready_made_choices(state) if choice.slope in (None, *WILD_SLOPES)]
-    choices = _from_collection(state, ready_made) if own else ready_made
-    if not choices:
+    choices = own_choices(state, state.duty) if own else ready_made
+    while choices:
+        [choice] = rng.choices(choices, [_weight(state, choice) for choice in choices])
+        if not own or _leaves_enough(state, choice):
+            return _outlined(state, choice, rng)
+        choices.remove(choice)
+    if not own or state.duty.purpose is Purpose.OPTIONAL:
         return Pass()
-    [choice] = rng.choices(choices, [_weight(state, choice) for choice in choices])
+    if (open_area := Choose(Terrain.OPEN_AREA)) in ready_made and _leaves_enough(state, open_area):
+        return _outlined(state, open_area, rng)
+    flanks, hard = sum(duty.purpose is Purpose.FLANK for duty in state.to_come), state.slots[Going.DIFFICULT]
+    needs = listed(f"{count} {use}" for use, count in (("for secure flanks", flanks), ("Difficult", hard)) if count)
+    raise impossible(
+        "Collection",
+        f"The table still needs pieces of compulsory size: {needs}. The collection has too few that "
+        f"{state.battlefield.territory} territory allows. Add more, or use ready-made outlines.",
+    )
+
+
+def _outlined(state: State, choice: Choose, rng: random.Random) -> Choose:
     if choice.own or not choice.kind:
         return choice
-    return replace(choice, outline=ready_made_outline(choice.kind, limits(state), state.bw, rng.randrange(10**6)))
+    return replace(choice, outline=ready_made_outline(choice.kind, limits(state.duty), state.bw, rng.randrange(10**6)))
 
 
-def _from_collection(state: State, ready_made: list[Choose]) -> list[Choose]:
-    """The Difficult pieces go first, while the defender may still use a fort or settlement for one."""
-    choices, purpose = own_choices(state), state.duty.purpose
-    if purpose is Purpose.COMPULSORY:
-        hard = [c for c in choices if c.kind and slot_for(c.kind, c.slope, state.rules) is Going.DIFFICULT]
-        shared = {c.own for c in hard if c.kind not in (Terrain.FORT, Terrain.SETTLEMENTS)}
-        scarce = [c for c in hard if c.own not in shared] if len(shared) < state.slots[Going.DIFFICULT] else []
-        choices = scarce or hard or choices or [c for c in ready_made if c.kind is Terrain.OPEN_AREA]
-    if not choices and purpose is not Purpose.OPTIONAL:
-        need = wanted(state) if purpose is Purpose.COMPULSORY else "a secure flank"
-        raise impossible(
-            "Collection",
-            f"The {state.player} needs a piece of compulsory size for {need}, and the collection has none left "
-            f"that {state.battlefield.territory} territory allows. Add one, or use ready-made outlines.",
-        )
-    return choices
+def _leaves_enough(state: State, choice: Choose) -> bool:
+    """Whether each later flank or compulsory pick can still have a piece of the collection, or an Open Area."""
+    from scipy.optimize import linear_sum_assignment
+
+    def supply(each: Choose) -> str:
+        """All the pieces of a type that the defender may pick only once count as one."""
+        land, kinds = state.battlefield.territory, filter(None, (each.kind, each.slope))
+        return next((f"one {kind}" for kind in kinds if defenders_one(kind, land, state.rules)), f"my {each.own}")
+
+    state = choice.resolved(state).chosen(state)
+    duties = [duty for duty in state.to_come if duty.purpose in (Purpose.FLANK, Purpose.COMPULSORY)]
+    open_areas = {f"open area {n}" for n in range(state.slots[Going.ROUGH])}
+    usable = {}
+    for duty in set(duties):
+        choices = own_choices(state, duty)
+        if duty.purpose is Purpose.FLANK:
+            usable[duty] = set(map(supply, choices))
+        else:
+            hard = (c for c in choices if c.kind and slot_for(c.kind, c.slope, state.rules) is Going.DIFFICULT)
+            usable[duty] = {*map(supply, hard), *open_areas}
+    supplies = set[str]().union(*usable.values())
+    fits = np.array([[each in usable[duty] for each in supplies] for duty in duties], ndmin=2)
+    return bool(fits[linear_sum_assignment(fits, maximize=True)].sum() == len(duties))
 
 
 def _weight(state: State, choice: Choose) -> float:
@@ -109,7 +136,7 @@ def _weight(state: State, choice: Choose) -> float:
         weight /= 100
     if choice.kind is Terrain.COASTAL_DUNES:  # it can be chosen only beside the sea
         weight *= 3
-    return weight / 3.0 ** sum(choice.kind == piece.kind for piece in state.table)
+    return weight / 3.0 ** sum(choice.kind == piece.kind for piece in (*state.table, *state.waiting))
 
 
 def _position(state: State, rng: random.Random) -> Action[State]:

@@ -79,6 +79,7 @@ class HouseRules(Rules):
     desert_settlements: bool = assumed(False, "Desert allows any number of Settlements, not just the defender's one")
     special_compulsory: bool = assumed(False, "Special terrain may be a compulsory piece, by its going")
     lost_counts: bool = assumed(True, "A lost or removed Fort or Settlements was still the defender's one")
+    choose_all_first: bool = published(True, "All compulsory pieces are chosen before any is placed; so are optional")
     defender_restarts: bool = assumed(True, "The defender has the first optional pick, whoever had the last compulsory")
 
     water_width: Annotated[Widths, Field(ge=1)] = published(6, "A deep-water flank is at most this wide, in BW")

@@ -28,6 +28,7 @@ from kit.games.mortem.actions import (
     Prospect,
     Remove,
     Restock,
+    RollSector,
     Shift,
     own_choices,
     prospects,
@@ -62,7 +63,7 @@ class Layout(Game[State], Pictured):
     state_type = State
     actions = (
         *(Agree, Collect, Discard, Restock, LayWaterway, LayWater),
-        *(Choose, Pass, Place, Shift, Pivot, Remove, Leave),
+        *(Choose, Pass, RollSector, Place, Shift, Pivot, Remove, Leave),
     )
 
     def __init__(
@@ -97,15 +98,18 @@ class Layout(Game[State], Pictured):
     def choices(self) -> list[Choose]:
         """Every legal choice now: the collection's pieces, then the types in ready-made outlines."""
         self.state.require(Stage.CHOOSE, "choose a piece")
-        return [*own_choices(self.state), *ready_made_choices(self.state)]
+        return [*own_choices(self.state, self.state.duty), *ready_made_choices(self.state)]
 
     def prospects(self, choice: Choose) -> Odds[Prospect]:
-        """The exact odds of what the sector die and the opponent's die will do to a choice."""
+        """The exact odds of what the sector die and the opponent's die would do to a choice on the table as it stands.
+
+        Pieces that were chosen before it are placed first, and may take its room.
+        """
         if not isinstance(choice, Choose):
             raise impossible("Choosing", f"{choice!r:.40} is not a choice. Ask about one such as Choose('woods').")
         if objections := self.objections(choice):
             raise Illegal(*objections)
-        return prospects(self.state, choice.resolved(self.state))
+        return prospects(choice.resolved(self.state).chosen(self.state), self.state.turn)
 
     def survival(self, choice: Choose) -> Fraction:
         """The chance that a choice is placed, and that the opponent can't then remove it."""
@@ -142,15 +146,19 @@ class Layout(Game[State], Pictured):
     @classmethod
     def audit(cls, state: State) -> None:
         """Refuse a saved state whose picks and pieces disagree."""
-        for piece in (*state.table, *filter(None, [state.hand])):
+        for piece in (*state.table, *state.waiting, *filter(None, [state.hand])):
             kinds_of(piece)
         if {pick.name for pick in state.picks if pick.fate in ON_TABLE} != {piece.name for piece in state.table}:
             raise impossible("Saves", "The pieces on its table are not those that were placed.")
-        last = state.picks[-1].fate if state.picks else None
-        if bool(state.hand) != (last is Fate.IN_HAND) or (state.options and last not in ON_TABLE):
+        held = [piece.name for piece in filter(None, (state.hand, *state.waiting))]
+        if held != [pick.name for pick in state.picks if pick.fate in (Fate.IN_HAND, Fate.CHOSEN)]:
+            raise impossible("Saves", "Its picks are not the pieces in play.")
+        last = next((pick.fate for pick in state.picks[::-1] if pick.fate not in (Fate.CHOSEN, Fate.PASSED)), None)
+        in_hand = sum(pick.fate is Fate.IN_HAND for pick in state.picks)
+        if not in_hand == bool(state.hand) == (last is Fate.IN_HAND) or (state.options and last not in ON_TABLE):
             raise impossible("Saves", "Its last pick is not the piece in play.")
-        if state.hand:
-            polygon(state.hand.shape)
+        for piece in filter(None, (state.hand, *state.waiting)):
+            polygon(piece.shape)
 
 
 def generate(territory: str = "standard", density: str = "normal", seed: int = 1, **options: Any) -> Table:

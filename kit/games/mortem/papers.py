@@ -76,7 +76,8 @@ class LayoutPapers(Papers[Layout]):
             (each.name.capitalize(), self._show(each.least), self._show(each.most)) for each in (COMPULSORY, OPTIONAL)
         ]
         placing = [
-            *rulings(rules, "defender_restarts faces_sector odd_touches_edge wholly_in_sector room_rerolls"),
+            *rulings(rules, "choose_all_first defender_restarts"),
+            *rulings(rules, "faces_sector odd_touches_edge wholly_in_sector room_rerolls"),
             *distances(rules, self._show, flank_sector="A flank sector's width", spacing="Between pieces, at least"),
             *distances(rules, self._show, water_width="Deep water's width, at most"),
             *rulings(rules, "touch_deep_water shore_is_edge"),

@@ -102,7 +102,7 @@ def sector(state: State, which: Sector, player: Player = Player.DEFENDER) -> Geo
 
 def placing_constraints(state: State) -> Constraints:
     """The constraints under which the latest piece is first put down."""
-    piece, pick, rules = state.latest, state.picks[-1], state.rules
+    piece, pick, rules = state.latest, state.pick, state.rules
     table = state.table if state.hand else state.table.without(piece.name)
     zone, contacts, partners = None, _lasting_contacts(state), []
     if flank := pick.duty.flank:
@@ -140,7 +140,7 @@ def barred_from_centre(piece: Piece) -> bool:
 
 def _lasting_contacts(state: State) -> tuple[Contact, ...]:
     """What the latest piece must always touch."""
-    pick = state.picks[-1]
+    pick = state.pick
     if Terrain.FORT in pick.kinds:
         return (Contact("Fort", "the defender's rear edge", _beyond(state.table, Edge.SOUTH)),)
     if Terrain.COASTAL_DUNES in pick.kinds and pick.duty.purpose is not Purpose.FLANK and state.seas:

@@ -1,9 +1,9 @@
 """Everything about a table that is being laid. The defender sits at the south edge."""
 
 from collections import Counter
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, replace
 from functools import cached_property
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field
 
@@ -83,6 +83,7 @@ class Landing(NamedTuple):
 
 
 class Fate(Name):
+    CHOSEN = "chosen"
     IN_HAND = "in hand"
     PLACED = "placed"
     SHIFTED = "shifted"
@@ -94,6 +95,7 @@ class Fate(Name):
 
 
 ON_TABLE = (Fate.PLACED, Fate.SHIFTED, Fate.PIVOTED)
+IN_USE = (Fate.CHOSEN, Fate.IN_HAND, *ON_TABLE)
 
 
 class Adjustment(Name):
@@ -106,6 +108,7 @@ class Stage(Name):
     WATERWAY = "lay a waterway"
     WATER = "lay deep water"
     CHOOSE = "choose"
+    ROLL = "roll for a sector"
     PLACE = "place"
     ADJUST = "adjust"
     DONE = "finished"
@@ -125,7 +128,10 @@ class Pick:
 
 @checked
 class State:
-    """The last pick is unfinished while its piece is in `hand`, at the origin, or the opponent has `options`."""
+    """Chosen pieces are `waiting` for their sector rolls, in the order of their picks.
+
+    A pick is unfinished while its piece is in `hand`, at the origin, or the opponent has `options`.
+    """
 
     battlefield: Battlefield
     rules: HouseRules
@@ -134,6 +140,7 @@ class State:
     picks: tuple[Pick, ...] = ()
     hand: Piece | None = None
     options: tuple[Adjustment, ...] = ()
+    waiting: tuple[Piece, ...] = ()
 
     @property
     def scale(self) -> Scale:
@@ -159,22 +166,40 @@ class State:
 
     @cached_property
     def to_come(self) -> list[Duty]:
-        done, waiting = Counter(pick.duty for pick in self.picks), []
+        done, left = Counter(pick.duty for pick in self.picks), []
         for duty in self.duties:
             done[duty] -= 1
             if done[duty] < 0:
-                waiting.append(duty)
-        return waiting
+                left.append(duty)
+        return left
+
+    @cached_property
+    def turn(self) -> int:
+        """The number of the pick that is being chosen, rolled for, placed or answered."""
+        fates = dict(enumerate((pick.fate for pick in self.picks), 1))
+        if self.hand or self.options:
+            return max(number for number, fate in fates.items() if fate not in (Fate.CHOSEN, Fate.PASSED))
+        if self.waiting:
+            first = min(number for number, fate in fates.items() if fate is Fate.CHOSEN)
+            more = any(duty.purpose is self.picks[first - 1].duty.purpose for duty in self.to_come[:1])
+            if not (more and self.rules.choose_all_first):
+                return first
+        return len(self.picks) + 1
+
+    @property
+    def pick(self) -> Pick:
+        """The one that is being rolled for, placed or answered."""
+        return self.picks[self.turn - 1]
 
     @property
     def duty(self) -> Duty:
         """The one in progress, or else the next."""
-        return self.picks[-1].duty if self.hand or self.options else self.to_come[0]
+        return self.pick.duty if self.turn <= len(self.picks) else self.to_come[0]
 
     @property
     def stage(self) -> Stage:
-        if self.hand or self.options:
-            return Stage.PLACE if self.hand else Stage.ADJUST
+        if self.turn <= len(self.picks):
+            return Stage.PLACE if self.hand else Stage.ADJUST if self.options else Stage.ROLL
         if not self.to_come:
             return Stage.DONE
         return {Purpose.SCENARIO: Stage.WATERWAY, Purpose.WATER: Stage.WATER}.get(self.duty.purpose, Stage.CHOOSE)
@@ -199,11 +224,7 @@ class State:
     @property
     def latest(self) -> Piece:
         """The piece being placed or adjusted."""
-        return self.hand or self.table[self.picks[-1].name or ""]
-
-    @property
-    def turn(self) -> int:
-        return len(self.picks) + (not self.hand and not self.options)
+        return self.hand or self.table[self.pick.name or ""]
 
     @property
     def moment(self) -> str:
@@ -211,8 +232,16 @@ class State:
             return "The table is finished"
         return f"Pick {self.turn}, {self.duty.purpose}, {self.player} to {self.stage}"
 
+    @property
+    def in_use(self) -> set[str]:
+        """The names of the pieces that are on the table, or chosen and yet to go there."""
+        return {pick.name for pick in self.picks if pick.name and pick.fate in IN_USE}
+
+    def with_pick(self, turn: int, pick: Pick) -> Self:
+        return replace(self, picks=(*self.picks[: turn - 1], pick, *self.picks[turn:]))
+
     def free_name(self, kind: str) -> str:
-        return unused(kind.title(), [piece.name for piece in (*self.table, *self.collection.pieces)])
+        return unused(kind.title(), [piece.name for piece in (*self.table, *self.waiting, *self.collection.pieces)])
 
     def require(self, stage: Stage, doing: str) -> None:
         if self.stage is not stage:

@@ -8,7 +8,7 @@ import shapely
 from shapely import Geometry
 
 from kit.games.mortem.house_rules import HouseRules, rules_of
-from kit.play.names import Name, choose, listed
+from kit.play.names import Name, choose, fold, listed
 from kit.play.objections import impossible
 from kit.table.table import Part, Piece
 
@@ -94,9 +94,27 @@ class Terrain(Name):
     RIVER = "river"
     STREAMS = "streams"
 
+    @classmethod
+    def _missing_(cls, value: object) -> "Terrain":
+        return OTHER_WORDS.get(fold(str(value))) or super()._missing_(value)
+
     @property
     def row(self) -> "Row":
         return TABLE[self]
+
+
+# What the other games' desks and sheets call the same ground, and the singular or plural that the table doesn't use.
+OTHER_WORDS = {
+    **{kind.removesuffix("s"): kind for kind in Terrain},
+    **{f"{kind}s": kind for kind in Terrain},
+    **dict.fromkeys(["village", "town", "building", "built up area"], Terrain.SETTLEMENTS),
+    **dict.fromkeys(["water", "lake", "pond", "sea"], Terrain.DEEP_WATER),
+    **dict.fromkeys(["uneven ground", "wreckage"], Terrain.ROUGH_GOING),
+    **dict.fromkeys(["palm grove", "oasis"], Terrain.WOODS),
+    "crops": Terrain.BRUSH,
+    "soft sand": Terrain.SANDY_GROUND,
+    "wadi": Terrain.GULLY,
+}
 
 
 class Row(NamedTuple):
@@ -160,7 +178,9 @@ RIDGE_SHARE = 0.6  # of the hill's length
 
 def slope_of(piece: Piece) -> Terrain | None:
     """The terrain on a Terrained Hill, which is a part of that kind."""
-    return next((Terrain(part.kind) for part in piece.parts if part.kind in SLOPES), None)
+    words = OTHER_WORDS if Terrain(piece.kind) is Terrain.TERRAINED_HILLS else {}  # a village has buildings as parts
+    kinds = (words.get(fold(part.kind), part.kind) for part in piece.parts)
+    return next((Terrain(kind) for kind in kinds if kind in SLOPES), None)
 
 
 def kinds_of(piece: Piece) -> tuple[Terrain, ...]:

@@ -48,7 +48,7 @@ def test_pacto_is_described_in_half_base_widths(desk):
     assert "Blocks the placing of other terrain" in words(desk)
     enter(desk, "Piece", "woods")
     assert "seen at 2 HBW" in words(desk)
-    press(desk, "Choose it")
+    press(desk, "Choose it", "Roll for its sector")
     assert any("seen at 2 HBW" in mark.tip for mark in desk.map.scene.marks)
     press(desk, "Types")
     assert "2 HBW" in words(desk)
@@ -57,8 +57,9 @@ def test_pacto_is_described_in_half_base_widths(desk):
 
 def test_accepting_every_offer_lays_real_terrain(desk):
     press(desk, "Place by hand")
+    offers = {"choose": "Choose it", "roll for a sector": "Roll for its sector", "place": "Place it here"}
     while not desk.game.finished:
-        press(desk, {"choose": "Choose it", "place": "Place it here", "adjust": "Leave it"}[desk.game.state.stage])
+        press(desk, offers.get(desk.game.state.stage, "Leave it"))
     assert len({piece.kind for piece in desk.game.table}) > 2
 
 
@@ -73,7 +74,7 @@ def test_a_piece_is_chosen_snapped_to_its_edge_placed_and_pivoted(desk):
     assert find(desk, "Piece").options == ("open area", "brush", "rough going", "gully", "woods")
     assert "Safe from loss and removal: 83%" in words(desk)
     enter(desk, "Piece", "woods")
-    press(desk, "Choose it", "3")
+    press(desk, "Choose it", "Roll for its sector", "3")
     assert "its centre may go here" in [role.name for role in desk.map.scene.legend]
     gesture(desk, "click", at=(20, 60))
     assert "out of the defender's centre sector" in words(desk)
@@ -89,7 +90,8 @@ def test_a_piece_is_chosen_snapped_to_its_edge_placed_and_pivoted(desk):
 
 @pytest.mark.parametrize("roll", [4, 5])
 def test_the_handle_shows_only_when_a_piece_may_be_pivoted(desk, roll):
-    desk.game.do(mortem.Choose("woods"), [4])
+    desk.game.do(mortem.Choose("woods"))
+    desk.game.do(mortem.RollSector(), [4])
     desk.game.do(mortem.Place((90, 60)), [roll])
     assert any(mark.turnable for mark in desk.map.scene.marks) == (roll == 5)
 
@@ -122,12 +124,22 @@ def test_a_typed_size_can_be_placed(desk):
     assert "Legal as compulsory and optional terrain" in words(desk)
     enter(desk, "Game", "pacto")
     assert "12.7 HBW (25.4 cm)" in words(desk)
-    press(desk, "Play", "Place by hand", "In my outline from the Size tab", "Real dice", "Choose it", "4")
+    press(
+        desk,
+        "Play",
+        "Place by hand",
+        "In my outline from the Size tab",
+        "Real dice",
+        "Choose it",
+        "Roll for its sector",
+        "4",
+    )
     assert desk.game.state.hand.shape.area == pytest.approx(25.4 * 30.48)
 
 
 def test_the_finished_table_answers_for_one_spot_and_two(desk):
-    desk.game.do(mortem.Choose("woods", shapely.box(0, 0, 30, 30)), [4])
+    desk.game.do(mortem.Choose("woods", shapely.box(0, 0, 30, 30)))
+    desk.game.do(mortem.RollSector(), [4])
     desk.game.do(mortem.Place((90, 60)), [1])
     press(desk, *["Pass"] * 4)
     gesture(desk, "click", at=(90, 47))
@@ -160,3 +172,27 @@ def test_an_uploaded_collection_is_one_step_and_is_what_the_next_table_is_made_o
     press(desk, "Redo", "Play", "Generate a table")
     assert "from your collection" in words(desk)
     assert {pick.name.split()[0] for pick in desk.game.state.picks if pick.name} <= {"Crag", "Copse", "Open"}
+
+
+def test_an_uploaded_collection_may_use_the_other_desks_words(desk):
+    press(desk, "Size", "My collection")
+    kinds = {
+        "hill": "hills",
+        "Wood": "woods",
+        "village": "settlements",
+        "wadi": "gully",
+        "built-up area": "settlements",
+    }
+    sheet = "name,kind,width (cm),depth (cm)\n" + "".join(f"My {kind},{kind},25,25\n" for kind in kinds)
+    upload(desk, "Upload a collection", "mine.csv", sheet.encode())
+    assert [piece.kind for piece in desk.game.state.collection] == list(kinds.values())
+
+
+def test_the_odds_beside_a_later_choice_say_that_they_are_for_the_table_as_it_stands():
+    desk = mortem.desk(mortem.Layout("standard", "normal"))
+    press(desk, "Place by hand", "Choose it")
+    assert "Safe from loss and removal on the table as it stands" in words(desk)
+    press(desk, "Choose it")
+    assert "Safe from loss and removal: " in words(desk)
+    assert find(desk, "Roll for its sector")
+    desk.close()

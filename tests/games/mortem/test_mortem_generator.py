@@ -44,7 +44,10 @@ def test_the_umpire_passes_other_scales(scale, size, bw):
     umpire.check(layout, bw)
 
 
-@pytest.mark.parametrize("rule", [{"spacing": 0}, {"odd_touches_edge": False}, {"shift_roll": 1}, {"flank_sector": 15}])
+@pytest.mark.parametrize(
+    "rule",
+    [{"spacing": 0}, {"odd_touches_edge": False}, {"shift_roll": 1}, {"flank_sector": 15}, {"choose_all_first": False}],
+)
 def test_the_umpire_fails_tables_laid_by_other_rules(rule):
     def check_some():
         for seed in range(20):
@@ -73,8 +76,29 @@ def test_a_collection_lays_just_the_tables_that_it_says_it_can():
             umpire.check(layout)
             assert all(piece.name.startswith("My") or piece.kind == "open area" for piece in layout.table)
         else:
-            with pytest.raises(kit.Illegal, match="Difficult, and the collection has none left"):
+            with pytest.raises(kit.Illegal, match=r"Difficult\. The collection has too few"):
                 mortem.generate(territory, density, seed, collection=owned)
+
+
+def squares(*kinds):
+    return mortem.Collection([kit.Piece(f"My {n}", kind, shapely.box(0, 0, 28, 28)) for n, kind in enumerate(kinds)])
+
+
+@pytest.mark.parametrize(
+    ("territory", "density", "kinds"),
+    [
+        ("standard", "normal", ["woods", "brush", "mountains"]),
+        ("standard", "dense", ["woods", "brush", "mountains", "settlements"]),
+        ("desert", "dense", ["brush", "mountains", "fort", "fort", "settlements"]),
+        ("desert", "normal", ["fort", "settlements", "brush"]),
+    ],
+)
+def test_secure_flanks_leave_the_pieces_that_the_compulsory_picks_need(territory, density, kinds):
+    for seed in range(8):
+        umpire.check(laid(territory, density, seed, own=True, west="terrain", collection=squares(*kinds)))
+    assert len(mortem.forecast(territory, density, tables=3, east="terrain", collection=squares(*kinds)).tables) == 3
+    with pytest.raises(kit.Illegal, match=r"2 for secure flanks and \d Difficult. The collection has too few"):
+        mortem.generate(territory, density, west="terrain", collection=squares(*kinds[1:]))
 
 
 def test_open_lanes_by_arithmetic():
@@ -143,10 +167,11 @@ def actions(layout):
         st.builds(mortem.LayWaterway, st.tuples(points, points)),
         st.sampled_from(
             [
-                *(mortem.Pass(), mortem.Leave(), mortem.Remove(), mortem.Discard("Mine")),
+                *(mortem.Pass(), mortem.RollSector(), mortem.Leave(), mortem.Remove(), mortem.Discard("Mine")),
                 mortem.Collect(kit.Piece("Mine", "brush", shapely.box(0, 0, 25, 30))),
                 Agree(Battlefield("jungle", scale="pacto")),
                 *map(mortem.AmendRules, [{"dense": (0, 1, 1)}, {"flank_sector": 20}, {"one_adjustment": False}]),
+                mortem.AmendRules({"choose_all_first": False}),
             ]
         ),
     )
@@ -163,4 +188,6 @@ layouts = st.builds(
     east=flanks,
     waterways=st.sampled_from([(), ("river",)]),
 )
-test_mortem_keeps_the_promises = promises_test(layouts, actions, examples=8, odds_of=(mortem.Choose, mortem.Place))
+test_mortem_keeps_the_promises = promises_test(
+    layouts, actions, examples=8, odds_of=(mortem.Choose, mortem.RollSector, mortem.Place)
+)

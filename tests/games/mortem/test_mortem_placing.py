@@ -9,7 +9,7 @@ from shapely import box
 
 import kit
 from kit.games import mortem
-from kit.games.mortem import Choose, Leave, Pass, Pivot, Place, Remove, Shift
+from kit.games.mortem import Choose, Leave, Pass, Pivot, Place, Remove, RollSector, Shift
 from kit.games.mortem.positions import Constraints, Contact, fitting_turn
 from kit.games.mortem.sizing import OPTIONAL, ready_made_outline
 from kit.table.geometry.shapes import rectangle
@@ -18,12 +18,15 @@ SMALL, LARGE = box(0, 0, 20, 20), box(0, 0, 28, 28)  # 5 and 7 BW
 
 
 def optional_only(territory="coastal", rules=None, **options):
-    """A layout with eight optional picks each, and no compulsory ones."""
-    return mortem.Layout(territory, "very open", rules=mortem.HouseRules(very_open=(0, 0, 8), **rules or {}), **options)
+    """A layout with eight optional picks each, and no compulsory ones, where each piece is placed as it is chosen."""
+    rules = mortem.HouseRules(very_open=(0, 0, 8), choose_all_first=False, **rules or {})
+    return mortem.Layout(territory, "very open", rules=rules, **options)
 
 
 def put(layout, kind, face, centre, roll=1, outline=SMALL):
-    layout.do(Choose(kind, outline), [face] if face else [])
+    layout.do(Choose(kind, outline), [] if layout.state.rules.choose_all_first else [face])
+    if layout.state.stage == "roll for a sector":
+        layout.do(RollSector(), [face])
     layout.do(Place(centre), [roll])
 
 
@@ -45,6 +48,42 @@ def test_the_order_is_waterways_flanks_compulsory_optional_with_the_defender_fir
     refused(layout, Choose("hills"), "Order of play", "the table is finished")
 
 
+def test_all_compulsory_pieces_are_chosen_before_any_is_placed_and_then_all_optional_ones():
+    layout = mortem.Layout("standard", "normal")
+    assert layout.do(Choose("woods", LARGE)).faces == []
+    for early in (RollSector(), Place((90, 60))):
+        refused(layout, early, "Order of play", "the invader is to choose")
+    layout.do(Choose("mountains", LARGE))
+    refused(layout, Choose("hills"), "Order of play", "the defender is to roll for a sector")
+    for name, y in (("defender takes up Woods", 30), ("invader takes up Mountains", 90)):
+        assert name in layout.do(RollSector(), [4]).entry.line
+        layout.do(Place((90, y)), [1])
+    for action in (Pass(), Choose("fort", SMALL), Choose("hills", SMALL), Choose("hills", SMALL)):
+        layout.do(action, override=True)
+    assert layout.picks.fate.tolist()[2:] == ["passed", "chosen", "chosen", "chosen"]
+    layout.do(RollSector(), [3])
+    layout.do(RollSector(), [2])
+    layout.do(Place((20, 60)), [6])
+    layout.do(Remove())
+    kit.save(layout, "waiting.json")
+    layout = kit.load("waiting.json")
+    layout.do(RollSector(), [2])
+    layout.do(Place((160, 60)), [1])
+    assert layout.picks.fate.tolist()[3:] == ["lost in the centre", "removed", "placed"]
+    assert (layout.finished, [piece.name for piece in layout.table]) == (True, ["Woods", "Mountains", "Hills 2"])
+
+
+def test_a_chosen_piece_is_taken_even_before_it_is_placed():
+    owned = mortem.Collection([kit.Piece("Copse", "woods", SMALL)])
+    layout = mortem.Layout(
+        "plains", "very open", collection=owned, rules=mortem.HouseRules(very_open=(0, 0, 2), lost_counts=False)
+    )
+    layout.do(Choose("fort"))
+    layout.do(Choose(own="Copse"), override=True)
+    refused(layout, Choose("fort"), "Fort", "once")
+    refused(layout, Choose(own="Copse"), "Choosing", "already chosen")
+
+
 def test_compulsory_pieces_fill_the_densitys_quota():
     layout = mortem.Layout("desert", "dense")
     refused(layout, Pass(), "Passing")
@@ -52,7 +91,7 @@ def test_compulsory_pieces_fill_the_densitys_quota():
     refused(layout, Choose("woods"), "Territory", "Desert territory has no Woods")
     refused(layout, Choose("brush", SMALL), "Size", "covers a square of 5 BW, and must cover 6 BW")
     refused(layout, Choose("brush", box(0, 0, 41, 41)), "Size", "needs a square of 10.2 BW, and must fit 10 BW")
-    put(layout, "open area", 4, (90, 60), outline=LARGE)
+    layout.do(Choose("open area", LARGE))
     assert [choice.kind for choice in layout.choices()] == ["mountains", "sand dunes"]
     refused(layout, Choose("fort"), "Fort", "Only the defender")
 
@@ -147,7 +186,8 @@ def test_a_piece_may_touch_deep_water():
 
 def test_a_piece_as_wide_as_its_sector_just_fits_and_a_long_one_is_turned_to_fit():
     layout = mortem.Layout("plains", "open")
-    layout.do(Choose("brush", box(0, 0, 40, 40)), [2])
+    layout.do(Choose("brush", box(0, 0, 40, 40)))
+    layout.do(RollSector(), [2])
     assert layout.positions().bounds == pytest.approx((20, 20, 20, 100), abs=1e-5)
     layout.do(layout.suggestion())
     narrow = optional_only(rules={"flank_sector": 5})
@@ -188,6 +228,7 @@ def test_house_rules_give_back_a_lost_fort_and_keep_the_players_alternating():
     put(layout, "brush", 4, (90, 60), outline=LARGE)
     assert layout.state.player == "invader"
     layout.do(Pass())
+    layout.do(mortem.AmendRules({"choose_all_first": False}))
     layout.do(Choose("fort"), [3])
     layout.do(Pass())
     assert not layout.objections(Choose("fort"))

@@ -128,7 +128,7 @@ def test_house_rules_square_the_squares_and_close_the_limits():
         (lambda: mortem.outline(-3, 5), "width is -3"),
         (lambda: mortem.size_up(box(0, 0, 5, 5), "ft"), "no unit called 'ft'"),
         (lambda: mortem.Scale(base_width=4), "base_width is 4"),
-        (lambda: mortem.Collection([kit.Piece("Copse", "wood", box(0, 0, 5, 5))]), "Did you mean 'woods'"),
+        (lambda: mortem.Collection([kit.Piece("Copse", "wods", box(0, 0, 5, 5))]), "Did you mean 'woods'"),
     ],
 )
 def test_bad_input_is_refused_in_words(bad, words):

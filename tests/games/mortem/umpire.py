@@ -47,6 +47,7 @@ def check(layout, bw=4):
         getattr(umpire, type(step.action).__name__.lower())(step.action, step.faces, after)
         umpire.down = after
     assert not umpire.turns
+    assert not umpire.queue
     assert sorted(umpire.compulsory) == ["difficult"] * umpire.quota[1] + ["rough"] * umpire.quota[0]
     assert umpire.down == {piece.name: piece for piece in layout.table}
     for one, other in combinations(umpire.down.values(), 2):
@@ -60,6 +61,7 @@ class Umpire:
         self.width, self.depth = table.width, table.depth
         self.surface = shapely.box(0, 0, self.width, self.depth)
         self.down, self.seas, self.chosen, self.compulsory, self.securing = {}, [], [], [], []
+        self.queue = []
         self.shores = [x for x, flank in zip((0, self.width), flanks, strict=True) if flank == "deep water"]
         secured = [x for x, flank in zip((0, self.width), flanks, strict=True) if flank == "terrain"]
         players = ("defender", "invader")
@@ -95,7 +97,16 @@ class Umpire:
         if self.why == "compulsory":
             assert self.kind in (ground | {"open area"}) - {"coastal dunes"}
             self.compulsory.append("difficult" if self.kind in DIFFICULT[self.territory] else "rough")
-        assert len(faces) == (isinstance(self.why, str) and self.kind != "coastal dunes")
+        assert not faces
+        assert all(why == self.why for why, _, _ in self.queue)
+        self.face = None
+        if isinstance(self.why, str):
+            self.queue.append((self.why, self.player, self.kind))
+
+    def rollsector(self, action, faces, after):
+        self.why, self.player, self.kind = self.queue.pop(0)
+        assert all(why != self.why for why, _ in self.turns)
+        assert len(faces) == (self.kind != "coastal dunes")
         self.face = faces[0] if faces else None
 
     def place(self, action, faces, after):

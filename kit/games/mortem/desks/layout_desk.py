@@ -25,9 +25,11 @@ from kit.games.mortem.actions import (
     Place,
     Prospect,
     Remove,
+    RollSector,
     Shift,
     limits,
     nearest,
+    prospects,
     shifts,
     wanted,
 )
@@ -41,7 +43,7 @@ from kit.games.mortem.state import Adjustment, Flank, Purpose, Stage, State, Wat
 from kit.games.mortem.terrain import Terrain, Territory, slope_of, small_print, summary
 from kit.play.checked import Point
 from kit.play.names import counted, listed
-from kit.play.odds import per_cent
+from kit.play.odds import Odds, per_cent
 from kit.table.geometry.shapes import carried
 
 
@@ -270,6 +272,8 @@ def _choose(form: Form, desk: LayoutDesk, state: State) -> None:
         Purpose.OPTIONAL: f"You may pick {state.to_come.count(duty)} more, or pass.",
     }
     form.say(needs[duty.purpose])
+    if state.waiting:
+        form.say(f"Chosen so far: {listed(piece.name for piece in state.waiting)}.", "faint")
     offers: dict[str, dict[Terrain | None, Choose]] = {}
     for each in game.choices():
         offers.setdefault(f"My {each.own}" if each.own else str(each.kind), {})[each.slope] = each
@@ -278,12 +282,12 @@ def _choose(form: Form, desk: LayoutDesk, state: State) -> None:
     slopes = offers[form.choice("Piece", offers, suited)]
     choice = slopes[form.choice("Slope", slopes) if None not in slopes else None]
     drawn = desk.size_tab.draft
-    has_drawn = drawn and not choice.own and serves(drawn, limits(state), state.bw, state.rules)
+    has_drawn = drawn and not choice.own and serves(drawn, limits(state.duty), state.bw, state.rules)
     if has_drawn and form.tick("In my outline from the Size tab"):
         choice = replace(choice, outline=drawn)
     odds = game.prospects(choice)
     if not (has_drawn or choice.own) and Prospect.NO_ROOM in odds and form.tick("Square, to need less room"):
-        side = limits(state).least * state.bw
+        side = limits(state.duty).least * state.bw
         odds = game.prospects(choice := replace(choice, outline=outline(side, side)))
     kind = Terrain(str(choice.kind))
     form.say(summary(kind, choice.slope, state.scale.sign), "faint")
@@ -293,9 +297,26 @@ def _choose(form: Form, desk: LayoutDesk, state: State) -> None:
         desk.action_button(form, "Choose it", choice, primary=True)
         if duty.purpose is Purpose.OPTIONAL:
             desk.action_button(form, "Pass", Pass())
+    _fill_odds(form, odds, " on the table as it stands" if state.waiting else "")
+    if state.waiting:
+        form.say("The pieces chosen before it go down first, and may take its room.", "faint")
+
+
+def _fill_odds(form: Form, odds: Odds[Prospect], proviso: str = "") -> None:
     if len(odds) > 1:
-        form.say(f"Safe from loss and removal: {per_cent(odds.chance(lambda each: each.survives))}", "strong")
+        form.say(f"Safe from loss and removal{proviso}: {per_cent(odds.chance(lambda each: each.survives))}", "strong")
         form.table((each.capitalize(), per_cent(odds[each])) for each in Prospect if each in odds)
+
+
+def _roll(form: Form, desk: LayoutDesk, state: State) -> None:
+    piece, *later = state.waiting
+    form.heading(f"{state.player.capitalize()}: {piece.name}")
+    form.say(f"The {state.duty.purpose} pieces are chosen, and go down in that order.")
+    label = "Take it up" if piece.kind == Terrain.COASTAL_DUNES else "Roll for its sector"
+    desk.action_button(form, label, RollSector(), primary=True)
+    _fill_odds(form, prospects(state, state.turn))
+    if later:
+        form.say(f"Then: {listed(each.name for each in later)}.", "faint")
 
 
 def _place(form: Form, desk: LayoutDesk, state: State) -> None:
@@ -326,6 +347,7 @@ STEPS: dict[Stage, Callable[[Form, LayoutDesk, State], None]] = {
     Stage.WATERWAY: _waterway,
     Stage.WATER: _water,
     Stage.CHOOSE: _choose,
+    Stage.ROLL: _roll,
     Stage.PLACE: _place,
     Stage.ADJUST: _adjust,
 }
