@@ -1,5 +1,6 @@
 """From format 1 to format 2. What format 1 told only in words, such as whose an area is, gets a field."""
 
+import json
 from typing import Any
 
 from kit.table.table import side_named
@@ -32,6 +33,7 @@ _FORMER_CORE_RULES = {
     "unhit_strike_back": False,
 }
 FORMER_RULES: dict[str, Json] = {
+    "memoir": {"special_figures": [0, 0, 0, 0]},
     "mortem": {"choose_all_first": False},
     "flames_of_war.chart": _FORMER_CORE_RULES,
     "flames_of_war.fort": _FORMER_CORE_RULES | {"assaults_bog": False},
@@ -59,9 +61,28 @@ def upgraded(save: Json) -> Json:
     steps = [step | {"dice": [_throw(each, kind) for each in step.get("dice", ())]} for step in save["steps"]]
     steps = [_renaming(step) if step["action"] == "Rename" and kind.endswith(".design") else step for step in steps]
     states = {key: _battle(save[key], kind) for key in ("start", "state") if kind in MISSIONS}
+    if kind == "memoir":
+        states = {key: _memoir(save[key]) for key in ("start", "state")}
     if kind == "megablitz":
         states = {key: _renamed(save[key], "tolls", "unshared_hits") for key in ("start", "state")}
     return save | states | {"steps": steps, "replay_by": FORMER_RULES.get(kind, {})}
+
+
+def _memoir(state: Json) -> Json:
+    """A unit's badge was only in the scenario's own JSON, and the list of what blocks sight was wrong about bunkers."""
+    hexagons = json.loads(state["board"]["source"])["board"].get("hexagons") or []
+    badges = {
+        (int(each["row"]), int(each["col"])): each["unit"].get("badge")
+        for each in (hexagons if isinstance(hexagons, list) else [hexagons])
+        if isinstance(each.get("unit"), dict)
+    }
+    pieces = [
+        each if "slot" in each else each | {"badge": str(badges.get(tuple(each["origin"] or ())) or "")}
+        for each in state["board"]["pieces"]
+    ]
+    blockers = state["rules"]["blocks_sight"]
+    rules = state["rules"] | {"blocks_sight": [*blockers[:5], True, *blockers[6:]]}
+    return state | {"board": state["board"] | {"pieces": pieces}, "rules": rules}
 
 
 def _renamed(fields: Json, old: str, new: str) -> Json:

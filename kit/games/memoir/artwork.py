@@ -28,7 +28,13 @@ GROUNDS = {
     "woods": ("leaf", 0.38, "leaf"),
     "hedgerow": ("grass", 1, "leaf"),
     "hill": ("ochre", 1, "earth"),
+    "mountain": ("ochre", 1, "ink"),
+    "high ground": ("ochre", 0.5, "earth"),
     "town": ("stone", 1, "slate"),
+    "fortress": ("stone", 1, "ink"),
+    "ruins": ("stone", 1, "slate"),
+    "cemetery": ("grass", 1, "slate"),
+    "dam": ("water", 1, "ink"),
     "water": ("water", 1, "deep"),
     "marsh": ("water", 0.5, "deep"),
     "oasis": ("water", 0.8, "leaf"),
@@ -42,6 +48,12 @@ SYMBOLS: dict[str, textures.Symbol] = {
     "oasis": textures.PALM,
     "trenches": [[(-1.2, -0.5), (-0.4, -0.5), (-0.4, 0.5), (0.4, 0.5), (0.4, -0.5), (1.2, -0.5)]],
     "beach": textures.SPECK,
+    "mountain": [[(-1.2, -0.8), (0, 1), (1.2, -0.8)]],
+    "high ground": textures.SPECK,
+    "fortress": [[(-1, -1), (-1, 1), (-0.4, 1), (-0.4, 0.3), (0.4, 0.3), (0.4, 1), (1, 1), (1, -1), (-1, -1)]],
+    "ruins": [[(-1, 0.8), (-1, -0.8), (0.2, -0.8)], [(0.3, 0.8), (1, 0.8), (1, 0)]],
+    "cemetery": [[(0, -1), (0, 1)], [(-0.6, 0.4), (0.6, 0.4)]],
+    "dam": [[(-1.2, 0.4), (1.2, 0.4)], *([(x, 0.4), (x, -0.6)] for x in (-0.8, 0, 0.8))],
     "hedgehog": [[(-1, -1), (1, 1)], [(-1, 1), (1, -1)], [(0, -1.2), (0, 1.2)]],
 }
 # The width, fill and edge of the kinds that run from edge to edge.
@@ -103,8 +115,9 @@ SECTIONS = (4, 9, 13, 17, 22)  # hexes from the left edge
 
 EDGES = Role(line="pencil", width=0.5, layer=Layer.GROUND)
 SECTION = Role(line="pencil", width=1.5, dashed=True, layer=Layer.GROUND)
-MEDAL = Role("medal", fill="amber", line="ink", width=0.8)
-MARKER = Role("marker", fill="violet", line="paper", width=0.8)
+SPECIAL = Role("special forces", fill="yellow", line="ink", layer=Layer.TOKENS)
+MEDAL = Role("medal", fill="amber", line="ink", width=0.8, layer=Layer.TOKENS)
+MARKER = Role("marker", fill="violet", line="paper", width=0.8, layer=Layer.TOKENS)
 PLACE_NAME = Role(size=10.5)
 
 
@@ -127,7 +140,9 @@ def tile_art(name: str, slot: Slot, orientation: int) -> tuple[tuple[Geometry, R
         art = iter([(hexagon(scale=0.96 if slot is Slot.TERRAIN else 0.8), UNKNOWN)])
     # A layer's lines are drawn over all its areas, so terrain needs a layer below the things that stand on it.
     layer = Layer.GROUND if slot is Slot.TERRAIN else Layer.TERRAIN
-    return tuple((shape, replace(role, layer=layer)) for shape, role in art)
+    drawn = tuple((shape, replace(role, layer=layer)) for shape, role in art)
+    # What stands on a hex has an unseen token round it, which the mouse takes hold of and place names keep off.
+    return drawn if slot is Slot.TERRAIN else ((drawn[0][0].convex_hull, Role(layer=Layer.TOKENS)), *drawn)
 
 
 def unit_art(unit: Unit, figures: int) -> Art:
@@ -146,6 +161,8 @@ def unit_art(unit: Unit, figures: int) -> Art:
     pitch = min(0.105, 0.44 / figures)
     pips = [rectangle((pitch * (n - (figures - 1) / 2), -0.16), 0.64 * pitch, 0.07) for n in range(figures)]
     yield shapely.MultiPolygon(pips), Role(fill="paper", layer=Layer.TOKENS)
+    if unit.special:
+        yield rectangle((-0.26, 0.17), 0.16, 0.16, 45), SPECIAL
 
 
 def _ring(count: int, radius: float, first: float = 90) -> list[tuple[float, float]]:
@@ -240,7 +257,7 @@ def surface_marks(board_type: BoardType, face: BoardFace) -> tuple[Mark, ...]:
     numbers = [((aside, grid.centre((row, 0))[1]), row) for row in range(grid.rows)]
     numbers += [(((col + 1) / 2, grid.depth - aside), col) for col in range(0, grid.last_col + 1, 2)]
     return (
-        Mark(board_area(grid), Role(fill="paper", layer=Layer.GROUND)),
+        Mark(board_area(grid).buffer(0.001, join_style="mitre"), Role(fill="paper", layer=Layer.GROUND)),
         *(Mark(board_area(grid, first, after - 1), role) for role, first, after in bands),
         *(Mark(shapely.Point(spot), NUMBERS, str(number)) for spot, number in numbers),
     )
@@ -271,7 +288,7 @@ def tile_marks(tile: Tile, grid: Grid, movable: bool) -> tuple[Mark, ...]:
 
 @lru_cache(maxsize=2048)
 def unit_marks(unit: Unit, grid: Grid, figures: int) -> tuple[Mark, ...]:
-    tip = str(unit) if unit.flies else f"{unit if unit.known else 'Unknown unit'}, {counted(figures, 'figure')}"
+    tip = str(unit) if unit.flies else f"{unit.title if unit.known else 'Unknown unit'}, {counted(figures, 'figure')}"
     return _placed(unit, unit_art(unit, figures), grid, tip, movable=True)
 
 
@@ -282,7 +299,8 @@ def note_marks(grid: Grid, labels: dict[Hex, str], tags: dict[Hex, list[str]]) -
         for number, name in enumerate(names[:6]):
             medal, spot = name.lower().startswith("medal"), carried((0.42, 0), grid.centre(at), 30 - 60 * number)
             shape = star(0.16) if medal else shapely.Point(0, 0).buffer(0.1, quad_segs=3)
-            marks.append(Mark(moved(shape, spot), MEDAL if medal else MARKER, tip=f"Marker\n{name} at {at}"))
+            tip, key = f"Marker\n{name} at {at}", f"marker {at} {number}"
+            marks.append(Mark(moved(shape, spot), MEDAL if medal else MARKER, tip=tip, key=key))
     for (row, col), words in labels.items():
         on_the_board = min(max(row, 0), grid.rows - 1), min(max(col, 0), grid.last_col)
         marks.append(Mark(grid.outline(on_the_board, 0.5), PLACE_NAME, words))

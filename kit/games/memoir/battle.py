@@ -60,7 +60,7 @@ class Battle(Game[State], Pictured):
         return self.state.medals
 
     def field_of_fire(self, at: Hex) -> FieldOfFire:
-        """The hexes that a unit can fire on now, with its dice before terrain, and those that darkness denies it."""
+        """The hexes that a unit can fire on now, with its dice after terrain, and those that darkness denies it."""
         return Firer.at(self.state, at).field()
 
     def check_fire(self, at: Hex, target: Hex) -> list[Objection]:
@@ -68,7 +68,7 @@ class Battle(Game[State], Pictured):
         return Firer.at(self.state, at).objections(self.board.grid.require(target))
 
     def fire_odds(self, at: Hex, target: Hex) -> Odds[int]:
-        """The odds of a unit's hits on the enemy in a hex, before terrain."""
+        """The odds of a unit's hits on the enemy in a hex, after terrain."""
         if objections := self.check_fire(at, target):
             raise Illegal(*objections)
         return Firer.at(self.state, at).hits(unit_at(self.board, target).at)

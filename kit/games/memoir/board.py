@@ -89,10 +89,12 @@ class Board(Pictured):
     @property
     def labels(self) -> dict[Hex, str]:
         """The scenario's place names, by (row, col)."""
-        words: dict[Hex, list[str]] = {}
+        lines: dict[Hex, list[str]] = {}
         for label in self.document.board.labels:
-            words.setdefault((label.row, label.col), []).extend(" ".join(filter(None, label.text)).split())
-        return {at: " ".join(each) for at, each in words.items() if each}
+            tidied = (" ".join(line.split()) for line in label.text if line)
+            lines.setdefault((label.row, label.col), []).extend(filter(None, tidied))
+        # A line that ends in a hyphen runs straight on, as in Colleville-sur-Mer.
+        return {at: re.sub(r"(?<=\w-)\n", "", "\n".join(each)).replace("\n", " ") for at, each in lines.items() if each}
 
     @property
     def unknown(self) -> list[Piece]:
@@ -130,6 +132,14 @@ class Board(Pictured):
     def __repr__(self) -> str:
         contents = f"{counted(len(self.terrain), 'terrain tile')}, {counted(len(self.units), 'unit')}"
         return f"<Board {self.name!r:.80}: {self.type}, {self.face}, {contents}>"
+
+    @cached_property
+    def kinds(self) -> dict[Hex, list[str]]:
+        """The kinds of all the tiles in each hex that has any."""
+        kinds: dict[Hex, list[str]] = {}
+        for tile in (piece for piece in self.pieces if isinstance(piece, Tile)):
+            kinds.setdefault(tile.at, []).extend(tile.kinds)
+        return kinds
 
     @cached_method(4)
     def sight(self, rules: HouseRules) -> "Sight":
@@ -177,23 +187,23 @@ class Sight:
     def __init__(self, grid: Grid, pieces: Iterable[Piece], rules: HouseRules) -> None:
         self._rules = rules
         self._screens: dict[Hex, Piece] = {}
-        self._slopes: dict[Hex, Piece] = {}  # hills, which block all but their own group
+        self._slopes: dict[Hex, Piece] = {}  # hills and mountains, which block all but their own group
         blocking = {kind for kind, blocks in rules.blocks_sight._asdict().items() if blocks}
         also, never = (
             set(re.split(r"[\s,;]+", names.lower())) - {""} for names in (rules.also_block, rules.never_block)
         )
-        hills = set()
+        heights: dict[str | None, set[Hex]] = {"hill": set(), "mountain": set()}
         for piece in pieces:
-            name = piece.name.strip().lower()
-            if isinstance(piece, Tile) and piece.kind == "hill":
-                hills.add(piece.at)
+            name, sort = piece.name.strip().lower(), _sort(piece)
+            if sort in heights:
+                heights[sort].add(piece.at)
             if name in never:
                 continue
             if name in also or CROWNED.get(name) in blocking:
                 self._screens[piece.at] = piece
-            elif (sort := _sort(piece)) in blocking:
-                (self._slopes if sort == "hill" else self._screens)[piece.at] = piece
-        self._groups = _groups(hills) if rules.see_across_hills else {}
+            elif sort in blocking:
+                (self._slopes if sort in heights else self._screens)[piece.at] = piece
+        self._groups = _groups(heights["hill"]) | _groups(heights["mountain"]) if rules.see_across_hills else {}
         half_hexes = [(row, col) for row in range(1, grid.rows, 2) for col in (-1, grid.last_col + 1)]
         self._blocking = {*self._screens, *self._slopes, *(half_hexes if rules.board_edge_blocks else ())}
 

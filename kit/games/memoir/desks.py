@@ -238,7 +238,7 @@ def _planes(form: Form, desk: BattleDesk) -> None:
 
 def _unit(form: Form, desk: BattleDesk, unit: Unit) -> None:
     rules, field = desk.game.state.rules, desk.game.field_of_fire(unit.at)
-    form.say(f"{unit} at {unit.at}, {counted(rules.figures_of(unit), 'figure')}", "strong")
+    form.say(f"{unit.title} at {unit.at}, {counted(rules.figures_of(unit), 'figure')}", "strong")
     with form.row():
         desk.action_button(form, "Lose a figure", Losses(unit.at))
         desk.action_button(form, "Add one", Losses(unit.at, -1))
@@ -260,9 +260,8 @@ def _target(form: Form, desk: BattleDesk, unit: Unit, at: Hex) -> None:
     for objection in objections:
         form.html(f'<p class="zz-objection"><b>{objection.rule}.</b> {escape(objection.message)}</p>')
     if not objections:
-        shot = f"{counted(firer.dice_at(at), 'die', 'dice')} at {at} before terrain"
         odds = f": {per_cent(firer.hits(at).chance(bool))} to hit{firer.rules.note('hit_by')}" if enemy else ""
-        form.say(f"{shot}{odds}." + ("" if firer.needs_sight else " It needs no line of sight."))
+        form.say(f"{firer.shot(at)}{odds}." + ("" if firer.needs_sight else " It needs no line of sight."))
     if enemy:
         label = f"Target loses a figure ({firer.rules.figures_of(enemy)} left)"
         desk.action_button(form, label, Losses(at), tip=f"The {enemy}. Click it again to pick it.")
@@ -460,7 +459,7 @@ def _firepower(form: Form, desk: BattleDesk) -> None:
     firepower = desk.game.firepower()
     measure, meaning = MEASURES[form.choice("Measure", MEASURES)]
     form.chart(firepower.chart(measure), 150)
-    form.say(f"{meaning} Units are where they stand, and terrain takes no dice off.", "faint")
+    form.say(f"{meaning} Units are where they stand, and the dice are after terrain.", "faint")
     turns = form.choice("Who gains over so many turns", HORIZONS, 6)
     rows = [
         (start, allies, axis, f"{gains.capitalize()} +{swing}%" if gains in list(Side) else "")

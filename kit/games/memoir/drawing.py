@@ -64,9 +64,7 @@ def _night(grid: Grid, depth: float) -> Mark:
 def _field_marks(firer: Firer, grid: Grid) -> Iterator[Mark]:
     field = firer.field()
     for at, dice in field.dice.items():
-        yield Mark(
-            grid.outline(at, 0.9), FIRE, tip=f"{counted(dice, 'die', 'dice')} before terrain\n{_contents(firer, at)}"
-        )
+        yield Mark(grid.outline(at, 0.9), FIRE, tip=f"{firer.shot(at)}\n{_contents(firer, at)}")
         above = 0.36 if find(firer.board, at) else 0
         yield Mark(shapely.Point(carried(grid.centre(at), (0, above))).buffer(0.16), DICE, str(dice))
     for at in field.dark:
@@ -80,7 +78,7 @@ def _field_marks(firer: Firer, grid: Grid) -> Iterator[Mark]:
 
 def _contents(firer: Firer, at: Hex) -> str:
     things = [str(piece) for slot in Slot if (piece := find(firer.board, at, slot))]
-    return f"{', '.join(things) or 'open ground'} at {at}"
+    return ", ".join(things) or "open ground"
 
 
 WIDTH, DEPTH = 15, 10

@@ -1,4 +1,4 @@
-"""Where a unit can fire, with how many dice before terrain, and why not."""
+"""Where a unit can fire, with how many dice after terrain, and why not."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,6 +26,7 @@ class Hindrance(Name):
     RANGE = "range"
     SIGHT = "line of sight"
     CLOSE_ASSAULT = "close assault"
+    TERRAIN = "terrain"
     DARKNESS = "darkness"
 
 
@@ -50,8 +51,28 @@ class Firer:
     def at(cls, state: State, at: Hex) -> "Firer":
         return cls(unit_at(state.board, at), state.board, state.rules, state.light.visibility)
 
-    def dice_at(self, at: Hex) -> int:
+    def dice_for_range(self, at: Hex) -> int:
         return dict(enumerate(self.rules.battle_dice(self.unit), 1)).get(distance(self.unit.at, at), 0)
+
+    def reduction(self, at: Hex) -> tuple[int, str]:
+        """The dice that terrain takes off an attack on a hex, and why. Only the largest reduction counts."""
+        if self.unit.arm is Arm.ARTILLERY:
+            return 0, ""
+        on_foot, here = self.unit.arm is Arm.INFANTRY, self.board.kinds.get(self.unit.at, [])
+        table = self.rules.infantry_loses if on_foot else self.rules.armour_loses
+        level = ("hill", "mountain") if "mountain" in here else ("hill",) if "hill" in here else ()
+        found = [(getattr(table, k, 0), f"the {k}") for k in self.board.kinds.get(at, ()) if k not in level]
+        if "town" in here and not on_foot:
+            found.append((self.rules.armour_in_town, "firing from a town"))
+        return max(found, key=lambda each: each[0], default=(0, ""))
+
+    def dice_at(self, at: Hex) -> int:
+        return max(self.dice_for_range(at) - self.reduction(at)[0], 0)
+
+    def shot(self, at: Hex) -> str:
+        """Its dice at a hex, with their working."""
+        (off, cause), dice = self.reduction(at), counted(self.dice_at(at), "die", "dice")
+        return f"{dice} at {at} ({self.dice_for_range(at)}, less {off} for {cause})" if off else f"{dice} at {at}"
 
     def target(self, at: Hex) -> Unit | None:
         other = self.board.units.get(at)
@@ -69,12 +90,14 @@ class Firer:
         hexes, other = distance(self.unit.at, at), self.board.units.get(at)
         if other and (other.flies or other.side is self.unit.side):
             yield Hindrance.TARGET
-        if not self.dice_at(at):
+        if not self.dice_for_range(at):
             yield Hindrance.RANGE
         if self.blockers(at):
             yield Hindrance.SIGHT
         if hexes > 1 and self._engaged_by:
             yield Hindrance.CLOSE_ASSAULT
+        if self.dice_for_range(at) and not self.dice_at(at):
+            yield Hindrance.TERRAIN
         if hexes > self.visibility:
             yield Hindrance.DARKNESS
 
@@ -94,7 +117,7 @@ class Firer:
         return [Objection(hindrance.capitalize(), *self._explain(hindrance, at)) for hindrance in self.hindrances(at)]
 
     def hits(self, at: Hex) -> Odds[int]:
-        """The odds of the hits on the enemy in a hex, before terrain."""
+        """The odds of the hits on the enemy in a hex, after terrain."""
         arm = self.board.units[at].arm
         scoring = {Symbol.GRENADE, getattr(self.rules.hit_by, str(arm), Symbol.GRENADE)}
 
@@ -122,6 +145,8 @@ class Firer:
             case Hindrance.CLOSE_ASSAULT:
                 culprits = self._engaged_by
                 message = f"With an enemy next to it at {listed(culprits)}, the {self.unit} cannot fire further off."
+            case Hindrance.TERRAIN:
+                message = f"The {self.unit} has {self.shot(at)}."
             case Hindrance.DARKNESS:
                 only = ": close assault only" if self.visibility <= CLOSE_ASSAULT else ""
                 message = f"{away}, and visibility is {self.visibility}{only}."

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field
 
-from kit.games.memoir.pieces import Arm, Figures, Unit
+from kit.games.memoir.pieces import Figures, Unit
 from kit.play.checked import Title, instance
 from kit.play.house_rules import Rules, Standing, assumed, published
 from kit.play.names import Name, counted, require_unique
@@ -13,6 +13,8 @@ from kit.play.objections import impossible
 MOST_STEPS = 24
 MOST_TURNS = 20
 FURTHEST = 12
+
+Count = Annotated[int, Field(ge=0, le=8)]
 
 
 class Symbol(Name):
@@ -70,8 +72,13 @@ class Blockers(NamedTuple):
     hedgerow: bool = True
     town: bool = True
     hill: bool = True
-    bunker: bool = False
+    bunker: bool = True
     planes: bool = False
+    mountain: bool = True
+    fortress: bool = True
+    ruins: bool = True
+    oasis: bool = True
+    dam: bool = True
 
 
 class Strengths(NamedTuple):
@@ -81,6 +88,30 @@ class Strengths(NamedTuple):
     vehicle: Figures = 3
 
 
+class SpecialStrengths(NamedTuple):
+    elite_armour: Count = 4
+    resistance: Count = 3
+    ski_troops: Count = 3
+    snipers: Count = 1
+
+
+class Reductions(NamedTuple):
+    """The dice that an attack loses for what its target is in."""
+
+    woods: Count = 1
+    hedgerow: Count = 1
+    bunker: Count = 1
+    fortress: Count = 1
+    ruins: Count = 1
+    town: Count = 1
+    oasis: Count = 1
+    hill: Count = 1
+    mountain: Count = 2
+    sandbags: Count = 1
+    trenches: Count = 1
+    roadblock: Count = 1
+
+
 class Hits(NamedTuple):
     infantry: Symbol = Symbol.INFANTRY
     armour: Symbol = Symbol.ARMOUR
@@ -88,7 +119,6 @@ class Hits(NamedTuple):
     vehicle: Symbol = Symbol.ARMOUR
 
 
-Count = Annotated[int, Field(ge=0, le=8)]
 ByRange = Annotated[tuple[Count, ...], Field(min_length=1, max_length=FURTHEST)]
 Visibility = Annotated[int, Field(ge=2, le=FURTHEST)]
 TileNames = Annotated[str, Field(max_length=2000)]
@@ -117,15 +147,21 @@ class HouseRules(Rules):
     dice_armour: ByRange = published((3, 3, 3, 0, 0, 0), "Armour's battle dice at each range")
     dice_artillery: ByRange = published((3, 3, 2, 2, 1, 1), "Artillery's battle dice at each range")
     dice_vehicle: ByRange = assumed((0, 0, 0, 0, 0, 0), "A vehicle's battle dice at each range")
+    infantry_loses: Reductions = published(Reductions(), "Dice that infantry loses for its target's terrain")
+    armour_loses: Reductions = published(
+        Reductions(woods=2, hedgerow=2, bunker=2, fortress=2, ruins=2, town=2), "The same for armour, and for vehicles"
+    )
+    armour_in_town: Count = published(2, "Dice that armour loses for firing from a town")
     must_close_assault: bool = published(True, "A unit next to an enemy cannot fire further off")
     hit_by: Hits = assumed(Hits(), "The symbol that hits each arm, as a grenade does")
-    figures: Strengths = assumed(Strengths(), "A unit's figures, unless its scenario says")
-    blocks_sight: Blockers = assumed(Blockers(), "What blocks a line of sight")
+    figures: Strengths = published(Strengths(), "A unit's figures, unless its scenario says")
+    special_figures: SpecialStrengths = published(SpecialStrengths(), "A special unit's figures; 0 is as its arm")
+    blocks_sight: Blockers = published(Blockers(), "What blocks a line of sight")
     also_block: TileNames = assumed("", "Other tiles that block sight, by their names in the file, with commas between")
     never_block: TileNames = assumed("", "Tiles that never block sight, by their names in the file")
     edges_pair_up: bool = published(True, "A line along hex edges is blocked only from both sides of one edge")
     board_edge_blocks: bool = assumed(False, "The half hexes at the sides of the board block sight")
-    see_across_hills: bool = assumed(True, "Two hexes of one group of hills see across it")
+    see_across_hills: bool = assumed(True, "Two hexes of one group of hills, or of mountains, see across it")
     artillery_needs_sight: bool = assumed(False, "Artillery needs a line of sight")
     air_check_downs: Symbol = assumed(Symbol.GRENADE, "The symbol that downs a plane in an Air Check")
     air_check_dice: Annotated[Count, Field(le=3)] = assumed(1, "Air Check dice for each adjacent enemy unit")
@@ -149,7 +185,8 @@ class HouseRules(Rules):
 
     def figures_of(self, unit: Unit) -> int:
         """A unit's figures; one for a plane or an unknown arm, unless its scenario says."""
-        return unit.figures or (1 if unit.arm in (None, Arm.PLANE) else int(getattr(self.figures, str(unit.arm))))
+        special = getattr(self.special_figures, unit.special.replace(" ", "_"), 0)
+        return int(unit.figures or special or getattr(self.figures, str(unit.arm), 1))
 
 
 USUAL = HouseRules()

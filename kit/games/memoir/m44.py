@@ -45,6 +45,7 @@ class Entry(_Part):
     name: PieceName = ""
     orientation: Annotated[Orientation | None, Blank] = None
     nbr_units: Annotated[Figures | None, Blank] = None
+    badge: Annotated[PieceName | None, Blank] = None
 
 
 class Hexagon(_Part):
@@ -171,7 +172,7 @@ def pieces_of(layout: Layout) -> Iterator[Piece]:
         at = hexagon.at
         for slot, entry in hexagon.entries.items():
             if slot is Slot.UNIT:
-                yield Unit(entry.name, at, entry.nbr_units, origin=at)
+                yield Unit(entry.name, at, entry.nbr_units, origin=at, badge=entry.badge or "")
             else:
                 yield Tile(entry.name, at, slot, entry.orientation or 1, origin=at)
 
@@ -200,6 +201,8 @@ def _entry(piece: Piece, read: Entry, raw: Json) -> Json:
     changes: Json = {} if piece.name == read.name else {"name": piece.name}
     if isinstance(piece, Unit) and piece.figures != read.nbr_units:
         changes["nbr_units"] = piece.figures
+    if isinstance(piece, Unit) and piece.badge != (read.badge or ""):
+        changes["badge"] = piece.badge
     if isinstance(piece, Tile) and piece.orientation != (read.orientation or 1):
         changes["orientation"] = piece.orientation
     return raw | changes

@@ -135,7 +135,7 @@ TITLES = {
 
 @dataclass(frozen=True, repr=False)
 class Firepower:
-    """Firepower before terrain, by three measures.
+    """Firepower after terrain, by three measures.
 
     For "dice" and "hits" every unit takes its best shot at an enemy. "cover" adds up its dice over every hex that
     it can fire on, so it tells even before the sides have closed.

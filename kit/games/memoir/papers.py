@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from kit.games.memoir.battle import Battle
 from kit.games.memoir.day import STAR_DICE, Cycle, Light
+from kit.games.memoir.house_rules import Reductions
 from kit.games.memoir.pieces import Arm, Side, Tile, Unit
 from kit.paper.papers import STANDINGS, Papers, Section, changes, rule_table, rulings
 from kit.play.names import listed
@@ -38,13 +39,16 @@ class BattlePapers(Papers[Battle]):
             self._units("Units", board.units.values()),
             Section("Medals and markers", (), ("Marker", "Count", "Hexes"), tags),
         ]
-        surface = Section("The board", [f"A {board.type} board, {board.face} side up. {HEXES}", self._time()])
+        surface = Section("The board", [f"Use the {board.type} board, {board.face} side up. {HEXES}", self._time()])
         return [surface, *(section for section in lists if section.rows)]
 
     def _units(self, heading: str, units: Iterable[Unit]) -> Section:
         figures = self.game.state.rules.figures_of
-        rows = _by_hex(((str(unit), figures(unit)), unit.at) for unit in units)
-        each = "Figures each" + self.game.state.rules.note("figures")
+        rows = _by_hex(
+            ((", ".join(filter(None, (unit.title, unit.badge.replace("badge", "badge ")))), figures(unit)), unit.at)
+            for unit in units
+        )
+        each = "Figures each" + self.game.state.rules.note("figures", "special_figures")
         return Section(heading, (), ("Unit", each, "Count", "Hexes"), rows) if rows else Section(heading, ["None yet."])
 
     def _time(self) -> str:
@@ -105,7 +109,7 @@ class BattlePapers(Papers[Battle]):
         check = "An Air Check has the terrain's dice, those for adjacent enemies, and the chart's extra dice."
         sight = rule_table(rules, "Sight", ("Rule", "Value"), rows)
         air = rule_table(rules, "Planes", ("Rule", "Value"), planes, check)
-        return [STANDINGS, self._chart(), self._battle_dice(), sight, air, *changes(rules)]
+        return [STANDINGS, self._chart(), self._battle_dice(), self._terrain(), sight, air, *changes(rules)]
 
     def _chart(self) -> Section:
         day, rules = self.game.state.day, self.game.state.rules
@@ -125,6 +129,19 @@ class BattlePapers(Papers[Battle]):
         hits = listed(f"the {symbol} face hits {arm}" for arm, symbol in rules.hit_by._asdict().items())
         words = f"Dice at each range, before terrain. A grenade hits anything; {hits}{rules.note('hit_by')}."
         return rule_table(rules, "Battle dice", ("Unit", *(str(n + 1) for n in ranges)), rows, words)
+
+    def _terrain(self) -> Section:
+        rules = self.game.state.rules
+        kinds: dict[tuple[int, int], list[str]] = {}
+        for kind, on_foot, mounted in zip(Reductions._fields, rules.infantry_loses, rules.armour_loses, strict=True):
+            kinds.setdefault((-on_foot, -mounted), []).append(kind)
+        rows = [(listed(names, "or").capitalize(), *dice) for dice, names in kinds.items()]
+        words = (
+            f"Only the largest reduction counts, and a hill's or a mountain's only from below. Armour in a town loses "
+            f"{rules.armour_in_town}, and artillery never loses any"
+            f"{rules.note('infantry_loses', 'armour_loses', 'armour_in_town')}."
+        )
+        return Section("Terrain", [words], ("The target is in", "Infantry", "Armour"), rows)
 
     def score(self, side: str | None = None) -> list[Section]:
         state = self.game.state

@@ -52,12 +52,17 @@ _NAMES = {
     Slot.TERRAIN: {
         "woods": "woods wforest pjungle palmtrees",
         "hedgerow": "hedgerow",
-        "hill": "hills whill dhill dridge descarpment highground mountain pcave pmcave hillroad "
-        "hillcurve whillforest whillvillage",
-        "town": "buildings bled wvillage pvillage church factory wfactory wruins fortress wcastle barracks cemetery "
-        "lighthouse station depot radar powerplant camp dcamp pheadquarter phospital",
+        "hill": "hills whill dhill dridge descarpment pcave hillroad hillcurve whillforest whillvillage",
+        "mountain": "mountain pmcave",
+        "high ground": "highground",
+        "town": "buildings bled wvillage pvillage church factory wfactory wcastle barracks lighthouse station depot "
+        "radar powerplant camp dcamp pheadquarter phospital",
+        "fortress": "fortress",
+        "ruins": "wruins",
+        "cemetery": "cemetery",
         "river": "river curve riverFL riverFR riverY wriver wcurved wriverFL wriverFR wriverY pmouth",
-        "water": "pond lakeA lakeB lakeC dam coast coastcurve",
+        "water": "pond lakeA lakeB lakeC coast coastcurve",
+        "dam": "dam",
         "marsh": "marshes wmarshes price",
         "oasis": "oasis",
         "wadi": "wadi wcurve wravine",
@@ -87,6 +92,8 @@ ARMS = {"inf": Arm.INFANTRY, "tank": Arm.ARMOUR, "gun": Arm.ARTILLERY, "veh": Ar
 NATIONS = {"us": Side.ALLIES, "brit": Side.ALLIES, "ru": Side.ALLIES, "ger": Side.AXIS, "jp": Side.AXIS}
 UNITS = [arm + special + nation for arm in ARMS for special in ("", "2") for nation in NATIONS]
 
+BADGES = {"badge3": "resistance", "badge26": "snipers", "badge27": "snipers", "badge30": "ski troops"}
+
 PieceName = Annotated[str, Field(max_length=200)]
 Orientation = Annotated[int, Field(ge=1, le=6)]
 Figures = Annotated[int, Field(ge=1, le=MOST_FIGURES)]
@@ -108,6 +115,11 @@ class Tile:
         return _KINDS.get(self.name.strip().lower())
 
     @property
+    def kinds(self) -> list[str]:
+        """Its kind, and that of any wood or village on top of it."""
+        return list(filter(None, (self.kind, CROWNED.get(self.name.strip().lower()))))
+
+    @property
     def known(self) -> bool:
         """Whether the kit knows its name."""
         return self.kind is not None
@@ -118,12 +130,13 @@ class Tile:
 
 @checked
 class Unit:
-    """A unit or a plane, with its arm's usual `figures` unless they are given."""
+    """A unit or a plane, with the usual `figures` for its arm or its `badge` unless they are given."""
 
     name: PieceName
     at: Hex
     figures: Figures | None = None
     origin: Hex | None = field(default=None, repr=False, compare=False)
+    badge: PieceName = ""
 
     @property
     def slot(self) -> Slot:
@@ -155,6 +168,19 @@ class Unit:
     def flies(self) -> bool:
         """Whether it is a plane."""
         return self.arm is Arm.PLANE
+
+    @property
+    def special(self) -> str:
+        """Which special forces it is, such as "snipers" or "elite armour"; empty if it is none."""
+        elite = re.match(f"({'|'.join(ARMS)})2", self.name.strip().lower())
+        if self.flies or not (elite or self.badge):
+            return ""
+        usual = "elite armour" if elite and self.arm is Arm.ARMOUR else "special forces"
+        return BADGES.get(self.badge.strip().lower(), usual)
+
+    @property
+    def title(self) -> str:
+        return f"{self} ({self.special})" if self.special else str(self)
 
     def __str__(self) -> str:
         return f"{self.side.adjective} {self.arm}" if self.side and self.arm else f"unknown unit {self.name!r}"

@@ -1,3 +1,4 @@
+import json
 from fractions import Fraction
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from kit.games.memoir import AirCheck, AmendRules, Battle, EndTurn, HouseRules, 
 from kit.games.memoir.day import Cycle
 from kit.games.memoir.house_rules import CHART
 from kit.games.memoir.pieces import SLOTS, UNITS, Slot
-from tests.games.memoir.boards import FLAG, GRENADE, board_of
+from tests.games.memoir.boards import FLAG, GRENADE, board_of, m44
 from tests.promises import promises_test
 
 SAVE = Path(__file__).parents[2] / "saves" / "memoir-1.json"
@@ -36,7 +37,7 @@ def test_artillery_needs_no_line_of_sight():
     board = board_of(gunus=[(4, 4)], woods=[(4, 6)])
     assert Battle(board).check_fire((4, 4), (4, 8)) == []
     [objection] = Battle(board, rules=HouseRules(artillery_needs_sight=True)).check_fire((4, 4), (4, 8))
-    assert objection.message == "The line is blocked by the woods at (4, 6) (assumed)."
+    assert objection.message == "The line is blocked by the woods at (4, 6)."
     assert objection.where.centroid.coords[0] == pytest.approx(board.grid.centre((4, 6)))
 
 
@@ -77,6 +78,83 @@ def test_each_arms_figures_and_the_faces_that_hit_it(name, figures, faces):
     assert battle.fire_odds((4, 4), (4, 6)).mean() == Fraction(3 * faces, 6)
     battle.do(Losses((4, 6)))
     assert battle.board.units[4, 6].figures == figures - 1
+
+
+@pytest.mark.parametrize(
+    ("tiles", "infantry", "armour"),
+    [
+        ("woods hedgerow pjungle palmtrees bunker fortress wruins buildings wvillage whillforest", 2, 1),
+        ("oasis hills sand ptrenches roadblock", 2, 2),
+        ("mountain", 1, 1),
+        ("highground river wire hedgehog bridge road", 3, 3),
+    ],
+)
+def test_the_dice_after_each_terrain(tiles, infantry, armour):
+    for tile in tiles.split():
+        for name, dice in {"infus": infantry, "tankus": armour, "gunus": 3}.items():
+            battle = Battle(board_of(infger=[(4, 6)], **{name: [(4, 4)], tile: [(4, 6)]}))
+            assert battle.field_of_fire((4, 4)).dice[4, 6] == dice
+            assert battle.fire_odds((4, 4), (4, 6)).mean() == Fraction(dice, 2)
+
+
+@pytest.mark.parametrize(
+    ("tiles", "dice"),
+    [
+        ({"hills": [(4, 4), (4, 6)]}, 3),
+        ({"mountain": [(4, 4)], "hills": [(4, 6)]}, 3),
+        ({"hills": [(4, 4)], "mountain": [(4, 6)]}, 1),
+        ({"hills": [(4, 6)], "bunker": [(4, 6)], "sand": [(4, 6)]}, 1),
+        ({"buildings": [(4, 4)]}, 1),
+        ({"buildings": [(4, 4)], "woods": [(4, 6)]}, 1),
+        ({"wruins": [(4, 4)]}, 3),
+    ],
+)
+def test_armour_loses_only_the_largest_reduction_and_a_heights_only_from_below(tiles, dice):
+    assert Battle(board_of(tankus=[(4, 4)], **tiles)).field_of_fire((4, 4)).dice[4, 6] == dice
+
+
+def test_terrain_can_leave_no_dice():
+    battle = Battle(board_of(infus=[(4, 4)], woods=[(4, 10)]))
+    assert (4, 10) not in battle.field_of_fire((4, 4)).dice
+    [objection] = battle.check_fire((4, 4), (4, 10))
+    assert objection.message == "The Allied infantry has 0 dice at (4, 10) (1, less 1 for the woods)."
+
+
+@pytest.mark.parametrize(
+    ("unit", "figures"),
+    [
+        ({"name": "tank2ger", "badge": "badge4"}, 4),
+        ({"name": "inf2us", "badge": "badge2"}, 4),
+        ({"name": "inf2us", "badge": "badge3"}, 3),
+        ({"name": "infru", "badge": "badge30"}, 3),
+        ({"name": "infru", "badge": "badge26"}, 1),
+        ({"name": "infger", "badge": "badge27"}, 1),
+        ({"name": "tank2ger", "nbr_units": "2"}, 2),
+    ],
+)
+def test_a_special_units_figures_and_its_mark(unit, figures):
+    Path("special.m44").write_bytes(m44({"row": 4, "col": 4, "unit": unit}))
+    battle = Battle(memoir.read_scenario("special.m44"))
+    assert "special forces" in [role.name for role in battle.scene().legend]
+    battle.do(Move((4, 4), (4, 6)))
+    for _ in range(figures):
+        assert battle.medals == (0, 0)
+        battle.do(Losses((4, 6)))
+    assert not battle.board.units
+
+
+def test_a_format_1_save_gets_its_badges_and_the_corrected_blockers():
+    saved = json.loads(SAVE.read_bytes())
+    for state in (saved["start"], saved["state"]):
+        source = json.loads(state["board"]["source"])
+        for hexagon in source["board"]["hexagons"]:
+            hexagon.get("unit", {})["badge"] = "badge26"
+        state["board"]["source"] = json.dumps(source)
+    Path("old.json").write_text(json.dumps(saved))
+    battle = kit.load("old.json")
+    assert len(battle.history()) == battle.position + 1
+    assert {unit.special for unit in battle.board.units.values() if unit.origin} == {"snipers"}
+    assert battle.state.rules.standing("blocks_sight") == "published"
 
 
 def test_house_rules_change_who_fires_how_far_and_what_hits():

@@ -46,9 +46,15 @@ def test_a_picked_unit_shows_its_fire_and_what_blocks_a_line(desk):
 def test_losses_are_entered_on_the_unit_or_its_target(desk):
     click(desk, (4, 4))
     click(desk, (2, 4))
-    assert "2 dice at (2, 4) before terrain: 56% to hit (assumed)" in words(desk)
+    assert "2 dice at (2, 4): 56% to hit (assumed)" in words(desk)
     press(desk, "Lose a figure", *(f"Target loses a figure ({left} left)" for left in (3, 2, 1)))
     assert (desk.game.board.units[4, 4].figures, desk.game.state.medals) == (3, (1, 0))
+
+
+def test_the_dice_are_shown_after_terrain(desk):
+    click(desk, (4, 4))
+    click(desk, (4, 6))
+    assert "2 dice at (4, 6) (3, less 1 for the woods)." in words(desk)
 
 
 def test_a_unit_is_dragged_but_not_off_the_board(desk):

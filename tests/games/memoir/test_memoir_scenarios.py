@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pypdfium2
 import pytest
 
 import kit
@@ -102,6 +103,27 @@ def test_a_standard_beach_has_four_rows_of_land_three_of_beach_and_two_of_water(
 )
 def test_a_file_reads_the_same_however_it_was_saved(content):
     assert scenario_from_bytes(content, "motley.m44") == motley()
+
+
+def test_a_place_name_runs_on_after_a_hyphen_and_keeps_off_the_obstacles():
+    labels = [{"row": 4, "col": 8, "text": ["Coleville-", "sur-Mer"]}, {"row": 0, "col": 0, "text": ["A -", "B "]}]
+    hexagons = [{"row": 4, "col": col, "obstacle": {"name": "wire"}} for col in (6, 8, 10)]
+    board = scenario_from_bytes(m44(*hexagons, labels=labels), "beach.m44")
+    assert board.labels == {(4, 8): "Coleville-sur-Mer", (0, 0): "A - B"}
+    [label] = (each for each in json.loads(label_rows(board.scene())) if each["text"].startswith("Cole"))
+    wire = [mark.shape for mark in board.scene().marks if mark.role.name == "wire"]
+    assert all(abs(label["y"] - each.centroid.y) > 0.3 for each in wire)
+
+
+@pytest.mark.parametrize("type", ["standard", "breakthrough", "overlord"])
+def test_the_set_up_sheet_names_its_board_and_shows_the_sea_in_blue(type):
+    kit.print_out(memoir.Battle(memoir.Board(type, "beach")), "sheet.pdf", sheet="set-up")
+    page = pypdfium2.PdfDocument("sheet.pdf")[0]
+    text = page.get_textpage()
+    assert f"Use the {type} board" in text.get_text_range()
+    left, bottom, _, top = text.get_charbox(text.search("sea", match_whole_word=True).get_next()[0])
+    red, _, blue = page.render(2).to_pil().getpixel((2 * (left - 14), 2 * (page.get_height() - (bottom + top) / 2)))[:3]
+    assert blue - red > 40
 
 
 def test_a_piece_that_is_listed_twice_over_is_one_piece():

@@ -51,7 +51,9 @@ def test_sight_is_symmetric_and_agrees_with_geometry_for_every_pair(seed, type):
     ("name", "blocks"),
     [
         *((name, True) for name in ("woods", "hedgerow", "bled", "dridge", "infus", "gunger", "cavpol")),
-        *((name, False) for name in ("curve", "wcurve", "price", "sand", "bridge", "bunker", "road", "plnus")),
+        *((name, True) for name in ("bunker", "casemate", "oasis", "dam", "mountain", "fortress", "wruins")),
+        *((name, False) for name in ("curve", "wcurve", "price", "sand", "bridge", "road", "plnus", "pond")),
+        *((name, False) for name in ("highground", "cemetery", "ptrenches", "roadblock")),
     ],
 )
 def test_what_blocks(name, blocks):
@@ -72,15 +74,17 @@ def test_one_group_of_hills_is_seen_across_but_not_what_stands_on_it():
     assert not board_of(hills=[(4, 4), (4, 8), (4, 12)]).sees((4, 4), (4, 12))
     assert not board_of(hills=ridge, infus=[(4, 6)]).sees((4, 4), (4, 8))
     assert not board_of(whill=[(4, 4), (4, 8)], whillforest=[(4, 6)]).sees((4, 4), (4, 8))
+    assert not board_of(hills=[(4, 4), (4, 8)], mountain=[(4, 6)]).sees((4, 4), (4, 8))
+    assert board_of(mountain=ridge).sees((4, 4), (4, 8))
 
 
 @pytest.mark.parametrize(
     ("placed", "line", "rule"),
     [
-        ({"bunker": [(4, 6)]}, [(4, 4), (4, 8)], {"blocks_sight": {"bunker": True}}),
+        ({"bunker": [(4, 6)]}, [(4, 4), (4, 8)], {"blocks_sight": {"bunker": False}}),
         ({"woods": [(4, 6)]}, [(4, 4), (4, 8)], {"blocks_sight": {"woods": False}}),
-        ({"oasis": [(4, 6)]}, [(4, 4), (4, 8)], {"also_block": "dam, Oasis"}),
-        ({"cemetery": [(4, 6)]}, [(4, 4), (4, 8)], {"never_block": "cemetery"}),
+        ({"cemetery": [(4, 6)]}, [(4, 4), (4, 8)], {"also_block": "pond, Cemetery"}),
+        ({"church": [(4, 6)]}, [(4, 4), (4, 8)], {"never_block": "church"}),
         ({"hills": [(4, 4), (4, 6), (4, 8)]}, [(4, 4), (4, 8)], {"see_across_hills": False}),
         ({"woods": [(1, 1)]}, [(0, 0), (2, 0)], {"board_edge_blocks": True}),
         ({"woods": [(1, 3), (3, 5)]}, [(0, 4), (4, 4)], {"edges_pair_up": False}),
