@@ -33,6 +33,7 @@ _FORMER_CORE_RULES = {
     "unhit_strike_back": False,
 }
 FORMER_RULES: dict[str, Json] = {
+    "megablitz": {"support_joins_nearest": False},
     "memoir": {"special_figures": [0, 0, 0, 0]},
     "mortem": {"choose_all_first": False},
     "flames_of_war.chart": _FORMER_CORE_RULES,

@@ -36,7 +36,7 @@ class _Scenario:
     rules: HouseRules
 
     def start(self) -> State:
-        stands = tuple(stand for formation in self.formations for stand in formation.mustered())
+        stands = tuple(mustering.told_apart((), self.formations))
         state = State(table=self.table, rules=self.rules, stands=stands)
         Battle.audit(state)
         if faults := [fault for each in stands if each.at for fault in mustering.footing_faults(state, each, each.at)]:

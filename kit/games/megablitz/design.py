@@ -28,6 +28,12 @@ STOCK = {
     Terrain.WOOD: ReadyMade(Cut.PATCH, 4, 3),
     Terrain.BUILT_UP: ReadyMade(Cut.PATCH, 2.5, 2.2),
     Terrain.HILL: ReadyMade(Cut.PATCH, 5, 3),
+    Terrain.CROPS: ReadyMade(Cut.BLOCK, 3, 2),
+    Terrain.SOFT_SAND: ReadyMade(Cut.PATCH, 4, 3),
+    Terrain.WALL: ReadyMade(Cut.BLOCK, 4, 0.1, line=True),
+    Terrain.SCENERY: ReadyMade(Cut.PATCH, 2, 2),
+    Terrain.OBJECTIVE: ReadyMade(Cut.BLOCK, 0.8, 0.8),
+    Terrain.DEPLOYMENT_AREA: ReadyMade(Cut.BLOCK, 5, 5),
 }
 
 

@@ -7,7 +7,7 @@ from kit.files.disk import FilePath, write_bytes
 from kit.files.problems import Problems
 from kit.files.sheets.cells import Source
 from kit.files.sheets.columns import Column, distance, switch, title, whole, word
-from kit.files.sheets.reading import Row, Sheet, read_sheet
+from kit.files.sheets.reading import Row, read_sheet
 from kit.files.sheets.writing import records, sheet_bytes
 from kit.games.megablitz.battle import Battle
 from kit.games.megablitz.ratings import Mobility, Order, Quality, Role, Side
@@ -75,10 +75,13 @@ def formations_in(
     problems = sheet.problems
     if len(sheet.rows) > MOST_STANDS:
         raise BadFile(f"{problems.name}: it has {len(sheet.rows):,} stands; the limit is {MOST_STANDS:,}. Split it.")
-    _check_names(sheet, joining)
+    members: dict[tuple[Side, str], list[Row]] = {}
+    for row in (row for row in sheet.rows if row["side"] and row["formation"]):
+        members.setdefault((row["side"], fold(row["formation"])), []).append(row)
+    for side in Side:
+        _check_names([row for row in sheet.rows if row["side"] is side], side, joining)
     formations = []
-    for rows in sheet.grouped("formation"):
-        side = sheet.agreed(rows, f"the whole of {rows[0]['formation']}", "side").get("side", Side.BLUE)
+    for (side, _), rows in members.items():
         if stands := [stand for row in rows if (stand := _stand(row, joining))]:
             with problems.checking(rows[0].number, rows[0].place("formation")):
                 formations.append(Formation(rows[0]["formation"], side, tuple(stands)))
@@ -86,20 +89,19 @@ def formations_in(
     return formations, problems
 
 
-def _check_names(sheet: Sheet, joining: State | None) -> None:
-    """No two things share a name, and each depot is a logistic stand of the right side."""
-    present = joining.stands if joining else ()
+def _check_names(rows: list[Row], side: Side, joining: State | None) -> None:
+    """No two things of a side share a name, and each depot is one of its logistic stands."""
+    present = [stand for stand in (joining.stands if joining else ()) if stand.side is side]
     taken = {fold(name): "in the battle" for stand in present for name in (stand.name, stand.formation)}
-    taken |= {fold(rows[0]["formation"]): "a formation's" for rows in sheet.grouped("formation")}
-    stands = [(row["stand"], row["side"], row["role"]) for row in sheet.rows if row["stand"]]
-    stands += [(stand.name, stand.side, stand.role) for stand in present]
-    depots = {side: dict.fromkeys(name for name, *rest in stands if rest == [side, Role.LOGISTIC]) for side in Side}
-    for row in (row for row in sheet.rows if row["stand"]):
+    taken |= {fold(row["formation"]): "a formation's" for row in rows if row["formation"]}
+    roles = [(row["stand"], row["role"]) for row in rows] + [(stand.name, stand.role) for stand in present]
+    depots = [name for name, role in roles if name and role is Role.LOGISTIC]
+    for row in (row for row in rows if row["stand"]):
         if (where := taken.setdefault(fold(row["stand"]), here := f"in row {row.number}")) != here:
             row.fault("stand", f"That name is already {where}. Rename one of them.")
-        if row["depot"] and row["side"]:
-            with sheet.problems.checking(row.number, row.place("depot")):
-                row.values["depot"] = choose(row["depot"], depots[row["side"]], f"{row['side']} logistic stand")
+        if row["depot"]:
+            with row.problems.checking(row.number, row.place("depot")):
+                row.values["depot"] = choose(row["depot"], depots, f"{side} logistic stand")
 
 
 def _stand(row: Row, joining: State | None) -> Stand | None:

@@ -1,9 +1,14 @@
 """Each rule on both sides of its limit."""
 
-import pytest
+from pathlib import Path
 
+import pytest
+import shapely
+
+import kit
 from kit.games import megablitz as mb
-from tests.games.megablitz.field import battle, clash, depot, nightfall, ordered, piece, refusal, sp, stand
+from tests.games.megablitz.field import battle, clash, depot, nightfall, ordered, piece, refusal, sp, stand, told
+from tests.hands import enter, gesture, words
 
 
 def at_phase(game, phase):
@@ -48,6 +53,68 @@ def test_close_support_reaches_3_km_and_helps_only_its_own_side(x, dice):
     game.do(mb.Fly("Plane", "close support", (x, 5)))
     step = at_phase(game, "combat").do(mb.Fight("A", "B"))
     assert [len(throw.faces) for throw in step.throws] == dice
+
+
+def two_combats(**rules):
+    """A against B, and C against F two km to the north, where the aircraft go."""
+    blue = [stand("C", (10, 7), sp=4), stand("Plane", role="ground attack", sp=2)]
+    game = battle(
+        [stand("A", (10, 5), sp=4), depot("D", (5, 5)), *blue], [stand("B", (11, 5)), stand("F", (11, 7))], **rules
+    )
+    at_phase(ordered(game, A="attack", C="attack"), "air missions").do(mb.Fly("Plane", "close support", (11, 6.5)))
+    return at_phase(game, "combat")
+
+
+@pytest.mark.parametrize("order", [["AB", "CF"], ["CF", "AB"]])
+def test_close_support_joins_the_combat_that_it_was_sent_to_whichever_is_fought_first(order):
+    game = two_combats()
+    assert [max(game.view("blue").combat_odds(fight)) for fight in game.view("blue").combats] == [4, 4 + 2]
+    steps = {pair: game.do(mb.Fight(*pair)) for pair in order}
+    assert {pair: len(step.throws[0].faces) for pair, step in steps.items()} == {"AB": 4, "CF": 4 + 2}
+    assert ["Close support: Plane." in steps[pair].entry.line for pair in ("AB", "CF")] == [False, True]
+    assert "Close support: Blue air 1." in told(game, "red")
+
+
+def test_a_house_rule_gives_close_support_to_the_first_combat_in_reach():
+    assert len(two_combats(support_joins_nearest=False).do(mb.Fight("A", "B")).throws[0].faces) == 4 + 2
+
+
+def test_the_combat_panel_names_the_close_support():
+    desk = mb.desk(two_combats(), view="umpire")
+    assert "Close support" not in words(desk)
+    enter(desk, "Combat", "C against F")
+    assert "Close support for Blue: Plane, adding 2 SP." in words(desk)
+    desk.close()
+
+
+def test_names_need_only_be_unique_within_a_side():
+    sheet = "side,formation,stand,role,sp,x,y,depot\n" + "".join(
+        f"{side},1st Corps,HQ,hq,1,{x},5,Dump\n,,Dump,logistic,1,{x},9,\n" for side, x in (("blue", 5), ("red", 50))
+    )
+    Path("both.csv").write_text(sheet)
+    blue, red = mb.read_formations("both.csv")
+    game = mb.Battle(kit.Table(60, 40, "cm"), [blue, red])
+    assert game.view("red").supply.loc["HQ (Red)", ["formation", "logistic stand"]].tolist() == [
+        "1st Corps (Red)",
+        "Dump (Red)",
+    ]
+    game.do(mb.Muster(mb.Formation("1st Corps", "red", [stand("Guns", (50, 12))])))
+    assert game.view("red").stands.formation.tolist() == ["1st Corps (Red)"] * 3
+    assert "Two stands or formations are called 'HQ (Red)'" in refusal(game, mb.Muster(red))
+    game = mb.Battle(kit.Table(60, 40, "cm"), [blue])
+    game.do(mb.Enlist([red]))
+    assert game.view("umpire").stands.index.tolist() == ["HQ", "Dump", "HQ (Red)", "Dump (Red)"]
+
+
+@pytest.mark.parametrize("kind", ["crops", "deployment area", "objective", "wall", "soft sand", "scenery"])
+def test_the_designer_keeps_the_kinds_that_have_no_effect(kind):
+    table = kit.Table(60, 40, "cm", [kit.Piece("Attacker's", kind, shapely.box(5, 5, 15, 15))])
+    desk = mb.designer(table)
+    gesture(desk, "click", key=next(mark.key for mark in desk.map.scene.marks if mark.key), at=(9, 9))
+    assert "A fault" not in words(desk)
+    assert desk.game.table == table
+    assert "hill" not in [role.name for role in desk.game.scene().legend]
+    desk.close()
 
 
 def test_log_that_is_lost_in_a_landing_never_arrives():

@@ -176,7 +176,7 @@ def test_each_state_has_its_printed_colour_and_a_shape_of_its_own():
         (lambda: stand("A", (1, 1), "fighter"), "waits at a base"),
         (lambda: battle([stand("A", (1, 1), depot="Nobody")]), "no logistic stand of its side"),
         (lambda: battle([stand("Red 1", (1, 1))]), "how a stand is known to its enemy"),
-        (lambda: battle([stand("far", (1, 1))]), "Duplicate name"),
+        (lambda: battle([stand("A", (1, 1)), stand("a", (2, 2))]), "Duplicate name"),
         (lambda: battle([stand("A", (1, 1), sp=0)]), "at least 1 SP"),
         (lambda: battle([stand("A", (70, 1))]), "off the table"),
         (lambda: battle([stand("A", (11, 1))], pieces=LAKES), "can't stand at"),

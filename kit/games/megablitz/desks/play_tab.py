@@ -138,6 +138,8 @@ def fill_missions(form: Form, desk: ViewerDesk) -> None:
     desk.click_button(form, "Choose the place", PendingClick(f"Click where {aircraft.name} flies {mission}.", fly))
     if cargo:
         form.say(f"It will {'fly LOG to' if state.stand(cargo).at else 'land'} {cargo}.", "faint")
+    if mission is Mission.CLOSE_SUPPORT and state.rules.support_joins_nearest:
+        form.say(f"It joins the combat nearest to that place, within {state.rules.air_reach:g} km.", "faint")
     if aircraft.role is Role.FIGHTER:
         form.say("Keep fighters at base to fly counter air in 3.2.", "faint")
 
@@ -219,6 +221,9 @@ def fill_combat(form: Form, desk: ViewerDesk) -> None:
         form.say("Tick a stand of each side.")
         return
     fight = Fight(attackers, defenders)
+    for aircraft in (state.stand(sortie.aircraft) for sortie in fight.support(state)):
+        adds = f", adding {aircraft.sp} SP" if state.viewer.knows(aircraft.side) else ""
+        form.say(f"Close support for {aircraft.side.title()}: {aircraft.name}{adds}.")
     if desk.trusted:
         desk.action_button(form, "Fight it", fight, primary=True)
     for side in (stands[0].side for stands in fight.sides(state) if state.viewer.knows(stands[0].side)):

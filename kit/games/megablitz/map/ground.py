@@ -29,14 +29,19 @@ class Terrain(Name):
     WOOD = "wood"
     BUILT_UP = "built-up area"
     HILL = "hill"
+    CROPS = "crops"
+    SOFT_SAND = "soft sand"
+    WALL = "wall"
+    SCENERY = "scenery"
+    OBJECTIVE = "objective"
+    DEPLOYMENT_AREA = "deployment area"
 
 
-# Kinds from other games' tables, so that those can be played on. Any from the last row is only scenery.
+# Kinds from other games' tables, so that those can be played on.
 _KINDS = {kind.value: kind for kind in Terrain} | {
     **dict.fromkeys(["village", "town", "building", "bua"], Terrain.BUILT_UP),
     **dict.fromkeys(["lake", "sea", "oasis"], Terrain.WATER),
     **dict.fromkeys(["woods", "forest", "palm grove"], Terrain.WOOD),
-    **dict.fromkeys(["crops", "wall", "soft sand", "objective", "deployment area", "scenery"], Terrain.HILL),
 }
 
 

@@ -108,11 +108,16 @@ class Fight(PhaseAction):
                 raise impossible("Combat", "The attackers must all be of one side, and the defenders of the other.")
         return attackers, defenders
 
-    def _support(self, state: State) -> list[Sortie]:
-        """The close support, of either side, that is over this combat."""
-        spots = [stand.spot for side in self.sides(state) for stand in side]
+    def support(self, state: State) -> list[Sortie]:
+        """The close support, of either side, that is over this combat and no nearer to another that is yet to come."""
+        stands = [stand for side in self.sides(state) for stand in side]
         sorties = air.pending(state, Mission.CLOSE_SUPPORT)
-        return [each for each in sorties if any(within(state, each.at, spot, "air_reach") for spot in spots)]
+        over = [each for each in sorties if any(within(state, each.at, stand.spot, "air_reach") for stand in stands)]
+        if not over or not state.rules.support_joins_nearest:
+            return over
+        afterwards = replace(state, busy=(*state.busy, *(stand.marker for stand in stands)))
+        everyone = [*stands, *(stand for melee in melees(afterwards) for stand in melee)]
+        return [each for each in over if min(everyone, key=lambda stand: dist(each.at, stand.spot)) in stands]
 
     def volleys(self, state: State, side: Side) -> list[Volley]:
         """What one side throws, with the stands that are halved totalled first."""
@@ -121,7 +126,7 @@ class Fight(PhaseAction):
         lines, sp = trace(state, side), Counter[tuple[Order, bool]]()
         for stand in ours:
             sp[stand.order, halved(lines[stand.name].state, stand.order, ours is attackers)] += stand.sp
-        aircraft = (state.stand(sortie.aircraft) for sortie in self._support(state))
+        aircraft = (state.stand(sortie.aircraft) for sortie in self.support(state))
         sp[ours[0].order, False] += sum(each.sp for each in aircraft if each.side is side)
         return [
             Volley(order, dice, state.rules.to_hit(order, theirs[0].order))
@@ -144,7 +149,7 @@ class Fight(PhaseAction):
         if not any(_can_hit(state, stand, defenders[0]) for stand in attackers):
             orders = listed(dict.fromkeys(stand.order.title() for stand in attackers), "or")
             yield Objection("Combat", f"No stand under {orders} can hit one under {defenders[0].order.title()}.")
-        supporting = {sortie.aircraft for sortie in self._support(state)}
+        supporting = {sortie.aircraft for sortie in self.support(state)}
         for fighter in (each for each in air.dogfights(state) if each.against in supporting):
             yield Objection(
                 "Counter air", f"Settle {state.stand(fighter.aircraft).name} against the close support first."
@@ -153,6 +158,8 @@ class Fight(PhaseAction):
     def apply(self, state: State, dice: Dice) -> State:
         attackers, defenders = self.sides(state)
         after = state.told(lambda name: f"Combat: {name(*attackers)} against {name(*defenders)}.")
+        if aircraft := [state.stand(sortie.aircraft) for sortie in self.support(state)]:
+            after = after.told(lambda name: f"Close support: {name(*aircraft)}.")
         hits = {}
         for ours, theirs in ((attackers, defenders), (defenders, attackers)):
             side, volleys = ours[0].side, self.volleys(state, ours[0].side)
@@ -169,7 +176,7 @@ class Fight(PhaseAction):
         for stands in (attackers, defenders):
             after = with_hits(after, stands, hits[stands[0].side])
             after = _street_fighting(after, stands) if street else after
-        after = air.finished(after, *(sortie.aircraft for sortie in self._support(state)))
+        after = air.finished(after, *(sortie.aircraft for sortie in self.support(state)))
         return replace(after, busy=(*state.busy, *(stand.marker for stand in (*attackers, *defenders))))
 
 

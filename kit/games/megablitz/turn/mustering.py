@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, replace
+from itertools import groupby
 from typing import Annotated
 
 import shapely
@@ -14,9 +15,9 @@ from kit.games.megablitz.state.stands import MOST_STANDS, Formation, Points, Sta
 from kit.games.megablitz.state.state import State, place, require_on_table
 from kit.games.megablitz.turn.action import PhaseAction, called
 from kit.games.megablitz.turn.orders import lost_hqs
-from kit.play.checked import Point, Title, checked
+from kit.play.checked import LONGEST_NAME, Point, Title, checked
 from kit.play.dice import Dice
-from kit.play.names import choose, listed, require_unique
+from kit.play.names import choose, fold, listed, require_unique
 from kit.play.objections import Objection, impossible
 from kit.table.geometry.shapes import carried, middle
 
@@ -52,6 +53,28 @@ def require_sound(state: State) -> None:
             raise impossible(
                 "Supply", f"{stand.name} draws on {stand.depot!r:.80}, which is no logistic stand of its side."
             )
+
+
+def told_apart(present: Sequence[Stand], formations: Sequence[Formation]) -> list[Stand]:
+    """The stands of some formations as they are known in play, where a name that both sides use has its side's too.
+
+    >>> told_apart([], [Formation(f"{side} corps", side, [Stand("HQ")]) for side in Side])
+    [<Stand 'HQ (Blue)': blue combat, 1 SP>, <Stand 'HQ (Red)': red combat, 1 SP>]
+    """
+    stands = [stand for formation in formations for stand in formation.mustered()]
+    before, new = ({(s.side, fold(name)) for s in each for name in (s.name, s.formation)} for each in (present, stands))
+
+    def known(name: str, side: Side) -> str:
+        if not name or (side, fold(name)) in before:
+            return name
+        longer = f"{name[: LONGEST_NAME - 7]} ({side.title()})"
+        shared = (side.enemy, fold(name)) in before or (side.enemy, fold(name)) in new
+        return longer if shared or (side, fold(longer)) in before else name
+
+    return [
+        replace(s, name=known(s.name, s.side), formation=known(s.formation, s.side), depot=known(s.depot, s.side))
+        for s in stands
+    ]
 
 
 def can_stand(ground: Ground, stand: Stand, at: Point) -> bool:
@@ -106,15 +129,16 @@ def making_way(state: State, formations: Sequence[Formation]) -> State:
 
 
 def _joining_faults(state: State, formations: Sequence[Formation]) -> Iterator[Objection]:
-    stands = [stand for formation in formations for stand in formation.mustered()]
+    stands = told_apart(state.stands, formations)
     require_sound(replace(state, stands=(*state.stands, *stands)))
     return (fault for stand in stands if stand.at for fault in footing_faults(state, stand, stand.at))
 
 
 def _joined(state: State, formations: Sequence[Formation]) -> State:
-    state = marked(state.with_stands([stand for formation in formations for stand in formation.mustered()]))
-    for each in formations:
-        state = state.told(f"{each.name} musters {listed(stand.name for stand in each.stands)}.", each.side)
+    stands = told_apart(state.stands, formations)
+    state = marked(state.with_stands(stands))
+    for (formation, side), members in groupby(stands, lambda stand: (stand.formation, stand.side)):
+        state = state.told(f"{formation} musters {listed(stand.name for stand in members)}.", side)
     return state
 
 

@@ -40,7 +40,9 @@ def _sleepers(area: Geometry, pen: float) -> Geometry:
 
 # From the bottom up, so that a bridge lies over its river and its road.
 TERRAIN = {
-    Terrain.HILL: (LOOKS["hill"], "No effect"),
+    **{kind: (LOOKS[kind], "No effect") for kind in (Terrain.DEPLOYMENT_AREA, Terrain.HILL)},
+    **{kind: (replace(LOOKS[kind], layer=Layer.GROUND), "No effect") for kind in (Terrain.CROPS, Terrain.SOFT_SAND)},
+    Terrain.SCENERY: (Look("stone", "slate", layer=Layer.GROUND), "No effect"),
     Terrain.WATER: (LOOKS["river"], "Only boats, and amphibians under Attack or Retreat"),
     Terrain.RIVER: (LOOKS["river"], "Crossed by a bridge, or by amphibians under Attack or Retreat"),
     Terrain.WOOD: (replace(LOOKS["wood"], layer=Layer.GROUND), "Air recce is at -2"),
@@ -51,13 +53,13 @@ TERRAIN = {
     Terrain.RAILWAY: (Look("salt", "slate", _sleepers), "Trains keep to it"),
     Terrain.ROAD: (Look("ochre", "earth"), "Vehicles use the second of their two rates"),
     Terrain.BRIDGE: (Look("slate", "ink", layer=Layer.OVERLAY), "Carries troops and trains over water"),
+    **{kind: (LOOKS[kind], "No effect") for kind in (Terrain.WALL, Terrain.OBJECTIVE)},
 }
 _UNNAMED = (Terrain.ROAD, Terrain.RAILWAY, Terrain.BRIDGE, Terrain.RIVER)
 
 
 def terrain_marks(piece: Piece, pen: float, label: str, movable: bool = False) -> tuple[Mark, ...]:
     look, effect = TERRAIN[kind := terrain_of(piece)]
-    look = LOOKS.get(piece.kind, look) if kind is Terrain.HILL else look
     tip = f"{piece.name}\n{piece.kind}\n{effect}"
     return piece_marks(piece, pen, look, "" if kind in _UNNAMED else label, tip, movable)
 
