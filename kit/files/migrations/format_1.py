@@ -63,14 +63,16 @@ def upgraded(save: Json) -> Json:
     steps = [_renaming(step) if step["action"] == "Rename" and kind.endswith(".design") else step for step in steps]
     states = {key: _battle(save[key], kind) for key in ("start", "state") if kind in MISSIONS}
     if kind == "memoir":
-        states = {key: _memoir(save[key]) for key in ("start", "state")}
+        # Bunkers block sight after all. A list of blockers that was changed in play is the players' own, and stays.
+        corrected = "blocks_sight" not in json.dumps(save["steps"])
+        states = {key: _memoir(save[key], corrected) for key in ("start", "state")}
     if kind == "megablitz":
         states = {key: _renamed(save[key], "tolls", "unshared_hits") for key in ("start", "state")}
     return save | states | {"steps": steps, "replay_by": FORMER_RULES.get(kind, {})}
 
 
-def _memoir(state: Json) -> Json:
-    """A unit's badge was only in the scenario's own JSON, and the list of what blocks sight was wrong about bunkers."""
+def _memoir(state: Json, bunkers_block: bool) -> Json:
+    """A unit's badge was only in the scenario's own JSON."""
     hexagons = json.loads(state["board"]["source"])["board"].get("hexagons") or []
     badges = {
         (int(each["row"]), int(each["col"])): each["unit"].get("badge")
@@ -82,7 +84,7 @@ def _memoir(state: Json) -> Json:
         for each in state["board"]["pieces"]
     ]
     blockers = state["rules"]["blocks_sight"]
-    rules = state["rules"] | {"blocks_sight": [*blockers[:5], True, *blockers[6:]]}
+    rules = state["rules"] | {"blocks_sight": [*blockers[:5], blockers[5] or bunkers_block, *blockers[6:]]}
     return state | {"board": state["board"] | {"pieces": pieces}, "rules": rules}
 
 
