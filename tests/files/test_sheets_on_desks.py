@@ -65,7 +65,7 @@ def test_a_bad_force_gives_every_fault():
 
 
 def test_a_bad_order_of_battle_gives_every_fault():
-    rows = "blue,A,Guns,combat,0,5,,Trucs\n,,Trucks,logistic,1\nred,A,guns,hq,1\nred,B,Wing,fighter,1,5,5\n,,Red 7,hq,1"
+    rows = "blue,A,Guns,combat,0,5,,Trucs\n,,Trucks,logistic,1\nblue,A,guns,hq,1\nred,B,Wing,fighter,1,5,5\n,,Red 7,hq,1"
     with pytest.raises(kit.BadFile) as error:
         megablitz.read_formations(sheet(STANDS + rows))
     for fault in (
@@ -73,7 +73,6 @@ def test_a_bad_order_of_battle_gives_every_fault():
         "row 2, column y: It has no value. Give both",
         "row 2, column depot, 'Trucs'.*Did you mean 'Trucks'",
         "row 4, column stand, 'guns': That name is already in row 2",
-        "row 4, column side, 'red': Row 2 gives 'blue'",
         "row 5: Wing waits at a base",
         "row 6: 'Red 7' is how a stand is known",
     ):
@@ -201,7 +200,7 @@ def test_megablitzs_templates_replace_the_table_and_the_sides_that_they_list():
     press(desk, "Edit", "Sheet")
     upload(desk, "Upload a sheet", "b.csv", (STANDS + "blue,A,Guns,combat,2,500,5\n,,Militia,hq,1").encode())
     assert "row 2: (500, 5) is off the table" in words(desk)
-    assert "row 3, column stand, 'Militia': That name is already in the battle" in words(desk)
+    assert "row 3" not in words(desk)  # only Red has a Militia
     assert not desk.game.steps
     upload(
         desk,

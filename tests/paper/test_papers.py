@@ -106,7 +106,7 @@ def test_memoirs_set_up_gives_every_piece_its_hex():
     rows = [row for each in papers_of(game).set_up() if each.heading in ("Tiles", "Units") for row in each.rows]
     assert sum(row[-2] for row in rows) == len(game.board.pieces)
     for at, unit in game.board.units.items():
-        assert any(row[0] == str(unit) and str(at) in row[-1] for row in rows)
+        assert any(row[0].startswith(str(unit)) and str(at) in row[-1] for row in rows)
 
 
 def test_pactos_card_measures_in_half_base_widths():

@@ -70,7 +70,7 @@ class HouseRules(Rules):
     fall_back: Kilometres = assumed(1, "A stand that falls back goes at least this many km")
     combat_range: Kilometres = assumed(1.5, "A stand within this many km of an enemy may join a combat")
     air_reach: Kilometres = assumed(3, "An air mission acts on stands within this many km of its marker")
-    support_joins_nearest: bool = assumed(True, "Close support joins the combat nearest its marker, not the first")
+    support_joins_nearest: bool = assumed(True, "Close support joins the nearest combat, not the first, and is logged")
     work_reach: Kilometres = assumed(1.5, "Engineers work on a site within this many km")
     longest_bridge: Kilometres = assumed(2, "Engineers bridge water up to this many km wide")
     bridge_width: Kilometres = assumed(0.4, "The bridge that they build is this many km wide")

@@ -8,7 +8,7 @@ import shapely
 import kit
 from kit.games import megablitz as mb
 from tests.games.megablitz.field import battle, clash, depot, nightfall, ordered, piece, refusal, sp, stand, told
-from tests.hands import enter, gesture, words
+from tests.hands import enter, gesture, press, upload, words
 
 
 def at_phase(game, phase):
@@ -156,3 +156,12 @@ def test_a_rider_is_under_its_transports_order():
     game = battle([stand("A", (9, 5)), stand("Bus", (9, 6), "transport", 1, "wheels")])
     ordered(game, A="mobile", Bus="transit")
     assert "under its transport's order" in refusal(game, mb.Move("A", (15, 5), aboard="Bus"))
+
+
+def test_reinforcements_may_not_take_a_name_that_their_own_side_has():
+    desk = mb.desk(clash(), view="umpire")
+    press(desk, "Edit", "Sheet")
+    upload(desk, "Upload a sheet", "more.csv", b"side,formation,stand,role,sp\nblue,Ours,A,hq,1\nblue,Ours,B,hq,1")
+    assert "row 2, column stand, 'A': That name is already in the battle" in words(desk)
+    assert "row 3" not in words(desk)
+    desk.close()

@@ -158,7 +158,8 @@ class Fight(PhaseAction):
     def apply(self, state: State, dice: Dice) -> State:
         attackers, defenders = self.sides(state)
         after = state.told(lambda name: f"Combat: {name(*attackers)} against {name(*defenders)}.")
-        if aircraft := [state.stand(sortie.aircraft) for sortie in self.support(state)]:
+        aircraft = [state.stand(sortie.aircraft) for sortie in self.support(state)]
+        if aircraft and state.rules.support_joins_nearest:
             after = after.told(lambda name: f"Close support: {name(*aircraft)}.")
         hits = {}
         for ours, theirs in ((attackers, defenders), (defenders, attackers)):
