@@ -65,7 +65,9 @@ def test_a_bad_force_gives_every_fault():
 
 
 def test_a_bad_order_of_battle_gives_every_fault():
-    rows = "blue,A,Guns,combat,0,5,,Trucs\n,,Trucks,logistic,1\nblue,A,guns,hq,1\nred,B,Wing,fighter,1,5,5\n,,Red 7,hq,1"
+    rows = (
+        "blue,A,Guns,combat,0,5,,Trucs\n,,Trucks,logistic,1\nblue,A,guns,hq,1\nred,B,Wing,fighter,1,5,5\n,,Red 7,hq,1"
+    )
     with pytest.raises(kit.BadFile) as error:
         megablitz.read_formations(sheet(STANDS + rows))
     for fault in (
@@ -170,6 +172,7 @@ def test_mortems_collection():
     desk = mortem.desk()
     press(desk, "Size", "My collection")
     upload(desk, "Upload a collection", "c.csv", b"kind,width,depth\nwoods,30,30")
+    press(desk, "Use this collection")
     upload_template(desk, "Upload a collection")
     owned = desk.game.state.collection
     assert (

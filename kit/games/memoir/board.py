@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from kit.draw.scene import Pictured, Scene
-from kit.files.disk import FilePath, decode, read_bytes, shipped, write_bytes
+from kit.files.disk import FilePath, read_bytes, shipped, write_bytes
 from kit.games.memoir import m44
 from kit.games.memoir.artwork import grid_marks, note_marks, surface_marks, tile_marks, unit_marks
 from kit.games.memoir.house_rules import USUAL, HouseRules, rules_of
@@ -260,7 +260,7 @@ def example_board() -> Board:
 
 def scenario_from_bytes(content: bytes, name: str) -> Board:
     try:
-        source = m44.source_of(decode(content), name)
+        source = m44.source_of(content, name)
         layout = m44.document(source).board
         kind, face = BoardType(layout.type or "standard"), BoardFace(layout.face or "country")
         return Board(kind, face, pieces=tuple(dict.fromkeys(m44.pieces_of(layout))), source=source)

@@ -66,13 +66,12 @@ class BattleDesk(Desk[Battle]):
     def new_game(self, seed: int) -> Battle:
         return example(seed)
 
-    def fight_on(self, board: Board, seed: int | None = None) -> None:
-        """Start again on a board, with the same cycle and house rules."""
-        state = self.game.state
-        self.start(Battle(board, cycle=state.cycle, rules=state.rules, seed=seed or fresh_seed()))
+    def battle_on(self, board: Board, seed: int) -> Battle:
+        """A new battle on a board, with the same cycle and house rules."""
+        return Battle(board, cycle=self.game.state.cycle, rules=self.game.state.rules, seed=seed)
 
     def open_scenario(self, board: Board) -> None:
-        self.fight_on(board)
+        self.start(self.battle_on(board, fresh_seed()))
         self.tab = "Board"  # where its briefing is
         self.tray.tell(f"Opened {board.name}. Day sets the starting time; then go to Play.")
 
@@ -88,9 +87,7 @@ class BattleDesk(Desk[Battle]):
         blanks = {f"Empty {each}": each for each in BoardType}
         chosen = form.choice("Start on", [*boards, *blanks])
         board = partial(Board, blanks[chosen], form.choice("Face", BoardFace)) if chosen in blanks else boards[chosen]
-        seed = form.number("Dice seed", 0)
-        form.button("New game", lambda: self.fight_on(board(), seed))
-        form.say(f"It keeps the cycle and house rules. Seed 0 is fresh dice; this game's is {self.game.seed}.", "faint")
+        self.fill_restart(form, lambda seed: self.battle_on(board(), seed), "the cycle and house rules")
         form.say("The Board tab opens and writes .m44 scenarios.", "faint")
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:

@@ -10,12 +10,19 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from kit.files.disk import MEGABYTE
+from kit.files.json_files import JsonFormat
 from kit.games.memoir.pieces import Figures, Orientation, Piece, PieceName, Slot, Tile, Unit
-from kit.play.objections import BadFile, Illegal, impossible
 from kit.table.geometry.hexes import Hex
 
 LARGEST = 2 * MEGABYTE
-DEEPEST = 40
+FORMAT = JsonFormat(
+    "a Memoir '44 scenario",
+    "scenario",
+    "board",
+    "Choose a .m44 file from the editor.",
+    "Save it again from the editor.",
+    40,
+)
 
 Json = dict[str, Any]
 MOST_ENTRIES = 2_000
@@ -119,52 +126,16 @@ def _plain(text: str) -> str:
     return "\n".join(" ".join(words) for line in bare.splitlines() if (words := line.split()))
 
 
-def source_of(text: str, name: str) -> str:
+def source_of(content: bytes, name: str) -> str:
     """A scenario's JSON, without its spacing."""
-
-    def foreign(cause: str) -> BadFile:
-        return BadFile(f"{name}: this is not a Memoir '44 scenario: {cause}. Choose a .m44 file from the editor.")
-
-    text = text.strip("\0\x1a\ufeff \t\n")
-    if not text:
-        raise foreign("the file is empty")
-    try:
-        # The editor leaves tabs and line breaks in its strings unescaped.
-        fields = json.loads(text, strict=False, object_pairs_hook=_once_each)
-        if _depth(fields) > DEEPEST:
-            raise RecursionError
-        source = json.dumps(fields, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-        source.encode()
-    except json.JSONDecodeError as error:
-        if not text.startswith("{") or '"board"' not in text:
-            raise foreign("it isn't JSON") from None
-        cause = "damaged" if text.count("{") == text.count("}") else "cut off"
-        where = f"line {error.lineno}, column {error.colno}"
-        raise BadFile(f"{name}: this scenario is {cause} at {where}. Save it again from the editor.") from None
-    except Illegal:
-        raise
-    except RecursionError:
-        raise foreign(f"its brackets nest over {DEEPEST} deep") from None
-    except ValueError:
-        raise foreign("it holds a number or a letter that JSON can't") from None
+    fields = FORMAT.read(content, name, strict=False)  # the editor leaves tabs and line breaks in its strings
     if not isinstance(fields, dict) or not isinstance(fields.get("board"), dict):
-        raise foreign(
-            "it is a Zerzura save, for the File tab" if source.startswith('{"zerzura"') else "it has no board"
-        )
-    return source
-
-
-def _once_each(pairs: list[tuple[str, Any]]) -> Json:
-    fields = dict(pairs)
-    for key, value in pairs:
-        if value is not fields[key] and value != fields[key]:
-            raise impossible("Scenarios", f"{key!r:.40} is given twice in one place, with different values.")
-    return fields
-
-
-def _depth(value: Any) -> int:
-    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
-    return 0 if parts is None else 1 + max(map(_depth, parts), default=0)
+        save = isinstance(fields, dict) and "zerzura" in fields
+        raise FORMAT.foreign(name, "it is a Zerzura save, for the File tab" if save else "it has no board")
+    try:
+        return json.dumps(fields, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode().decode()
+    except ValueError:
+        raise FORMAT.foreign(name, "it holds a number or a letter that JSON can't") from None
 
 
 def pieces_of(layout: Layout) -> Iterator[Piece]:

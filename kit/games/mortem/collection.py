@@ -13,14 +13,12 @@ from kit.games.mortem.house_rules import Density, HouseRules, Scale, rules_of, s
 from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Sizing, polygon
 from kit.games.mortem.terrain import Going, Terrain, Territory, defenders_one, found_in, slope_of, slot_for
 from kit.play.checked import checked
-from kit.play.names import choose, listed, require_unique
-from kit.table.table import Piece, scaled_piece
+from kit.play.names import listed, require_unique
+from kit.table.table import MOST_OWNED, Piece, owned, scaled_piece
 from kit.table.units import Unit
 
 if TYPE_CHECKING:
     import pandas as pd
-
-MOST_OWNED = 200
 
 Owned = Annotated[Piece, AfterValidator(lambda p: replace(p, kind=Terrain(p.kind).value, shape=polygon(p.shape)))]
 
@@ -51,8 +49,7 @@ class Collection:
         return len(self.pieces)
 
     def __getitem__(self, name: str) -> Piece:
-        named = {piece.name: piece for piece in self}
-        return named[choose(name, named, "piece in the collection")]
+        return owned(name, self)
 
     def plus(self, piece: Piece) -> Self:
         """The collection with one more piece, measured in centimetres."""

@@ -103,10 +103,9 @@ class Terrain(Name):
         return TABLE[self]
 
 
-# What the other games' desks and sheets call the same ground, and the singular or plural that the table doesn't use.
+# What the other games' desks and sheets call the same ground.
 OTHER_WORDS = {
-    **{kind.removesuffix("s"): kind for kind in Terrain},
-    **{f"{kind}s": kind for kind in Terrain},
+    **{kind.removesuffix("s"): kind for kind in Terrain if kind.endswith("s")},
     **dict.fromkeys(["village", "town", "building", "built up area"], Terrain.SETTLEMENTS),
     **dict.fromkeys(["water", "lake", "pond", "sea"], Terrain.DEEP_WATER),
     **dict.fromkeys(["uneven ground", "wreckage"], Terrain.ROUGH_GOING),

@@ -166,7 +166,9 @@ def test_an_uploaded_collection_is_one_step_and_is_what_the_next_table_is_made_o
     press(desk, "Size", "My collection")
     sheet = b"name,kind,count,width,depth\nCrag,mountains,2,30,30\nCopse,woods,3,25,25\nPond,marsh,1,5,5"
     upload(desk, "Upload a collection", "mine.csv", sheet)
-    assert "6 pieces in mine.csv. Not a legal size: Pond." in words(desk)
+    press(desk, "Use this collection")
+    assert "6 pieces in mine.csv." in words(desk)
+    assert "Not a legal size: Pond." in words(desk)
     press(desk, "Undo")
     assert not desk.game.state.collection
     press(desk, "Redo", "Play", "Generate a table")

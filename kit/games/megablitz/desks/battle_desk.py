@@ -97,10 +97,7 @@ class BattleDesk(ViewerDesk):
         }
         if self.one_sided:  # it doesn't know the enemy's troops
             del starts["These troops, this table"]
-        start, seed = starts[form.choice("With", starts)], form.number("Dice seed", 0)
-        form.button("New game", lambda: self.start(start(seed or fresh_seed())))
-        ours = "" if self.one_sided else f"; this game's is {self.game.seed}"
-        form.say(f"Seed 0 is fresh dice{ours}.", "faint")
+        self.fill_restart(form, starts[form.choice("With", starts)], tell_seed=not self.one_sided)
 
     # The map.
 

@@ -9,7 +9,7 @@ import shapely
 from shapely import Geometry
 
 from kit.draw import textures
-from kit.draw.marks import Layer, Mark, Role
+from kit.draw.marks import Layer, Mark, Role, span_of
 from kit.draw.scene import Scene
 from kit.draw.terrain import LOOKS, Look, bare_scene, hatched, pen_for, piece_marks
 from kit.draw.textures import Symbol
@@ -142,7 +142,7 @@ def battle_scene(state: State, chosen: str = "", together: bool = False, routes:
 
 def _size(state: State) -> float:
     """A token's width: a kilometre, unless that would be too small to read."""
-    return max(state.km, max(state.table.width, 1.5 * state.table.depth) / 36)
+    return max(state.km, span_of(state.table.width, state.table.depth) / 36)
 
 
 def _guides(state: State, picked: list[Stand]) -> Iterator[Mark]:

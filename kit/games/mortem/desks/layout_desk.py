@@ -85,10 +85,7 @@ class LayoutDesk(Desk[Layout]):
         self.by_hand, self.spot_query.spots = False, []
 
     def fill_new_game(self, form: Form) -> None:
-        seed = form.number("Dice seed", 0)
-        form.button("New game", lambda: self.start(self.again(seed)))
-        kept = "It keeps the battlefield, collection and house rules."
-        form.say(f"{kept} Seed 0 is fresh dice; this game's is {self.game.seed}.", "faint")
+        self.fill_restart(form, self.again, "the battlefield, collection and house rules")
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
         state = self.game.state

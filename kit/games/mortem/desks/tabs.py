@@ -10,22 +10,31 @@ from shapely import Geometry
 
 from kit.desk.desk import Desk
 from kit.desk.form import Form
-from kit.desk.uploads import fill_downloads, fill_upload
+from kit.desk.uploads import CollectionUpload, fill_downloads
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Scene
-from kit.files.sheets.cells import File
-from kit.files.terrain import parse_collection, terrain_bytes
+from kit.files.terrain import terrain_bytes
 from kit.games.mortem.actions import Collect, Discard, Restock
 from kit.games.mortem.collection import Collection, in_short
 from kit.games.mortem.drawing import sectored_scene
 from kit.games.mortem.house_rules import Density, Format, Scale
 from kit.games.mortem.layout import GOINGS, Forecast, Layout, forecast
 from kit.games.mortem.sight import Encounter, Footing, Spot, Troop, View, encounter, footing, hidden_from
-from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Figure, Sizing, cutting_mat, in_cm, outline
+from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Figure, Sizing, cutting_mat, in_cm, outline, polygon
 from kit.games.mortem.state import State
-from kit.games.mortem.terrain import WATERWAYS, Going, Player, Terrain, Territory, offered, small_print, summary
+from kit.games.mortem.terrain import (
+    OTHER_WORDS,
+    WATERWAYS,
+    Going,
+    Player,
+    Terrain,
+    Territory,
+    offered,
+    small_print,
+    summary,
+)
 from kit.play.checked import Point
-from kit.play.names import counted, listed
+from kit.play.names import listed
 from kit.play.objections import impossible
 from kit.table.geometry.shapes import carried
 from kit.table.table import Piece, Table
@@ -42,6 +51,7 @@ class SizeTab:
         self.typed: dict[str, Any] = {"width": 30.0, "depth": 22.0, "figure": Figure.OVAL}
         self.unit, self.drawn = Unit.CM, None
         self._scale: Scale | None = None
+        self._upload = CollectionUpload(lambda piece: Collection((piece,)), self._collect)
 
     @property
     def drawing(self) -> bool:
@@ -115,7 +125,9 @@ class SizeTab:
 
     def _fill_picking(self, form: Form) -> None:
         collection = self.desk.game.state.collection
-        fill_upload(form, "Upload a collection", self._collect, "mortem-collection.csv")
+        self._upload.fill(form, "mortem-collection.csv", Unit.CM, [*Terrain, *OTHER_WORDS])
+        if self._upload.waiting:
+            return None
         if not collection:
             return form.say("Your collection is empty. Upload a sheet of it, or draw or type each piece and add it.")
         fill_downloads(form, "Collection", "My collection", partial(terrain_bytes, collection))
@@ -123,17 +135,15 @@ class SizeTab:
         name = form.choice("Piece", names, self.picked, partial(setattr, self, "picked"))
         return self.desk.action_button(form, "Take it out of my collection", Discard(name))
 
-    def _collect(self, file: File) -> None:
-        parsed, rules = parse_collection(file, Unit.CM), self.desk.game.state.rules
-        parsed.check_each(lambda piece: Collection((piece,)))
-        owned = Collection(tuple(parsed.pieces))
-        if self.desk.do(Restock(owned)):
+    def _collect(self, pieces: list[Piece], news: str) -> bool:
+        if done := self.desk.do(Restock(Collection(tuple(pieces)))):
             self._on_upload()
-            sizings = {piece.name: Sizing(piece.shape, self.scale, rules) for piece in owned}
-            misfits = [name for name, sizing in sizings.items() if not (sizing.compulsory or sizing.optional)]
-            news = f"The collection is now the {counted(len(owned), 'piece')} in {file.name}."
-            news += f" Not a legal size: {listed(misfits)}." if misfits else ""
-            self.desk.tray.tell(f"{news} {parsed.remarks(Unit.CM)}")
+            sizings = {
+                each.name: Sizing(polygon(each.shape), self.scale, self.desk.game.state.rules) for each in pieces
+            }
+            misfits = listed(name for name, sizing in sizings.items() if not (sizing.compulsory or sizing.optional))
+            self.desk.tray.tell(f"{news} Not a legal size: {misfits}." if misfits else news)
+        return done
 
     def _fill_keeping(self, form: Form, draft: Geometry) -> None:
         kind = form.choice("Type", [kind for kind in Terrain if kind not in WATERWAYS], Terrain.HILLS)
