@@ -62,6 +62,13 @@ def test_seeded_play_real_dice_odds_and_saves_agree(sides):
     assert kit.load("game.json") == game
 
 
+def test_the_odds_hold_when_a_die_is_rolled_only_sometimes():
+    def rule(dice):
+        return dice.roll("", "", m.at_least(4)) and dice.roll("", "", m.at_least(10, sides=10))
+
+    assert kit.Odds.of(rule)[True] == Fraction(1, 20)
+
+
 def test_a_legend_reads_past_nine():
     assert m.Die(("miss",) * 9 + ("hit",) * 2 + ("wreck",)).legend == "1-9 miss, 10-11 hit, 12 wreck"
     assert m.at_least(11, sides=20).legend == "11+"
