@@ -170,4 +170,7 @@ def _ways(roll: Roll[T]) -> Iterator[tuple[tuple[T, ...], Fraction]]:
         if number == MOST_BRANCHES:
             raise _too_many()
         orders = factorial(roll.count) // prod(map(factorial, Counter(handful).values()))
-        yield handful, Fraction(orders * prod(faces[outcome] for outcome in handful), len(roll.die.outcomes) ** roll.count)
+        yield (
+            handful,
+            Fraction(orders * prod(faces[outcome] for outcome in handful), len(roll.die.outcomes) ** roll.count),
+        )
