@@ -19,7 +19,7 @@ from kit.table.geometry.shapes import overlap
 from kit.table.table import Piece
 
 # In kilometres.
-STOCK = {
+PALETTE = {
     Terrain.ROAD: ReadyMade(Cut.STRIP, 12, 0.3, line=True),
     Terrain.RAILWAY: ReadyMade(Cut.BLOCK, 12, 0.25, line=True),
     Terrain.RIVER: ReadyMade(Cut.STRIP, 12, 0.55, line=True),
@@ -47,7 +47,7 @@ class MegablitzPlan(Plan):
 
     @cached_property
     def palette(self) -> Mapping[str, ReadyMade]:
-        return {kind.value: stock.scaled(self.km) for kind, stock in STOCK.items()}
+        return {kind.value: piece.scaled(self.km) for kind, piece in PALETTE.items()}
 
     def readied(self, piece: Piece) -> Piece:
         return replace(piece, kind=terrain_of(piece).value)

@@ -23,7 +23,7 @@ from kit.table.table import Table
 from kit.table.units import TOLERANCE, Unit
 
 Track = Annotated[tuple[Point, ...], Field(min_length=1, max_length=2_000)]
-Stock = Literal["log", "pol"]
+LogOrPol = Literal["log", "pol"]
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Ration:
 
     formation: str
     depot: str
-    stock: Stock
+    stock: LogOrPol
     stands: tuple[str, ...]
 
 

@@ -10,7 +10,7 @@ from kit.games.megablitz.map.ground import Pace, pace_of
 from kit.games.megablitz.map.routes import Mesh, Route
 from kit.games.megablitz.ratings import STARVED, Order, Role, Side, Supply
 from kit.games.megablitz.state.stands import Stand
-from kit.games.megablitz.state.state import Ration, State, Stock
+from kit.games.megablitz.state.state import LogOrPol, Ration, State
 from kit.play.checked import Point
 from kit.table.units import TOLERANCE
 
@@ -88,7 +88,7 @@ def hopeless(state: State) -> list[Stand]:
     ]
 
 
-def rations(state: State, stock: Stock) -> Iterator[Ration]:
+def rations(state: State, stock: LogOrPol) -> Iterator[Ration]:
     """What is drawn each night: LOG by every formation, and POL by one with motorised stands."""
     for formation, members in state.formations.items():
         fed: dict[str, list[str]] = defaultdict(list)
@@ -100,14 +100,14 @@ def rations(state: State, stock: Stock) -> Iterator[Ration]:
         yield from (Ration(formation, depot, stock, tuple(stands)) for depot, stands in fed.items())
 
 
-def nightly(state: State, stock: Stock) -> int:
+def nightly(state: State, stock: LogOrPol) -> int:
     return state.rules.night_log if stock == "log" else state.rules.night_pol
 
 
-def endurance(state: State) -> dict[str, dict[Stock, int]]:
+def endurance(state: State) -> dict[str, dict[LogOrPol, int]]:
     """For each formation, the nights for which each stock that it needs will last with no resupply."""
-    nights: dict[str, dict[Stock, int]] = defaultdict(dict)
-    stocks: tuple[Stock, ...] = ("log", "pol")
+    nights: dict[str, dict[LogOrPol, int]] = defaultdict(dict)
+    stocks: tuple[LogOrPol, ...] = ("log", "pol")
     for stock in (each for each in stocks if nightly(state, each)):
         queues: dict[str, list[str]] = defaultdict(list)
         for ration in rations(state, stock):

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, replace
 
 from kit.games.megablitz.ratings import STARVED, Fate, Phase, Role, Side, Supply
 from kit.games.megablitz.state.stands import Points, Stand
-from kit.games.megablitz.state.state import Ration, State, Stock
+from kit.games.megablitz.state.state import LogOrPol, Ration, State
 from kit.games.megablitz.state.supply import depot_of, nightly, rations, reaches_rear, supply_state, trace
 from kit.games.megablitz.turn.action import PhaseAction
 from kit.play.checked import Title, checked
@@ -18,7 +18,7 @@ from kit.play.objections import Objection, impossible
 HEALERS = {Phase.MEDICAL: Role.MEDICAL, Phase.REPAIR: Role.REPAIR}
 
 
-def consume(stock: Stock, state: State, dice: Dice) -> State:
+def consume(stock: LogOrPol, state: State, dice: Dice) -> State:
     """Steps 8.1 and 8.2. What can't be drawn is owed, and may yet come with the night's resupply."""
     state, unmet = _drawn(state, rations(state, stock) if nightly(state, stock) else ())
     for ration in unmet:
@@ -29,7 +29,7 @@ def consume(stock: Stock, state: State, dice: Dice) -> State:
 def _drawn(state: State, owed: Iterable[Ration]) -> tuple[State, list[Ration]]:
     """The state once every ration is drawn that can be, and those that can't."""
     unmet = []
-    left: dict[Side, dict[tuple[str, Stock], int]] = defaultdict(dict)
+    left: dict[Side, dict[tuple[str, LogOrPol], int]] = defaultdict(dict)
     for ration in owed:
         depot, stock = state.named.get(ration.depot), ration.stock
         if depot and (rest := getattr(depot, stock) - nightly(state, stock)) >= 0:
