@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import compress
 from typing import Annotated, NamedTuple, Self
 
+import numpy as np
 import shapely
 from pydantic import AfterValidator, Field
 from shapely import Geometry
@@ -13,11 +14,12 @@ from shapely import Geometry
 from kit.play.checked import Point, Title, checked
 from kit.play.names import Name, choose, fold, require_unique
 from kit.play.objections import Illegal, Objection, impossible
-from kit.table.geometry.shapes import Shape, centre_of, moved, scaled
+from kit.table.geometry.shapes import Shape, centre_of, mended, moved, scaled
 from kit.table.units import TOLERANCE, Unit
 
 MOST_PIECES = 2_000
 MOST_PARTS = 200
+ROUNDING = 0.002  # an overhang of no more than this is trimmed, and not refused
 MOST_OWNED = 200  # pieces in a collection
 DEPLOYMENT_AREA = "deployment area"
 OBJECTIVE = "objective"
@@ -145,11 +147,21 @@ class Table:
     def __post_init__(self) -> None:
         require_unique((piece.name for piece in self.pieces), "pieces")
         boxes = shapely.bounds([piece.shape for piece in self.pieces]).reshape(-1, 4)
-        suspects = compress(
-            self.pieces, (boxes[:, :2] < 0).any(axis=1) | (boxes[:, 2:] > (self.width, self.depth)).any(axis=1)
-        )
-        if overhangs := [each for piece in suspects for each in self.overhangs(piece.name, piece.shape)]:
-            raise Illegal(*(replace(objection, firm=True) for objection in overhangs))
+        overhangs = np.hstack([-boxes[:, :2], boxes[:, 2:] - (self.width, self.depth)]).max(axis=1)
+        if off := list(compress(self.pieces, overhangs > ROUNDING)):
+            raise Illegal(*(replace(each, firm=True) for p in off for each in self.overhangs(p.name, p.shape)))
+        if (overhangs > TOLERANCE).any():
+            trimmed = (
+                self._trimmed(p) if over > TOLERANCE else p for p, over in zip(self.pieces, overhangs, strict=True)
+            )
+            object.__setattr__(self, "pieces", tuple(trimmed))
+
+    def _trimmed(self, piece: Piece) -> Piece:
+        def inside(shape: Geometry) -> Geometry:
+            return mended(shapely.transform(shape, lambda corners: corners.clip(0, (self.width, self.depth))))
+
+        parts = tuple(Part(part.kind, inside(part.shape)) for part in piece.parts)
+        return replace(piece, shape=inside(piece.shape), parts=parts)
 
     @cached_property
     def shape(self) -> Geometry:

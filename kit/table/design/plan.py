@@ -270,8 +270,8 @@ class Plan:
         return str(choose(word, self.palette, "kind of terrain"))
 
     def __getitem__(self, name: str) -> Placed:
-        piece = self.table[name]
-        return next(each for each in self.placed if each.piece is piece)
+        name = self.table[name].name
+        return next(each for each in self.placed if each.name == name)
 
     def unlocked(self, name: str) -> Placed:
         """A piece that is about to be changed."""

@@ -21,6 +21,7 @@ from kit.table.units import TOLERANCE
 MOST_CORNERS = 5_000
 MOST_TANGLES = 10_000  # pairs of a line's legs that lie across or beside each other
 FURTHEST = 1e6
+KINK = 0.001  # the share of an area, or of its width, that mending it may change
 
 
 Oblong = tuple[Point, float, float, float]
@@ -60,6 +61,25 @@ def sound(shape: Any) -> Geometry:
 
 
 Shape = Annotated[Any, PlainValidator(sound), PlainSerializer(lambda shape: shape.__geo_interface__)]
+
+
+def mended(shape: Geometry) -> Geometry:
+    """An area with parts that touch made one, and hairline kinks taken out. A real tangle is left for `sound`."""
+    if (
+        shape.geom_type not in ("Polygon", "MultiPolygon")
+        or not (abs(shapely.get_coordinates(shape)) <= FURTHEST).all()
+    ):
+        return shape
+    if shapely.get_num_coordinates(shape) > MOST_CORNERS or shape.is_valid:
+        return shape
+    parts = shapely.get_parts(shape)
+    fixed = shapely.make_valid(parts, method="structure", keep_collapsed=False)
+    # A loop that is wound the wrong way counts against an outline's area until it is mended.
+    crumb = KINK * shapely.area(fixed).sum()
+    if not crumb or abs(shapely.area(fixed) - shapely.area(parts)).sum() > crumb:
+        return shape
+    whole = shapely.union_all([part for part in shapely.get_parts(fixed) if part.area > crumb / 100])
+    return whole.simplify(KINK * whole.area**0.5)
 
 
 def widened(line: Geometry, width: float) -> Geometry:
