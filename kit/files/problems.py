@@ -2,16 +2,18 @@
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
 from kit.play.checked import faults
+from kit.play.names import listed
 from kit.play.objections import BadFile, Illegal
 
 MOST_FAULTS = 100
+MOST_LISTED = 20
 
 
 class Unclear(ValueError):
@@ -60,3 +62,8 @@ class Problems:
         """Give the notes as one warning, to the caller of a public reader."""
         if self.notes:
             warnings.warn(f"{self.name}: {self.remarks}", stacklevel=3)
+
+
+def first_few(things: Sequence[object]) -> str:
+    """Things as a sentence lists them, with a count of any past the twentieth."""
+    return listed([*things[:MOST_LISTED], f"{len(things) - MOST_LISTED} more"] if things[MOST_LISTED:] else things)

@@ -12,7 +12,7 @@ import pytest
 import shapely
 
 import kit
-from kit.files.sheets import cells as grids
+from kit.files.sheets import workbooks
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -72,8 +72,6 @@ SAVED = {
     + CLEAN.replace("\nNA", "\n,,,\n# Trees\nNA")
     + "Total,,,,20,15",
     "case and spaces": " NAME , Kind ,X,Y, Width:,DEPTH\n Côte  112 , HILL , 16 ,14.5,12,9\nNA,Wood,40,30,8,6",
-    "extra columns": "no,depth,notes,height,name,kind,x,y,width\n"
-    '1,9,"a,\nb",2,Côte 112,hill,16,14.5,12\n2,6,,,NA,wood,40,30,8',
     "trailing commas": CLEAN.replace("9\n", "9,\n").replace("6\n", "6,\n"),
     "units in cells": f"{HEADER}\nCôte 112,hill,1' 4\",14½”,1 ft,9 in.\nNA,wood,101.6 cm,762mm,8'',6 inches",
     "units in the header": "name,kind,x (cm),y_mm,width in feet,depth [”]\n"
@@ -173,9 +171,12 @@ def test_what_1_234_means_is_settled_by_the_other_numbers_or_refused():
         (f"{HEADER}\nA,hill,1e999,nan,2,2", "too large.*\n.*not a number"),
         (f"{HEADER},part of\nWadi,wadi,5,5,2,2,\n,gap,5,5,1,1,Wady", "row 3.*Did you mean 'Wadi'"),
         (f'{HEADER},shape\nA,hill,,,,,"LINESTRING (0 0, 1 1)"', "row 2: A is a LineString"),
-        (b"\xd0\xcf\x11\xe0" + bytes(100), r"old \.xls.*save it as \.xlsx or CSV"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), "damaged or cut off, or has a password"),
         (b"PK\x03\x04 and no more", "damaged or cut off"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0", "not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "a picture, not a sheet. Type"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF\0" + bytes(50), "a picture, not a sheet. Type"),
+        (b"%PDF-1.4", "a document, not a sheet. Copy"),
+        (b"\1\2\3\4\5\0\0\0", "not text"),
     ],
 )
 def test_a_bad_sheet_names_its_cause(content, cause):
@@ -207,10 +208,36 @@ def test_several_worksheets_are_never_guessed_between():
     assert read(workbook(Collection=ROWS[:2], Terrain=ROWS), "t.xlsx") == PIECES
 
 
-def test_an_ods_file_is_told_how_to_become_readable():
+def test_a_zip_that_is_no_workbook_says_so():
     with zipfile.ZipFile(made := io.BytesIO(), "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-    assert "save it as .xlsx or CSV" in faults(made.getvalue(), "t.ods")
+        archive.writestr("Index/Document.iwa", "")
+    assert "not an .xlsx, .xls or .ods workbook" in faults(made.getvalue(), "t.numbers")
+
+
+def test_every_column_that_has_values_and_is_not_read_is_named():
+    rows = 'no,depth,notes,spare,,name,kind,x,y,width\n1,9,"a,\nb",,,Côte 112,hill,16,14.5,12\n2,6,,,?,NA,wood,40,30,8'
+    with pytest.warns(UserWarning, match=r"from the columns 'no', 'notes' and number 5 \(with no header\)\.$"):
+        assert read(rows) == PIECES
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "xls", "ods"])
+def test_a_workbook_is_read_as_a_person_sees_it(ending):
+    """One sheet, saved three ways by a spreadsheet program."""
+    with pytest.warns(UserWarning, match="Hidden") as warned:
+        pieces = kit.read_terrain(Path(__file__).with_name(f"as-seen.{ending}"))
+    assert [(piece.name, piece.kind, piece.shape.bounds) for piece in pieces] == [
+        ("Côte 112", "hill", (10, 10, 22, 19)),
+        ("007", "hill", (38, 28, 42, 32)),  # its kind is merged down, and its width across its depth
+        ("Old Grove", "wood", (55, 7, 65, 13)),  # a formula, and a width shown as 25.4 cm
+    ]
+    assert str(warned[0].message).partition(f".{ending}: ")[2] == (
+        "Hidden, and so left out: row 5. Merged into one cell, and so left out as a title: row 6. "
+        "Crossed out, and so left out: row 7. Hidden, but read all the same: the column 'y'."
+    )
+
+
+def test_a_number_shown_as_a_per_cent_is_no_length():
+    assert "column width, '50%'" in faults(workbook({"E2": "0%"}, T=[ROWS[0], ["A", "hill", 5, 5, 0.5, 2]]), "t.xlsx")
 
 
 def test_limits(monkeypatch):
@@ -226,7 +253,7 @@ def test_limits(monkeypatch):
     circle = shapely.Point(0, 0).buffer(9, quad_segs=1300).wkt
     assert "simplify it to 5000" in faults(f'{HEADER},shape\nA,hill,,,,,"{circle}"')
     assert len(faults(HEADER + "\nA" * 500).splitlines()) == 101
-    monkeypatch.setattr(grids, "MOST_CELLS", 1000)
+    monkeypatch.setattr(workbooks, "MOST_CELLS", 1000)
     assert "over 1,000 cells" in faults(rezipped(workbook(T=ROWS), lambda xml: xml.replace(b'r="3"', b'r="999999999"')))
 
 

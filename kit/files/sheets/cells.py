@@ -1,27 +1,33 @@
 """The cells of a CSV file, a workbook or a DataFrame, before anything is made of them."""
 
 import csv
-import io
 import re
-import warnings
-import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
+from itertools import groupby
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
+
+import chardet
 
 from kit.files.disk import MEGABYTE, FilePath, decode, encoding_of, read_bytes, too_large
-from kit.files.quantities import A_DATE, A_FORMULA, unit_named
+from kit.files.quantities import A_DATE
+from kit.files.sheets.workbooks import (
+    MOST_CELLS,
+    MOST_COLUMNS,
+    OLD_EXCEL,
+    SAVE_AS,
+    ZIPPED,
+    Spoilt,
+    Worksheet,
+    worksheets,
+)
 from kit.play.objections import BadFile
 
 if TYPE_CHECKING:
     import pandas as pd
 
 LARGEST = 10 * MEGABYTE
-LARGEST_UNPACKED = 30 * MEGABYTE
-MOST_WORKSHEETS = 100
-MOST_COLUMNS = 1_000
-MOST_CELLS = 2_000_000  # of one sheet, blank ones included
 MOST_LINES = 200_000  # of a CSV file, blank ones included
 SEPARATORS = ",;\t|"
 
@@ -39,8 +45,6 @@ _GARBLED = re.compile(
     r"\ufffd|[À-ÿ]{4}|Ã[€-™\xa0-¿]|[a-z][\u02c6‰Ž™žŸ¹]|[ƒ†‡\u02c6‰ŠŽ™šžŸ£¹][a-z]|[A-Za-z][\u201a„“”¿³][a-z]"
 )
 
-_SAVE_AS = "Open it in your spreadsheet program, and save it as .xlsx or CSV."
-
 
 class File(NamedTuple):
     """A file that has been read or uploaded."""
@@ -50,13 +54,6 @@ class File(NamedTuple):
 
 
 Source: TypeAlias = "FilePath | File | pd.DataFrame"
-
-
-class Spoilt(NamedTuple):
-    """A cell that no longer holds what was typed, and what to do about it."""
-
-    shown: str
-    mend: str
 
 
 Cell = str | float | Spoilt
@@ -71,6 +68,7 @@ class Grid(NamedTuple):
     worksheet: str = ""
     separator: str = ""
     garbled: str = ""  # a word that suggests that its encoding was guessed wrongly
+    layout: Worksheet | None = None
 
 
 def fetched(source: Source) -> "File | pd.DataFrame":
@@ -87,18 +85,20 @@ def grids_of(source: "File | pd.DataFrame") -> list[Grid]:
     if not isinstance(source, File):
         return [Grid(_filled(_frame_lines(source)))]
     content, name = source
-    if content.startswith(b"PK\x03\x04"):
-        return _worksheets(source)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise BadFile(f"{name}: this is an old .xls workbook, or one with a password. {_SAVE_AS}")
+    if content.startswith((ZIPPED, OLD_EXCEL)):
+        return [Grid(_filled(_worksheet_lines(each)), each.title, layout=each) for each in worksheets(content, name)]
+    if str(chardet.detect(content[:400])["mime_type"]).startswith("image/") or b"<svg" in content[:400]:
+        raise BadFile(f"{name}: this is a picture, not a sheet. Type what it shows into the template, and use that.")
+    if content.startswith((b"%PDF", b"{\\rtf")):
+        raise BadFile(f"{name}: this is a document, not a sheet. Copy its rows into the template, and use that.")
     text = decode(content).lstrip("\ufeff").rstrip("\x1a")
     if not text.strip():
         raise BadFile(f"{name}: the file is empty. Start from a template in the examples folder.")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise BadFile(f"{name}, line {line}: a zero byte shows that this is not text, or is damaged. {_SAVE_AS}")
-    if text.lstrip().startswith(("<?xml", "<html", "<!DOCTYPE", "%PDF", "{\\rtf")):
-        raise BadFile(f"{name}: this is neither CSV nor an .xlsx workbook. {_SAVE_AS}")
+        raise BadFile(f"{name}, line {line}: a zero byte shows that this is not text, or is damaged. {SAVE_AS}")
+    if text.lstrip().startswith(("<?xml", "<html", "<!DOCTYPE")):
+        raise BadFile(f"{name}: this is neither CSV nor a workbook. {SAVE_AS}")
     declared = re.match(r'"?sep=([^\n"])', text, re.IGNORECASE)
     separators = declared[1] if declared else SEPARATORS
     garbled = _garbled(text) if encoding_of(content) == "Windows-1252" else ""
@@ -163,7 +163,15 @@ def _frame_lines(frame: "pd.DataFrame") -> Iterator[Line]:
         yield number, [_unguarded(value) if isinstance(value, str) else _cell(value) for value in values]
 
 
+def _worksheet_lines(sheet: Worksheet) -> Iterator[Line]:
+    for number, places in groupby(sorted(sheet.values), lambda place: place[0]):
+        filled = {column: _cell(sheet.values[number, column]) for _, column in places}
+        yield number, [filled.get(column, "") for column in range(max(filled) + 1)]
+
+
 def _cell(value: object) -> Cell:
+    if isinstance(value, Spoilt):
+        return value
     if isinstance(value, date | time | timedelta):
         return Spoilt(str(value).removesuffix(" 00:00:00"), A_DATE)
     if isinstance(value, bool):
@@ -171,67 +179,3 @@ def _cell(value: object) -> Cell:
     if isinstance(value, Real) and abs(cast(float, value)) < 1e15:
         return float(value)
     return "" if value is None else _trimmed(str(value))
-
-
-def _worksheets(file: File) -> list[Grid]:
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
-            members = {member.filename for member in archive.infolist()}
-            if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
-                limit = f"{LARGEST_UNPACKED // MEGABYTE} MB"
-                raise BadFile(f"{file.name}: it unpacks to over the limit of {limit}. Save just the one worksheet.")
-        if "xl/workbook.xml" not in members:
-            raise BadFile(f"{file.name}: this is not an .xlsx workbook; .ods and .numbers can't be read. {_SAVE_AS}")
-        with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which don't matter here
-            values, formulas = (
-                openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=cached, keep_links=False)
-                for cached in (True, False)
-            )
-        pairs = list(zip(values.worksheets, formulas.worksheets, strict=True))
-    except BadFile:
-        raise
-    except Exception:  # zipfile, zlib, the XML parser and openpyxl each raise their own sorts
-        raise _damaged(file.name) from None
-    if len(pairs) > MOST_WORKSHEETS:
-        raise BadFile(f"{file.name}: it has over {MOST_WORKSHEETS} worksheets. Save just the one that you need.")
-    shown = [pair for pair in pairs if pair[0].sheet_state == "visible"]
-    return [Grid(_filled(_worksheet_lines(*pair, file.name)), pair[0].title) for pair in shown]
-
-
-def _damaged(name: str) -> BadFile:
-    return BadFile(f"{name}: this workbook is damaged or cut off. Save it again, or use an earlier copy.")
-
-
-def _worksheet_lines(values: Any, formulas: Any, name: str) -> Iterator[Line]:
-    for worksheet in (values, formulas):
-        worksheet.reset_dimensions()  # some programs state them wrongly
-    seen = 0
-    try:
-        for number, (row, typed) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), 1):
-            if (seen := seen + (len(row) or 1)) > MOST_CELLS:
-                raise BadFile(f"{name}: a worksheet has over {MOST_CELLS:,} cells. Copy your rows to a new workbook.")
-            yield number, list(map(_worksheet_cell, row[:MOST_COLUMNS], typed))
-    except BadFile:
-        raise
-    except Exception:
-        raise _damaged(name) from None
-
-
-def _worksheet_cell(cell: Any, typed: Any) -> Cell:
-    if cell.value is None and typed.data_type == "f" and cell.data_type != "str":
-        # A script that writes the name =1+1 makes a formula of it. One with no letters refers to nothing.
-        formula = str(getattr(typed.value, "text", typed.value))
-        return Spoilt(formula, A_FORMULA) if re.search("[A-Za-z]", formula) else formula
-    if cell.data_type == "e":
-        return Spoilt(str(cell.value), "It is a formula's error. Mend the formula, or type the value.")
-    value = _cell(cell.value)
-    if isinstance(value, float):
-        # The cell's format may show what the value lacks: a unit, or the zeros of 007.
-        figure, suffix = re.findall(r"([#0?.,/ ]*)([^;#0]*)", cell.number_format.replace("General", "#"))[0]
-        if unit := unit_named(suffix.replace('\\"', "in").replace('"', "").replace("\\", "")):
-            return f"{value:.15f} {unit}"
-        if re.fullmatch("00+", figure) and value.is_integer():
-            return f"{value:0{len(figure)}.0f}"
-    return value

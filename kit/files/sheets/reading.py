@@ -1,6 +1,7 @@
 """The one sheet reader: some columns are declared, and rows of values come back, or every fault at once."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -9,10 +10,11 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from kit.files.problems import Problems, Unclear
+from kit.files.problems import Problems, Unclear, first_few
 from kit.files.quantities import MILLIMETRES, decimal_mark, plain, unit_named
-from kit.files.sheets.cells import Cell, File, Grid, Line, Source, Spoilt, fetched, grids_of
+from kit.files.sheets.cells import Cell, File, Grid, Line, Source, fetched, grids_of
 from kit.files.sheets.columns import NOTHING, UNIT, Column, Context, angle, as_typed, distance, size
+from kit.files.sheets.workbooks import Spoilt, Worksheet
 from kit.play.names import choose, fold, listed
 from kit.play.objections import BadFile, Illegal
 from kit.table.units import Unit
@@ -82,14 +84,19 @@ def find_header(grids: list[Grid], columns: Sequence[Column], name: str, what: s
 def _best_row(grid: Grid, columns: Sequence[Column]) -> Header | None:
     top = list(islice(grid.lines, MOST_ABOVE + 2))
     rows = (Header(grid, *line, _headings(line[1], columns), top[:n], top[n + 1 :]) for n, line in enumerate(top))
-    best = max(rows, key=lambda header: len(header.names), default=None)
+    hidden = grid.layout.hidden_rows if grid.layout else ()
+    best = max((row for row in rows if row.number not in hidden), key=lambda header: len(header.names), default=None)
     return _with_units_row(best) if best and len(best.names) > 1 else None
 
 
 def _with_units_row(header: Header) -> Header:
     """The header with the units in the row below it, if that row holds nothing else."""
     cells = header.below[0][1] if header.below else []
-    words = {n: plain(str(cell)[:80]).strip("()[]") for n, cell in enumerate(cells) if cell != ""}
+    words = {
+        n: plain(str(cell)[:80]).strip("()[]")
+        for n, cell in enumerate(cells)
+        if cell not in ("", *header.cells[n : n + 1])
+    }
     if not words or not all(word in NOTHING or unit_named(word) for word in words.values()):
         return header
     units = {n: word for n, word in words.items() if word not in NOTHING}
@@ -269,9 +276,12 @@ def read_sheet(source: Source, what: str, columns: Sequence[Column], unit: Unit,
     lines = list(islice(chain(header.below, header.grid.lines), MOST_ROWS + 1))
     if len(lines) > MOST_ROWS:
         raise BadFile(f"{name}: it has over the limit of {MOST_ROWS:,} rows. Is it the right file?")
+    if header.grid.layout:
+        lines = _as_seen(lines, header, header.grid.layout, sheet.problems)
     data, remarks = data_and_remarks(lines, header, sheet.problems)
     if not data:
-        raise BadFile(f"{name}: the sheet is empty below its header. Add some rows.")
+        raise BadFile(f"{name}: the sheet is empty below its header. Add some rows. {sheet.problems.remarks}".strip())
+    _note_unread_columns(sheet, columns, data)
     sheet.rows = list(_rows(sheet, data))
     _read_cells(sheet, unit)
     if None in sheet.units:
@@ -293,11 +303,52 @@ def _check_header(sheet: Sheet, columns: Sequence[Column]) -> None:
             sheet.fault(f"{heading.typed!r} turns the wrong way. Give angles anticlockwise from east, and say so.")
     sheet.require(column for column in columns if column.needed)
     sheet.problems.raise_faults()
-    for column in columns:
-        if column.name not in seen and (near := header.lookalike(column)):
-            sheet.problems.notes.append(
-                f"The column {near!r} is not read. If it is meant for {column.name}, rename it."
-            )
+
+
+def _as_seen(lines: list[Line], header: Header, layout: Worksheet, problems: Problems) -> list[Line]:
+    """The rows that a person takes for data, with each merged value under all the headings that it spans."""
+    named, spans = {heading.position for heading in header.headings}, defaultdict(list)
+    for rows, columns in layout.merged:
+        for number in rows:
+            spans[number].append((columns.start, [position for position in named if position in columns]))
+    kept, noted = [], defaultdict(list)
+    for number, cells in lines:
+        filled = [n for n, cell in enumerate(cells) if cell != ""]
+        crossed_out = [n for n in filled if (number, n) in layout.crossed_out]
+        if number in layout.hidden_rows:
+            noted["Hidden, and so left out"].append(number)
+        elif crossed_out == filled:
+            noted["Crossed out, and so left out"].append(number)
+        elif _lone(cells) and any(start in filled and len(spanned) > 1 for start, spanned in spans[number]):
+            noted["Merged into one cell, and so left out as a title"].append(number)
+        else:
+            if crossed_out:
+                noted["Partly crossed out, but read whole"].append(number)
+            copies = {n: cells[start] for start, spanned in spans[number] for n in spanned if cells != header.cells}
+            row = dict(enumerate(cells)) | copies
+            kept.append((number, [row.get(n, "") for n in range(max(row) + 1)]))
+    for what, numbers in noted.items():
+        problems.notes.append(f"{what}: {'rows' if numbers[1:] else 'row'} {first_few(numbers)}.")
+    if hidden := [repr(heading.typed) for heading in header.headings if heading.position in layout.hidden_columns]:
+        problems.notes.append(
+            f"Hidden, but read all the same: the {'columns' if hidden[1:] else 'column'} {listed(hidden)}."
+        )
+    return kept
+
+
+def _note_unread_columns(sheet: Sheet, columns: Sequence[Column], data: list[Line]) -> None:
+    header, notes = sheet.header, sheet.problems.notes
+    filled = {n for _, cells in data for n, cell in enumerate(cells) if cell != ""}
+    titles = {n: as_typed(cell) for n, cell in enumerate(header.cells) if not isinstance(cell, Spoilt)}
+    meant = {header.lookalike(column): column.name for column in columns if column.name not in header.names}
+    others = []
+    for position in sorted(filled - {heading.position for heading in header.headings}):
+        if (typed := titles.get(position, "")) in meant:
+            notes.append(f"The column {typed!r} is not read. If it is meant for {meant[typed]}, rename it.")
+        else:
+            others.append(f"{typed!r:.40}" if typed else f"number {position + 1} (with no header)")
+    if others:
+        notes.append(f"Nothing is read from the {'columns' if others[1:] else 'column'} {first_few(others)}.")
 
 
 def _rows(sheet: Sheet, lines: list[Line]) -> Iterator[Row]:
