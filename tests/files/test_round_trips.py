@@ -304,3 +304,15 @@ def test_a_side_is_read_as_typed_and_only_for_a_deployment_area():
     Path("t.csv").write_text(f"{rows}C,deployment area,9,9,4,4,red")
     with pytest.raises(kit.BadFile, match="row 4: There is no side called 'red'"):
         kit.read_terrain("t.csv")
+
+
+@pytest.mark.parametrize(("read_as", "written_as"), [("cm", "cm"), ("in", "in"), ("in", "cm")])
+def test_an_oval_in_centimetres_is_written_as_an_oval(read_as, written_as):
+    Path("t.csv").write_text("name,kind,x,y,width,depth,angle,shape,unit\nHill,hill,50.5,40,31,17,25,oval,cm")
+    table = kit.Table(100, 100, read_as, kit.read_terrain("t.csv", read_as))
+    kit.write_terrain(table, "t.csv", written_as)
+    *lengths, angle, shape = Path("t.csv").read_text(encoding="utf-8-sig").splitlines()[1].split(",")[2:8]
+    factor = 2.54 if written_as == "in" else 1
+    assert [float(each) * factor for each in lengths] == pytest.approx([50.5, 40, 31, 17])
+    assert (angle, shape) == ("25", "ellipse")
+    assert read_as != written_as or kit.read_terrain("t.csv", read_as) == list(table)

@@ -20,7 +20,7 @@ TERRAIN_ENDINGS = (*ENDINGS, ".geojson")
 
 
 def read_terrain(path: Source, unit: str = "in", *, sheet: str | None = None, fit: Table | None = None) -> list[Piece]:
-    """The pieces in a CSV, xlsx or GeoJSON file or a DataFrame, measured in `unit`, as its bare numbers are.
+    """The pieces in a CSV file, a workbook, a GeoJSON file or a DataFrame, measured in `unit`, as its bare numbers are.
 
     `sheet` names one of several worksheets. With `fit`, a GeoJSON map of a real place is scaled onto that table.
     """
@@ -45,10 +45,15 @@ def write_terrain(table_or_pieces: Table | Iterable[Piece], path: FilePath, unit
 
 
 def parse_terrain(
-    source: Source, unit: Unit, worksheet: str | None = None, fit: Table | None = None, kind: str = NO_KIND
+    source: Source,
+    unit: Unit,
+    worksheet: str | None = None,
+    fit: Table | None = None,
+    kind: str = NO_KIND,
+    of_a_table: bool = False,
 ) -> TerrainFile:
     if isinstance(file := fetched(source), File) and is_json(file):
-        return read_geojson(file, unit, fit, kind, MOST_PIECES)
+        return read_geojson(file, unit, fit, kind, MOST_PIECES, of_a_table)
     if fit:
         raise impossible("Terrain", "Only a GeoJSON map is fitted to a table. Leave fit out for a sheet.")
     return pieces_in(read_sheet(file, "terrain", TERRAIN, unit, worksheet), owned=False)

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,8 @@ from shapely import Geometry
 
 from kit.files.disk import decode
 from kit.files.json_files import JsonFormat, Members
-from kit.files.problems import Problems, Unclear
+from kit.files.problems import Problems, Unclear, first_few
+from kit.files.quantities import ratio, unit_named
 from kit.files.sheets.cells import File
 from kit.files.sheets.columns import Context, Reading, length_unit, size, title
 from kit.files.sheets.reading import MOST_ROWS
@@ -20,18 +21,17 @@ from kit.files.terrain.pieces import Entry, TerrainFile
 from kit.files.terrain.sheet import DEEPEST
 from kit.play.names import counted, fold, listed
 from kit.play.objections import BadFile
-from kit.table.geometry.shapes import FURTHEST, fitting, scaled, sound, widened
+from kit.table.geometry.shapes import FURTHEST, MOST_CORNERS, fitting, mended, scaled, sound, widened
 from kit.table.table import MOST_PIECES, Piece, Table
 from kit.table.units import Unit
 
 NO_KIND = "terrain"
-LEAST_LARGEST = 2  # if no piece spans this many units, they are probably degrees
+LEAST_LARGEST = 2  # units: a map that spans less is probably in degrees
+SPECK = 0.1  # and so is one with no piece as large as this
 MARGIN = 0.02  # of the table, left bare round a fitted map
-MOST_LISTED = 20
 
 _AREAS, _LINES = ("Polygon", "MultiPolygon"), ("LineString", "MultiLineString")
 _TYPES = (*_AREAS, *_LINES, "Point", "MultiPoint", "GeometryCollection")
-_KIND = ("kind", "terrain", "type")
 _READ = {
     "type",
     "features",
@@ -50,6 +50,34 @@ _JSON = JsonFormat(
 )
 
 
+# OpenStreetMap's tags, as the kinds that they stand for. The first that fits is taken, and "*" is any value.
+TAGS = (
+    ("building", "*",                                                          "building"),
+    ("natural",  "wood tree_row",                                              "wood"),
+    ("landuse",  "forest orchard",                                             "wood"),
+    ("landuse",  "farmland vineyard allotments",                               "crops"),
+    ("landuse",  "residential farmyard",                                       "village"),
+    ("waterway", "river stream canal riverbank",                               "river"),
+    ("water",    "river stream canal",                                         "river"),
+    ("waterway", "wadi",                                                       "wadi"),
+    ("natural",  "water",                                                      "water"),
+    ("landuse",  "reservoir basin",                                            "water"),
+    ("natural",  "wetland",                                                    "marsh"),
+    ("natural",  "sand dune beach",                                            "soft sand"),
+    ("natural",  "scrub heath scree bare_rock",                                "uneven ground"),
+    ("natural",  "hill",                                                       "hill"),
+    ("natural",  "cliff",                                                      "escarpment"),
+    ("highway",  "motorway trunk primary secondary tertiary unclassified road", "road"),
+    ("highway",  "residential living_street service track",                    "road"),
+    ("railway",  "rail narrow_gauge light_rail",                               "railway"),
+    ("barrier",  "wall city_wall hedge",                                       "wall"),
+)  # fmt: skip
+# For a line with no width of its own: inches on a six-foot table, by its tag or else its kind.
+WIDTHS = {"road": 1.5, "track": 1, "service": 1, "river": 2.5, "stream": 1, "wadi": 3, "railway": 1, "wall": 0.4}
+WIDTHS |= {"escarpment": 1.5, "tree_row": 1}
+_MAP_KEYS = {key for key, *_ in TAGS} | {"@id", "osm id", "amenity", "leisure", "boundary", "power", "man made"}
+
+
 class _Feature(NamedTuple):
     number: int
     properties: dict[str, Any]
@@ -58,6 +86,30 @@ class _Feature(NamedTuple):
     @property
     def place(self) -> str:
         return _place(self.number, self.properties)
+
+
+def _tagged(properties: dict[str, Any]) -> tuple[str, str]:
+    """The kind that a feature's tags stand for and the tag's value; both empty if there is none."""
+    for key, values, kind in TAGS:
+        value = str(properties.get(key) or "no").lower().removesuffix("_link")
+        if value != "no" and (values == "*" or value in values.split()):
+            return kind, value
+    return "", ""
+
+
+def _is_from_a_map(properties: dict[str, Any]) -> bool:
+    return any(properties.get(key) for key in _MAP_KEYS) and not (properties.get("kind") or properties.get("terrain"))
+
+
+def _kind(properties: dict[str, Any], context: Context) -> Any:
+    if _is_from_a_map(properties) and (kind := _tagged(properties)[0]):
+        return kind
+    return _value(properties, context, title, "kind", "terrain", "type")
+
+
+def _usual_width(properties: dict[str, Any]) -> float | None:
+    kind, tag = _tagged(properties) if _is_from_a_map(properties) else (fold(str(properties.get("kind"))), "")
+    return WIDTHS.get(tag) or WIDTHS.get(kind)
 
 
 def _place(number: int, properties: dict[str, Any]) -> str:
@@ -76,30 +128,49 @@ def is_json(file: File) -> bool:
     return bool(re.match(r'\s*(\[\s*)*{\s*["}]', decode(file.content[:400]))) or file.name.lower().endswith("json")
 
 
-def read_geojson(file: File, unit: Unit, fit: Table | None, kind: str, most: int) -> TerrainFile:
-    """A piece for each area, and for each line with a `width`. `kind` is for those that have none."""
+def read_geojson(
+    file: File, unit: Unit, fit: Table | None, kind: str, most: int, of_a_table: bool = False
+) -> TerrainFile:
+    """A piece for each area, and for each line that has a width. `kind` is for those that have none.
+
+    What looks like longitude and latitude is refused, unless it is to `fit` a table or is said to be `of_a_table`.
+    """
     document, terrain = _parsed(file), TerrainFile(Problems(file.name))
+    features = list(_usable(document, terrain.problems))
     context = Context(unit)
     with terrain.problems.checking(0, "unit"):
-        context = Context(unit, _value(document, context, length_unit, "unit", "units"))
+        context = Context(unit, _value(document, context, length_unit, "unit", "units") or _unit_of(features))
     with terrain.problems.checking(0, "table"):
-        if isinstance(table := document.get("table"), dict):
-            width, depth = (_value(table, context, size, side) for side in ("width", "depth"))
-            terrain.size = (width, depth) if width and depth else None
+        table = document.get("table") if isinstance(document.get("table"), dict) else {}
+        sizes = [
+            {f"table {key}": value for key, value in dict(table or {}).items()},
+            *(each.properties for each in features),
+        ]
+        given = next((each for each in sizes if each.get("table width") and each.get("table depth")), {})
+        width, depth = (_value(given, context, size, f"table {side}") for side in ("width", "depth"))
+        terrain.size = (width, depth) if width and depth else None
     terrain.units = {context.stated}
-    features = list(_usable(document, terrain.problems))
     terrain.require_at_most(min(most, MOST_PIECES), sum(not each.properties.get("part of") for each in features))
-    shapes = _placed([each.shape for each in features], document, terrain, context, fit)
+    shapes = _placed([each.shape for each in features], document, terrain, context, fit, of_a_table)
+    surface = fit.shape if fit else shapely.box(0, 0, *terrain.size or (FURTHEST, FURTHEST))
     entries = []
     for feature, shape in zip(features, shapes, strict=True):
         with terrain.problems.checking(feature.number, feature.place):
-            entries.append(_entry(feature._replace(shape=shape), context, kind, fit))
+            entries.append(_entry(feature._replace(shape=shape), context, kind, fit, surface))
     terrain.gather(entries, renaming=True)
-    terrain.kindless = sum(not _value(each.properties, context, title, *_KIND) for each in features)
+    terrain.kindless = sum(not _kind(each.properties, context) for each in features)
     if terrain.kindless and kind == NO_KIND:
         plural = counted(terrain.kindless, "feature has", "features have")
         terrain.problems.notes.append(f"{plural} no property called kind, so the kind is just {NO_KIND!r}.")
     return terrain
+
+
+def _unit_of(features: list[_Feature]) -> str | None:
+    """The unit in the features' properties, which mapping programs keep when they drop the file's own."""
+    units = sorted({unit_named(str(each.properties.get("unit"))[:20]) or "" for each in features} & {"in", "cm", "mm"})
+    if units[1:]:
+        raise Unclear(f"Its features are in {listed(units)}. Convert them all to one.")
+    return units[0] if units else None
 
 
 def _parsed(file: File) -> dict[str, Any]:
@@ -136,6 +207,8 @@ def _usable(document: dict[str, Any], problems: Problems) -> Iterator[_Feature]:
     for number, member in enumerate(members, 1):
         given = member.get("properties") if isinstance(member, dict) else None
         properties = given if isinstance(given, dict) else {}
+        if isinstance(tags := properties.get("tags"), dict):
+            properties = tags | properties
         with problems.checking(number, place := _place(number, properties)):
             shape = _geometry(
                 member if _type(member) in _TYPES or not isinstance(member, dict) else member.get("geometry")
@@ -145,9 +218,7 @@ def _usable(document: dict[str, Any], problems: Problems) -> Iterator[_Feature]:
             if kept is not None:
                 found = True
                 yield _Feature(number, properties, kept)
-    if len(left_out) > MOST_LISTED:
-        left_out[MOST_LISTED:] = [f"{len(left_out) - MOST_LISTED} more"]
-    listing = listed(left_out)
+    listing = first_few(left_out)
     if not found:
         problems.raise_faults()
         raise BadFile(f"{problems.name}: nothing in it can be terrain: {listing}. Draw each piece as a polygon.")
@@ -174,11 +245,25 @@ def _sorted_out(shape: Geometry | None, properties: dict[str, Any]) -> tuple[Geo
     """What can be terrain, and why the rest can't."""
     if shape is None:
         return None, ["has no geometry"]
-    if (
-        properties.get("part of")
-        or shape.geom_type in _AREAS
-        or (shape.geom_type in _LINES and properties.get("width"))
-    ):
+    if _is_from_a_map(properties):
+        if not _tagged(properties)[0] and properties.get("type") in (
+            None,
+            "node",
+            "way",
+            "relation",
+            "multipolygon",
+            "boundary",
+        ):
+            return None, ["has no tag that is known here"]
+        if (
+            shape.geom_type == "LineString"
+            and shape.is_closed
+            and len(shape.coords) > 3
+            and not _usual_width(properties)
+        ):
+            return shapely.Polygon(shape), []
+    has_width = properties.get("width") or _usual_width(properties)
+    if properties.get("part of") or shape.geom_type in _AREAS or (shape.geom_type in _LINES and has_width):
         return shape, []
     if shape.geom_type != "GeometryCollection":
         return None, ["is a line with no width property" if shape.geom_type in _LINES else "is a point"]
@@ -191,46 +276,65 @@ def _sorted_out(shape: Geometry | None, properties: dict[str, Any]) -> tuple[Geo
 
 
 def _placed(
-    shapes: list[Geometry], document: dict[str, Any], terrain: TerrainFile, context: Context, fit: Table | None
+    shapes: list[Geometry],
+    document: dict[str, Any],
+    terrain: TerrainFile,
+    context: Context,
+    fit: Table | None,
+    of_a_table: bool,
 ) -> list[Geometry]:
     """The shapes in table coordinates."""
     bounds = shapely.bounds(shapes)
     low, high = bounds[:, :2].min(axis=0), bounds[:, 2:].max(axis=0)
     areas = bounds[shapely.get_dimensions(shapes) == 2]
-    small = np.max(areas[:, 2:] - areas[:, :2] if len(areas) else high - low) < LEAST_LARGEST
+    largest = np.max(areas[:, 2:] - areas[:, :2] if len(areas) else high - low)
+    small = largest < LEAST_LARGEST and (max(high - low) < LEAST_LARGEST or largest < SPECK or min(low) < -1)
     on_the_globe = (np.maximum(-low, high) <= (180, 90)).all()
     degrees = not context.stated and on_the_globe and (small or re.search("4326|CRS84", str(document.get("crs"))))
-    terrain.real_map = bool(degrees or (not context.stated and np.maximum(-low, high).max() > FURTHEST / 100))
+    # One slip in one corner doesn't make a map of a table.
+    metres = not context.stated and np.median(abs(shapely.get_coordinates(shapes)).max(axis=1)) > FURTHEST / 100
+    terrain.real_map = bool(degrees or metres)
     if fit:
         squeeze = np.array([math.cos(math.radians((low[1] + high[1]) / 2)) if degrees else 1, 1])
         table = np.array([fit.width, fit.depth])
         onto = fitting([low * squeeze, high * squeeze], [table * MARGIN, table * (1 - MARGIN)])
         return list(shapely.transform(shapes, lambda corners: onto(corners * squeeze)))
     mend = "To shrink or stretch a real map onto a table, pass fit=kit.Table(72, 48)."
-    if degrees:
-        doubt = (
-            f"Its coordinates look like longitude and latitude, but are read as {context.wanted.plural} on the table."
-        )
-        terrain.problems.notes.append(f"{doubt} {mend}")
-    elif terrain.real_map:
+    if degrees and not of_a_table:
+        mend += ' If they are on a table already, give a feature the property "unit", as "in" or "cm".'
+        raise BadFile(f"{terrain.problems.name}: its coordinates look like longitude and latitude. {mend}")
+    if metres:
         raise BadFile(
             f"{terrain.problems.name}: its coordinates are too large for a table, like a map's metres. {mend}"
         )
     return [scaled(shape, context.scale()) for shape in shapes]
 
 
-def _entry(feature: _Feature, context: Context, usual_kind: str, fit: Table | None) -> Entry:
-    properties, shape = feature.properties, feature.shape
+def _entry(feature: _Feature, context: Context, usual_kind: str, fit: Table | None, surface: Geometry) -> Entry:
+    properties, shape = feature.properties, _rewound(feature.shape, str(feature.properties.get("reversed rings")))
     name = _value(properties, context, title, "name", "title", "label")
-    kind = _value(properties, context, title, *_KIND) or usual_kind
+    kind = _kind(properties, context) or usual_kind
     owner = _value(properties, context, title, "part of")
+    if fit and shapely.get_num_coordinates(shape) > MOST_CORNERS / 10:
+        shape = shape.simplify(fit.width / 5000)
     if shape.geom_type in _LINES and not owner:
-        if not (width := _value(properties, context, size, "width")):
+        inch = max(fit.width, fit.depth) / 72 if fit else ratio("in", context.wanted)
+        if properties.get("width") and not (fit and _is_from_a_map(properties) and _usual_width(properties)):
+            width = _value(properties, context, size, "width")
+        else:  # a real map's widths are in metres, and too fine to play on
+            width = (_usual_width(properties) or 0) * inch
+        if not width:
             raise Unclear("It is a line, and its width is no number. Give it one, such as 2.")
-        shape = widened(sound(shape), width)
-        shape = shape.intersection(fit.shape) if fit else shape
+        strip = widened(sound(shape), width)
+        shape = strip.intersection(surface) if surface.covers(shape) and not surface.covers(strip) else strip
     return Entry(
-        feature.number, feature.place, name, kind, sound(shape), owner, side=_value(properties, context, title, "side")
+        feature.number,
+        feature.place,
+        name,
+        kind,
+        sound(mended(shape)),
+        owner,
+        side=_value(properties, context, title, "side"),
     )
 
 
@@ -252,20 +356,34 @@ def _text(value: object) -> str:
 
 
 def geojson_bytes(pieces: Sequence[Piece], unit: Unit, table_size: tuple[float, float] | None) -> bytes:
-    """A feature a line, with the unit and the table's size as foreign members."""
-    features = []
+    """A feature a line, with the unit and the table's size both as foreign members and as properties."""
+    # Mapping programs drop foreign members, but keep properties.
+    shared = {"unit": unit} | dict(zip(("table width", "table depth"), table_size or (), strict=False))
+    lines = []
     for piece in pieces:
-        features.append(
-            ({"name": piece.name, "kind": piece.kind} | ({"side": piece.side} if piece.side else {}), piece.shape)
-        )
-        features += [({"kind": part.kind, "part of": piece.name}, part.shape) for part in piece.parts]
-    lines = (
-        json.dumps(
-            {"type": "Feature", "properties": properties, "geometry": shape.__geo_interface__}, ensure_ascii=False
-        )
-        for properties, shape in features
-    )
+        own = {"name": piece.name, "kind": piece.kind} | ({"side": piece.side} if piece.side else {})
+        lines.append(_feature(own | shared, piece.shape))
+        lines += [_feature({"kind": part.kind, "part of": piece.name} | shared, part.shape) for part in piece.parts]
     head: dict[str, object] = {"type": "FeatureCollection", "unit": unit}
     if table_size:
         head["table"] = {"width": table_size[0], "depth": table_size[1]}
     return (json.dumps(head)[:-1] + ', "features": [\n' + ",\n".join(lines) + "\n]}\n").encode()
+
+
+def _feature(properties: Mapping[str, object], shape: Geometry) -> str:
+    """Rings follow the right-hand rule. Those that are reversed for it are listed, so as to be read back exactly."""
+    written = shapely.orient_polygons(shape)
+    before, after = (shapely.is_ccw(shapely.get_rings(shapely.get_parts(each))) for each in (shape, written))
+    if numbers := " ".join(map(str, np.flatnonzero(before != after))):
+        properties = {**properties, "reversed rings": numbers}
+    feature = {"type": "Feature", "properties": properties, "geometry": written.__geo_interface__}
+    return json.dumps(feature, ensure_ascii=False)
+
+
+def _rewound(shape: Geometry, numbers: str) -> Geometry:
+    """An area with some of its rings, counted from 0, running the other way."""
+    if shape.geom_type not in _AREAS or not (wanted := re.findall(r"(?<![.\d])\d+", numbers)):
+        return shape
+    rings = enumerate(shapely.get_rings(shapely.get_parts(shape)))
+    corners = [shapely.get_coordinates(ring)[:: -1 if str(number) in wanted else 1] for number, ring in rings]
+    return shapely.transform(shape, lambda _: np.vstack(corners))

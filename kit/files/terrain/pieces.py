@@ -84,6 +84,9 @@ class TerrainFile:
                 check(piece)
         problems.raise_faults()
 
+    def places_of(self, wanted: Callable[[Piece], bool]) -> list[str]:
+        return [entry.place for entry, piece in self._origins if wanted(piece)]
+
     def remarks(self, unit: Unit) -> str:
         """What a desk says of a file that it has taken."""
         bare = f"Bare numbers are read as {unit.plural}. " if None in self.units else ""

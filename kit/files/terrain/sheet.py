@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,13 @@ from shapely import Geometry
 
 from kit.files.json_files import depth_of
 from kit.files.problems import Unclear
+from kit.files.quantities import ratio
 from kit.files.sheets.columns import UNIT, Column, Context, angle, as_typed, count, distance, size, title, word
 from kit.files.sheets.reading import Row, Sheet
 from kit.files.terrain.pieces import Entry, TerrainFile
 from kit.play.checked import Point
 from kit.play.names import Name
-from kit.table.geometry.shapes import moved, scaled, sound
+from kit.table.geometry.shapes import mended, moved, scaled, sound
 from kit.table.table import MOST_OWNED, MOST_PIECES
 
 DEEPEST = 32  # brackets within brackets
@@ -27,6 +29,7 @@ class Shape(Name):
     ELLIPSE = "ellipse"
 
 
+_FACTORS = (1, ratio("cm", "in"), ratio("mm", "in"), ratio("in", "cm"))
 _TURNS = np.linspace(0, 2 * np.pi, ELLIPSE_CORNERS, endpoint=False)
 _CORNERS = {
     Shape.RECTANGLE: shapely.get_coordinates(shapely.box(-0.5, -0.5, 0.5, 0.5))[:-1],
@@ -59,19 +62,24 @@ def read_shape(cell: str | float, context: Context) -> Shape | Geometry | None:
         shape = None
     if shape is None:
         raise Unclear("It is not WKT. Type corners with decimal points, as in POLYGON ((0 0, 8 0, 4 6.5, 0 0)).")
-    return scaled(sound(shape), context.scale())
+    return scaled(sound(mended(shape)), context.scale())
 
 
 def outline_cells(shape: Geometry) -> dict[str, object]:
-    """Measurements if they give back exactly this shape, and otherwise WKT."""
+    """Measurements if they give back exactly this shape, or an ellipse but for dust; and otherwise WKT."""
     corners = shapely.get_coordinates(shape)[:-1]
-    for name, model in _CORNERS.items():
-        if len(corners) == len(model):
-            along, across, centre = np.linalg.lstsq(np.c_[model, np.ones(len(model))], corners)[0].tolist()
-            turn = math.degrees(math.atan2(along[1], along[0]))
-            x, y, width, depth, angle = (round(n, 6) for n in (*centre, math.hypot(*along), math.hypot(*across), turn))
-            if min(width, depth) > 0.001 and measured_outline(name, (x, y), width, depth, angle) == shape:
-                return {"x": x, "y": y, "width": width, "depth": depth, "angle": angle, "shape": name}
+    name = next((name for name, model in _CORNERS.items() if len(model) == len(corners)), None)
+    if name and shape.geom_type == "Polygon":
+        along, across, centre = np.linalg.lstsq(np.c_[_CORNERS[name], np.ones(len(corners))], corners)[0].tolist()
+        lengths, turn = (*centre, math.hypot(*along), math.hypot(*across)), math.degrees(math.atan2(along[1], along[0]))
+        # Its lengths were most likely typed as round numbers, in this unit or another.
+        trials = [[round(n / factor, 6) * factor for n in lengths] + [round(turn, 6)] for factor in _FACTORS]
+        trials.append([round(n, 9) for n in (*lengths, turn)])
+        made = [(measured_outline(name, (t[0], t[1]), *t[2:]), t) for t in trials if min(t[2:4]) > 0.001]
+        exact = (trial for outline, trial in made if outline == shape)
+        near = (trial for outline, trial in made if name is Shape.ELLIPSE and outline.hausdorff_distance(shape) < 1e-8)
+        if best := next(chain(exact, near), None):
+            return dict(zip(("x", "y", "width", "depth", "angle", "shape"), (*best, name), strict=True))
     return {"shape": _wkt(shape)}
 
 
