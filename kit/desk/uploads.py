@@ -14,16 +14,17 @@ import shapely
 
 from kit.desk.form import Form
 from kit.files.disk import file_name, shipped
+from kit.files.problems import first_few
 from kit.files.sheets.cells import LARGEST, File
 from kit.files.sheets.writing import ENDINGS
 from kit.files.terrain import parse_collection, parse_terrain
 from kit.files.terrain.pieces import TerrainFile
-from kit.play.names import counted, fold
+from kit.play.names import counted, fold, listed
 from kit.play.objections import BadFile, Illegal
-from kit.table.table import CUSTOM, SIZES, Piece, Table, scaled_piece
-from kit.table.units import TOLERANCE, Unit
+from kit.table.table import CUSTOM, ROUNDING, SIZES, Piece, Table, scaled_piece
+from kit.table.units import Unit
 
-ACCEPTED = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.geojson,.json"  # .xls and .ods, so as to say how to save them
+ACCEPTED = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.geojson,.json"
 
 _LABELS = {".csv": "CSV", ".xlsx": "Excel", ".geojson": "GeoJSON"}
 
@@ -63,12 +64,18 @@ UNCHOSEN = "choose…"
 
 
 class StrangeKinds:
-    """With no `known` kinds it asks nothing. A kind that is left unchosen is for the game to refuse."""
+    """With no `known` kinds it asks nothing. A kind that is left unchosen is for the game to refuse.
+
+    Only a singular or a plural is chosen beforehand. Any other likeness is offered, as "well" is spelt like "wall".
+    """
 
     def __init__(self, known: Collection[str], pieces: Iterable[Piece]) -> None:
         self._known = {fold(kind): str(kind) for kind in known}
         strange = dict.fromkeys(piece.kind for piece in pieces if known and fold(piece.kind) not in self._known)
-        self.meanings = {kind: self._nearest(kind) for kind in list(strange)[:MOST_ASKED]}
+        singular = {name.removesuffix("s"): kind for name, kind in self._known.items()}
+        self.meanings = {
+            kind: singular.get(fold(kind).removesuffix("s"), UNCHOSEN) for kind in list(strange)[:MOST_ASKED]
+        }
 
     def fill(self, form: Form) -> None:
         if self.meanings:
@@ -76,6 +83,11 @@ class StrangeKinds:
         for kind, meaning in self.meanings.items():
             label = f"“{kind:.20}”".replace("$", r"\$")  # or it would be set as mathematics
             form.choice(label, [UNCHOSEN, *self._known.values()], meaning, partial(self.meanings.__setitem__, kind))
+        unchosen = (kind for kind, meaning in self.meanings.items() if meaning == UNCHOSEN)
+        if guesses := {kind: guess for kind in unchosen if (guess := self._nearest(kind)) != UNCHOSEN}:
+            alike = listed(f"“{kind}” may be {guess}" for kind, guess in guesses.items())
+            form.say(f"By spelling alone, {alike}.", "faint")
+            form.button("Take these guesses", partial(self.meanings.update, guesses))
 
     def meant(self, piece: Piece) -> Piece:
         meaning = self.meanings.get(piece.kind, UNCHOSEN)
@@ -132,6 +144,8 @@ class TerrainUpload:
         if self._kindless:
             form.entry("Kind", self._kind, lambda kind: self._read(table, kind=kind))
             form.say("That is for the pieces that have no property called kind.", "faint")
+        if strays := terrain.places_of(lambda piece: not _lies_on(table, piece)):
+            form.say(f"Off this table: {first_few(strays)}. Mend the file, or choose another table or unit.", "strong")
         self._strange.fill(form)
         with form.row():
             form.button("Open this table", opened, primary=True)
@@ -163,16 +177,32 @@ class TerrainUpload:
         if self._fitted:
             return
         east, north = _reach(self.terrain)
-        roomy = (table for table in tables if table.width + TOLERANCE >= east and table.depth + TOLERANCE >= north)
+        roomy = (table for table in tables if _suits(table, self.terrain.pieces))
         least = (min(max(math.ceil(side), 1), 10_000) for side in (east, north))
         width, depth = self.terrain.size or least
         own = Table(round(width, 6), round(depth, 6), unit)
-        self.table = own if self.terrain.size else next(roomy, own)
+        self.table = (
+            own
+            if self.terrain.size
+            else next(roomy, tables[0] if east <= tables[0].width and north <= tables[0].depth else own)
+        )
 
     def _read(self, table: Table, *, fitted: bool | None = None, kind: str | None = None) -> None:
         fitted, kind = self._fitted if fitted is None else fitted, kind or self._kind
-        self.terrain: TerrainFile = parse_terrain(self.file, table.unit, fit=table if fitted else None, kind=kind)
+        self.terrain: TerrainFile = parse_terrain(
+            self.file, table.unit, fit=table if fitted else None, kind=kind, of_a_table=True
+        )
         self.table, self._fitted, self._kind = table, fitted, kind
+
+
+def _lies_on(table: Table, piece: Piece) -> bool:
+    return min(table.margins(piece.shape).values()) >= -ROUNDING
+
+
+def _suits(table: Table, pieces: Sequence[Piece]) -> bool:
+    """Whether a table holds all but a piece or so, which is likelier to be a slip than a sign of a bigger table."""
+    strays = sum(not _lies_on(table, piece) for piece in pieces)
+    return strays <= min(max(1, len(pieces) // 10), len(pieces) // 2)
 
 
 def _reach(terrain: TerrainFile) -> tuple[float, float]:

@@ -12,7 +12,6 @@ import pytest
 
 import kit
 from kit.desk import notebook as cells
-from kit.desk.uploads import StrangeKinds
 from kit.draw.marks import Layer
 from kit.files.saves import to_bytes
 from kit.games import flames_of_war, megablitz, memoir
@@ -213,7 +212,12 @@ def test_running_a_cell_again_leaks_no_widgets(run_cell):
     assert alive() == before
 
 
-def test_a_strange_kind_is_guessed_from_any_of_its_words():
-    pieces = [kit.Piece(kind, kind, kit.Table(4, 4).shape) for kind in ("sand dunes", "big hill", "tea room")]
-    guesses = StrangeKinds(["hill", "soft sand", "wood"], pieces).meanings
-    assert list(guesses.values()) == ["soft sand", "hill", "choose…"]
+def test_a_strange_kind_is_guessed_from_any_of_its_words_but_only_when_asked():
+    kinds = ("Woods", "sand dunes", "big hill", "Well", "tea room")
+    rows = "".join(f"\n{kind},{kind},{10 * n},9,4,4" for n, kind in enumerate(kinds, 1))
+    desk = flames_of_war.designer()
+    press(desk, "File")
+    upload(desk, "Upload", "t.csv", f"name,kind,x,y,width,depth{rows}".encode())
+    assert [find(desk, f"“{kind.lower()}”").value for kind in kinds] == ["wood", *["choose…"] * 4]
+    press(desk, "Take these guesses")
+    assert [find(desk, f"“{kind.lower()}”").value for kind in kinds] == ["wood", "soft sand", "hill", "wall", "choose…"]

@@ -221,3 +221,18 @@ def test_megablitzs_templates_replace_the_table_and_the_sides_that_they_list():
         megablitz.read_formations(downloads(desk, "CSV")[0])
         == megablitz.read_formations(EXAMPLES / "megablitz-order-of-battle.csv")[:2]
     )
+
+
+@pytest.mark.parametrize("table", [kit.Table(72, 48), kit.Table(180, 120, "cm")])
+@pytest.mark.parametrize("slip", ["106", "1600", "-16"])
+def test_one_slip_is_named_by_its_row_and_changes_neither_table_nor_unit(table, slip):
+    desk = flames_of_war.designer(table)
+    rows = f"name,kind,x,y,width,depth\nA,hill,16,14,12,8\nB,wood,40,30,8,6\nC,hill,60,12,2,2\nD,crops,{slip},40,8,6"
+    press(desk, "File")
+    upload(desk, "Upload", "t.csv", rows.encode())
+    assert find(desk, "Unit").value == table.unit
+    enter(desk, "Unit", "in")
+    assert find(desk, "Usual").value == "6 × 4 ft"
+    assert "Off this table: row 5." in words(desk)
+    press(desk, "Open this table")
+    assert "t.csv, row 5: D is off the table" in words(desk)

@@ -195,7 +195,7 @@ def test_a_sheets_own_words_for_terrain_are_guessed_or_asked(desk_for):
     rows = "A,Palms,9,9,4,4", "B,Wrecks,20,20,6,4", "C,Dunes,30,9,4,4", "D,Palm_Grove,40,9,4,4"
     press(desk, "File")
     upload(desk, "Upload", "t.csv", "\n".join(["name,kind,x,y,width,depth", *rows]).encode())
-    press(desk, "Open this table")
+    press(desk, "Take these guesses", "Open this table")
     assert re.findall(r"row \d", words(desk)) == ["row 4"]
     enter(desk, "“dunes”", "soft sand")
     press(desk, "Open this table")

@@ -213,7 +213,7 @@ def test_a_collection_is_asked_its_unit_and_its_kinds_and_outlives_the_table():
     press(desk, "Table", "My collection")
     upload(desk, "Upload a collection", "box.csv", b"Type;Qty;Width;Depth\nPalms;2;25,4;12,7")
     enter(desk, "Its bare numbers are", "cm")
-    press(desk, "Use this collection")
+    press(desk, "Take these guesses", "Use this collection")
     assert [(each.kind, each.shape.area) for each in desk.plan.collection] == [("palm grove", pytest.approx(50))] * 2
     press(desk, "Sheet")
     upload(desk, "Upload terrain", "t.csv", b"name,kind,x,y,width,depth\nHill,hill,150,60,30,20")
