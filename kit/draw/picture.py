@@ -3,11 +3,15 @@
 import io
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
@@ -58,7 +62,37 @@ def _paint(axes: Axes, marks: Sequence[Mark], labels: Sequence[Label]) -> None:
             va="center",
             zorder=100,
             parse_math=False,
+            family=["DejaVu Sans", *spare_families(label.text)],
         )
+
+
+def spare_families(text: str) -> list[str]:
+    """The machine's own fonts that it takes to print the letters which DejaVu lacks, such as Chinese ones."""
+    usual = font_manager.get_font(font_manager.findfont("DejaVu Sans")) if not text.isascii() else None
+    missing = {
+        ord(letter) for letter in text if usual and letter.isprintable() and not usual.get_char_index(ord(letter))
+    }
+    families = []
+    while missing and _installed():
+        family, letters = max(_installed().items(), key=lambda font: len(missing & font[1]))
+        if missing.isdisjoint(letters):
+            break
+        families.append(family)
+        missing -= letters
+    return families
+
+
+@cache
+def _installed() -> dict[str, set[int]]:
+    """The letters of each family on the machine, sans-serif ones first. Matplotlib's own list may be out of date."""
+    found: dict[str, set[int]] = {}
+    for path in sorted(font_manager.findSystemFonts(), key=lambda path: ("serif" in path.lower(), path)):
+        with suppress(OSError, RuntimeError, NotImplementedError):  # a font that is damaged, or made of pictures
+            font_manager.fontManager.addfont(path)
+            font = FT2Font(path)
+            if font.family_name not in found and "lastresort" not in font.family_name.lower().replace(" ", ""):
+                found[font.family_name] = set(font.get_charmap())
+    return found
 
 
 def patches(mark: Mark, inks: Mapping[str, str] = LIGHT) -> Iterator[PathPatch]:

@@ -1,10 +1,12 @@
 """The set-up sheet: a map of numbered pieces, and where a tape measure finds each."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import islice, product
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,10 +23,12 @@ from kit.paper.layout.page import Item, Page, Paper, Type, Words, backed, disc, 
 from kit.paper.papers import Papers, Section
 from kit.play.checked import Point
 from kit.play.names import counted
-from kit.table.table import Edge, Piece, Table
+from kit.table.table import MARKERS, Edge, Piece, Table
 from kit.table.units import Unit
 
 SHARP = np.radians(50)  # the least turn that looks like a corner
+SLENDER = 18  # a rim of so many widths is a road's or the like
+MOST_BENDS = 24
 
 _ANGLES = np.radians(np.arange(0.5, 360, 2))
 _COMPASS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -47,6 +51,29 @@ def marked_points(shape: Geometry) -> dict[str, Point]:
     best = pair if np.linalg.norm(pair[0] - pair[1]) > 0.75 * np.linalg.norm(tips[0] - tips[1]) else tips
     a, b = sorted((float(x), float(y)) for x, y in best)
     return {"A": a, "B": b}
+
+
+def details(piece: Piece) -> list[tuple[str, str, list[Point]]]:
+    """Each building, gap and bend of a piece: its letter, what it is, and the one or two points that fix it."""
+    found = [("building", list(marked_points(shape).values())) for shape in piece.shapes_of("building") if shape.area]
+    for gap in piece.shapes_of("gap"):
+        found.append(("gap", sorted((x, y) for x, y in _furthest(shapely.get_coordinates(gap)).tolist())))
+    found += [("bend", [point]) for point in ([] if piece.parts or piece.kind in MARKERS else _bends(piece.shape))]
+    letters = ("".join(each) for size in (1, 2) for each in product(ascii_uppercase, repeat=size))
+    return [(letter, *each) for letter, each in zip(islice(letters, 2, None), found, strict=False)]
+
+
+def _bends(shape: Geometry) -> list[Point]:
+    """A point on the rim wherever a long, thin piece turns or branches, away from its points A and B."""
+    width = 2 * shape.area / shape.length
+    if shape.length < SLENDER * width:
+        return []
+    kept = list(marked_points(shape).values())
+    rim = shape.simplify(max(width / 3, shape.length / 400))
+    for x, y in shapely.get_coordinates(rim).tolist():
+        if all(math.dist((x, y), other) > 2.5 * width for other in kept):
+            kept.append((x, y))
+    return sorted(kept[2 : 2 + MOST_BENDS])
 
 
 def readings(table: Table, point: Point) -> tuple[Reading, Reading]:
@@ -107,7 +134,10 @@ def callouts(drawn: Map, numbered: Numbered, lettering: list[Item]) -> Iterator[
         for number, piece in numbered
         for letter, point in marked_points(piece.shape).items()
     }
+    more = {f"{number}{letter}": ends for number, piece in numbered for letter, _, ends in details(piece)}
     pins = [disc(point, 0.8, PIN) for point in points.values()]
+    pins += [disc(drawn.at(point), 0.5, PIN) for ends in more.values() for point in ends]
+    points |= {text: drawn.at(ends[0]) for text, ends in more.items()}
     taken = [*(pin.shape for pin in pins), *(each.box for each in lettering if isinstance(each, Words))]
     options = partial(_options, shapely.box(0, -drawn.height, drawn.width, 0), shapely.STRtree(list(shapes.values())))
     middles = [label_point(shape, [o for o in shapes.values() if not o.covers(shape)], 3) for shape in shapes.values()]
@@ -169,6 +199,12 @@ HOW = (
 )
 
 
+DETAILS = (
+    "A lettered row gives two opposite corners of a building, the two ends of a gap, or a point on the edge at a bend. "
+    "Its letter is by the first of them."
+)
+
+
 def set_up_pages(papers: Papers[Any], title: str, paper: Paper) -> list[Page]:
     table = papers.table
     if table is None:
@@ -192,16 +228,19 @@ def set_up_pages(papers: Papers[Any], title: str, paper: Paper) -> list[Page]:
     else:
         flow.add(*_numbered_map(Map.fitted(scene, flow.width, MAP_HEIGHT, True), table, numbered))
     if numbered:
-        rows = [_row(table, *each) for each in numbered]
-        flow.add(*strips_of(Section("Where each piece goes", [HOW], HEADER, rows), flow.width, Type(8)))
+        rows = [row for each in numbered for row in _rows(table, *each)]
+        how = [HOW, DETAILS] if len(rows) > len(numbered) else [HOW]
+        flow.add(*strips_of(Section("Where each piece goes", how, HEADER, rows), flow.width, Type(8)))
     flow.write(papers.set_up())
     return [*maps, *flow.pages]
 
 
-def _row(table: Table, number: int, piece: Piece) -> list[str]:
-    points = marked_points(piece.shape).values()
-    distances = [in_words(reading, table.unit) for point in points for reading in readings(table, point)]
-    return [str(number), piece.name, piece.kind, *distances]
+def _rows(table: Table, number: int, piece: Piece) -> Iterator[list[str]]:
+    def measured(points: Iterable[Point]) -> list[str]:
+        return [in_words(reading, table.unit) for point in points for reading in readings(table, point)]
+
+    yield [str(number), piece.name, piece.kind, *measured(marked_points(piece.shape).values())]
+    yield from ([f"{number}{letter}", "", what, *measured(points)] for letter, what, points in details(piece))
 
 
 def _cleared(scene: Scene, table: Table) -> Scene:

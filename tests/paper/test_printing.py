@@ -1,5 +1,6 @@
 import re
 import warnings
+from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -7,11 +8,14 @@ import matplotlib
 import pypdfium2
 import pytest
 import shapely
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib.image import imread
 from matplotlib.textpath import TextPath
 
 import kit
 from kit.command import main
+from kit.draw import picture
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Scene
 from kit.paper.layout.flow import Flow
@@ -207,3 +211,54 @@ def test_a_tag_at_an_edge_stays_on_the_table_and_off_its_token(at):
     tag = rectangle((x, y), TextPath((0, 0), text, size).get_extents().width * scene.pixel, size * scene.pixel)
     assert shapely.box(0, 0, 72, 48).covers(tag)
     assert 0 < tag.distance(token.shape) < 1
+
+
+def test_a_pdf_asks_not_to_be_scaled():
+    kit.print_out(HILL, "a.pdf")
+    assert not pypdfium2.raw.FPDF_VIEWERREF_GetPrintScaling(pypdfium2.PdfDocument("a.pdf").raw)
+
+
+def test_buildings_gaps_and_bends_have_points_to_measure_to():
+    house, gap = (
+        kit.Part("building", shapely.box(51, 31, 54, 33)),
+        kit.Part("gap", shapely.LineString([(8, 40), (11, 40)])),
+    )
+    road = shapely.LineString([(0, 5), (30, 5), (30, 30)]).buffer(1, cap_style="flat", join_style="mitre")
+    pieces = [
+        kit.Piece("Village", "village", shapely.box(50, 30, 58, 38), parts=[house]),
+        kit.Piece("Wadi", "wadi", shapely.box(4, 40, 20, 44), parts=[gap]),
+        kit.Piece("Road", "road", road),
+    ]
+    kit.print_out(kit.Table(72, 48, pieces=pieces), "a.pdf")
+    text = text_of("a.pdf")
+    assert re.search(r'1C building 21" from east 1[57]" from north 18" from east 1[57]" from north', text)
+    assert '2C gap 8" from west 8" from north 11" from west 8" from north' in text
+    assert re.search(r'3C bend (31" from west 4"|29" from west 6") from south', text)
+    assert re.findall(r"\b\d[C-Z]\b", text) == ["1C", "2C", "3C"] * 2  # on the map, and in the list
+
+
+def test_a_letter_that_dejavu_lacks_is_printed_in_a_font_of_the_machines(tmp_path, monkeypatch):
+    """The font has one letter, a solid block, which inks far more than the hollow box of a missing one."""
+    pen = TTGlyphPen(None)
+    pen.moveTo((0, 0))
+    for corner in [(0, 900), (900, 900), (900, 0)]:
+        pen.lineTo(corner)
+    pen.closePath()
+    font = FontBuilder(1000, isTTF=True)
+    font.setupGlyphOrder([".notdef", "block"])
+    font.setupCharacterMap({ord("丘"): "block"})
+    font.setupGlyf({".notdef": TTGlyphPen(None).glyph(), "block": pen.glyph()})
+    font.setupHorizontalMetrics({".notdef": (1000, 0), "block": (1000, 0)})
+    font.setupHorizontalHeader(ascent=900, descent=-100)
+    font.setupNameTable({"familyName": "Block", "styleName": "Regular", "psName": "Block"})
+    font.setupOS2()
+    font.setupPost()
+    font.save(path := str(tmp_path / "block.ttf"))
+    monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", lambda: [path])
+    monkeypatch.setattr(picture, "_installed", cache(picture._installed.__wrapped__))
+    inked = []
+    for letter in "丘岡":
+        kit.print_out(kit.Table(72, 48), "a.pdf", title=letter * 10)
+        title = pypdfium2.PdfDocument("a.pdf")[0].render(grayscale=True).to_numpy()[30:52]
+        inked.append((title < 100).sum())
+    assert inked[0] > 10 * 12 * 12 > inked[1]

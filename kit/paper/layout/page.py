@@ -93,10 +93,13 @@ def one_line(text: str) -> str:
     return " ".join("".join(letter for letter in text if letter.isprintable() or letter.isspace()).split())
 
 
-def font(size: float, bold: bool, italic: bool, serif: bool) -> "FontProperties":
+def font(text: str, size: float, bold: bool, italic: bool, serif: bool) -> "FontProperties":
     from matplotlib.font_manager import FontProperties
 
-    family = ["DejaVu Serif", "DejaVu Sans", "serif"] if serif else ["DejaVu Sans", "sans-serif"]
+    from kit.draw.picture import spare_families
+
+    own = ["DejaVu Serif", "DejaVu Sans"] if serif else ["DejaVu Sans"]
+    family = [*own, *spare_families(text), "serif" if serif else "sans-serif"]
     return FontProperties(family=family, style="italic" if italic else "normal", weight=700 if bold else 400, size=size)
 
 
@@ -111,7 +114,8 @@ def _ems(text: str, *style: bool) -> float:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", MISSING_GLYPH)
         full, bare = (
-            text_to_path.get_text_width_height_descent(f"|{each}|", font(100, *style), False)[0] for each in (text, "")
+            text_to_path.get_text_width_height_descent(f"|{each}|", font(text, 100, *style), False)[0]
+            for each in (text, "")
         )
     return max(0, full - bare) / 100
 

@@ -10,10 +10,11 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
+from pypdf import PdfWriter
 
 from kit.draw.labels import MISSING_GLYPH
 from kit.draw.marks import LIGHT, PRINTED
-from kit.draw.picture import patches
+from kit.draw.picture import patches, spare_families
 from kit.paper.layout.page import Page, Words, font
 from kit.table.units import Unit
 
@@ -36,7 +37,10 @@ SETTINGS: dict[Any, Any] = {
 
 def rendered(pages: Sequence[Page], form: str, title: str) -> list[bytes]:
     """One PDF of all the pages, or an SVG or a PNG of each."""
-    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
+    letters = "".join(item.text for page in pages for item in page.items if isinstance(item, Words))
+    # Only a TrueType font can be embedded whole, and the machine's own may be of any sort.
+    outlined = {"pdf.fonttype": 3} if spare_families(letters) else {}
+    with matplotlib.style.context(["default", SETTINGS | outlined]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", MISSING_GLYPH)
         return [_pdf(pages, title)] if form == "pdf" else [_image(page, form) for page in pages]
 
@@ -46,7 +50,11 @@ def _pdf(pages: Sequence[Page], title: str) -> bytes:
     with PdfPages(file, metadata={"Title": title, "Creator": "Zerzura", "CreationDate": None}) as book:
         for page in pages:
             _figure(page).savefig(book, format="pdf")
-    return file.getvalue()
+    writer = PdfWriter(clone_from=file)
+    writer.pdf_header = "%PDF-1.6"
+    writer.create_viewer_preferences().print_scaling = "/None"  # type: ignore[assignment]
+    writer.write(marked := io.BytesIO())
+    return marked.getvalue()
 
 
 def _image(page: Page, form: str) -> bytes:
@@ -73,7 +81,7 @@ def _text(words: Words) -> Text:
         words.y,
         words.text,
         color=LETTERED[kind.ink],
-        fontproperties=font(kind.size, kind.bold, kind.italic, kind.serif),
+        fontproperties=font(words.text, kind.size, kind.bold, kind.italic, kind.serif),
         horizontalalignment=words.align,
         rotation=words.angle,
         rotation_mode="anchor",
