@@ -320,7 +320,7 @@ def _tiles(pattern: Pattern, tiling: Tiling, paper: Paper) -> Iterator[Page]:
     marks, count = [*pattern.marks(tiling.angle), *pattern.targets(tiling.angle)], len(tiling.cells)
     for number, cell in enumerate(tiling.cells, 1):
         title = pattern.name + (f" · tile {number} of {count}" if count > 1 else "")
-        page = Page.headed(paper.size, title, " · ".join(pattern.directions), INDEX * (count > 1))
+        page = Page.headed(paper.size, title, " · ".join(pattern.directions), INDEX if count > 1 else 0)
         window = shapely.box(*(bounds := tiling.bounds(cell)))
         items: list[Item] = [Mark(mark.shape.intersection(window), mark.role) for mark in marks]
         for spot, motif in pattern.motifs(tiling.angle, window.buffer(-OVERLAP)):

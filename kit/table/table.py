@@ -1,6 +1,6 @@
 """A table, the pieces on it, and how much of it they cover."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field, replace
 from functools import cached_property
 from itertools import compress
@@ -88,8 +88,12 @@ class Piece:
 
     def moved(self, by: Point = (0, 0), turn: float = 0) -> Self:
         """The piece turned anticlockwise about its centre, then slid."""
-        parts = tuple(Part(part.kind, moved(part.shape, by, turn, self.centre)) for part in self.parts)
-        return replace(self, shape=moved(self.shape, by, turn, self.centre), parts=parts)
+        return self.reshaped(lambda shape: moved(shape, by, turn, self.centre))
+
+    def reshaped(self, change: Callable[[Geometry], Geometry]) -> Self:
+        """The piece with the same change made to its outline and to each of its parts."""
+        parts = tuple(Part(part.kind, change(part.shape)) for part in self.parts)
+        return replace(self, shape=change(self.shape), parts=parts)
 
     @cached_property
     def _hash(self) -> int:
@@ -104,10 +108,7 @@ class Piece:
 
 def scaled_piece(piece: Piece, factor: float) -> Piece:
     """A piece and its parts enlarged about the origin, as by a change of unit."""
-    if factor == 1:
-        return piece
-    parts = tuple(Part(part.kind, scaled(part.shape, factor)) for part in piece.parts)
-    return replace(piece, shape=scaled(piece.shape, factor), parts=parts)
+    return piece if factor == 1 else piece.reshaped(lambda shape: scaled(shape, factor))
 
 
 def owned(name: str, collection: Iterable[Piece]) -> Piece:
@@ -157,11 +158,8 @@ class Table:
             object.__setattr__(self, "pieces", tuple(trimmed))
 
     def _trimmed(self, piece: Piece) -> Piece:
-        def inside(shape: Geometry) -> Geometry:
-            return mended(shapely.transform(shape, lambda corners: corners.clip(0, (self.width, self.depth))))
-
-        parts = tuple(Part(part.kind, inside(part.shape)) for part in piece.parts)
-        return replace(piece, shape=inside(piece.shape), parts=parts)
+        corner = self.width, self.depth
+        return piece.reshaped(lambda shape: mended(shapely.transform(shape, lambda points: points.clip(0, corner))))
 
     @cached_property
     def shape(self) -> Geometry:

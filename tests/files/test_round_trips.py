@@ -298,7 +298,7 @@ def test_a_deployment_area_keeps_its_side_whatever_it_is_called(name):
 
 
 def test_a_side_is_read_as_typed_and_only_for_a_deployment_area():
-    rows = "name,kind,x,y,width,depth,side\nA,deployment area,9,9,4,4,Attacker's\nB,hill,9,9,4,4,north\n"
+    rows = "name,kind,x,y,width,depth,side\nA,deployment area,9,9,4,4,Attacker's.\nB,hill,9,9,4,4,north\n"
     Path("t.csv").write_text(f"{rows}Enemy,deployment area,9,9,4,4,")
     assert [piece.side for piece in kit.read_terrain("t.csv")] == ["attacker", None, "attacker"]
     Path("t.csv").write_text(f"{rows}C,deployment area,9,9,4,4,red")

@@ -103,37 +103,29 @@ def _zipped(content: bytes, name: str) -> Iterator[Worksheet]:
 def _xlsx(content: bytes, name: str) -> Iterator[Worksheet]:
     import openpyxl
 
-    books: list[Any] = [
-        openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=results, keep_links=False)
-        for results in (True, False)
-    ]
-    _require_few(0, name, len(books[0].worksheets))
-    for results, formulas in zip(*(book.worksheets for book in books), strict=True):
-        if results.sheet_state != "visible":
-            continue
-        sheet, seen = Worksheet(results.title), 0
-        for each in (results, formulas):
-            each.reset_dimensions()  # some programs state them wrongly
-        for number, (row, typed) in enumerate(zip(results.iter_rows(), formulas.iter_rows(), strict=True), 1):
+    book: Any = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+    _require_few(0, name, len(book.worksheets))
+    for source in (each for each in book.worksheets if each.sheet_state == "visible"):
+        sheet, seen = Worksheet(source.title), 0
+        source.reset_dimensions()  # some programs state them wrongly
+        for number, row in enumerate(source.iter_rows(), 1):
             _require_few(seen := seen + (len(row) or 1), name)
-            for column, (cell, source) in enumerate(zip(row[:MOST_COLUMNS], typed, strict=False)):
-                value = Spoilt(str(cell.value), AN_ERROR) if cell.data_type == "e" else cell.value
-                if value is None and source.data_type == "f" and cell.data_type != "str":
-                    value = _unworked(str(getattr(source.value, "text", source.value)))
-                if value is not None:
-                    value = value.replace("_x000D_", "") if isinstance(value, str) else value
+            for column, cell in enumerate(row[:MOST_COLUMNS]):
+                if cell.value is not None:
+                    value = cell.value.replace("_x000D_", "") if isinstance(cell.value, str) else cell.value
+                    value = Spoilt(value, AN_ERROR) if cell.data_type == "e" else value
                     sheet.put(number, column, value, cell.number_format, cell.font.strike)
-        _add_xlsx_layout(sheet, results._get_source())
+        _add_xlsx_layout(sheet, source._get_source())
         yield sheet
 
 
 def _unworked(formula: str) -> object:
     """A script that writes the name =1+1 makes a formula of it. One with no letters refers to nothing."""
-    return Spoilt(formula, A_FORMULA) if re.search("[A-Za-z]", formula) else formula
+    return Spoilt(formula, A_FORMULA) if re.search("[A-Za-z]|^=$", formula) else formula
 
 
 def _add_xlsx_layout(sheet: Worksheet, xml: Any) -> None:
-    """What openpyxl tells only if it may make an object of every cell, however many are merged."""
+    """What openpyxl tells only at great cost: what is hidden or merged, and the formulas that have no result."""
     from openpyxl.worksheet.cell_range import CellRange
 
     number = 0
@@ -142,7 +134,13 @@ def _add_xlsx_layout(sheet: Worksheet, xml: Any) -> None:
         hidden = given.get("hidden") in ("1", "true") or float(given.get("ht", given.get("width", 1))) == 0
         if tag == "row":
             number = int(given.get("r", number + 1))
-            sheet.hidden_rows |= {number} if hidden else set()
+            if hidden:
+                sheet.hidden_rows.add(number)
+            for position, cell in enumerate(element):
+                formula = cell.findtext("{*}f")
+                if formula is not None and not cell.findtext("{*}v") and cell.get("t") not in ("str", "inlineStr"):
+                    column = CellRange(cell.attrib["r"]).bounds[0] - 1 if cell.get("r") else position
+                    sheet.values[number, min(column, MOST_COLUMNS)] = _unworked(f"={formula}")
             element.clear()
         elif tag == "col" and hidden:
             sheet.hidden_columns |= set(range(int(given["min"]) - 1, min(int(given["max"]), MOST_COLUMNS)))

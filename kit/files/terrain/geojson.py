@@ -21,7 +21,7 @@ from kit.files.terrain.pieces import Entry, TerrainFile
 from kit.files.terrain.sheet import DEEPEST
 from kit.play.names import counted, fold, listed
 from kit.play.objections import BadFile
-from kit.table.geometry.shapes import FURTHEST, MOST_CORNERS, fitting, mended, scaled, sound, widened
+from kit.table.geometry.shapes import FURTHEST, MOST_CORNERS, fitting, from_geojson, mended, scaled, sound, widened
 from kit.table.table import MOST_PIECES, Piece, Table
 from kit.table.units import Unit
 
@@ -231,11 +231,8 @@ def _geometry(given: Any) -> Geometry | None:
         return None
     if _type(given) not in _TYPES:
         raise Unclear("Its geometry is of no type that GeoJSON has. Draw it again as a Polygon.")
-    try:
-        with np.errstate(all="ignore"):
-            shape = shapely.force_2d(shapely.geometry.shape(given))
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, shapely.errors.ShapelyError):
-        raise Unclear("Its coordinates are damaged, or too few. Draw it again, with three corners or more.") from None
+    damaged = "Its coordinates are damaged, or too few. Draw it again, with three corners or more."
+    shape = shapely.force_2d(from_geojson(given, damaged))
     if not (abs(shapely.get_coordinates(shape)) < 1e12).all():
         raise Unclear("A corner is missing, infinite or huge. Give it plain numbers.")
     return None if shape.is_empty else shape

@@ -69,7 +69,7 @@ class TerrainFile:
                 )
                 piece = Piece(entry.name or entry.kind.capitalize(), entry.kind, entry.shape, parts=own)
                 if entry.side and piece.side:
-                    piece = replace(piece, side=Side(re.sub("(?i)['’]?s$", "", entry.side)))
+                    piece = replace(piece, side=Side(re.sub("(?i)['’]?s?\\.?$", "", entry.side)))
                 for copy in range(entry.copies):
                     keeps = entry.name and twin is entry and not copy
                     self.pieces.append(piece if keeps else replace(piece, name=names.fresh(piece.name)))

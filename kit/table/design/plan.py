@@ -114,8 +114,7 @@ class Placed:
         return replace(self, piece=replace(self.piece, name=name))
 
     def warped(self, warp: Warp) -> Self:
-        parts = tuple(Part(part.kind, shapely.transform(part.shape, warp)) for part in self.piece.parts)
-        piece = replace(self.piece, shape=shapely.transform(self.piece.shape, warp), parts=parts)
+        piece = self.piece.reshaped(lambda shape: shapely.transform(shape, warp))
         return replace(self, piece=piece, course=warp(np.reshape(self.course, (-1, 2))).tolist())
 
     def at(self, centre: Point, angle: float | None = None) -> Self:

@@ -28,21 +28,18 @@ Oblong = tuple[Point, float, float, float]
 """The arguments of `rectangle`."""
 
 
+def from_geojson(geometry: Mapping[str, Any], if_damaged: str) -> Geometry:
+    try:
+        with np.errstate(all="ignore"):
+            return shapely.geometry.shape(geometry)
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, shapely.errors.ShapelyError):
+        raise impossible("Shapes", if_damaged) from None
+
+
 def sound(shape: Any) -> Geometry:
     """A shapely geometry, or its GeoJSON, once it is known to be fit to measure."""
     if isinstance(shape, Mapping):
-        try:
-            with np.errstate(invalid="ignore"):
-                shape = shapely.geometry.shape(shape)
-        except (
-            ArithmeticError,
-            AttributeError,
-            LookupError,
-            TypeError,
-            ValueError,
-            shapely.errors.ShapelyError,
-        ):
-            raise impossible("Shapes", "A shape's coordinates are damaged. Draw it again.") from None
+        shape = from_geojson(shape, "A shape's coordinates are damaged. Draw it again.")
     if not isinstance(shape, Geometry):
         raise impossible("Shapes", f"{shape!r:.40} is not a shape. Try shapely.box(10, 10, 22, 18).")
     if shape.is_empty:
