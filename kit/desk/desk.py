@@ -3,6 +3,7 @@
 import logging
 import secrets
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
@@ -16,6 +17,7 @@ from kit.desk.form import Form
 from kit.desk.live_map import Gesture, LiveMap
 from kit.desk.notebook import autosave_path, binder_reminder, in_app
 from kit.desk.safety_copy import SafetyCopy
+from kit.desk.setting import Setting
 from kit.desk.tabs import fill_links, fill_log, fill_print, fill_report, fill_rules, fill_step
 from kit.desk.tray import Tray
 from kit.draw.marks import Mark
@@ -42,6 +44,8 @@ class Desk(ipywidgets.Box, Generic[G]):
     game_type: ClassVar[type[Game[Any]]]
     opens: ClassVar[tuple[str, ...]] = ()  # other kinds of save, which `game_from` can start a game with
     has_secrets: ClassVar[bool] = False  # if so, the browser keeps the game only under a password
+
+    real_dice = Setting(False)
 
     def __init__(self, game: G | None = None) -> None:
         if game is not None and not isinstance(game, self.game_type):
@@ -165,7 +169,7 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     def do(self, action: Action[Any]) -> bool:
         """Play an action for the player; False if it was refused, or waits for real dice."""
-        return self.tray.play(action)
+        return self.tray.play(action, self.real_dice)
 
     def action_button(self, form: Form, label: str, action: Action[Any], **options: Any) -> None:
         form.button(label, partial(self.do, action), **options)
@@ -181,7 +185,7 @@ class Desk(ipywidgets.Box, Generic[G]):
         """Turn the desk's game into another, keeping a copy of the old one."""
         self._autosave.set_aside()
         self._files.forget()
-        self.game.restore(game.record())
+        self.game.restore(replace(game.record(), settings=self.game.settings | game.settings))
         self.selected = self.tab = ""
 
     def attempt(self, task: Callable[[], object]) -> None:
@@ -293,7 +297,7 @@ class Desk(ipywidgets.Box, Generic[G]):
                 form.button("Undo", game.undo, enabled=game.position > 0)
                 form.button("Redo", game.redo, enabled=game.position < len(game.steps))
                 form.slider("Step", game.position, len(game.steps), game.goto)
-                form.tick("Real dice", self.tray.real_dice, partial(setattr, self.tray, "real_dice"))
+                form.tick("Real dice", self.real_dice, partial(setattr, self, "real_dice"))
             self.fill_bar(form)
 
 

@@ -30,7 +30,7 @@ class Pending:
 
 class Tray:
     def __init__(self, game: Game[Any]) -> None:
-        self.game, self.real_dice = game, False
+        self.game = game
         self.clear()
 
     def clear(self) -> None:
@@ -40,9 +40,9 @@ class Tray:
         self._roll: Roll[Any] | None = None
         self._given: tuple[int | None, ...] = ()
 
-    def play(self, action: Action[Any]) -> bool:
+    def play(self, action: Action[Any], real_dice: bool) -> bool:
         """Try an action; False if it was refused, or waits for dice."""
-        return self._try(Pending(action, () if self.real_dice else None))
+        return self._try(Pending(action, () if real_dice else None))
 
     def refuse(self, objections: Sequence[Objection]) -> None:
         """Show why something that was no action has failed. A roll that is being asked for stays open."""

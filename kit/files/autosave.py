@@ -46,7 +46,7 @@ class Autosave:
         self._timer: threading.Timer | None = None
         self._writing = threading.Lock()
         self._known = _stamp(path)
-        game.watch(self._changed)
+        game.watch(self.changed)
         _living.add(self)
 
     def files(self) -> list[Path]:
@@ -75,12 +75,18 @@ class Autosave:
         self.file = file or self._for_a_new_window()
         self._known = _stamp(self.file)
         if self.latest and not file:
-            self._changed()
+            self.changed()
 
     def set_aside(self) -> None:
         """Keep a dated copy of the game, which is about to be replaced."""
         if self.game.steps:
             write_bytes(self._dated("before"), record_to_bytes(self.game.kind, self.game.record()))
+
+    def changed(self) -> None:
+        """Write the game in a moment."""
+        if self.armed:
+            self._due = self.game.record()
+            self._flush_after(DELAY)
 
     def flush(self) -> None:
         """Write now whatever is waiting."""
@@ -90,9 +96,8 @@ class Autosave:
                 return
             if record is not self._tried or not self.latest:
                 self._tried, self.latest = record, Copy(record_to_bytes(self.game.kind, record), time.time())
-            self.trouble, self._failed = "", False
             try:
-                self._write(self.latest.content)
+                self.trouble, self._failed = self._write(self.latest.content), False
             except BadFile as error:
                 cause = str(error).removeprefix(f"{self.file}: ").partition(". ")[0]
                 self.trouble = f"Autosave has failed: {cause}. It keeps trying; download your game to be safe."
@@ -101,17 +106,15 @@ class Autosave:
             for watcher in self.watchers:
                 watcher()
 
-    def _write(self, content: bytes) -> None:
+    def _write(self, content: bytes) -> str:
+        """Write the file, and give any news of it."""
+        news = ""
         if _stamp(self.file) not in (self._known, None):
             self.file = self._for_a_new_window()
-            self.trouble = "This game is open elsewhere too, so this desk now has an autosave of its own."
+            news = "This game is open elsewhere too, so this desk now has an autosave of its own."
         write_bytes(self.file, content)
         self._known, self.latest = _stamp(self.file), Copy(content, self.file.stat().st_mtime)
-
-    def _changed(self) -> None:
-        if self.armed:
-            self._due = self.game.record()
-            self._flush_after(DELAY)
+        return news
 
     def _flush_after(self, seconds: float) -> None:
         if self._timer:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError, with_config
+from pydantic import Field, FiniteFloat, ValidationError, with_config
 
 from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes, write_bytes
 from kit.files.json_files import JsonFormat, Members
@@ -72,6 +72,7 @@ class _SavedGame:
     start: dict[str, Any]
     state: dict[str, Any]
     steps: list[_SavedStep]
+    settings: dict[str, bool | int | FiniteFloat | str] | None = None
     replay_by: Annotated[dict[str, Any] | None, Field(exclude=True)] = None  # house rules, if its steps lack changes
 
 
@@ -106,7 +107,7 @@ def to_bytes(thing: Table | Game[Any]) -> bytes:
 
 
 def record_to_bytes(kind: str, record: Record[Any]) -> bytes:
-    return _written(kind, _dump(_saved(record)))
+    return _written(kind, {key: value for key, value in _dump(_saved(record)).items() if value is not None})
 
 
 def _written(kind: str, body: dict[str, Any]) -> bytes:
@@ -182,7 +183,9 @@ def _saved(record: Record[Any]) -> _SavedGame:
         _SavedStep(type(s.action).__name__, _dump(s.action), s.turn, *s.entry, s.throws, s.overruled, s.change)
         for s in record.steps
     ]
-    return _SavedGame(record.seed, record.position, _dump(record.start), _dump(record.state), steps)
+    return _SavedGame(
+        record.seed, record.position, _dump(record.start), _dump(record.state), steps, record.settings or None
+    )
 
 
 def _record(game: type[Game[Any]], saved: _SavedGame) -> Record[Any]:
@@ -200,7 +203,7 @@ def _record(game: type[Game[Any]], saved: _SavedGame) -> Record[Any]:
     start, state = (adapter(game.state_type).validate_python(each) for each in (saved.start, saved.state))
     game.audit(start)
     game.audit(state)
-    record = Record(saved.seed, start, tuple(steps), saved.position, state)
+    record = Record(saved.seed, start, tuple(steps), saved.position, state, saved.settings or {})
     return record if saved.replay_by is None else with_changes(record, saved.replay_by)
 
 

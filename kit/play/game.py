@@ -182,11 +182,12 @@ class Game(Generic[S]):
 
     def record(self) -> Record[S]:
         """The game as it stands, frozen."""
-        return Record(self._seed, self._states[0], tuple(self._steps), self._position, self.state)
+        return Record(self._seed, self._states[0], tuple(self._steps), self._position, self.state, dict(self.settings))
 
     def restore(self, record: Record[S]) -> None:
         """Become the recorded game. Its other states are rebuilt from its changes only if they are asked for."""
         self._seed, self._steps, self._position = record.seed, list(record.steps), record.position
+        self.settings = dict(record.settings)
         self._states = {0: record.start, record.position: record.state}
         played = record.steps[: record.position]
         self._thrown: Counter[Occasion] = Counter(each for step in played for each in step.occasions())

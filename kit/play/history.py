@@ -1,7 +1,7 @@
 """The record of a game: each action with its dice, its line in the log and its change to the state."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, Generic, NamedTuple, Self
 
@@ -75,3 +75,4 @@ class Record(Generic[S]):
     steps: tuple[Step, ...]
     position: int
     state: S
+    settings: dict[str, Any] = field(default_factory=dict, compare=False)  # its desk's, which no rule reads

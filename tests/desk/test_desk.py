@@ -13,8 +13,9 @@ import pytest
 import kit
 from kit.desk import notebook as cells
 from kit.draw.marks import Layer
+from kit.files.disk import shipped
 from kit.files.saves import to_bytes
-from kit.games import flames_of_war, megablitz, memoir
+from kit.games import flames_of_war, megablitz, memoir, mortem
 from kit.games.flames_of_war import chart
 from tests.games.flames_of_war.raids import JEEP, piece, raid_with
 from tests.hands import enter, find, gesture, press, upload, widgets, words
@@ -142,6 +143,19 @@ def test_running_a_cell_again_carries_on_and_other_cells_and_notebooks_keep_thei
     assert second.game == first.game
     assert "Carrying on from the autosave" in words(second)
     assert run_cell(cell="two").game.position == run_cell(notebook="other.ipynb").game.position == 0
+
+
+def test_settings_outlast_a_restart_and_a_new_game(run_cell):
+    first = run_cell(mortem.desk)
+    press(first, "Size", "My collection")
+    upload(first, "Upload a collection", "mine.csv", (shipped("examples") / "mortem-collection.csv").read_bytes())
+    press(first, "Play", "Generate a table")
+    first._autosave.flush()
+    press(first, "Real dice")
+    second = run_cell(mortem.desk)
+    press(second, "Generate another")
+    assert "from your collection" in words(second)
+    assert find(second, "Real dice").value
 
 
 def test_a_notebook_that_only_runs_code_starts_afresh(run_cell):

@@ -11,6 +11,7 @@ from shapely import Geometry
 from kit.desk.desk import Desk, fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
+from kit.desk.setting import Setting
 from kit.draw.scene import Scene
 from kit.draw.terrain import piece_key
 from kit.games.mortem.actions import (
@@ -51,8 +52,8 @@ class LayoutDesk(Desk[Layout]):
     game_type = Layout
 
     # How the players mean to go on, as set in the panel.
-    by_hand = False
-    own = False
+    by_hand = Setting(False)
+    own = Setting(False)
 
     def __init__(self, game: Layout | None = None) -> None:
         self.size_tab, self.spot_query, self.odds_tab = (
