@@ -30,6 +30,7 @@ def test_terrain_is_sized_placed_shifted_and_asked_about_by_mouse(lab):
     player.shove(WOODS, 0, 35)
     expect(player.tray).to_contain_text("the limit is 6 BW")
     player.shove(WOODS, 16, 0)
+    player.press("Confirm the shift")
     expect(player.tray).to_contain_text("The invader shifts Woods")
     assert player.where(WOODS) == pytest.approx([106, 60], abs=2)
 

@@ -35,7 +35,7 @@ from kit.games.memoir.board import (
     scenario_from_bytes,
     scenario_to_bytes,
 )
-from kit.games.memoir.day import CYCLES, PLANES_ENTER, Cycle
+from kit.games.memoir.day import CYCLES, Cycle
 from kit.games.memoir.drawing import TOKEN_KEY, battle_scene, piece_of, provenance, step_at, token_centre
 from kit.games.memoir.fire import Firer
 from kit.games.memoir.house_rules import CHART, TimeOfDay
@@ -183,6 +183,7 @@ def fill_play(form: Form, desk: BattleDesk) -> None:
         f'<span class="zz-faint">Visibility {state.light.visibility}. {provenance(state.day)}.</span></span></p>'
     )
     fill_end_turn(form, desk)
+    desk.entering = desk.entering if state.light.planes_enter else None
     form.table(state.light.rulings().items())
     if state.planes and not state.light.planes_stay:
         form.say("It is too dark for the planes on the board. Click each, and fly it home.", "strong")
@@ -194,7 +195,8 @@ def fill_play(form: Form, desk: BattleDesk) -> None:
         _unit(form, desk, unit)
     elif not desk.entering:
         form.say("Click a unit to see where it can fire, or to enter its losses. Drag it to move it.")
-    _planes(form, desk)
+    if state.light.planes_enter:
+        _planes(form, desk)
     form.say(f"Medals for units and planes: Allies {state.medals.allies}, Axis {state.medals.axis}.", "faint")
 
 
@@ -227,10 +229,11 @@ def _planes(form: Form, desk: BattleDesk) -> None:
         form.say(f"Click the hex where the {desk.entering.adjective} plane enters.", "strong")
         form.button("Cancel", partial(setattr, desk, "entering", None))
         return
-    tip = f"Then click its hex. It needs a visibility of {PLANES_ENTER}."
     with form.row():
         for side in Side:
-            form.button(f"{side.adjective} plane enters", partial(setattr, desk, "entering", side), tip=tip)
+            form.button(
+                f"{side.adjective} plane enters", partial(setattr, desk, "entering", side), tip="Then click its hex"
+            )
 
 
 def _unit(form: Form, desk: BattleDesk, unit: Unit) -> None:

@@ -49,9 +49,10 @@ def sectored_scene(state: State) -> Scene:
 
 
 def layout_scene(state: State, held: Piece | None = None, angle: float = 0) -> Scene:
-    """The table, with the legal positions for the piece in play. `held` is the piece in hand, where it hovers."""
-    pen, sign, active = pen_for(state.table), state.scale.sign, state.latest if state.options else held
-    others = [mark for piece in state.table if piece != active for mark in terrain_marks(piece, pen, sign)]
+    """The table, with the legal positions for the piece in play. `held` is that piece, where it hovers."""
+    pen, sign, active = pen_for(state.table), state.scale.sign, held or (state.latest if state.options else None)
+    resting = state.table.without(state.latest.name) if state.options else state.table
+    others = [mark for piece in resting for mark in terrain_marks(piece, pen, sign)]
     pin = [Mark(shapely.Point(active.centre).buffer(pen / 3), PIN)] if active else []
     lifted = [*terrain_marks(active, pen, sign, movable=True), *pin] if active else []
     if state.options and Adjustment.PIVOT not in state.options:

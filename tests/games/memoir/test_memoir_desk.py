@@ -184,3 +184,11 @@ def test_a_scenario_reads_in_the_usual_order_and_says_if_it_has_no_units():
     assert "no units" not in words(desk)
     upload(desk, "Upload .m44", "bare.m44", json.dumps(file).encode())
     assert "places them. Background Long ago. Victory Five. Special rules None." in words(desk)
+
+
+def test_no_plane_is_offered_when_it_is_too_dark_to_enter(desk):
+    press(desk, "Allied plane enters")
+    desk.game.do(memoir.SetTime("Night"))
+    assert "Click a unit" in words(desk)
+    with pytest.raises(LookupError):
+        find(desk, "Allied plane enters")

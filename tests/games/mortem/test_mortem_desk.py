@@ -38,6 +38,9 @@ def test_a_square_outline_is_offered_where_the_ready_made_one_may_find_no_room()
     assert "Lost for want of room" in words(desk)
     press(desk, "Square, to need less room")
     assert "Lost for want of room" not in words(desk)
+    press(desk, "Choose it")
+    enter(desk, "Piece", "forest")
+    assert not find(desk, "Square, to need less room").value
     desk.close()
 
 
@@ -85,6 +88,7 @@ def test_a_piece_is_chosen_snapped_to_its_edge_placed_and_pivoted(desk):
     gesture(desk, "delete", key=piece_key("Woods"))
     assert "may only shift or pivot it" in words(desk)
     gesture(desk, "drop", key=piece_key("Woods"), turn=90)
+    press(desk, "Confirm the pivot")
     assert desk.game.picks.fate.tolist() == ["pivoted"]
 
 
@@ -198,3 +202,26 @@ def test_the_odds_beside_a_later_choice_say_that_they_are_for_the_table_as_it_st
     assert "Safe from loss and removal: " in words(desk)
     assert find(desk, "Roll for its sector")
     desk.close()
+
+
+def test_nudges_add_up_and_spend_nothing_until_they_are_confirmed(desk):
+    def drawn():
+        return next(mark.shape.centroid.coords[0] for mark in desk.map.scene.marks if mark.key == woods)
+
+    woods = piece_key("Woods")
+    desk.game.do(mortem.Choose("woods", shapely.box(0, 0, 30, 30)))
+    desk.game.do(mortem.RollSector(), [4])
+    gesture(desk, "click", at=(90, 60))
+    gesture(desk, "click", key=woods, at=(92, 62))
+    assert drawn() == pytest.approx((92, 62))
+    desk.game.do(desk.hover, [5])
+    for _ in range(2):
+        gesture(desk, "drop", key=woods, turn=15)
+    assert "Pivoted by 30° so far" in words(desk)
+    press(desk, "Put it back")
+    for by in ((0.4, 0), (19.6, 0), (20, 0)):
+        gesture(desk, "drop", key=woods, by=by, turn=0)
+    assert "the limit is 6 BW" in words(desk)
+    assert (drawn(), desk.game.position) == (pytest.approx((112, 62)), 3)
+    press(desk, "Confirm the shift")
+    assert desk.game.table["Woods"].centre == pytest.approx((112, 62))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from math import hypot
 from typing import Any
 
 import shapely
@@ -30,6 +31,7 @@ from kit.games.mortem.actions import (
     Shift,
     limits,
     nearest,
+    pivoted,
     prospects,
     shifts,
     wanted,
@@ -62,6 +64,8 @@ class LayoutDesk(Desk[Layout]):
             OddsTab(),
         )
         self._hovering: tuple[State, Place] | None = None
+        self._trying: tuple[State, Shift | Pivot] | None = None
+        self._ticked: dict[str, State | None] = {}
         super().__init__(game)
 
     def new_game(self, seed: int) -> Layout:
@@ -122,6 +126,22 @@ class LayoutDesk(Desk[Layout]):
             self._hovering = state, suggested if isinstance(suggested, Place) else middle
         return self._hovering[1]
 
+    @property
+    def trial(self) -> Shift | Pivot | None:
+        """The shift or pivot that the opponent is trying out, and has yet to confirm."""
+        return self._trying[1] if self._trying and self._trying[0] is self.game.state else None
+
+    def put_back(self) -> None:
+        self._trying = None
+        self.tray.clear()
+
+    def tick_for_this_piece(self, form: Form, label: str) -> bool:
+        """A tick box that is clear again for the next piece."""
+        state = self.game.state
+        return form.tick(
+            label, self._ticked.get(label) is state, lambda on: self._ticked.update({label: state if on else None})
+        )
+
     def scene(self) -> Scene:
         state = self.game.state
         # The piece in play is always the selected one, so that its handle shows.
@@ -132,6 +152,9 @@ class LayoutDesk(Desk[Layout]):
             return self.odds_tab.scene(state, self.from_collection)
         if state.hand:
             return layout_scene(state, state.hand.moved(self.hover.centre, self.hover.angle), self.hover.angle)
+        if trial := self.trial:
+            held = state.latest.moved(trial.by) if isinstance(trial, Shift) else pivoted(state, trial.angle)
+            return layout_scene(state, held)
         return layout_scene(state).plus(self.spot_query.marks(state) if self.game.finished else ())
 
     def on_click(self, click: Gesture) -> None:
@@ -139,7 +162,7 @@ class LayoutDesk(Desk[Layout]):
             return
         if self.game.finished:
             self.spot_query.add(self.game.table, click.at)
-        elif self.game.state.hand and click.key != self.selected:
+        elif self.game.state.hand:
             self._hold(click.at, self.hover.angle)
 
     def on_drop(self, drop: Gesture) -> None:
@@ -149,10 +172,12 @@ class LayoutDesk(Desk[Layout]):
         elif state.hand:
             self._hold(carried(self.hover.centre, drop.by), self.hover.angle + (drop.turn or 0))
         elif drop.turn:
-            self.do(Pivot(drop.turn))
+            angle = drop.turn + (self.trial.angle if isinstance(self.trial, Pivot) else 0)
+            self._try_out(Pivot((angle + 180) % 360 - 180))
         elif any(drop.by):
             state.require(Stage.ADJUST, "shift a piece")
-            self.do(Shift(_snapped(shifts(state, moving_constraints(state)), drop.by, state.bw) or drop.by))
+            by = carried(self.trial.by, drop.by) if isinstance(self.trial, Shift) else drop.by
+            self._try_out(Shift(_snapped(shifts(state, moving_constraints(state)), by, state.bw) or by))
 
     def on_delete(self, gesture: Gesture) -> None:
         if self.game.state.options:
@@ -163,6 +188,14 @@ class LayoutDesk(Desk[Layout]):
             self.size_tab.sketched(sketch.points)
         elif len(sketch.points) > 1:
             self.do(LayWaterway(sketch.points[:: 1 + len(sketch.points) // MOST_BENDS]))
+
+    def _try_out(self, action: Shift | Pivot) -> None:
+        """Show a legal adjustment, in place of any other; an illegal one is tried, to hear why not."""
+        if self.game.objections(action):
+            self.do(action)
+        else:
+            self._trying = self.game.state, action
+            self.tray.clear()
 
     def _hold(self, centre: Point, angle: float) -> None:
         """Hold the piece at the nearest legal position; one that is nowhere near is tried, to hear why not."""
@@ -281,10 +314,11 @@ def _choose(form: Form, desk: LayoutDesk, state: State) -> None:
     choice = slopes[form.choice("Slope", slopes) if None not in slopes else None]
     drawn = desk.size_tab.draft
     has_drawn = drawn and not choice.own and serves(drawn, limits(state.duty), state.bw, state.rules)
-    if has_drawn and form.tick("In my outline from the Size tab"):
+    if has_drawn and desk.tick_for_this_piece(form, "In my outline from the Size tab"):
         choice = replace(choice, outline=drawn)
     odds = game.prospects(choice)
-    if not (has_drawn or choice.own) and Prospect.NO_ROOM in odds and form.tick("Square, to need less room"):
+    cramped = Prospect.NO_ROOM in odds and not (has_drawn or choice.own)
+    if cramped and desk.tick_for_this_piece(form, "Square, to need less room"):
         side = limits(state.duty).least * state.bw
         odds = game.prospects(choice := replace(choice, outline=outline(side, side)))
     kind = Terrain(str(choice.kind))
@@ -335,6 +369,16 @@ def _adjust(form: Form, desk: LayoutDesk, state: State) -> None:
         form.say("Pivot it by its handle.")
     if len(state.options) > 1 and state.rules.one_adjustment:
         form.say(f"You may do just one of these{state.rules.note('one_adjustment')}.", "faint")
+    elif len(state.options) > 1:
+        form.say("To shift it and pivot it, confirm one before you try the other.", "faint")
+    if trial := desk.trial:
+        shifting = isinstance(trial, Shift)
+        amount = state.scale.show(hypot(*trial.by)) if isinstance(trial, Shift) else f"{trial.angle:.0f}°"
+        form.say(f"{'Shifted' if shifting else 'Pivoted'} by {amount} so far.", "strong")
+        with form.row():
+            desk.action_button(form, f"Confirm the {'shift' if shifting else 'pivot'}", trial, primary=True)
+            form.button("Put it back", desk.put_back)
+        return
     with form.row():
         desk.action_button(form, "Leave it", Leave(), primary=True)
         if Adjustment.REMOVE in state.options:
