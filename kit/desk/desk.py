@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -26,13 +27,15 @@ from kit.files.autosave import Autosave
 from kit.files.saves import from_bytes, to_bytes
 from kit.play.actions import Action
 from kit.play.game import Game
-from kit.play.history import Step
+from kit.play.history import Record, Step
 from kit.play.objections import BadFile, Illegal, Objection, impossible
 
 G = TypeVar("G", bound=Game[Any])
 
 log = logging.getLogger("kit")
 log.addHandler(logging.NullHandler())
+
+MOST_REPLACED = 30  # games that the desk can bring back; the File tab has the rest
 
 _autosaves: WeakValueDictionary[int, Autosave] = WeakValueDictionary()
 """By the id of their game, so that all the desks on one game share one."""
@@ -44,6 +47,7 @@ class Desk(ipywidgets.Box, Generic[G]):
     game_type: ClassVar[type[Game[Any]]]
     opens: ClassVar[tuple[str, ...]] = ()  # other kinds of save, which `game_from` can start a game with
     has_secrets: ClassVar[bool] = False  # if so, the browser keeps the game only under a password
+    noun: ClassVar[str] = "game"  # what the player calls the thing on the desk
 
     real_dice = Setting(False)
 
@@ -54,6 +58,7 @@ class Desk(ipywidgets.Box, Generic[G]):
         self.game: G = self.new_game(fresh_seed()) if game is None else game
         self.selected, self.tab, self._busy, self._dropped = "", "", False, False
         self.tray = Tray(self.game)
+        self._replaced: deque[Record[Any]] = deque(maxlen=MOST_REPLACED)
         shared = _autosaves.get(id(self.game))
         path = autosave_path(self, self.game.kind, type(self).__name__.encode() if game is None else to_bytes(game))
         self._autosave = _autosaves[id(self.game)] = shared or Autosave(self.game, path)
@@ -72,7 +77,8 @@ class Desk(ipywidgets.Box, Generic[G]):
             "tray": self._fill_tray,
             "history": self._fill_history,
         }
-        self.forms = {name: Form(fill, self.attempt, f"zz-{name}") for name, fill in fills.items()}
+        attempts = {"panel": self._attempt_in_panel}
+        self.forms = {name: Form(fill, attempts.get(name, self.attempt), f"zz-{name}") for name, fill in fills.items()}
         tabs, panel, tray, history = self.forms.values()
         side = ipywidgets.VBox([tabs, panel, self.safety_copy, tray], _dom_classes=["zz-side"])
         self.children = [self.map, history, side]
@@ -163,6 +169,7 @@ class Desk(ipywidgets.Box, Generic[G]):
         """Leave nothing of one player's on the desk for the next to find."""
         self.selected = self.tab = ""
         self.tray.clear()
+        self._replaced.clear()
         self.map.revision = self.map.revision | {"number": -1}  # it has counted their clicks
         for form in self.forms.values():
             form.empty()
@@ -170,6 +177,13 @@ class Desk(ipywidgets.Box, Generic[G]):
     def do(self, action: Action[Any]) -> bool:
         """Play an action for the player; False if it was refused, or waits for real dice."""
         return self.tray.play(action, self.real_dice)
+
+    def do_while(self, unfinished: Callable[[], bool], action: Callable[[], Action[Any]]) -> None:
+        """Play one action after another, going on after any that has to wait for real dice."""
+        while unfinished():
+            if not self.do(action()):
+                self.tray.after_the_roll(partial(self.do_while, unfinished, action))
+                return
 
     def action_button(self, form: Form, label: str, action: Action[Any], **options: Any) -> None:
         form.button(label, partial(self.do, action), **options)
@@ -184,14 +198,22 @@ class Desk(ipywidgets.Box, Generic[G]):
     def start(self, game: G) -> None:
         """Turn the desk's game into another, keeping a copy of the old one."""
         self._autosave.set_aside()
+        self._replaced.append(self.game.record())
         self._files.forget()
         self.game.restore(replace(game.record(), settings=self.game.settings | game.settings))
         self.selected = self.tab = ""
 
     def attempt(self, task: Callable[[], object]) -> None:
-        """Do something that the player asked for, then redraw once."""
+        """Do something that the player asked for, then redraw once. If it goes well, an old error goes."""
         self._autosave.armed = True  # not before: a notebook that only runs code must start afresh each time
-        self._guarded(task)
+
+        def mend() -> None:
+            objections, tab = self.tray.objections, self.tab
+            task()
+            if objections and self.tray.objections is objections and self.tab == tab:
+                self.tray.refuse(())
+
+        self._guarded(mend)
 
     def close(self) -> None:
         if self.comm is not None and hasattr(self, "forms"):
@@ -202,6 +224,27 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell in JupyterLab to see the live map>"
+
+    def _attempt_in_panel(self, task: Callable[[], object]) -> None:
+        if self.tab in self.tabs():
+            self.tray.call_off(even_if_begun=True)
+        self.attempt(task)
+
+    def _bring_back(self) -> None:
+        """The game that is left goes to the far end of the queue, so that it too comes round again."""
+        self.start(type(self.game).from_record(self._replaced.pop()))
+        self._replaced.rotate()
+        self.tray.tell(f"The previous {self.noun} is back. Previous {self.noun} goes round all that you have had here.")
+
+    @property
+    def _undo_brings_back(self) -> bool:
+        return bool(self._replaced) and not self.game.steps
+
+    def _undo(self) -> None:
+        if self._undo_brings_back:
+            self._bring_back()
+        else:
+            self.game.undo()
 
     def _guarded(self, task: Callable[[], object]) -> None:
         self._busy = True
@@ -254,13 +297,16 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     def _gesture(self, gesture: Gesture) -> None:
         self._dropped = gesture.type == "drop"
+        if gesture.type == "pick":
+            self.tray.notice = ""
+        if gesture.type in ("pick", "click") and gesture.key not in ("", self.selected):
+            self.tray.call_off(even_if_begun=False)
         if gesture.type in ("undo", "redo"):
             if not self.trusted:
                 raise impossible("History", "Only the umpire can step back and forth.")
-            getattr(self.game, gesture.type)()
+            (self._undo if gesture.type == "undo" else self.game.redo)()
         elif gesture.type == "pick":
             self.selected = gesture.key
-            self.tray.refuse(())
         else:
             getattr(self, f"on_{gesture.type}")(gesture)
 
@@ -294,9 +340,11 @@ class Desk(ipywidgets.Box, Generic[G]):
         game = self.game
         with form.row():
             if self.trusted:
-                form.button("Undo", game.undo, enabled=game.position > 0)
+                form.button("Undo", self._undo, enabled=game.position > 0 or self._undo_brings_back)
                 form.button("Redo", game.redo, enabled=game.position < len(game.steps))
                 form.slider("Step", game.position, len(game.steps), game.goto)
+                if self._replaced:
+                    form.button(f"Previous {self.noun}", self._bring_back, tip="Bring back the one that this replaced")
                 form.tick("Real dice", self.real_dice, partial(setattr, self, "real_dice"))
             self.fill_bar(form)
 

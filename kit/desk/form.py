@@ -21,6 +21,7 @@ class Form(ipywidgets.VBox):
 
     Widgets are kept and reused. An input gives back its present value: the player's own until its default
     changes or, if it has a `changed` callback, always the value passed in. All words are shown as text.
+    A button is the same one only while its label and the heading over it are, so a late click finds nothing to do.
     """
 
     def __init__(self, fill: Callable[["Form"], None], attempt: Attempt, css: str) -> None:
@@ -31,9 +32,11 @@ class Form(ipywidgets.VBox):
         self._callbacks: dict[Any, Callable[..., object] | None] = {}
         self._used: Counter[Hashable] = Counter()
         self._items: list[Any] = []
+        self._heading = ""
 
     def refill(self) -> None:
         self._used, self._items, self._filling = Counter(), [], True
+        self._callbacks, self._heading = {}, ""
         try:
             self._fill(self)
         finally:
@@ -48,6 +51,8 @@ class Form(ipywidgets.VBox):
 
     def say(self, words: str, style: str = "plain") -> None:
         """A paragraph, which may be "strong" or "faint"."""
+        if style in ("heading", "asking"):
+            self._heading = words
         self.html(f'<p class="zz-{style}">{escape(words)}</p>')
 
     def table(self, rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
@@ -80,12 +85,12 @@ class Form(ipywidgets.VBox):
 
         def make() -> Any:
             button = ipywidgets.Button()
-            button.on_click(lambda _: self._attempt(self._callbacks[button] or bool))
+            button.on_click(self._clicked)
             return button
 
         style = "primary" if primary else ""
-        button = self._place("button", make, description=label, button_style=style, disabled=not enabled, tooltip=tip)
-        self._callbacks[button] = click
+        traits = {"description": label, "button_style": style, "disabled": not enabled, "tooltip": tip}
+        self._callbacks[self._place(("button", self._heading, label), make, **traits)] = click if enabled else None
 
     def download(self, label: str, give: Callable[[], tuple[str, bytes]]) -> None:
         """A button that downloads the file name and content that `give` returns."""
@@ -129,6 +134,10 @@ class Form(ipywidgets.VBox):
         traits = {"description": label, "placeholder": hint, "continuous_update": False}
         return str(self._input(ipywidgets.Text, label, value, changed, **traits))
 
+    def name(self, label: str, usual: str) -> str:
+        """A box for the name of something new. What is typed stays when the `usual` name changes."""
+        return self.entry(label, hint=usual) or usual
+
     def slider(self, label: str, value: int, most: int, changed: Callable[[int], object] | None = None) -> int:
         return int(self._input(ipywidgets.IntSlider, label, value, changed, description=label, max=most))
 
@@ -161,6 +170,10 @@ class Form(ipywidgets.VBox):
             self.empty()
         super().close()
 
+    def _clicked(self, button: Any) -> None:
+        if click := self._callbacks.get(button):
+            self._attempt(click)
+
     def _gathered(self) -> list[Any]:
         items = self._items
         return [self._reuse("words", ipywidgets.HTML, value=each) if isinstance(each, str) else each for each in items]
@@ -184,7 +197,7 @@ class Form(ipywidgets.VBox):
     ) -> Any:
         def heard(change: Any) -> None:
             if not self._filling:
-                callback = self._callbacks[change.owner]
+                callback = self._callbacks.get(change.owner)
                 self._attempt(lambda: callback and callback(change.new))
 
         def make() -> Any:

@@ -36,7 +36,7 @@ class Gesture:
 class LiveMap(Bridge):
     """Every trait holds the present truth, so a reloaded page or a second view starts right."""
 
-    _esm = static("bridge.js", "shapes.js", "camera.js", "overlay.js", "gestures.js", "map.js")
+    _esm = static("bridge.js", "shapes.js", "camera.js", "overlay.js", "gestures.js", "clicks.js", "map.js")
     _css = static("desk.css", "designer.css")
 
     palette = traitlets.Any(PALETTE).tag(sync=True)

@@ -26,6 +26,7 @@ class Pending:
     action: Action[Any]
     faces: tuple[int | None, ...] | None
     override: bool = False
+    then: Callable[[], object] = bool
 
 
 class Tray:
@@ -53,6 +54,16 @@ class Tray:
         self.clear()
         self.notice = notice
 
+    def after_the_roll(self, then: Callable[[], object]) -> None:
+        """If an action waits for real dice, do something more once it is played."""
+        if self._held and self._roll:
+            self._held = replace(self._held, then=then)
+
+    def call_off(self, *, even_if_begun: bool) -> None:
+        """Drop any roll that is being asked for, as the player may now mean something else."""
+        if self._held and self._roll and (even_if_begun or not (self._held.faces or self._given)):
+            self.tell(f"The roll for {self._roll.actor} is called off, as you have chosen again.")
+
     def _try(self, attempt: Pending) -> bool:
         self.clear()
         try:
@@ -61,6 +72,8 @@ class Tray:
             self._held, self._roll = attempt, request.roll
         except Illegal as refusal:
             self._held, self.objections = attempt, refusal.objections
+        else:
+            attempt.then()
         return self._held is None
 
     def fill(self, form: Form, steps: Callable[[Form], None]) -> None:

@@ -158,8 +158,17 @@ class Player:
         return self.desk.get_by_role("button", name=label, exact=isinstance(label, str)).first
 
     def press(self, label):
+        self.mouse.move(0, 0)  # or it might be the second half of a double-click
         with self.answered():
             self.button(label).click()
+
+    def click_again(self):
+        """The second half of a double-click, after Python has answered the first; it gives what was under it."""
+        under = self.desk.locator("button:hover").all_inner_texts()
+        self.mouse.down(click_count=2)
+        self.mouse.up(click_count=2)
+        self.page.wait_for_timeout(300)
+        return under
 
     def download(self, label):
         """The game in the save that a button downloads."""
@@ -168,6 +177,7 @@ class Player:
         return kit.load(download.value.path())
 
     def tick(self, label):
+        self.mouse.move(0, 0)
         with self.answered():
             self.desk.get_by_label(label, exact=True).click()
 
@@ -198,6 +208,7 @@ class Player:
         )
 
     def click(self, point):
+        self.mouse.move(*(each + 8 for each in self.pixel(point)))
         with self.answered():
             self.mouse.click(*self.pixel(point))
 

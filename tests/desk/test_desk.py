@@ -69,6 +69,81 @@ def test_real_dice_are_asked_for_roll_by_roll(desk):
     assert [throw.real for throw in desk.game.steps[0].throws] == [True, False]
 
 
+@pytest.fixture
+def layout():
+    desk = mortem.desk(mortem.Layout("standard", "open", seed=1))
+    press(desk, "Place by hand")
+    yield desk
+    desk.close()
+
+
+def test_a_click_on_a_button_that_has_gone_does_nothing(layout):
+    for label in ("Choose it", "Finish for me"):
+        button = find(layout, label)
+        button.click()
+        after_one = layout.game.record()
+        button.click()
+        assert layout.game.record() == after_one
+
+
+def test_a_button_under_a_new_heading_is_a_new_button(layout):
+    while "optional piece" not in words(layout):
+        press(layout, "Do this step for me")
+    button, before = find(layout, "Pass"), layout.game.position
+    button.click()
+    button.click()
+    assert find(layout, "Pass") is not button
+    assert layout.game.position == before + 1
+
+
+def test_every_table_that_is_replaced_can_be_brought_back(layout):
+    press(layout, "Finish for me")
+    by_hand = layout.game.record()
+    press(layout, "New battlefield", "Undo")
+    assert layout.game.record() == by_hand
+    press(layout, "Generate another")
+    generated = layout.game.record()
+    press(layout, "File")
+    upload(layout, "Upload", "other.json", to_bytes(mortem.Layout(seed=5)))
+    seen = []
+    for _ in range(4):
+        press(layout, "Previous table")
+        seen.append(layout.game.record())
+    assert (seen[0], seen[1], seen[3].seed) == (generated, by_hand, 5)
+
+
+def test_finishing_goes_on_after_each_real_roll(layout):
+    press(layout, "Real dice", "Finish for me")
+    while "Roll 1 die" in words(layout):
+        press(layout, "3")
+    assert layout.game.finished
+    assert {face for step in layout.game.steps for face in step.faces} == {3}
+
+
+def test_choosing_again_calls_off_the_roll_but_reading_the_rules_does_not(desk):
+    press(desk, "Real dice", "Chart Bir, 67%", "Rules")
+    enter(desk, "Rule", "move jeep")
+    assert "Roll 1 die for A" in words(desk)
+    press(desk, "Play")
+    gesture(desk, "pick", key="Z")
+    assert "The roll for A is called off" in words(desk)
+    gesture(desk, "pick", key="A")
+    press(desk, "Chart Bir, 67%", "Single teams")
+    assert "The roll for A is called off" in words(desk)
+
+
+def test_a_typed_name_outlasts_a_change_of_type_and_an_error_goes_once_mended(layout):
+    press(layout, "Size", "Type it")
+    enter(layout, "Name", "Old Baldy")
+    enter(layout, "Type", "woods")
+    enter(layout, "Bases, mm", -4)
+    assert layout.tray.objections
+    enter(layout, "Bases, mm", 60)
+    assert not layout.tray.objections
+    press(layout, "Add to my collection")
+    assert [piece.name for piece in layout.game.state.collection] == ["Old Baldy"]
+
+
 def test_the_desk_follows_python_and_the_slider(desk):
     desk.game.do(chart.Move("A", (15, 24)))
     assert 'A moves 4.3"' in words(desk)

@@ -51,6 +51,7 @@ class Designer(Desk[D]):
     """A game's designer sets `game_type` to its own `Design`, and may override the four things that follow."""
 
     opens = ("table",)
+    noun = "table"
 
     def __init__(self, start: Table | D | None = None) -> None:
         self.pen = Pen()
@@ -324,7 +325,9 @@ def _fill_size(form: Form, desk: Designer[Any]) -> None:
         "faint",
     )
     bare = Table(plan.width, plan.depth, plan.unit)
-    form.button("Start a bare table of this size", lambda: desk.start(desk.game_from(bare)), tip="File keeps this one")
+    form.button(
+        "Start a bare table of this size", lambda: desk.start(desk.game_from(bare)), tip="Undo brings this one back"
+    )
 
 
 def _fill_mirror(form: Form, desk: Designer[Any]) -> None:

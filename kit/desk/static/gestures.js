@@ -3,6 +3,7 @@
 
 const SLACK = { mouse: 6, pen: 8, touch: 14 }; // pixels by which a pointer may miss
 const TREMOR = 3; // pixels that a click may wander
+const DOUBLE = 400; // milliseconds within which a second click on one spot is not meant
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const TURNS = { q: 15, e: -15, Q: 1, E: -1 };
 const stillGhost = () => ({ by: [0, 0], via: [], turn: 0 });
@@ -84,7 +85,14 @@ class Gestures {
     this.gesture = null;
     if (gesture) Object.assign(this, { awaiting: false, unreported: null }); // the drop says it all
     if (this.travelled) gesture?.end?.(point, event);
-    else gesture?.click?.(point);
+    else if (!this.repeats(event)) gesture?.click?.(point);
+    this.clicked = this.travelled ? null : { pixel: this.pixel(event), time: event.timeStamp };
+  }
+
+  /** Whether the pointer is still on the spot that it has only just clicked. */
+  repeats(event) {
+    const { pixel, time } = this.clicked ?? {};
+    return pixel && event.timeStamp < time + DOUBLE && apart(pixel, this.pixel(event)) <= TREMOR;
   }
 
   pointercancel() {
@@ -99,6 +107,7 @@ class Gestures {
   }
 
   hover(event, pixel) {
+    if (!this.repeats(event)) this.clicked = null;
     const mark = event.target.closest("button") ? null : this.markUnder(event);
     const aiming = this.map.measuring || this.map.model.get("sketching");
     const grabbing = mark?.movable || this.isOnHandle(event);

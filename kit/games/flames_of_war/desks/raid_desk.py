@@ -201,8 +201,7 @@ def _set_up(form: Form, desk: RaidDesk) -> None:
     state = desk.game.state
 
     def do_for_me(*stages: Stage) -> None:
-        while desk.game.state.at(*stages) and desk.do(desk.game.suggestion()):
-            pass
+        desk.do_while(lambda: desk.game.state.at(*stages), desk.game.suggestion)
 
     with form.row():
         form.button("Do this step for me", partial(do_for_me, state.stage))

@@ -193,8 +193,7 @@ def _set_up(form: Form, desk: SiegeDesk) -> None:
     state = desk.game.state
 
     def set_up() -> None:
-        while desk.game.state.at(*Stage) and desk.do(desk.game.suggestion()):
-            pass
+        desk.do_while(lambda: desk.game.state.at(*Stage), desk.game.suggestion)
 
     form.heading(f"Set-up {state.mission.stages.index(state.stage) + 1} of {len(state.mission.stages)}: {state.stage}")
     STEPS[state.stage](form, desk, state)

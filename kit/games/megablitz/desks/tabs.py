@@ -137,7 +137,7 @@ def _fill_muster(form: Form, desk: ViewerDesk) -> None:
             formation, side = form.entry("Called", unused("Brigade", state.formations)), form.choice("", Side)
     with form.row():
         role, sp = form.choice("", (role for role in Role if role is not Role.UNKNOWN)), form.number("SP", 3)
-    name = form.entry("Name", unused(role.title(), [*state.named, *state.formations]))
+    name = form.name("Name", unused(role.title(), [*state.named, *state.formations]))
     with form.row():
         mobility = Mobility.FOOT if role in AIRCRAFT else form.choice("", Mobility)
         stand = partial(Stand, name, role, sp, mobility, quality=form.choice("", Quality, Quality.REGULAR))

@@ -52,6 +52,7 @@ from kit.table.geometry.shapes import carried
 
 class LayoutDesk(Desk[Layout]):
     game_type = Layout
+    noun = "table"
 
     # How the players mean to go on, as set in the panel.
     by_hand = Setting(False)
@@ -232,16 +233,10 @@ def fill_play(form: Form, desk: LayoutDesk) -> None:
             form.button("New battlefield", lambda: desk.start(desk.again()))
         return desk.spot_query.fill(form, state)
 
-    def do_for_me() -> bool:
-        return desk.do(desk.game.suggestion(own=desk.from_collection))
-
-    def finish() -> None:
-        while not desk.game.finished and do_for_me():
-            pass
-
+    suggestion = partial(desk.game.suggestion, own=desk.from_collection)
     with form.row():
-        form.button("Do this step for me", do_for_me)
-        form.button("Finish for me", finish)
+        form.button("Do this step for me", lambda: desk.do(suggestion()))
+        form.button("Finish for me", lambda: desk.do_while(lambda: not desk.game.finished, suggestion))
     STEPS[state.stage](form, desk, state)
     if not state.picks:
         form.button("Back to the battlefield", partial(setattr, desk, "by_hand", False))

@@ -147,7 +147,7 @@ class SizeTab:
 
     def _fill_keeping(self, form: Form, draft: Geometry) -> None:
         kind = form.choice("Type", [kind for kind in Terrain if kind not in WATERWAYS], Terrain.HILLS)
-        name = form.entry("Name", self.desk.game.state.free_name(kind))
+        name = form.name("Name", self.desk.game.state.free_name(kind))
         form.button("Add to my collection", lambda: self.desk.do(Collect(Piece(name, kind.value, draft))))
 
     def _fill_supplies(self, form: Form) -> None:
