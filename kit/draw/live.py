@@ -35,7 +35,7 @@ def empty_plot() -> str:
         "labels",
         Layer.ALERT,
         Text,
-        {"x": "x", "y": "y", "text": "text"} | lettering,
+        {"x": "x", "y": "y", "text": "text", "x_offset": "right", "y_offset": "down"} | lettering,
         text_align="center",
         text_baseline="middle",
         text_font={"value": "system-ui, sans-serif"},
@@ -49,13 +49,19 @@ def empty_plot() -> str:
 def layer_rows(scene: Scene) -> list[str]:
     """Each layer's marks as JSON. A mark that is drawn again costs nothing, so games cache their marks."""
     layers: list[list[str]] = [[] for _ in Layer]
-    for mark in scene.marks:
+    for mark in scene.drawn:
         layers[mark.role.layer].append(mark.remembered(_row))
     return [f"[{','.join(rows)}]" for rows in layers]
 
 
 def label_rows(scene: Scene) -> str:
-    return json.dumps([label._asdict() for label in scene.labels])
+    """Each label by its pin and an offset in pixels, so that it keeps by its owner or its leader at any zoom."""
+    rows = [
+        {"x": round(pin[0], 3), "y": round(pin[1], 3), "text": text, "ink": ink, "size": size, "tag": tag}
+        | {"right": round((x - pin[0]) / scene.pixel), "down": round((pin[1] - y) / scene.pixel)}
+        for x, y, text, ink, size, tag, pin, _ in scene.labels
+    ]
+    return json.dumps(rows)
 
 
 def _row(mark: Mark) -> str:

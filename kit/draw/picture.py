@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
-from kit.draw.labels import MISSING_GLYPH, Label, place_labels
+from kit.draw.labels import MISSING_GLYPH, Label
 from kit.draw.marks import LIGHT, Mark, Role, span_of, take_apart
 
 POINTS = 0.75  # to a pixel
@@ -24,6 +24,7 @@ POINTS = 0.75  # to a pixel
 
 def picture(
     marks: Sequence[Mark],
+    labels: Sequence[Label],
     roles: Sequence[Role],
     width: float,
     depth: float,
@@ -34,7 +35,7 @@ def picture(
     longest = span_of(width, depth)
     figure = Figure(figsize=(8, 8 * depth / longest + 1), facecolor=_ink("paper"), layout="constrained")
     axes = figure.add_subplot(xlim=(-margin, width + margin), ylim=(-margin, depth + margin), aspect="equal")
-    _paint(axes, marks, place_labels(marks, width, depth))
+    _paint(axes, marks, labels)
     if roles:
         keys = [Patch(**_style(role)) if role.fill else Line2D([], [], color=_ink(role.line)) for role in roles]
         names = [role.name.replace("$", r"\$") for role in roles]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import shapely
@@ -34,9 +35,15 @@ class Scene:
     def legend(self) -> list[Role]:
         return list({mark.role.name: mark.role for mark in self.marks if mark.role.name}.values())
 
-    @property
+    @cached_property
     def labels(self) -> list[Label]:
         return place_labels(self.marks, self.width, self.depth)
+
+    @property
+    def drawn(self) -> list[Mark]:
+        """The marks that show or can be pointed at, and the labels' leaders."""
+        shown = (mark for mark in self.marks if mark.role.fill or mark.role.line or mark.key or mark.tip)
+        return [*shown, *(label.leader for label in self.labels if label.leader)]
 
     @property
     def pixel(self) -> float:
@@ -63,7 +70,7 @@ class Scene:
         """The scene and its legend as a PNG, SVG or PDF."""
         from kit.draw.picture import picture
 
-        return picture(self.marks, self.legend, self.width, self.depth, self.margin, form)
+        return picture(self.drawn, self.labels, self.legend, self.width, self.depth, self.margin, form)
 
     def _repr_png_(self) -> bytes:
         return self.picture()

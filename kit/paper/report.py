@@ -69,11 +69,11 @@ def extent(scene: Scene) -> tuple[int, int]:
 def elements(scene: Scene) -> list[str]:
     """Every mark from the bottom up, and then every label."""
     scale, west, north = _scale(scene), -scene.margin, scene.depth + scene.margin
-    paths = [path for mark in scene.marks for path in mark.remembered(_paths, scale, west, north)]
+    paths = [path for mark in scene.drawn for path in mark.remembered(_paths, scale, west, north)]
     labels = [
         f'<text x="{(x - west) * scale:.0f}" y="{(north - y) * scale:.0f}" font-size="{size * FINE:g}" '
         f'style="fill:var(--{ink})"{" class=tag" if tag else ""}>{escape(text)}</text>'
-        for x, y, text, ink, size, tag in scene.labels
+        for x, y, text, ink, size, tag, *_ in scene.labels
     ]
     return [markup for _, markup in sorted(paths, key=lambda path: path[0])] + labels
 

@@ -1,6 +1,7 @@
 import io
 import json
-from itertools import combinations
+from itertools import combinations, product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,9 +13,13 @@ import kit
 from kit.draw.charts import figure_json
 from kit.draw.labels import MAP_PIXELS
 from kit.draw.live import layer_rows
+from kit.draw.marks import Layer, Mark, Role
+from kit.draw.scene import Scene
 from kit.draw.terrain import table_scene
 from kit.draw.textures import heat_marks
 from kit.games.flames_of_war import chart
+from kit.paper.report import elements
+from kit.table.geometry.shapes import rectangle
 
 AWKWARD = ["<b>x</b>", "</script>", "$x^$", "Côte 112"]
 
@@ -39,12 +44,49 @@ def test_the_example_raids_tags_do_not_collide():
     raid.set_up()
     tags = [
         (x, y, TextPath((0, 0), text, size).get_extents().width * pixel / 2, size * pixel / 2)
-        for x, y, text, _, size, tag in raid.scene().labels
+        for x, y, text, _, size, tag, *_ in raid.scene().labels
         if tag
     ]
     boxes = [shapely.box(x - across, y - up, x + across, y + up) for x, y, across, up in tags]
     assert len(boxes) == len(raid.state.table.pieces) + 4
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+
+
+def tag_box(scene, label):
+    width = TextPath((0, 0), label.text, label.size).get_extents().width
+    return rectangle((label.x, label.y), width * scene.pixel, label.size * scene.pixel)
+
+
+def test_through_a_siege_no_tag_covers_a_team_or_an_objective_and_each_is_by_its_platoon_or_led_to_it():
+    siege, leaders = kit.load(Path(__file__).parents[1] / "saves/flames_of_war.fort-2.json"), 0
+    for position in range(0, len(siege.steps), 4):
+        siege.goto(position)
+        state, scene = siege.state, siege.scene()
+        bases = {stand: state.base(stand) for stand in state.on_table()}
+        markers = [piece.shape for piece in state.table if piece.kind == "objective"]
+        for label in (label for label in scene.labels if label.tag):
+            box = tag_box(scene, label)
+            assert not shapely.intersects(box, [*bases.values(), *markers]).any(), (position, label.text)
+            own = [base for stand, base in bases.items() if stand.platoon == label.text.removesuffix(" (pinned)")]
+            if own and label.leader:
+                leaders += 1
+                assert label.leader in scene.drawn
+                assert shapely.intersects(label.leader.shape, own).any()
+            elif own:
+                assert min(bases.values(), key=box.distance) in own, (position, label.text)
+    assert leaders
+
+
+def test_the_tag_of_a_token_in_a_crowd_stands_outside_it_with_a_leader():
+    token = Role(fill="blue", layer=Layer.TOKENS)
+    places = product(range(30, 43, 2), range(18, 31, 2))
+    crowd = [Mark(rectangle(at, 1.8, 1.8), token, "Sappers" if at == (36, 24) else "", key=str(at)) for at in places]
+    scene = Scene(72, 48, tuple(crowd))
+    (label,) = scene.labels
+    assert not tag_box(scene, label).intersects(shapely.box(29, 17, 43, 31))
+    assert label.leader.shape.intersects(shapely.Point(36, 24))
+    assert label.leader.shape.distance(tag_box(scene, label)) < 1
+    assert len(elements(scene)) == len(crowd) + 3  # the leader's line and dot, and the tag
 
 
 def test_a_heat_map_shades_where_the_values_are():

@@ -207,7 +207,7 @@ def test_the_command_prints_and_spares_the_save(capsys):
 def test_a_tag_at_an_edge_stays_on_the_table_and_off_its_token(at):
     token = Mark(rectangle(at, 2, 1.2), Role(fill="blue", layer=Layer.TOKENS), "Long Range Desert Group", key="LRDG")
     scene = Scene(72, 48, (token,))
-    ((x, y, text, _, size, _),) = scene.labels
+    ((x, y, text, _, size, *_),) = scene.labels
     tag = rectangle((x, y), TextPath((0, 0), text, size).get_extents().width * scene.pixel, size * scene.pixel)
     assert shapely.box(0, 0, 72, 48).covers(tag)
     assert 0 < tag.distance(token.shape) < 1

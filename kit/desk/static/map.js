@@ -95,6 +95,8 @@ class MapView {
     this.pour("labels", JSON.parse(this.model.get("labels")), {
       x: (label) => label.x,
       y: (label) => label.y,
+      right: (label) => label.right,
+      down: (label) => label.down,
       text: (label) => label.text,
       ink: (label) => this.ink(label.ink),
       size: (label) => `${label.size}px`,

@@ -59,13 +59,13 @@ class Map:
 
     def ground(self) -> list[Item]:
         """The marks, and the names of the edges."""
-        marks = sorted(self.scene.marks, key=lambda mark: (mark.role.layer, shapely.get_dimensions(mark.shape) < 2))
+        marks = sorted(self.scene.drawn, key=lambda mark: (mark.role.layer, shapely.get_dimensions(mark.shape) < 2))
         drawn = [Mark(self.shape(mark.shape), mark.role) for mark in marks if mark.role.fill or mark.role.line]
         return [*drawn, *(self._edges() if self.measured else ())]
 
     def labels(self) -> Iterator[Item]:
         pixel = self.scene.pixel * self.scale / POINT
-        for x, y, text, ink, size, tag in self.scene.labels:
+        for x, y, text, ink, size, tag, *_ in self.scene.labels:
             kind, text = Type(0.92 * size * pixel, ink=ink), one_line(text)
             # A tag was given room for letters of average width, and any label must stay in the strip.
             room = (LETTER * size * len(text) + 6) * pixel * POINT if tag else self.width

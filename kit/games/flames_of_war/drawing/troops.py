@@ -88,7 +88,7 @@ def _platoon_marks(state: State, together: bool) -> Iterator[Mark]:
 
 @lru_cache(maxsize=512)
 def _tag(text: str, side: Side, bases: tuple[Geometry, ...]) -> Mark:
-    return Mark(shapely.multipoints(shapely.get_coordinates(bases)), _roles(side)[1], text)
+    return Mark(shapely.GeometryCollection(bases), _roles(side)[1], text)
 
 
 @lru_cache(maxsize=1024)

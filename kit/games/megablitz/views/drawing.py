@@ -274,7 +274,7 @@ def _badge(centre: np.ndarray, radius: float, corners: int) -> Geometry:
 
 def _tag(formation: str, side: Side, at: Point, size: float) -> Mark:
     corners = shapely.MultiPoint(np.add(at, [(-size / 2, -0.85 * size), (size / 2, 0.4 * size)]))
-    return Mark(corners, Role(layer=Layer.TOKENS, text=side, size=11), formation)
+    return Mark(corners.envelope, Role(layer=Layer.TOKENS, text=side, size=11), formation)
 
 
 def _sorties(state: State) -> Iterator[Mark]:
