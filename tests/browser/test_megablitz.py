@@ -28,6 +28,7 @@ def everything_in_the_store(page):
 def test_the_browser_keeps_secrets_only_under_the_umpires_password(lab):
     lab.write("secrets.ipynb", "from kit.games import megablitz\nmegablitz.desk(megablitz.example(seed=1))")
     desk = lab.open("secrets.ipynb")
+    desk.press("I am the umpire")
     desk.press("Start the battle")
     hand_to(desk, "the umpire")
     desk.press("File")
@@ -65,6 +66,7 @@ def test_the_browser_keeps_secrets_only_under_the_umpires_password(lab):
 def test_a_turn(lab):
     lab.write("megablitz-turn.ipynb", "from kit.games import megablitz\nmegablitz.desk(megablitz.example(seed=1))")
     desk = lab.open("megablitz-turn.ipynb")
+    desk.press("I am the umpire")
     desk.press("Start the battle")
     hand_to(desk, "Red")
     desk.choose("For", "Militia")

@@ -198,7 +198,7 @@ def test_forces_on_the_raids_desk_and_the_sieges():
 
 
 def test_megablitzs_templates_replace_the_table_and_the_sides_that_they_list():
-    desk = megablitz.desk()
+    desk = megablitz.desk(view="umpire")
     reds = [stand for stand in desk.game.state.stands if stand.side == "red"]
     press(desk, "Edit", "Sheet")
     upload(desk, "Upload a sheet", "b.csv", (STANDS + "blue,A,Guns,combat,2,500,5\n,,Militia,hq,1").encode())

@@ -38,7 +38,7 @@ __all__ = [
 def desk(battle: Battle | None = None, *, view: str | None = None) -> "BattleDesk":
     """A live map and controls for a battle; by default the example, with fresh dice.
 
-    It opens on the `view` of "umpire", "blue" or "red". By default a battle under way opens behind the curtain.
+    It opens on the `view` of "umpire", "blue" or "red". By default it opens behind the curtain.
     """
     from kit.games.megablitz.desks.battle_desk import BattleDesk
 

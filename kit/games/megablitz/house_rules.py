@@ -50,6 +50,7 @@ class HouseRules(Rules):
     """
 
     ground_scale: GroundScale = published(4, "Centimetres of table to the kilometre")
+    umpire: bool = assumed(True, "An umpire runs the game; if not, each side enters its own results")
     season: Season = assumed(Season.SPRING, "The season of the battle")
     daylight: Daylight = published(Daylight(6, 7, 6, 5), "Turns in a day")
     turn_hours: Some = published(2, "Hours in a turn")

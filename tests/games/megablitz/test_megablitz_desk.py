@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+import pytest
+import shapely
+
 import kit
 from kit.files.saves import to_bytes
 from kit.games import megablitz as mb
 from kit.table.design.edits import Remove
-from tests.games.megablitz.field import battle, depot, ordered, stand
+from tests.games.megablitz.field import battle, clash, depot, ordered, stand
 from tests.games.megablitz.players import skirmish
 from tests.hands import enter, find, gesture, press, upload, words
 
@@ -49,6 +52,7 @@ def test_a_turn_and_a_night_from_the_umpires_desk():
     press(desk, "End the phase")
     enter(desk, "SP lost", 1)
     press(desk, "Enter the strike")
+    click(desk, (10, 5), "A")
     assert "Blue: 1 die under Static, unable to hit; 4 dice under Attack, hitting on 5+" in words(desk)
     assert (find(desk, "Fight it").button_style, find(desk, "End the phase").button_style) == ("primary", "")
     enter(desk, "Blue's lead", "Chief")
@@ -64,6 +68,7 @@ def test_a_turn_and_a_night_from_the_umpires_desk():
     assert game.state.stand("A").sp == 4
 
     assert game.state.moment == "Turn 1, day 2, 06:00: 9.1 Announce recce"
+    enter(desk, "Target", "Screen")
     press(
         desk,
         "+3",
@@ -107,7 +112,7 @@ def test_a_plotted_move_is_shaded_warned_of_and_can_be_taken_back():
 
 
 def test_an_army_is_mustered_with_no_code():
-    desk = mb.desk()
+    desk = mb.desk(view="umpire")
     press(desk, "File")
     enter(desk, "With", "No troops, this table")
     press(desk, "New game", "Start the battle")
@@ -146,7 +151,7 @@ def test_a_designed_table_is_checked_and_then_played_on():
     kit.save(designer.game, "design.json")
     assert kit.load("design.json") == designer.game
     for saved in (designer.game.table, designer.game):
-        desk = mb.desk(mb.example())
+        desk = mb.desk(mb.example(), view="umpire")
         press(desk, "File")
         upload(desk, "Upload", "table.json", to_bytes(saved))
         assert desk.game.state.table == designer.game.table
@@ -168,7 +173,7 @@ def test_an_uploaded_order_of_battle_is_one_step_that_replaces_in_the_set_up_and
     def blues():
         return [stand.name for stand in desk.game.state.stands if stand.side == "blue"]
 
-    desk, header = mb.desk(), "side,formation,stand,role,sp,x,y,depot\n"
+    desk, header = mb.desk(view="umpire"), "side,formation,stand,role,sp,x,y,depot\n"
     press(desk, "Edit", "Sheet")
     before = desk.game.state
     rows = "blue,A,Hussars,combat,2,9,5,Carts\n,B,Carts,logistic,1,5,5"
@@ -194,7 +199,7 @@ def test_a_sides_save_is_downloaded_by_the_umpire_or_that_side_and_opens_as_that
     assert find(desk, "Blue's save").give() == ("Blue, turn 1.json", saves["Blue"])
 
     for who, content in saves.items():
-        reader = mb.desk(mb.example())
+        reader = mb.desk(mb.example(), view="umpire")
         press(reader, "File")
         upload(reader, "Upload", "sent.json", content)
         press(reader, "Play")
@@ -217,3 +222,30 @@ def test_a_sides_save_takes_no_moves_and_is_not_shown_to_the_other_side():
     reds = mb.desk(blues, view="red")
     assert "Onlooker's view" in words(reds)
     assert "Guards" not in words(reds) + reds.map.layer_3
+
+
+def test_the_chosen_combat_is_marked_on_the_map_and_follows_a_click():
+    def marked():
+        [halo] = (mark.shape for mark in desk.map.scene.marks if mark.role.name == "in this combat")
+        return {each.name for each in game.state.on_table() if shapely.intersects_xy(halo, *each.spot)}
+
+    game = clash([stand("C", (10, 15)), stand("G", (12.45, 15))], [stand("F", (11, 15))])
+    game.skip_to("place new orders")
+    ordered(game, C="attack").skip_to("combat")
+    desk = mb.desk(game, view="umpire")
+    assert marked() == {"A", "B"}
+    enter(desk, "Combat", "C against F")
+    assert marked() == {"C", "F", "G"}
+    press(desk, "G: 3 SP, Static, low", "The other side starts it")
+    assert marked() == {"C", "F"}
+    click(desk, (11, 5), "B")
+    assert (marked(), find(desk, "Combat").value) == ({"A", "B"}, "A against B")
+    assert not find(desk, "The other side starts it").value
+
+
+def test_a_stand_dropped_on_an_enemy_stops_in_contact_even_if_the_enemy_is_beyond_its_reach():
+    game = ordered(battle([stand("A", (5, 5))], [stand("B", (8.5, 5))]), A="mobile")
+    desk = mb.desk(game, view="umpire")
+    gesture(desk, "drop", key="A", by=(3.5, 0), at=(8.5, 5))
+    press(desk, "Make the moves")
+    assert game.state.stand("A").at == pytest.approx((7.5, 5))

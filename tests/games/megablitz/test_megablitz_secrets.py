@@ -203,7 +203,7 @@ def test_a_secret_deed_elsewhere_sends_a_sides_desk_nothing():
 
 def test_an_autosave_resumes_behind_the_curtain_and_counts_no_steps():
     first = mb.desk()
-    press(first, "Start the battle", "Mobile")
+    press(first, "I am the umpire", "Start the battle", "Mobile")
     first.close()
     again = mb.desk()
     assert again.game.position == 2
@@ -219,7 +219,7 @@ def test_the_page_is_sent_the_whole_game_only_while_the_umpire_has_it():
             desk._autosave.flush()
         return [from_bytes(buffers[0], "copy").position for *_, buffers in sent if buffers]
 
-    desk = mb.desk(mb.example())
+    desk = mb.desk(mb.example(), view="umpire")
     desk.safety_copy.hear_hello({})
     assert copies("Start the battle", "Curtain") == [1]
     assert copies("I am Red", "Retreat", "Curtain", "I am Blue", "Mobile") == []

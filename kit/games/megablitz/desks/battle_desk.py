@@ -6,18 +6,21 @@ from functools import partial
 from kit.desk.desk import fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
+from kit.desk.tabs import fill_rules
 from kit.draw.scene import Scene
 from kit.games.megablitz.battle import Battle
 from kit.games.megablitz.design import Design
-from kit.games.megablitz.desks.play_tab import FOR_THE_SIDES, fill_play
+from kit.games.megablitz.desks.curtain import fill_curtain
+from kit.games.megablitz.desks.play_tab import fill_play
 from kit.games.megablitz.desks.tabs import fill_edit, fill_house_rules, fill_signals, fill_staff, offer_save
 from kit.games.megablitz.desks.viewer import ViewerDesk
 from kit.games.megablitz.example_battle import example
 from kit.games.megablitz.map.ground import Terrain
 from kit.games.megablitz.ratings import Phase, Viewer
+from kit.games.megablitz.state.state import within
 from kit.games.megablitz.turn.movement import Move
 from kit.games.megablitz.turn.mustering import Deploy
-from kit.games.megablitz.views.drawing import battle_scene
+from kit.games.megablitz.views.drawing import battle_scene, combat_mark
 from kit.table.geometry.shapes import carried, middle
 from kit.table.table import Table
 
@@ -33,12 +36,15 @@ class BattleDesk(ViewerDesk):
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
         if self.viewer is Viewer.ONLOOKER and not self.one_sided:
-            return {"Curtain": self._fill_curtain}
+            rules = partial(fill_rules, rules=self.known.rules, do=self.game.do)
+            return {"Curtain": partial(fill_curtain, desk=self)} | ({"Rules": rules} if self.adjudicates else {})
         tabs: dict[str, Callable[[Form], None]] = {"Play": partial(fill_play, desk=self)}
         if self.viewer is not Viewer.ONLOOKER:
             tabs["Staff"] = partial(fill_staff, desk=self)
         if self.viewer is Viewer.UMPIRE:
             return {**tabs, "Edit": partial(fill_edit, desk=self)}
+        if self.known.phase is Phase.SET_UP and self.adjudicates and not self.one_sided:
+            tabs["Edit"] = partial(fill_edit, desk=self)
         return {**tabs, "Log": partial(fill_signals, desk=self), "Rules": partial(fill_house_rules, desk=self)}
 
     def fill_side_saves(self, form: Form) -> None:
@@ -66,17 +72,6 @@ class BattleDesk(ViewerDesk):
         drawn = self.viewer is Viewer.ONLOOKER
         form.button("Curtain", self.draw_curtain, enabled=not drawn, tip="Hide every secret, and pass the laptop on")
 
-    def _fill_curtain(self, form: Form) -> None:
-        form.heading(self.known.caption)
-        form.say(self.known.date, "faint")
-        form.say("The curtain is drawn, and the map shows only what anyone can see. Who has the laptop?")
-        seats = {Viewer.BLUE: "Blue", Viewer.RED: "Red", Viewer.UMPIRE: "the umpire"}
-        due = (
-            next(each for each in seats if each not in self._had_it) if self.known.phase in FOR_THE_SIDES else "umpire"
-        )
-        for viewer, name in seats.items():
-            form.button(f"I am {name}", partial(self._hand_to, viewer), primary=viewer == due)
-
     # New games.
 
     def new_game(self, seed: int) -> Battle:
@@ -103,6 +98,8 @@ class BattleDesk(ViewerDesk):
 
     def scene(self) -> Scene:
         scene = battle_scene(self.known, self.selected, self.together, self.routes)
+        if self.viewer is not Viewer.ONLOOKER and (fight := self.combat()):
+            return scene.plus([combat_mark(self.known, filter(self.joins, (*fight.attackers, *fight.defenders)))])
         return scene.faulted(self.view.warnings()) if self.known.phase is Phase.MOVEMENT else scene
 
     def on_click(self, click: Gesture) -> None:
@@ -118,7 +115,7 @@ class BattleDesk(ViewerDesk):
             self.do(Deploy(drop.key, carried(centre, drop.by)))
             return
         whole, via = drop.key in self.known.formations, tuple(carried(centre, offset) for offset in drop.via)
-        if self.do(
-            Move(drop.key, carried(centre, drop.by), via=via, stop_short=whole, aboard="" if whole else self.aboard)
-        ):
+        to, enemies = carried(centre, drop.by), self.known.spots(stands[0].side.enemy)
+        stop_short = whole or any(within(self.known, to, enemy, "contact") for enemy in enemies)
+        if self.do(Move(drop.key, to, via=via, stop_short=stop_short, aboard="" if whole else self.aboard)):
             self.aboard = ""

@@ -8,7 +8,7 @@ from kit.desk.form import Form
 from kit.games.megablitz.desks.viewer import PendingClick, ViewerDesk
 from kit.games.megablitz.ratings import Intention, Job, Mission, Mobility, Order, Phase, Role, Side, movement_rate
 from kit.games.megablitz.state.stands import Stand
-from kit.games.megablitz.state.state import within
+from kit.games.megablitz.state.state import Sortie, within
 from kit.games.megablitz.state.supply import lines_known, reaches_rear
 from kit.games.megablitz.turn import air, recce
 from kit.games.megablitz.turn.combat import Fight, TakeHits, able_to_take, odds_of
@@ -33,7 +33,7 @@ def fill_set_up(form: Form, desk: ViewerDesk) -> None:
         with form.row():
             name = form.choice("", waiting)
             desk.click_button(form, "Deploy it", PendingClick(f"Click where {name} goes.", partial(Deploy, name)))
-    if desk.trusted:
+    if desk.adjudicates:
         form.say("Edit musters your own stands.", "faint")
 
 
@@ -86,7 +86,7 @@ def fill_movement(form: Form, desk: ViewerDesk) -> None:
         form.say("Supply warning", "strong")
         form.table([warning.message] for warning in warnings)
     if not stands:
-        form.say("Click a stand to see its reach, and drag it to plot its move. Nothing moves until the umpire says.")
+        form.say("Click a stand to see its reach, and drag it to plot its move. All move as the phase ends.")
         return
     form.say(desk.selected, "strong")
     if len(stands) == 1:
@@ -157,29 +157,33 @@ def fill_counter_air(form: Form, desk: ViewerDesk) -> None:
         desk.action_button(form, f"{action.fighter} against {action.target} ({mission})", action)
 
 
+def _dogfights(desk: ViewerDesk) -> list[Sortie]:
+    return [sortie for sortie in air.dogfights(desk.known) if desk.owns(sortie.aircraft)]
+
+
 def fill_air_combat(form: Form, desk: ViewerDesk) -> None:
     state = desk.known
-    if not (due := air.dogfights(state)):
-        form.say("All the counter air is settled.")
+    if not (due := _dogfights(desk)):
+        form.say("You have no counter air to settle.")
         return
     fighter, target = state.stand(due[0].aircraft), state.stand(due[0].against)
-    form.say(f"{fighter.name} ({fighter.sp} SP) against {target.name} ({target.sp} SP)", "strong")
+    strength = f" ({target.sp} SP)" if desk.owns(target.name) else ""
+    form.say(f"{fighter.name} ({fighter.sp} SP) against {target.name}{strength}", "strong")
     form.say("The sheet gives no dice for this. Enter the SP that each loses.", "faint")
-    ours, theirs = form.number(fighter.name, 0), form.number(target.name, 0)
-    result = partial(
-        air.AirCombat, fighter_losses=ours, target_losses=theirs, driven_off=form.tick(f"{target.name} turns back")
-    )
+    ours, theirs = desk.ask(form.number, fighter.name, 0), desk.ask(form.number, target.name, 0)
+    driven_off = desk.ask(form.tick, f"{target.name} turns back", False)
+    result = partial(air.AirCombat, fighter_losses=ours, target_losses=theirs, driven_off=driven_off)
     form.button("Enter the air combat", lambda: desk.do(result(fighter.name)), primary=True)
 
 
 def fill_landings(form: Form, desk: ViewerDesk) -> None:
     state = desk.known
-    if not (due := air.pending(state, Mission.TRANSPORT)):
-        form.say("All the landings are made.")
+    if not (due := [each for each in air.pending(state, Mission.TRANSPORT) if desk.owns(each.aircraft)]):
+        form.say("You have no landing to make.")
         return
     aircraft, cargo = state.stand(due[0].aircraft).name, state.stand(due[0].cargo)
     form.say(f"{aircraft}, with {'LOG for ' if cargo.at else ''}{cargo.name}", "strong")
-    land = partial(air.Land, aircraft, losses=form.number("LOG lost" if cargo.at else "SP lost", 0))
+    land = partial(air.Land, aircraft, losses=desk.ask(form.number, "LOG lost" if cargo.at else "SP lost", 0))
     with form.row():
         form.button("Land on the marker", lambda: desk.do(land()), primary=True)
         if not cargo.at:
@@ -189,12 +193,12 @@ def fill_landings(form: Form, desk: ViewerDesk) -> None:
 def fill_strikes(form: Form, desk: ViewerDesk) -> None:
     """The first bombing or interdiction mission that has something to hit."""
     state = desk.known
-    if strikes := air.strikes(state):
+    if strikes := [(sortie, enemy) for sortie, enemy in air.strikes(state) if desk.owns(sortie.aircraft)]:
         sortie = strikes[0][0]
         targets = [enemy.name for each, enemy in strikes if each == sortie]
         aircraft = state.stand(sortie.aircraft)
         form.say(f"{aircraft.name} ({aircraft.sp} SP): {sortie.mission}", "strong")
-        target, losses = form.choice("Target", targets), form.number("SP lost", 0)
+        target, losses = form.choice("Target", targets), desk.ask(form.number, "SP lost", 0)
         form.button("Enter the strike", lambda: desk.do(air.Strike(aircraft.name, target, losses=losses)), primary=True)
 
 
@@ -204,18 +208,19 @@ MOST_HITS_SHOWN = 5
 def fill_combat(form: Form, desk: ViewerDesk) -> None:
     state = desk.known
     _fill_casualties(form, desk)
-    if desk.trusted and air.dogfights(state):
+    if desk.adjudicates and _dogfights(desk):
         fill_air_combat(form, desk)
         return
-    if desk.trusted:
+    if desk.adjudicates:
         fill_strikes(form, desk)
-    fights = {f"{fight.attackers[0]} against {fight.defenders[0]}": fight for fight in desk.view.combats}
-    if not fights:
+    if not (suggested := desk.combat()):
         form.say("There are no more combats to fight.")
         return
-    suggested = fights[form.choice("Combat", fights)]
+    leads = {f"{fight.attackers[0]} against {fight.defenders[0]}": fight.attackers[0] for fight in desk.view.combats}
+    shown = next(name for name, lead in leads.items() if lead == suggested.attackers[0])
+    form.choice("Combat", leads, shown, lambda name: setattr(desk, "selected", leads[name]))
     attackers, defenders = (_fill_combatants(form, desk, stands) for stands in suggested.sides(state))
-    if form.tick("The other side starts it"):
+    if desk.ask(form.tick, "The other side starts it", False, f"{shown} reversed"):
         attackers, defenders = defenders, attackers
     if not attackers or not defenders:
         form.say("Tick a stand of each side.")
@@ -224,8 +229,10 @@ def fill_combat(form: Form, desk: ViewerDesk) -> None:
     for aircraft in (state.stand(sortie.aircraft) for sortie in fight.support(state)):
         adds = f", adding {aircraft.sp} SP" if state.viewer.knows(aircraft.side) else ""
         form.say(f"Close support for {aircraft.side.title()}: {aircraft.name}{adds}.")
-    if desk.trusted:
+    if desk.adjudicates and desk.owns(attackers[0]):
         desk.action_button(form, "Fight it", fight, primary=True)
+    elif desk.adjudicates:
+        form.say(f"{state.stand(attackers[0]).side.title()} starts this combat, when it has the laptop.", "strong")
     for side in (stands[0].side for stands in fight.sides(state) if state.viewer.knows(stands[0].side)):
         volleys = fight.volleys(state, side)
         odds, hits = odds_of(volleys), range(1, MOST_HITS_SHOWN + 1)
@@ -253,7 +260,7 @@ def _fill_combatants(form: Form, desk: ViewerDesk, stands: list[Stand]) -> tuple
     def joins(stand: Stand) -> bool:
         line = lines.get(stand.name)
         facts = f"{stand.sp} SP, {stand.order.title()}, {line.state}" if line else stand.order.title()
-        return form.tick(f"{stand.name}: {facts}", True)
+        return desk.ask(form.tick, f"{stand.name}: {facts}", True, f"{stand.name} joins")
 
     joining = list(filter(joins, stands))
     names = [stand.name for stand in joining]
@@ -265,7 +272,7 @@ def _fill_combatants(form: Form, desk: ViewerDesk, stands: list[Stand]) -> tuple
 def fill_engineering(form: Form, desk: ViewerDesk) -> None:
     state = desk.known
     form.say("The sheet gives no dice or times for this. A job that you leave goes on next turn.", "faint")
-    for work in under_way(state):
+    for work in (each for each in under_way(state) if desk.owns(each.engineer)):
         name = state.stand(work.engineer).name
         form.say(f"{name} is to {work.job}, as ordered for turn {work.since}.", "strong")
         with form.row():
@@ -406,11 +413,12 @@ def fill_play(form: Form, desk: ViewerDesk) -> None:
                 form.button(
                     "Pass the laptop", desk.draw_curtain, primary=only_hits, tip="Let each side do this in secret"
                 )
-            ending = ENDINGS.get(state.phase, "End the phase")
-            desk.action_button(form, ending, EndPhase(), primary=not _unsettled(desk))
+            desk.action_button(
+                form, ENDINGS.get(state.phase, "End the phase"), EndPhase(), primary=not _unsettled(desk)
+            )
     else:
         form.button("Done: draw the curtain", desk.draw_curtain, primary=True)
-    if panel := (FOR_THE_SIDES | FOR_THE_UMPIRE if desk.trusted else FOR_THE_SIDES).get(state.phase):
+    if panel := (FOR_THE_SIDES | FOR_THE_UMPIRE if desk.adjudicates else FOR_THE_SIDES).get(state.phase):
         panel(form, desk)
     else:
         form.say("This phase is the umpire's.")

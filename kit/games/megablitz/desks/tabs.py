@@ -1,4 +1,4 @@
-"""The other tabs: Staff, a side's Log and Rules, and the umpire's Edit."""
+"""The other tabs: Staff, a side's Log and Rules, and Edit."""
 
 from functools import partial
 from itertools import groupby
@@ -18,6 +18,7 @@ from kit.games.megablitz.turn.recce import dated
 from kit.games.megablitz.views.view import forecast_rows, log_rows, stand_rows
 from kit.play.checked import Point
 from kit.play.names import counted, unused
+from kit.play.objections import BadFile
 
 MOST_SIGNALS = 80
 COMBAT_STEPS = "Each combat: 5.1 supply, 5.2 orders, 5.3 total SP, 5.4 dice, 5.5 losses, 5.6 LOG for street fighting"
@@ -92,7 +93,8 @@ def fill_signals(form: Form, desk: ViewerDesk) -> None:
 
 
 def fill_house_rules(form: Form, desk: ViewerDesk) -> None:
-    form.say("The umpire can change any of these.", "faint")
+    changed = "by the umpire" if desk.known.rules.umpire else "together, behind the curtain"
+    form.say(f"These can be changed {changed}.", "faint")
     form.table((f"{meaning}\n{value}", standing) for _, value, standing, meaning in desk.known.rules.rows())
 
 
@@ -102,7 +104,8 @@ BOTH = "both sides"
 
 
 def fill_edit(form: Form, desk: ViewerDesk) -> None:
-    form.tick("Poor weather", desk.known.poor_weather, lambda poor: desk.do(Weather(poor)))
+    if desk.trusted:
+        form.tick("Poor weather", desk.known.poor_weather, lambda poor: desk.do(Weather(poor)))
     pages = {"Change a stand": _fill_change, "Add a stand": _fill_muster, "Sheet": _fill_sheet}
     pages[form.toggles("edit", pages)](form, desk)
 
@@ -134,7 +137,10 @@ def _fill_muster(form: Form, desk: ViewerDesk) -> None:
         side = state.formations[formation][0].side
     else:
         with form.row():
-            formation, side = form.entry("Called", unused("Brigade", state.formations)), form.choice("", Side)
+            formation, side = (
+                form.entry("Called", unused("Brigade", state.formations)),
+                form.choice("", filter(desk.viewer.knows, Side)),
+            )
     with form.row():
         role, sp = form.choice("", (role for role in Role if role is not Role.UNKNOWN)), form.number("SP", 3)
     name = form.name("Name", unused(role.title(), [*state.named, *state.formations]))
@@ -170,17 +176,19 @@ def _fill_sheet(form: Form, desk: ViewerDesk) -> None:
         form.say("The battle has begun, so the stands in a sheet arrive as reinforcements.")
     fill_upload(form, "Upload a sheet", partial(_muster_sheet, desk), "megablitz-order-of-battle.csv")
     form.say(f"Its x and y are table coordinates; bare numbers are {desk.known.table.unit.plural}.", "faint")
-    side = form.choice("Download", [*Side, BOTH])
+    side = form.choice("Download", [*Side, BOTH] if desk.trusted else [Side(desk.viewer)])
     write = partial(formations_bytes, desk.game, side=None if side == BOTH else side)
     fill_downloads(form, "Its stands", f"{side.capitalize()} order of battle", write)
     form.say("One side's sheet says nothing of the other, so it is safe to hand over.", "faint")
 
 
 def _muster_sheet(desk: ViewerDesk, file: File) -> None:
-    state, unit = desk.game.state, desk.known.table.unit
+    state, unit = desk.known, desk.known.table.unit
     if state.phase is Phase.SET_UP:  # only a first reading tells whose names the sheet is free to use
         state = making_way(state, formations_in(file, unit)[0])
     formations, problems = formations_in(file, unit, joining=state)
+    if not all(desk.viewer.knows(each.side) for each in formations):
+        raise BadFile(f"{file.name}: it lists the enemy's stands. Upload a sheet of only {desk.viewer.title()}'s.")
     if desk.do(Enlist(tuple(formations))):
         stands = counted(sum(len(formation.stands) for formation in formations), "stand")
         desk.tray.tell(f"Mustered {stands} from {file.name}. {problems.remarks}")

@@ -3,17 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from kit.desk.desk import Desk
 from kit.desk.form import Form
+from kit.files.saves import from_bytes
 from kit.games.megablitz.battle import Battle
-from kit.games.megablitz.ratings import Viewer
+from kit.games.megablitz.ratings import Phase, Viewer
 from kit.games.megablitz.state.stands import Stand
 from kit.games.megablitz.state.state import State
+from kit.games.megablitz.turn.combat import Fight
 from kit.games.megablitz.views.view import View
 from kit.play.actions import Action
 from kit.play.checked import Point
+
+T = TypeVar("T")
 
 
 class PendingClick(NamedTuple):
@@ -30,13 +34,14 @@ class ViewerDesk(Desk[Battle]):
     def __init__(self, battle: Battle | None = None, viewer: str | None = None) -> None:
         self._viewer = self._opens_on = None if viewer is None else Viewer(viewer)
         self._seen: tuple[State, View] | None = None
-        self._had_it: set[Viewer] = set()  # since the umpire last did
+        self.had_it: set[Viewer] = set()  # since the umpire last did, or the phase began
         self._forget_gesture()
         super().__init__(battle)
 
     def _forget_gesture(self) -> None:
         """Forget how the next gesture was meant."""
         self.pending_click: PendingClick | None = None
+        self.answers: dict[str, Any] = {}  # to the panel's questions about the next step
         self.together, self.routes, self.aboard = False, True, ""
 
     @property
@@ -49,14 +54,14 @@ class ViewerDesk(Desk[Battle]):
         if self.one_sided:  # it opens as its side, but not in front of the other
             side = self.game.state.viewer
             return side if self._viewer in (None, Viewer.UMPIRE, side) else Viewer.ONLOOKER
-        # Settled at the first drawing, by when an autosave has been resumed.
-        self._viewer = self._viewer or (Viewer.ONLOOKER if self.game.steps else Viewer.UMPIRE)
+        self._viewer = self._viewer or Viewer.ONLOOKER
         return self._viewer
 
     @property
     def view(self) -> View:
         if not self._seen or self._seen[0] is not self.game.state:
             self._seen, self.pending_click = (self.game.state, self.game.view(self.viewer)), None
+            self.answers = {}
         return self._seen[1]
 
     @property
@@ -67,6 +72,14 @@ class ViewerDesk(Desk[Battle]):
     def trusted(self) -> bool:
         return self.viewer is self.game.state.viewer
 
+    @property
+    def adjudicates(self) -> bool:
+        """Whether the viewer enters results: the umpire does or, if there is none, each side for its own stands."""
+        return self.trusted or not self.known.rules.umpire
+
+    def owns(self, name: str) -> bool:
+        return self.viewer.knows(self.known.stand(name).side)
+
     def notices_change(self) -> bool:
         return self.trusted or not self._seen or self._seen[1] != self.view
 
@@ -75,21 +88,51 @@ class ViewerDesk(Desk[Battle]):
         self._viewer, self._seen = self._opens_on, None
         super().resume(path)
 
+    def start(self, game: Battle) -> None:
+        super().start(game)
+        if not (self.one_sided or game.state.rules.umpire):
+            self.draw_curtain()
+
+    def open_unseen(self, content: bytes, name: str) -> None:
+        """Open a save or a table from behind the curtain. One side's save opens as that side."""
+        self._open(from_bytes(content, name), name)
+        self._viewer, self._seen = None, None
+
     def draw_curtain(self) -> None:
-        self._hand_to(Viewer.ONLOOKER)
+        self.hand_to(Viewer.ONLOOKER)
         self._forget_gesture()
         self.sweep()
 
-    def _hand_to(self, viewer: Viewer) -> None:
+    def hand_to(self, viewer: Viewer) -> None:
         self._viewer, self._seen, self.selected = viewer, None, ""
-        self._had_it = set() if viewer is Viewer.UMPIRE else self._had_it | {viewer}
+        self.had_it = set() if viewer is Viewer.UMPIRE else self.had_it | {viewer}
 
     def do(self, action: Action[Any]) -> bool:
         """A side is refused in the words of its own view, and can't overrule them."""
-        if not self.trusted and (objections := self.view.objections(action)):
+        if self.trusted:
+            return super().do(action)
+        if objections := self.view.objections(action):
             self.tray.refuse(objections)
             return False
-        return super().do(action)
+        self.game.do(action)  # never with real dice, as asking for the enemy's would tell its strength
+        if isinstance(action, Fight):  # the enemy may have hits to share out
+            self.had_it = {self.viewer}
+        return True
+
+    def combat(self) -> Fight | None:
+        """The combat of the selected stand, or else the first."""
+        fights = self.view.combats if self.known.phase is Phase.COMBAT else []
+        picked = [each for each in fights if self.selected in (*each.attackers, *each.defenders)]
+        return next(iter(picked or fights), None)
+
+    def joins(self, name: str) -> bool:
+        """Whether a stand is ticked to join its combat."""
+        return bool(self.answers.get(f"{name} joins", True))
+
+    def ask(self, control: Callable[..., T], label: str, default: T, key: str = "") -> T:
+        """A tick box or a number that goes back to its default after each step."""
+        key = key or label
+        return control(label, self.answers.get(key, default), lambda answer: self.answers.update({key: answer}))
 
     def chosen(self) -> list[Stand]:
         """The viewer's selected stand, or those of the selected formation."""

@@ -36,7 +36,7 @@ class PhaseAction(Action[State]):
 
     def _require_turn(self, state: State) -> None:
         what = type(self).__name__
-        if self._umpire_only and state.viewer is not Viewer.UMPIRE:
+        if self._umpire_only and state.viewer is not Viewer.UMPIRE and state.rules.umpire:
             raise impossible("Command", f"{what} is for the umpire to enter.")
         if state.phase not in self.phases:
             proper = listed((phase.caption for phase in self.phases), "or")

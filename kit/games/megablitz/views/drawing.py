@@ -1,6 +1,6 @@
 """How the terrain looks, and a battle on it to one viewer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -90,6 +90,7 @@ CHOSEN_ROUTE = Role(line="green", width=2.6, layer=Layer.OVERLAY)
 PLOT = Role("plotted move", line="ink", width=1.4, dashed=True, layer=Layer.OVERLAY)
 LOOK = Role("recce", line="violet", width=2, dashed=True, layer=Layer.ALERT)
 DISPUTE = Role("would meet", line="alert", width=2, layer=Layer.OVERLAY)
+COMBAT = Role("in this combat", fill="amber", line="amber", width=2, opacity=0.5, layer=Layer.OVERLAY)
 WORK = Role("engineering", fill="paper", line="earth", width=2, layer=Layer.OVERLAY, size=10)
 NIGHT = Role("night", fill="night", opacity=0.3, layer=Layer.TERRAIN)
 INSIGNIA = Role(line="paper", width=1.1, layer=Layer.TOKENS)
@@ -138,6 +139,11 @@ def battle_scene(state: State, chosen: str = "", together: bool = False, routes:
             *_sorties(state),
         ]
     )
+
+
+def combat_mark(state: State, names: Iterable[str]) -> Mark:
+    """A halo round each of the stands in a combat."""
+    return Mark(shapely.MultiPoint([state.stand(name).spot for name in names]).buffer(0.8 * _size(state)), COMBAT)
 
 
 def _size(state: State) -> float:
