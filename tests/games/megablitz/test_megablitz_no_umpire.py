@@ -8,6 +8,7 @@ import pytest
 import kit
 from kit.files.saves import to_bytes
 from kit.games import megablitz as mb
+from kit.games.megablitz.desks.play_tab import ENDINGS
 from tests.games.megablitz.field import depot, stand
 from tests.games.megablitz.players import TERRAIN
 from tests.games.megablitz.test_megablitz_secrets import anonymous, living, wiretap
@@ -98,9 +99,7 @@ def whole_game(red):
         seat("Red", "Replace Marshal", click(12, 11))
         touch("End the phase")
         while not game.state.phase.overnight:
-            touch(
-                next(each for each in ("Reveal the orders", "Make the moves", "End the phase") if each in shown[-1][1])
-            )
+            touch(ENDINGS.get(game.state.phase, "End the phase"))
         touch("Starved stands with no way back surrender", "End the night")
         desk.close()
     return game, shown
