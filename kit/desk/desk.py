@@ -3,7 +3,7 @@
 import logging
 import secrets
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -263,17 +263,8 @@ class Desk(ipywidgets.Box, Generic[G]):
         self.map.show(scene.faulted(self.tray.objections), self.selected, self.sketching)
 
     def _shielded(self, task: Callable[[], object]) -> None:
-        """No traceback reaches a desk."""
-        try:
-            task()
-        except Illegal as refusal:
-            self.tray.refuse(refusal.objections)
-        except BadFile as error:
-            self.tray.refuse([Objection("File", line, firm=True) for line in str(error).splitlines()])
-        except Exception as error:
-            log.exception("A desk failed")
-            mend = "Your game is safe. Try Undo, and please report this with a save."
-            self.tray.refuse([Objection("A fault in Zerzura", f"{error!r:.200}. {mend}", firm=True)])
+        if objections := refusals(task):
+            self.tray.refuse(objections)
 
     def _changed(self) -> None:
         if self.comm is not None and (self._busy or self.notices_change()):
@@ -351,3 +342,18 @@ class Desk(ipywidgets.Box, Generic[G]):
 
 def fresh_seed() -> int:
     return secrets.randbelow(1_000_000)
+
+
+def refusals(task: Callable[[], object]) -> Sequence[Objection]:
+    """Do something, and give whatever went wrong in a player's words. No traceback reaches a desk."""
+    try:
+        task()
+    except Illegal as refusal:
+        return refusal.objections
+    except BadFile as error:
+        return [Objection("File", line, firm=True) for line in str(error).splitlines()]
+    except Exception as error:
+        log.exception("A desk failed")
+        mend = "Your game is safe. Try Undo, and please report this with a save."
+        return [Objection("A fault in Zerzura", f"{error!r:.200}. {mend}", firm=True)]
+    return ()

@@ -93,14 +93,20 @@ def test_a_mortem_collection_in_inches():
     assert mortem.Collection.read("c.xlsx")["Hamlet"].shape.area == pytest.approx(28 * 26)
 
 
+figures = st.floats(0, 1000).map(lambda inches: round(inches, 3)), st.integers(0, 12), st.integers(0, 30)
+stat_lines = st.builds(flames_of_war.Weapon, names | st.just("gun"), *figures, st.integers(1, 7))
+weapons = st.lists(stat_lines | st.sampled_from(["rifle", "mg", "gun"]), max_size=3)
+
+
 @st.composite
 def teams(draw):
-    mobility = draw(st.sampled_from(ratings.Mobility))
-    armour = draw(st.none() | st.integers(0, 30)) if mobility.arm == "vehicles" else None
-    base, weapon = (draw(st.none() | st.sampled_from(each)) for each in (ratings.Base, ratings.Weapon))
-    return [
-        Team(draw(names), mobility, base=base, armour=armour, top_armour=draw(st.integers(0, 2)), weapon=weapon)
-    ] * draw(st.integers(1, 3))
+    mobility, few = draw(st.sampled_from(ratings.Mobility)), st.integers(0, 30)
+    details = {"base": st.none() | st.sampled_from(ratings.Base), "top_armour": st.integers(0, 2), "weapons": weapons}
+    details |= {"rank": st.none() | st.sampled_from(ratings.Rank), "recce": st.booleans(), "shield": st.booleans()}
+    if mobility.arm == "vehicles":
+        details |= {"carries": st.integers(0, 3), "tows": st.booleans(), "portee": st.booleans()}
+        details |= {"armour": few, "side_armour": st.none() | few} if draw(st.booleans()) else {}
+    return [draw(st.builds(Team, names, st.just(mobility), **details))] * draw(st.integers(1, 3))
 
 
 troops = st.lists(teams(), min_size=1, max_size=3).map(lambda sorts: [team for sort in sorts for team in sort])

@@ -31,6 +31,8 @@ _FORMER_CORE_RULES = {
     "soft_vehicles_charge": True,
     "blows_hurt_vehicles": False,
     "unhit_strike_back": False,
+    "slow_weapons_miss_moving": False,
+    "bailed_out_again": False,
 }
 FORMER_RULES: dict[str, Json] = {
     "megablitz": {"support_joins_nearest": False},

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from kit.games.flames_of_war.analysis.odds import light_odds, reserve_odds, survey_odds
-from kit.games.flames_of_war.battle.casualties import Casualty, Pin
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike
+from kit.games.flames_of_war.combat.by_hand import Casualty, Pin
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
-from kit.games.flames_of_war.combat.shooting import Shoot
+from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.games.example_raid import example
 from kit.games.flames_of_war.games.raid import Raid
 from kit.games.flames_of_war.missions.charting import Chart, Enter, Escape
@@ -16,6 +16,7 @@ from kit.games.flames_of_war.missions.hazards import Define, PlaceHazard, PlaceT
 from kit.games.flames_of_war.missions.scoring import score
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.move import DigIn, Move
+from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.simulator.simulation import autoplay, simulate
@@ -30,12 +31,12 @@ if TYPE_CHECKING:
     from kit.games.flames_of_war.desks.raid_desk import RaidDesk
 
 __all__ = [
-    "AmendRules", "Assault", "BreakDoor", "BreakOff", "CallUp", "Casualty", "Chart", "ChooseEdge", "ChooseTime",
-    "Counterattack", "DeclarePoints", "Define", "Deploy", "DigIn", "EndStep", "EndTurn", "Enter", "Escape", "Garrison",
-    "HouseRules", "Move", "Muster", "Pin", "PlaceHazard", "PlaceTerrain", "Raid", "RandomDeployment", "Rate", "Remove",
-    "RollOff", "ScaleWall", "Shift", "Shoot", "ShootDoor", "StartTurn", "Strike",
-    "autoplay", "check_hazard", "compare", "desk", "example", "fair_layout", "fairness", "light_changed", "light_odds",
-    "loss_map", "planner", "reserve_odds", "score", "simulate", "survey_odds",
+    "AmendRules", "Assault", "Bombard", "BreakDoor", "BreakOff", "CallUp", "Casualty", "Chart", "ChooseEdge",
+    "ChooseTime", "Counterattack", "DeclarePoints", "Define", "Deploy", "DigIn", "Dismount", "EndStep", "EndTurn",
+    "Enter", "Escape", "Garrison", "HouseRules", "Mount", "Move", "Muster", "Pin", "PlaceHazard", "PlaceTerrain",
+    "Raid", "RandomDeployment", "Rate", "Remove", "RollOff", "ScaleWall", "SendToRear", "Shift", "Shoot", "ShootDoor",
+    "StartTurn", "Strike", "autoplay", "check_hazard", "compare", "desk", "example", "fair_layout", "fairness",
+    "light_changed", "light_odds", "loss_map", "planner", "reserve_odds", "score", "simulate", "survey_odds",
 ]  # fmt: skip
 
 

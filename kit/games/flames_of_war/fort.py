@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from kit.games.flames_of_war.battle.casualties import Casualty, Pin
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike
+from kit.games.flames_of_war.combat.by_hand import Casualty, Pin
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
-from kit.games.flames_of_war.combat.shooting import Shoot
+from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.games.example_siege import example, example_siege
 from kit.games.flames_of_war.games.siege import Muster, Siege
 from kit.games.flames_of_war.missions.forces import Rate, side_odds
@@ -14,6 +14,7 @@ from kit.games.flames_of_war.missions.fort_sites import best_sites, clear, sites
 from kit.games.flames_of_war.missions.objectives import PlaceObjective, RemoveObjective, check_objectives
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.move import DigIn, Move
+from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.terrain.fort import fort_piece
@@ -25,10 +26,10 @@ if TYPE_CHECKING:
     from kit.table.table import Table
 
 __all__ = [
-    "AmendRules", "Assault", "AttackFrom", "BreakDoor", "BreakOff", "Casualty", "ClearSite", "Counterattack",
-    "Deploy", "DigIn", "EndStep", "EndTurn", "HouseRules", "MarkOut", "Move", "Muster", "Pin", "PlaceFort",
-    "PlaceObjective", "Rate", "RemoveObjective", "ScaleWall", "Shoot", "ShootDoor", "Siege", "StartTurn", "Strike",
-    "best_sites", "check_objectives", "clear", "desk", "example", "example_siege", "fort_piece",
+    "AmendRules", "Assault", "AttackFrom", "Bombard", "BreakDoor", "BreakOff", "Casualty", "ClearSite", "Counterattack",
+    "Deploy", "DigIn", "Dismount", "EndStep", "EndTurn", "HouseRules", "MarkOut", "Mount", "Move", "Muster", "Pin",
+    "PlaceFort", "PlaceObjective", "Rate", "RemoveObjective", "ScaleWall", "SendToRear", "Shoot", "ShootDoor", "Siege",
+    "StartTurn", "Strike", "best_sites", "check_objectives", "clear", "desk", "example", "example_siege", "fort_piece",
     "side_odds", "sites", "slides",
 ]  # fmt: skip
 

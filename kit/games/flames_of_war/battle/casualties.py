@@ -1,17 +1,13 @@
-"""Hits, saves, and the losses that players enter by hand."""
+"""Hits, saves, and the news of what they did."""
 
-from dataclasses import replace
 from functools import cache
 
-from kit.games.flames_of_war.battle.state import IN_PLAY, State
+from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.rules.ratings import Arm, Topic
-from kit.play.actions import Action
-from kit.play.checked import checked
 from kit.play.dice import Dice, Die
 from kit.play.frozen import changed
 from kit.play.names import Name, listed
-from kit.play.objections import impossible
 
 
 class Harm(Name):
@@ -37,15 +33,19 @@ def soft_save(state: State, stand: Stand, dice: Dice) -> bool:
     return dice.roll("save", stand.name, state.rules.test(key), Topic.SAVES)
 
 
-def armour_save(stand: Stand, armour: int, anti_tank: int, firepower: Die[bool], dice: Dice) -> Harm | None:
-    """What a hit does to an armoured vehicle."""
-    save = dice.roll("armour save", stand.name, _armour_die(armour - anti_tank))
+def armour_save(state: State, stand: Stand, margin: int, firepower: Die[bool], dice: Dice) -> Harm | None:
+    """What a hit does to an armoured vehicle, whose armour is so much more than the hit's Anti-tank."""
+    save = dice.roll("armour save", stand.name, _armour_die(margin))
     if save == "saved":
         return None
     telling = all(firepower.outcomes) or dice.roll("Firepower test", stand.name, firepower, Topic.FIREPOWER)
-    if save == "pierced":
-        return Harm.DESTROYED if telling else Harm.BAILED_OUT
-    return Harm.BAILED_OUT if telling else None
+    if save == "pierced" and telling:
+        return Harm.DESTROYED
+    if not (save == "pierced" or telling):
+        return None
+    again = stand.bailed_out and state.rules.bailed_out_again
+    abandoned = again and not state.motivation_test(state.platoon_of(stand), stand.name, "bailed out again", dice)
+    return Harm.DESTROYED if abandoned else Harm.BAILED_OUT
 
 
 @cache
@@ -58,47 +58,7 @@ def mine_hit(state: State, stand: Stand, dice: Dice) -> Harm | None:
     if stand.team.armour is None:
         return None if soft_save(state, stand, dice) else Harm.DESTROYED
     rules = state.rules
-    return armour_save(stand, stand.team.top_armour, rules.mine_anti_tank, rules.test("mine_firepower"), dice)
-
-
-@checked
-class Casualty(Action[State]):
-    """Enter what has happened to a team of either side on the real table."""
-
-    team: str
-    harm: Harm = Harm.DESTROYED
-
-    def resolved(self, state: State) -> "Casualty":
-        state.require("A casualty", *IN_PLAY)
-        teams = state.teams(self.team)
-        if len(teams) > 1:
-            raise impossible("Casualties", f"{self.team} is a platoon. Name one team, such as {teams[0].name!r}.")
-        if self.harm is not Harm.DESTROYED and teams[0].team.arm is not Arm.VEHICLE:
-            raise impossible("Casualties", f"Only a vehicle can be {self.harm}, and {teams[0].name} is none.")
-        return replace(self, team=teams[0].name)
-
-    def apply(self, state: State, dice: Dice) -> State:
-        return state.with_stands([harmed(state.stand(self.team), self.harm)])
-
-    def describe(self, before: State, after: State) -> str:
-        return f"{self.team} is {self.harm}."
-
-
-@checked
-class Pin(Action[State]):
-    """Enter that a platoon of either side is pinned down."""
-
-    platoon: str
-
-    def resolved(self, state: State) -> "Pin":
-        state.require("Pinning", *IN_PLAY)
-        return Pin(state.teams(self.platoon)[0].platoon)
-
-    def apply(self, state: State, dice: Dice) -> State:
-        return state.pinning(self.platoon)
-
-    def describe(self, before: State, after: State) -> str:
-        return f"{self.platoon} is pinned down."
+    return armour_save(state, stand, stand.team.top_armour - rules.mine_anti_tank, rules.test("mine_firepower"), dice)
 
 
 def toll(before: State, after: State) -> str:
@@ -109,4 +69,18 @@ def toll(before: State, after: State) -> str:
         "Bailed out": [now.name for was, now in pairs if now.on_table and now.bailed_out > was.bailed_out],
         "Pinned down": [each.name for each in before.commands if after.command(each.name).pinned > each.pinned],
     }
+    return _sentences(outcomes) + passengers_news(before, after)
+
+
+def passengers_news(before: State, after: State) -> str:
+    riders = [after.stand(stand.name) for stand in before.stands if stand.fate is Fate.MOUNTED]
+    return _sentences(
+        {
+            "Passengers lost": [each.name for each in riders if each.fate is Fate.DESTROYED],
+            "Out of the wreck": [each.name for each in riders if each.on_table],
+        }
+    )
+
+
+def _sentences(outcomes: dict[str, list[str]]) -> str:
     return "".join(f" {what}: {listed(names)}." for what, names in outcomes.items() if names)

@@ -48,8 +48,12 @@ def cover(state: State, stand: Stand, from_inside: bool) -> Shelter:
 
 
 def gone_to_ground(state: State, stand: Stand) -> bool:
-    """Whether a team kept still and silent in its latest turn. In a wall or tower that never hides it."""
-    return not (stand.moved or stand.progress.fired or stand.name in state.stirred or state.post(stand).section)
+    """Whether a team kept still and silent in its latest turn; recce may have moved, short of the Double.
+
+    In a wall or tower that never hides it.
+    """
+    moved = stand.progress.doubled if stand.team.recce else stand.moved
+    return not (moved or stand.progress.fired or stand.name in state.stirred or state.post(stand).section)
 
 
 class Eye(NamedTuple):

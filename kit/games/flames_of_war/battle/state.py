@@ -14,7 +14,7 @@ from kit.games.flames_of_war.battle.troops import FRESH, Command, Fate, Stand, b
 from kit.games.flames_of_war.forces.teams import Force, Platoon, Team, names_in, told_apart
 from kit.games.flames_of_war.rules.hazards import HAZARD_ROWS, Finding
 from kit.games.flames_of_war.rules.house_rules import HouseRules
-from kit.games.flames_of_war.rules.ratings import Speciality, Topic
+from kit.games.flames_of_war.rules.ratings import Rank, Speciality, Topic
 from kit.games.flames_of_war.terrain.fort import Door, FortPlan, Level, Section, Site
 from kit.games.flames_of_war.terrain.ground import Footing, Ground, HazardResults, Scenery, scenery_of
 from kit.play.checked import STRICTURES, Point
@@ -251,7 +251,13 @@ class State:
         }
         if side is None and len(meant) > 1:
             raise impossible("Names", f"Both sides have {who!r}. Say {listed(map(repr, meant.values()), 'or')}.")
-        name = meant[side] if side and side in meant else next(iter(meant.values()), who)
+        # A team that alone has the name that its player gave it answers to that too.
+        called = [each.name for each in self.stands if fold(each.team.name) == fold(str(who))]
+        name = (
+            meant[side]
+            if side and side in meant
+            else next(iter(meant.values()), called[0] if len(called) == 1 else who)
+        )
         return choose(name, self._commands | self._stands, "platoon or team")
 
     def teams(self, who: str, side: Side | None = None) -> list[Stand]:
@@ -290,7 +296,35 @@ class State:
         return dice.roll(purpose, stand.name, self.rules.test("skill_test", self.platoon_of(stand).skill), topic)
 
     def motivation_test(self, platoon: Platoon, actor: str, purpose: str, dice: Dice) -> bool:
-        return dice.roll(purpose, actor, self.rules.test("motivation_test", platoon.motivation), Topic.MORALE)
+        """A company commander who is with the platoon gives it a second try."""
+        die = self.rules.test("motivation_test", platoon.motivation)
+        if (commander := self.commander_with(platoon.name)) is None:
+            return dice.roll(purpose, actor, die, Topic.MORALE)
+        tries = (f"{purpose}, first try", f"{purpose}, again for {commander.name}")
+        return any(dice.roll(each, actor, die, Topic.MORALE) for each in tries)
+
+    def command_distance(self, stand: Stand) -> float:
+        as_a_tank = stand.team.is_tank or stand.team.portee
+        distances = self.rules.command_tanks if as_a_tank else self.rules.command_others
+        return float(getattr(distances, self.platoon_of(stand).skill)) * self.inch
+
+    def in_reach(self, stand: Stand, other: Stand) -> bool:
+        """Whether a team is within its own command distance of another."""
+        return self.within(stand, other, self.command_distance(stand))
+
+    def commander_with(self, platoon: str) -> Stand | None:
+        """A company commander who is in command distance of a platoon, and so has joined it."""
+        teams = self.members(platoon)
+        commanders = (each for each in self.stands if each.team.rank is Rank.COMPANY_COMMANDER and each.on_table)
+        near = (each for each in commanders if any(each.side is s.side and self.in_reach(each, s) for s in teams))
+        return next(near, None)
+
+    def passengers(self, vehicle: str) -> list[Stand]:
+        return [stand for stand in self.stands if stand.aboard == vehicle and stand.fate is Fate.MOUNTED]
+
+    def survivors(self, platoon: str) -> list[Stand]:
+        """A platoon's teams on the table, with those that are mounted."""
+        return [stand for stand in self.stands if stand.platoon == platoon and stand.in_the_battle]
 
     # Their bases
 
@@ -371,11 +405,13 @@ class State:
     def with_stands(self, stands: Iterable[Stand]) -> Self:
         """The state with some teams changed or added, and with all that follows at once.
 
-        A platoon that loses a team is shaken, a fort changes hands once its holder has no team inside, and the last
-        of a side to leave the table may end the battle.
+        Passengers escape with their vehicle, a platoon that loses a team is shaken, a fort changes hands once its
+        holder has no team inside, and the last of a side to leave the table may end the battle.
         """
         if not (stands := list(stands)):
             return self
+        for gone in (stand for stand in tuple(stands) if stand.team.is_transport and stand.fate is Fate.ESCAPED):
+            stands += [changed(each, fate=Fate.ESCAPED) for each in self.passengers(gone.name)]
         named = self._stands | {stand.name: stand for stand in stands}
         state = self._on_the_same_table(stands=tuple(named.values()), _stands=named)
         if self.fort:
@@ -421,7 +457,11 @@ class State:
 
     def _fights_on(self, side: Side) -> bool:
         anyone = self.mission.independents_fight_on
-        return any(anyone or not self.platoon_of(stand).independent for stand in self.on_table(side))
+        return any(
+            anyone or not self.platoon_of(stand).independent
+            for stand in self.stands
+            if stand.side is side and stand.in_the_battle
+        )
 
     def _on_the_same_table(self, **changes: Any) -> Self:
         """A change to the troops or the step alone, so all that is cached still holds, but for what is given."""

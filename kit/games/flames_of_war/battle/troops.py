@@ -19,6 +19,8 @@ from kit.table.table import Side
 class Fate(Name):
     WAITING = "waiting"  # in reserve, or not yet deployed
     ON_TABLE = "on the table"
+    MOUNTED = "mounted"  # in or behind a vehicle
+    SENT_BACK = "sent to the rear"
     ESCAPED = "escaped"
     DESTROYED = "destroyed"
     SCATTERED = "scattered"
@@ -36,6 +38,7 @@ class Progress:
     legs: tuple[tuple[Point, ...], ...] = ()
     tested: tuple[str, ...] = ()  # bog and minefield tests passed, which last the turn
     fired: bool = False
+    halted: str = ""  # why it may move no further, though it may shoot: "took on passengers"
     spent: str = ""  # why it may do no more: "tried to chart Wadi Zem"
 
 
@@ -57,11 +60,16 @@ class Stand:
     bogged: bool = False
     bailed_out: bool = False
     dug_in: bool = False
+    aboard: str = ""  # the vehicle that it is mounted on
     progress: Progress = FRESH
 
     @property
     def on_table(self) -> bool:
         return self.fate is Fate.ON_TABLE
+
+    @property
+    def in_the_battle(self) -> bool:
+        return self.fate in (Fate.ON_TABLE, Fate.MOUNTED)
 
     @property
     def moved(self) -> bool:

@@ -8,12 +8,12 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots.tactics import Now, Orders, Player, advance, gap, march, platoons, unmoved
 from kit.games.flames_of_war.bots.tasking import pace, patrols, tasking
-from kit.games.flames_of_war.combat.shooting import fire_hindrance, firepower, volleys
+from kit.games.flames_of_war.combat.gunnery import direct_weapons, fire_hindrance, volleys, weapon_range
+from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.missions.charting import Chart, surveyors
 from kit.games.flames_of_war.missions.scoring import BEST, charted
-from kit.games.flames_of_war.movement.command import escort, in_reach
+from kit.games.flames_of_war.movement.command import escort
 from kit.games.flames_of_war.movement.routes import is_open
-from kit.games.flames_of_war.rules.ratings import Weapon
 from kit.play.checked import Point
 from kit.play.names import Name
 from kit.table.geometry import paths
@@ -48,10 +48,10 @@ def _threat(state: State, point: Point) -> float:
     """The enemy's dice that could reach a point: at full rate standing still, or one a team after a move."""
     dice = 0.0
     for enemy in state.on_table(state.side.enemy):
-        if enemy.team.armament is not Weapon.NONE:
-            gun, far = firepower(state, enemy.team.armament), dist(point, enemy.at) - state.inch
-            reach = gun.range * state.inch
-            dice += gun.rate_of_fire if far <= reach else far <= reach + pace(state, [enemy])
+        far = dist(point, enemy.at) - state.inch
+        if guns := direct_weapons(state, enemy.team):
+            standing = [gun.rof for gun in guns if far <= gun.range * state.inch]
+            dice += max(standing) if standing else far <= weapon_range(state, enemy) + pace(state, [enemy])
     return dice
 
 
@@ -96,7 +96,7 @@ def clever_raider(now: Now) -> Orders:
 def _tag_along(now: Now) -> Orders:
     for platoon in now().force(Side.ATTACKER).platoons:
         teams = unmoved(now(), platoon.name) if platoon.independent and not now().over else []
-        if teams and (host := escort(now(), teams[0])) and not in_reach(now(), teams[0], host):
+        if teams and (host := escort(now(), teams[0])) and not now().in_reach(teams[0], host):
             yield from march(now, platoon.name, host.at)
 
 
@@ -121,21 +121,25 @@ def _quarry(state: State, hunters: list[Stand]) -> list[Stand]:
     return max(patrols(state).values(), key=appeal)
 
 
+def _fighters(state: State, teams: list[Stand]) -> list[Stand]:
+    """The armed teams among some, and among their passengers."""
+    return [each for stand in teams for each in (stand, *state.passengers(stand.name)) if each.team.weapons]
+
+
 def clever_defender(now: Now) -> Orders:
     """Stands and fires if it can; otherwise cuts the raiders off, on their way to the escape edge."""
     for platoon in platoons(now()):
         teams = unmoved(state := now(), platoon)
-        if state.over or all(each.team.armament is Weapon.NONE for each in teams):
+        if state.over or not (armed := _fighters(state, teams)):
             continue
         quarry, edge = _quarry(state, teams), _goal(state, None)[0]
-        reach, far, speed = (
-            firepower(state, teams[0].team.armament).range * state.inch,
-            gap(teams, quarry),
-            pace(state, teams),
-        )
+        far, speed = gap(teams, quarry), pace(state, teams)
+        reach = max(under(state.rules, gun).range for each in armed for gun in each.team.weapons) * state.inch
+        if far < reach and any(gun.bombards for each in teams for gun in each.team.weapons):
+            continue
         if far < reach and not state.night:
-            armed = [each for each in state.members(platoon) if not fire_hindrance(state, each)]
-            if sum(volley.dice for volley in volleys(state, armed, quarry)) > len(teams):
+            ready = [each for each in state.members(platoon) if not fire_hindrance(state, each)]
+            if sum(volley.dice for volley in volleys(state, ready, quarry)) > len(teams):
                 continue
         # Aim off by as far as the raiders will go while the gap closes, which for the slow is the edge itself.
         lead = pace(state, quarry) * max(far - reach / 2, 0) / speed / 2

@@ -16,11 +16,14 @@ from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.assault import MOST_BLOWS, Assault, BreakOff, next_blow
 from kit.games.flames_of_war.combat.contact import why_not_charge
-from kit.games.flames_of_war.combat.shooting import Shoot, fire_hindrance, firepower
+from kit.games.flames_of_war.combat.gunnery import fire_hindrance
+from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
+from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.command import command_objections, keeps_together, main_body, stragglers
 from kit.games.flames_of_war.movement.move import Move
-from kit.games.flames_of_war.movement.rules import allowance, bogs, move_left
+from kit.games.flames_of_war.movement.rules import allowance, bogs, move_left, why_still
+from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
 from kit.games.flames_of_war.rules.ratings import Going, Mobility
 from kit.games.flames_of_war.turn import reserves
 from kit.games.flames_of_war.turn.steps import END_STEP, EndTurn, StartTurn
@@ -53,6 +56,7 @@ def turn_orders(now: Now, moves: Player) -> Orders:
     if now().phase is Phase.RESERVES:
         yield END_STEP
     if now().phase is Phase.MOVEMENT:
+        yield from _unloading(now)
         yield from moves(now)
         yield from _closing_up(now)
     for phase, orders in ((Phase.SHOOTING, _shots), (Phase.ASSAULT, _charges)):
@@ -89,7 +93,7 @@ def unmoved(state: State, platoon: str) -> list[Stand]:
     teams = state.members(platoon)
     # An arrival from reserve has moved, but only from where it stands.
     begun = any(each.progress.spent or each.progress.origin not in (None, each.at) for each in teams)
-    return [] if begun else [each for each in teams if not each.hindrance]
+    return [] if begun else [each for each in teams if not why_still(state, each)]
 
 
 def gap(ours: list[Stand], theirs: list[Stand]) -> float:
@@ -136,6 +140,20 @@ def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
     yield from advance(now, platoon, lattice(state, aim), double=double)
 
 
+def _unloading(now: Now) -> Orders:
+    """Troops that have come to fight get off once the enemy is in their range, and their unarmed lorries leave."""
+    state = now()
+    if state.way_out(state.side):
+        return
+    enemies = state.on_table(state.side.enemy)
+    for name, teams in platoons(state).items():
+        riders = [each for stand in teams if stand.team.is_transport for each in state.passengers(stand.name)]
+        ranges = (under(state.rules, weapon).range for each in riders for weapon in each.team.weapons)
+        if riders and gap(teams, enemies) <= max(ranges, default=0) * state.inch:
+            yield Dismount(name)
+            yield from (SendToRear(each.name) for each in teams if each.team.is_transport and not each.team.weapons)
+
+
 def _closing_up(now: Now) -> Orders:
     """Whatever is left of their moves, for any teams that a player has left out of command."""
     for platoon in platoons(now()) if any(command_objections(now())) else ():
@@ -150,12 +168,24 @@ def _shots(now: Now) -> Orders:
     enemies = platoons(state, enemy=True)
     carrying = {survey.platoon for survey in state.surveys if state.worth(survey.hazard)}
     for name, teams in platoons(state).items() if enemies else ():
-        if armed := _armed(state, teams):
-            gun = firepower(state, armed[0].team.armament)
-            soft = (each for each, theirs in enemies.items() if (theirs[0].team.armour or 0) < gun.anti_tank)
-            for _, far, target in sorted((each not in carrying, gap(armed, enemies[each]), each) for each in soft):
-                if far <= (gun.range + 1.5) * state.inch and _armed(now(), now().members(name)):
-                    yield Shoot(name, target)
+        armed = _armed(state, teams)
+        for _, far, target in sorted((each not in carrying, gap(armed, enemies[each]), each) for each in enemies):
+            weapons = [
+                under(state.rules, each) for stand in _armed(now(), now().members(name)) for each in stand.team.weapons
+            ]
+            near = [weapon for weapon in weapons if far <= (weapon.range + 1.5) * state.inch]
+            armour = enemies[target][0].team.armour or 0
+            if any(weapon.bombards for weapon in near) and (aim := _safe_bombardment(now(), name, target)):
+                yield aim
+            if any(weapon.anti_tank > armour and not weapon.bombards for weapon in near):
+                yield Shoot(name, target)
+
+
+def _safe_bombardment(state: State, platoon: str, target: str) -> Bombard | None:
+    if state.over or not state.members(target):
+        return None
+    aim = Bombard(platoon, target).resolved(state.in_phase(Phase.SHOOTING))
+    return aim if aim.balance(state) > 0 else None
 
 
 def _armed(state: State, teams: list[Stand]) -> list[Stand]:

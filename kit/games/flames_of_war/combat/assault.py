@@ -13,8 +13,10 @@ from kit.games.flames_of_war.battle.casualties import Harm, armour_save, harmed,
 from kit.games.flames_of_war.battle.state import Melee, Phase, State, holding_news
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat import contact
-from kit.games.flames_of_war.combat.shooting import Hit, Volley, defensive_fire, fire, harm_odds, hit_odds
+from kit.games.flames_of_war.combat.fire_odds import hit_odds
+from kit.games.flames_of_war.combat.gunnery import Hit, Volley, defensive_fire, fire, harm_odds
 from kit.games.flames_of_war.movement.rules import risks
+from kit.games.flames_of_war.movement.transports import wrecks_left
 from kit.games.flames_of_war.rules.ratings import Arm, Topic
 from kit.games.flames_of_war.terrain.fort import Level
 from kit.play.actions import Action
@@ -80,7 +82,7 @@ class Assault(Action[State]):
     def _charged_home(self, state: State, dice: Dice) -> State:
         charged, chargers, plan = _charge(state, self, dice)
         after, hits = fire(charged, plan, dice)
-        pinned = hits[self.platoon] >= state.rules.hits_to_pin
+        pinned = state.rules.pins(hits[self.platoon])
         if not pinned and _chargers(after, self.platoon, self.target):
             return replace(after, melee=Melee(self.platoon, self.target))
         for was in (state.stand(stand.name) for stand in chargers if after.stand(stand.name).on_table):
@@ -132,7 +134,7 @@ def stop_chance(state: State, assault: Assault) -> Fraction:
         unharmed = {hit: harm_odds(charged, hit).get(None, 0) for hit in set().union(*scored)}
 
         def by(hits: tuple[Hit, ...]) -> Odds[bool]:
-            if sum(charged.stand(hit.target).platoon == assault.platoon for hit in hits) >= state.rules.hits_to_pin:
+            if state.rules.pins(sum(charged.stand(hit.target).platoon == assault.platoon for hit in hits)):
                 return Odds({True: 1})
             all_fall = prod(1 - prod(unharmed[hit] for hit in hits if hit.target == each.name) for each in chargers)
             return Odds({True: Fraction(all_fall), False: 1 - Fraction(all_fall)})
@@ -187,7 +189,9 @@ def _blow(state: State, stand: Stand, foes: list[Stand], fallen: Container[Stand
     if victim.team.armour is None:
         return Blow(victim, Harm.DESTROYED)
     anti_tank, firepower = state.rules.assault_anti_tank, state.rules.test("assault_firepower")
-    return Blow(victim, armour_save(victim, victim.team.top_armour, anti_tank, firepower, dice))
+    return Blow(
+        victim, armour_save(state, state.stand(victim.name), victim.team.top_armour - anti_tank, firepower, dice)
+    )
 
 
 def kill_odds(state: State) -> Odds[int]:
@@ -214,6 +218,7 @@ def _blows(state: State, melee: Melee, dice: Dice) -> State:
                 killers[blow.victim] = stand
     for victim, stand in killers.items():
         state = contact.pushed_in(state, stand, victim)
+    state = wrecks_left(state, dice)
     if state.over or not contact.engaged(state, melee.against, melee.to_act):
         return _ended(state, melee.to_act, melee.against)
     must_test = was_hit or not state.rules.unhit_strike_back
@@ -246,7 +251,8 @@ class Strike(Action[State]):
 
 
 def fled(state: State, melee: Melee, leave: bool, dice: Dice | None = None) -> State:
-    return _ended(contact.broken_off(state, melee.to_act, melee.against, leave, dice), melee.to_act, melee.against)
+    state = contact.broken_off(state, melee.to_act, melee.against, leave, dice)
+    return _ended(wrecks_left(state, dice) if dice else state, melee.to_act, melee.against)
 
 
 def _flight_news(before: State, after: State, platoon: str) -> str:

@@ -16,7 +16,7 @@ from kit.games.flames_of_war.battle.troops import FRESH, Fate, Stand
 from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.movement import garrison
 from kit.games.flames_of_war.movement.rules import arrived, cut_short, move_left, risking, risks, worst_going
-from kit.games.flames_of_war.rules.ratings import Arm, Going, Weapon
+from kit.games.flames_of_war.rules.ratings import Arm, Going
 from kit.games.flames_of_war.terrain.fort import Door, Level, Section, faces_of
 from kit.games.flames_of_war.terrain.ground import Passage
 from kit.play.dice import Dice
@@ -65,12 +65,15 @@ def why_not_charge(state: State, team: Team) -> str:
         return f"Guns can't charge{rules.note('guns_charge')}"
     if team.arm is Arm.VEHICLE and team.armour is None and not rules.soft_vehicles_charge:
         return f"Unarmoured vehicles can't charge{rules.note('soft_vehicles_charge')}"
+    if team.is_transport:
+        return "Transports can't charge"
     return ""
 
 
 def strikes(state: State, team: Team) -> bool:
-    """Whether a sort of team strikes blows. A soft vehicle with no weapon is a transport, and doesn't."""
-    return team.arm is not Arm.VEHICLE or team.armament is not Weapon.NONE or not why_not_charge(state, team)
+    """Whether a sort of team strikes blows, as transports don't. A soft vehicle with no weapon is taken for one."""
+    lorry = team.arm is Arm.VEHICLE and not team.weapons and bool(why_not_charge(state, team))
+    return not (team.is_transport or lorry)
 
 
 def foes(state: State, stand: Stand, platoon: str, reach: float = 0) -> list[Stand]:

@@ -7,7 +7,7 @@ from kit.games.flames_of_war.battle.casualties import toll
 from kit.games.flames_of_war.battle.sight import Eye, look
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.combat.shooting import defensive_fire, fire, fire_hindrance
+from kit.games.flames_of_war.combat.gunnery import defensive_fire, fire, fire_hindrance
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.rules.ratings import Arm, Speciality, Topic
 from kit.games.flames_of_war.terrain.fort import Door
@@ -42,7 +42,7 @@ def _under_fire(state: State, stand: Stand, dice: Dice) -> tuple[State, bool]:
     """The battle once the garrison has fired on a team at the door, and whether that stops it."""
     state = state.stirring([stand])
     state, hits = fire(state, defensive_fire(state, garrison_of(state), [stand]), dice)
-    if hits[stand.platoon] >= state.rules.hits_to_pin:
+    if state.rules.pins(hits[stand.platoon]):
         return state.pinning(stand.platoon), True
     return state, state.stand(stand.name) != stand
 

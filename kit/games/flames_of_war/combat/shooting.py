@@ -1,288 +1,71 @@
-"""The one Shoot: who may fire at whom, with how many dice, what the hits do, and the exact odds of it."""
+"""The Shooting step's actions: the one Shoot, and a bombardment."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterator
+from dataclasses import field
 from functools import partial, reduce
 from itertools import product
-from math import dist
+from math import dist, inf
 from operator import add
-from typing import NamedTuple, cast
 
-import shapely
 from shapely import Geometry
 
-from kit.games.flames_of_war.battle.casualties import Harm, armour_save, harmed, soft_save, toll
-from kit.games.flames_of_war.battle.sight import eyes, gone_to_ground, seen_outside, team_line
+from kit.games.flames_of_war.battle.casualties import Harm, toll
+from kit.games.flames_of_war.battle.sight import cover, gone_to_ground, may_bombard, team_line
 from kit.games.flames_of_war.battle.state import Phase, State, holding_news
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.movement.garrison import garrison_of
-from kit.games.flames_of_war.rules.house_rules import Firepower, key_for
-from kit.games.flames_of_war.rules.ratings import Arm, Speciality, Topic, Weapon
+from kit.games.flames_of_war.combat.fire_odds import FireOdds, volley_odds
+from kit.games.flames_of_war.combat.gunnery import (
+    Hit,
+    View,
+    Volley,
+    direct_weapons,
+    fire,
+    fire_hindrance,
+    harm_odds,
+    having_fired,
+    score_needed,
+    struck,
+    view_of,
+    volleys,
+)
+from kit.games.flames_of_war.forces.weapons import Weapon
+from kit.games.flames_of_war.rules.ratings import Topic
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import D6, Dice, at_least
 from kit.play.frozen import changed
-from kit.play.names import counted
+from kit.play.names import choose, counted
 from kit.play.objections import Objection, impossible
 from kit.play.odds import Odds
 from kit.table.geometry.paths import line_of
+from kit.table.geometry.shapes import rectangle
 
-MOST_WAYS = 20_000
-MACHINE_GUNS = frozenset({Weapon.MG, Weapon.HEAVY_MG})
-
-
-class Hit(NamedTuple):
-    """All that decides what one hit does."""
-
-    target: str
-    weapon: Weapon
-    long_range: bool
-    bulletproof: bool
-
-
-class Volley(NamedTuple):
-    """Dice that are thrown together, and the hits that they might score, on the easiest target first."""
-
-    score: int
-    dice: int
-    shooters: tuple[str, ...]
-    choices: tuple[Hit, ...]
-    blast: tuple[Hit, ...] = ()  # a Bunker Buster's, which each of its hits becomes
-
-
-def firepower(state: State, weapon: Weapon) -> Firepower:
-    if weapon is Weapon.NONE:
-        return Firepower(0, 0, 0, 7)
-    stats: Firepower = getattr(state.rules, key_for("weapon", weapon))
-    return stats
-
-
-def fire_hindrance(state: State, stand: Stand) -> str:
-    """Why a team can't shoot at all, as the end of a sentence; empty if it can."""
-    if stand.team.armament is Weapon.NONE:
-        return "is unarmed"
-    if stand.progress.doubled and not state.rules.double_and_shoot:
-        return f"moved At the Double{state.rules.note('double_and_shoot')}"
-    return stand.hindrance or ("has fired this turn" if stand.progress.fired else "")
-
-
-def rate_of_fire(state: State, stand: Stand, full_rate: bool = False) -> int:
-    """A team's dice, as its move and any pinning leave them."""
-    weapon, rules = stand.team.armament, state.rules
-    rate = firepower(state, weapon).rate_of_fire
-    mounted = stand.team.arm is Arm.VEHICLE and weapon in MACHINE_GUNS and rules.vehicle_mgs_fire_on_the_move
-    if stand.moved and not (mounted or full_rate):
-        rate = 1
-    if state.is_pinned(stand) and rules.pinned_fire_slowly and not (full_rate and rules.pinned_defend_fully):
-        rate = min(rate, rules.pinned_heavy_mg if weapon is Weapon.HEAVY_MG else 1)
-    return rate
-
-
-def weapon_range(state: State, stand: Stand) -> float:
-    return firepower(state, stand.team.armament).range * state.inch
-
-
-class Shot(NamedTuple):
-    score: int
-    distance: float  # between centres, to choose between targets that are as easy
-    hit: Hit
-
-
-class Prevented(NamedTuple):
-    """A rule that stops a shot. Most go unread, so the reason is put into words only when asked for."""
-
-    rule: str
-    why: Callable[[], str]
-
-
-def aim(state: State, shooter: Stand, target: Stand, sighting: float | None = None) -> Shot | Prevented:
-    """What one team needs to hit another, or why it can't. At night it sees as far as its `sighting`."""
-    weapon, rules = shooter.team.armament, state.rules
-    if weapon is Weapon.NONE:
-        return Prevented("Shooting", lambda: "is unarmed")
-    if not state.within(shooter, target, reach := weapon_range(state, shooter)):
-        return _beyond(state, shooter, target, f"its {weapon.replace('mg', 'MG')} reaches", reach)
-    if sighting is not None and not target.progress.fired and not state.within(shooter, target, sighting):
-        return _beyond(state, shooter, target, "tonight it sees", sighting)
-    if not (line := team_line(state, shooter, target, to_shoot=True)).seen:
-        return Prevented("Line of sight", lambda: f"can't see {target.name}, for {line.by} is in the way")
-    far = not state.within(shooter, target, rules.long_range * state.inch)
-    score: int = getattr(rules.to_hit, state.platoon_of(target).skill)
-    score += far + line.concealed + (line.concealed and gone_to_ground(state, target))
-    if score > 6 and not rules.sixes_always_hit:
-        return Prevented("Shooting", lambda: f"needs {score} to hit {target.name}, and 7 or more cannot hit (assumed)")
-    return Shot(min(score, 6), dist(shooter.at, target.at), Hit(target.name, weapon, far, line.bulletproof))
-
-
-def _beyond(state: State, shooter: Stand, target: Stand, words: str, limit: float) -> Prevented:
-    def why() -> str:
-        return f"is {state.show(state.gap(shooter, target), limit)} from {target.name}; {words} {state.show(limit)}"
-
-    return Prevented("Range", why)
-
-
-def volleys(
-    state: State,
-    shooters: Sequence[Stand],
-    targets: Sequence[Stand],
-    sighting: float | None = None,
-    full_rate: bool = False,
-) -> list[Volley]:
-    """Each team fires at the score of its easiest target; teams that need the same dice roll together."""
-    merged: dict[object, Volley] = {}
-    for shooter in shooters:
-        shots = [shot for target in targets if isinstance(shot := aim(state, shooter, target, sighting), Shot)]
-        if not shots:
-            continue
-        scores, _, choices = zip(*sorted(shots), strict=True)
-        score = scores[0]
-        dice = rate_of_fire(state, shooter, full_rate)
-        dice *= state.rules.double_dice if state.stand(choices[0].target).progress.doubled else 1
-        blast = _blast(state, choices[0]) if state.has(shooter, Speciality.BUNKER_BUSTER) else ()
-        key = (score, frozenset(choices), blast)
-        if earlier := merged.get(key):
-            merged[key] = earlier._replace(dice=earlier.dice + dice, shooters=(*earlier.shooters, shooter.name))
-        else:
-            merged[key] = Volley(score, dice, (shooter.name,), choices, blast)
-    return list(merged.values())
-
-
-def _blast(state: State, aimed: Hit) -> tuple[Hit, ...]:
-    """What a Bunker Buster's hit on a team in a wall or tower becomes: one on every team there, on both levels."""
-    section = state.post(state.stand(aimed.target)).section
-    caught = (stand for stand in state.on_table() if section and state.post(stand).section is section)
-    return tuple(aimed._replace(target=stand.name) for stand in caught)
-
-
-def hits_of(state: State, volley: Volley, dice: Dice) -> int:
-    platoon = state.stand(volley.shooters[0]).platoon
-    return dice.tally("to hit", platoon, at_least(volley.score), volley.dice, Topic.HITTING)[True]
-
-
-def _spread(volley: Volley, scored: tuple[Hit, ...], count: int) -> tuple[Hit, ...]:
-    """Hits added to those already scored, each on whichever of the volley's targets has had fewest."""
-    if volley.blast:
-        return scored + volley.blast * count
-    hits, taken = list(scored), Counter(hit.target for hit in scored)
-    for _ in range(count):
-        hits.append(min(volley.choices, key=lambda choice: taken[choice.target]))
-        taken[hits[-1].target] += 1
-    return tuple(sorted(hits))
-
-
-def harm_of(state: State, hit: Hit, dice: Dice) -> Harm | None:
-    target, stats = state.stand(hit.target), firepower(state, hit.weapon)
-    telling = at_least(stats.firepower, state.rules.note(key_for("weapon", hit.weapon)))
-    if target.team.armour is not None:
-        return armour_save(target, target.team.armour + hit.long_range, stats.anti_tank, telling, dice)
-    if soft_save(state, target, dice):
-        return None
-    if hit.bulletproof and not dice.roll("Firepower test", target.name, telling, Topic.FIREPOWER):
-        return None
-    return Harm.DESTROYED
-
-
-def fire(state: State, plan: Sequence[Volley], dice: Dice) -> tuple[State, Counter[str]]:
-    """The battle after some volleys, and how many hits they scored on each platoon."""
-    scored: tuple[Hit, ...] = ()
-    for volley in plan:
-        scored = _spread(volley, scored, hits_of(state, volley, dice))
-    struck: dict[str, Stand] = {}
-    for hit in scored:
-        if (target := struck.get(hit.target, state.stand(hit.target))).on_table:
-            struck[hit.target] = harmed(target, harm_of(state, hit, dice))
-    return state.with_stands(struck.values()), Counter(state.stand(hit.target).platoon for hit in scored)
-
-
-def defensive_fire(state: State, defenders: Sequence[Stand], chargers: Sequence[Stand]) -> list[Volley]:
-    return volleys(state, [each for each in defenders if not each.stuck], chargers, full_rate=True)
-
-
-def having_fired(state: State, plan: Sequence[Volley], hits: Mapping[str, int]) -> State:
-    """The battle with the shooters' turn used, and each platoon's hits counted towards pinning it."""
-    firers = (state.stand(name) for volley in plan for name in volley.shooters)
-    state = state.with_stands(changed(each, progress=changed(each.progress, fired=True)) for each in firers)
-    if not hits:
-        return state
-    struck = (changed(state.command(name), hits=state.command(name).hits + count) for name, count in hits.items())
-    return state.with_commands(changed(c, pinned=c.pinned or c.hits >= state.rules.hits_to_pin) for c in struck)
-
-
-class FireOdds(NamedTuple):
-    """The odds of the number of `hits` and of teams `destroyed`, and the chance that the target ends `pinned`."""
-
-    hits: Odds[int]
-    destroyed: Odds[int]
-    pinned: Fraction
-
-
-def hit_odds(state: State, plan: Sequence[Volley]) -> Odds[tuple[Hit, ...]]:
-    """The odds of each set of hits that some volleys may score."""
-    none: tuple[Hit, ...] = ()
-    scored = Odds({none: 1})
-
-    def more(volley: Volley, counts: Odds[int], earlier: tuple[Hit, ...]) -> Odds[tuple[Hit, ...]]:
-        return counts.map(partial(_spread, volley, earlier))
-
-    for volley in plan:
-        if len(scored) * volley.dice > MOST_WAYS:
-            raise impossible("Odds", "So many teams can score in too many ways to count. Ask about fewer at a time.")
-        scored = scored.then(partial(more, volley, Odds.of(partial(hits_of, state, volley))))
-    return scored
-
-
-def harm_odds(state: State, hit: Hit) -> Odds[Harm | None]:
-    return Odds.of(partial(harm_of, state, hit))
-
-
-def fire_odds(state: State, scored: Odds[tuple[Hit, ...]], platoon: str) -> FireOdds:
-    """What the hits may do. One hit on one team is branched, and the rest is arithmetic."""
-    hits = {hit for each in scored for hit in each}
-    spared = {hit: 1 - harm_odds(state, hit).get(Harm.DESTROYED, Fraction(0)) for hit in hits}
-
-    def losses(each: tuple[Hit, ...]) -> Odds[int]:
-        survival: dict[str, Fraction] = {}
-        for hit in each:
-            survival[hit.target] = survival.get(hit.target, Fraction(1)) * spared[hit]
-        return reduce(add, (Odds({0: chance, 1: 1 - chance}) for chance in survival.values()), Odds({0: 1}))
-
-    target = state.command(platoon)
-    own = scored.map(lambda each: sum(state.stand(hit.target).platoon == platoon for hit in each))
-    pinned = own.chance(lambda count: target.pinned or target.hits + count >= state.rules.hits_to_pin)
-    return FireOdds(scored.map(len), scored.then(losses), pinned)
-
-
-def field_of_fire(state: State, teams: Sequence[Stand]) -> Geometry:
-    """The ground outside the fort that any of some teams can shoot at."""
-    armed = (stand for stand in teams if weapon_range(state, stand))
-    fields = (
-        seen_outside(state, eyes(state, stand, to_shoot=True), stand.team.arm)
-        & state.base(stand).buffer(weapon_range(state, stand))
-        for stand in armed
-    )
-    return shapely.union_all([shapely.Polygon(), *fields])
-
-
-def dead_ground(state: State) -> Geometry:
-    """The ground within rifle range of the walls that none of the garrison can shoot at."""
-    near = state.plan.square.buffer(firepower(state, Weapon.RIFLE).range * state.inch) & state.table.shape
-    return near - state.plan.square - field_of_fire(state, garrison_of(state))
+BOMBARDMENT = "Bombardment"
+NONE, ONE = Odds({0: 1}), Odds({1: 1})
 
 
 @checked
 class Shoot(Action[State]):
-    """A team or a platoon fires at an enemy team or platoon; at night, as far as it rolls to see."""
+    """A team or a platoon fires at an enemy team or platoon; at night, as far as it rolls to see.
+
+    Each team picks its likeliest weapon, unless it has the one that is named as `weapon`.
+    """
 
     who: str
     target: str
+    weapon: str | None = field(default=None, kw_only=True, repr=False)
 
     def resolved(self, state: State) -> "Shoot":
         state.require("Shooting", Phase.SHOOTING)
         if state.own_teams(self.who)[0].side is state.teams(self.target, state.side.enemy)[0].side:
             raise impossible("Shooting", f"{self.target} is on the same side. Pick an enemy.")
+        weapons = {each.name for stand in state.own_teams(self.who) for each in stand.team.direct_weapons}
         return changed(
-            self, who=state.spelling(self.who, state.side), target=state.spelling(self.target, state.side.enemy)
+            self,
+            weapon=self.weapon and choose(self.weapon, sorted(weapons), "weapon"),
+            who=state.spelling(self.who, state.side),
+            target=state.spelling(self.target, state.side.enemy),
         )
 
     def _shooters(self, state: State) -> list[Stand]:
@@ -297,7 +80,7 @@ class Shoot(Action[State]):
 
     def _plan(self, state: State, sighting: float | None = None) -> list[Volley]:
         """The dice to be thrown. Bunker Busters fire on a wall first, and the rest of their platoon may follow."""
-        plan = volleys(state, self._shooters(state), state.teams(self.target), sighting)
+        plan = volleys(state, self._shooters(state), state.teams(self.target), sighting, choice=self.weapon)
         return [volley for volley in plan if volley.blast] or plan
 
     def objections(self, state: State) -> Iterator[Objection]:
@@ -306,14 +89,20 @@ class Shoot(Action[State]):
             first = state.teams(self.who)[0]
             raise impossible("Shooting", f"{first.name} {fire_hindrance(state, first)}, so it can't shoot.")
         pairs = sorted(product(shooters, state.teams(self.target)), key=lambda pair: dist(pair[0].at, pair[1].at))
-        if not any(isinstance(aim(state, *pair, sighting), Shot) for pair in pairs):
-            (shooter, target), (rule, why) = pairs[0], cast(Prevented, aim(state, *pairs[0], sighting))
-            yield Objection(rule, f"{shooter.name} {why()}.", line_of([shooter.at, target.at]), firm=True)
+        if not any(volleys(state, [shooter], [target], sighting) for shooter, target in pairs):
+            (shooter, target), view = pairs[0], view_of(state, *pairs[0], sighting)
+            if isinstance(view, View):
+                able = (each for each in direct_weapons(state, shooter.team) if view.within(each.range))
+                score = min(score_needed(state, shooter, each, view) for each in able)
+                rule, why = "Shooting", f"needs {score} to hit {target.name}, and 7 or more cannot hit (assumed)"
+            else:
+                rule, why = view.rule, view.why()
+            yield Objection(rule, f"{shooter.name} {why}.", line_of([shooter.at, target.at]), firm=True)
 
     def odds(self, state: State) -> FireOdds:
         """The exact odds of the hits, the teams destroyed and the pinning."""
-        scored = Odds.of(partial(self._sighting, state)).then(lambda sees: hit_odds(state, self._plan(state, sees)))
-        return fire_odds(state, scored, state.teams(self.target)[0].platoon)
+        plans = Odds.of(partial(self._sighting, state)).map(lambda sees: tuple(self._plan(state, sees)))
+        return volley_odds(state, plans, state.teams(self.target)[0].platoon)
 
     def apply(self, state: State, dice: Dice) -> State:
         mine = state.teams(self.who)[0].platoon
@@ -321,7 +110,7 @@ class Shoot(Action[State]):
         if sighting is not None:
             state = state.with_commands([changed(state.command(mine), sighting=sighting)])
         state, hits = fire(state, plan, dice)
-        return having_fired(state, plan, hits)
+        return having_fired(state, [name for volley in plan for name in volley.shooters], hits)
 
     def describe(self, before: State, after: State) -> str:
         platoon = before.teams(self.target)[0].platoon
@@ -332,3 +121,141 @@ class Shoot(Action[State]):
         blasted = " A Bunker Buster's hit strikes every team in that wall or tower." if caught else ""
         news = f"{toll(before, after)}{blasted}{holding_news(before, after)}"
         return f"{self.who} fires at {self.target}: {counted(hits, 'hit')}.{news}"
+
+
+@checked
+class Bombard(Action[State]):
+    """A platoon's mortars or artillery range in on an enemy team that a friend can see, and fire on a square there.
+
+    `target` may name a platoon, for whichever of its teams puts most of the enemy under the template.
+    """
+
+    who: str
+    target: str
+
+    def resolved(self, state: State) -> "Bombard":
+        state.require("A bombardment", Phase.SHOOTING)
+        teams, targets = state.own_teams(self.who), state.teams(self.target, state.side.enemy)
+        if targets[0].side is state.side:
+            raise impossible(BOMBARDMENT, f"{self.target} is on the same side. Pick an enemy.")
+        aims = [Bombard(teams[0].platoon, each.name) for each in targets]
+        return max(aims, key=lambda aim: (not any(aim._faults(state)), aim.balance(state))) if aims[1:] else aims[0]
+
+    def template(self, state: State) -> Geometry:
+        """The square that it covers."""
+        side = state.rules.template * state.inch
+        return rectangle(state.stand(self.target).at, side, side)
+
+    def caught(self, state: State) -> list[Stand]:
+        """The teams of either side that are under the template."""
+        template = self.template(state)
+        return [stand for stand in state.on_table() if template.intersects(state.base(stand))]
+
+    def balance(self, state: State) -> int:
+        """The enemy teams caught, less any of one's own several times over."""
+        return sum(-5 if stand.side is state.side else 1 for stand in self.caught(state))
+
+    def _bar(self, state: State, stand: Stand, weapon: Weapon) -> str:
+        """Why a weapon can't join in, as the end of a sentence."""
+        target, reach = state.stand(self.target), weapon.range * state.inch
+        if why := fire_hindrance(state, stand):
+            return why
+        if stand.moved or state.is_pinned(stand):
+            return f"{'has moved' if stand.moved else 'is pinned down'}, so it can't bombard (assumed)"
+        if not may_bombard(state, stand):
+            return "can't bombard through a port"
+        if not state.within(stand, target, reach):
+            gap = state.show(state.gap(stand, target), reach)
+            return f"is {gap} from {target.name}; its {weapon.name} reaches {state.show(reach)}"
+        return ""
+
+    def _tubes(self, state: State) -> list[tuple[Stand, Weapon]]:
+        teams = state.members(self.who)
+        return [(stand, weapon) for stand in teams for weapon in stand.team.weapons if weapon.bombards]
+
+    def _firing(self, state: State) -> list[tuple[Stand, Weapon]]:
+        return [pair for pair in self._tubes(state) if not self._bar(state, *pair)]
+
+    def _ranging_score(self, state: State) -> int | None:
+        """What the best-placed spotter needs, if anyone can see the target."""
+        target = state.stand(self.target)
+        dark = 6 * state.rules.night_sight * state.inch if state.night and not target.progress.fired else inf
+        spotters = (each for each in state.on_table(state.side) if state.within(each, target, dark))
+        lines = [line for each in spotters if (line := team_line(state, each, target)).seen]
+        if not lines:
+            return None
+        hidden = all(line.concealed for line in lines)
+        score: int = getattr(state.rules.to_hit, state.platoon_of(target).skill)
+        return min(score + hidden + (hidden and gone_to_ground(state, target)), 6)
+
+    def _faults(self, state: State) -> Iterator[Objection]:
+        if not (tubes := self._tubes(state)):
+            yield Objection(BOMBARDMENT, f"{self.who} has no weapon that bombards.", firm=True)
+        elif not self._firing(state):
+            message = f"{tubes[0][0].name} {self._bar(state, *tubes[0])}."
+            yield Objection(BOMBARDMENT, message, state.base(tubes[0][0]), firm=True)
+        elif self._ranging_score(state) is None:
+            message = f"No team of the {state.side}'s can see {self.target}, to range in on it."
+            yield Objection(BOMBARDMENT, message, self.template(state), firm=True)
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        return self._faults(state)
+
+    def _ranged_in(self, state: State, dice: Dice) -> int | None:
+        """How many tries fail before one succeeds; None if all do."""
+        die, tries = at_least(self._ranging_score(state) or 7, " (assumed)"), range(state.rules.ranging_tries)
+        return next((failed for failed in tries if dice.roll("range in", self.who, die, Topic.HITTING)), None)
+
+    def _hit(self, state: State, stand: Stand, failed: int, dice: Dice) -> Hit | None:
+        """The hit on one team under the template, if there is one. It falls on top armour, and behind a gun shield."""
+        weapons = [weapon for _, weapon in self._firing(state)]
+        die = at_least(min(getattr(state.rules.to_hit, state.platoon_of(stand).skill) + failed, 6), " (assumed)")
+        purposes = [f"to hit {stand.name}"]
+        if len(weapons) < state.rules.full_battery:
+            purposes.append(f"to hit {stand.name} again, for too few weapons")
+        if not all(dice.roll(purpose, self.who, die, Topic.HITTING) for purpose in purposes):
+            return None
+        weakest = min(weapons, key=lambda weapon: (weapon.anti_tank, -weapon.firepower))
+        armour = None if stand.team.armour is None else stand.team.top_armour
+        return Hit(
+            stand.name,
+            weakest.name,
+            weakest.anti_tank,
+            weakest.firepower,
+            armour,
+            cover(state, stand, False).bulletproof,
+        )
+
+    def odds(self, state: State) -> FireOdds:
+        """The exact odds for the enemy teams under the template; `pinned` is for the target's platoon."""
+        enemies, platoon = [s for s in self.caught(state) if s.side is not state.side], state.stand(self.target).platoon
+
+        def hits(failed: int | None, teams: list[Stand]) -> list[Odds[Hit | None]]:
+            return [] if failed is None else [Odds.of(partial(self._hit, state, stand, failed)) for stand in teams]
+
+        def count(teams: list[Stand], reading: Callable[[Hit], Odds[int]]) -> Odds[int]:
+            def given(failed: int | None) -> Odds[int]:
+                each = (odds.then(lambda hit: reading(hit) if hit else NONE) for odds in hits(failed, teams))
+                return reduce(add, each, NONE)
+
+            return Odds.of(partial(self._ranged_in, state)).then(given)
+
+        def harm(sort: Harm) -> Odds[int]:
+            return count(enemies, lambda hit: harm_odds(state, hit).map(lambda each: int(each is sort)))
+
+        own = count([stand for stand in enemies if stand.platoon == platoon], lambda _: ONE)
+        pinned = own.chance(lambda hit: hit or state.command(platoon).pinned)
+        return FireOdds(count(enemies, lambda _: ONE), harm(Harm.DESTROYED), pinned, harm(Harm.BAILED_OUT))
+
+    def apply(self, state: State, dice: Dice) -> State:
+        failed, firers = self._ranged_in(state, dice), [stand.name for stand, _ in self._firing(state)]
+        caught = [] if failed is None else [self._hit(state, stand, failed, dice) for stand in self.caught(state)]
+        hits = [hit for hit in caught if hit]
+        taken = Counter(state.stand(hit.target).platoon for hit in hits)
+        state = having_fired(struck(state, hits, dice), firers, taken)
+        return reduce(State.pinning, taken, state)
+
+    def describe(self, before: State, after: State) -> str:
+        hits = sum(after.command(each.name).hits - each.hits for each in before.commands)
+        news = toll(before, after) + holding_news(before, after)
+        return f"{self.who} bombards {self.target}: {counted(hits, 'hit')}.{news}"

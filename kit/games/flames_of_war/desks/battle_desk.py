@@ -11,7 +11,9 @@ from kit.draw.marks import Mark
 from kit.games.flames_of_war.battle.state import Phase
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.assault import Assault
-from kit.games.flames_of_war.drawing.overlays import lines_from, nearest_enemies, reach_of
+from kit.games.flames_of_war.combat.shooting import Bombard
+from kit.games.flames_of_war.desks.force_editor import ForceEditor
+from kit.games.flames_of_war.drawing.overlays import TEMPLATE, lines_from, nearest_enemies, reach_of
 from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.wargame import Wargame
 from kit.games.flames_of_war.movement.deployment import Deploy
@@ -40,6 +42,7 @@ class BattleDesk(Desk[G]):
     target = ""
 
     def __init__(self, game: G | None = None) -> None:
+        self.editor = ForceEditor()
         super().__init__(game)
         self._files.terrain_kinds = (*KINDS, *sorted(MARKERS))
 
@@ -84,10 +87,21 @@ class BattleDesk(Desk[G]):
         """Where the selected teams can get to, or their lines of fire."""
         state, teams, target = self.game.state, self.chosen_teams(), self.chosen_target()
         reach = self.shows_reach
+        if (aim := self.bombardment(teams)) and not self.game.objections(aim):
+            yield Mark(aim.template(state), TEMPLATE)
         if teams and reach:
             yield from reach_of(state, teams, self._level_for(teams), self.double)
         if teams and (target or not reach or (state.phase is Phase.SHOOTING and teams[0].side is state.side)):
             yield from lines_from(state, teams[0], [target] if target else nearest_enemies(state, teams))
+
+    def bombardment(self, teams: list[Stand]) -> Bombard | None:
+        """What the selected teams would fire at the chosen target, or else at the nearest that they can."""
+        state, target = self.game.state, self.chosen_target()
+        if state.phase is not Phase.SHOOTING or not any(weapon.bombards for s in teams for weapon in s.team.weapons):
+            return None
+        names = [target.name] if target else [each.platoon for each in nearest_enemies(state, teams)]
+        aims = [Bombard(teams[0].platoon, name).resolved(state) for name in names if teams[0].side is state.side]
+        return next((aim for aim in aims if not self.game.objections(aim)), aims[0] if aims else None)
 
     def order(self, drop: Gesture) -> Deploy | Move:
         """A drop on a wall or tower mans it, or from outside pulls up at its foot: by hand that takes a pixel's aim."""

@@ -1,4 +1,4 @@
-"""The Play tab during a turn: the orders for the selected teams, each with its odds."""
+"""The panels that every battle's desk has: the forces, and the orders for the selected teams with their odds."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,16 +9,22 @@ from typing import Any
 from kit.desk.form import Form
 from kit.draw.charts import Bars
 from kit.games.flames_of_war.analysis.odds import at_best, roll_odds
-from kit.games.flames_of_war.battle.casualties import Casualty, Harm, Pin
+from kit.games.flames_of_war.battle.casualties import Harm
+from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.sight import gone_to_ground, lying_low, may_bombard, team_line
 from kit.games.flames_of_war.battle.state import Melee, Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike, fled, kill_odds
+from kit.games.flames_of_war.combat.by_hand import Casualty, Pin
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
-from kit.games.flames_of_war.combat.shooting import Shoot
+from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk
 from kit.games.flames_of_war.drawing.overlays import nearest_enemies
+from kit.games.flames_of_war.forces.teams import Platoon
+from kit.games.flames_of_war.forces.weapons import weapon_name
+from kit.games.flames_of_war.games.example_raid import GARRISON, RAIDERS
 from kit.games.flames_of_war.games.wargame import Wargame
+from kit.games.flames_of_war.missions.forces import Rate
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.garrison import post_in_words
 from kit.games.flames_of_war.movement.move import DigIn, Move, digging_objections
@@ -30,7 +36,9 @@ from kit.games.flames_of_war.movement.rules import (
     double_bars,
     kept_from,
     moves_open,
+    why_still,
 )
+from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall, walls_beside
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Speciality
 from kit.games.flames_of_war.terrain.fort import Door, Level
@@ -40,6 +48,7 @@ from kit.play.dice import D6, Die, Roll
 from kit.play.names import counted, listed
 from kit.play.objections import Illegal
 from kit.play.odds import per_cent
+from kit.table.table import Side
 
 NEXT_STEPS = {Phase.MOVEMENT: "On to shooting", Phase.SHOOTING: "On to assaults"}
 
@@ -112,6 +121,35 @@ def fill_endings(form: Form, desk: BattleDesk[Any], primary: bool, stepwise: boo
     fill_odds(form, desk.game, EndTurn())
 
 
+def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> None:
+    """One side's platoons. Once they are no longer `editable`, they can still be rated as specialists."""
+    state, side = desk.game.state, form.toggles("side", Side)
+    form.say(desk.force_heading(side), "strong")
+
+    def specialists(number: int) -> None:
+        if state.fort or Stage.SITE in state.mission.stages:
+            fill_ratings(form, state, state.force(side).platoons[number], desk.do)
+
+    force = state.forces[state.player(side)]
+    desk.editor.fill(form, force, state.rules, partial(desk.muster, side) if editable else None, specialists)
+    names = {each.name for each in state.force(side).platoons}
+    if not desk.editor.editing and (
+        rated := sorted(f"{who}: {what}" for who, what in state.specialists if who in names)
+    ):
+        form.say(f"Special ratings. {'; '.join(rated)}.", "faint")
+    if force.platoons in (RAIDERS.platoons, GARRISON.platoons):
+        form.say("The example's points are invented and its figures unchecked. Enter your own from your list.", "faint")
+
+
+def fill_ratings(form: Form, state: State, platoon: Platoon, do: Callable[[Rate], object]) -> None:
+    def rate(speciality: Speciality, rated: bool) -> object:
+        return do(Rate(platoon.name, speciality, rated=rated))
+
+    form.say(f"{platoon.name} is rated as:")
+    for speciality in Speciality:
+        form.tick(speciality.title(), (platoon.name, speciality) in state.specialists, partial(rate, speciality))
+
+
 def fill_post(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
     """Who is selected, where it is, and what the fort does for it."""
     state, stand = desk.game.state, teams[0]
@@ -133,9 +171,11 @@ def fill_post(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
 
 def fill_moves(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
     """What is left of the selected teams' move, and what they may do instead."""
-    state, who, free = desk.game.state, desk.selected, [stand for stand in teams if not stand.hindrance]
+    state, who = desk.game.state, desk.selected
+    free = [stand for stand in teams if not why_still(state, stand)]
     left = _moves_in_words(state, max(free or teams, key=lambda stand: stand.progress.distance), desk.double)
     form.say(left + _risks(state, teams[0]) if free else left, "faint")
+    fill_transports(form, desk)
     if not free:
         return
     if climbers := [s for s in free if state.fort and s.team.arm is Arm.INFANTRY and walls_beside(state, s)]:
@@ -152,9 +192,19 @@ def fill_moves(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
             desk.action_button(form, f"Run {edge}", Move(who, edge, double=desk.double), tip="Make for the escape edge")
 
 
+def fill_transports(form: Form, desk: BattleDesk[Any]) -> None:
+    """Getting on and off, for as many of the selected teams as may."""
+    who = desk.selected
+    orders = {"Mount up": Mount(who), "Dismount": Dismount(who), "Send to the rear": SendToRear(who)}
+    if open_to_it := {label: order for label, order in orders.items() if not desk.game.objections(order)}:
+        with form.row():
+            for label, order in open_to_it.items():
+                desk.action_button(form, label, order)
+
+
 def _moves_in_words(state: State, stand: Stand, double: bool) -> str:
-    if stand.hindrance:
-        return f"{stand.name} {stand.hindrance}."
+    if why := why_still(state, stand):
+        return f"{stand.name} {why}."
     if double and (bar := next(double_bars(state, stand, stand.progress.going), None)):
         return f"Can't move At the Double {bar}."
     words = dict(zip(ALLOWANCES, ("by road", "cross-country", "in rough going"), strict=True))
@@ -184,7 +234,10 @@ def _fire(form: Form, desk: BattleDesk[Any]) -> None:
         fill_post(form, desk, teams)
         if state.door is Door.SHUT and state.side is not state.holder:
             _door(form, desk, teams)
-        _attacks(form, desk, teams, target)
+        if aim := desk.bombardment(teams):
+            _bombardment(form, desk, aim)
+        if not aim or any(stand.team.direct_weapons for stand in teams):
+            _attacks(form, desk, teams, target)
     elif not target:
         deed = "fire" if state.phase is Phase.SHOOTING else "charge"
         form.say(f"Click one of your teams to {deed}, or any team to enter a loss from the real table.")
@@ -220,14 +273,12 @@ def _attacks(form: Form, desk: BattleDesk[Any], teams: list[Stand], target: Stan
         names = names if desk.together else [target.name]
         _shelter(form, state, teams[0], target)
     who = teams[0].platoon if desk.together else teams[0].name
-    attacks = {name: (Shoot if shooting else desk.assault)(who, name) for name in names}
+    weapon = _weapon_choice(form, teams) if shooting else None
+    attacks = {name: Shoot(who, name, weapon=weapon) if shooting else desk.assault(who, name) for name in names}
     objections = {name: desk.game.objections(action) for name, action in attacks.items()}
     for name in (name for name in names if not objections[name]):
         desk.action_button(form, f"{'Fire at' if shooting else 'Assault'} {name}", attacks[name], primary=True)
-        if shooting:
-            form.say(_fire_line(desk, who, name), "faint")
-        else:
-            fill_odds(form, desk.game, attacks[name])
+        fill_odds(form, desk.game, attacks[name])
     if all(objections.values()):
         form.say(objections[names[0]][0].message if names else "There is no enemy on the table.", "faint")
 
@@ -242,20 +293,45 @@ def _shelter(form: Form, state: State, viewer: Stand, target: Stand) -> None:
         form.say(f"{target.name} is {listed(words for words in held if held[words]) or 'in the open'}.", "faint")
 
 
-def _fire_line(desk: BattleDesk[Any], who: str, target: str) -> str:
+def _weapon_choice(form: Form, teams: list[Stand]) -> str | None:
+    if not any(len(set(stand.team.direct_weapons)) > 1 for stand in teams):
+        return None
+    names = {weapon_name(weapon): weapon.name for stand in teams for weapon in stand.team.direct_weapons}
+    return names.get(form.choice("With", ["the likeliest weapons", *names]))
+
+
+def _bombardment(form: Form, desk: BattleDesk[Any], aim: Bombard) -> None:
+    state = desk.game.state
+    if objections := desk.game.objections(aim):
+        form.say(objections[0].message, "faint")
+        return
+    desk.action_button(form, f"Bombard {aim.target}", aim, primary=True)
+    fill_odds(form, desk.game, aim)
+    if friends := [stand.name for stand in aim.caught(state) if stand.side is state.side]:
+        form.say(f"The template also covers {listed(friends)}, of your own.", "strong")
+
+
+def _fire_line(state: State, shot: Shoot | Bombard) -> str:
     try:
-        odds = desk.game.fire_odds(who, target)
+        odds = shot.resolved(state).odds(state)
     except Illegal as too_many:
         return too_many.objections[0].message
-    kill = per_cent(odds.destroyed.chance(bool))
-    return f"{float(odds.hits.mean()):.1f} hits on average; {kill} to destroy a team, {per_cent(odds.pinned)} to pin."
+    chances = {
+        "destroy a team": odds.destroyed.chance(bool),
+        "bail one out": odds.bailed_out.chance(bool),
+        "pin": odds.pinned,
+    }
+    words = (f"{per_cent(chance)} to {what}" for what, chance in chances.items() if chance or what != "bail one out")
+    return f"{float(odds.hits.mean()):.1f} hits on average; {', '.join(words)}."
 
 
 def fill_odds(form: Form, game: Wargame, action: Action[Any]) -> None:
     """What a legal action is about to roll for, in small print."""
     if game.objections(action):
         return
-    if isinstance(action, Assault):
+    if isinstance(action, Shoot | Bombard):
+        form.say(_fire_line(game.state, action), "faint")
+    elif isinstance(action, Assault):
         chance = per_cent(game.stop_chance(action.platoon, action.target))
         form.say(f"Chance that it is stopped before it strikes a blow: {chance}.", "faint")
     else:

@@ -20,13 +20,15 @@ from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.assault import Assault
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk
-from kit.games.flames_of_war.desks.forces_panel import fill_force_upload, fill_forces, fill_ratings
 from kit.games.flames_of_war.desks.orders_panel import (
     fill_endings,
+    fill_forces,
     fill_grip,
     fill_moves,
     fill_phase,
     fill_post,
+    fill_ratings,
+    fill_transports,
     table_line,
 )
 from kit.games.flames_of_war.desks.solo import Solo
@@ -226,7 +228,7 @@ def _player(form: Form, desk: RaidDesk, player: Literal[1, 2]) -> None:
 
     form.entry(f"Player {player}", force.name, lambda name: muster(replace(force, name=name)))
     form.toggles("type", ForceType, force.type, lambda kind: muster(replace(force, type=kind)))
-    fill_force_upload(form, force, muster)
+    desk.editor.fill_upload(form, force, muster)
 
 
 def _points(form: Form, desk: RaidDesk, state: State) -> None:
@@ -296,8 +298,9 @@ def _deployment(form: Form, desk: RaidDesk, state: State) -> None:
     form.say("Drag each platoon where you want it in its quarter. Keep Independent teams near a platoon.")
     fill_grip(form, desk)
     desk.action_button(form, "The raiders are ready", EndStep(), primary=True)
-    if state.fort and (teams := desk.chosen_teams()):
+    if teams := desk.chosen_teams():
         fill_post(form, desk, teams)
+        fill_transports(form, desk)
 
 
 def _time(form: Form, desk: RaidDesk, state: State) -> None:
@@ -342,6 +345,8 @@ def _reserves(form: Form, desk: RaidDesk, state: State) -> None:
     if not state.arrivals:
         form.say("Drag the arrivals along their entry area, if you like. Then they move on from there.")
         fill_grip(form, desk)
+        if desk.chosen_teams():
+            fill_transports(form, desk)
         desk.action_button(form, "On to movement", EndStep(), primary=True)
         return
     form.say(f"{counted(state.arrivals, 'platoon')} to arrive. Unarmoured platoons come first and tanks last.")

@@ -14,8 +14,15 @@ from kit.draw.terrain import pen_for, piece_and_part
 from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk
-from kit.games.flames_of_war.desks.forces_panel import fill_forces
-from kit.games.flames_of_war.desks.orders_panel import fill_endings, fill_grip, fill_moves, fill_phase, fill_post
+from kit.games.flames_of_war.desks.orders_panel import (
+    fill_endings,
+    fill_forces,
+    fill_grip,
+    fill_moves,
+    fill_phase,
+    fill_post,
+    fill_transports,
+)
 from kit.games.flames_of_war.drawing.scenes import SQUARE_KEY, battle_scene, choice_marks, fire_marks
 from kit.games.flames_of_war.drawing.terrain import fort_marks
 from kit.games.flames_of_war.forces.teams import Force
@@ -286,6 +293,7 @@ def _deployment(form: Form, desk: SiegeDesk, state: State) -> None:
     desk.action_button(form, "Begin the siege", EndStep(), primary=True)
     if teams := desk.chosen_teams():
         fill_post(form, desk, teams)
+        fill_transports(form, desk)
     if teams and teams[0].side is Side.DEFENDER:
         rows = (
             (each.name, *(garrison.room(state, teams[0].team, each, level) or "–" for level in Level))

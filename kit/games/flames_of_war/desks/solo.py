@@ -12,10 +12,11 @@ from kit.draw.marks import Layer, Mark, Role
 from kit.files.disk import read_bytes, write_bytes
 from kit.games.flames_of_war.battle.state import IN_PLAY, State
 from kit.games.flames_of_war.combat.assault import Assault, Counterattack, Strike
-from kit.games.flames_of_war.combat.shooting import Shoot
+from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.games.raid import Raid
 from kit.games.flames_of_war.missions.charting import Chart
 from kit.games.flames_of_war.movement.move import Move
+from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
 from kit.games.flames_of_war.simulator.simulation import Terms
 from kit.games.flames_of_war.turn.reserves import CallUp
 from kit.games.flames_of_war.turn.steps import EndStep, EndTurn, StartTurn
@@ -120,6 +121,12 @@ def advice(action: Action[Any]) -> str:
             return f"fire {who} at {target}."
         case Assault(platoon=platoon, target=target):
             return f"assault {target} with {platoon}."
+        case Bombard(who=who, target=target):
+            return f"bombard {target} with {who}."
+        case Dismount(who=who):
+            return f"dismount {who}."
+        case SendToRear(who=who):
+            return f"send {who} to the rear."
         case CallUp(platoon=platoon):
             return f"call up {platoon}."
     plain = {StartTurn: "start the turn.", EndTurn: "end the turn.", Strike: "strike.", Counterattack: "counterattack."}

@@ -12,6 +12,7 @@ from kit.games.flames_of_war.battle.sight import eyes, seen_outside, team_line
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.movement.reach import team_reach
+from kit.games.flames_of_war.movement.rules import why_still
 from kit.games.flames_of_war.terrain.fort import Level
 from kit.games.flames_of_war.terrain.sight import SightLine, Viewpoint
 from kit.play.checked import Point
@@ -23,6 +24,7 @@ CONCEALED = Role(
     "seen as Concealed", fill="violet", line="violet", width=0.8, opacity=0.2, dashed=True, layer=Layer.OVERLAY
 )
 REACH = Role("in reach", fill="green", line="green", opacity=0.14, layer=Layer.OVERLAY)
+TEMPLATE = Role("bombardment", fill="alert", line="alert", width=1.6, opacity=0.15, dashed=True, layer=Layer.OVERLAY)
 CLEAR_LINE = Role(line="ink", width=1.6, layer=Layer.ALERT)
 BLOCKED_LINE = Role("blocked", line="alert", width=1.6, dashed=True, layer=Layer.ALERT, text="alert")
 
@@ -49,7 +51,7 @@ def line_marks(start: Point, end: Point, line: SightLine) -> list[Mark]:
 
 def reach_of(state: State, teams: list[Stand], level: Level, double: bool) -> list[Mark]:
     """Where the teams' centre may be dropped, so that every one of them gets to its place."""
-    free = [stand for stand in teams if not stand.hindrance]
+    free = [stand for stand in teams if not why_still(state, stand)]
     if not free or state.phase is not Phase.MOVEMENT or free[0].side is not state.side:
         return []
     x, y = middle(stand.at for stand in free)

@@ -13,7 +13,7 @@ from kit.draw.terrain import bare_scene, pen_for
 from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.combat.shooting import dead_ground, field_of_fire
+from kit.games.flames_of_war.combat.gunnery import dead_ground, field_of_fire
 from kit.games.flames_of_war.drawing.terrain import terrain_marks
 from kit.games.flames_of_war.drawing.troops import troop_marks
 from kit.games.flames_of_war.missions.fort_sites import Siting, Slide, anywhere, prospects, siting_in, slides_for

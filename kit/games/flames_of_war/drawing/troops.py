@@ -11,18 +11,23 @@ from kit.draw import textures
 from kit.draw.marks import Layer, Mark, Role
 from kit.games.flames_of_war.battle.sight import shelter
 from kit.games.flames_of_war.battle.state import Phase, State
-from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.battle.troops import Fate, Stand
+from kit.games.flames_of_war.forces.teams import Team, card_lines
 from kit.games.flames_of_war.movement.command import stragglers
 from kit.games.flames_of_war.movement.garrison import post_in_words
+from kit.games.flames_of_war.rules.house_rules import HouseRules, inch
 from kit.games.flames_of_war.rules.ratings import Arm
 from kit.games.flames_of_war.terrain.fort import Level
+from kit.play.names import listed
 from kit.table.geometry.shapes import carried
 from kit.table.table import Side
+from kit.table.units import Unit
 
 INKS = {Side.ATTACKER: "blue", Side.DEFENDER: "red"}
 INSIGNIA = Role(line="paper", layer=Layer.TOKENS)
 FOXHOLE = Role("dug in", line="earth", width=2.5, layer=Layer.OVERLAY)
 STUCK = Role("bogged or bailed out", fill="amber", line="ink", opacity=0.8, layer=Layer.OVERLAY)
+LOAD = Role("carrying or towing", line="ink", width=2.2, layer=Layer.OVERLAY)
 STRAGGLER = Role("out of command", line="violet", width=2, dashed=True, layer=Layer.OVERLAY)
 ALOFT = Role("on the battlements", line="amber", width=2.2, layer=Layer.TOKENS)
 
@@ -45,12 +50,14 @@ _TURRET: textures.Symbol = [
 def conditions(state: State, stand: Stand) -> list[str]:
     """Everything that holds for a team on the table."""
     if not stand.on_table:
-        return []
+        return [f"aboard {stand.aboard}"] if stand.fate is Fate.MOUNTED else []
+    riders = [each.name for each in state.passengers(stand.name)] if stand.team.is_transport else []
     concealed, bulletproof = shelter(state, stand)
     holds = {
         "bogged down": stand.bogged,
         "bailed out": stand.bailed_out,
         "pinned down": state.command(stand.platoon).pinned,
+        f"carrying {listed(riders)}": riders,
         "dug in": stand.dug_in,
         "Concealed": concealed,
         "in Bulletproof Cover": bulletproof,
@@ -78,12 +85,20 @@ def _platoon_marks(state: State, together: bool) -> Iterator[Mark]:
         platoon, astray = command.platoon, stragglers(state, command.name)
         for stand in teams:
             held = conditions(state, stand) + (["out of command"] if stand in astray else [])
-            tip = f"{stand.name}\n{stand.team.name}, {platoon.motivation} {platoon.skill}\n{', '.join(held)}"
+            card = _card(stand.team, state.rules, state.table.unit)
+            tip = f"{stand.name}\n{stand.team.name}, {platoon.motivation} {platoon.skill}\n{card}\n{', '.join(held)}"
             moving = state.phase is Phase.MOVEMENT and stand.side is state.side and not stand.hindrance
             free = moving or bool(command.area)
             yield from _team_marks(stand, state.base(stand), tip.strip(), free, together and free, stand in astray)
+            if stand.team.is_transport and state.passengers(stand.name):
+                yield Mark(state.base(stand).buffer(state.inch / 6, join_style="mitre").exterior, LOAD)
         bases = tuple(state.base(stand) for stand in teams if stand not in astray)
         yield _tag(command.name + (" (pinned)" if command.pinned else ""), command.side, bases)
+
+
+@lru_cache(maxsize=256)
+def _card(team: Team, rules: HouseRules, unit: Unit) -> str:
+    return "\n".join(card_lines(team, rules, lambda inches: unit.show(inches * inch(unit))))
 
 
 @lru_cache(maxsize=512)

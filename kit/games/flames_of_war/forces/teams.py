@@ -1,32 +1,41 @@
-"""Forces as they are listed before a game."""
+"""Forces as they are listed before a game: teams, platoons and their cards."""
 
-from collections.abc import Iterable, KeysView
-from dataclasses import KW_ONLY, replace
+from collections import Counter
+from collections.abc import Callable, Iterable, KeysView
+from dataclasses import KW_ONLY, InitVar, replace
 from functools import cached_property, lru_cache
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from kit.games.flames_of_war.rules.ratings import Arm, Base, Mobility, Motivation, Skill, Weapon
+from kit.games.flames_of_war.forces.weapons import (
+    UNARMED,
+    Weapon,
+    house_rule_for,
+    stat_line,
+    under,
+    weapon_name,
+    weapons_from,
+)
+from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.rules.ratings import TRACKED, Arm, Base, Mobility, Motivation, Rank, Skill
 from kit.play.checked import Title, checked
 from kit.play.names import Name, fold, require_unique
 from kit.play.objections import impossible
 
 MOST_TEAMS = 40
 MOST_PLATOONS = 40
+MOST_WEAPONS = 12
 
 Armour = Annotated[int, Field(ge=0, le=30)]
 
 _USUAL_BASES = {
     Mobility.JEEP: Base.JEEP,
-    Mobility.HALF_TRACKED: Base.TRUCK,
-    Mobility.WHEELED: Base.TRUCK,
-    Mobility.FULLY_TRACKED: Base.TANK,
-    Mobility.LIGHT_TANK: Base.TANK,
-    Mobility.MEDIUM_GUN: Base.LARGE,
-    Mobility.HEAVY_GUN: Base.LARGE,
+    **dict.fromkeys([Mobility.HALF_TRACKED, Mobility.WHEELED, Mobility.SLOW_WHEELED, Mobility.WAGON], Base.TRUCK),
+    **dict.fromkeys(TRACKED, Base.TANK),
+    **dict.fromkeys([Mobility.MEDIUM_GUN, Mobility.HEAVY_GUN, Mobility.IMMOBILE_GUN], Base.LARGE),
 }
-_USUAL_WEAPONS = {Arm.VEHICLE: Weapon.MG, Arm.MAN_PACKED: Weapon.HEAVY_MG, Arm.GUN: Weapon.GUN}
+_USUAL_WEAPONS = {Arm.VEHICLE: "mg", Arm.MAN_PACKED: "heavy mg", Arm.GUN: "gun"}
 
 
 class ForceType(Name):
@@ -37,19 +46,56 @@ class ForceType(Name):
 
 @checked
 class Team:
-    """A sort of team, whose `base` and `weapon` follow from its mobility unless given; no `armour` is None."""
+    """A sort of team. Its `base` and `weapons` follow from its mobility unless given; `weapon` is short for just one.
+
+    No `armour` is None, and `side_armour` is the same as the front unless given. A transport `carries` so many teams,
+    and one that `tows` takes a gun as well. `rank` is "command" or "company commander".
+    """
 
     name: Title
     mobility: Mobility
     _: KW_ONLY
     base: Base | None = None
     armour: Armour | None = None
+    side_armour: Armour | None = None
     top_armour: Armour = 0
-    weapon: Weapon | None = None
+    weapon: InitVar[Weapon | str | None] = None
+    weapons: Annotated[tuple[Weapon, ...], Field(max_length=MOST_WEAPONS), BeforeValidator(weapons_from)] = None  # type: ignore[assignment]
+    carries: Annotated[int, Field(ge=0, le=20)] = 0
+    tows: bool = False
+    shield: bool = False
+    portee: bool = False
+    recce: bool = False
+    rank: Rank | None = None
 
-    def __post_init__(self) -> None:
-        if self.armour is not None and self.arm is not Arm.VEHICLE:
-            raise impossible("Forces", f"{self.name} has armour, but is no vehicle. Leave its armour out.")
+    def __post_init__(self, weapon: Weapon | str | None) -> None:
+        if weapon is not None or self.weapons is None:
+            usual = UNARMED if self.is_transport else _USUAL_WEAPONS.get(self.arm, "rifle")
+            object.__setattr__(self, "weapons", tuple(weapons_from(usual if weapon is None else weapon)))
+        if self.armour is None and self.side_armour is not None:
+            raise impossible("Forces", f"{self.name} has side armour, but none in front. Give its armour too.")
+        if self.arm is not Arm.VEHICLE:
+            faults = {
+                "has armour": self.armour is not None,
+                "is a transport": self.is_transport,
+                "is a portee": self.portee,
+            }
+            for fault in (fault for fault, found in faults.items() if found):
+                raise impossible(
+                    "Forces", f"{self.name} {fault}, but is no vehicle. Leave that out, or change its mobility."
+                )
+
+    @property
+    def is_transport(self) -> bool:
+        return bool(self.carries or self.tows)
+
+    @cached_property
+    def direct_weapons(self) -> tuple[Weapon, ...]:
+        """Those that fire at what the team sees."""
+        return tuple(each for each in self.weapons if not each.bombards)
+
+    def armour_from(self, front: bool) -> int | None:
+        return self.armour if front or self.side_armour is None else self.side_armour
 
     @cached_property
     def arm(self) -> Arm:
@@ -62,19 +108,14 @@ class Team:
         return self.base or _USUAL_BASES.get(self.mobility, Base.MEDIUM)
 
     @cached_property
-    def armament(self) -> Weapon:
-        """Its weapon, whether given or usual."""
-        return self.weapon or _USUAL_WEAPONS.get(self.arm, Weapon.RIFLE)
-
-    @cached_property
     def build(self) -> tuple[Mobility, Base, bool]:
         """All that the ground cares about."""
         return self.mobility, self.footprint, self.is_tank
 
     @cached_property
     def is_tank(self) -> bool:
-        """Whether it is armoured, and fully-tracked or a light tank."""
-        return self.armour is not None and self.mobility in (Mobility.FULLY_TRACKED, Mobility.LIGHT_TANK)
+        """Whether it is armoured and fully-tracked."""
+        return self.armour is not None and self.mobility in TRACKED
 
 
 @checked
@@ -149,3 +190,29 @@ def told_apart(forces: tuple[Force, Force]) -> tuple[Force, Force]:
     apart = marked(forces[0], forces[1], 1), marked(forces[1], forces[0], 2)
     require_unique(names_in(apart), "platoons or teams")
     return apart
+
+
+def build_in_words(team: Team) -> str:
+    """All of a team's card but its weapons."""
+    facts = {
+        team.mobility: True,
+        f"armour {team.armour}/{team.armour_from(front=False)}/{team.top_armour}": team.armour is not None,
+        f"carries {team.carries}": team.carries,
+        "tows": team.tows,
+        "gun shield": team.shield,
+        "portee": team.portee,
+        "recce": team.recce,
+        "command team" if team.rank is Rank.COMMAND else "company commander": team.rank,
+        UNARMED: not team.weapons,
+    }
+    return ", ".join(words for words, holds in facts.items() if holds)
+
+
+def card_lines(team: Team, rules: HouseRules, show: Callable[[float], str]) -> list[str]:
+    """A team's card, with the standing of any figures that are the kit's own."""
+    lines = [build_in_words(team)]
+    for weapon, count in Counter(team.weapons).items():
+        name = f"{count} × {weapon_name(weapon)}" if count > 1 else weapon_name(weapon)
+        note = rules.note(key) if (key := house_rule_for(weapon)) else ""
+        lines.append(f"{name}: {stat_line(under(rules, weapon), show)}{note}")
+    return lines

@@ -1,28 +1,46 @@
-"""The example raid. Its places, forces and points are invented."""
+"""The example raid, in the desert of 1942. Its places, forces and points are invented, and its stat lines unchecked."""
+
+from dataclasses import replace
 
 import shapely
 
 from kit.games.flames_of_war.forces.teams import Force, ForceType, Platoon, Team
+from kit.games.flames_of_war.forces.weapons import STOCK_WEAPONS, Weapon
 from kit.games.flames_of_war.games.raid import Raid
 from kit.games.flames_of_war.rules.house_rules import HouseRules
-from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Skill, Weapon
+from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Rank, Skill
 from kit.games.flames_of_war.terrain.stock import stock_table
 from kit.table.geometry.outlines import blob, ribbon
 from kit.table.table import Table
 
-_JEEP = Team("Jeep", Mobility.JEEP)
-_TRUCK = Team("Patrol truck", Mobility.HALF_TRACKED)  # sand tyres and channels
-_SCOUT_CAR = Team("Scout car", Mobility.HALF_TRACKED, armour=1)
-_RIFLES = Team("Rifle team", Mobility.INFANTRY)
-_LORRY = Team("Lorry", Mobility.WHEELED, weapon=Weapon.RIFLE_MG)
-_ARMOURED_CAR = Team("Armoured car", Mobility.WHEELED, armour=1)
-_TANK = Team("Medium tank", Mobility.FULLY_TRACKED, armour=3, top_armour=1, weapon=Weapon.GUN)
+_VICKERS = Weapon("Vickers K", 16, 3, 2, 6)
+_BOYS = Weapon("Boys rifle", 20, 1, 4, 5)
+_BREDA = Weapon("Breda 20 mm", 20, 3, 5, 5)
+_ELEFANTINO = Weapon("47/32", 24, 2, 6, 4)
+
+# Sand tyres and channels let a patrol's trucks go as half-tracks do.
+_TRUCK = Team("Chevrolet 30 cwt", Mobility.HALF_TRACKED, weapons=(_VICKERS, _BOYS), recce=True)
+_GUN_TRUCK = Team("Breda truck", Mobility.HALF_TRACKED, weapon=_BREDA, portee=True)
+_JEEP = Team("Jeep", Mobility.JEEP, weapons=(_VICKERS, _VICKERS), recce=True)
+_SCOUT_CAR = Team(
+    "Marmon-Herrington", Mobility.HALF_TRACKED, armour=1, side_armour=0, weapons=(_BOYS, _VICKERS), recce=True
+)
+_FUCILIERI = Team("Fucilieri", Mobility.INFANTRY, weapon="rifle/mg")
+_MORTAR = Team("81 mm mortar", Mobility.MAN_PACKED_GUN, weapon=Weapon("81 mm mortar", 40, 0, 2, 6))
+_GUN = Team("47/32 gun", Mobility.LIGHT_GUN, weapon=_ELEFANTINO)
+_LORRY = Team("Dovunque lorry", Mobility.WHEELED, carries=2, tows=True)
+_SAHARIANA = Team("AS37 truck", Mobility.WHEELED, weapon="rifle/mg")
+_AB41 = Team("AB41", Mobility.WHEELED, armour=1, weapons=(Weapon("20/65", 20, 2, 5, 5), STOCK_WEAPONS["mg"]))
+_M13 = Team(
+    "M13/40", Mobility.SLOW_TANK, armour=3, side_armour=2, top_armour=1, weapons=(_ELEFANTINO, STOCK_WEAPONS["mg"])
+)
+_STAFF_CAR = Team("Staff car", Mobility.JEEP, weapons=(), rank=Rank.COMPANY_COMMANDER)
 
 RAIDERS = Force(
     "Desert Patrol",
     (
         Platoon("Red Patrol", (_TRUCK, _TRUCK, _JEEP), 135, Skill.VETERAN, Motivation.FEARLESS),
-        Platoon("Green Patrol", (_TRUCK, _TRUCK, _JEEP), 135, Skill.VETERAN, Motivation.FEARLESS),
+        Platoon("Green Patrol", (_TRUCK, _GUN_TRUCK, _JEEP), 135, Skill.VETERAN, Motivation.FEARLESS),
         Platoon("Scout Cars", (_SCOUT_CAR,) * 3, 200, Skill.VETERAN, Motivation.FEARLESS),
         Platoon("Navigator", (_JEEP,), 30, Skill.VETERAN, Motivation.FEARLESS, independent=True),
     ),
@@ -31,11 +49,11 @@ RAIDERS = Force(
 GARRISON = Force(
     "Oasis Garrison",
     (
-        Platoon("Rifle Platoon", (_RIFLES,) * 4, 150),
-        Platoon("Lorry Patrol", (_LORRY,) * 3, 190),
-        Platoon("Armoured Cars", (_ARMOURED_CAR,) * 2, 260),
-        Platoon("Tank Platoon", (_TANK,) * 2, 350, motivation=Motivation.RELUCTANT),
-        Platoon("Commandant", (Team("Staff car", Mobility.JEEP, weapon=Weapon.NONE),), 40, independent=True),
+        Platoon("Rifle Platoon", (replace(_FUCILIERI, rank=Rank.COMMAND), _FUCILIERI, _FUCILIERI, _MORTAR), 150),
+        Platoon("Lorry Patrol", (_SAHARIANA, _LORRY, _GUN), 190),
+        Platoon("Armoured Cars", (_AB41,) * 2, 260),
+        Platoon("Tank Platoon", (_M13,) * 2, 350, motivation=Motivation.RELUCTANT),
+        Platoon("Commandant", (_STAFF_CAR,), 40, independent=True),
     ),
     ForceType.GARRISON,
 )

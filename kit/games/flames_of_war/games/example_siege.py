@@ -16,7 +16,7 @@ from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.move import Move
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.rules.house_rules import HouseRules
-from kit.games.flames_of_war.rules.ratings import Base, Mobility, Motivation, Skill, Weapon
+from kit.games.flames_of_war.rules.ratings import Base, Mobility, Motivation, Skill
 from kit.games.flames_of_war.terrain.fort import Flank, Level
 from kit.games.flames_of_war.terrain.stock import stock_table
 from kit.games.flames_of_war.turn.steps import EndStep, EndTurn, StartTurn
@@ -26,7 +26,7 @@ from kit.table.geometry.outlines import blob, ribbon
 from kit.table.table import DEPLOYMENT_AREA, Table
 
 _RIFLES = Team("Rifle team", Mobility.INFANTRY)
-_TANK = Team("Infantry tank", Mobility.FULLY_TRACKED, armour=6, top_armour=2, weapon=Weapon.GUN)
+_TANK = Team("Infantry tank", Mobility.FULLY_TRACKED, armour=6, top_armour=2, weapon="gun")
 
 COLUMN = Force(
     "Desert Column",
@@ -35,7 +35,7 @@ COLUMN = Force(
         Platoon("Stormers", (_RIFLES,) * 4, skill=Skill.VETERAN, motivation=Motivation.FEARLESS),
         Platoon("Sappers", (_RIFLES,) * 2),
         Platoon("Tanks", (_TANK,) * 2),
-        Platoon("Howitzer", (Team("Assault gun", Mobility.FULLY_TRACKED, armour=4, weapon=Weapon.GUN),)),
+        Platoon("Howitzer", (Team("Assault gun", Mobility.FULLY_TRACKED, armour=4, weapon="gun"),)),
     ),
 )
 GARRISON = Force(

@@ -11,7 +11,7 @@ from kit.draw.scene import Scene
 from kit.games.flames_of_war.battle.mission import DESERT_FORT, Stage
 from kit.games.flames_of_war.battle.sight import may_bombard
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.combat.shooting import dead_ground, field_of_fire
+from kit.games.flames_of_war.combat.gunnery import dead_ground, field_of_fire
 from kit.games.flames_of_war.drawing.scenes import battle_scene, choice_marks
 from kit.games.flames_of_war.forces.teams import Force, Team, names_in, told_apart
 from kit.games.flames_of_war.games.wargame import BATTLE_ACTIONS, Wargame

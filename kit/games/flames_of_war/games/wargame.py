@@ -5,12 +5,14 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from kit.draw.scene import Pictured, Scene
-from kit.games.flames_of_war.battle.casualties import Casualty, Pin
 from kit.games.flames_of_war.battle.sight import Shelter, cover, gone_to_ground, team_line
 from kit.games.flames_of_war.battle.state import Phase, State
+from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike, stop_chance
+from kit.games.flames_of_war.combat.by_hand import Casualty, Pin
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
-from kit.games.flames_of_war.combat.shooting import FireOdds, Shoot
+from kit.games.flames_of_war.combat.fire_odds import FireOdds
+from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.drawing.scenes import battle_scene
 from kit.games.flames_of_war.drawing.troops import conditions
 from kit.games.flames_of_war.forces.teams import told_apart
@@ -19,6 +21,7 @@ from kit.games.flames_of_war.movement.areas import area_of
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.garrison import post_in_words
 from kit.games.flames_of_war.movement.move import DigIn, Move
+from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.terrain.fort import Door, plan_of
 from kit.games.flames_of_war.terrain.ground import checked_findings
@@ -44,7 +47,21 @@ class Source(Name):
 
 
 BATTLE_ACTIONS = (
-    *(Rate, Deploy, StartTurn, Move, ScaleWall, DigIn, Shoot, ShootDoor, BreakDoor),
+    *(
+        Rate,
+        Deploy,
+        StartTurn,
+        Move,
+        Mount,
+        Dismount,
+        SendToRear,
+        ScaleWall,
+        DigIn,
+        Shoot,
+        Bombard,
+        ShootDoor,
+        BreakDoor,
+    ),
     *(Assault, Strike, Counterattack, BreakOff, Casualty, Pin, EndStep, EndTurn),
 )
 """What the players of any mission may do."""
@@ -101,10 +118,15 @@ class Wargame(Game[State], Pictured):
         """Whether a team is Gone to Ground, which it never is in a wall or tower."""
         return gone_to_ground(self.state, self.state.lone_team(team))
 
-    def fire_odds(self, who: str, target: str) -> FireOdds:
-        """The exact odds of hits, teams destroyed and pinning, if one team or platoon fired on another now."""
+    def fire_odds(self, who: str, target: str, *, bombard: bool = False) -> FireOdds:
+        """The exact odds of hits, teams destroyed and pinning, if one team or platoon fired on another now.
+
+        With `bombard`, or if it has no other weapons, they are those of its bombardment.
+        """
         state = replace(self.state, phase=Phase.SHOOTING, side=self.state.teams(who)[0].side)
-        shoot = Shoot(who, target).resolved(state)
+        teams = state.teams(who)
+        only_bombards = any(each.team.weapons for each in teams) and not any(each.team.direct_weapons for each in teams)
+        shoot = (Bombard if bombard or only_bombards else Shoot)(who, target).resolved(state)
         if objections := list(shoot.objections(state)):
             raise Illegal(*objections)
         return shoot.odds(state)
@@ -128,7 +150,11 @@ class Wargame(Game[State], Pictured):
             plan_of(state.fort)
         if [(s.name, s.platoon) for s in state.stands] != [(s.name, c.name) for c in state.commands for s in c.stands]:
             raise impossible("Saves", "Its teams are not those of its platoons.")
-        for name in (*state.aloft, *state.stirred):
+        for name in (
+            *state.aloft,
+            *state.stirred,
+            *(each.aboard for each in state.stands if each.fate is Fate.MOUNTED),
+        ):
             state.stand(name)
         for name in (state.melee.to_act, state.melee.against) if state.melee else ():
             state.command(name)

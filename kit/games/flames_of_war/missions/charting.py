@@ -12,7 +12,7 @@ from kit.games.flames_of_war.battle.troops import Around, Command, Fate, Stand
 from kit.games.flames_of_war.forces.teams import Platoon, Team
 from kit.games.flames_of_war.missions.hazards import revealed, roll_finding
 from kit.games.flames_of_war.movement import routes
-from kit.games.flames_of_war.movement.command import escort, in_reach
+from kit.games.flames_of_war.movement.command import escort
 from kit.games.flames_of_war.movement.deployment import set_down
 from kit.games.flames_of_war.movement.move import Move, movers
 from kit.games.flames_of_war.rules.hazards import HAZARD_ROWS, Finding, effect_in_words
@@ -41,7 +41,7 @@ def charts_for(state: State, stand: Stand) -> str | None:
     if not state.platoon_of(stand).independent:
         return stand.platoon
     host = escort(state, stand)
-    return host.platoon if host and in_reach(state, stand, host) else None
+    return host.platoon if host and state.in_reach(stand, host) else None
 
 
 def _hindrance(state: State, stand: Stand) -> str:

@@ -11,7 +11,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Around, Fate
 from kit.games.flames_of_war.forces.teams import Platoon
 from kit.games.flames_of_war.movement.areas import CORNERS, area_of
-from kit.games.flames_of_war.movement.command import escort, in_reach, main_body, out_of_command, stragglers
+from kit.games.flames_of_war.movement.command import escort, main_body, out_of_command, stragglers
 from kit.games.flames_of_war.movement.deployment import place_objections, set_down
 from kit.games.flames_of_war.movement.garrison import garrisoned
 from kit.games.flames_of_war.rules.hazards import HAZARDS
@@ -126,7 +126,7 @@ def _quarter_objections(state: State, platoon: Platoon) -> Iterator[Objection]:
         yield out_of_command(state, stand, main_body(state, platoon.name), f"the rest of {platoon.name}")
     if platoon.independent:
         for stand in teams:
-            if (host := escort(state, stand)) and not in_reach(state, stand, host):
+            if (host := escort(state, stand)) and not state.in_reach(stand, host):
                 yield out_of_command(state, stand, [host], "the nearest platoon")
     elif state.command(platoon.name).area is Quarter.ANY:
         quarters = (area_of(state, quarter) for quarter in CORNERS)

@@ -52,7 +52,7 @@ def score(charted: int) -> Score:
 
 def charted(state: State, if_escaped: bool = False) -> int:
     """The count that scores, from 0 to 6; `if_escaped`, as if every raider on the table got away now."""
-    fates = (Fate.ESCAPED, Fate.ON_TABLE) if if_escaped else (Fate.ESCAPED,)
+    fates = (Fate.ESCAPED, Fate.ON_TABLE, Fate.MOUNTED) if if_escaped else (Fate.ESCAPED,)
     counting = (each for each in state.surveys if any(state.members(each.platoon, fate) for fate in fates))
     return min(sum(state.worth(survey.hazard) for survey in counting), BEST)
 
@@ -74,7 +74,10 @@ def credits(state: State) -> list[Credit]:
     for name in state.hazards:
         kind, finding = state.table[name].kind, state.finding(name)
         if survey := surveys.get(name):
-            status = next((str(f) for f in (Fate.ESCAPED, Fate.ON_TABLE) if state.members(survey.platoon, f)), "lost")
+            status = next(
+                (str(f) for f in (Fate.ESCAPED, Fate.ON_TABLE, Fate.MOUNTED) if state.members(survey.platoon, f)),
+                "lost",
+            )
             lines.append(Credit(name, kind, finding or "", survey.platoon, state.worth(name), status))
         else:
             lines.append(Credit(name, kind, finding or "", "", 0, "blundered into" if finding else "uncharted"))

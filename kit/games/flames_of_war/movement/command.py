@@ -16,33 +16,24 @@ from kit.play.objections import Objection
 from kit.table.units import TOLERANCE
 
 
-def command_distance(state: State, stand: Stand) -> float:
-    distances = state.rules.command_tanks if stand.team.is_tank else state.rules.command_others
-    return float(getattr(distances, state.platoon_of(stand).skill)) * state.inch
-
-
-def in_reach(state: State, stand: Stand, other: Stand) -> bool:
-    """Whether a team is within its own command distance of another."""
-    return state.within(stand, other, command_distance(state, stand))
-
-
 def main_body(state: State, platoon: str) -> list[Stand]:
     """The platoon's strongest chain of teams, each in reach of the next.
 
-    With no leader to measure from, strength is teams that can move; a tie goes to the chain that stayed put.
+    It is the one with the command team. With none, strength is teams that can move; a tie goes to those who stayed put.
     """
     loose, chains = state.members(platoon), []
     while loose:
         chain = [loose.pop(0)]
         for link in chain:  # which grows as it goes
             for each in list(loose):
-                if in_reach(state, each, link) or in_reach(state, link, each):
+                if state.in_reach(each, link) or state.in_reach(link, each):
                     loose = [other for other in loose if other is not each]
                     chain.append(each)
         chains.append(chain)
 
-    def strength(chain: list[Stand]) -> tuple[int, int]:
-        return sum(not each.stuck for each in chain), sum(not each.moved for each in chain)
+    def strength(chain: list[Stand]) -> tuple[int, ...]:
+        led = any(each.team.rank for each in chain)
+        return led, sum(not each.stuck for each in chain), sum(not each.moved for each in chain)
 
     return max(chains, key=strength, default=[])
 
@@ -50,7 +41,7 @@ def main_body(state: State, platoon: str) -> list[Stand]:
 def stragglers(state: State, platoon: str) -> list[Stand]:
     """The platoon's teams that are out of command. Independent teams need none."""
     teams = state.members(platoon)
-    if state.command(platoon).platoon.independent or all(in_reach(state, *pair) for pair in pairwise(teams)):
+    if state.command(platoon).platoon.independent or all(state.in_reach(*pair) for pair in pairwise(teams)):
         return []
     body = {stand.name for stand in main_body(state, platoon)}
     return [stand for stand in teams if stand.name not in body]
@@ -59,7 +50,7 @@ def stragglers(state: State, platoon: str) -> list[Stand]:
 def out_of_command(state: State, stand: Stand, body: Sequence[Stand], whom: str) -> Objection:
     """The objection that a team is too far from some others."""
     line = shapely.shortest_line(state.base(stand), shapely.multipolygons([state.base(each) for each in body]))
-    limit = command_distance(state, stand)
+    limit = state.command_distance(stand)
     measured = f"{stand.name} is {state.show(line.length, limit)} from {whom}"
     return Objection("Command distance", f"{measured}; it must be within {state.show(limit)}.", line)
 
@@ -89,7 +80,7 @@ def keeps_together(state: State, routes: Sequence[Route]) -> bool:
         return False
     teams = state.members(platoon := state.stand(routes[0].team).platoon)
     spots = [going[each.name].path[-1] if each.name in going else each.at for each in teams]
-    if max(map(dist, spots, spots[1:]), default=0) <= min(command_distance(state, each) for each in teams):
+    if max(map(dist, spots, spots[1:]), default=0) <= min(state.command_distance(each) for each in teams):
         return True
     arrivals = (arrived(each, going[each.name]) for each in teams if each.name in going)
     after = state.with_stands(changed(each, progress=Progress(origin=going[each.name].path[0])) for each in arrivals)

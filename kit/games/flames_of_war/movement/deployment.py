@@ -16,6 +16,8 @@ from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.movement.areas import Area, area_of
 from kit.games.flames_of_war.movement.garrison import manning, post_objections, settled
 from kit.games.flames_of_war.movement.move import Destination
+from kit.games.flames_of_war.movement.transports import loaded
+from kit.games.flames_of_war.rules.house_rules import Entry, Quarter
 from kit.games.flames_of_war.terrain.fort import Level
 from kit.games.flames_of_war.terrain.zones import Zone
 from kit.play.actions import Action
@@ -98,6 +100,8 @@ def set_down(state: State, platoon: str, placement: Placement, beside: Sequence[
         area = area._replace(focus=middle(stand.at for stand in beside), facing=beside[0].facing)
     if state.fort and placement == Around(state.fort.name):  # the walls are manned first, and the rest wait below
         area = area._replace(shape=state.plan.floor)
+    if isinstance(placement, Quarter | Entry):  # it has come a long way
+        state = loaded(state, platoon)
     if waiting := state.members(platoon, Fate.WAITING):
         state = state.with_stands(draw_up(state, waiting, area))
     return state.with_commands([changed(state.command(platoon), area=placement)])

@@ -9,6 +9,7 @@ import shapely
 from pydantic import Discriminator, Field, Tag
 from shapely import Geometry
 
+from kit.games.flames_of_war.battle.casualties import passengers_news
 from kit.games.flames_of_war.battle.state import Phase, State, holding_news
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.movement import garrison, routes
@@ -21,7 +22,9 @@ from kit.games.flames_of_war.movement.rules import (
     route_objections,
     short_of,
     travel,
+    why_still,
 )
+from kit.games.flames_of_war.movement.transports import wrecks_left
 from kit.games.flames_of_war.movement.walls import FortRouting, fort_parts
 from kit.games.flames_of_war.rules.ratings import Arm, Topic
 from kit.games.flames_of_war.terrain.fort import Level
@@ -47,7 +50,7 @@ def movers(state: State, who: str) -> list[Stand]:
     """The teams that a move carries: those that can go or, so that the refusal says why, all of them."""
     state.require("Moving", Phase.MOVEMENT)
     teams = state.own_teams(who)
-    return [stand for stand in teams if not stand.hindrance] or teams
+    return [stand for stand in teams if not why_still(state, stand)] or teams
 
 
 @checked
@@ -119,7 +122,7 @@ class Move(Action[State]):
     def objections(self, state: State) -> Iterator[Objection]:
         if not (underway := self._underway(state)):
             first = movers(state, self.who)[0]
-            why = first.hindrance or "is there already, has no move left, or is stopped by what is in the way"
+            why = why_still(state, first) or "is there already, has no move left, or is stopped by what is in the way"
             raise impossible("Movement", f"{self.who} {why}.", state.base(first))
         ends = [arrived(stand, route) for stand, route in underway]
         after = state.posting(ends, self.level or Level.GROUND)
@@ -137,11 +140,12 @@ class Move(Action[State]):
             state = travel(state, stand, route, self.double, dice)
             if (now := state.stand(stand.name)).at != planned.path[-1] and now.on_table:
                 stuck.append(now)
-        if state.fort is None:
-            return state
-        state = state.posting((state.stand(route.team) for route in self.routes), self.level or Level.GROUND)
-        exposed = (route.team for route in self.routes if not state.plan.ramparts.covers(paths.line_of(route.path)))
-        return state.stirring(map(state.stand, exposed))
+        if state.fort:
+            state = state.posting((state.stand(route.team) for route in self.routes), self.level or Level.GROUND)
+            off_the_walls = (each for each in self.routes if not state.plan.ramparts.covers(paths.line_of(each.path)))
+            seen = (state.stand(route.team) for route in off_the_walls)
+            state = state.stirring(each for each in seen if not each.team.recce or state.post(each).section)
+        return wrecks_left(state, dice)
 
     def describe(self, before: State, after: State) -> str:
         pairs = [(stand, after.stand(stand.name)) for stand, _ in self._underway(before)]
@@ -162,7 +166,7 @@ class Move(Action[State]):
         elif at_a_wall:
             there = all(after.base(now).distance(after.plan.square) <= after.touch for _, now in pairs)
             sentences.append(f"{'At' if there else 'Making for'} the {self.to}.")
-        return " ".join(sentences) + holding_news(before, after)
+        return " ".join(sentences) + passengers_news(before, after) + holding_news(before, after)
 
     def _headline(self, state: State, pairs: list[tuple[Stand, Stand]], new_post: bool) -> str:
         if furthest := max(now.progress.distance - was.progress.distance for was, now in pairs):

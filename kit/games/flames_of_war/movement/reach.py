@@ -12,7 +12,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.movement.garrison import may_occupy
-from kit.games.flames_of_war.movement.rules import allowance, kept_from, moves_open
+from kit.games.flames_of_war.movement.rules import allowance, kept_from, moves_open, why_still
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.terrain.fort import Level
@@ -49,7 +49,7 @@ def reach(
 
 def team_reach(state: State, stand: Stand, double: bool = False, level: Level = Level.GROUND) -> Geometry:
     """Where the centre of a team can still get to in this turn, with room for its base, if it is to end on a level."""
-    if stand.hindrance:
+    if why_still(state, stand):
         return shapely.Polygon()
     radius, table = state.footing(stand).radius, state.table
     edges = [table.edge(edge) for edge in Edge if edge != state.way_out(stand.side)]

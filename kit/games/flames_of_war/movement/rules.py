@@ -52,6 +52,13 @@ def allowance(state: State, mobility: Mobility, going: Going, double: bool = Fal
     return inches * state.inch * (state.rules.double_factor if double else 1)
 
 
+def why_still(state: State, stand: Stand) -> str:
+    """Why a team can't move at all, as the end of a sentence; empty if it can."""
+    if stand.team.mobility is Mobility.IMMOBILE_GUN and not any(state.rules.move_immobile_gun):
+        return "moves only when it is towed"
+    return stand.hindrance or (stand.progress.halted and f"{stand.progress.halted} this turn")
+
+
 def move_left(state: State, stand: Stand, going: Going, double: bool) -> float:
     """What is left of a team's move, if it goes on through this going."""
     so_far = stand.progress
@@ -124,8 +131,8 @@ def standing_objections(state: State, stand: Stand, others: Iterable[Stand]) -> 
 
 def route_objections(state: State, stand: Stand, route: Route, double: bool) -> Iterator[Objection]:
     """Why a team may not travel a route, wherever it ends."""
-    if stand.hindrance:
-        yield Objection("Movement", f"{stand.name} {stand.hindrance}, so it can't move.", state.base(stand))
+    if why := why_still(state, stand):
+        yield Objection("Movement", f"{stand.name} {why}, so it can't move.", state.base(stand))
         return
     met = state.footing(stand).passage(route.path)
     for distance, zone in met.crossings:

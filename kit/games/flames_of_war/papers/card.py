@@ -11,11 +11,12 @@ from kit.draw.terrain import bare_scene, pen_for
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.design.plan import Design, painter
-from kit.games.flames_of_war.forces.teams import Force, Platoon, Team
+from kit.games.flames_of_war.forces.teams import Force, Platoon, Team, card_lines
+from kit.games.flames_of_war.forces.weapons import STOCK_WEAPONS, house_rule_for, weapon_name
 from kit.games.flames_of_war.games.wargame import Wargame
 from kit.games.flames_of_war.rules.hazards import Hazard, effect_in_words, findings_of, ground_in_words
 from kit.games.flames_of_war.rules.house_rules import TERRAIN, HouseRules, inch, key_for
-from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Skill, Weapon
+from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Skill
 from kit.paper.papers import (
     STANDINGS,
     DesignPapers,
@@ -54,7 +55,7 @@ class Card:
             STANDINGS,
             *mission,
             *(section for section in ground if section.rows),
-            *(self._ratings(), self._moves(), self._going(), self._weapons(), self._fighting()),
+            *(self._ratings(), self._moves(), self._going(), self._weapons(), self._fighting(), self._armies()),
             *changes(self.rules, "House rules give their distances in inches."),
         ]
 
@@ -106,10 +107,13 @@ class Card:
 
     def _weapons(self) -> Section:
         rows = []
-        for weapon in (each for each in Weapon if each is not Weapon.NONE):
-            reach, rate, anti_tank, firepower = getattr(self.rules, key := key_for("weapon", weapon))
-            rows.append((key, (_weapon(weapon), self.show(reach), rate, anti_tank, score(firepower))))
-        return rule_table(self.rules, "Weapons", ("Weapon", "Range", "Rate of fire", "Anti-tank", "Firepower"), rows)
+        for weapon in STOCK_WEAPONS.values():
+            reach, rate, anti_tank, firepower = getattr(self.rules, key := house_rule_for(weapon))
+            name = weapon_name(weapon)
+            rows.append((key, (name[0].upper() + name[1:], self.show(reach), rate, anti_tank, score(firepower))))
+        return rule_table(
+            self.rules, "Stock weapons", ("Weapon", "Range", "Rate of fire", "Anti-tank", "Firepower"), rows
+        )
 
     def _fighting(self) -> Section:
         rules = self.rules
@@ -122,6 +126,20 @@ class Card:
         aim = "A Concealed target is 1 harder to hit, or 2 if Gone to Ground. A team that moved rolls one die"
         aim += ", but for a vehicle's MG." if rules.vehicle_mgs_fire_on_the_move else "."
         return rule_table(rules, "Shooting and assault", ("Rule", "Value"), rows, aim)
+
+    def _armies(self) -> Section:
+        rules = self.rules
+        rows = [
+            *rulings(rules, "save_passengers", score),
+            *distances(rules, self.show, mounting_reach="Mount from within", template="A bombardment's square"),
+            *rulings(rules, "ranging_tries full_battery bailed_out_again"),
+        ]
+        notes = (
+            "Passengers get off before a move and on after it. From the front, a gun shield takes a Firepower test. "
+            "A company commander gives a platoon in command distance a second Motivation test. Recce that moved is "
+            "still Gone to Ground. A shot from behind the hull's front strikes the side (assumed)."
+        )
+        return rule_table(rules, "Transports, command and bombardments", ("Rule", "Value"), rows, notes)
 
 
 class BattlePapers(Papers[G]):
@@ -147,7 +165,7 @@ def roster(force: Force, state: State) -> Section:
         (
             each.name + (" (Independent)" if each.independent else ""),
             f"{each.motivation} {each.skill}".title(),
-            "; ".join(f"{count} × {_team(team)}" for team, count in Counter(each.teams).items()),
+            "; ".join(f"{count} × {team.name}" for team, count in Counter(each.teams).items()),
             each.points,
             _fates(each, state),
         )
@@ -156,6 +174,23 @@ def roster(force: Force, state: State) -> Section:
     wanted = True, True, True, force.points, state.turn
     size = force.name + (f": {counted(force.points, 'point')}" if force.points else "")
     return Section("Your force", [f"{size}."], tuple(compress(header, wanted)), [(*compress(r, wanted),) for r in rows])
+
+
+def platoon_cards(force: Force, card: Card) -> list[Section]:
+    """Each platoon's card: a row for each sort of team."""
+
+    def row(team: Team, count: int) -> tuple[str, ...]:
+        build, *weapons = card_lines(team, card.rules, card.show)
+        return f"{count} × {team.name}", build, "; ".join(weapons)
+
+    return [
+        Section(
+            f"{each.name}: {each.motivation} {each.skill}",
+            header=("Teams", "What they are", "Weapons"),
+            rows=[row(*sort) for sort in Counter(each.teams).items()],
+        )
+        for each in force.platoons
+    ]
 
 
 def losses(state: State) -> list[Section]:
@@ -167,15 +202,6 @@ def losses(state: State) -> list[Section]:
 def _fates(platoon: Platoon, state: State) -> str:
     counts = {"in reserve" if fate is Fate.WAITING else fate: len(state.members(platoon.name, fate)) for fate in Fate}
     return ", ".join(f"{count} {fate}" for fate, count in counts.items() if count)
-
-
-def _team(team: Team) -> str:
-    armour = "" if team.armour is None else f", armour {team.armour}, top {team.top_armour}"
-    return f"{team.name} ({team.mobility}, {team.armament.replace('mg', 'MG')}{armour})"
-
-
-def _weapon(weapon: Weapon) -> str:
-    return weapon.capitalize().replace("mg", "MG").replace("Mg", "MG")
 
 
 class DesertPapers(DesignPapers[Design]):

@@ -9,7 +9,7 @@ from kit.games.flames_of_war.missions.charting import VILLAGERS_JOIN
 from kit.games.flames_of_war.missions.forces import DEFENDERS_SHARE, MOST_POINTS, speciality_notes
 from kit.games.flames_of_war.missions.hazards import FROM_THE_EDGES, MISSION_HAZARDS
 from kit.games.flames_of_war.missions.scoring import TO_WIN
-from kit.games.flames_of_war.papers.card import BattlePapers, losses, roster
+from kit.games.flames_of_war.papers.card import BattlePapers, losses, platoon_cards, roster
 from kit.games.flames_of_war.rules.hazards import HAZARDS, Hazard
 from kit.games.flames_of_war.terrain.features import LONGEST_BANK
 from kit.games.flames_of_war.turn import light
@@ -49,6 +49,7 @@ class RaidPapers(BattlePapers[Raid]):
             Section("Your force", [undecided]) if state.at(Stage.RAID) else roster(state.force(us), state),
             Section("Deployment", deployment),
             Section("Special rules", [*special, *speciality_notes(state, us), self._light()]),
+            *([] if state.at(Stage.RAID) else platoon_cards(state.force(us), self.card)),
         ]
 
     def _raiders(self) -> tuple[list[str], list[str], list[str]]:

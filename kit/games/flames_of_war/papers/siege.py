@@ -12,7 +12,7 @@ from kit.games.flames_of_war.missions.fort_sites import area_names, siting_in
 from kit.games.flames_of_war.missions.objectives import CLEARANCE, objectives_of
 from kit.games.flames_of_war.movement.garrison import OCCUPANTS
 from kit.games.flames_of_war.movement.walls import WATCHED
-from kit.games.flames_of_war.papers.card import BattlePapers, losses, roster
+from kit.games.flames_of_war.papers.card import BattlePapers, losses, platoon_cards, roster
 from kit.games.flames_of_war.rules.ratings import Arm
 from kit.games.flames_of_war.terrain.fort import bearing
 from kit.paper.papers import Section, without
@@ -51,6 +51,7 @@ class SiegePapers(BattlePapers[Siege]):
             roster(state.force(us), state),
             Section("Deployment", [deployment]),
             Section("Special rules", [*special, *speciality_notes(state, us)]),
+            *platoon_cards(state.force(us), self.card),
         ]
 
     def _attackers(self) -> tuple[str, str, list[str]]:

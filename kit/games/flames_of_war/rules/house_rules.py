@@ -122,14 +122,19 @@ class HouseRules(Rules):
     move_jeep: Speeds = published(Speeds(16, 12, 4), _MOVE)
     move_half_tracked: Speeds = published(Speeds(16, 12, 4), _MOVE)
     move_wheeled: Speeds = published(Speeds(16, 8, 4), _MOVE)
+    move_slow_wheeled: Speeds = assumed(Speeds(12, 8, 4), _MOVE)
+    move_wagon: Speeds = assumed(Speeds(6, 6, 4), _MOVE)
     move_fully_tracked: Speeds = published(Speeds(12, 12, 8), _MOVE)
     move_light_tank: Speeds = assumed(Speeds(16, 16, 8), f"{_MOVE}; only the last is assumed")
+    move_slow_tank: Speeds = assumed(Speeds(8, 8, 8), _MOVE)
+    move_very_slow_tank: Speeds = assumed(Speeds(6, 6, 6), _MOVE)
     move_cavalry: Speeds = published(Speeds(10, 10, 10), _MOVE)
     move_infantry: Speeds = published(Speeds(6, 6, 6), _MOVE)
     move_man_packed_gun: Speeds = published(Speeds(6, 6, 6), _MOVE)
     move_light_gun: Speeds = published(Speeds(4, 4, 4), _MOVE)
     move_medium_gun: Speeds = published(Speeds(2, 2, 2), _MOVE)
     move_heavy_gun: Speeds = published(Speeds(2, 2, 2), _MOVE)
+    move_immobile_gun: Speeds = published(Speeds(0, 0, 0), "An immobile gun moves only when towed")
     open_ground: Passable = assumed(Going.CROSS_COUNTRY, "The going of the bare table")
     night_move: Inches = assumed(8, "The longest move at night")
 
@@ -147,6 +152,9 @@ class HouseRules(Rules):
     infantry_bog: bool = assumed(False, "Infantry, cavalry and man-packed guns bog as vehicles do")
     save_infantry: Score = published(3, "Save of infantry and cavalry")
     save_soft: Score = published(5, "Save of guns and unarmoured vehicles")
+    save_passengers: Score = published(5, "Save of a passenger or a towed gun whose vehicle is destroyed")
+    mounting_reach: Inches = assumed(2, "A team this near a vehicle may get on, or be hitched to it")
+    bailed_out_again: bool = published(True, "A vehicle that is bailed out again passes a Motivation test or is lost")
     mine_anti_tank: Annotated[int, NotASwitch, Field(ge=0, le=30)] = assumed(
         5, "A mine's Anti-tank, against top armour"
     )
@@ -166,11 +174,19 @@ class HouseRules(Rules):
     pinned_hold_back: bool = published(True, "A pinned team may not move towards an enemy that it can see")
     armour_ignores_pinning: bool = published(True, "Armoured vehicles act as usual when their platoon is pinned")
     vehicle_mgs_fire_on_the_move: bool = published(True, "A vehicle's MG keeps its rate of fire when it has moved")
+    slow_weapons_miss_moving: bool = assumed(True, "A weapon with rate of fire 1 is 1 harder to hit with after a move")
     double_dice: Annotated[int, NotASwitch, Field(ge=1, le=4)] = published(
         2, "Fire at a team At the Double multiplies its dice"
     )
     double_and_shoot: bool = assumed(False, "A team may shoot after moving At the Double")
     night_sight: Inches = assumed(4, "At night a platoon sees a die's score times this")
+    ranging_tries: Annotated[int, NotASwitch, Field(ge=1, le=6)] = assumed(
+        3, "A bombardment's tries to range in; each that fails makes it 1 harder to hit"
+    )
+    template: Annotated[Inches, Field(ge=1, le=24)] = assumed(6, "The side of the square that a bombardment covers")
+    full_battery: Annotated[int, NotASwitch, Field(ge=1, le=40)] = assumed(
+        3, "A bombardment by fewer weapons than this rolls each hit again"
+    )
     charge_range: Inches = assumed(4, "Teams this near may charge, and must get further than this to break off")
     guns_charge: bool = published(False, "Guns may charge, man-packed ones too")
     soft_vehicles_charge: bool = assumed(False, "Unarmoured vehicles may charge")
@@ -282,6 +298,10 @@ class HouseRules(Rules):
         if isinstance(present, Finding):
             return list(findings_of(HAZARD_ROWS[present].hazard))
         return super().options(key, present)
+
+    def pins(self, hits: int) -> bool:
+        """Whether so many hits in one step pin a platoon down."""
+        return hits >= self.hits_to_pin
 
     def test(self, key: str, rating: str = "") -> Die[bool]:
         """The die for a score in these rules, or for one rating's score in a row of them."""

@@ -1,6 +1,6 @@
 """The words that Flames of War rates troops and ground by."""
 
-from kit.play.names import Name
+from kit.play.names import Name, fold
 
 
 class Skill(Name):
@@ -33,20 +33,42 @@ class Mobility(Name):
     JEEP = "jeep"
     HALF_TRACKED = "half-tracked"
     WHEELED = "wheeled"
+    SLOW_WHEELED = "slow wheeled"
+    WAGON = "wagon"
     FULLY_TRACKED = "fully-tracked"
     LIGHT_TANK = "light tank"
+    SLOW_TANK = "slow tank"
+    VERY_SLOW_TANK = "very slow tank"
     CAVALRY = "cavalry"
     INFANTRY = "infantry"
     MAN_PACKED_GUN = "man-packed gun"
     LIGHT_GUN = "light gun"
     MEDIUM_GUN = "medium gun"
     HEAVY_GUN = "heavy gun"
+    IMMOBILE_GUN = "immobile gun"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Mobility":
+        return ON_UNIT_CARDS.get(fold(str(value)[:80])) or super()._missing_(value)
 
     @property
     def arm(self) -> Arm:
         return _ARMS.get(self, Arm.VEHICLE)
 
 
+ON_UNIT_CARDS = {
+    "man packed": Mobility.MAN_PACKED_GUN,
+    "manpacked": Mobility.MAN_PACKED_GUN,
+    "light": Mobility.LIGHT_GUN,
+    "medium": Mobility.MEDIUM_GUN,
+    "heavy": Mobility.HEAVY_GUN,
+    "immobile": Mobility.IMMOBILE_GUN,
+    "halftrack": Mobility.HALF_TRACKED,
+    "half track": Mobility.HALF_TRACKED,
+    "halftracked": Mobility.HALF_TRACKED,
+    "standard tank": Mobility.FULLY_TRACKED,
+}
+TRACKED = frozenset({Mobility.FULLY_TRACKED, Mobility.LIGHT_TANK, Mobility.SLOW_TANK, Mobility.VERY_SLOW_TANK})
 _ARMS = {
     Mobility.CAVALRY: Arm.CAVALRY,
     Mobility.INFANTRY: Arm.INFANTRY,
@@ -54,6 +76,7 @@ _ARMS = {
     Mobility.LIGHT_GUN: Arm.GUN,
     Mobility.MEDIUM_GUN: Arm.GUN,
     Mobility.HEAVY_GUN: Arm.GUN,
+    Mobility.IMMOBILE_GUN: Arm.GUN,
 }
 
 
@@ -68,13 +91,21 @@ class Base(Name):
     TANK = "tank"
 
 
-class Weapon(Name):
-    RIFLE = "rifle"
-    RIFLE_MG = "rifle/mg"
-    MG = "mg"
-    HEAVY_MG = "heavy mg"
-    GUN = "gun"
-    NONE = "unarmed"
+class WeaponType(Name):
+    """How a weapon's rate of fire holds up."""
+
+    GUN = "gun"  # or a rifle: one die when it has moved
+    MG = "mg"  # on a vehicle it fires on the move, and beside other weapons
+    HEAVY_MG = "heavy mg"  # the same, and it has two dice when pinned
+    SMG = "smg"  # always fires on the move
+    BOMBARDMENT = "bombardment"  # fires under a template, and never directly
+
+
+class Rank(Name):
+    """What a team commands."""
+
+    COMMAND = "command"  # its platoon
+    COMPANY_COMMANDER = "company commander"
 
 
 class Going(Name):

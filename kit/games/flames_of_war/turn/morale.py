@@ -3,6 +3,7 @@
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.forces.teams import Platoon
+from kit.games.flames_of_war.movement.transports import wrecks_left
 from kit.games.flames_of_war.rules.ratings import Motivation, Topic
 from kit.play.dice import Dice
 from kit.play.frozen import changed
@@ -14,19 +15,21 @@ def _below_half(state: State, lost: list[bool]) -> bool:
 
 
 def _losses(state: State, platoon: str) -> list[bool]:
-    """For each team, whether it is destroyed. One that escaped still counts as there."""
-    return [stand.fate is Fate.DESTROYED for stand in state.members(platoon, None)]
+    """For each team, whether it is destroyed. One that escaped still counts as there, and one sent back not at all."""
+    return [stand.fate is Fate.DESTROYED for stand in state.members(platoon, None) if stand.fate is not Fate.SENT_BACK]
 
 
 def platoon_morale(state: State, dice: Dice) -> State:
     """Test each platoon that lost a team in this step and is below half; one that fails is removed."""
     shaken = [command for command in state.commands if command.shaken]
     for command in shaken:
-        left = state.members(command.name)
+        left = state.survivors(command.name)
         due = left and not command.platoon.independent and _below_half(state, _losses(state, command.name))
         if due and not state.motivation_test(command.platoon, command.name, "Platoon Morale Check", dice):
             state = state.with_stands(changed(stand, fate=Fate.DESTROYED) for stand in left)
-    return state.with_commands(changed(command, shaken=False) for command in shaken) if shaken else state
+    if not shaken:
+        return state
+    return wrecks_left(state.with_commands(changed(command, shaken=False) for command in shaken), dice)
 
 
 def company_leader(state: State) -> Platoon | None:
@@ -34,15 +37,15 @@ def company_leader(state: State) -> Platoon | None:
     if (side := state.side) is state.mission.never_breaks:
         return None
     platoons = [each.platoon for each in state.commands if each.side is side and not each.platoon.independent]
-    if not _below_half(state, [all(_losses(state, platoon.name)) for platoon in platoons]):
+    if not _below_half(state, [all(lost) for platoon in platoons if (lost := _losses(state, platoon.name))]):
         return None
-    present = [platoon for platoon in platoons if state.members(platoon.name)]
+    present = [platoon for platoon in platoons if state.survivors(platoon.name)]
     return max(present, key=lambda platoon: list(Motivation).index(platoon.motivation), default=None)
 
 
 def pinned_platoons(state: State) -> list[Platoon]:
     mine = (command for command in state.commands if command.side is state.side)
-    return [command.platoon for command in mine if command.pinned and state.members(command.name)]
+    return [command.platoon for command in mine if command.pinned and state.survivors(command.name)]
 
 
 def stuck_teams(state: State) -> list[Stand]:
@@ -75,10 +78,14 @@ def recovery_news(before: State, after: State) -> list[str]:
 
 
 def rout_news(before: State, after: State) -> str:
-    gone = [each.name for each in before.commands if before.members(each.name) and not after.members(each.name)]
+    gone = [each.name for each in before.commands if before.survivors(each.name) and not after.survivors(each.name)]
     return "".join(f" {name} fails its morale and is removed." for name in gone)
 
 
 def scattered(state: State) -> State:
     """The battle once the side whose turn it is has failed its Company Morale Check."""
-    return state.with_stands(changed(stand, fate=Fate.SCATTERED) for stand in state.on_table(state.side))
+    return state.with_stands(
+        changed(stand, fate=Fate.SCATTERED)
+        for stand in state.stands
+        if stand.side is state.side and stand.in_the_battle
+    )

@@ -35,18 +35,20 @@ def test_each_step_can_be_done_for_the_player(desk_for):
 
 def test_a_force_is_edited_without_code(desk_for):
     desk = desk_for(chart.example())
-    press(desk, "Decide who attacks", "Declare these points", "Add a platoon", "Edit platoons", "veteran")
-    for label, value in {"Name": "Gunners", "Points": 50, "Teams": 3, "Weapon": "heavy mg", "Base": "large"}.items():
-        enter(desk, label, value)
+    press(desk, "Decide who attacks", "Declare these points", "Add a platoon", "veteran")
+    enter(desk, "Name", "Gunners")
+    enter(desk, "Points", 50)
+    press(desk, "teams")
+    enter(desk, "Teams", 3)
+    enter(desk, "Base", "large")
+    press(desk, "weapons", "Take it off")
+    enter(desk, "Add", "heavy mg")
     platoon = desk.game.state.forces[0].platoons[-1]
-    assert (platoon.name, platoon.skill, [(t.armament, t.base) for t in platoon.teams]) == (
-        "Gunners",
-        "veteran",
-        [("heavy mg", "large")] * 3,
-    )
+    assert (platoon.name, platoon.skill) == ("Gunners", "veteran")
+    assert [(team.weapons[0].name, team.base) for team in platoon.teams] == [("heavy mg", "large")] * 3
     press(desk, "Both forces are ready")
     assert "50 too many" in words(desk)
-    press(desk, "Remove Gunners", "Both forces are ready")
+    press(desk, "platoon", "Remove Gunners", "Both forces are ready")
     assert "hazards may go here" in legend(desk)
 
 

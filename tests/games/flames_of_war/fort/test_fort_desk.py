@@ -86,7 +86,7 @@ def test_the_desk_says_when_the_fort_fits_nowhere():
 
 def test_forces_are_edited_and_rated():
     desk = fort.desk()
-    press(desk, "Forces", "Edit platoons", "1", "Pioneers")
+    press(desk, "Forces", "Edit platoons", "Pioneers")
     enter(desk, "Name", "Goums")
     assert desk.game.state.forces[0].platoons[0].name == "Goums"
     assert {what for who, what in desk.game.state.specialists if who == "Goums"} == {"mountaineers", "pioneers"}

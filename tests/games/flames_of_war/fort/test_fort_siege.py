@@ -14,7 +14,7 @@ import kit
 from kit.files.disk import shipped
 from kit.games.flames_of_war import Force, Platoon, Team, fort
 from kit.games.flames_of_war.combat.assault import _charge, kill_odds
-from kit.games.flames_of_war.combat.shooting import Shot, aim
+from kit.games.flames_of_war.combat.gunnery import View, view_of
 from tests.promises import promises_test
 
 TEAMS = {
@@ -261,8 +261,8 @@ def test_the_field_of_fire_is_where_the_rule_allows_a_shot(arc):
         spot, target = shapely.Point(x, y), replace(state.stand("A1"), at=(x, y))
         if state.plan.holds((x, y)) or field.boundary.distance(spot) < 1.2:  # range is to the base, not its centre
             continue
-        shots = [aim(state, state.stand(name), target) for name in ("D1", "D2", "D3")]
-        assert field.covers(spot) == any(isinstance(shot, Shot) for shot in shots)
+        shots = [view_of(state, state.stand(name), target) for name in ("D1", "D2", "D3")]
+        assert field.covers(spot) == any(isinstance(shot, View) for shot in shots)
         assert dead.covers(spot) == (not field.covers(spot) and state.plan.square.distance(spot) < 16)
     assert dead.area > 100
 

@@ -1,0 +1,238 @@
+"""The one force editor: platoons, their teams and their stat lines, with an arsenal that is kept between games."""
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from kit.desk.form import Form
+from kit.desk.uploads import fill_downloads, fill_upload
+from kit.files.sheets.cells import File
+from kit.games.flames_of_war.forces.sheet import force_bytes, force_in, read_arsenal, write_arsenal
+from kit.games.flames_of_war.forces.teams import MOST_TEAMS, Force, Platoon, Team, card_lines, names_in
+from kit.games.flames_of_war.forces.weapons import STOCK_WEAPONS, Weapon, under, usual_type
+from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.rules.ratings import Arm, Base, Mobility, Motivation, Rank, Skill, WeaponType
+from kit.play.checked import whole_number
+from kit.play.names import unused
+
+ARSENAL_FILE = Path("saves", "arsenal.csv")
+RIFLES = Team("Rifle team", Mobility.INFANTRY)
+INCHES = '{:g}"'.format
+
+Mustering = Callable[[Force], object]
+Change = Callable[..., object]
+
+
+def own_arsenal() -> dict[str, Weapon]:
+    return read_arsenal(ARSENAL_FILE) if ARSENAL_FILE.exists() else {}
+
+
+def _setter(change: Change, name: str) -> Callable[[Any], object]:
+    return lambda value: change(**{name: value})
+
+
+def _sorts(platoon: Platoon) -> list[tuple[Team, int]]:
+    return [(team, len(list(run))) for team, run in groupby(platoon.teams)]
+
+
+def _summary(platoon: Platoon) -> str:
+    teams = ", ".join(f"{count} × {team.name}" for team, count in _sorts(platoon))
+    return f"{teams}; {platoon.motivation} {platoon.skill}{', Independent' if platoon.independent else ''}"
+
+
+class ForceEditor:
+    """It remembers by number which platoon, sort of team and weapon are open, so that renaming one doesn't lose it."""
+
+    def __init__(self) -> None:
+        self.editing, self.page = False, "platoon"
+        self._open = {"Platoon": 0, "Team": 0, "Edit": 0}
+        self._remarks: tuple[Force, str] | None = None  # what the reader said of an uploaded force
+
+    def fill(
+        self,
+        form: Form,
+        force: Force,
+        rules: HouseRules,
+        muster: Mustering | None,
+        more: Callable[[int], None] | None = None,
+    ) -> None:
+        """`muster` takes the changed force, and with none it can only be read. `more` adds to a platoon's page."""
+
+        def add(platoon: Platoon, name: str) -> None:
+            if muster:
+                named = replace(platoon, name=unused(name, names_in([force])))
+                self.editing, self._open["Platoon"] = True, len(force.platoons)
+                muster(replace(force, platoons=(*force.platoons, named)))
+
+        with form.row():
+            if muster:
+                form.button("Add a platoon", partial(add, Platoon("New", (RIFLES,)), "New Platoon"))
+            form.tick("Edit platoons" if muster else "Show cards", self.editing, partial(setattr, self, "editing"))
+        if not (self.editing and force.platoons):
+            form.table((f"{each.name}\n{_summary(each)}", each.points or "") for each in force.platoons)
+            if muster:
+                self.fill_upload(form, force, muster)
+            if force.platoons:
+                fill_downloads(form, "This force", force.name, partial(force_bytes, force))
+            return
+        number = self._pick(form, "Platoon", [each.name for each in force.platoons])
+        platoon = force.platoons[number]
+
+        def put(*platoons: Platoon) -> object:
+            others = force.platoons[:number], force.platoons[number + 1 :]
+            return muster and muster(replace(force, platoons=(*others[0], *platoons, *others[1])))
+
+        def change(**changes: Any) -> object:
+            return put(replace(platoon, **changes))
+
+        if (
+            muster
+            and form.toggles("page", ["platoon", "teams", "weapons"], self.page, partial(setattr, self, "page"))
+            != "platoon"
+        ):
+            self._fill_teams(form, force, platoon, rules, change)
+            return
+        if muster:
+            _fill_platoon(form, platoon, change)
+            with form.row():
+                form.button("Copy", partial(add, platoon, f"{platoon.name[:70]} copy"))
+                form.button(f"Remove {platoon.name}", put)
+        if more:
+            more(number)
+        form.table(
+            [f"{count} × {team.name}\n{'. '.join(card_lines(team, rules, INCHES))}"] for team, count in _sorts(platoon)
+        )
+
+    def fill_upload(self, form: Form, force: Force, muster: Mustering) -> None:
+        """The reader's notes show for as long as the force is as it was read."""
+
+        def take(file: File) -> None:
+            new, problems = force_in(file, usual=force, arsenal=own_arsenal().values())
+            self._remarks = new, problems.remarks
+            muster(new)
+
+        fill_upload(form, "Upload a force", take, "force.csv")
+        if self._remarks and self._remarks[1] and self._remarks[0].platoons == force.platoons:
+            form.say(self._remarks[1], "faint")
+
+    def _pick(self, form: Form, label: str, names: list[str]) -> int:
+        """Which of some things is open. Any that share a name are told apart by number."""
+        shown = names if len(set(names)) == len(names) else [f"{n}. {name}" for n, name in enumerate(names, 1)]
+        number = min(self._open[label], len(names) - 1)
+        if names[1:] or label == "Platoon":
+            form.choice(label, shown, shown[number], lambda name: self._open.update({label: shown.index(name)}))
+        return number
+
+    def _fill_teams(self, form: Form, force: Force, platoon: Platoon, rules: HouseRules, change: Change) -> None:
+        sorts = _sorts(platoon)
+        number = self._pick(form, "Team", [f"{count} × {team.name}" for team, count in sorts])
+        team, count = sorts[number]
+
+        def put(new: Team, many: int, at: int = number) -> object:
+            whole_number(many, "teams", 0, MOST_TEAMS)
+            self._open["Team"] = at
+            return change(
+                teams=tuple(each for sort, n in [*sorts[:at], (new, many), *sorts[at + 1 :]] for each in [sort] * n)
+            )
+
+        def change_team(**changes: Any) -> object:
+            return put(replace(team, **changes), count)
+
+        if self.page == "weapons":
+            self._fill_weapons(form, force, team, rules, lambda weapons: change_team(weapons=weapons))
+            return
+        with form.row():
+            form.number("Teams", count, partial(put, team))
+            form.entry("", team.name, _setter(change_team, "name"))
+        _fill_team(form, team, change_team)
+        another = replace(RIFLES, name=unused(RIFLES.name, (each.name for each in platoon.teams)))
+        form.button("Add another sort of team", partial(put, another, 1, len(sorts)))
+
+    def _fill_weapons(
+        self, form: Form, force: Force, team: Team, rules: HouseRules, arm: Callable[[tuple[Weapon, ...]], object]
+    ) -> None:
+        kept = own_arsenal()
+        used = (weapon for each in force.platoons for sort in each.teams for weapon in sort.weapons)
+        known = {weapon.name: weapon for weapon in (*STOCK_WEAPONS.values(), *used, *kept.values())}
+
+        def add(name: str) -> object:
+            self._open["Edit"] = len(team.weapons)
+            fresh = replace(STOCK_WEAPONS["gun"], name=unused("New weapon", known))
+            return arm((*team.weapons, known.get(name, fresh)))
+
+        form.choice("Add", ["a weapon…", "a new stat line", *known], "a weapon…", add)
+        if not team.weapons:
+            form.say(f"{team.name} is unarmed.", "faint")
+            return
+        number = self._pick(form, "Edit", [each.name for each in team.weapons])
+        weapon = under(rules, team.weapons[number])
+
+        def put(*weapons: Weapon) -> object:
+            return arm((*team.weapons[:number], *weapons, *team.weapons[number + 1 :]))
+
+        _fill_stat_line(form, weapon, put)
+        with form.row():
+            form.button("Take it off", put)
+            keep = partial(write_arsenal, (kept | {weapon.name: weapon}).values(), ARSENAL_FILE)
+            is_kept = kept.get(weapon.name) == weapon
+            form.button("In my arsenal" if is_kept else "Keep in my arsenal", keep, enabled=not is_kept)
+
+
+def _fill_platoon(form: Form, platoon: Platoon, change: Change) -> None:
+    form.entry("Name", platoon.name, _setter(change, "name"))
+    with form.row():
+        form.number("Points", platoon.points, _setter(change, "points"), step=5)
+        form.tick("Independent", platoon.independent, _setter(change, "independent"))
+    form.toggles("motivation", Motivation, platoon.motivation, _setter(change, "motivation"))
+    form.toggles("skill", Skill, platoon.skill, _setter(change, "skill"))
+
+
+def _fill_team(form: Form, team: Team, change: Change) -> None:
+    unarmoured = {"armour": None, "side_armour": None, "top_armour": 0}
+
+    def moving_as(mobility: Mobility) -> object:
+        only_a_vehicles = unarmoured | {"carries": 0, "tows": False, "portee": False}
+        return change(mobility=mobility, **{} if mobility.arm is Arm.VEHICLE else only_a_vehicles)
+
+    with form.row():
+        form.choice("", Mobility, team.mobility, moving_as)
+        form.choice("Base", Base, team.footprint, _setter(change, "base"))
+    ranks = {"none": None, **{rank.value: rank for rank in Rank}}
+    form.choice("Rank", ranks, team.rank or "none", lambda name: change(rank=ranks[name]))
+    with form.row():
+        form.tick("Recce", team.recce, _setter(change, "recce"))
+        form.tick("Gun shield", team.shield, _setter(change, "shield"))
+        if team.arm is Arm.VEHICLE:
+            form.tick("Portee", team.portee, _setter(change, "portee"))
+    if team.arm is not Arm.VEHICLE:
+        return
+    with form.row():
+        form.number("Carries", team.carries, _setter(change, "carries"))
+        form.tick("Tows", team.tows, _setter(change, "tows"))
+        form.tick("Armour", team.armour is not None, lambda has: change(armour=1) if has else change(**unarmoured))
+    if team.armour is not None:
+        with form.row():
+            form.number("Front", team.armour, _setter(change, "armour"))
+            form.number("Side", team.armour_from(front=False) or 0, _setter(change, "side_armour"))
+            form.number("Top", team.top_armour, _setter(change, "top_armour"))
+
+
+def _fill_stat_line(form: Form, weapon: Weapon, put: Callable[[Weapon], object]) -> None:
+    def change(**changes: Any) -> object:
+        """A type that only followed from the figures goes on following from them."""
+        new = asdict(weapon) | changes
+        if "type" not in changes and weapon.type is usual_type(weapon.range, weapon.rof, weapon.anti_tank):
+            del new["type"]
+        return put(Weapon(**new))
+
+    form.entry("Name", weapon.name, _setter(change, "name"))
+    with form.row():
+        form.number('Range "', float(weapon.range), _setter(change, "range"))
+        form.number("ROF", weapon.rof, _setter(change, "rof"))
+    with form.row():
+        form.number("Anti-tank", weapon.anti_tank, _setter(change, "anti_tank"))
+        form.number("Firepower", weapon.firepower, _setter(change, "firepower"))
+    form.choice("Type", WeaponType, weapon.type, lambda sort: change(type=sort, rof=weapon.rof or 1))
