@@ -97,3 +97,6 @@ def test_the_desk_follows_the_question_and_an_edited_stat_line(tmp_path, monkeyp
     later = flames_of_war.calculator()
     press(later, "Theirs", "Edit platoons", "weapons")
     assert "2 pdr" in find(later, "Add").options
+    assert flames_of_war.calculator(*forces).forces == desk.forces != list(forces)
+    press(desk, "Undo the last change")
+    assert flames_of_war.calculator(*forces).forces == list(forces)

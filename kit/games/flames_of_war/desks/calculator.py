@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from html import escape
+from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import ipywidgets
 
@@ -11,8 +13,10 @@ from kit.desk.bridge import static
 from kit.desk.desk import refusals
 from kit.desk.form import Form
 from kit.draw.charts import Bars
+from kit.files.disk import file_name
 from kit.games.flames_of_war.analysis.calculator import MEASURES, fire_odds, mean_of
 from kit.games.flames_of_war.desks.force_editor import ForceEditor
+from kit.games.flames_of_war.forces.sheet import read_force, write_force
 from kit.games.flames_of_war.forces.teams import Force, Platoon
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.play.checked import instance
@@ -33,10 +37,18 @@ SITUATIONS = {
 TITLES = {"destroyed": "Teams destroyed", "hits": "Hits", "bailed out": "Left bailed out"}
 
 
+def _kept_at(force: Force, number: int) -> Path:
+    """Where the edits to a force are saved. Starting from another force starts another file."""
+    return Path("saves", f"calculator {number} {file_name(force.name)} {crc32(repr(force).encode()):08x}.csv")
+
+
 class Calculator(ipywidgets.Box):
     def __init__(self, ours: Force, theirs: Force, rules: HouseRules) -> None:
         super().__init__(_dom_classes=["zz-desk"])
-        self.forces = [instance(ours, Force, "the first force"), instance(theirs, Force, "the second force")]
+        given = instance(ours, Force, "the first force"), instance(theirs, Force, "the second force")
+        self._files = [_kept_at(force, number) for number, force in enumerate(given, 1)]
+        self.forces = [read_force(path) if path.exists() else f for f, path in zip(given, self._files, strict=True)]
+        self._earlier: tuple[list[Force], list[Force]] = ([], [])
         self.rules, self._editor = instance(rules, HouseRules, "the rules"), ForceEditor()
         self._situation: dict[str, Any] = {}
         self._shooters: list[Platoon] = []
@@ -55,6 +67,18 @@ class Calculator(ipywidgets.Box):
         self._objections = [*refusals(task), *refusals(self._forms[0].refill)]
         refusals(self._forms[1].refill)
 
+    def _muster(self, number: int, force: Force) -> None:
+        self._earlier[number].append(self.forces[number])
+        self._keep(number, force)
+
+    def _keep(self, number: int, force: Force) -> None:
+        self.forces[number] = force
+        if force.platoons:
+            write_force(force, self._files[number])
+
+    def _swap(self) -> None:
+        self.forces, self._files, self._earlier = self.forces[::-1], self._files[::-1], self._earlier[::-1]
+
     def __repr__(self) -> str:
         return "<Calculator: run this cell in JupyterLab to see it>"
 
@@ -63,7 +87,9 @@ class Calculator(ipywidgets.Box):
         if page != "Fire":
             number = 0 if page == "My army" else 1
             form.say(self.forces[number].name, "strong")
-            self._editor.fill(form, self.forces[number], self.rules, partial(self.forces.__setitem__, number))
+            self._editor.fill(form, self.forces[number], self.rules, partial(self._muster, number))
+            if self._earlier[number]:
+                form.button("Undo the last change", lambda: self._keep(number, self._earlier[number].pop()))
         # What was asked stays asked while an army is edited, with its platoons as they now are.
         ours, theirs = ({each.name: each for each in force.platoons} for force in self.forces)
         chosen, target = [each.name for each in self._shooters] or list(ours)[:1], self._target and self._target.name
@@ -82,7 +108,7 @@ class Calculator(ipywidgets.Box):
             for pair in (list(options)[at : at + 2] for at in range(0, len(options), 2)):
                 with form.row():
                     self._situation |= {key: form.tick(options[key]) for key in pair}
-        form.button("Swap the armies", self.forces.reverse)
+        form.button("Swap the armies", self._swap)
         return chosen, target
 
     def _fill_answers(self, form: Form) -> None:
