@@ -67,7 +67,7 @@ def test_the_raids_card_has_the_sheets_tables_in_the_tables_unit():
     assert card["Movement"]["Jeep"] == ("40 cm", "30 cm", "10 cm")
     assert card["Movement"]["Light tank (assumed)"] == ("40 cm", "40 cm", "20 cm")
     assert card["Ratings"]["Skill test"] == ("5+", "4+", "3+")
-    assert card["Weapons (assumed)"]["Heavy MG"] == ("60 cm", 6, 2, "6")
+    assert card["Stock weapons (assumed)"]["Heavy MG"] == ("60 cm", 6, 2, "6")
     assert "House rules in force" not in card
 
 

@@ -7,7 +7,7 @@ from kit.games.flames_of_war.combat.by_hand import Casualty, Pin
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.games.example_siege import example, example_siege
-from kit.games.flames_of_war.games.siege import Muster, Siege
+from kit.games.flames_of_war.games.siege import Concede, Muster, Siege
 from kit.games.flames_of_war.missions.forces import Rate, side_odds
 from kit.games.flames_of_war.missions.fort_placing import AttackFrom, ClearSite, MarkOut, PlaceFort
 from kit.games.flames_of_war.missions.fort_sites import best_sites, clear, sites, slides
@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from kit.table.table import Table
 
 __all__ = [
-    "AmendRules", "Assault", "AttackFrom", "Bombard", "BreakDoor", "BreakOff", "Casualty", "ClearSite", "Counterattack",
+    "AmendRules", "Assault", "AttackFrom", "Bombard", "BreakDoor", "BreakOff", "Casualty", "ClearSite", "Concede",
+    "Counterattack",
     "Deploy", "DigIn", "Dismount", "EndStep", "EndTurn", "HouseRules", "MarkOut", "Mount", "Move", "Muster", "Pin",
     "PlaceFort", "PlaceObjective", "Rate", "RemoveObjective", "ScaleWall", "SendToRear", "Shoot", "ShootDoor", "Siege",
     "StartTurn", "Strike", "best_sites", "check_objectives", "clear", "desk", "example", "example_siege", "fort_piece",

@@ -1,12 +1,16 @@
 """What the desks of a raid and a siege share: picking teams, and turning a drop into an order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from math import dist
 from typing import ClassVar, TypeVar
 
+import numpy as np
 import shapely
 
 from kit.desk.desk import Desk
 from kit.desk.live_map import Gesture
+from kit.desk.setting import Setting
 from kit.draw.marks import Mark
 from kit.games.flames_of_war.battle.state import Phase
 from kit.games.flames_of_war.battle.troops import Stand
@@ -18,15 +22,18 @@ from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.wargame import Wargame
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.move import Move, movers
+from kit.games.flames_of_war.movement.rules import OVERLAP
 from kit.games.flames_of_war.movement.walls import DOOR
 from kit.games.flames_of_war.rules.ratings import ON_FOOT
 from kit.games.flames_of_war.terrain.features import KINDS
 from kit.games.flames_of_war.terrain.fort import Level
 from kit.play.checked import Point
+from kit.table.geometry import paths
 from kit.table.geometry.shapes import carried, middle
 from kit.table.table import MARKERS, Side
 
 G = TypeVar("G", bound=Wargame)
+FURTHEST_BACK = 8  # inches, by which a drop may be cut short
 
 
 class BattleDesk(Desk[G]):
@@ -35,7 +42,8 @@ class BattleDesk(Desk[G]):
     sight_label: ClassVar[str]  # for the shading that `seeing` turns on
 
     # How the next gesture is meant, and what is shown, as set in the panel.
-    together = True
+    together_in_set_up = Setting(True)
+    together_in_play = Setting(True)
     double = False
     seeing = False
     level = Level.BATTLEMENTS
@@ -45,6 +53,15 @@ class BattleDesk(Desk[G]):
         self.editor = ForceEditor()
         super().__init__(game)
         self._files.terrain_kinds = (*KINDS, *sorted(MARKERS))
+
+    @property
+    def together(self) -> bool:
+        """Whether the mouse picks up whole platoons."""
+        return self.together_in_play if self.game.state.turn else self.together_in_set_up
+
+    @together.setter
+    def together(self, together: bool) -> None:
+        setattr(self, "together_in_play" if self.game.state.turn else "together_in_set_up", together)
 
     def muster(self, side: Side, force: Force) -> object:
         """Give a side another force."""
@@ -103,7 +120,36 @@ class BattleDesk(Desk[G]):
         aims = [Bombard(teams[0].platoon, name).resolved(state) for name in names if teams[0].side is state.side]
         return next((aim for aim in aims if not self.game.objections(aim)), aims[0] if aims else None)
 
+    def stacked(self) -> list[Stand]:
+        """The teams that are over or under the target, or else the selected teams, on a fort's other level."""
+        state, target = self.game.state, self.chosen_target()
+        chosen = [target] if target else self.chosen_teams()
+        others = (each for each in state.on_table() if each not in chosen and state.post(each).section)
+        return [
+            each
+            for each in others
+            if any(state.level(s) is not state.level(each) and not state.gap(s, each) for s in chosen)
+        ]
+
+    def pick(self, stand: Stand) -> None:
+        """Choose one team as a click on it would, and bring its level to the top."""
+        self.level = self.game.state.level(stand)
+        self.on_click(Gesture("click", stand.name))
+
     def order(self, drop: Gesture) -> Deploy | Move:
+        """A drop on another team stops short of it, if there is room a little way back."""
+        asked = self._order(drop)
+        if {each.rule for each in self.game.objections(asked)} != {OVERLAP}:
+            return asked
+        start, inch = drop.via[-1] if drop.via else (0, 0), self.game.state.inch
+        for back in np.arange(inch / 4, min(dist(start, drop.by), FURTHEST_BACK * inch), inch / 4).tolist():
+            by = paths.cut((drop.by, start), back)[-1]
+            at = drop.at and carried(drop.at, (by[0] - drop.by[0], by[1] - drop.by[1]))
+            if not self.game.objections(shorter := self._order(replace(drop, by=by, at=at))):
+                return shorter
+        return asked
+
+    def _order(self, drop: Gesture) -> Deploy | Move:
         """A drop on a wall or tower mans it, or from outside pulls up at its foot: by hand that takes a pixel's aim."""
         state = self.game.state
         deploying = self.is_deploying(state.teams(drop.key)[0])

@@ -48,8 +48,10 @@ from kit.play.dice import D6, Die, Roll
 from kit.play.names import counted, listed
 from kit.play.objections import Illegal
 from kit.play.odds import per_cent
+from kit.table.geometry.shapes import carried
 from kit.table.table import Side
 
+WHEEL = 30  # degrees at a press
 NEXT_STEPS = {Phase.MOVEMENT: "On to shooting", Phase.SHOOTING: "On to assaults"}
 
 
@@ -105,6 +107,9 @@ def fill_grip(form: Form, desk: BattleDesk[Any]) -> None:
 
     if desk.game.state.fort:
         form.toggles("level", Level, desk.level, partial(setattr, desk, "level"))
+        for stand in desk.stacked():
+            where = "above" if desk.game.state.level(stand) is Level.BATTLEMENTS else "below"
+            form.button(f"Pick {stand.name}, {where}", partial(desk.pick, stand))
     with form.row():
         form.tick("Single teams", not desk.together, changed)
         form.tick(desk.sight_label, desk.seeing, partial(setattr, desk, "seeing"))
@@ -121,7 +126,7 @@ def fill_endings(form: Form, desk: BattleDesk[Any], primary: bool, stepwise: boo
     fill_odds(form, desk.game, EndTurn())
 
 
-def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> None:
+def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> Side:
     """One side's platoons. Once they are no longer `editable`, they can still be rated as specialists."""
     state, side = desk.game.state, form.toggles("side", Side)
     form.say(desk.force_heading(side), "strong")
@@ -139,6 +144,7 @@ def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> Non
         form.say(f"Special ratings. {'; '.join(rated)}.", "faint")
     if force.platoons in (RAIDERS.platoons, GARRISON.platoons):
         form.say("The example's points are invented and its figures unchecked. Enter your own from your list.", "faint")
+    return side
 
 
 def fill_ratings(form: Form, state: State, platoon: Platoon, do: Callable[[Rate], object]) -> None:
@@ -176,6 +182,11 @@ def fill_moves(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
     left = _moves_in_words(state, max(free or teams, key=lambda stand: stand.progress.distance), desk.double)
     form.say(left + _risks(state, teams[0]) if free else left, "faint")
     fill_transports(form, desk)
+    with form.row():
+        if free[1:]:
+            _wheels(form, desk, free)
+        if not desk.game.objections(back := desk.game.put_back(who)):
+            desk.action_button(form, "Put back", back, tip=f"Return {back.who} to where it began this step")
     if not free:
         return
     if climbers := [s for s in free if state.fort and s.team.arm is Arm.INFANTRY and walls_beside(state, s)]:
@@ -190,6 +201,14 @@ def fill_moves(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
             desk.action_button(form, f"Dig in, {chance} each" if teams[1:] else f"Dig in, {chance}", DigIn(who))
         if edge := state.way_out(state.side):
             desk.action_button(form, f"Run {edge}", Move(who, edge, double=desk.double), tip="Make for the escape edge")
+
+
+def _wheels(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
+    """A platoon wheels about whichever team is on the inside of the turn."""
+    across = sorted(teams, key=lambda stand: carried(stand.at, turn=-teams[0].facing)[1])
+    for way, pivot, turn in (("left", across[-1], WHEEL), ("right", across[0], -WHEEL)):
+        wheel = Move(desk.selected, turn=turn, about=pivot.name, double=desk.double)
+        desk.action_button(form, f"Wheel {way}", wheel, tip=f"{WHEEL}° about {pivot.name}")
 
 
 def fill_transports(form: Form, desk: BattleDesk[Any]) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from kit.desk.desk import fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
+from kit.desk.setting import Setting
 from kit.draw.marks import Mark
 from kit.draw.scene import Scene
 from kit.draw.terrain import pen_for, piece_and_part
@@ -34,7 +35,7 @@ from kit.games.flames_of_war.games.example_siege import (
     example_siege,
     example_table,
 )
-from kit.games.flames_of_war.games.siege import BEFORE_DEPLOYMENT, Muster, Siege
+from kit.games.flames_of_war.games.siege import BEFORE_DEPLOYMENT, Concede, Muster, Siege
 from kit.games.flames_of_war.missions.fort_placing import (
     AttackFrom,
     ClearSite,
@@ -72,7 +73,7 @@ class SiegeDesk(BattleDesk[Siege]):
     sight_label = "Fields of fire"
 
     # How the next gesture is meant, and what is shown, as set in the panel.
-    together = False
+    together_in_set_up = Setting(False)  # walls are manned a team at a time
     any_facing = True
     angle = 0.0
     pending = PlaceFort()
@@ -98,13 +99,12 @@ class SiegeDesk(BattleDesk[Siege]):
 
     def start(self, game: Siege) -> None:
         super().start(game)
-        self.pending, self.together = PlaceFort(), False
+        self.pending = PlaceFort()
 
     def do(self, action: Action[Any]) -> bool:
-        """Walls are manned a team at a time, but the siege opens with platoons, which must keep in command."""
         before, played = self.game.state, super().do(action)
         if (before.turn, before.side) != (self.game.state.turn, self.game.state.side):
-            self.selected, self.together = "", self.together or not before.turn
+            self.selected = ""
         return played
 
     def watch_example(self) -> None:
@@ -115,8 +115,13 @@ class SiegeDesk(BattleDesk[Siege]):
     def tabs(self) -> dict[str, Callable[[Form], None]]:
         return {
             "Play": self.fill_play,
-            "Forces": lambda form: fill_forces(form, self, self.game.state.at(*BEFORE_DEPLOYMENT)),
+            "Forces": self._fill_forces,
         }
+
+    def _fill_forces(self, form: Form) -> None:
+        side = fill_forces(form, self, self.game.state.at(*BEFORE_DEPLOYMENT))
+        if not self.game.objections(Concede(side)):
+            self.action_button(form, f"The {side} concedes", Concede(side))
 
     def fill_play(self, form: Form) -> None:
         (_set_up if self.game.state.phase is Phase.SET_UP else _battle)(form, self)

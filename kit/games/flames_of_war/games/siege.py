@@ -10,7 +10,7 @@ from shapely import Geometry
 from kit.draw.scene import Scene
 from kit.games.flames_of_war.battle.mission import DESERT_FORT, Stage
 from kit.games.flames_of_war.battle.sight import may_bombard
-from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.state import IN_PLAY, State, holding_news
 from kit.games.flames_of_war.combat.gunnery import dead_ground, field_of_fire
 from kit.games.flames_of_war.drawing.scenes import battle_scene, choice_marks
 from kit.games.flames_of_war.forces.teams import Force, Team, names_in, told_apart
@@ -25,10 +25,12 @@ from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.rules.ratings import Speciality
 from kit.games.flames_of_war.terrain.features import made_ready
 from kit.games.flames_of_war.terrain.fort import FORT, Level, plan_of
+from kit.games.flames_of_war.turn.morale import scattered
 from kit.games.flames_of_war.turn.steps import EndStep
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
+from kit.play.frozen import changed
 from kit.play.names import choose, counted, listed
 from kit.play.objections import impossible
 from kit.table.table import Side, Table
@@ -56,6 +58,23 @@ class Muster(Action[State]):
 
     def describe(self, before: State, after: State) -> str:
         return f"{self.force.name} musters {counted(len(self.force.platoons), 'platoon')} as the {self.side}."
+
+
+@checked
+class Concede(Action[State]):
+    """A side gives up the siege, and its troops leave the table."""
+
+    side: Side
+
+    def objections(self, state: State) -> tuple[()]:
+        state.require("Conceding", *IN_PLAY)
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return scattered(changed(state, melee=None), self.side)
+
+    def describe(self, before: State, after: State) -> str:
+        return f"{before.force(self.side).name} concedes.{holding_news(before, after)}"
 
 
 @checked
@@ -96,7 +115,17 @@ class Siege(Wargame):
     """
 
     kind = "flames_of_war.fort"
-    actions = (Muster, AttackFrom, MarkOut, ClearSite, PlaceFort, PlaceObjective, RemoveObjective, *BATTLE_ACTIONS)
+    actions = (
+        Muster,
+        AttackFrom,
+        MarkOut,
+        ClearSite,
+        PlaceFort,
+        PlaceObjective,
+        RemoveObjective,
+        Concede,
+        *BATTLE_ACTIONS,
+    )
 
     def __init__(
         self,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from kit.draw.scene import Pictured, Scene
@@ -20,7 +21,7 @@ from kit.games.flames_of_war.missions.forces import Rate
 from kit.games.flames_of_war.movement.areas import area_of
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.garrison import post_in_words
-from kit.games.flames_of_war.movement.move import DigIn, Move
+from kit.games.flames_of_war.movement.move import DigIn, Move, PutBack
 from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.terrain.fort import Door, plan_of
@@ -47,22 +48,8 @@ class Source(Name):
 
 
 BATTLE_ACTIONS = (
-    *(
-        Rate,
-        Deploy,
-        StartTurn,
-        Move,
-        Mount,
-        Dismount,
-        SendToRear,
-        ScaleWall,
-        DigIn,
-        Shoot,
-        Bombard,
-        ShootDoor,
-        BreakDoor,
-    ),
-    *(Assault, Strike, Counterattack, BreakOff, Casualty, Pin, EndStep, EndTurn),
+    *(Rate, Deploy, StartTurn, Move, PutBack, Mount, Dismount, SendToRear, ScaleWall, DigIn, Shoot, Bombard),
+    *(ShootDoor, BreakDoor, Assault, Strike, Counterattack, BreakOff, Casualty, Pin, EndStep, EndTurn),
 )
 """What the players of any mission may do."""
 
@@ -105,6 +92,13 @@ class Wargame(Game[State], Pictured):
     def holder(self) -> Side | None:
         """The side that occupies the fort, if either does."""
         return self.state.holder
+
+    def put_back(self, platoon: str) -> PutBack:
+        """The action that returns a platoon to where it began this Movement step, and leaves the others as they are."""
+        first, when = self.position, attrgetter("turn", "side", "phase")
+        while first and when(self.state_at(first - 1)) == when(self.state):
+            first -= 1
+        return PutBack.to(self.state_at(first), self.state, platoon)
 
     def sees(self, team: str, target: str) -> SightLine:
         """Whether one team sees another, and whether that one is Concealed or in Bulletproof Cover."""

@@ -1,4 +1,4 @@
-"""The one Move, for a team or a whole platoon, in the open or about a fort; and digging in instead."""
+"""The one Move, for a team or a whole platoon, in the open or about a fort; taking it back; and digging in."""
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, field, replace
@@ -35,6 +35,7 @@ from kit.play.frozen import changed
 from kit.play.names import choose, listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry import paths
+from kit.table.geometry.shapes import carried, middle
 from kit.table.table import Edge, Piece
 from kit.table.units import TOLERANCE
 
@@ -58,7 +59,8 @@ class Move(Action[State]):
     """Move a team, or a platoon in formation, `via` any waypoints; several moves in a turn add up.
 
     `to` is where its centre goes, or the name of a piece or a table edge to get as near to as it can.
-    Teams end facing the way they went, unless going to a point with a `turn` in degrees.
+    Teams end facing the way they went, unless going to a point with a `turn` in degrees. With a `turn` and no `to`, a
+    platoon wheels about its centre, or `about` one of its teams.
     `to` may also name a fort's door, wall or tower. From inside that puts teams in it, `near` a point, on the
     `level` given or else their present one; from outside it brings them to its foot.
     """
@@ -72,10 +74,13 @@ class Move(Action[State]):
     routes: tuple[Route, ...] = field(default=(), repr=False)
     level: Level | None = None
     near: Point | None = field(default=None, repr=False)
+    about: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if isinstance(self.to, str) and self.turn:
             raise impossible("Movement", f"Teams face the way they went to {self.to}. Turn them with a second Move.")
+        if self.about and (self.to or self.via or not self.turn):
+            raise impossible("Movement", "A wheel about a team takes a `turn`, and neither `to` nor `via`.")
 
     def resolved(self, state: State) -> "Move":
         if self.routes:
@@ -96,6 +101,10 @@ class Move(Action[State]):
 
     def _in_the_open(self, state: State, teams: list[Stand]) -> tuple[Route, ...]:
         if not isinstance(to := self.to, str):
+            if self.about:
+                pivots = {stand.name: stand.at for stand in state.members(teams[0].platoon)}
+                pivot = pivots[choose(self.about, pivots, "team of the platoon")]
+                to = carried(middle(stand.at for stand in teams), turn=self.turn or 0, about=pivot)
             return routes.in_formation(state, teams, to, self.via, self.turn, self.double)
         return self._towards(state, teams, state.table[to].shape if to in state.table else state.table.edge(Edge(to)))
 
@@ -229,6 +238,50 @@ def _outcome(state: State, stand: Stand, beside: Piece | None) -> str:
         if zone.uncharted or (zone.going(stand.team).is_rough and not stand.progress.going.is_rough):
             return "" if zone.piece == beside else f"At the edge of {zone.piece.name}"
     return ""
+
+
+@checked
+class PutBack(Action[State]):
+    """Return a platoon to how it began the Movement step, which the game's `put_back` looks up."""
+
+    who: str
+    stands: tuple[Stand, ...] = field(repr=False)
+    aloft: tuple[str, ...] = field(repr=False)
+    stirred: tuple[str, ...] = field(repr=False)
+
+    @classmethod
+    def to(cls, start: State, now: State, who: str) -> "PutBack":
+        now.require("Putting back", Phase.MOVEMENT)
+        platoon = now.own_teams(who)[0].platoon
+        moved = tuple(stand for stand in start.members(platoon, None) if stand != now.stand(stand.name))
+        aloft, stirred = (tuple(s.name for s in moved if s.name in names) for names in (start.aloft, start.stirred))
+        return cls(platoon, moved, aloft, stirred)
+
+    def objections(self, state: State) -> Iterator[Objection]:
+        state.require("Putting back", Phase.MOVEMENT)
+        if not self.stands:
+            raise impossible("Putting back", f"{self.who} is where it began.")
+        for was in self.stands:
+            now = state.stand(was.name)
+            did = {(each.fate, each.progress.tested, each.progress.halted, each.hindrance) for each in (was, now)}
+            if len(did) > 1 or not now.on_table:
+                raise impossible("Putting back", f"{was.name} has rolled dice or done more than move. Use Undo.")
+        after = self._restored(state)
+        for stand in self.stands:
+            yield from garrison.post_objections(after, stand)
+
+    def _restored(self, state: State) -> State:
+        def restored(now: tuple[str, ...], then: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(sorted(set(now) - {stand.name for stand in self.stands} | set(then)))
+
+        aloft, stirred = restored(state.aloft, self.aloft), restored(state.stirred, self.stirred)
+        return changed(state.with_stands(self.stands), aloft=aloft, stirred=stirred)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return self._restored(state)
+
+    def describe(self, before: State, after: State) -> str:
+        return f"{self.who} is put back where it began.{holding_news(before, after)}"
 
 
 def digging_objections(state: State, stand: Stand) -> Iterator[Objection]:

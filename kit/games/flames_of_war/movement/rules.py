@@ -40,6 +40,7 @@ _COLUMNS = {Going.ROAD: 0, Going.CROSS_COUNTRY: 1, Going.DIFFICULT: 2, Going.VER
 """Which of a team's `Speeds` each going allows."""
 
 
+OVERLAP = "Bases"  # the rule against standing on another team
 ALLOWANCES = (Going.ROAD, Going.CROSS_COUNTRY, Going.VERY_DIFFICULT)
 
 
@@ -126,7 +127,7 @@ def standing_objections(state: State, stand: Stand, others: Iterable[Stand]) -> 
     for zone in barriers_under(state, stand):
         yield barred(state, stand, zone)
     for other in bases_under(state, stand, others):
-        yield Objection("Bases", f"{stand.name} would stand on {other.name}.", state.base(other))
+        yield Objection(OVERLAP, f"{stand.name} would stand on {other.name}.", state.base(other))
 
 
 def route_objections(state: State, stand: Stand, route: Route, double: bool) -> Iterator[Objection]:

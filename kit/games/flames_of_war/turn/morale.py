@@ -7,6 +7,7 @@ from kit.games.flames_of_war.movement.transports import wrecks_left
 from kit.games.flames_of_war.rules.ratings import Motivation, Topic
 from kit.play.dice import Dice
 from kit.play.frozen import changed
+from kit.table.table import Side
 
 
 def _below_half(state: State, lost: list[bool]) -> bool:
@@ -82,10 +83,8 @@ def rout_news(before: State, after: State) -> str:
     return "".join(f" {name} fails its morale and is removed." for name in gone)
 
 
-def scattered(state: State) -> State:
-    """The battle once the side whose turn it is has failed its Company Morale Check."""
+def scattered(state: State, side: Side) -> State:
+    """The battle once a side has failed its Company Morale Check, or conceded."""
     return state.with_stands(
-        changed(stand, fate=Fate.SCATTERED)
-        for stand in state.stands
-        if stand.side is state.side and stand.in_the_battle
+        changed(stand, fate=Fate.SCATTERED) for stand in state.stands if stand.side is side and stand.in_the_battle
     )

@@ -121,7 +121,7 @@ class StartTurn(Action[State]):
             state = changed(state, night=not state.night)
         leader = morale.company_leader(state)
         if leader and not state.motivation_test(leader, force, "Company Morale Check", dice):
-            return morale.scattered(state)
+            return morale.scattered(state, state.side)
         arrivals = reserves.roll_reserves(state, dice)
         phase = Phase.RESERVES if arrivals else Phase.MOVEMENT
         return changed(morale.recover(state, dice), arrivals=arrivals, phase=phase)
