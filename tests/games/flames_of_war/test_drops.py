@@ -22,7 +22,7 @@ def test_a_drop_on_another_team_stops_just_short_of_it():
 
 def test_a_drop_in_deployment_stops_short_too():
     raid = chart.example()
-    while not raid.state.at("deployment"):
+    while not raid.state.on_table():
         raid.do(raid.suggestion())
     desk, mover, other = chart.desk(raid), raid.state.stand("Navigator"), raid.state.stand("Red Patrol 1")
     gesture(desk, "drop", key="Navigator", by=[other.at[0] - mover.at[0], other.at[1] - mover.at[1]], at=other.at)

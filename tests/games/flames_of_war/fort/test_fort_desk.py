@@ -105,7 +105,7 @@ def test_shooting_and_the_door():
     for key in ("Howitzer", "Machine Guns 1"):
         gesture(desk, "click", key=key)
     assert "Concealed and in Bulletproof Cover. 2.0 hits on average" in words(desk)  # two dice at 4+, on two teams
-    press(desk, "Shoot at the door, 50%", "Undo", "Fire at Machine Guns 1")
+    press(desk, "Shoot at the door, 50%", "Undo", "Fire at Machine Guns")
     assert desk.game.state.stand("Howitzer").progress.fired
 
 
