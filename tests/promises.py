@@ -48,7 +48,8 @@ def _foreseen(game, action):
 
 def _the_map_gets_every_mark(scene):
     rows = [row for layer in layer_rows(scene) for row in json.loads(layer)]
-    assert sorted(row.get("key", "") for row in rows) == sorted(mark.key for mark in scene.marks)
+    assert len(rows) == len(scene.drawn)
+    assert sorted(row["key"] for row in rows if "key" in row) == sorted(mark.key for mark in scene.marks if mark.key)
     assert all(label["text"].strip() for label in json.loads(label_rows(scene)))
 
 
