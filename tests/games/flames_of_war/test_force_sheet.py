@@ -78,3 +78,9 @@ def test_a_bad_stat_names_its_row_its_column_and_what_is_allowed(cells, column, 
 def test_armour_that_a_spreadsheet_took_for_a_date_is_refused():
     with pytest.raises(kit.BadFile, match="date"):
         teams_in("Troop,1,Tank,Fully-tracked,03/02/2001,gun,,,,")
+
+
+def test_a_bad_stat_line_is_not_blamed_on_the_rows_that_name_it():
+    with pytest.raises(kit.BadFile, match="row 2") as refusal:
+        teams_in("Troop,1,Gun,Light,,6 pdr,far,3,10,4\nOther,1,Gun,Light,,6 pdr,,,,")
+    assert "row 3" not in str(refusal.value)

@@ -155,6 +155,11 @@ def force_in(
         sheet.problems.notes += problems.notes
     lines = {row.number: weapon for row in sheet.rows if (weapon := _stat_line(sheet, row))}
     known |= {fold(weapon.name): weapon for weapon in reversed(lines.values())}
+    spoilt = {fold(row["weapon"] or "") for row in sheet.rows if not row.sound}  # each is reported once, where it is
+
+    def weapon_in(row: Row) -> Weapon | str | None:
+        return lines.get(row.number) or (None if fold(row["weapon"] or "") in spoilt else _named(row, known))
+
     groups, problems = sheet.grouped("platoon"), sheet.problems
     if len(groups) > MOST_PLATOONS:
         raise BadFile(f"{problems.name}: it has {len(groups)} platoons; the limit is {MOST_PLATOONS}. Leave some out.")
@@ -163,7 +168,7 @@ def force_in(
     force = Force(own.get("force", usual.name), (), own.get("force_type", usual.type))
     for rows in groups:
         with problems.checking(rows[0].number, rows[0].place("platoon")):
-            if platoon := _platoon(sheet, rows, lambda row: lines.get(row.number) or _named(row, known)):
+            if platoon := _platoon(sheet, rows, weapon_in):
                 force = Force(force.name, (*force.platoons, platoon), force.type)
     problems.raise_faults()
     if repeated := [rows[0]["platoon"] for rows in groups if sum(bool(row["points"]) for row in rows) > 1]:

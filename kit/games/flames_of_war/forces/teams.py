@@ -85,6 +85,9 @@ class Team:
                     "Forces", f"{self.name} {fault}, but is no vehicle. Leave that out, or change its mobility."
                 )
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     @property
     def is_transport(self) -> bool:
         return bool(self.carries or self.tows)
@@ -157,6 +160,9 @@ class Force:
 
     def __post_init__(self) -> None:
         require_unique(names_in([self]), "platoons or teams")
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @property
     def points(self) -> int:

@@ -49,7 +49,11 @@ RAIDERS = Force(
 GARRISON = Force(
     "Oasis Garrison",
     (
-        Platoon("Rifle Platoon", (replace(_FUCILIERI, rank=Rank.COMMAND), _FUCILIERI, _FUCILIERI, _MORTAR), 150),
+        Platoon(
+            "Rifle Platoon",
+            (replace(_FUCILIERI, name="Command team", rank=Rank.COMMAND), _FUCILIERI, _FUCILIERI, _MORTAR),
+            150,
+        ),
         Platoon("Lorry Patrol", (_SAHARIANA, _LORRY, _GUN), 190),
         Platoon("Armoured Cars", (_AB41,) * 2, 260),
         Platoon("Tank Platoon", (_M13,) * 2, 350, motivation=Motivation.RELUCTANT),

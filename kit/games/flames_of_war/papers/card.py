@@ -1,7 +1,7 @@
 """What every Flames of War game and design puts on paper: the core rules' tables, and the forces."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any, TypeVar
@@ -11,8 +11,8 @@ from kit.draw.terrain import bare_scene, pen_for
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.design.plan import Design, painter
-from kit.games.flames_of_war.forces.teams import Force, Platoon, Team, card_lines
-from kit.games.flames_of_war.forces.weapons import STOCK_WEAPONS, house_rule_for, weapon_name
+from kit.games.flames_of_war.forces.teams import Force, Platoon, build_in_words
+from kit.games.flames_of_war.forces.weapons import STOCK_WEAPONS, Weapon, house_rule_for, under, weapon_name
 from kit.games.flames_of_war.games.wargame import Wargame
 from kit.games.flames_of_war.rules.hazards import Hazard, effect_in_words, findings_of, ground_in_words
 from kit.games.flames_of_war.rules.house_rules import TERRAIN, HouseRules, inch, key_for
@@ -173,24 +173,26 @@ def roster(force: Force, state: State) -> Section:
     ]
     wanted = True, True, True, force.points, state.turn
     size = force.name + (f": {counted(force.points, 'point')}" if force.points else "")
-    return Section("Your force", [f"{size}."], tuple(compress(header, wanted)), [(*compress(r, wanted),) for r in rows])
+    words = [f"{size}. Its stat lines are not checked against any army list."]
+    return Section("Your force", words, tuple(compress(header, wanted)), [(*compress(r, wanted),) for r in rows])
 
 
 def platoon_cards(force: Force, card: Card) -> list[Section]:
-    """Each platoon's card: a row for each sort of team."""
+    """Each platoon's card: a row for each weapon of each sort of team."""
 
-    def row(team: Team, count: int) -> tuple[str, ...]:
-        build, *weapons = card_lines(team, card.rules, card.show)
-        return f"{count} × {team.name}", build, "; ".join(weapons)
+    def stat_cells(weapon: Weapon, count: int) -> tuple[object, ...]:
+        stats, key = under(card.rules, weapon), house_rule_for(weapon)
+        name = (f"{count} × " if count > 1 else "") + weapon_name(weapon) + (card.rules.note(key) if key else "")
+        return name, card.show(stats.range), stats.rof or "bombards", stats.anti_tank, score(stats.firepower)
 
-    return [
-        Section(
-            f"{each.name}: {each.motivation} {each.skill}",
-            header=("Teams", "What they are", "Weapons"),
-            rows=[row(*sort) for sort in Counter(each.teams).items()],
-        )
-        for each in force.platoons
-    ]
+    def rows(platoon: Platoon) -> Iterator[tuple[object, ...]]:
+        for team, count in Counter(platoon.teams).items():
+            first, *others = [stat_cells(*each) for each in Counter(team.weapons).items()] or [("",) * 5]
+            yield f"{count} × {team.name}", build_in_words(team), *first
+            yield from (("", "", *each) for each in others)
+
+    header = ("Teams", "What they are", "Weapon", "Range", "ROF", "Anti-tank", "Firepower")
+    return [Section(f"{p.name}: {p.motivation} {p.skill}", (), header, list(rows(p))) for p in force.platoons]
 
 
 def losses(state: State) -> list[Section]:
