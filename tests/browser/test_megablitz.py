@@ -57,6 +57,7 @@ def test_the_browser_keeps_secrets_only_under_the_umpires_password(lab):
     desk = lab.run_all()
     desk.safety.get_by_label("Umpire's password").fill("sand sea")
     desk.press("Carry on with it")
+    desk.press("I am the umpire")
     desk.press("File")
     expect(desk.safety).to_contain_text("locked with your password")
     assert desk.download("Download").position == 2

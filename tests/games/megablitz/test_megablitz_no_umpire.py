@@ -9,7 +9,7 @@ import kit
 from kit.files.saves import to_bytes
 from kit.games import megablitz as mb
 from kit.games.megablitz.desks.play_tab import ENDINGS
-from tests.games.megablitz.field import depot, stand
+from tests.games.megablitz.field import clash, depot, stand
 from tests.games.megablitz.players import TERRAIN
 from tests.games.megablitz.test_megablitz_secrets import anonymous, living, wiretap
 from tests.hands import enter, find, gesture, press, upload, words
@@ -150,3 +150,18 @@ def test_neither_the_notebook_nor_its_desk_as_it_opens_names_a_stand_of_the_desk
     notebook = Path(__file__).parents[3] / "notebooks/megablitz.ipynb"
     shown = json.dumps(json.loads(notebook.read_bytes())["cells"]) + words(desk) + desk.map.layer_3 + desk.map.labels
     assert [name for name in (*desk.game.state.named, *desk.game.state.formations) if name in shown] == []
+
+
+def test_the_curtain_tells_of_an_unfought_combat_and_brings_back_a_game_that_an_upload_replaced():
+    game = clash(umpire=False)
+    game.skip_to("combat")
+    desk, ours = mb.desk(game), game.record()
+    assert "still to be settled" in words(desk)
+    upload(desk, "Upload a game or table", "other.json", to_bytes(mb.example()))
+    press(desk, "Previous game")
+    assert game.record() == ours
+    press(desk, "I am Blue", "Fight it", "Curtain")
+    assert "still to be settled" not in words(desk)
+    assert find(desk, "I am Red").button_style == "primary"
+    upload(desk, "Upload a game or table", "red.json", to_bytes(game.known_to("red")))
+    assert "Red's view" in words(desk)

@@ -70,6 +70,8 @@ class BattleDesk(ViewerDesk):
         if self.one_sided:
             return
         drawn = self.viewer is Viewer.ONLOOKER
+        if drawn and self._replaced:
+            form.button("Previous game", self._bring_back, tip="Bring back the one that this replaced")
         form.button("Curtain", self.draw_curtain, enabled=not drawn, tip="Hide every secret, and pass the laptop on")
 
     # New games.

@@ -4,7 +4,7 @@ from functools import partial
 
 from kit.desk.form import Form
 from kit.files.saves import LARGEST, to_bytes
-from kit.games.megablitz.desks.play_tab import ENDINGS, FOR_THE_SIDES
+from kit.games.megablitz.desks.play_tab import ENDINGS, FOR_THE_SIDES, unsettled
 from kit.games.megablitz.desks.viewer import ViewerDesk
 from kit.games.megablitz.ratings import Phase, Viewer
 from kit.games.megablitz.turn.mustering import Weather
@@ -35,14 +35,16 @@ def fill_curtain(form: Form, desk: ViewerDesk) -> None:
 def _fill_together(form: Form, desk: ViewerDesk, ready: bool) -> None:
     """What two players with no umpire do while both are looking."""
     state = desk.known
+    if waiting := unsettled(desk):
+        form.say("A combat or an air mission is still to be settled, by the side that starts it.", "strong")
     form.say("When both sides are done:", "faint")
     surrenders = state.phase.overnight and desk.ask(form.tick, "Starved stands with no way back surrender", False)
     ending = "End the night" if state.phase.overnight else ENDINGS.get(state.phase, "End the phase")
-    form.button(ending, partial(_go_on, desk, surrenders), primary=ready)
+    form.button(ending, partial(_go_on, desk, surrenders), primary=ready and not waiting)
     form.tick("Poor weather", state.poor_weather, lambda poor: desk.do(Weather(poor)))
     with form.row():
         form.download("Download the game", lambda: (f"Megablitz, turn {state.turn}.json", to_bytes(desk.game)))
-        form.upload("Upload a game or table", desk.open_unseen, ".json", LARGEST)
+        form.upload("Upload a game or table", desk.open_upload, ".json", LARGEST)
 
 
 def _go_on(desk: ViewerDesk, surrenders: bool) -> None:

@@ -413,19 +413,17 @@ def fill_play(form: Form, desk: ViewerDesk) -> None:
                 form.button(
                     "Pass the laptop", desk.draw_curtain, primary=only_hits, tip="Let each side do this in secret"
                 )
-            desk.action_button(
-                form, ENDINGS.get(state.phase, "End the phase"), EndPhase(), primary=not _unsettled(desk)
-            )
+            desk.action_button(form, ENDINGS.get(state.phase, "End the phase"), EndPhase(), primary=not unsettled(desk))
     else:
-        form.button("Done: draw the curtain", desk.draw_curtain, primary=True)
+        form.button("Done: draw the curtain", desk.draw_curtain, primary=not (desk.adjudicates and unsettled(desk)))
     if panel := (FOR_THE_SIDES | FOR_THE_UMPIRE if desk.adjudicates else FOR_THE_SIDES).get(state.phase):
         panel(form, desk)
     else:
         form.say("This phase is the umpire's.")
 
 
-def _unsettled(desk: ViewerDesk) -> bool:
-    """Whether the umpire has a result to enter, so that ending the phase is not the next step."""
+def unsettled(desk: ViewerDesk) -> bool:
+    """Whether there is a result to enter, so that ending the phase is not the next step."""
     state = desk.known
     if state.phase is Phase.COMBAT:
         return bool(desk.view.combats or air.dogfights(state) or air.strikes(state) or state.unshared_hits)

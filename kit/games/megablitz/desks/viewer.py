@@ -89,14 +89,16 @@ class ViewerDesk(Desk[Battle]):
         super().resume(path)
 
     def start(self, game: Battle) -> None:
+        """A game with no umpire opens behind the curtain, and one side's save as that side."""
         super().start(game)
-        if not (self.one_sided or game.state.rules.umpire):
+        if self._viewer is Viewer.ONLOOKER:
+            self._viewer, self._seen = None, None
+            self.had_it.clear()
+        elif not (self.one_sided or game.state.rules.umpire):
             self.draw_curtain()
 
-    def open_unseen(self, content: bytes, name: str) -> None:
-        """Open a save or a table from behind the curtain. One side's save opens as that side."""
+    def open_upload(self, content: bytes, name: str) -> None:
         self._open(from_bytes(content, name), name)
-        self._viewer, self._seen = None, None
 
     def draw_curtain(self) -> None:
         self.hand_to(Viewer.ONLOOKER)
