@@ -233,7 +233,9 @@ class State:
 
     def members(self, platoon: str, fate: Fate | None = Fate.ON_TABLE) -> list[Stand]:
         """A platoon's teams with one fate, or with None all of them."""
-        return [stand for stand in self.stands if stand.platoon == platoon and (fate is None or stand.fate == fate)]
+        command, stands = self._commands.get(platoon), self._stands
+        teams = map(stands.get, command.platoon.team_names) if command else ()
+        return [stand for stand in teams if stand and (fate is None or stand.fate == fate)]
 
     def on_table(self, side: Side | None = None) -> list[Stand]:
         present = Fate.ON_TABLE  # an enum's member is slow to look up
@@ -433,7 +435,7 @@ class State:
         return changed(state, aloft=tuple(sorted(set(self.aloft) - {stand.name for stand in stands} | up)))
 
     def stirring(self, stands: Iterable[Stand]) -> Self:
-        return changed(self, stirred=tuple(sorted({*self.stirred, *(stand.name for stand in stands)})))
+        return self._on_the_same_table(stirred=tuple(sorted({*self.stirred, *(stand.name for stand in stands)})))
 
     def pinning(self, platoon: str) -> Self:
         return self.with_commands([changed(self.command(platoon), pinned=True)])
@@ -443,8 +445,7 @@ class State:
 
     def new_turn(self, turn: int, side: Side) -> Self:
         """The state as a side takes up its turn, with what it did in its last one forgotten."""
-        return changed(
-            self,
+        return self.but(
             turn=turn,
             side=side,
             stands=tuple(
@@ -462,6 +463,12 @@ class State:
             for stand in self.stands
             if stand.side is side and stand.in_the_battle
         )
+
+    def but(self, **changes: Any) -> Self:
+        """A change to anything but the table, the rules and the forces, so what follows from those is kept."""
+        state = changed(self, **changes)
+        vars(state).update(scenery=self.scenery, inch=self.inch, fielded=self.fielded)
+        return state
 
     def _on_the_same_table(self, **changes: Any) -> Self:
         """A change to the troops or the step alone, so all that is cached still holds, but for what is given."""

@@ -84,7 +84,7 @@ class Assault(Action[State]):
         after, hits = fire(charged, plan, dice)
         pinned = state.rules.pins(hits[self.platoon])
         if not pinned and _chargers(after, self.platoon, self.target):
-            return replace(after, melee=Melee(self.platoon, self.target))
+            return after.but(melee=Melee(self.platoon, self.target))
         for was in (state.stand(stand.name) for stand in chargers if after.stand(stand.name).on_table):
             after = after.posting([replace(after.stand(was.name), at=was.at, facing=was.facing)], state.level(was))
         return _ended(after.pinning(self.platoon) if pinned else after, self.platoon)
@@ -222,7 +222,7 @@ def _blows(state: State, melee: Melee, dice: Dice) -> State:
     if state.over or not contact.engaged(state, melee.against, melee.to_act):
         return _ended(state, melee.to_act, melee.against)
     must_test = was_hit or not state.rules.unhit_strike_back
-    return replace(state, melee=Melee(melee.against, melee.to_act, struck=True, must_test=must_test))
+    return state.but(melee=Melee(melee.against, melee.to_act, struck=True, must_test=must_test))
 
 
 def _losses(before: State, after: State) -> str:

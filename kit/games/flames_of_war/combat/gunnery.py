@@ -132,6 +132,20 @@ def score_needed(state: State, shooter: Stand, weapon: Weapon, view: View, defen
     return score + (not view.within(rules.long_range)) + view.concealed + view.gone_to_ground + hurried
 
 
+def _possible(state: State, score: int) -> bool:
+    return score <= 6 or state.rules.sixes_always_hit
+
+
+def best_score(state: State, shooter: Stand, view: View) -> int:
+    able = (weapon for weapon in direct_weapons(state, shooter.team) if view.within(weapon.range))
+    return min(score_needed(state, shooter, weapon, view) for weapon in able)
+
+
+def can_hit(state: State, shooter: Stand, target: Stand, sighting: float | None) -> bool:
+    view = view_of(state, shooter, target, sighting)
+    return isinstance(view, View) and _possible(state, best_score(state, shooter, view))
+
+
 def _hit(state: State, weapon: Weapon, view: View) -> Hit:
     team, stats = view.target.team, under(state.rules, weapon)
     if (armour := team.armour_from(view.from_the_front)) is not None and not view.within(state.rules.long_range):
@@ -147,7 +161,7 @@ def _volley(state: State, shooter: Stand, weapon: Weapon, views: Sequence[View],
     scores = [
         (score_needed(state, shooter, stats, view, defending), view) for view in views if view.within(stats.range)
     ]
-    possible = ((min(score, 6), view) for score, view in scores if score <= 6 or state.rules.sixes_always_hit)
+    possible = ((min(score, 6), view) for score, view in scores if _possible(state, score))
     if not (shots := sorted(possible, key=lambda shot: (shot[0], shot[1].distance, shot[1].target.name))):
         return None
     choices = tuple(_hit(state, weapon, view) for _, view in shots)

@@ -19,12 +19,12 @@ from kit.games.flames_of_war.combat.gunnery import (
     Hit,
     View,
     Volley,
-    direct_weapons,
+    best_score,
+    can_hit,
     fire,
     fire_hindrance,
     harm_odds,
     having_fired,
-    score_needed,
     struck,
     view_of,
     volleys,
@@ -89,11 +89,10 @@ class Shoot(Action[State]):
             first = state.teams(self.who)[0]
             raise impossible("Shooting", f"{first.name} {fire_hindrance(state, first)}, so it can't shoot.")
         pairs = sorted(product(shooters, state.teams(self.target)), key=lambda pair: dist(pair[0].at, pair[1].at))
-        if not any(volleys(state, [shooter], [target], sighting) for shooter, target in pairs):
+        if not any(can_hit(state, shooter, target, sighting) for shooter, target in pairs):
             (shooter, target), view = pairs[0], view_of(state, *pairs[0], sighting)
             if isinstance(view, View):
-                able = (each for each in direct_weapons(state, shooter.team) if view.within(each.range))
-                score = min(score_needed(state, shooter, each, view) for each in able)
+                score = best_score(state, shooter, view)
                 rule, why = "Shooting", f"needs {score} to hit {target.name}, and 7 or more cannot hit (assumed)"
             else:
                 rule, why = view.rule, view.why()

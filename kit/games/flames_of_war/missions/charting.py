@@ -160,7 +160,7 @@ class Chart(Action[State]):
             skill, kind = state.platoon_of(stand).skill, state.table[self.hazard].kind
             if finding := attempt(state.rules, skill, stand.name, self.hazard, kind, dice):
                 survey = ChartedHazard(self.hazard, charts_for(state, stand) or stand.platoon)
-                return discovered(replace(state, surveys=(*state.surveys, survey)), self.hazard, dice, finding)
+                return discovered(state.but(surveys=(*state.surveys, survey)), self.hazard, dice, finding)
         return state
 
     def describe(self, before: State, after: State) -> str:

@@ -174,7 +174,7 @@ def roll_finding(rules: HouseRules, hazard: str, kind: str, dice: Dice) -> Findi
 def revealed(state: State, hazard: str, dice: Dice, finding: Finding | None = None) -> State:
     """The state with a hazard's result known: the one given, or else rolled on its table."""
     finding = finding or roll_finding(state.rules, hazard, state.table[hazard].kind, dice)
-    return replace(state, findings=tuple((dict(state.findings) | {hazard: finding}).items()))
+    return state.but(findings=tuple((dict(state.findings) | {hazard: finding}).items()))
 
 
 @checked

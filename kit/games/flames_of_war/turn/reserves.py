@@ -78,7 +78,7 @@ class CallUp(Action[State]):
         state = set_down(state, self.platoon, entry)
         for name in self.independents:
             state = set_down(state, name, entry, beside=state.members(self.platoon))
-        return changed(state, arrivals=max(0, state.arrivals - 1) if in_reserve(state) else 0)
+        return state.but(arrivals=max(0, state.arrivals - 1) if in_reserve(state) else 0)
 
     def describe(self, before: State, after: State) -> str:
         entry = area_of(after, after.command(self.platoon).area or Side.DEFENDER).name

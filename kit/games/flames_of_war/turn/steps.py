@@ -124,7 +124,7 @@ class StartTurn(Action[State]):
             return morale.scattered(state, state.side)
         arrivals = reserves.roll_reserves(state, dice)
         phase = Phase.RESERVES if arrivals else Phase.MOVEMENT
-        return changed(morale.recover(state, dice), arrivals=arrivals, phase=phase)
+        return morale.recover(state, dice).but(arrivals=arrivals, phase=phase)
 
     def describe(self, before: State, after: State) -> str:
         return " ".join(self._news(before, after)) or "The turn starts."
