@@ -198,3 +198,12 @@ def test_the_automatic_players_unload_and_bombard_and_the_game_is_saved_whole(tm
     assert {chart.Dismount, chart.SendToRear, chart.Bombard} <= done
     kit.save(raid, tmp_path / "raid.json")
     assert kit.load(tmp_path / "raid.json").state == raid.state
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_headquarters_of_several_teams_is_set_down_in_command(seed):
+    ours = [Platoon("Trucks", [TRUCK] * 2), Platoon("HQ", [RIFLES] * 4 + [CRUSADER], independent=True)]
+    forces = Force("Us", ours, "raiding"), Force("Them", [Platoon("Foot", [RIFLES])], "garrison")
+    raid = chart.Raid(chart.example().state.table, forces, seed=seed)
+    raid.set_up()
+    assert len(raid.state.members("HQ")) == 5

@@ -102,8 +102,10 @@ def set_down(state: State, platoon: str, placement: Placement, beside: Sequence[
         area = area._replace(shape=state.plan.floor)
     if isinstance(placement, Quarter | Entry):  # it has come a long way
         state = loaded(state, platoon)
-    if waiting := state.members(platoon, Fate.WAITING):
-        state = state.with_stands(draw_up(state, waiting, area))
+    waiting = state.members(platoon, Fate.WAITING)
+    # Teams that join another platoon each keep as near to it as they can, rather than to one another.
+    for group in filter(None, [[stand] for stand in waiting] if beside else [waiting]):
+        state = state.with_stands(draw_up(state, group, area))
     return state.with_commands([changed(state.command(platoon), area=placement)])
 
 
