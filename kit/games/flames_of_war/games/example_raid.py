@@ -22,8 +22,8 @@ _ELEFANTINO = Weapon("47/32", 24, 2, 6, 4)
 _TRUCK = Team("Chevrolet 30 cwt", Mobility.HALF_TRACKED, weapons=(_VICKERS, _BOYS), recce=True)
 _GUN_TRUCK = Team("Breda truck", Mobility.HALF_TRACKED, weapon=_BREDA, portee=True)
 _JEEP = Team("Jeep", Mobility.JEEP, weapons=(_VICKERS, _VICKERS), recce=True)
-_SCOUT_CAR = Team(
-    "Marmon-Herrington", Mobility.HALF_TRACKED, armour=1, side_armour=0, weapons=(_BOYS, _VICKERS), recce=True
+_SCOUT_CAR = Team(  # with a captured gun
+    "Marmon-Herrington", Mobility.HALF_TRACKED, armour=1, side_armour=0, weapons=(_BREDA, _VICKERS), recce=True
 )
 _FUCILIERI = Team("Fucilieri", Mobility.INFANTRY, weapon="rifle/mg")
 _MORTAR = Team("81 mm mortar", Mobility.MAN_PACKED_GUN, weapon=Weapon("81 mm mortar", 40, 0, 2, 6))
@@ -39,8 +39,8 @@ _STAFF_CAR = Team("Staff car", Mobility.JEEP, weapons=(), rank=Rank.COMPANY_COMM
 RAIDERS = Force(
     "Desert Patrol",
     (
-        Platoon("Red Patrol", (_TRUCK, _TRUCK, _JEEP), 135, Skill.VETERAN, Motivation.FEARLESS),
-        Platoon("Green Patrol", (_TRUCK, _GUN_TRUCK, _JEEP), 135, Skill.VETERAN, Motivation.FEARLESS),
+        Platoon("Red Patrol", (_TRUCK, _TRUCK, _TRUCK, _JEEP), 135, Skill.VETERAN, Motivation.FEARLESS),
+        Platoon("Green Patrol", (_TRUCK, _TRUCK, _GUN_TRUCK, _JEEP), 135, Skill.VETERAN, Motivation.FEARLESS),
         Platoon("Scout Cars", (_SCOUT_CAR,) * 3, 200, Skill.VETERAN, Motivation.FEARLESS),
         Platoon("Navigator", (_JEEP,), 30, Skill.VETERAN, Motivation.FEARLESS, independent=True),
     ),
