@@ -151,7 +151,7 @@ def test_a_random_set_up_reaches_turn_one_legally(seed, table):
     state = raid.state
     assert (state.moment, len(state.uncharted)) == ("Turn 1, attacker, movement step", 6)
     assert not any(chart.check_hazard(state.table, hazard) for hazard in state.table)
-    assert len(state.on_table()) == 10
+    assert len(state.on_table()) == sum(len(platoon.teams) for platoon in state.forces[0].platoons)
 
 
 def test_a_table_with_no_room_says_so():
