@@ -63,7 +63,8 @@ class Assault(Action[State]):
             raise impossible(RULE, f"Only infantry assault from outside the fort, and {self.platoon} has none.", line)
         if all(bars := [contact.why_not_charge(state, stand.team) for stand in mine]):
             raise impossible(RULE, f"{bars[0]}, and {self.platoon} has no team that can.", line)
-        if not (chargers := _charge(state, self, None)[1]):
+        closed = contact.closed_in(state, self.platoon, self.target)
+        if not (chargers := _chargers(closed, self.platoon, self.target)):
             charge = state.show(state.rules.charge_range * state.inch) + state.rules.note("charge_range")
             apart = f"{self.platoon} is {state.show(line.length)} from {self.target}"
             raise impossible(RULE, f"{apart}, and no team that is free to act can charge {charge} into contact.", line)

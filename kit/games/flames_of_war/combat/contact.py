@@ -146,8 +146,7 @@ def _approaches(state: State, stand: Stand, enemy: Stand, level: Level) -> Itera
 
 def _is_open(after: State, dash: Dash) -> bool:
     """Whether a team can make a dash, and stand where it ends."""
-    barred = any(gone > 0 and zone.bars(dash.there.team) for gone, zone in dash.passage.crossings)
-    return not (barred or any(garrison.post_objections(after, dash.there)))
+    return not (dash.passage.bars(dash.there.team) or any(garrison.post_objections(after, dash.there)))
 
 
 def pushed_in(state: State, stand: Stand, fallen: Stand) -> State:

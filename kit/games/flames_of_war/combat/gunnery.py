@@ -125,9 +125,14 @@ def rate_of_fire(state: State, stand: Stand, weapon: Weapon, defending: bool = F
     return rate
 
 
+def to_hit(state: State, target: Stand) -> int:
+    """The score that a team's rating sets, before range and cover."""
+    return int(getattr(state.rules.to_hit, state.platoon_of(target).skill))
+
+
 def score_needed(state: State, shooter: Stand, weapon: Weapon, view: View, defending: bool = False) -> int:
     rules = state.rules
-    score: int = getattr(rules.to_hit, state.platoon_of(view.target).skill)
+    score = to_hit(state, view.target)
     hurried = weapon.rof == 1 and shooter.moved and rules.slow_weapons_miss_moving and not defending
     return score + (not view.within(rules.long_range)) + view.concealed + view.gone_to_ground + hurried
 

@@ -26,6 +26,7 @@ from kit.games.flames_of_war.combat.gunnery import (
     harm_odds,
     having_fired,
     struck,
+    to_hit,
     view_of,
     volleys,
 )
@@ -138,7 +139,7 @@ class Bombard(Action[State]):
         if targets[0].side is state.side:
             raise impossible(BOMBARDMENT, f"{self.target} is on the same side. Pick an enemy.")
         aims = [Bombard(teams[0].platoon, each.name) for each in targets]
-        return max(aims, key=lambda aim: (not any(aim._faults(state)), aim.balance(state))) if aims[1:] else aims[0]
+        return max(aims, key=lambda aim: (not any(aim.objections(state)), aim.balance(state))) if aims[1:] else aims[0]
 
     def template(self, state: State) -> Geometry:
         """The square that it covers."""
@@ -184,10 +185,9 @@ class Bombard(Action[State]):
         if not lines:
             return None
         hidden = all(line.concealed for line in lines)
-        score: int = getattr(state.rules.to_hit, state.platoon_of(target).skill)
-        return min(score + hidden + (hidden and gone_to_ground(state, target)), 6)
+        return min(to_hit(state, target) + hidden + (hidden and gone_to_ground(state, target)), 6)
 
-    def _faults(self, state: State) -> Iterator[Objection]:
+    def objections(self, state: State) -> Iterator[Objection]:
         if not (tubes := self._tubes(state)):
             yield Objection(BOMBARDMENT, f"{self.who} has no weapon that bombards.", firm=True)
         elif not self._firing(state):
@@ -197,18 +197,14 @@ class Bombard(Action[State]):
             message = f"No team of the {state.side}'s can see {self.target}, to range in on it."
             yield Objection(BOMBARDMENT, message, self.template(state), firm=True)
 
-    def objections(self, state: State) -> Iterator[Objection]:
-        return self._faults(state)
-
     def _ranged_in(self, state: State, dice: Dice) -> int | None:
         """How many tries fail before one succeeds; None if all do."""
         die, tries = at_least(self._ranging_score(state) or 7, " (assumed)"), range(state.rules.ranging_tries)
         return next((failed for failed in tries if dice.roll("range in", self.who, die, Topic.HITTING)), None)
 
-    def _hit(self, state: State, stand: Stand, failed: int, dice: Dice) -> Hit | None:
+    def _hit(self, state: State, weapons: list[Weapon], stand: Stand, failed: int, dice: Dice) -> Hit | None:
         """The hit on one team under the template, if there is one. It falls on top armour, and behind a gun shield."""
-        weapons = [weapon for _, weapon in self._firing(state)]
-        die = at_least(min(getattr(state.rules.to_hit, state.platoon_of(stand).skill) + failed, 6), " (assumed)")
+        die = at_least(min(to_hit(state, stand) + failed, 6), " (assumed)")
         purposes = [f"to hit {stand.name}"]
         if len(weapons) < state.rules.full_battery:
             purposes.append(f"to hit {stand.name} again, for too few weapons")
@@ -228,16 +224,18 @@ class Bombard(Action[State]):
     def odds(self, state: State) -> FireOdds:
         """The exact odds for the enemy teams under the template; `pinned` is for the target's platoon."""
         enemies, platoon = [s for s in self.caught(state) if s.side is not state.side], state.stand(self.target).platoon
+        strike = partial(self._hit, state, [weapon for _, weapon in self._firing(state)])
+        ranging = Odds.of(partial(self._ranged_in, state))
 
         def hits(failed: int | None, teams: list[Stand]) -> list[Odds[Hit | None]]:
-            return [] if failed is None else [Odds.of(partial(self._hit, state, stand, failed)) for stand in teams]
+            return [] if failed is None else [Odds.of(partial(strike, stand, failed)) for stand in teams]
 
         def count(teams: list[Stand], reading: Callable[[Hit], Odds[int]]) -> Odds[int]:
             def given(failed: int | None) -> Odds[int]:
                 each = (odds.then(lambda hit: reading(hit) if hit else NONE) for odds in hits(failed, teams))
                 return reduce(add, each, NONE)
 
-            return Odds.of(partial(self._ranged_in, state)).then(given)
+            return ranging.then(given)
 
         def harm(sort: Harm) -> Odds[int]:
             return count(enemies, lambda hit: harm_odds(state, hit).map(lambda each: int(each is sort)))
@@ -247,8 +245,9 @@ class Bombard(Action[State]):
         return FireOdds(count(enemies, lambda _: ONE), harm(Harm.DESTROYED), pinned, harm(Harm.BAILED_OUT))
 
     def apply(self, state: State, dice: Dice) -> State:
-        failed, firers = self._ranged_in(state, dice), [stand.name for stand, _ in self._firing(state)]
-        caught = [] if failed is None else [self._hit(state, stand, failed, dice) for stand in self.caught(state)]
+        failed, firing = self._ranged_in(state, dice), self._firing(state)
+        firers, weapons = [stand.name for stand, _ in firing], [weapon for _, weapon in firing]
+        caught = [] if failed is None else [self._hit(state, weapons, s, failed, dice) for s in self.caught(state)]
         hits = [hit for hit in caught if hit]
         taken = Counter(state.stand(hit.target).platoon for hit in hits)
         state = having_fired(struck(state, hits, dice), firers, taken)

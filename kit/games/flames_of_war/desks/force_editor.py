@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -34,12 +33,8 @@ def _setter(change: Change, name: str) -> Callable[[Any], object]:
     return lambda value: change(**{name: value})
 
 
-def _sorts(platoon: Platoon) -> list[tuple[Team, int]]:
-    return [(team, len(list(run))) for team, run in groupby(platoon.teams)]
-
-
 def _summary(platoon: Platoon) -> str:
-    teams = ", ".join(f"{count} × {team.name}" for team, count in _sorts(platoon))
+    teams = ", ".join(f"{count} × {team.name}" for team, count in platoon.sorts)
     return f"{teams}; {platoon.motivation} {platoon.skill}{', Independent' if platoon.independent else ''}"
 
 
@@ -103,7 +98,7 @@ class ForceEditor:
         if more:
             more(number)
         form.table(
-            [f"{count} × {team.name}\n{'. '.join(card_lines(team, rules, INCHES))}"] for team, count in _sorts(platoon)
+            [f"{count} × {team.name}\n{'. '.join(card_lines(team, rules, INCHES))}"] for team, count in platoon.sorts
         )
 
     def fill_upload(self, form: Form, force: Force, muster: Mustering) -> None:
@@ -127,7 +122,7 @@ class ForceEditor:
         return number
 
     def _fill_teams(self, form: Form, force: Force, platoon: Platoon, rules: HouseRules, change: Change) -> None:
-        sorts = _sorts(platoon)
+        sorts = platoon.sorts
         number = self._pick(form, "Team", [f"{count} × {team.name}" for team, count in sorts])
         team, count = sorts[number]
 

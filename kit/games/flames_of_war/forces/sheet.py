@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import groupby
 from pathlib import PurePath
 from typing import Any
 
@@ -267,9 +266,9 @@ def force_bytes(force: Force, path: FilePath) -> bytes:
     rows: list[dict[str, object]] = []
     for platoon in force.platoons:
         first = len(rows)
-        for team, run in groupby(platoon.teams):
+        for team, many in platoon.sorts:
             weapons = [_weapon_cells(each) for each in team.weapons] or [{"weapon": UNARMED}]
-            weapons[0] |= {"count": len(list(run))} | _team_cells(team)
+            weapons[0] |= {"count": many} | _team_cells(team)
             rows += [{"platoon": platoon.name} | each for each in weapons]
         rows[first] |= {"points": platoon.points, "motivation": platoon.motivation, "skill": platoon.skill}
         rows[first]["independent"] = "yes" if platoon.independent else None

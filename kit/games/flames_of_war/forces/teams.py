@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, KeysView
 from dataclasses import KW_ONLY, InitVar, replace
 from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -143,6 +144,11 @@ class Platoon:
         if len(self.teams) == 1:
             return (self.name,)
         return tuple(f"{self.name} {number}" for number in range(1, len(self.teams) + 1))
+
+    @property
+    def sorts(self) -> list[tuple[Team, int]]:
+        """Each run of like teams, with its length."""
+        return [(team, len(list(run))) for team, run in groupby(self.teams)]
 
     @property
     def names(self) -> KeysView[str]:

@@ -50,8 +50,7 @@ def _beside(state: State, stand: Stand, vehicle: Stand) -> Stand | None:
         there = changed(stand, fate=Fate.ON_TABLE, aboard="", at=at, facing=vehicle.facing)
         if any(state.table.overhangs("", state.base(there))) or any(post_objections(state, there)):
             continue
-        crossed = state.footing(there).passage((vehicle.at, at)).crossings
-        if not any(gone and zone.bars(stand.team) for gone, zone in crossed):
+        if not state.footing(there).passage((vehicle.at, at)).bars(stand.team):
             return there
     return None
 

@@ -170,6 +170,10 @@ class Passage(NamedTuple):
     crossings: tuple[Crossing, ...]
     going: Going
 
+    def bars(self, team: Team) -> bool:
+        """Whether it runs into a barrier. One that it starts in may be left."""
+        return any(gone > 0 and zone.bars(team) for gone, zone in self.crossings)
+
 
 class Footing:
     """The ground as one sort of team finds it. A moving team is a disc as wide as the narrow side of its base."""
