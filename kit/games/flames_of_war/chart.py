@@ -9,16 +9,16 @@ from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.games.example_raid import example
 from kit.games.flames_of_war.games.raid import Raid
-from kit.games.flames_of_war.missions.charting import Chart, Enter, Escape
-from kit.games.flames_of_war.missions.deployment import ChooseEdge, Garrison, RandomDeployment
-from kit.games.flames_of_war.missions.forces import DeclarePoints, Muster, Rate, RollOff
-from kit.games.flames_of_war.missions.hazards import Define, PlaceHazard, PlaceTerrain, Remove, Shift, check_hazard
-from kit.games.flames_of_war.missions.scoring import score
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.move import DigIn, Move
 from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.scenarios.charting import Chart, Enter, Escape
+from kit.games.flames_of_war.scenarios.deployment import ChooseEdge, Garrison, RandomDeployment
+from kit.games.flames_of_war.scenarios.forces import DeclarePoints, Muster, Rate, RollOff
+from kit.games.flames_of_war.scenarios.hazards import Define, PlaceHazard, PlaceTerrain, Remove, Shift, check_hazard
+from kit.games.flames_of_war.scenarios.scoring import score
 from kit.games.flames_of_war.simulator.simulation import autoplay, simulate
 from kit.games.flames_of_war.simulator.studies import compare, fair_layout, fairness, loss_map
 from kit.games.flames_of_war.turn.light import light_changed

@@ -8,15 +8,15 @@ from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.games.example_siege import example, example_siege
 from kit.games.flames_of_war.games.siege import Concede, Muster, Siege
-from kit.games.flames_of_war.missions.forces import Rate, side_odds
-from kit.games.flames_of_war.missions.fort_placing import AttackFrom, ClearSite, MarkOut, PlaceFort
-from kit.games.flames_of_war.missions.fort_sites import best_sites, clear, sites, slides
-from kit.games.flames_of_war.missions.objectives import PlaceObjective, RemoveObjective, check_objectives
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.move import DigIn, Move
 from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.scenarios.forces import Rate, side_odds
+from kit.games.flames_of_war.scenarios.fort_placing import AttackFrom, ClearSite, MarkOut, PlaceFort
+from kit.games.flames_of_war.scenarios.fort_sites import best_sites, clear, sites, slides
+from kit.games.flames_of_war.scenarios.objectives import PlaceObjective, RemoveObjective, check_objectives
 from kit.games.flames_of_war.terrain.fort import fort_piece
 from kit.games.flames_of_war.turn.steps import EndStep, EndTurn, StartTurn
 from kit.play.actions import AmendRules

@@ -14,12 +14,12 @@ from shapely import affinity
 from kit.games.flames_of_war import chart
 from kit.games.flames_of_war.battle.sight import team_line
 from kit.games.flames_of_war.bots.players import naive_raider
-from kit.games.flames_of_war.missions.charting import surveyors
 from kit.games.flames_of_war.movement import rules as movement
 from kit.games.flames_of_war.movement.areas import Area
 from kit.games.flames_of_war.movement.command import main_body, stragglers
 from kit.games.flames_of_war.movement.deployment import draw_up
 from kit.games.flames_of_war.rules.ratings import Going
+from kit.games.flames_of_war.scenarios.charting import surveyors
 from kit.games.flames_of_war.terrain.sight import sight_line
 from kit.table.geometry import paths
 from kit.table.geometry.shapes import Boxes, rectangle

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.forces.teams import MOST_PLATOONS
-from kit.games.flames_of_war.missions.charting import one_attempt
-from kit.games.flames_of_war.missions.scoring import BEST
 from kit.games.flames_of_war.rules.hazards import Hazard
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.rules.ratings import Skill, Topic
+from kit.games.flames_of_war.scenarios.charting import one_attempt
+from kit.games.flames_of_war.scenarios.scoring import BEST
 from kit.games.flames_of_war.turn.light import FIRST_TURN, MOST_ROLLS, light_changed
 from kit.games.flames_of_war.turn.reserves import MOST_DICE, arrivals
 from kit.play.actions import Action

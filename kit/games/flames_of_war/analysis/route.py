@@ -14,11 +14,11 @@ from kit.games.flames_of_war.battle.state import IN_PLAY, Phase, State
 from kit.games.flames_of_war.battle.troops import Progress, Stand
 from kit.games.flames_of_war.bots.tasking import pace, patrols, tasking
 from kit.games.flames_of_war.drawing.scenes import battle_scene
-from kit.games.flames_of_war.missions.charting import is_adjacent, one_attempt
-from kit.games.flames_of_war.missions.scoring import TO_WIN
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.rules import arrived, route_objections
 from kit.games.flames_of_war.rules.hazards import Hazard
+from kit.games.flames_of_war.scenarios.charting import is_adjacent, one_attempt
+from kit.games.flames_of_war.scenarios.scoring import TO_WIN
 from kit.play.names import listed
 from kit.play.odds import Odds, per_cent
 from kit.table.geometry import paths

@@ -10,10 +10,10 @@ from kit.games.flames_of_war.bots.tactics import Now, Orders, Player, advance, g
 from kit.games.flames_of_war.bots.tasking import pace, patrols, tasking
 from kit.games.flames_of_war.combat.gunnery import direct_weapons, fire_hindrance, volleys, weapon_range
 from kit.games.flames_of_war.forces.weapons import under
-from kit.games.flames_of_war.missions.charting import Chart, surveyors
-from kit.games.flames_of_war.missions.scoring import BEST, charted
 from kit.games.flames_of_war.movement.command import escort
 from kit.games.flames_of_war.movement.routes import is_open
+from kit.games.flames_of_war.scenarios.charting import Chart, surveyors
+from kit.games.flames_of_war.scenarios.scoring import BEST, charted
 from kit.play.checked import Point
 from kit.play.names import Name
 from kit.table.geometry import paths

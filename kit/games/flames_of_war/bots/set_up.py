@@ -8,8 +8,9 @@ import shapely
 
 from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.missions.deployment import ChooseEdge, RandomDeployment
-from kit.games.flames_of_war.missions.forces import (
+from kit.games.flames_of_war.rules.hazards import Hazard
+from kit.games.flames_of_war.scenarios.deployment import ChooseEdge, RandomDeployment
+from kit.games.flames_of_war.scenarios.forces import (
     DEFENDERS_SHARE,
     MOST_POINTS,
     DeclarePoints,
@@ -17,8 +18,7 @@ from kit.games.flames_of_war.missions.forces import (
     RollOff,
     points_allowed,
 )
-from kit.games.flames_of_war.missions.hazards import MISSION_HAZARDS, PlaceHazard, hazard_area
-from kit.games.flames_of_war.rules.hazards import Hazard
+from kit.games.flames_of_war.scenarios.hazards import MISSION_HAZARDS, PlaceHazard, hazard_area
 from kit.games.flames_of_war.terrain.stock import stock_piece
 from kit.games.flames_of_war.turn.steps import ChooseTime, EndStep
 from kit.play.actions import Action

@@ -15,12 +15,12 @@ from shapely import Geometry
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.forces.teams import Team
-from kit.games.flames_of_war.missions.charting import is_adjacent, worth_odds
-from kit.games.flames_of_war.missions.scoring import BEST, TO_WIN, charted
 from kit.games.flames_of_war.movement.reach import way_towards
 from kit.games.flames_of_war.movement.rules import allowance
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Going
+from kit.games.flames_of_war.scenarios.charting import is_adjacent, worth_odds
+from kit.games.flames_of_war.scenarios.scoring import BEST, TO_WIN, charted
 from kit.play.odds import Odds
 from kit.table.geometry import paths
 from kit.table.table import Edge, Side, Table

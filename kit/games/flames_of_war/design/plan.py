@@ -11,11 +11,11 @@ from kit.draw.plans import Painter, plan_scene
 from kit.draw.scene import Pictured, Scene
 from kit.draw.terrain import piece_marks
 from kit.games.flames_of_war.drawing.terrain import fort_marks, kind_in_words
-from kit.games.flames_of_war.missions.hazards import FROM_THE_EDGES, MISSION_HAZARDS, check_hazard
-from kit.games.flames_of_war.missions.objectives import check_objectives, objectives_of
 from kit.games.flames_of_war.rules import house_rules
 from kit.games.flames_of_war.rules.hazards import HAZARDS
 from kit.games.flames_of_war.rules.house_rules import inch
+from kit.games.flames_of_war.scenarios.hazards import FROM_THE_EDGES, MISSION_HAZARDS, check_hazard
+from kit.games.flames_of_war.scenarios.objectives import check_objectives, objectives_of
 from kit.games.flames_of_war.terrain.features import feature_objections, with_features, with_part_moved
 from kit.games.flames_of_war.terrain.fort import FORT
 from kit.games.flames_of_war.terrain.stock import STOCK

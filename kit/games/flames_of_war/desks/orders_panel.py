@@ -24,7 +24,6 @@ from kit.games.flames_of_war.forces.teams import Platoon
 from kit.games.flames_of_war.forces.weapons import weapon_name
 from kit.games.flames_of_war.games.example_raid import GARRISON, RAIDERS
 from kit.games.flames_of_war.games.wargame import Wargame
-from kit.games.flames_of_war.missions.forces import Rate
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.garrison import post_in_words
 from kit.games.flames_of_war.movement.move import DigIn, Move, digging_objections
@@ -41,6 +40,7 @@ from kit.games.flames_of_war.movement.rules import (
 from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall, walls_beside
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Speciality
+from kit.games.flames_of_war.scenarios.forces import Rate
 from kit.games.flames_of_war.terrain.fort import Door, Level
 from kit.games.flames_of_war.turn.steps import EndStep, EndTurn, StartTurn
 from kit.play.actions import Action

@@ -22,8 +22,8 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.desks.raid_desk import RaidDesk
 from kit.games.flames_of_war.drawing.scenes import HAZARD_AREA
 from kit.games.flames_of_war.games.raid import Raid
-from kit.games.flames_of_war.missions.scoring import charted, score
 from kit.games.flames_of_war.rules.ratings import Skill
+from kit.games.flames_of_war.scenarios.scoring import charted, score
 from kit.games.flames_of_war.simulator import studies
 from kit.games.flames_of_war.simulator.simulation import (
     FINISHED,

@@ -37,9 +37,12 @@ from kit.games.flames_of_war.drawing.scenes import EDGE_KEY, battle_scene
 from kit.games.flames_of_war.forces.teams import Force, ForceType
 from kit.games.flames_of_war.games.example_raid import GARRISON, RAIDERS, example, example_table
 from kit.games.flames_of_war.games.raid import Raid
-from kit.games.flames_of_war.missions.charting import Chart, Enter, charts_for, one_attempt, surveyors
-from kit.games.flames_of_war.missions.deployment import ChooseEdge, Garrison, RandomDeployment
-from kit.games.flames_of_war.missions.forces import (
+from kit.games.flames_of_war.movement.move import Move
+from kit.games.flames_of_war.rules.hazards import Finding, Hazard, findings_of
+from kit.games.flames_of_war.rules.house_rules import key_for
+from kit.games.flames_of_war.scenarios.charting import Chart, Enter, charts_for, one_attempt, surveyors
+from kit.games.flames_of_war.scenarios.deployment import ChooseEdge, Garrison, RandomDeployment
+from kit.games.flames_of_war.scenarios.forces import (
     MOST_POINTS,
     DeclarePoints,
     Muster,
@@ -47,7 +50,7 @@ from kit.games.flames_of_war.missions.forces import (
     must_roll_off,
     points_allowed,
 )
-from kit.games.flames_of_war.missions.hazards import (
+from kit.games.flames_of_war.scenarios.hazards import (
     MISSION_HAZARDS,
     Define,
     PlaceHazard,
@@ -57,10 +60,7 @@ from kit.games.flames_of_war.missions.hazards import (
     placer,
     spare_hazards,
 )
-from kit.games.flames_of_war.missions.scoring import VICTORY_POINTS, charted, credits, score
-from kit.games.flames_of_war.movement.move import Move
-from kit.games.flames_of_war.rules.hazards import Finding, Hazard, findings_of
-from kit.games.flames_of_war.rules.house_rules import key_for
+from kit.games.flames_of_war.scenarios.scoring import VICTORY_POINTS, charted, credits, score
 from kit.games.flames_of_war.terrain.stock import STOCK, stock_piece
 from kit.games.flames_of_war.turn import reserves
 from kit.games.flames_of_war.turn.steps import ChooseTime, EndStep, EndTurn

@@ -36,7 +36,9 @@ from kit.games.flames_of_war.games.example_siege import (
     example_table,
 )
 from kit.games.flames_of_war.games.siege import BEFORE_DEPLOYMENT, Concede, Muster, Siege
-from kit.games.flames_of_war.missions.fort_placing import (
+from kit.games.flames_of_war.movement import garrison
+from kit.games.flames_of_war.rules.ratings import GARRISON_ARMS
+from kit.games.flames_of_war.scenarios.fort_placing import (
     AttackFrom,
     ClearSite,
     MarkOut,
@@ -48,10 +50,13 @@ from kit.games.flames_of_war.missions.fort_placing import (
     nowhere,
     site_near,
 )
-from kit.games.flames_of_war.missions.fort_sites import Slide, anywhere, area_names, prospects, siting_in, slides_for
-from kit.games.flames_of_war.missions.objectives import CLEARANCE, PlaceObjective, RemoveObjective, objective_objections
-from kit.games.flames_of_war.movement import garrison
-from kit.games.flames_of_war.rules.ratings import GARRISON_ARMS
+from kit.games.flames_of_war.scenarios.fort_sites import Slide, anywhere, area_names, prospects, siting_in, slides_for
+from kit.games.flames_of_war.scenarios.objectives import (
+    CLEARANCE,
+    PlaceObjective,
+    RemoveObjective,
+    objective_objections,
+)
 from kit.games.flames_of_war.terrain.fort import Door, Flank, Level, Site, bearing
 from kit.games.flames_of_war.turn.steps import EndStep
 from kit.play.actions import Action

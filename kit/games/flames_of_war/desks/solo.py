@@ -14,9 +14,9 @@ from kit.games.flames_of_war.battle.state import IN_PLAY, State
 from kit.games.flames_of_war.combat.assault import Assault, Counterattack, Strike
 from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.games.raid import Raid
-from kit.games.flames_of_war.missions.charting import Chart
 from kit.games.flames_of_war.movement.move import Move
 from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
+from kit.games.flames_of_war.scenarios.charting import Chart
 from kit.games.flames_of_war.simulator.simulation import Terms
 from kit.games.flames_of_war.turn.reserves import CallUp
 from kit.games.flames_of_war.turn.steps import EndStep, EndTurn, StartTurn

@@ -16,11 +16,11 @@ from kit.draw.terrain import pen_for
 from kit.draw.textures import heat_marks
 from kit.games.flames_of_war.design.plan import Design, example, painter
 from kit.games.flames_of_war.drawing.overlays import line_marks, reach_marks, sight_marks
-from kit.games.flames_of_war.missions.hazards import MISSION_HAZARDS
 from kit.games.flames_of_war.movement.reach import reach
 from kit.games.flames_of_war.rules.hazards import HAZARDS, findings_of
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Mobility
+from kit.games.flames_of_war.scenarios.hazards import MISSION_HAZARDS
 from kit.games.flames_of_war.terrain.sight import exposure, sight, sight_line
 from kit.play.actions import AmendRules
 from kit.play.checked import Point

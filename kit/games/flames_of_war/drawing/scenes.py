@@ -16,12 +16,12 @@ from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.gunnery import dead_ground, field_of_fire
 from kit.games.flames_of_war.drawing.terrain import terrain_marks
 from kit.games.flames_of_war.drawing.troops import troop_marks
-from kit.games.flames_of_war.missions.fort_sites import Siting, Slide, anywhere, prospects, siting_in, slides_for
-from kit.games.flames_of_war.missions.hazards import hazard_area
-from kit.games.flames_of_war.missions.objectives import CLEARANCE
 from kit.games.flames_of_war.movement.areas import area_of, deployment_areas
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.rules.house_rules import Quarter
+from kit.games.flames_of_war.scenarios.fort_sites import Siting, Slide, anywhere, prospects, siting_in, slides_for
+from kit.games.flames_of_war.scenarios.hazards import hazard_area
+from kit.games.flames_of_war.scenarios.objectives import CLEARANCE
 from kit.games.flames_of_war.terrain.fort import Level, Site
 from kit.play.checked import Point
 from kit.play.objections import Illegal

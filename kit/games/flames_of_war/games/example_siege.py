@@ -10,13 +10,13 @@ from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.shooting import Shoot
 from kit.games.flames_of_war.forces.teams import Force, Platoon, Team
 from kit.games.flames_of_war.games.siege import Siege
-from kit.games.flames_of_war.missions.fort_placing import ClearSite, MarkOut, PlaceFort
-from kit.games.flames_of_war.missions.objectives import PlaceObjective
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.move import Move
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Base, Mobility, Motivation, Skill
+from kit.games.flames_of_war.scenarios.fort_placing import ClearSite, MarkOut, PlaceFort
+from kit.games.flames_of_war.scenarios.objectives import PlaceObjective
 from kit.games.flames_of_war.terrain.fort import Flank, Level
 from kit.games.flames_of_war.terrain.stock import stock_table
 from kit.games.flames_of_war.turn.steps import EndStep, EndTurn, StartTurn

@@ -15,11 +15,13 @@ from kit.games.flames_of_war.bots.set_up import next_action
 from kit.games.flames_of_war.bots.tactics import turn_orders
 from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.wargame import BATTLE_ACTIONS, Wargame
-from kit.games.flames_of_war.missions import scoring
-from kit.games.flames_of_war.missions.charting import Chart, Enter, Escape
-from kit.games.flames_of_war.missions.deployment import ChooseEdge, Garrison, RandomDeployment
-from kit.games.flames_of_war.missions.forces import DeclarePoints, Muster, RollOff, require_distinct
-from kit.games.flames_of_war.missions.hazards import (
+from kit.games.flames_of_war.rules.hazards import HAZARDS
+from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
+from kit.games.flames_of_war.scenarios import scoring
+from kit.games.flames_of_war.scenarios.charting import Chart, Enter, Escape
+from kit.games.flames_of_war.scenarios.deployment import ChooseEdge, Garrison, RandomDeployment
+from kit.games.flames_of_war.scenarios.forces import DeclarePoints, Muster, RollOff, require_distinct
+from kit.games.flames_of_war.scenarios.hazards import (
     MISSION_HAZARDS,
     Define,
     PlaceHazard,
@@ -28,8 +30,6 @@ from kit.games.flames_of_war.missions.hazards import (
     Shift,
     check_hazard,
 )
-from kit.games.flames_of_war.rules.hazards import HAZARDS
-from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.terrain.features import made_ready
 from kit.games.flames_of_war.turn.reserves import CallUp
 from kit.games.flames_of_war.turn.steps import ChooseTime, EndTurn

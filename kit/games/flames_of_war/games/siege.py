@@ -15,14 +15,14 @@ from kit.games.flames_of_war.combat.gunnery import dead_ground, field_of_fire
 from kit.games.flames_of_war.drawing.scenes import battle_scene, choice_marks
 from kit.games.flames_of_war.forces.teams import Force, Team, names_in, told_apart
 from kit.games.flames_of_war.games.wargame import BATTLE_ACTIONS, Wargame
-from kit.games.flames_of_war.missions.forces import remustered
-from kit.games.flames_of_war.missions.fort_placing import AttackFrom, ClearSite, MarkOut, PlaceFort
-from kit.games.flames_of_war.missions.fort_sites import siting_in
-from kit.games.flames_of_war.missions.objectives import PlaceObjective, RemoveObjective
 from kit.games.flames_of_war.movement import garrison
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.rules.ratings import Speciality
+from kit.games.flames_of_war.scenarios.forces import remustered
+from kit.games.flames_of_war.scenarios.fort_placing import AttackFrom, ClearSite, MarkOut, PlaceFort
+from kit.games.flames_of_war.scenarios.fort_sites import siting_in
+from kit.games.flames_of_war.scenarios.objectives import PlaceObjective, RemoveObjective
 from kit.games.flames_of_war.terrain.features import made_ready
 from kit.games.flames_of_war.terrain.fort import FORT, Level, plan_of
 from kit.games.flames_of_war.turn.morale import scattered

@@ -17,13 +17,13 @@ from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.drawing.scenes import battle_scene
 from kit.games.flames_of_war.drawing.troops import conditions
 from kit.games.flames_of_war.forces.teams import told_apart
-from kit.games.flames_of_war.missions.forces import Rate
 from kit.games.flames_of_war.movement.areas import area_of
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.garrison import post_in_words
 from kit.games.flames_of_war.movement.move import DigIn, Move, PutBack
 from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall
+from kit.games.flames_of_war.scenarios.forces import Rate
 from kit.games.flames_of_war.terrain.fort import Door, plan_of
 from kit.games.flames_of_war.terrain.ground import checked_findings
 from kit.games.flames_of_war.terrain.sight import SightLine

@@ -4,13 +4,13 @@ from kit.draw.scene import Scene
 from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
 from kit.games.flames_of_war.drawing.scenes import DEPLOYMENT, ESCAPE, HAZARD_AREA
 from kit.games.flames_of_war.games.raid import Raid
-from kit.games.flames_of_war.missions import scoring
-from kit.games.flames_of_war.missions.charting import VILLAGERS_JOIN
-from kit.games.flames_of_war.missions.forces import DEFENDERS_SHARE, MOST_POINTS, speciality_notes
-from kit.games.flames_of_war.missions.hazards import FROM_THE_EDGES, MISSION_HAZARDS
-from kit.games.flames_of_war.missions.scoring import TO_WIN
 from kit.games.flames_of_war.papers.card import BattlePapers, losses, platoon_cards, roster
 from kit.games.flames_of_war.rules.hazards import HAZARDS, Hazard
+from kit.games.flames_of_war.scenarios import scoring
+from kit.games.flames_of_war.scenarios.charting import VILLAGERS_JOIN
+from kit.games.flames_of_war.scenarios.forces import DEFENDERS_SHARE, MOST_POINTS, speciality_notes
+from kit.games.flames_of_war.scenarios.hazards import FROM_THE_EDGES, MISSION_HAZARDS
+from kit.games.flames_of_war.scenarios.scoring import TO_WIN
 from kit.games.flames_of_war.terrain.features import LONGEST_BANK
 from kit.games.flames_of_war.turn import light
 from kit.games.flames_of_war.turn.reserves import SURE_DICE

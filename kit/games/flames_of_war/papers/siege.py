@@ -7,13 +7,13 @@ from kit.games.flames_of_war.combat.door import SHELL_RANGE
 from kit.games.flames_of_war.drawing.scenes import DEPLOYMENT, KEEP_CLEAR, SQUARE, battle_scene
 from kit.games.flames_of_war.drawing.terrain import terrain_marks
 from kit.games.flames_of_war.games.siege import Siege
-from kit.games.flames_of_war.missions.forces import SPECIALITY_NOTES, speciality_notes
-from kit.games.flames_of_war.missions.fort_sites import area_names, siting_in
-from kit.games.flames_of_war.missions.objectives import CLEARANCE, objectives_of
 from kit.games.flames_of_war.movement.garrison import OCCUPANTS
 from kit.games.flames_of_war.movement.walls import WATCHED
 from kit.games.flames_of_war.papers.card import BattlePapers, losses, platoon_cards, roster
 from kit.games.flames_of_war.rules.ratings import Arm
+from kit.games.flames_of_war.scenarios.forces import SPECIALITY_NOTES, speciality_notes
+from kit.games.flames_of_war.scenarios.fort_sites import area_names, siting_in
+from kit.games.flames_of_war.scenarios.objectives import CLEARANCE, objectives_of
 from kit.games.flames_of_war.terrain.fort import bearing
 from kit.paper.papers import Section, without
 from kit.play.names import listed

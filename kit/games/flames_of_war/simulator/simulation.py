@@ -19,7 +19,7 @@ from kit.games.flames_of_war.bots.players import Wits
 from kit.games.flames_of_war.bots.tasking import tasking
 from kit.games.flames_of_war.games.example_raid import example
 from kit.games.flames_of_war.games.raid import Raid
-from kit.games.flames_of_war.missions.deployment import ChooseEdge
+from kit.games.flames_of_war.scenarios.deployment import ChooseEdge
 from kit.games.flames_of_war.turn.steps import ChooseTime
 from kit.play.checked import Point, checked, instance, whole_number
 from kit.play.names import listed

@@ -14,10 +14,10 @@ from kit.draw.textures import heat_marks
 from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
 from kit.games.flames_of_war.forces.teams import ForceType
 from kit.games.flames_of_war.games.raid import Raid
-from kit.games.flames_of_war.missions.forces import DeclarePoints
-from kit.games.flames_of_war.missions.scoring import TO_WIN
 from kit.games.flames_of_war.rules.hazards import Hazard, findings_of
 from kit.games.flames_of_war.rules.house_rules import key_for
+from kit.games.flames_of_war.scenarios.forces import DeclarePoints
+from kit.games.flames_of_war.scenarios.scoring import TO_WIN
 from kit.games.flames_of_war.simulator.simulation import (
     FINISHED,
     Row,

@@ -1,1 +1,1 @@
-"""The order of a turn, and what its Starting step rolls for. It uses `missions` and all below that."""
+"""The order of a turn, and what its Starting step rolls for. It uses `scenarios` and all below that."""

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
 from kit.games.flames_of_war.battle.state import IN_PLAY, Phase, State, holding_news
-from kit.games.flames_of_war.missions.charting import up_in_arms
-from kit.games.flames_of_war.missions.deployment import deployment_objections, formed_up
-from kit.games.flames_of_war.missions.forces import force_objections, require_troops
-from kit.games.flames_of_war.missions.hazards import spare_hazards, spares_defined, table_objections
-from kit.games.flames_of_war.missions.objectives import objective_objections
 from kit.games.flames_of_war.movement.command import command_objections
+from kit.games.flames_of_war.scenarios.charting import up_in_arms
+from kit.games.flames_of_war.scenarios.deployment import deployment_objections, formed_up
+from kit.games.flames_of_war.scenarios.forces import force_objections, require_troops
+from kit.games.flames_of_war.scenarios.hazards import spare_hazards, spares_defined, table_objections
+from kit.games.flames_of_war.scenarios.objectives import objective_objections
 from kit.games.flames_of_war.turn import morale, reserves
 from kit.games.flames_of_war.turn.light import light_changes, light_dice
 from kit.play.actions import Action

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import kit
 from kit.games.flames_of_war import chart, design, fort
 from kit.games.flames_of_war.design import AmendRules, Draw, LayOut, Mirror, Place, Resize, ResizeTable, Shift
-from kit.games.flames_of_war.missions.hazards import table_objections
+from kit.games.flames_of_war.scenarios.hazards import table_objections
 from kit.games.flames_of_war.terrain.features import KINDS
 from tests.promises import promises_test
 

@@ -8,8 +8,8 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.missions.fort_sites import Siting
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules, inch
+from kit.games.flames_of_war.scenarios.fort_sites import Siting
 from kit.games.flames_of_war.terrain.fort import Site
 from kit.play.actions import Action
 from kit.play.checked import Point, Title, checked

@@ -10,7 +10,6 @@ import shapely
 from kit.games.flames_of_war.battle.state import ChartedHazard, Phase, State
 from kit.games.flames_of_war.battle.troops import Around, Command, Fate, Stand
 from kit.games.flames_of_war.forces.teams import Platoon, Team
-from kit.games.flames_of_war.missions.hazards import revealed, roll_finding
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.command import escort
 from kit.games.flames_of_war.movement.deployment import set_down
@@ -18,6 +17,7 @@ from kit.games.flames_of_war.movement.move import Move, movers
 from kit.games.flames_of_war.rules.hazards import HAZARD_ROWS, Finding, effect_in_words
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Skill, Topic
+from kit.games.flames_of_war.scenarios.hazards import revealed, roll_finding
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import D6, Dice

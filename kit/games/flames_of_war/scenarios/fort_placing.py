@@ -7,7 +7,8 @@ import shapely
 
 from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.missions.fort_sites import (
+from kit.games.flames_of_war.movement.areas import deployment_areas
+from kit.games.flames_of_war.scenarios.fort_sites import (
     PLACING,
     Siting,
     anywhere,
@@ -18,7 +19,6 @@ from kit.games.flames_of_war.missions.fort_sites import (
     slid,
     slides_for,
 )
-from kit.games.flames_of_war.movement.areas import deployment_areas
 from kit.games.flames_of_war.terrain.fort import Flank, Site, bearing, fort_piece
 from kit.play.actions import Action
 from kit.play.checked import Number, Point, checked
