@@ -13,17 +13,17 @@ if TYPE_CHECKING:
     from kit.files.sheets.writing import write_sheet
     from kit.files.terrain import read_collection, read_terrain, write_terrain
     from kit.paper.links import binder_links
-    from kit.paper.printing import print_out
+    from kit.paper.printing import print_out, write_map
     from kit.paper.report import write_report
 
 __all__ = [
     "BadFile", "Illegal", "Objection", "Odds", "Part", "Piece", "Table", "bar_chart", "binder_links", "load",
-    "print_out", "read_collection", "read_terrain", "save", "write_report", "write_sheet", "write_terrain",
+    "print_out", "read_collection", "read_terrain", "save", "write_map", "write_report", "write_sheet", "write_terrain",
 ]  # fmt: skip
 
 _LATER = {
     "binder_links": "kit.paper.links",
-    "print_out": "kit.paper.printing",
+    **dict.fromkeys(["print_out", "write_map"], "kit.paper.printing"),
     "write_report": "kit.paper.report",
     "write_sheet": "kit.files.sheets.writing",
     **dict.fromkeys(["load", "save"], "kit.files.saves"),

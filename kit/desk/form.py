@@ -134,6 +134,12 @@ class Form(ipywidgets.VBox):
         traits = {"description": label, "placeholder": hint, "continuous_update": False}
         return str(self._input(ipywidgets.Text, label, value, changed, **traits))
 
+    def paragraphs(self, label: str, value: str = "", changed: Callable[[str], object] | None = None) -> str:
+        """A box for several lines of text."""
+        return str(
+            self._input(ipywidgets.Textarea, label, value, changed, description=label, continuous_update=False, rows=4)
+        )
+
     def name(self, label: str, usual: str) -> str:
         """A box for the name of something new. What is typed stays when the `usual` name changes."""
         return self.entry(label, hint=usual) or usual

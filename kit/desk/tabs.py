@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable, Sequence
+from dataclasses import is_dataclass
 from functools import partial
 from html import escape
 from typing import Any
@@ -13,7 +14,7 @@ from kit.files.disk import file_name
 from kit.files.toml_rules import LARGEST, rules_from_bytes, rules_to_bytes
 from kit.paper.links import START, binder_links
 from kit.paper.papers import papers_of
-from kit.paper.printing import Sheet, printed, sheets_of
+from kit.paper.printing import Sheet, map_bytes, printed, sheets_of
 from kit.paper.report import report
 from kit.play.actions import Action, AmendRules
 from kit.play.game import Game
@@ -88,6 +89,8 @@ def _edit(form: Form, rules: Rules, key: str, label: str, value: Any, changed: C
         for index, (name, part) in enumerate(zip(names, value, strict=True)):
             name = f"{label} {name}".removeprefix("Value ").replace("_", " ")
             _edit(form, rules, key, name, part, partial(part_changed, index))
+    elif is_dataclass(value):  # it has a page of its own
+        form.say(str(value))
     else:
         form.entry(label, value, changed)
 
@@ -117,8 +120,16 @@ def fill_print(form: Form, game: Game[Any]) -> None:
     what = file_name(f"{options.get('side', '')} {label.lower()}")
     name = f"{file_name(papers.title)} - {what}.{ending.lower()}"
     form.download(f"Download the {ending}", lambda: _download(game, name, sheet=sheet, paper=paper, **options))
+    fill_map_downloads(form, game)
     if ticking and papers.table:  # last, so that a long list leaves the button in sight
         options["pieces"] = [piece.name for piece in papers.table if form.tick(piece.name)]
+
+
+def fill_map_downloads(form: Form, game: Game[Any]) -> None:
+    with form.row():
+        for ending in ("PNG", "SVG"):
+            name = f"map.{ending.lower()}"
+            form.download(f"The map as {ending}", partial(lambda name: (name, map_bytes(game, name)), name))
 
 
 def _download(game: Game[Any], name: str, **options: Any) -> tuple[str, bytes]:

@@ -21,7 +21,7 @@ from kit.files.terrain import parse_collection, parse_terrain
 from kit.files.terrain.pieces import TerrainFile
 from kit.play.names import counted, fold, listed
 from kit.play.objections import BadFile, Illegal
-from kit.table.table import CUSTOM, ROUNDING, SIZES, Piece, Table, scaled_piece
+from kit.table.table import CUSTOM, ROUNDING, SIZES, Kind, Piece, Table, scaled_piece
 from kit.table.units import Unit
 
 ACCEPTED = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.geojson,.json"
@@ -61,6 +61,7 @@ def _caption() -> Any:
 
 MOST_ASKED = 20
 UNCHOSEN = "choose…"
+NEW_KIND = "a new kind"  # among the known kinds of a game that takes a player's own
 
 
 class StrangeKinds:
@@ -83,6 +84,10 @@ class StrangeKinds:
         for kind, meaning in self.meanings.items():
             label = f"“{kind:.20}”".replace("$", r"\$")  # or it would be set as mathematics
             form.choice(label, [UNCHOSEN, *self._known.values()], meaning, partial(self.meanings.__setitem__, kind))
+        if self.new:
+            form.say(
+                "A new kind is open ground until you say what it does, in the table designer's Kinds page.", "faint"
+            )
         unchosen = (kind for kind, meaning in self.meanings.items() if meaning == UNCHOSEN)
         if guesses := {kind: guess for kind in unchosen if (guess := self._nearest(kind)) != UNCHOSEN}:
             alike = listed(f"“{kind}” may be {guess}" for kind, guess in guesses.items())
@@ -91,10 +96,16 @@ class StrangeKinds:
 
     def meant(self, piece: Piece) -> Piece:
         meaning = self.meanings.get(piece.kind, UNCHOSEN)
-        return piece if meaning == UNCHOSEN else replace(piece, kind=meaning)
+        return piece if meaning in (UNCHOSEN, NEW_KIND) else replace(piece, kind=meaning)
+
+    @property
+    def new(self) -> tuple[Kind, ...]:
+        """Those that are to be kinds of the player's own, which do nothing as yet."""
+        return tuple(Kind(kind) for kind, meaning in self.meanings.items() if meaning == NEW_KIND)
 
     def _nearest(self, kind: str) -> str:
-        spellings = {word: known for name, known in self._known.items() for word in name.split()} | self._known
+        named = {name: known for name, known in self._known.items() if known != NEW_KIND}
+        spellings = {word: known for name, known in named.items() for word in name.split()} | named
         guesses = (
             get_close_matches(part, spellings, 1, cutoff=0.65) for part in (fold(kind), *fold(kind).split()[::-1])
         )
@@ -108,7 +119,7 @@ class TerrainUpload:
     """It reads the file at once, so that a bad one is refused before anything is asked."""
 
     def __init__(self, file: File, present: Table, kinds: Collection[str]) -> None:
-        self.file, self._present = file, replace(present, pieces=())
+        self.file, self._present = file, Table(present.width, present.depth, present.unit)
         self.table, self._kind = self._present, USUAL_KIND
         try:
             first = parse_terrain(file, present.unit)
@@ -155,20 +166,21 @@ class TerrainUpload:
     def checked(self, game_from: Callable[[Table], Any]) -> Table:
         """The table, once a game will take it; or else `BadFile`, with the row of each piece that it won't."""
         pieces = tuple(map(self._strange.meant, self.terrain.pieces))
+        bare = replace(self.table, kinds=self._strange.new)
         with suppress(Illegal):
-            game_from(table := replace(self.table, pieces=pieces))
+            game_from(table := replace(bare, pieces=pieces))
             return table
         accepted = set()
 
         def check(piece: Piece) -> None:
-            alone = self.table.with_piece(piece)
+            alone = bare.with_piece(piece)
             if piece.kind not in accepted:
                 game_from(alone)
                 accepted.add(piece.kind)
 
-        game_from(self.table)  # if it won't take the bare table, no piece is to blame
+        game_from(bare)  # if it won't take the bare table, no piece is to blame
         self.terrain.check_each(lambda piece: check(self._strange.meant(piece)))
-        return replace(self.table, pieces=pieces)
+        return replace(bare, pieces=pieces)
 
     def _measure_in(self, unit: Unit) -> None:
         """Choose the file's own table, or else the likeliest that holds its pieces."""
@@ -214,11 +226,16 @@ class CollectionUpload:
     """The button that uploads a collection, and the questions that bare numbers or strange kinds of terrain raise.
 
     `check` refuses a piece that the game can't have. `use` is given the pieces and a sentence about them, and tells
-    whether it took them. Both get pieces in the unit that was given to `fill`.
+    whether it took them. Both get pieces in the unit that was given to `fill`. First, `adopt` gets any new kinds.
     """
 
-    def __init__(self, check: Callable[[Piece], object], use: Callable[[list[Piece], str], bool]) -> None:
-        self._check, self._use = check, use
+    def __init__(
+        self,
+        check: Callable[[Piece], object],
+        use: Callable[[list[Piece], str], bool],
+        adopt: Callable[[Kind], object] = bool,
+    ) -> None:
+        self._check, self._use, self._adopt = check, use, adopt
         self.waiting: File | None = None
 
     def fill(self, form: Form, template: str, unit: Unit, kinds: Collection[str]) -> None:
@@ -249,6 +266,8 @@ class CollectionUpload:
         def meant(piece: Piece) -> Piece:
             return scaled_piece(self._strange.meant(piece), self._unit.mm / unit.mm)
 
+        for kind in self._strange.new:
+            self._adopt(kind)
         self._terrain.check_each(lambda piece: self._check(meant(piece)))
         pieces = list(map(meant, self._terrain.pieces))
         news = f"The collection is now the {counted(len(pieces), 'piece')} in {file.name}."

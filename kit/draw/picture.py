@@ -30,12 +30,17 @@ def picture(
     depth: float,
     margin: float,
     form: str,
+    title: str,
+    dpi: int,
 ) -> bytes:
     """The marks on a surface, over a legend of some roles."""
     longest = span_of(width, depth)
     figure = Figure(figsize=(8, 8 * depth / longest + 1), facecolor=_ink("paper"), layout="constrained")
     axes = figure.add_subplot(xlim=(-margin, width + margin), ylim=(-margin, depth + margin), aspect="equal")
     _paint(axes, marks, labels)
+    if title:
+        families = ["DejaVu Sans", *spare_families(title)]
+        axes.set_title(title, size=min(14, 800 / len(title)), color=_ink("ink"), parse_math=False, family=families)
     if roles:
         keys = [Patch(**_style(role)) if role.fill else Line2D([], [], color=_ink(role.line)) for role in roles]
         names = [role.name.replace("$", r"\$") for role in roles]
@@ -43,7 +48,7 @@ def picture(
     file = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", MISSING_GLYPH)
-        figure.savefig(file, format=form, dpi=100)
+        figure.savefig(file, format=form, dpi=dpi)
     return file.getvalue()
 
 

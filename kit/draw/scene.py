@@ -66,11 +66,11 @@ class Scene:
     def __repr__(self) -> str:
         return f"<Scene {self.width:g} × {self.depth:g}>"
 
-    def picture(self, form: str = "png") -> bytes:
+    def picture(self, form: str = "png", title: str = "", dpi: int = 100) -> bytes:
         """The scene and its legend as a PNG, SVG or PDF."""
         from kit.draw.picture import picture
 
-        return picture(self.drawn, self.labels, self.legend, self.width, self.depth, self.margin, form)
+        return picture(self.drawn, self.labels, self.legend, self.width, self.depth, self.margin, form, title, dpi)
 
     def _repr_png_(self) -> bytes:
         return self.picture()

@@ -7,11 +7,13 @@ from functools import lru_cache
 import numpy as np
 import shapely
 from shapely import Geometry
+from shapely.ops import substring
 
 from kit.draw import textures
 from kit.draw.marks import Layer, Mark, Role, span_of
 from kit.draw.scene import Scene
-from kit.table.table import Piece, Table
+from kit.table.geometry.shapes import rectangle
+from kit.table.table import Annotation, Kind, Piece, Table
 from kit.table.units import Unit
 
 Texture = Callable[[Geometry, float], Geometry]
@@ -64,10 +66,24 @@ def _walled(area: Geometry, pen: float) -> Geometry:
     return shapely.GeometryCollection([bailey.boundary, textures.scatter(bailey, [_HOUSE], 0.45 * pen, 2 * pen)])
 
 
+def _barbed(area: Geometry, pen: float) -> Geometry:
+    return textures.strung(area, textures.BARB, 0.35 * pen, 0.9 * pen)
+
+
+def _dug(area: Geometry, pen: float) -> Geometry:
+    return textures.hachures(shapely.orient_polygons(area).boundary, 0.35 * pen, 0.45 * pen)
+
+
+def _roofed(area: Geometry, pen: float) -> Geometry:
+    roof = area.buffer(-0.35 * pen, join_style="mitre")
+    return shapely.GeometryCollection([roof.boundary, textures.hatch(area, 0.35 * pen) & roof])
+
+
 _PEAK: textures.Symbol = [[(-1.1, -0.7), (-0.1, 0.9), (1.1, -0.7)], [(-0.1, 0.9), (0.2, -0.3)]]
 _FIR: textures.Symbol = [[(-0.7, -0.5), (0, 1.1), (0.7, -0.5), (-0.7, -0.5)], [(0, -0.5), (0, -1.1)]]
 _BUSH: textures.Symbol = [[(-0.8, 0.3), (0, -0.5), (0.8, 0.3)], [(0, -0.5), (0, 0.6)]]
 _HOUSE: textures.Symbol = [[(-0.8, -0.8), (0.8, -0.8), (0.8, 0.2), (0, 1), (-0.8, 0.2), (-0.8, -0.8)]]
+_BROKEN_WALL: textures.Symbol = [[(-1, 1), (-1, -1), (1, -1), (1, -0.2)]]
 _FURROWS: textures.Symbol = [[(-1, y), (1, y)] for y in (-0.6, 0, 0.6)]
 
 LOOKS = {
@@ -86,6 +102,11 @@ LOOKS = {
     "wreckage": Look("stone", "slate", strewn(textures.HULK, size=0.45, spacing=1.8), dashed=True),
     "uneven ground": Look("sand", "earth", strewn(textures.DASH, textures.SPECK, spacing=1), dashed=True),
     "village": Look("salt", "pencil", dashed=True),
+    "minefield": Look("sand", "alert", strewn(textures.MINE, spacing=1.3), dashed=True, opacity=0.45),
+    "wire": Look("stone", "slate", _barbed, dashed=True, opacity=0.3),
+    "trench": Look("ochre", "earth", _dug),
+    "bunker": Look("stone", "ink", _roofed),
+    "ruin": Look("stone", "ink", strewn(_BROKEN_WALL, textures.ROCK, size=0.3, spacing=0.9), dashed=True),
     "deployment area": Look("blue", "blue", layer=Layer.GROUND, dashed=True, opacity=0.1, inline=True),
     "objective": Look("amber", "ink", crossed, Layer.OVERLAY),
     # The terrain of ancient battles.
@@ -112,6 +133,16 @@ LOOKS = {
     "streams": Look("water", "deep"),
 }
 PLAIN = Look("stone", "slate")
+COLOURS = {
+    "green": ("grass", "leaf"),
+    "blue": ("water", "deep"),
+    "sand": ("sand", "earth"),
+    "brown": ("ochre", "earth"),
+    "grey": ("stone", "slate"),
+    "white": ("salt", "pencil"),
+    "pink": ("pink", "violet"),
+}
+"""The fill and the line of each colour that a player's own kind may take."""
 
 SURFACE = Role(fill="table", line="pencil", width=1.5, layer=Layer.GROUND)
 GRID = Role(fill="grid", layer=Layer.GROUND)
@@ -120,20 +151,53 @@ BUILDING = Role("building", fill="slate", line="ink")
 CLIFF = Role("steep bank", line="earth", width=2.2)
 SLOPE = Role(line="earth")
 GAP = Role("access gap", line="green", width=3.5)
+LETTERING = Role(layer=Layer.OVERLAY, size=13, inline=True)
+ARROW = Role(fill="violet", opacity=0.8, layer=Layer.OVERLAY, text="violet", size=12)
 
 
 def pen_for(table: Table) -> float:
     return span_of(table.width, table.depth) / 72
 
 
+def look_of(kind: Kind) -> Look:
+    """How a player's own kind is drawn."""
+    look = LOOKS.get(kind.look or kind.name, PLAIN)
+    fill, line = COLOURS.get(kind.colour, (look.fill, look.line))
+    return replace(look, fill=fill, line=line)
+
+
 def table_scene(table: Table) -> Scene:
     """A table with all its pieces in their usual looks."""
-    return bare_scene(table).plus(mark for piece in table for mark in piece_marks(piece, pen_for(table)))
+    looks, pen = {kind.name: look_of(kind) for kind in table.kinds}, pen_for(table)
+    return bare_scene(table).plus(mark for piece in table for mark in piece_marks(piece, pen, looks.get(piece.kind)))
 
 
-def bare_scene(table: Table) -> Scene:
-    """A table's surface, with a grid every foot or 30 cm and a ruler in both units."""
-    return _surface(table.width, table.depth, table.unit)
+def bare_scene(table: Table, movable: bool = False) -> Scene:
+    """A table's surface, with a grid every foot or 30 cm, a ruler in both units, and its labels and arrows."""
+    surface, pen = _surface(table.width, table.depth, table.unit), pen_for(table)
+    marks = [
+        _annotation_mark(each, pen, annotation_key(n) if movable else "") for n, each in enumerate(table.annotations)
+    ]
+    return surface.plus(marks) if marks else surface
+
+
+def annotation_key(number: int) -> str:
+    return f"annotation\n{number}"
+
+
+@lru_cache(maxsize=256)
+def _annotation_mark(annotation: Annotation, pen: float, key: str) -> Mark:
+    points, text = annotation.points, annotation.text
+    if len(points) == 1:
+        return Mark(
+            rectangle(points[0], (0.8 * len(text) + 1) * pen, 2 * pen), LETTERING, text, key=key, movable=bool(key)
+        )
+    course = shapely.LineString(points)
+    shaft = substring(course, 0, max(course.length - 2 * pen, course.length / 2))
+    neck, tip = np.array(shaft.coords[-1]), np.array(points[-1])
+    barb = (tip - neck) @ [[0, 0.5], [-0.5, 0]]
+    head = shapely.multipoints([tip, neck + barb, neck - barb]).convex_hull
+    return Mark(shaft.buffer(0.25 * pen, quad_segs=3) | head, ARROW, text, key=key, movable=bool(key))
 
 
 @lru_cache(maxsize=8)

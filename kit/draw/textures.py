@@ -10,6 +10,7 @@ from contourpy import contour_generator
 from shapely import Geometry
 
 from kit.draw.marks import Layer, Mark, Role
+from kit.table.geometry.outlines import midline
 
 Symbol = Sequence[Sequence[tuple[float, float]]]
 """Strokes within the square from -1 to 1."""
@@ -28,6 +29,7 @@ WAVE: Symbol = [[(-1, 0), (-0.5, 0.3), (0, 0), (0.5, 0.3), (1, 0)]]
 DASH: Symbol = [[(-0.6, 0), (0.6, 0)]]
 SPECK: Symbol = [[(-0.2, -0.1), (0.2, 0.1)]]
 HULK: Symbol = [[(-1.2, -0.2), (0.8, -0.9), (1.2, 0.2), (-0.8, 0.9), (-1.2, -0.2), (1.2, 0.2)]]
+BARB: Symbol = [[(-0.8, -0.8), (0.8, 0.8)], [(-0.8, 0.8), (0.8, -0.8)]]
 MINE: Symbol = [[(0.5 * x, 0.5 * y) for x, y in _ROUND], [(-0.9, 1), (-0.3, 0.4)], [(0.9, 1), (0.3, 0.4)]]
 
 
@@ -47,6 +49,15 @@ def scatter(area: Geometry, symbols: Sequence[Symbol], size: float, spacing: flo
         for stroke in symbols[number % len(symbols)]
     ]
     return shapely.MultiLineString(strokes)
+
+
+def strung(area: Geometry, symbol: Symbol, size: float, spacing: float) -> Geometry:
+    """A symbol at even steps down the middle of a strip."""
+    spines = [midline(part) for part in shapely.get_parts(area)]
+    spacing = max(spacing, area.length / MOST_STROKES)
+    stations = (spine.interpolate(np.arange(spacing / 2, spine.length, spacing)) for spine in spines)
+    spots = shapely.get_coordinates(np.concatenate(list(stations)))
+    return shapely.MultiLineString([spot + size * np.array(stroke) for spot in spots for stroke in symbol])
 
 
 def hatch(area: Geometry, spacing: float, angle: float = 45) -> Geometry:

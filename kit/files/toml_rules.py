@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from dataclasses import asdict, is_dataclass
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes
@@ -66,8 +67,9 @@ def rules_to_bytes(rules: Rules) -> bytes:
 
 
 def toml_value(value: Any) -> str:
-    if hasattr(value, "_asdict"):
-        return "{ " + ", ".join(f"{key} = {toml_value(part)}" for key, part in value._asdict().items()) + " }"
+    if hasattr(value, "_asdict") or is_dataclass(value):
+        parts = value._asdict() if hasattr(value, "_asdict") else asdict(value)
+        return "{ " + ", ".join(f"{key} = {toml_value(part)}" for key, part in parts.items()) + " }"
     if isinstance(value, tuple):
         return "[" + ", ".join(map(toml_value, value)) + "]"
     if isinstance(value, float) and value.is_integer():

@@ -87,6 +87,12 @@ class Papers(Generic[G]):
         table = getattr(self.game.state, "table", None)
         return table if isinstance(table, Table) else None
 
+    def notes(self) -> list[Section]:
+        """The title and notes that a player has given the table, which both sides may read."""
+        if self.table is None or not (self.table.title or self.table.notes):
+            return []
+        return [Section(self.table.title or "Notes", self.table.notes.splitlines())]
+
     def reader(self, side: object) -> str:
         """The side or the umpire that a player has named."""
         if not (readers := self.insiders or self.sides):

@@ -89,6 +89,17 @@ def print_out(
     return list(files)
 
 
+def write_map(table_or_game: Table | Game[Any], path: FilePath, *, side: str | None = None) -> None:
+    """Write the map alone, with its title and legend, as a PNG or SVG. It shows what both sides know, or one `side`."""
+    write_bytes(path, map_bytes(table_or_game, path, side))
+
+
+def map_bytes(table_or_game: Table | Game[Any], path: FilePath, side: str | None = None) -> bytes:
+    papers, form = papers_for(table_or_game), ending_of(path, (".png", ".svg")).removeprefix(".")
+    scene = papers.scene(None if side is None else papers.reader(side))
+    return scene.picture(form, papers.table.title if papers.table else "", dpi=200)
+
+
 def _holds_something_else(path: Path, content: bytes) -> bool:
     with suppress(OSError):
         if path.stat().st_size == len(content) and path.read_bytes() == content:
@@ -183,7 +194,7 @@ def _briefing(papers: Papers[Any], title: str, side: str | None, paper: Paper) -
     side = choose(side, papers.sides, "side")
     flow = Flow(paper, title, dotted(f"Briefing: {side[:1].upper()}{side[1:]}", papers.subtitle, papers.moment(side)))
     flow.add(*map_strips(papers.scene(side), flow.width, measured=papers.table is not None))
-    flow.write(papers.briefing(side))
+    flow.write([*papers.notes(), *papers.briefing(side)])
     return flow.pages
 
 

@@ -183,6 +183,7 @@ def report(papers: Papers[Any], side: str | None = None) -> bytes:
     body = Template(static("report.html")).substitute(
         title=escape(papers.title),
         subtitle=escape(dotted(papers.subtitle, _readership(papers, side))),
+        notes=sections_html(papers.notes()),
         warning=_warning(missing),
         size=f"{width} {depth}",
         marks=marks.markup("g"),

@@ -231,7 +231,7 @@ def set_up_pages(papers: Papers[Any], title: str, paper: Paper) -> list[Page]:
         rows = [row for each in numbered for row in _rows(table, *each)]
         how = [HOW, DETAILS] if len(rows) > len(numbered) else [HOW]
         flow.add(*strips_of(Section("Where each piece goes", how, HEADER, rows), flow.width, Type(8)))
-    flow.write(papers.set_up())
+    flow.write([*papers.notes(), *papers.set_up()])
     return [*maps, *flow.pages]
 
 

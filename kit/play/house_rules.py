@@ -141,5 +141,5 @@ def in_words(value: Any) -> str:
     if isinstance(value, tuple):
         if len(value) == 6 and all(isinstance(face, Name) for face in value):
             return Die(value).legend
-        return "; ".join(map(in_words, value))
+        return "; ".join(map(in_words, value)) or "none"
     return str(value)

@@ -1,24 +1,29 @@
 """A table, the pieces on it, and how much of it they cover."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import field, replace
+from dataclasses import KW_ONLY, field, replace
 from functools import cached_property
 from itertools import compress
-from typing import Annotated, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
 import numpy as np
 import shapely
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 from shapely import Geometry
 
-from kit.play.checked import Point, Title, checked
+from kit.play.checked import Caption, Notes, Point, Title, checked
 from kit.play.names import Name, choose, fold, require_unique
 from kit.play.objections import Illegal, Objection, impossible
 from kit.table.geometry.shapes import Shape, centre_of, mended, moved, scaled
 from kit.table.units import TOLERANCE, Unit
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 MOST_PIECES = 2_000
 MOST_PARTS = 200
+MOST_KINDS = 40
+MOST_ANNOTATIONS = 200
 ROUNDING = 0.002  # an overhang of no more than this is trimmed, and not refused
 MOST_OWNED = 200  # pieces in a collection
 DEPLOYMENT_AREA = "deployment area"
@@ -117,6 +122,37 @@ def owned(name: str, collection: Iterable[Piece]) -> Piece:
     return named[choose(name, named, "piece in the collection")]
 
 
+@checked
+class Kind:
+    """A kind of terrain of a player's own. It is drawn in the `look` of another, and its game reads its `traits`."""
+
+    name: Word
+    look: str = ""
+    colour: str = ""
+    traits: tuple[tuple[str, bool | float | str], ...] = ()
+
+
+# A game's own class for a kind says how it is stored.
+StoredKind = Annotated[Kind, BeforeValidator(lambda kind: getattr(kind, "stored", kind))]
+
+
+@checked
+class Annotation:
+    """A player's words at one point of the map, or an arrow along several."""
+
+    points: Annotated[tuple[Point, ...], Field(min_length=1, max_length=500)]
+    text: Caption = ""
+
+    def __post_init__(self) -> None:
+        if len(self.points) == 1 and not self.text:
+            raise impossible("Labels", "A label has no words. Type some first.")
+        if len(self.points) > 1 and len(set(self.points)) == 1:
+            raise impossible("Arrows", "An arrow ends where it starts. Give it two different points.")
+
+
+Annotations = Annotated[tuple[Annotation, ...], Field(max_length=MOST_ANNOTATIONS)]
+
+
 class Cover(NamedTuple):
     """Per cent of the whole table, and of each quarter."""
 
@@ -135,6 +171,8 @@ class Cover(NamedTuple):
 class Table:
     """A table, with x running east and y north from its south-west corner. Its pieces may overlap.
 
+    Its `title`, `notes` and `annotations` are a player's own words, and its `kinds` their own kinds of terrain.
+
     >>> table = Table(72, 48, pieces=[Piece("Hill 112", "hill", shapely.box(10, 10, 22, 18))])
     >>> table["hill 112"]
     <Piece 'Hill 112': hill at (16.0, 14.0)>
@@ -144,9 +182,15 @@ class Table:
     depth: Length
     unit: Unit = Unit.INCH
     pieces: Annotated[tuple[Piece, ...], Field(max_length=MOST_PIECES)] = ()
+    _: KW_ONLY
+    title: Caption = ""
+    notes: Notes = ""
+    annotations: Annotations = ()
+    kinds: Annotated[tuple[StoredKind, ...], Field(max_length=MOST_KINDS)] = ()
 
     def __post_init__(self) -> None:
         require_unique((piece.name for piece in self.pieces), "pieces")
+        require_unique((kind.name for kind in self.kinds), "kinds of terrain")
         boxes = shapely.bounds([piece.shape for piece in self.pieces]).reshape(-1, 4)
         overhangs = np.hstack([-boxes[:, :2], boxes[:, 2:] - (self.width, self.depth)]).max(axis=1)
         if off := list(compress(self.pieces, overhangs > ROUNDING)):
@@ -177,7 +221,36 @@ class Table:
         return iter(self.pieces)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._named
+        if isinstance(name, str):
+            return name in self._named or fold(name) in map(fold, self._named)
+        return name in self.pieces
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def __bool__(self) -> bool:
+        """A bare table is still a table."""
+        return True
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each piece, by name: its kind, side, centre, area and shapely outline."""
+        import pandas as pd
+
+        rows = [(each.name, each.kind, each.side, *each.centre, each.shape.area, each.shape) for each in self]
+        return pd.DataFrame(rows, columns=["name", "kind", "side", "x", "y", "area", "geometry"]).set_index("name")
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """The pieces as a GeoJSON FeatureCollection, in table coordinates."""
+        features = [
+            {
+                "type": "Feature",
+                "properties": {"name": each.name, "kind": each.kind, "side": each.side, "unit": self.unit},
+                "geometry": each.shape.__geo_interface__,
+            }
+            for each in self
+        ]
+        return {"type": "FeatureCollection", "bbox": self.shape.bounds, "features": features}
 
     def edge(self, edge: Edge) -> Geometry:
         """One edge, as a line."""

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import shapely
 from hypothesis import given
@@ -66,3 +68,13 @@ def test_the_long_sides_of_a_horseshoe_are_its_inside_and_outside(caps):
 def test_a_name_has_one_spelling_and_no_control_characters():
     table = kit.Table(9, 9, pieces=[kit.Piece("Co\N{COMBINING CIRCUMFLEX ACCENT}te\n112\0", "hill", BOX)])
     assert table["côte 112"].name == "Côte 112"
+
+
+def test_a_table_is_a_container_a_frame_and_a_feature_collection():
+    hill = kit.Piece("Hill 112", "hill", shapely.box(10, 10, 22, 18))
+    table, bare = kit.Table(72, 48, pieces=[hill]), kit.Table(72, 48)
+    assert [each in table for each in ("hill 112", "HILL_112", hill, "hill 11", 112)] == [True] * 3 + [False] * 2
+    assert (len(table), len(bare), bool(bare), len(bare.to_frame())) == (1, 0, True, 0)
+    assert table.to_frame().loc["Hill 112", ["kind", "x", "y", "area"]].tolist() == ["hill", 16, 14, 96]
+    (feature,) = json.loads(json.dumps(table.__geo_interface__))["features"]
+    assert (feature["properties"]["name"], shapely.geometry.shape(feature)) == ("Hill 112", hill.shape)

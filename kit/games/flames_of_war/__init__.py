@@ -8,6 +8,8 @@ from kit.games.flames_of_war.forces.teams import Force, Platoon, Team
 from kit.games.flames_of_war.forces.weapons import Weapon
 from kit.games.flames_of_war.movement.reach import reach
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
+from kit.games.flames_of_war.rules.kinds import TerrainKind
+from kit.games.flames_of_war.terrain.kinds import read_kinds, write_kinds
 from kit.games.flames_of_war.terrain.sight import exposure, sight, sight_line
 
 if TYPE_CHECKING:
@@ -17,8 +19,9 @@ if TYPE_CHECKING:
     from kit.table.table import Table
 
 __all__ = [
-    "Force", "Platoon", "Team", "Weapon", "calculator", "designer", "exposure", "fire_matrix", "fire_odds", "reach",
-    "read_arsenal", "read_force", "sight", "sight_line", "write_arsenal", "write_force",
+    "Force", "Platoon", "Team", "TerrainKind", "Weapon", "calculator", "designer", "exposure", "fire_matrix",
+    "fire_odds", "reach", "read_arsenal", "read_force", "read_kinds", "sight", "sight_line", "write_arsenal",
+    "write_force", "write_kinds",
 ]  # fmt: skip
 
 

@@ -45,6 +45,9 @@ class Design(Game[P]):
         if not isinstance(table, Table):
             raise impossible("Design", f"A design starts from a Table, not {table!r:.60}. Try kit.Table(72, 48).")
         bare = self.state_type(table.width, table.depth, table.unit, **{"rules": rules} if rules else {})
+        bare = replace(
+            bare.with_kinds(table.kinds), title=table.title, notes=table.notes, annotations=table.annotations
+        )
         super().__init__(replace(bare, placed=tuple(Placed.found(bare.readied(piece)) for piece in table)), seed)
 
     @property

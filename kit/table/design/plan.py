@@ -12,14 +12,14 @@ import shapely
 from pydantic import Field
 from shapely import Geometry
 
-from kit.play.checked import LONGEST_NAME, Number, Point, checked
+from kit.play.checked import LONGEST_NAME, Caption, Notes, Number, Point, checked
 from kit.play.house_rules import Rules
 from kit.play.names import Name, choose, counted, unused
 from kit.play.objections import Objection, impossible
 from kit.table.geometry.outlines import blob, meander, ribbon
 from kit.table.geometry.paths import length
 from kit.table.geometry.shapes import carried, centre_of, heading, moved, overlap, rectangle
-from kit.table.table import DEPLOYMENT_AREA, MOST_OWNED, MOST_PIECES, Length, Part, Piece, Table
+from kit.table.table import DEPLOYMENT_AREA, MOST_OWNED, MOST_PIECES, Annotations, Kind, Length, Part, Piece, Table
 from kit.table.units import TOLERANCE, Unit
 
 
@@ -33,13 +33,17 @@ class Cut(Name):
 
 @dataclass(frozen=True)
 class ReadyMade:
-    """A ready-made piece. A `line` is drawn as a course, `depth` wide; a `fixed` one is never drawn or resized."""
+    """A ready-made piece. A `line` is drawn as a course, `depth` wide; a `fixed` one is never drawn or resized.
+
+    A layout joins the sections of a line that runs `through`, such as a road, and takes it from edge to edge.
+    """
 
     cut: Cut
     width: float
     depth: float
     line: bool = False
     fixed: bool = False
+    through: bool = False
 
     def scaled(self, factor: float) -> Self:
         return replace(self, width=self.width * factor, depth=self.depth * factor)
@@ -197,6 +201,9 @@ class Plan:
     grid: Grid = 0
     angle_step: AngleStep = 0
     rules: Rules = Rules()
+    title: Caption = ""
+    notes: Notes = ""
+    annotations: Annotations = ()
 
     def __post_init__(self) -> None:
         self.table  # noqa: B018 - building it refuses overhangs and duplicate names
@@ -211,6 +218,15 @@ class Plan:
     def readied(self, piece: Piece) -> Piece:
         """A new piece, with its kind spelt as the palette spells it and any parts that it lacks."""
         return replace(piece, kind=self.kind(piece.kind))
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        """The player's own kinds of terrain, which go with the table."""
+        return ()
+
+    def with_kinds(self, kinds: Sequence[Kind]) -> Self:
+        """The plan with some more kinds, or new meanings for old ones. A game that has none leaves them out."""
+        return self
 
     def refitted(self, piece: Piece) -> Piece:
         """A piece that has been resized, with its parts put right."""
@@ -241,7 +257,17 @@ class Plan:
 
     @cached_property
     def table(self) -> Table:
-        return Table(self.width, self.depth, self.unit, tuple(each.piece for each in self.placed))
+        pieces = tuple(each.piece for each in self.placed)
+        return Table(
+            self.width,
+            self.depth,
+            self.unit,
+            pieces,
+            title=self.title,
+            notes=self.notes,
+            annotations=self.annotations,
+            kinds=self.kinds,
+        )
 
     @cached_property
     def faults(self) -> tuple[Fault, ...]:

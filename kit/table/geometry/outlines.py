@@ -58,6 +58,19 @@ def long_sides(outline: Geometry) -> tuple[Geometry, Geometry]:
     return (one, other) if one.length >= other.length - 1e-9 else (other, one)
 
 
+def midline(outline: Geometry) -> Geometry:
+    """The line half way between a strip's two long sides.
+
+    >>> midline(shapely.box(0, 0, 20, 4)).bounds
+    (0.0, 2.0, 20.0, 2.0)
+    """
+    one, other = long_sides(outline)
+    stations = one.interpolate(np.linspace(0, 1, STATIONS), normalized=True)
+    rungs = shapely.get_coordinates(shapely.shortest_line(stations, other)).reshape(-1, 2, 2)
+    rungs[[0, -1], 1] = other.coords[-1], other.coords[0]
+    return shapely.LineString(rungs.mean(axis=1))
+
+
 class _Rim:
     def __init__(self, outline: Geometry) -> None:
         ring = shapely.remove_repeated_points(shapely.orient_polygons(outline).exterior)

@@ -1,6 +1,6 @@
 """Designing a Flames of War table from Python. `flames_of_war.designer` does the same by mouse."""
 
-from kit.games.flames_of_war.design.plan import Design, HouseRules, example
+from kit.games.flames_of_war.design.plan import AddKind, Design, HouseRules, example
 from kit.play.actions import AmendRules
 from kit.table.design.collection import Collect, Disown, LayOut, Own
 from kit.table.design.edits import (
@@ -22,7 +22,7 @@ from kit.table.design.edits import (
 )
 
 __all__ = [
-    "Add", "AmendRules", "Collect", "Design", "Disown", "Draw", "Duplicate", "HouseRules", "LayOut", "Lock", "Mirror",
-    "Move", "Own", "Place", "Pull", "Remove", "Rename", "Resize", "ResizeTable", "SetSide", "Shift", "Snap",
+    "Add", "AddKind", "AmendRules", "Collect", "Design", "Disown", "Draw", "Duplicate", "HouseRules", "LayOut", "Lock",
+    "Mirror", "Move", "Own", "Place", "Pull", "Remove", "Rename", "Resize", "ResizeTable", "SetSide", "Shift", "Snap",
     "example",
 ]  # fmt: skip

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from typing import Self
 
 import shapely
 
@@ -10,24 +11,27 @@ from kit.draw.marks import Mark
 from kit.draw.plans import Painter, plan_scene
 from kit.draw.scene import Pictured, Scene
 from kit.draw.terrain import piece_marks
-from kit.games.flames_of_war.drawing.terrain import fort_marks, kind_in_words
+from kit.games.flames_of_war.drawing.terrain import fort_marks, kind_in_words, look_in
 from kit.games.flames_of_war.rules import house_rules
 from kit.games.flames_of_war.rules.hazards import HAZARDS
 from kit.games.flames_of_war.rules.house_rules import inch
+from kit.games.flames_of_war.rules.kinds import TerrainKind
 from kit.games.flames_of_war.scenarios.hazards import FROM_THE_EDGES, MISSION_HAZARDS, check_hazard
 from kit.games.flames_of_war.scenarios.objectives import check_objectives, objectives_of
 from kit.games.flames_of_war.terrain.features import feature_objections, with_features, with_part_moved
 from kit.games.flames_of_war.terrain.fort import FORT
-from kit.games.flames_of_war.terrain.stock import STOCK
+from kit.games.flames_of_war.terrain.kinds import terrain_kinds
+from kit.games.flames_of_war.terrain.stock import STOCK, ready_made
 from kit.play.checked import Point, checked
 from kit.play.house_rules import assumed
-from kit.play.objections import Illegal, Objection
+from kit.play.names import fold
+from kit.play.objections import Illegal, Objection, impossible
 from kit.table.design import design
 from kit.table.design.collection import Own
-from kit.table.design.edits import Draw, Lock, Place, Resize
+from kit.table.design.edits import Draw, Edit, Lock, Place, Resize
 from kit.table.design.plan import Cut, Fault, Plan, ReadyMade
 from kit.table.geometry.shapes import overlap
-from kit.table.table import DEPLOYMENT_AREA, OBJECTIVE, Piece, Table, terrain_of
+from kit.table.table import DEPLOYMENT_AREA, OBJECTIVE, Kind, Piece, Table, terrain_of
 
 DEPLOYMENT_DEPTH = 12
 STANDING = frozenset({"building", "wall"})
@@ -43,14 +47,29 @@ class HouseRules(house_rules.HouseRules):
 class DesertPlan(Plan):
     rules: HouseRules = HouseRules()
 
+    def __post_init__(self) -> None:
+        used = {piece.kind for piece in (*self.table, *self.collection)}
+        if lost := sorted(used - self.palette.keys()):
+            mend = "Keep it among your kinds, or first take its pieces off the table and out of the collection."
+            raise impossible("Kinds of terrain", f"There would be no kind of terrain called {lost[0]!r}. {mend}")
+
     @cached_property
     def palette(self) -> Mapping[str, ReadyMade]:
         scale, base, side = inch(self.unit), self.rules.base_large, self.rules.fort_size * inch(self.unit)
-        return {kind: stock.scaled(scale) for kind, stock in STOCK.items()} | {
+        own = {kind.name: ready_made(kind) for kind in self.rules.own_terrain}
+        return {kind: stock.scaled(scale) for kind, stock in (STOCK | own).items()} | {
             FORT: ReadyMade(Cut.BLOCK, side, side, fixed=True),
             OBJECTIVE: ReadyMade(Cut.BLOCK, base.depth / self.unit.mm, base.width / self.unit.mm, fixed=True),
             DEPLOYMENT_AREA: ReadyMade(Cut.BLOCK, self.width, min(DEPLOYMENT_DEPTH * scale, self.depth / 3)),
         }
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        return tuple(kind.stored for kind in self.rules.own_terrain)
+
+    def with_kinds(self, kinds: Sequence[Kind]) -> Self:
+        own = {fold(kind.name): kind for kind in (*self.rules.own_terrain, *map(TerrainKind.of, kinds))}
+        return replace(self, rules=self.rules.amended({"own_terrain": list(own.values())})) if kinds else self
 
     def readied(self, piece: Piece) -> Piece:
         return with_features(super().readied(piece), self.unit, self.rules)
@@ -120,11 +139,26 @@ def _as_hazard(table: Table, piece: Piece, rules: HouseRules) -> Sequence[Object
     return check_hazard(table, piece, rules=rules)
 
 
+@checked
+class AddKind(Edit):
+    """Add a kind of terrain of your own to the palette, or change what one of that name does."""
+
+    kind: TerrainKind
+
+    def edited(self, plan: Plan) -> Plan:
+        return plan.with_kinds([self.kind.stored])
+
+    def describe(self, before: Plan, after: Plan) -> str:
+        how = "now" if self.kind.name in before.palette else "a new kind"
+        return f"{self.kind.name.capitalize()} is {how}: {self.kind.in_words}."
+
+
 class Design(design.Design[DesertPlan], Pictured):
     """A Flames of War table being designed; by default a bare one of 72 × 48 inches."""
 
     kind = "flames_of_war.design"
     state_type = DesertPlan
+    actions = (*design.Design.actions, AddKind)
 
     def scene(self) -> Scene:
         return plan_scene(self.state, painter(self.state.rules))
@@ -135,7 +169,7 @@ def painter(rules: house_rules.HouseRules) -> Painter:
         tip = f"{piece.name}\n{piece.kind}\n{kind_in_words(piece.kind, rules)}".strip()
         if piece.kind == FORT:
             return fort_marks(piece, pen, label, tip, movable)
-        return piece_marks(piece, pen, None, label, tip, movable)
+        return piece_marks(piece, pen, look_in(terrain_kinds(rules), piece.kind), label, tip, movable)
 
     return paint
 

@@ -11,6 +11,7 @@ import shapely
 from kit.desk.desk import Desk
 from kit.desk.live_map import Gesture
 from kit.desk.setting import Setting
+from kit.desk.uploads import NEW_KIND
 from kit.draw.marks import Mark
 from kit.games.flames_of_war.battle.state import Phase
 from kit.games.flames_of_war.battle.troops import Stand
@@ -25,12 +26,12 @@ from kit.games.flames_of_war.movement.move import Move, movers
 from kit.games.flames_of_war.movement.rules import OVERLAP
 from kit.games.flames_of_war.movement.walls import DOOR
 from kit.games.flames_of_war.rules.ratings import ON_FOOT
-from kit.games.flames_of_war.terrain.features import KINDS
 from kit.games.flames_of_war.terrain.fort import Level
+from kit.games.flames_of_war.terrain.kinds import kind_names
 from kit.play.checked import Point
 from kit.table.geometry import paths
 from kit.table.geometry.shapes import carried, middle
-from kit.table.table import MARKERS, Side
+from kit.table.table import Side
 
 G = TypeVar("G", bound=Wargame)
 FURTHEST_BACK = 8  # inches, by which a drop may be cut short
@@ -52,7 +53,7 @@ class BattleDesk(Desk[G]):
     def __init__(self, game: G | None = None) -> None:
         self.editor = ForceEditor()
         super().__init__(game)
-        self._files.terrain_kinds = (*KINDS, *sorted(MARKERS))
+        self._files.terrain_kinds = [*kind_names(self.game.state.rules), NEW_KIND]
 
     @property
     def together(self) -> bool:

@@ -1,6 +1,6 @@
 """How the terrain of a battle or a design looks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,12 +10,14 @@ from shapely import Geometry
 
 from kit.draw import textures
 from kit.draw.marks import Layer, Mark, Role
-from kit.draw.terrain import LOOKS, Look, hatched, pen_for, piece_key, piece_marks, strewn
+from kit.draw.terrain import LOOKS, Look, hatched, look_of, pen_for, piece_key, piece_marks, strewn
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.rules.hazards import HAZARDS, Finding, effect_in_words, ground_in_words
-from kit.games.flames_of_war.rules.house_rules import TERRAIN, HouseRules, key_for
+from kit.games.flames_of_war.rules.hazards import HAZARDS, Finding, effect_in_words
+from kit.games.flames_of_war.rules.house_rules import HouseRules, key_for
+from kit.games.flames_of_war.rules.kinds import TerrainKind
 from kit.games.flames_of_war.terrain.fort import FORT, Door, FortPlan, built
-from kit.table.table import Piece
+from kit.games.flames_of_war.terrain.kinds import kind_note, terrain_kinds
+from kit.table.table import Kind, Piece
 
 FOUND_LOOKS = {
     Finding.FLOODING: Look("water", "", strewn(textures.WAVE, textures.ROCK, size=0.3, spacing=1.2)),
@@ -47,13 +49,14 @@ UNSEEN = Role(layer=Layer.TOKENS)
 def terrain_marks(state: State, movable: bool = False) -> Iterator[Mark]:
     """Every piece, drawn as what it has turned out to be, and the night over them."""
     pen, findings = pen_for(state.table), dict(state.findings)
+    kinds = terrain_kinds(state.rules, state.table.kinds)
     for piece in sorted(state.table, key=lambda piece: piece.kind == FORT):
         if piece.kind == FORT:
             yield from _manned_fort_marks(state, built(piece, state.table.unit, state.rules), pen, movable)
             continue
         finding = findings.get(piece.name)
         label = f"{piece.name}: {finding.replace(' and wreckage', '')}" if finding else None
-        look = FOUND_LOOKS.get(finding) if finding else None
+        look = FOUND_LOOKS.get(finding) if finding else look_in(kinds, piece.kind)
         yield from piece_marks(piece, pen, look, label, _terrain_tip(state, piece, finding), movable)
         if piece.kind in HAZARDS and not finding:
             yield _uncharted_marker(piece, pen)
@@ -73,15 +76,21 @@ def _terrain_tip(state: State, piece: Piece, finding: Finding | None) -> str:
         return f"{piece.name}\n{piece.kind}: {finding}\n{effect_in_words(finding)}"
     if piece.kind in HAZARDS:
         return f"{piece.name}\n{piece.kind}, uncharted\n{kind_in_words(piece.kind, state.rules)}"
-    return f"{piece.name}\n{piece.kind}\n{kind_in_words(piece.kind, state.rules)}" if piece.kind in TERRAIN else ""
+    words = kind_in_words(piece.kind, state.rules, state.table.kinds)
+    return f"{piece.name}\n{piece.kind}\n{words}" if words else ""
 
 
-def kind_in_words(kind: str, rules: HouseRules) -> str:
+@lru_cache(maxsize=256)
+def kind_in_words(kind: str, rules: HouseRules, stored: tuple[Kind, ...] = ()) -> str:
     """A hazard's table, or what ordinary terrain does; nothing for any other kind."""
     if kind in HAZARDS:
         return rules.die(key_for("faces", kind)).legend
-    key = key_for("terrain", kind)
-    return "; ".join(ground_in_words(getattr(rules, key))) + rules.note(key) if kind in TERRAIN else ""
+    kinds = terrain_kinds(rules, stored)
+    return kinds[kind].in_words + kind_note(kind, rules, stored) if kind in kinds else ""
+
+
+def look_in(kinds: Mapping[str, TerrainKind], name: str) -> Look | None:
+    return look_of(kinds[name].stored) if name in kinds else None
 
 
 @lru_cache(maxsize=64)

@@ -106,7 +106,9 @@ class Move(Action[State]):
                 pivot = pivots[choose(self.about, pivots, "team of the platoon")]
                 to = carried(middle(stand.at for stand in teams), turn=self.turn or 0, about=pivot)
             return routes.in_formation(state, teams, to, self.via, self.turn, self.double)
-        return self._towards(state, teams, state.table[to].shape if to in state.table else state.table.edge(Edge(to)))
+        return self._towards(
+            state, teams, state.table[to].shape if _names_a_piece(state, to) else state.table.edge(Edge(to))
+        )
 
     def _towards(self, state: State, teams: list[Stand], goal: Geometry) -> tuple[Route, ...]:
         """Each by its own way or, if that would part them round an obstacle, all by the way of one."""
@@ -187,7 +189,7 @@ class Move(Action[State]):
         if self.double:
             words.append("At the Double")
         if isinstance(self.to, str) and self.to not in fort_parts(state):
-            words.append(f"towards {self.to}" if self.to in state.table else f"towards the {self.to} edge")
+            words.append(f"towards {self.to}" if _names_a_piece(state, self.to) else f"towards the {self.to} edge")
         return f"{' '.join(words)}."
 
 
@@ -322,3 +324,8 @@ class DigIn(Action[State]):
         dug = [stand.name for stand in self._diggers(before) if after.stand(stand.name).dug_in]
         who = before.spelling(self.who, before.side)
         return f"{who} digs. Now in foxholes: {listed(dug)}." if dug else f"{who} fails to dig in."
+
+
+def _names_a_piece(state: State, goal: str) -> bool:
+    """An edge's own word means the edge, even beside an area called West."""
+    return goal in state.table and goal not in tuple(Edge)

@@ -93,7 +93,7 @@ def is_open(state: State, teams: Sequence[Stand], by: Point, wary: bool) -> bool
         if state.table.inset(end) < state.widest_base / 2:
             return False
         met = state.footing(stand).hindrances((stand.at, end))
-        if any(wary or zone.mines or zone.bars(stand.team) for zone in met):
+        if any(wary or zone.mines or zone.wire or zone.bars(stand.team) for zone in met):
             return False
     return True
 

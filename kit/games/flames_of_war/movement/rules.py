@@ -205,18 +205,25 @@ def _nearest_enemy(state: State, stand: Stand, path: Path) -> float | None:
 
 def risks(state: State, stand: Stand, passage: Passage) -> list[Crossing]:
     """The crossings that a team must test for."""
-    met = passage.crossings
-    return [each for each in met if each.zone.mines or (each.zone.going(stand.team).is_rough and bogs(state, stand))]
+    return [
+        Crossing(distance, zone)
+        for distance, zone in passage.crossings
+        if zone.mines or zone.wire or (zone.going(stand.team).is_rough and bogs(state, stand))
+    ]
 
 
 def risking(state: State, stand: Stand, passage: Passage, dice: Dice) -> tuple[State, Stand, float | None]:
-    """Test for mines and bogging as a team meets them, and tell how far along it is stopped, if it is."""
+    """Test for mines, wire and bogging as a team meets them, and tell how far along it is stopped, if it is."""
     for distance, zone in risks(state, stand, passage):
         if zone.mines and (test := f"cross the minefield at {zone.piece.name}") not in stand.progress.tested:
             stand = stand.having_tested(test)
             if not state.skill_test(stand, test, Topic.GOING, dice):
                 stand = harmed(stand, mine_hit(state, stand, dice)).spending("struck a mine")
                 return state.pinning(stand.platoon), stand, distance
+        if zone.wire and (test := f"cross the wire at {zone.piece.name}") not in stand.progress.tested:
+            stand = stand.having_tested(test)
+            if not state.skill_test(stand, test, Topic.GOING, dice):
+                return state, stand.spending("was caught on the wire"), distance
         going = zone.going(stand.team)
         test = f"{going} going at {zone.piece.name}"
         if going.is_rough and bogs(state, stand) and test not in stand.progress.tested:

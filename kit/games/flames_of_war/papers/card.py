@@ -14,9 +14,10 @@ from kit.games.flames_of_war.design.plan import Design, painter
 from kit.games.flames_of_war.forces.teams import Force, Platoon, build_in_words
 from kit.games.flames_of_war.forces.weapons import STOCK_WEAPONS, Weapon, house_rule_for, under, weapon_name
 from kit.games.flames_of_war.games.wargame import Wargame
-from kit.games.flames_of_war.rules.hazards import Hazard, effect_in_words, findings_of, ground_in_words
-from kit.games.flames_of_war.rules.house_rules import TERRAIN, HouseRules, inch, key_for
+from kit.games.flames_of_war.rules.hazards import Hazard, effect_in_words, findings_of
+from kit.games.flames_of_war.rules.house_rules import HouseRules, inch, key_for
 from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Skill
+from kit.games.flames_of_war.terrain.kinds import kind_note, terrain_kinds
 from kit.paper.papers import (
     STANDINGS,
     DesignPapers,
@@ -71,11 +72,13 @@ class Card:
         return rule_table(self.rules, "Desert Hazard dice", ("Hazard", "Die", "Result", "Effect"), rows, printed)
 
     def _terrain(self, kinds: set[str]) -> Section:
-        keys = {kind: key_for("terrain", kind) for kind in TERRAIN if kind in kinds}
+        stored = self.table.kinds
         rows = [
-            (k, (kind.capitalize(), "; ".join(ground_in_words(getattr(self.rules, k))))) for kind, k in keys.items()
+            (name.capitalize() + kind_note(name, self.rules, stored), kind.in_words)
+            for name, kind in terrain_kinds(self.rules, stored).items()
+            if name in kinds
         ]
-        return rule_table(self.rules, "Terrain on this table", ("Terrain", "Effect"), rows)
+        return Section("Terrain on this table", (), ("Terrain", "Effect"), rows)
 
     def _ratings(self) -> Section:
         lines: dict[str, tuple[str, Callable[[Any], str]]] = {

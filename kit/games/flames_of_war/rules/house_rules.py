@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from kit.games.flames_of_war.rules.hazards import HAZARD_ROWS, Finding, GroundEffect, Hazard, findings_of
+from kit.games.flames_of_war.rules.kinds import TerrainKinds
 from kit.games.flames_of_war.rules.ratings import Going, Screening, Sheltered
 from kit.play.checked import NotASwitch
 from kit.play.dice import Die, at_least
@@ -227,6 +228,7 @@ class HouseRules(Rules):
     )
     terrain_crops: GroundEffect = assumed(GroundEffect(conceals=Sheltered.INFANTRY), "What crops do")
     terrain_soft_sand: GroundEffect = assumed(GroundEffect(Going.DIFFICULT, foxholes=False), "What soft sand does")
+    own_terrain: TerrainKinds = assumed((), "Kinds of terrain of your own; the table designer's Kinds page edits them")
     wood_depth: Annotated[Inches, Field(ge=0.5)] = assumed(6, "How far sight reaches into a wood")
     wall_reach: Inches = assumed(1, "A team whose centre is this near a wall is next to it")
 
@@ -320,7 +322,7 @@ def key_for(family: str, word: str) -> str:
 
 
 TERRAIN = tuple(key[8:].replace("_", " ") for key in HouseRules.model_fields if key.startswith("terrain_"))
-"""The kinds of ordinary terrain."""
+"""The kinds of terrain whose effect is a house rule by itself."""
 
 
 def inch(unit: Unit) -> float:

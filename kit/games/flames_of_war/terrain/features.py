@@ -10,17 +10,17 @@ from shapely import Geometry
 from shapely.ops import substring
 
 from kit.games.flames_of_war.rules.hazards import Hazard
-from kit.games.flames_of_war.rules.house_rules import TERRAIN, HouseRules, inch
+from kit.games.flames_of_war.rules.house_rules import HouseRules, inch
 from kit.games.flames_of_war.terrain.fort import FORT, built
+from kit.games.flames_of_war.terrain.kinds import kind_names
 from kit.play.checked import Point
 from kit.play.names import choose
 from kit.play.objections import Objection, impossible
 from kit.table.geometry.outlines import long_sides
 from kit.table.geometry.shapes import carried, centre_of, moved, overlap, rectangle
-from kit.table.table import MARKERS, Part, Piece, Table
+from kit.table.table import Part, Piece, Table
 from kit.table.units import TOLERANCE, Unit
 
-KINDS = (*Hazard, *TERRAIN, FORT)
 LONGEST_BANK: dict[str, float] = {Hazard.WADI: 12, Hazard.ESCARPMENT: 24}
 BUILDINGS = 3
 BUILDINGS_APART = 4
@@ -47,7 +47,7 @@ def with_features(piece: Piece, unit: Unit, rules: HouseRules) -> Piece:
 
 def made_ready(table: Table, piece: Piece, rules: HouseRules) -> Piece:
     """A piece with its kind spelt as the rules spell it, and any features that it lacks."""
-    kind = choose(piece.kind, [*KINDS, *sorted(MARKERS)], "kind of terrain")
+    kind = choose(piece.kind, kind_names(rules, table.kinds), "kind of terrain")
     return with_features(replace(piece, kind=kind), table.unit, rules)
 
 

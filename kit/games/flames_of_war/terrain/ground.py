@@ -14,7 +14,7 @@ from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.rules.hazards import Finding, findings_of
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules, inch, key_for
 from kit.games.flames_of_war.rules.ratings import Arm, Base, Going, Mobility, Screening, Sheltered
-from kit.games.flames_of_war.terrain.features import KINDS, with_features
+from kit.games.flames_of_war.terrain.features import with_features
 from kit.games.flames_of_war.terrain.fort import FORT, Door, FortPlan, built, plan_of
 from kit.games.flames_of_war.terrain.zones import EASY, Screen, Zone, screens_of, zones_of
 from kit.play.checked import Point, checked, instance
@@ -182,7 +182,7 @@ class Footing:
         size = ground.scenery.sizes[team.footprint]
         self.radius, self._swing = min(size) / 2, hypot(*size) / 2
         self._ground, self._team = ground, team
-        self._hindrances = ground.boxes.only(lambda zone: zone.mines or zone.slows(team))
+        self._hindrances = ground.boxes.only(lambda zone: zone.mines or zone.wire or zone.slows(team))
         self._barriers = self._hindrances.only(lambda zone: zone.bars(team))
 
     @cached_method(16)
@@ -208,7 +208,9 @@ class Footing:
     def obstacles(self, going: Going, mines: bool) -> tuple[Zone, ...]:
         """What the team must go round, if it is to meet nothing worse than some going, or any `mines`."""
         zones = self._ground.zones
-        return tuple(z for z in zones if going.or_worse(z.going(self._team)) is not going or (mines and z.mines))
+        return tuple(
+            z for z in zones if going.or_worse(z.going(self._team)) is not going or (mines and (z.mines or z.wire))
+        )
 
     @cached_method(None)
     def ways(self, going: Going, mines: bool) -> Ways:
@@ -231,9 +233,8 @@ def _met_after(area: Geometry, path: Path) -> float:
 
 
 def checked_findings(table: Table, findings: Mapping[str, str] | None) -> HazardResults:
-    """A function's arguments: a table of known kinds, and the results of any of its hazards by name."""
-    for piece in terrain_of(instance(table, Table, "the table")):
-        choose(piece.kind, KINDS, "kind of terrain")
+    """A function's arguments: a table, and the results of any of its hazards by name."""
+    instance(table, Table, "the table")
     pieces = [(table[name], result) for name, result in (findings or {}).items()]
     return tuple((p.name, Finding(choose(result, findings_of(p.kind), f"{p.kind} result"))) for p, result in pieces)
 

@@ -6,23 +6,24 @@ import shapely
 from shapely import Geometry
 
 from kit.games.flames_of_war.rules.house_rules import inch
+from kit.games.flames_of_war.rules.kinds import Outline, TerrainKind
+from kit.games.flames_of_war.terrain.kinds import SHIPPED
 from kit.play.checked import Point
 from kit.play.names import choose, unused
 from kit.table.design.plan import Cut, ReadyMade
 from kit.table.table import Piece, Table
 from kit.table.units import Unit
 
+
+def ready_made(kind: TerrainKind) -> ReadyMade:
+    """A kind's usual piece, in inches."""
+    cut = {Outline.PATCH: Cut.PATCH, Outline.EDGE_TO_EDGE: Cut.STRIP}.get(kind.outline, Cut.BLOCK)
+    through = kind.outline is Outline.EDGE_TO_EDGE
+    return ReadyMade(cut, kind.width, kind.depth, line=through or kind.outline is Outline.LINE, through=through)
+
+
 # fmt: off
-STOCK = {
-    "hill":          ReadyMade(Cut.PATCH, 12, 8),
-    "wood":          ReadyMade(Cut.PATCH, 9, 6),
-    "palm grove":    ReadyMade(Cut.PATCH, 6, 4),
-    "crops":         ReadyMade(Cut.BLOCK, 8, 6),
-    "soft sand":     ReadyMade(Cut.PATCH, 9, 6),
-    "building":      ReadyMade(Cut.BLOCK, 3, 2.5),
-    "road":          ReadyMade(Cut.STRIP, 24, 2, line=True),
-    "river":         ReadyMade(Cut.STRIP, 24, 3, line=True),
-    "wall":          ReadyMade(Cut.BLOCK, 8, 0.4, line=True),
+STOCK = {name: ready_made(kind) for name, kind in SHIPPED.items()} | {
     "wadi":          ReadyMade(Cut.STRIP, 17, 4),
     "escarpment":    ReadyMade(Cut.STRIP, 18, 2),
     "oasis":         ReadyMade(Cut.PATCH, 6, 4.5),

@@ -9,10 +9,12 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.rules.hazards import HAZARD_ROWS, HAZARDS, Finding, GroundEffect, Hazard
-from kit.games.flames_of_war.rules.house_rules import TERRAIN, HouseRules, key_for
+from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.rules.kinds import Access, Danger
 from kit.games.flames_of_war.rules.ratings import GARRISON_ARMS, ON_FOOT, Arm, Going, Screening
-from kit.games.flames_of_war.terrain.features import KINDS, openings, steeps
+from kit.games.flames_of_war.terrain.features import openings, steeps
 from kit.games.flames_of_war.terrain.fort import FORT, Door, FortPlan, plan_of
+from kit.games.flames_of_war.terrain.kinds import kind_names, kind_note, terrain_kinds
 from kit.play.checked import Point
 from kit.play.frozen import cached_method
 from kit.play.names import choose
@@ -40,6 +42,7 @@ class Zone:
     uncharted: bool = False
     note: str = ""
     tanks_only: bool = False
+    wire: bool = False
 
     @cached_method(16)
     def grown(self, radius: float) -> Geometry:
@@ -89,19 +92,26 @@ def _footprint(base: Oblong) -> Geometry:
 
 def zones_of(piece: Piece, finding: Finding | None, door: Door, table: Table, rules: HouseRules) -> Iterator[Zone]:
     """The zones of a piece that has its features. A hazard with no `finding` is uncharted."""
-    kind = choose(piece.kind, KINDS, "kind of terrain")
+    kind = choose(piece.kind, kind_names(rules, table.kinds), "kind of terrain")
     if kind == FORT:
         yield from _fort_zones(plan_of(piece), door)
     elif kind not in HAZARDS:
-        key = key_for("terrain", kind)
-        effect: GroundEffect = getattr(rules, key)
-        roads = shapely.union_all([each.shape for each in table if each.kind == "road"])
-        shape = piece.shape if kind in ("road", "building") else piece.shape.difference(roads)
-        yield Zone(piece, piece.name, shape, effect, ON_FOOT if kind == "building" else None, note=rules.note(key))
+        yield _plain_zone(piece, kind, table, rules)
     elif finding is None:
         yield Zone(piece, piece.name, piece.shape, GroundEffect(Going.IMPASSABLE), uncharted=True)
     else:
         yield from _hazard_zones(piece, finding, table, rules)
+
+
+def _plain_zone(piece: Piece, name: str, table: Table, rules: HouseRules) -> Zone:
+    """A road carries teams over a river or through a wood, but not through a building, mines or wire."""
+    kinds = terrain_kinds(rules, table.kinds)
+    kind, shape = kinds[name], piece.shape
+    if not kind.bridges and kind.open_to is Access.ALL_TEAMS and kind.danger is Danger.NONE:
+        shape -= shapely.union_all([each.shape for each in table if each.kind in kinds and kinds[each.kind].bridges])
+    open_to, note = ON_FOOT if kind.open_to is Access.ON_FOOT else None, kind_note(name, rules, table.kinds)
+    mines, wire = kind.danger is Danger.MINES, kind.danger is Danger.WIRE
+    return Zone(piece, piece.name, shape, kind.effect, open_to, mines, note=note, wire=wire)
 
 
 def _hazard_zones(piece: Piece, finding: Finding, table: Table, rules: HouseRules) -> Iterator[Zone]:
@@ -161,8 +171,8 @@ class Screen:
 
 def screens_of(piece: Piece, door: Door, table: Table, rules: HouseRules) -> Iterator[Screen]:
     """The screens of a piece that has its features. A hazard's form is plain to see, so charting changes none."""
-    if piece.kind in TERRAIN:
-        yield Screen(piece.name, piece.shape, getattr(rules, key_for("terrain", piece.kind)).sight)
+    if kind := terrain_kinds(rules, table.kinds).get(piece.kind):
+        yield Screen(piece.name, piece.shape, kind.sight)
     elif piece.kind == Hazard.WADI:
         yield Screen(piece.name, piece.shape, Screening.HOLLOW)
     elif piece.kind == Hazard.ESCARPMENT:

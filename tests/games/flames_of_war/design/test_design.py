@@ -9,7 +9,7 @@ import kit
 from kit.games.flames_of_war import chart, design, fort
 from kit.games.flames_of_war.design import AmendRules, Draw, LayOut, Mirror, Place, Resize, ResizeTable, Shift
 from kit.games.flames_of_war.scenarios.hazards import table_objections
-from kit.games.flames_of_war.terrain.features import KINDS
+from kit.games.flames_of_war.terrain.kinds import kind_names
 from tests.promises import promises_test
 
 ROOT = Path(__file__).parents[4]
@@ -55,7 +55,7 @@ test_a_design_keeps_the_promises = promises_test(st.builds(design.example), edit
 
 
 def test_the_palette_has_every_kind_of_terrain():
-    assert set(PALETTE) == {*KINDS, "fort", "objective", "deployment area"}
+    assert set(PALETTE) == set(kind_names(design.HouseRules()))
 
 
 @pytest.mark.parametrize("table", [kit.Table(72, 48), kit.Table(180, 120, "cm")], ids=repr)
