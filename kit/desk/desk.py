@@ -197,6 +197,7 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     def start(self, game: G) -> None:
         """Turn the desk's game into another, keeping a copy of the old one."""
+        self.tray.clear()
         self._autosave.set_aside()
         self._replaced.append(self.game.record())
         self._files.forget()
@@ -306,7 +307,7 @@ class Desk(ipywidgets.Box, Generic[G]):
         if not self.trusted:
             return own
         usual: dict[str, Callable[[Form], None]] = {
-            "Log": partial(fill_log, latest=self.shown_steps),
+            "Log": partial(fill_log, game=self.game, latest=self.shown_steps),
             "Rules": partial(fill_rules, rules=self.game.state.rules, do=self.do),
             "Print": self._fill_print,
             "File": lambda form: self._files.fill(form, kinds, self.fill_side_saves, self.fill_new_game),

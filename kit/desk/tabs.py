@@ -20,20 +20,32 @@ from kit.play.actions import Action, AmendRules
 from kit.play.game import Game
 from kit.play.history import Step
 from kit.play.house_rules import Rules, Standing
-from kit.play.names import Name
+from kit.play.names import Name, counted
 from kit.play.objections import Illegal
 
 LINES = 60
 
 
-def fill_log(form: Form, latest: Callable[[int], Sequence[tuple[int, Step]]]) -> None:
+def fill_log(form: Form, game: Game[Any], latest: Callable[[int], Sequence[tuple[int, Step]]]) -> None:
     """`latest` gives up to so many steps with their numbers, the newest first."""
     steps = latest(LINES + 1)
+    if seen := sum(len(step.throws) for step in game.steps[game.position :]):
+        form.say(f"Undone: {counted(seen, 'later roll')}.", "undone")
     for number, step in steps[:LINES]:
+        _fill_undone(form, game, number)
         form.say(f"{number} · {step.entry.moment}", "faint")
         fill_step(form, step)
+    if len(steps) <= LINES:
+        _fill_undone(form, game, 0)
     if not 0 < len(steps) <= LINES:
         form.say("Slide back for earlier steps." if steps else "Nothing has happened yet.", "faint")
+
+
+def _fill_undone(form: Form, game: Game[Any], position: int) -> None:
+    for each in reversed(game.undone):
+        if each.position == position:
+            form.say(f"Undone: {each.what}", "undone")
+            form.html("".join(map(throw_html, each.throws)))
 
 
 def fill_step(form: Form, step: Step) -> None:

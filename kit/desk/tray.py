@@ -32,9 +32,13 @@ class Pending:
 class Tray:
     def __init__(self, game: Game[Any]) -> None:
         self.game = game
+        self._seen: tuple[Throw, ...] = ()  # the dice so far of the action that is held
         self.clear()
 
     def clear(self) -> None:
+        if seen := self._seen:
+            self._seen = ()
+            self.game.call_off(seen)
         self.objections: Sequence[Objection] = ()
         self.notice = ""
         self._held: Pending | None = None
@@ -69,7 +73,7 @@ class Tray:
         try:
             self.game.do(attempt.action, attempt.faces, override=attempt.override)
         except NeedsRoll as request:
-            self._held, self._roll = attempt, request.roll
+            self._held, self._roll, self._seen = attempt, request.roll, request.throws
         except Illegal as refusal:
             self._held, self.objections = attempt, refusal.objections
         else:
@@ -103,6 +107,7 @@ class Tray:
         def give(*faces: int | None) -> None:
             self._given, self.objections = (*self._given, *faces), ()
             if len(self._given) == roll.count:
+                self._seen = ()
                 self._try(replace(attempt, faces=(*(attempt.faces or ()), *self._given)))
 
         form.say(f"Roll {counted(roll.count, 'die', 'dice')} for {roll.actor}: {roll.purpose}", "asking")
@@ -137,6 +142,6 @@ def dice_html(faces: Sequence[int | None]) -> str:
 def throw_html(throw: Throw) -> str:
     """A roll's faces, what it was for, what was needed and what follows."""
     needed = f" · {throw.needed}" if throw.needed else ""
-    what = escape(f"{throw.actor}: {throw.purpose}{needed}")
+    what = escape(f"{throw.actor}: {throw.purpose}{needed}{throw.remark}")
     words = f'<b>{escape(throw.outcome)}</b> <span class="zz-faint">{what}</span>'
     return f'<p class="zz-throw">{dice_html(throw.faces)} {words}</p>'

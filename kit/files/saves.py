@@ -18,7 +18,7 @@ from kit.play.changes import Change, adapter
 from kit.play.checked import STRICTURES, faults
 from kit.play.dice import Throw
 from kit.play.game import GAMES, Game
-from kit.play.history import Entry, Record, Step
+from kit.play.history import Entry, Record, Step, Undone
 from kit.play.names import choose
 from kit.play.objections import BadFile, Illegal, impossible
 from kit.play.replay import with_changes
@@ -73,6 +73,7 @@ class _SavedGame:
     state: dict[str, Any]
     steps: list[_SavedStep]
     settings: dict[str, bool | int | FiniteFloat | str] | None = None
+    undone: tuple[Undone, ...] | None = None
     replay_by: Annotated[dict[str, Any] | None, Field(exclude=True)] = None  # house rules, if its steps lack changes
 
 
@@ -183,9 +184,8 @@ def _saved(record: Record[Any]) -> _SavedGame:
         _SavedStep(type(s.action).__name__, _dump(s.action), s.turn, *s.entry, s.throws, s.overruled, s.change)
         for s in record.steps
     ]
-    return _SavedGame(
-        record.seed, record.position, _dump(record.start), _dump(record.state), steps, record.settings or None
-    )
+    start, state = _dump(record.start), _dump(record.state)
+    return _SavedGame(record.seed, record.position, start, state, steps, record.settings or None, record.undone or None)
 
 
 def _record(game: type[Game[Any]], saved: _SavedGame) -> Record[Any]:
@@ -203,7 +203,7 @@ def _record(game: type[Game[Any]], saved: _SavedGame) -> Record[Any]:
     start, state = (adapter(game.state_type).validate_python(each) for each in (saved.start, saved.state))
     game.audit(start)
     game.audit(state)
-    record = Record(saved.seed, start, tuple(steps), saved.position, state, saved.settings or {})
+    record = Record(saved.seed, start, tuple(steps), saved.position, state, saved.settings or {}, saved.undone or ())
     return record if saved.replay_by is None else with_changes(record, saved.replay_by)
 
 

@@ -9,9 +9,9 @@ from kit.draw.marks import Role
 from kit.draw.scene import Scene
 from kit.play.dice import Throw
 from kit.play.game import GAMES, Game
-from kit.play.history import Record
+from kit.play.history import Record, in_log
 from kit.play.house_rules import Rules, Standing, in_words
-from kit.play.names import choose
+from kit.play.names import choose, counted
 from kit.play.objections import impossible
 from kit.table.design.design import Design
 from kit.table.table import Table
@@ -47,10 +47,11 @@ class Line(NamedTuple):
     what: str
     throws: Sequence[Throw] = ()
     overruled: Sequence[str] = ()
+    undone: bool = False
 
     @property
     def dice(self) -> str:
-        return "; ".join(map(str, self.throws))
+        return in_log(self.throws)
 
 
 class Papers(Generic[G]):
@@ -123,8 +124,12 @@ class Papers(Generic[G]):
 
     def log(self, side: str | None = None) -> list[Line]:
         game = self._known(side)
-        played = game.steps[: game.position]
-        return [Line(n, *step.entry, step.throws, step.overruled) for n, step in enumerate(played, 1)]
+        played, later = game.steps[: game.position], game.steps[game.position :]
+        lines = [Line(n, *step.entry, step.throws, step.overruled) for n, step in enumerate(played, 1)]
+        lines += [Line(each.position, each.when, each.what, each.throws, undone=True) for each in game.undone]
+        if seen := sum(len(step.throws) for step in later):
+            lines.append(Line(game.position, game.state.moment, f"{counted(seen, 'later roll')}.", undone=True))
+        return sorted(lines, key=lambda line: line.step)
 
     def score(self, side: str | None = None) -> list[Section]:
         """How the game stands."""

@@ -222,7 +222,8 @@ def _log(lines: Iterable[Line]) -> str:
 
 def _line(line: Line) -> str:
     overruled = "".join(f"<small><b>Umpire overruled</b> {escape(each)}</small>" for each in line.overruled)
-    return f'<p data-step="{line.step}">{escape(line.what)}{"".join(map(_throw, line.throws))}{overruled}</p>'
+    what = f"<b>Undone:</b> <s>{escape(line.what)}</s>" if line.undone else escape(line.what)
+    return f'<p data-step="{line.step}">{what}{"".join(map(_throw, line.throws))}{overruled}</p>'
 
 
 def _throw(throw: Throw) -> str:
@@ -230,4 +231,4 @@ def _throw(throw: Throw) -> str:
     tags = ("b" if throw.score and face >= throw.score else "i" for face in throw.faces)
     faces = "".join(f"<{tag}>{face}</{tag}>" for tag, face in zip(tags, throw.faces, strict=True))
     words = f"{throw.actor}, {throw.purpose}" + (f" [{throw.needed}]: {throw.outcome}" if throw.needed else "")
-    return f'<small><span class="dice">{faces}</span> {escape(words)}</small>'
+    return f'<small><span class="dice">{faces}</span> {escape(words)}{throw.remark}</small>'

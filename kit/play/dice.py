@@ -124,11 +124,17 @@ class Throw:
         faces = " ".join(map(str, self.faces))
         return f"{self.actor}, {self.purpose}{needed}: {faces}" + (f", {self.outcome}" if self.outcome != faces else "")
 
+    @property
+    def remark(self) -> str:
+        """What a log puts after it, so that nobody takes a player's word for the kit's dice."""
+        return " (typed in)" if self.real else ""
+
 
 class NeedsRoll(Illegal):
-    """The faces given ran out before `roll`."""
+    """The faces given ran out before `roll`, once its action had made some `throws`."""
 
     roll: Roll[Any]
+    throws: tuple[Throw, ...]
 
 
 class Dice(ABC):
@@ -172,7 +178,7 @@ class Cup(Dice):
         if self._script is not None:
             if len(self._script) < roll.count:
                 error = NeedsRoll(Objection("Dice", f"The next roll is {roll}. Add its faces.", firm=True))
-                error.roll = roll
+                error.roll, error.throws = roll, tuple(self.throws)
                 raise error
             given, self._script = self._script[: roll.count], self._script[roll.count :]
             given = [_face(face, roll.die) for face in given]

@@ -3,14 +3,16 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from inspect import ismethod
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 from weakref import WeakMethod
 
 from kit.play.actions import Action, AmendRules, S
 from kit.play.changes import with_change
 from kit.play.checked import whole_number
-from kit.play.dice import Cup, Occasion
-from kit.play.history import Record, Step
+from kit.play.dice import Cup, Occasion, Throw
+from kit.play.history import Record, Step, Undone, in_log
 from kit.play.objections import Illegal, Objection, impossible
 from kit.play.odds import Odds
 from kit.play.replay import difference
@@ -32,6 +34,7 @@ class Game(Generic[S]):
     actions: ClassVar[tuple[type[Action[Any]], ...]]
 
     _position: int
+    _undone: tuple[Undone, ...]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -40,7 +43,7 @@ class Game(Generic[S]):
             GAMES[cls.kind] = cls
 
     def __init__(self, start: S, seed: int = 1) -> None:
-        self._watchers: list[WeakMethod[Callable[[], None]]] = []
+        self._watchers: list[Callable[[], Callable[[], object] | None]] = []
         self.restore(Record(whole_number(seed, "the seed"), start, (), 0, start))
 
     @classmethod
@@ -75,15 +78,30 @@ class Game(Generic[S]):
         return self._steps
 
     @property
+    def undone(self) -> Sequence[Undone]:
+        """The rolls that were seen, taken back and not redone before play went on."""
+        return [each for each in self._undone if each.position <= self._position]
+
+    @property
     def log(self) -> "pd.DataFrame":
-        """A row for each step played."""
+        """A row for each step played, with any rolls that were undone just before it."""
         import pandas as pd
 
+        undone: dict[int, list[str]] = {}
+        for each in self._undone:
+            undone.setdefault(each.position, []).append(str(each))
         rows = [
-            (s.turn, *s.entry, type(s.action).__name__, "; ".join(map(str, s.throws)), " ".join(s.overruled))
-            for s in self._steps[: self._position]
+            (
+                s.turn,
+                *s.entry,
+                type(s.action).__name__,
+                in_log(s.throws),
+                " ".join(s.overruled),
+                " ".join(undone.get(n, ())),
+            )
+            for n, s in enumerate(self._steps[: self._position])
         ]
-        columns = ["turn", "when", "what", "action", "dice", "overruled"]
+        columns = ["turn", "when", "what", "action", "dice", "overruled", "undone"]
         return pd.DataFrame(rows, columns=columns, index=pd.RangeIndex(1, len(rows) + 1, name="step"))
 
     def objections(self, action: Action[Any]) -> list[Objection]:
@@ -116,9 +134,9 @@ class Game(Generic[S]):
         after = action.apply(before, cup)
         cup.require_empty()
         step = Step.between(action, before, after, tuple(cup.throws), tuple(map(str, objections)))
-        for undone in range(self._position + 1, len(self._steps) + 1):
-            self._states.pop(undone, None)
-        self._steps[self._position :] = [step]
+        if self._position < len(self._steps):
+            self._drop_later_steps()
+        self._steps.append(step)
         self._position += 1
         self._states[self._position] = after
         if step.throws:
@@ -126,8 +144,13 @@ class Game(Generic[S]):
         self._announce()
         return step
 
+    def call_off(self, throws: Sequence[Throw]) -> None:
+        """Put in the log the dice of an action that was given up part of the way through."""
+        self._undone += (Undone(self._position, self.state.moment, "An action was called off.", tuple(throws)),)
+        self._announce()
+
     def undo(self) -> None:
-        """Take back the last step, dice and all."""
+        """Take back the last step. If play then goes on without it, the log keeps its dice as undone."""
         if self._position == 0:
             raise impossible("History", "Nothing has been done yet, so there is nothing to undo.")
         self.goto(next(filter(self._reachable, range(self._position - 1, -1, -1))))
@@ -182,20 +205,23 @@ class Game(Generic[S]):
 
     def record(self) -> Record[S]:
         """The game as it stands, frozen."""
-        return Record(self._seed, self._states[0], tuple(self._steps), self._position, self.state, dict(self.settings))
+        steps, settings = tuple(self._steps), dict(self.settings)
+        return Record(self._seed, self._states[0], steps, self._position, self.state, settings, self._undone)
 
     def restore(self, record: Record[S]) -> None:
         """Become the recorded game. Its other states are rebuilt from its changes only if they are asked for."""
         self._seed, self._steps, self._position = record.seed, list(record.steps), record.position
-        self.settings = dict(record.settings)
+        self.settings, self._undone = dict(record.settings), record.undone
         self._states = {0: record.start, record.position: record.state}
         played = record.steps[: record.position]
         self._thrown: Counter[Occasion] = Counter(each for step in played for each in step.occasions())
         self._announce()
 
-    def watch(self, method: Callable[[], None]) -> None:
-        """Call a method after every change, for as long as its object lives."""
-        self._watchers.append(WeakMethod(method))
+    def watch(self, follower: Callable[[], object]) -> None:
+        """Call a function, with no arguments, after every change. A method is called only while its object lives."""
+        if not callable(follower):
+            raise impossible("Watching", f"{follower!r:.60} can't be called. Give a function, without its brackets.")
+        self._watchers.append(WeakMethod(follower) if ismethod(follower) else lambda: follower)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self.record() == other.record()
@@ -212,6 +238,16 @@ class Game(Generic[S]):
             known = ", ".join(sorted(kind.__name__ for kind in self.actions))
             raise impossible("Unknown action", f"{action!r:.60} is no action of this game. Call one of {known}.")
         return action.resolved(self.state)
+
+    def _drop_later_steps(self) -> None:
+        now = self._position
+        self._undone = (
+            *(replace(each, position=min(each.position, now)) for each in self._undone),
+            *(Undone(now, *step.entry, step.throws) for step in self._steps[now:] if step.throws),
+        )
+        for later in range(now + 1, len(self._steps) + 1):
+            self._states.pop(later, None)
+        del self._steps[now:]
 
     def _announce(self) -> None:
         self._watchers = [watcher for watcher in self._watchers if watcher()]

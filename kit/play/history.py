@@ -1,6 +1,6 @@
 """The record of a game: each action with its dice, its line in the log and its change to the state."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, Generic, NamedTuple, Self
@@ -67,6 +67,23 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Undone:
+    """Dice that were seen and then taken back, when the game had so many steps. Nothing removes them from its log."""
+
+    position: int
+    when: str
+    what: str
+    throws: tuple[Throw, ...]
+
+    def __str__(self) -> str:
+        return f"{self.what} [{in_log(self.throws)}]"
+
+
+def in_log(throws: Iterable[Throw]) -> str:
+    return "; ".join(f"{throw}{throw.remark}" for throw in throws)
+
+
+@dataclass(frozen=True)
 class Record(Generic[S]):
     """A whole game, frozen: `state` is where the first `position` steps lead, and the rest are undone."""
 
@@ -76,3 +93,4 @@ class Record(Generic[S]):
     position: int
     state: S
     settings: dict[str, Any] = field(default_factory=dict, compare=False)  # its desk's, which no rule reads
+    undone: tuple[Undone, ...] = field(default=(), compare=False)
