@@ -1,9 +1,12 @@
 """What holds for every test, doctest and notebook."""
 
+import gc
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+gc.set_threshold(50_000, 20, 100)  # with so much loaded, the usual collections take a third of the time
 
 settings.register_profile(
     "seeded",

@@ -12,13 +12,15 @@ if TYPE_CHECKING:
     from kit.files.saves import load, save
     from kit.files.sheets.writing import write_sheet
     from kit.files.terrain import read_collection, read_terrain, write_terrain
+    from kit.menus import app, keep_score
     from kit.paper.links import binder_links
     from kit.paper.printing import print_out, write_map
     from kit.paper.report import write_report
 
 __all__ = [
-    "BadFile", "Illegal", "Objection", "Odds", "Part", "Piece", "Table", "bar_chart", "binder_links", "load",
-    "print_out", "read_collection", "read_terrain", "save", "write_map", "write_report", "write_sheet", "write_terrain",
+    "BadFile", "Illegal", "Objection", "Odds", "Part", "Piece", "Table", "app", "bar_chart", "binder_links",
+    "keep_score", "load", "print_out", "read_collection", "read_terrain", "save", "write_map", "write_report",
+    "write_sheet", "write_terrain",
 ]  # fmt: skip
 
 _LATER = {
@@ -26,6 +28,7 @@ _LATER = {
     **dict.fromkeys(["print_out", "write_map"], "kit.paper.printing"),
     "write_report": "kit.paper.report",
     "write_sheet": "kit.files.sheets.writing",
+    **dict.fromkeys(["app", "keep_score"], "kit.menus"),
     **dict.fromkeys(["load", "save"], "kit.files.saves"),
     **dict.fromkeys(["read_collection", "read_terrain", "write_terrain"], "kit.files.terrain"),
 }

@@ -3,9 +3,11 @@
 from kit.desk.desk import Desk
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
+from kit.desk.mapless import MaplessDesk
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Pictured, Scene
 from kit.draw.terrain import table_scene
+from kit.paper.papers import Marker, Papers, Section
 from kit.play.actions import Action
 from kit.play.checked import Point, checked
 from kit.play.dice import Dice, Die, at_least
@@ -15,6 +17,7 @@ from kit.play.names import choose
 from kit.play.objections import impossible
 
 __all__ = [
-    "Action", "Desk", "Dice", "Die", "Form", "Game", "Gesture", "Layer", "Mark", "Pictured", "Point", "Role", "Rules",
-    "Scene", "assumed", "at_least", "checked", "choose", "impossible", "printed", "published", "table_scene",
+    "Action", "Desk", "Dice", "Die", "Form", "Game", "Gesture", "Layer", "MaplessDesk", "Mark", "Marker", "Papers",
+    "Pictured", "Point", "Role", "Rules", "Scene", "Section", "assumed", "at_least", "checked", "choose", "impossible",
+    "printed", "published", "table_scene",
 ]  # fmt: skip

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from kit.files.disk import FOLDERS, PACKAGE, shipped
+from kit.files.disk import FOLDERS, PACKAGE, SHARED, shipped
 from kit.paper.links import APP, START
 from kit.play.objections import BadFile, Refusal
 
@@ -38,11 +38,13 @@ def run_lab(given: argparse.Namespace) -> None:
 
 
 PORT = 8866
+IP = ("--Voila.ip",)
+IDLE_SECONDS = ("--MappingKernelManager.cull_idle_timeout",)
 APP_DEFAULTS: dict[tuple[str, ...], str] = {
-    ("--Voila.ip",): "127.0.0.1",
+    IP: "127.0.0.1",
     ("--template",): "zerzura",
     # A page shuts its kernel down as it closes, unless it crashes or has not finished loading.
-    ("--MappingKernelManager.cull_idle_timeout",): "60",
+    IDLE_SECONDS: "60",
     ("--MappingKernelManager.cull_interval",): "10",
 }
 
@@ -51,13 +53,21 @@ def app_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("notebook", nargs="?", type=Path, help="by default, every desk")
     parser.add_argument("--port", type=int, default=PORT, help=f"by default {PORT}, or the next that is free")
     parser.add_argument("--theme", type=str.lower, choices=("light", "dark"), default="light")
+    parser.add_argument("--share", action="store_true", help="let in phones on the same network, by a QR code")
+    parser.add_argument("--address", help="which of this computer's addresses to share on; by default its wi-fi's")
     parser.epilog = "Further arguments, written as --name=value, go to Voila."
 
 
 def run_app(given: argparse.Namespace) -> None:
     """Serve the desks, or one notebook of yours, as a web page with no code in sight."""
-    if not find_spec("voila"):
-        raise Refusal("the app needs Voila. Install it with: pip install voila")
+    if not (find_spec("voila") and find_spec("segno")):
+        raise Refusal("the app needs Voila and segno. Install them with: pip install voila segno")
+    if given.share and given.notebook:
+        raise Refusal(
+            f"--share serves only the kit's own desks. To offer guests a game, save it in notebooks/{SHARED}."
+        )
+    if given.address and not given.share:
+        raise Refusal("--address says where to share the app. Add --share.")
     if given.notebook is None:
         unpack(Path.cwd())
     notebook = (given.notebook or Path(APP)).absolute()
@@ -67,11 +77,16 @@ def run_app(given: argparse.Namespace) -> None:
         raise Refusal(f"the app serves one notebook, so {strays[0]!r} is one too many. Write options as --name=value.")
     add_our_settings("JUPYTER_PATH")
     os.environ["JPY_SESSION_NAME"] = str(notebook)  # as JupyterLab does; a desk names its autosave after it
-    os.environ["JUPYTER_TOKEN"] = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
+    from kit.command.sharing import SharedServer, address_to_share
     from kit.command.voila_server import Server
 
+    server, defaults, token = Server, APP_DEFAULTS, os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
+    if given.share:
+        server, token = SharedServer, secrets.token_hex(16)
+        defaults = APP_DEFAULTS | {IP: address_to_share(given.address), IDLE_SECONDS: "600"}  # phones doze
+    os.environ["JUPYTER_TOKEN"] = token
     chosen = [str(notebook), f"--port={given.port}", f"--theme={given.theme}"]
-    Server.launch_instance([*chosen, *with_defaults(given.further, APP_DEFAULTS)], token=os.environ["JUPYTER_TOKEN"])
+    server.launch_instance([*chosen, *with_defaults(given.further, defaults)], token=token)
 
 
 def unpack(folder: Path) -> None:

@@ -12,17 +12,23 @@ from jupyter_server.base.handlers import JupyterHandler
 from tornado.web import RequestHandler
 from voila.app import Voila
 
-NO_TOKEN = "This page needs its token. Open the whole address that `zerzura app` printed when it started."
+NO_TOKEN = (
+    "This page needs its token. Open the whole address that `zerzura app` printed when it started, or scan its code."
+)
 
 
 class Guard(JupyterHandler):
     """Goes in front of each of Voila's handlers."""
 
+    async def refusal(self) -> tuple[int, str] | None:
+        """The status and the words with which to turn the request away, if it must be."""
+        return None if await ensure_async(self.identity_provider.get_user(self)) else (403, NO_TOKEN)
+
     async def prepare(self, **options: Any) -> None:
-        if not await ensure_async(self.identity_provider.get_user(self)):
-            self.set_status(403)
+        if refusal := await self.refusal():
+            self.set_status(refusal[0])
             self.set_header("Content-Type", "text/plain")
-            await RequestHandler.finish(self, NO_TOKEN)  # not the handler's own, which may relabel it as JSON
+            await RequestHandler.finish(self, refusal[1])  # not the handler's own, which may relabel it as JSON
             return
         await super().prepare(**options)
         _ = self.xsrf_token  # reading it sets the cookie that a closing page must show to shut its kernel down
@@ -32,13 +38,15 @@ class Guard(JupyterHandler):
 
 
 class Server(Voila):  # type: ignore[misc]
+    guard = Guard
+
     @property
     def display_url(self) -> str:
         return f"{self.connection_url}?{urlencode({'token': self.token})}"
 
     def init_handlers(self) -> list[tuple[Any, ...]]:
         handlers = super().init_handlers()
-        return [(url, type(handler.__name__, (Guard, handler), {}), *options) for url, handler, *options in handlers]
+        return [(url, type(each.__name__, (self.guard, each), {}), *options) for url, each, *options in handlers]
 
     def launch_browser(self) -> None:
         # By way of a private file, as a browser's arguments can be read by the computer's other users.

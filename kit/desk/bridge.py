@@ -1,4 +1,4 @@
-"""The widgets that talk to the browser: a bokeh figure's, along with BokehJS itself, and a file button."""
+"""The widgets that talk to the browser: a bokeh figure's, with BokehJS itself, a file button and a click guard."""
 
 from collections.abc import Callable
 from importlib.resources import files
@@ -89,6 +89,12 @@ class FileButton(Messenger):
             self.take(content, name)
 
         self._attempt(accept)
+
+
+class ClickGuard(Messenger):
+    """It shows nothing, and keeps a click from landing on a control of its desk that has only just come."""
+
+    _esm = static("bridge.js", "clicks.js")
 
 
 class Plot(Bridge):

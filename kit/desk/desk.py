@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 
 import ipywidgets
 
-from kit.desk.bridge import discard
+from kit.desk.bridge import ClickGuard, discard
 from kit.desk.file_panel import FilePanel
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture, LiveMap
@@ -80,7 +80,7 @@ class Desk(ipywidgets.Box, Generic[G]):
         attempts = {"panel": self._attempt_in_panel}
         self.forms = {name: Form(fill, attempts.get(name, self.attempt), f"zz-{name}") for name, fill in fills.items()}
         tabs, panel, tray, history = self.forms.values()
-        side = ipywidgets.VBox([tabs, panel, self.safety_copy, tray], _dom_classes=["zz-side"])
+        side = ipywidgets.VBox([tabs, panel, self.safety_copy, tray, ClickGuard()], _dom_classes=["zz-side"])
         self.children = [self.map, history, side]
         self.game.watch(self._changed)
         self._guarded(bool if shared else self._find_autosave)
@@ -219,7 +219,8 @@ class Desk(ipywidgets.Box, Generic[G]):
     def close(self) -> None:
         if self.comm is not None and hasattr(self, "forms"):
             self._autosave.flush()
-            for widget in (*self.forms.values(), self.map, self.safety_copy, self.children[-1], self.layout):
+            side = self.children[-1]
+            for widget in (*side.children, self.forms["history"], self.map, side, self.layout):
                 discard(widget)
         super().close()
 
@@ -328,12 +329,16 @@ class Desk(ipywidgets.Box, Generic[G]):
     def _fill_tray(self, form: Form) -> None:
         self.tray.fill(form, self.fill_latest)
 
+    def _fill_undo(self, form: Form) -> None:
+        game = self.game
+        form.button("Undo", self._undo, enabled=game.position > 0 or self._undo_brings_back)
+        form.button("Redo", game.redo, enabled=game.position < len(game.steps))
+
     def _fill_history(self, form: Form) -> None:
         game = self.game
         with form.row():
             if self.trusted:
-                form.button("Undo", self._undo, enabled=game.position > 0 or self._undo_brings_back)
-                form.button("Redo", game.redo, enabled=game.position < len(game.steps))
+                self._fill_undo(form)
                 form.slider("Step", game.position, len(game.steps), game.goto)
                 if self._replaced:
                     form.button(f"Previous {self.noun}", self._bring_back, tip="Bring back the one that this replaced")

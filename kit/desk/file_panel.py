@@ -12,7 +12,7 @@ from kit.desk.notebook import binder_reminder
 from kit.desk.uploads import ACCEPTED, TerrainUpload, fill_downloads, fill_upload, offer_template
 from kit.files import saves
 from kit.files.autosave import Autosave
-from kit.files.disk import file_name, shipped
+from kit.files.disk import SHARED, file_name, guest, shipped
 from kit.files.sheets.cells import File
 from kit.files.sheets.writing import frame_rows, sheet_bytes
 from kit.files.terrain import TERRAIN_ENDINGS, terrain_bytes
@@ -44,7 +44,7 @@ class Saver:
     def _save(self, thing: Table | Game[Any], path: Path) -> None:
         saves.save(thing, path)
         self._own = path
-        self._tell(f"Saved as {path.relative_to(self._folder.parent)}.")
+        self._tell(f"Saved as {path.name if guest() else path.relative_to(self._folder.parent)}.")
 
 
 MOST_LISTED = 40
@@ -147,6 +147,7 @@ class FilePanel:
         """The saves that this desk can open, the newest of each folder first."""
         folders = {
             "": self._folder,
+            "shared: ": SHARED,
             AUTOSAVE: self._autosave.path.parent,
             "example: ": shipped("examples"),
         }

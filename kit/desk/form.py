@@ -55,6 +55,17 @@ class Form(ipywidgets.VBox):
             self._heading = words
         self.html(f'<p class="zz-{style}">{escape(words)}</p>')
 
+    def banner(self, figure: object, heading: str, detail: str = "") -> None:
+        """A figure to be read from across the table, beside a heading and some small print."""
+        self._heading = heading
+        words = f'<span class="zz-heading">{escape(heading)}</span><br><span class="zz-faint">{escape(detail)}</span>'
+        self.html(f'<p class="zz-banner"><b>{escape(str(figure))}</b><span>{words}</span></p>')
+
+    def track(self, spaces: Iterable[object], now: int) -> None:
+        """A row of spaces, such as turns, with one marked; the first is 0."""
+        tags = ((("b" if number == now else "span"), escape(str(each))) for number, each in enumerate(spaces))
+        self.html(f'<p class="zz-track">{"".join(f"<{tag}>{words}</{tag}>" for tag, words in tags)}</p>')
+
     def table(self, rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
         """Rows of cells. Anything after a line break in a cell is small print."""
 
@@ -129,6 +140,13 @@ class Form(ipywidgets.VBox):
         """A box for a whole number or, if `value` is a float, for any."""
         kind = ipywidgets.FloatText if isinstance(value, float) else ipywidgets.IntText
         return self._input(kind, label, value, changed, description=label, step=step)
+
+    def counter(self, label: str, value: int, add: Callable[[int], object], most: int = 99) -> None:
+        """A count from 0 up, between buttons that call `add` with -1 and 1."""
+        with self.row():
+            self.html(f'<p class="zz-counter"><span>{escape(label)}</span> <b>{value}</b></p>')
+            self.button("−", lambda: add(-1), enabled=value > 0, tip=f"{label}: one fewer")
+            self.button("+", lambda: add(1), enabled=value < most, tip=f"{label}: one more")
 
     def entry(self, label: str, value: str = "", changed: Callable[[str], object] | None = None, hint: str = "") -> str:
         traits = {"description": label, "placeholder": hint, "continuous_update": False}

@@ -36,8 +36,8 @@ class Gesture:
 class LiveMap(Bridge):
     """Every trait holds the present truth, so a reloaded page or a second view starts right."""
 
-    _esm = static("bridge.js", "shapes.js", "camera.js", "overlay.js", "gestures.js", "clicks.js", "map.js")
-    _css = static("desk.css", "designer.css")
+    _esm = static("bridge.js", "shapes.js", "camera.js", "overlay.js", "gestures.js", "map.js")
+    _css = static("desk.css", "designer.css", "touch.css")
 
     palette = traitlets.Any(PALETTE).tag(sync=True)
     sheet = traitlets.Dict().tag(sync=True)
@@ -52,14 +52,14 @@ class LiveMap(Bridge):
     revision = traitlets.Any({"number": 0, "ticket": ""}).tag(sync=True)
 
     def __init__(self, report: Callable[[dict[str, Any]], None]) -> None:
-        super().__init__(figure=empty_plot())
+        super().__init__()
         self._report, self._ticket = report, ""
         self.scene = Scene(1, 1, ())
 
     def show(self, scene: Scene, selected: str = "", sketching: bool = False) -> None:
         """Answer the latest gesture with a scene."""
         with self.hold_sync():
-            self.selected, self.sketching = selected, sketching
+            self.figure, self.selected, self.sketching = empty_plot(), selected, sketching
             self._draw(scene)
             self.revision = {"number": self.revision["number"] + 1, "ticket": self._ticket}
         sys.stdout.flush()  # in a kernel this waits for the thread that sends, which further work here would starve

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from IPython.core.getipython import get_ipython
 
-from kit.files.disk import file_name
+from kit.files.disk import file_name, saves_folder
 from kit.files.saves import kind_of
 
 
@@ -45,7 +45,7 @@ def autosave_path(desk: Closable, kind: str, game: bytes) -> Path:
     notebook = Path(os.environ.get("JPY_SESSION_NAME") or os.environ.get("SCRIPT_NAME", "notebook"))  # Voila's
     # Not the notebook's folder: that holds the autosaves, and may be moved with them.
     code = sha256(f"{notebook.name}|{cell}|{number}|".encode() + game).hexdigest()[:8]
-    path = Path("saves", "autosave", f"{file_name(notebook.stem)} {code}.json").absolute()
+    path = saves_folder() / "autosave" / f"{file_name(notebook.stem)} {code}.json"
     return path if kind_of(path) == kind else path.with_stem(f"{path.stem} {kind}")  # older names have no kind
 
 

@@ -9,6 +9,7 @@ import traitlets
 from kit.desk.bridge import Attempt, FileButton, static
 from kit.desk.notebook import binder_repository, in_app
 from kit.files.autosave import Autosave, Copy
+from kit.files.disk import guest
 from kit.files.saves import LARGEST
 
 
@@ -88,6 +89,8 @@ def _advice() -> str:
     """How to carry on once Python has stopped."""
     if binder_repository():
         return "Binder stops it after ten idle minutes. Open your link again to carry on."
+    if guest():
+        return "This page will carry on when it can. If the host has started the app again, scan the new code."
     if in_app():
         return "Reload the page to carry on from the autosave. If the app has stopped too, start it first."
     return "Choose Run > Run All Cells to carry on from the autosave."

@@ -4,9 +4,6 @@ import json
 from functools import cache
 from typing import Any
 
-from bokeh.embed import json_item
-from bokeh.models import ColumnDataSource, MultiLine, MultiPolygons, Plot, Range1d, Text
-
 from kit.draw.marks import Layer, Mark, take_apart
 from kit.draw.scene import Scene
 
@@ -16,6 +13,9 @@ _STROKE = {"line_color": "line", "line_width": "width", "line_dash": "dash"}
 @cache
 def empty_plot() -> str:
     """A borderless plot with a named source for each layer's areas and lines, and for the labels."""
+    from bokeh.embed import json_item
+    from bokeh.models import ColumnDataSource, MultiLine, MultiPolygons, Plot, Range1d, Text
+
     plot = Plot(x_range=Range1d(), y_range=Range1d(), sizing_mode="stretch_both", name="map")
     plot.update(toolbar_location=None, min_border=0, outline_line_color=None)
     plot.update(background_fill_color=None, border_fill_color=None)

@@ -21,6 +21,7 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 def read_bytes(path: FilePath, limit: int) -> bytes:
     """A file's content, refused unread past `limit` bytes."""
     source = path_of(path)
+    _confine_guest(source, saves_folder(), SHARED, PACKAGE, shipped("examples"))
     try:
         with source.open("rb") as file:
             content = file.read(limit + 1)
@@ -50,6 +51,7 @@ def encoding_of(content: bytes) -> str:
 def write_bytes(path: FilePath, content: bytes) -> None:
     """Write a file whole or not at all, so that a failure leaves the last good one."""
     target = path_of(path)
+    _confine_guest(target, saves_folder())
     try:
         _replace(Path(os.path.realpath(target)), content)
     except (OSError, ValueError) as error:
@@ -116,3 +118,23 @@ def shipped(folder: str) -> Path:
     """One of those folders: inside the package once it is installed, and beside it in a checkout."""
     installed = PACKAGE / "shipped" / folder
     return installed if installed.is_dir() else PACKAGE.parent / folder
+
+
+GUEST = "HTTP_ZERZURA_GUEST"  # the variable in which a shared app names the guest that a kernel works for
+SHARED = Path("saves", "shared")  # the host's saves that guests may open
+
+
+def guest() -> str:
+    """The guest of `zerzura app --share` that this Python works for; "" anywhere else."""
+    return os.environ.get(GUEST, "")
+
+
+def saves_folder() -> Path:
+    """Where desks save. Each guest has a folder of their own."""
+    return Path("saves", "guests", guest()).absolute() if guest() else Path("saves").absolute()
+
+
+def _confine_guest(path: Path, *folders: Path) -> None:
+    """Whatever a desk may ask for, a guest's files stay within some folders."""
+    if guest() and not any(Path(os.path.realpath(path)).is_relative_to(each.resolve()) for each in folders):
+        raise BadFile(f"{path.name}: a guest can reach only their own saves. Use Upload and Download.")

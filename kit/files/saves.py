@@ -34,7 +34,9 @@ _PACKAGES = {
     "flames_of_war.fort": "kit.games.flames_of_war.fort",
     "megablitz": "kit.games.megablitz",
     "megablitz.design": "kit.games.megablitz",
+    "megablitz.keeper": "kit.games.megablitz",
     "memoir": "kit.games.memoir",
+    "memoir.dial": "kit.games.memoir",
     "mortem": "kit.games.mortem",
 }
 """Where each of the kit's own kinds of game is defined today."""

@@ -88,6 +88,11 @@ class Papers(Generic[G]):
         table = getattr(self.game.state, "table", None)
         return table if isinstance(table, Table) else None
 
+    @property
+    def has_map(self) -> bool:
+        """A game that is only kept score of may have none, and so no set-up sheet."""
+        return hasattr(self.game, "scene")
+
     def notes(self) -> list[Section]:
         """The title and notes that a player has given the table, which both sides may read."""
         if self.table is None or not (self.table.title or self.table.notes):

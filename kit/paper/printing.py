@@ -44,6 +44,8 @@ class Sheet(Name):
 class _TablePapers(Papers[Any]):
     """The papers of a table that belongs to no game."""
 
+    has_map = True
+
     def __init__(self, table: Table) -> None:
         self._table = table
 
@@ -131,7 +133,7 @@ def papers_for(table_or_game: object) -> Papers[Any]:
 def sheets_of(papers: Papers[Any]) -> list[Sheet]:
     """The sheets that have something on them."""
     has = {
-        Sheet.SET_UP: True,
+        Sheet.SET_UP: papers.has_map,
         Sheet.TEMPLATES: papers.table and papers.table.pieces,
         Sheet.BRIEFING: papers.sides,
         Sheet.REFERENCE: papers.reference(),
@@ -193,7 +195,8 @@ def _briefing(papers: Papers[Any], title: str, side: str | None, paper: Paper) -
         raise impossible("Printing", f"A briefing is for one side's eyes. Name the side: {listed(papers.sides, 'or')}.")
     side = choose(side, papers.sides, "side")
     flow = Flow(paper, title, dotted(f"Briefing: {side[:1].upper()}{side[1:]}", papers.subtitle, papers.moment(side)))
-    flow.add(*map_strips(papers.scene(side), flow.width, measured=papers.table is not None))
+    if papers.has_map:
+        flow.add(*map_strips(papers.scene(side), flow.width, measured=papers.table is not None))
     flow.write([*papers.notes(), *papers.briefing(side)])
     return flow.pages
 

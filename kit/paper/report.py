@@ -173,7 +173,8 @@ def report(papers: Papers[Any], side: str | None = None) -> bytes:
     missing = [step for step in range(max(history)) if step not in history]
     stills = list(accumulate(range(1, max(history) + 1), lambda last, n: history.get(n, last), initial=history[0]))
     for still in reversed(stills):
-        scene, score = still.scene(side), [sections_html([section]) for section in still.score(side)]
+        scene = still.scene(side) if papers.has_map else Scene(1, 1, ())
+        score = [sections_html([section]) for section in still.score(side)]
         width, depth = map(max, (width, depth), extent(scene))
         marks.add(elements(scene))
         legend.add(map(swatch, scene.legend))
@@ -195,7 +196,8 @@ def report(papers: Papers[Any], side: str | None = None) -> bytes:
         log=_log(papers.log(side)),
         script=static("report.js"),
     )
-    return webpage(f"{papers.title}: battle report", body, "report.css").encode(errors="replace")
+    styles = ["report.css"] if papers.has_map else ["report.css", "report_without_map.css"]
+    return webpage(f"{papers.title}: battle report", body, *styles).encode(errors="replace")
 
 
 def _warning(missing: list[int]) -> str:

@@ -24,13 +24,17 @@ def server(browser, tmp_path_factory):
         yield folder, address, token
 
 
+@pytest.fixture(scope="session")
+def tab(browser, server):
+    """One tab of JupyterLab serves every test, as loading it takes as long as playing a game."""
+    with browser.new_context(viewport=SCREEN, has_touch=True) as context:
+        yield Lab(context.new_page(), *server)
+
+
 @pytest.fixture
-def lab(browser, server):
-    """A fresh tab of JupyterLab, whose scripts must raise nothing."""
-    context = browser.new_context(viewport=SCREEN, has_touch=True)
-    lab = Lab(context.new_page(), *server)
-    yield lab
-    errors = list(lab.errors)
-    lab.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
-    context.close()
+def lab(tab):
+    """JupyterLab with nothing open, whose scripts must raise nothing."""
+    yield tab
+    errors = list(tab.errors)
+    tab.clear()
     assert errors == []

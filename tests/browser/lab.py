@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -18,6 +19,7 @@ from playwright.sync_api import expect
 import kit
 
 SCREEN = {"width": 1366, "height": 768}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 LAB = ("lab", "--expose-app-in-browser")
 expect.set_options(timeout=30_000)
@@ -49,7 +51,7 @@ def serving(folder, *arguments, port=0, **environment):
     try:
         address = f"http://127.0.0.1:{port}"
         _wait_for(address, server, home / "log")
-        yield address, token
+        yield address, _shared_token(home / "log") if "--share" in arguments else token
     finally:
         server.terminate()
         server.wait(30)
@@ -68,6 +70,11 @@ def _wait_for(address, server, log):
         else:
             return
     raise TimeoutError(log.read_text())
+
+
+def _shared_token(log):
+    """A shared app makes its own."""
+    return re.search(r"or open \S+token=(\w+)", log.read_text(encoding="utf-8"))[1]
 
 
 class Lab:
@@ -90,13 +97,28 @@ class Lab:
         (self.folder / "notebooks" / name).write_text(json.dumps(notebook))
 
     def open(self, name):
-        """Open a notebook in a workspace of its own, run it, and give its first desk."""
-        workspace = secrets.token_hex(4)
-        self.page.goto(f"{self.address}/lab/workspaces/{workspace}/tree/notebooks/{name}?token={self.token}")
+        """Open a notebook, run it, and give its first desk."""
+        if self.page.url.startswith(self.address):
+            self.command("docmanager:open", path=f"notebooks/{name}")
+        else:
+            workspace = secrets.token_hex(4)
+            self.page.goto(f"{self.address}/lab/workspaces/{workspace}/tree/notebooks/{name}?token={self.token}")
         return self.run_all()
 
+    def clear(self):
+        """Close every notebook unsaved, with its kernel, and empty the browser's store of games."""
+        self.page.evaluate("""async () => {
+            for (const widget of [...jupyterapp.shell.widgets("main")]) if (widget.context) widget.dispose();
+            await jupyterapp.serviceManager.sessions.shutdownAll();
+            await new Promise((done) => (indexedDB.deleteDatabase("zerzura").onsuccess = done));
+            sessionStorage.clear();
+        }""")
+        self.errors.clear()
+
     def command(self, name, **arguments):
-        self.page.evaluate("([name, args]) => jupyterapp.commands.execute(name, args)", [name, arguments])
+        self.page.evaluate(
+            "([name, args]) => jupyterapp.commands.execute(name, args).then(() => {})", [name, arguments]
+        )
 
     def wait_for_kernel(self):
         session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
@@ -155,7 +177,9 @@ class Player:
         })""")
 
     def button(self, label):
-        return self.desk.get_by_role("button", name=label, exact=isinstance(label, str)).first
+        """By its words, since finding it by role costs the browser as much as the click does."""
+        words = re.compile(rf"^\s*{re.escape(label)}\s*$") if isinstance(label, str) else label
+        return self.desk.locator("button").filter(has_text=words, visible=True).first
 
     def press(self, label):
         self.mouse.move(0, 0)  # or it might be the second half of a double-click
@@ -227,3 +251,22 @@ class Player:
     def shove(self, key, dx, dy, **options):
         x, y = self.where(key)
         self.drag((x, y), (x + dx, y + dy), **options)
+
+
+class Finger:
+    """A finger on a desk with no map, which it opens from the menu unless one is showing."""
+
+    def __init__(self, page, name=None):
+        self.page, self.desk = page, page.locator(".zz-mapless")
+        self.panel, self.tray, self.safety = (self.desk.locator(f".zz-{part}") for part in ("panel", "tray", "safety"))
+        if name:
+            page.get_by_label(name, exact=True).click(timeout=90_000)
+        self.panel.locator("button").first.wait_for(timeout=90_000)
+
+    button, download = Player.button, Player.download
+
+    def tap(self, label, expecting):
+        """Tap a button, and wait for some words to show and be read."""
+        self.button(label).tap()
+        expect(self.desk).to_contain_text(expecting)
+        self.page.wait_for_timeout(450)

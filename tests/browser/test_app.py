@@ -6,7 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import SCREEN, Player, serving
+from tests.browser.lab import PHONE, SCREEN, Finger, Player, serving
+
+DIAL = "Day Cycle dial"
 
 
 @pytest.fixture(scope="module")
@@ -22,36 +24,40 @@ def kernel_of(page):
 
 def test_the_app_plays_with_no_code_and_no_internet_and_each_window_outlives_a_reload(browser, app):
     _, address, token = app
-    with browser.new_context(viewport=SCREEN) as context:
+    with browser.new_context(viewport=SCREEN, has_touch=True) as context:
         page, other, outside = context.new_page(), context.new_page(), []
-        page.route(
-            lambda url: not url.startswith(address), lambda route: [outside.append(route.request.url), route.abort()]
-        )
+        page.route(re.compile(f"^(?!{address})http"), lambda route: [outside.append(route.request.url), route.abort()])
         page.goto(f"{address}/?token={token}")
+        expect(page.get_by_role("heading", name="Keep score")).to_be_in_viewport()
+        page.get_by_label("Chart the Unknown", exact=True).click()
         player = Player(page, 0)
         assert "import" not in page.inner_text("body")
         assert player.desk.bounding_box()["y"] + player.desk.bounding_box()["height"] <= SCREEN["height"]
         player.press("Set up all for me")
         player.press("File")
-        steps = player.download("Download").position
+        assert player.download("Download").position > 5
 
-        page.get_by_role("button", name="Memoir '44").click()
-        expect(page.get_by_role("button", name="Board", exact=True)).to_be_visible()
+        page.set_viewport_size({"width": 768, "height": 1024})
+        stage, panel = player.stage.bounding_box(), player.panel.bounding_box()
+        assert (stage["width"] > 700, panel["y"] > stage["y"] + stage["height"]) == (True, True)
 
+        page.get_by_role("button", name="Menu").click()
+        first = Finger(page, DIAL)
+        first.tap("End turn", "Turn 2,")
+        first.tap("End turn", "Turn 3,")
         other.goto(address)
-        second = Player(other, 0)
-        expect(second.tray).to_contain_text(f"Carrying on from the autosave, at step {steps}.")
-        second.press("Undo")
-
-        for window, step in ((other, steps - 1), (page, steps)):
+        second = Finger(other, DIAL)
+        expect(second.tray).to_contain_text("Carrying on from the autosave, at step 2.")
+        second.tap("Undo", "Turn 2,")
+        for window, step in ((other, 1), (page, 2)):
             kernel = f"{address}/api/kernels/{kernel_of(window)}"
             assert context.request.get(kernel).ok
             window.reload()
-            reloaded = Player(window, 0)
+            reloaded = Finger(window)
             expect(reloaded.tray).to_contain_text(f"Carrying on from the autosave, at step {step}.")
             expect(reloaded.safety).to_be_empty()
             assert context.request.get(kernel).status == 404
-        assert outside == []
+    assert outside == []
 
 
 def test_nothing_is_served_without_the_token(browser, app):
@@ -75,15 +81,16 @@ def test_nothing_is_served_without_the_token(browser, app):
 def test_a_game_on_binder_outlives_its_kernel_and_its_computer(browser, tmp_path_factory):
     binder = {"BINDER_REPO_URL": "https://example.org/club/desert"}
     folder = tmp_path_factory.mktemp("binder")
-    with browser.new_context(viewport=SCREEN) as context:
+    with browser.new_context(**PHONE) as context:
         page = context.new_page()
+        page.route("**/api/kernels/*", lambda route: route.abort())  # Binder's page doesn't reload itself
         with serving(folder, "app", **binder) as (address, token):
             page.goto(f"{address}/?token={token}")
-            player = Player(page, 0)
-            player.press("Set up all for me")
-            player.press("File")
+            player = Finger(page, DIAL)
+            player.tap("End turn", "Turn 2,")
+            player.tap("File", "Start again")
             played = player.download("Download")
-            page.wait_for_timeout(1500)  # for the autosave
+            page.wait_for_timeout(500)  # for the autosave
             context.request.delete(f"{address}/api/kernels/{kernel_of(page)}?token={token}")
             expect(player.safety).to_contain_text(re.compile("Python has stopped.*Open your link again"))
         assert player.download("Download the game") == played
@@ -91,9 +98,9 @@ def test_a_game_on_binder_outlives_its_kernel_and_its_computer(browser, tmp_path
         (folder / "notebooks/saves").rename(folder / "forgotten")
         with serving(folder, "app", port=int(address.rpartition(":")[2]), **binder) as (address, token):
             page.goto(f"{address}/?token={token}")
-            player = Player(page, 0)
+            player = Finger(page)
             expect(player.safety).to_contain_text("This browser kept a game")
-            player.press("Carry on with it")
+            player.tap("Carry on with it", "Turn 2,")
             expect(player.safety).to_be_empty()
-            player.press("File")
+            player.tap("File", "Start again")
             assert player.download("Download") == played

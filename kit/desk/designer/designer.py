@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from html import escape
-from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from kit.desk.designer.pen import Pen
@@ -18,6 +17,7 @@ from kit.draw.marks import Mark
 from kit.draw.plans import plan_scene, usual_marks
 from kit.draw.scene import Scene, grip_mark
 from kit.draw.terrain import piece_and_part, piece_key
+from kit.files.disk import saves_folder
 from kit.files.terrain import terrain_bytes
 from kit.play.names import counted
 from kit.play.objections import Illegal
@@ -57,7 +57,7 @@ class Designer(Desk[D]):
         self.pen = Pen()
         self.collection_upload = CollectionUpload(lambda piece: Collect((piece,)).edited(self.plan), self._collect)
         self._foreseen: Plan | None = None
-        self._saver = Saver(Path("saves").absolute(), lambda notice: self.tray.tell(notice))
+        self._saver = Saver(saves_folder(), lambda notice: self.tray.tell(notice))
         super().__init__(self.game_type(start) if isinstance(start, Table) else start)  # type: ignore[arg-type]
         self._files.terrain_kinds = self.plan.palette
         self.add_class("zz-designer")

@@ -11,7 +11,7 @@ function guardClicks(desk, signal) {
   signal.addEventListener("abort", () => changes.disconnect());
 
   const follow = (event) => {
-    if (last && apart(last.at, [event.clientX, event.clientY]) > STILL) last = null;
+    if (last && Math.hypot(last.x - event.clientX, last.y - event.clientY) > STILL) last = null;
   };
   const judge = (event) => {
     if (!event.detail) return; // made by a key or a script
@@ -19,9 +19,18 @@ function guardClicks(desk, signal) {
     if (last && control !== last.control && (event.detail > 1 || event.timeStamp < changed + GLANCE)) {
       event.preventDefault();
       event.stopPropagation();
-    } else if (event.type === "click") last = { control, at: [event.clientX, event.clientY] };
+    } else if (event.type === "click") last = { control, x: event.clientX, y: event.clientY };
   };
   const handlers = { pointerdown: follow, mousedown: judge, click: judge };
   for (const [name, handler] of Object.entries(handlers)) desk.addEventListener(name, handler, { capture: true, signal });
   document.addEventListener("pointermove", follow, { signal });
 }
+
+export default {
+  render({ el }) {
+    const life = new AbortController();
+    el.classList.add("zz-guard");
+    laidOut(el, life.signal).then(() => guardClicks(el.closest(".zz-desk"), life.signal));
+    return () => life.abort();
+  },
+};

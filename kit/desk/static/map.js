@@ -60,7 +60,6 @@ class MapView {
     signal.addEventListener("abort", () => resizes.disconnect());
     // A desk that is half off the screen would hide its tray, so using it brings it into view.
     const desk = this.stage.closest(".zz-desk");
-    if (desk) guardClicks(desk, signal);
     const reveal = () => desk.offsetHeight < innerHeight && desk.scrollIntoView({ block: "nearest" });
     desk?.addEventListener("click", (event) => event.target.closest("button, .zz-stage") && reveal(), { signal });
     const paint = () => [this.unroll(), LAYERS.forEach((layer) => this.fill(layer)), this.letter()];

@@ -84,7 +84,7 @@ class SafetyCopy {
 
   draw() {
     const { model, gone, offer, fault } = this;
-    const asking = model.get("secret") && model.get("asks_password");
+    const asking = model.get("secret") && model.get("asks_password") && isSecureContext; // a guest's page can't lock
     const copy = gone && ((model.get("trusted") && this.latest) || this.kept);
     const showing = JSON.stringify([gone, copy?.time, offer?.time, fault, asking, !this.lock, model.get("trouble")]);
     for (const el of this.views) {

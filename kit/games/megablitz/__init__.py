@@ -6,6 +6,17 @@ from kit.games.megablitz.battle import Battle
 from kit.games.megablitz.design import Design
 from kit.games.megablitz.example_battle import example
 from kit.games.megablitz.house_rules import HouseRules
+from kit.games.megablitz.keeper import (
+    AddFormation,
+    AirPhases,
+    DropFormation,
+    Keeper,
+    NextPhase,
+    RollRecce,
+    Stock,
+    SupplyRoute,
+    scorekeeper,
+)
 from kit.games.megablitz.ratings import movement_rate
 from kit.games.megablitz.sheet import read_formations, write_formations
 from kit.games.megablitz.state.stands import Formation, Stand
@@ -23,26 +34,28 @@ from kit.table.table import Table
 
 if TYPE_CHECKING:
     from kit.games.megablitz.desks.battle_desk import BattleDesk
+    from kit.games.megablitz.desks.keeper_desk import KeeperDesk
     from kit.games.megablitz.desks.table_desk import TableDesk
 
 __all__ = [
-    "AirCombat", "AmendRules", "Battle", "Correct", "CounterRecce", "Deploy", "Design", "Disband", "EndPhase", "Enlist",
-    "Fight", "FinishWork", "Fly", "Formation", "HouseRules", "Intend", "Intercept", "Land", "Move", "Muster",
-    "PlaceOrder", "Recce", "Recover", "ReplaceHQ", "Resupply", "Stand", "Strike", "Surrender", "TakeHits", "Task",
-    "Weather",
+    "AddFormation", "AirCombat", "AirPhases", "AmendRules", "Battle", "Correct", "CounterRecce", "Deploy", "Design",
+    "Disband", "DropFormation", "EndPhase", "Enlist", "Fight", "FinishWork", "Fly", "Formation", "HouseRules", "Intend",
+    "Intercept", "Land", "Move", "Muster", "NextPhase", "PlaceOrder", "Recce", "Recover", "ReplaceHQ", "Resupply",
+    "RollRecce", "Stand", "Stock", "Strike", "SupplyRoute", "Surrender", "TakeHits", "Task", "Weather",
     "allowed_orders", "combat_odds", "designer", "desk", "example", "movement_rate", "read_formations", "recce_odds",
-    "write_formations",
+    "scorekeeper", "write_formations",
 ]  # fmt: skip
 
 
-def desk(battle: Battle | None = None, *, view: str | None = None) -> "BattleDesk":
-    """A live map and controls for a battle; by default the example, with fresh dice.
+def desk(battle: Battle | Keeper | None = None, *, view: str | None = None) -> "BattleDesk | KeeperDesk":
+    """A live map and controls for a battle, or a `scorekeeper`'s desk; by default the example, with fresh dice.
 
     It opens on the `view` of "umpire", "blue" or "red". By default it opens behind the curtain.
     """
     from kit.games.megablitz.desks.battle_desk import BattleDesk
+    from kit.games.megablitz.desks.keeper_desk import KeeperDesk
 
-    return BattleDesk(battle, view)
+    return KeeperDesk(battle) if isinstance(battle, Keeper) else BattleDesk(battle, view)
 
 
 def designer(table: Table | Design | None = None) -> "TableDesk":

@@ -9,6 +9,7 @@ from kit.draw.scene import Scene
 from kit.games.megablitz.battle import Battle
 from kit.games.megablitz.design import Design
 from kit.games.megablitz.house_rules import HouseRules
+from kit.games.megablitz.keeper import Keeper, KeptState
 from kit.games.megablitz.ratings import (
     SEQUENCE,
     STARVED,
@@ -114,7 +115,7 @@ class BattlePapers(Papers[Battle]):
         return card(self.game.state.rules, self.game.state.table.unit)
 
     def markers(self) -> list[Marker]:
-        return [marker for marker in map(_marker, BADGES) for _ in range(MARKERS_EACH)]
+        return _markers()
 
     def score(self, side: str | None = None) -> list[Section]:
         state = self._view(side).state
@@ -138,6 +139,30 @@ class BattlePapers(Papers[Battle]):
         return super()._still(replace(state, signals=()))
 
 
+class KeeperPapers(Papers[Keeper]):
+    kind = Keeper.kind
+
+    @property
+    def title(self) -> str:
+        return "Megablitz"
+
+    def reference(self) -> list[Section]:
+        return card(self.game.state.rules, Unit.CM)
+
+    def markers(self) -> list[Marker]:
+        return _markers()
+
+    def score(self, side: str | None = None) -> list[Section]:
+        return [supply_table(self.game.state)]
+
+
+def supply_table(state: KeptState) -> Section:
+    rows = [(each.name, each.side.title(), each.log, each.pol, state.supply(each).title()) for each in state.stands]
+    return Section(
+        "Supplies", () if rows else ["None are counted."], ("Formation", "Side", "LOG", "POL", "Supply"), rows
+    )
+
+
 class TablePapers(DesignPapers[Design]):
     kind = Design.kind
 
@@ -150,6 +175,10 @@ class TablePapers(DesignPapers[Design]):
 
     def reference(self) -> list[Section]:
         return card(self.game.state.rules, self.game.state.unit)
+
+
+def _markers() -> list[Marker]:
+    return [marker for marker in map(_marker, BADGES) for _ in range(MARKERS_EACH)]
 
 
 def _marker(supply: Supply) -> Marker:

@@ -6,20 +6,21 @@ from kit.games.memoir.actions import AirCheck, EndTurn, Losses, Move, Place, Rem
 from kit.games.memoir.battle import Battle, example
 from kit.games.memoir.board import Board, read_scenario, write_scenario
 from kit.games.memoir.day import visibility
+from kit.games.memoir.dial import Dial, Medal, scorekeeper
 from kit.games.memoir.house_rules import HouseRules
 from kit.play.actions import AmendRules
 
 if TYPE_CHECKING:
-    from kit.games.memoir.desks import BattleDesk
+    from kit.games.memoir.desks import BattleDesk, DialDesk
 
 __all__ = [
-    "AirCheck", "AmendRules", "Battle", "Board", "EndTurn", "HouseRules", "Losses", "Move", "Place", "Remove",
-    "Rotate", "SetTime", "desk", "example", "read_scenario", "visibility", "write_scenario",
+    "AirCheck", "AmendRules", "Battle", "Board", "EndTurn", "HouseRules", "Losses", "Medal", "Move", "Place", "Remove",
+    "Rotate", "SetTime", "desk", "example", "read_scenario", "scorekeeper", "visibility", "write_scenario",
 ]  # fmt: skip
 
 
-def desk(battle: Battle | None = None) -> "BattleDesk":
-    """A live board, tracker and forecast for a battle; by default the example, with fresh dice."""
-    from kit.games.memoir.desks import BattleDesk
+def desk(battle: Battle | Dial | None = None) -> "BattleDesk | DialDesk":
+    """A live board, tracker and forecast for a battle, or a `scorekeeper`'s dial; by default the example."""
+    from kit.games.memoir.desks import BattleDesk, DialDesk
 
-    return BattleDesk(battle)
+    return DialDesk(battle) if isinstance(battle, Dial) else BattleDesk(battle)

@@ -1,4 +1,4 @@
-"""The desk for a battle, and its Play, Day, Board and Odds tabs."""
+"""The desk for a battle, with its Play, Day, Board and Odds tabs, and the desk for the dial alone."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,9 +9,10 @@ from typing import Any
 from kit.desk.desk import Desk, fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
+from kit.desk.mapless import MaplessDesk
 from kit.draw.charts import Bars
 from kit.draw.scene import Scene
-from kit.files.disk import file_name
+from kit.files.disk import file_name, guest
 from kit.games.memoir.actions import (
     MOST_TERRAIN,
     AirCheck,
@@ -35,13 +36,15 @@ from kit.games.memoir.board import (
     scenario_from_bytes,
     scenario_to_bytes,
 )
-from kit.games.memoir.day import CYCLES, Cycle
+from kit.games.memoir.day import CYCLES, Cycle, survival
+from kit.games.memoir.dial import Dial, Medal, scorekeeper
 from kit.games.memoir.drawing import TOKEN_KEY, battle_scene, piece_of, provenance, step_at, token_centre
 from kit.games.memoir.fire import Firer
 from kit.games.memoir.house_rules import CHART, TimeOfDay
 from kit.games.memoir.m44 import LARGEST
 from kit.games.memoir.odds import LATER, Forecast, Wait
 from kit.games.memoir.pieces import SLOTS, TILES, Arm, BoardFace, BoardType, Piece, Side, Slot, Tile, Unit, threatens
+from kit.games.memoir.state import State
 from kit.play.actions import AmendRules
 from kit.play.checked import Point
 from kit.play.names import counted, listed, unused
@@ -174,14 +177,44 @@ class BattleDesk(Desk[Battle]):
             self.selected, self.target = key_of(firer), at
 
 
+class DialDesk(MaplessDesk[Dial]):
+    game_type = Dial
+
+    def new_game(self, seed: int) -> Dial:
+        return scorekeeper(seed=seed)
+
+    def fill_new_game(self, form: Form) -> None:
+        state = self.game.state
+        again = partial(scorekeeper, cycle=state.cycle, rules=state.rules)
+        self.fill_restart(form, lambda seed: again(seed=seed), "the cycle and house rules")
+
+    def tabs(self) -> dict[str, Callable[[Form], None]]:
+        return {"Play": self.fill_play, "Planes": partial(_air_check, desk=self), "Day": partial(_cycle, desk=self)}
+
+    def fill_play(self, form: Form) -> None:
+        state = self.game.state
+        _banner(form, state)
+        form.track((time.visibility for time in state.day.chart), state.token.step)
+        form.table(state.light.rulings().items())
+        coming = state.day.next_turn(state.token).map(lambda token: f"{token.time.name}, {token.time.visibility}")
+        odds = (time if chance == 1 else f"{time} ({per_cent(chance)})" for time, chance in coming.items())
+        form.say(f"Next turn: {'; '.join(odds)}.", "faint")
+        fill_end_turn(form, self)
+        for side, medals in zip(Side, state.medals, strict=True):
+            form.counter(f"{side.adjective} medals", medals, partial(self._award, side))
+
+    def _award(self, side: Side, count: int) -> None:
+        self.do(Medal(side, count))
+
+
+def _banner(form: Form, state: State) -> None:
+    visibility = state.light.visibility
+    form.banner(visibility, state.moment, f"Visibility {visibility}. {provenance(state.day)}.")
+
+
 def fill_play(form: Form, desk: BattleDesk) -> None:
     state, unit = desk.game.state, desk.firer
-    form.html(
-        '<p style="display: flex; gap: 10px; align-items: center">'
-        f'<b style="font-size: 38px; line-height: 1">{state.light.visibility}</b>'
-        f'<span><span class="zz-heading">{escape(state.moment)}</span><br>'
-        f'<span class="zz-faint">Visibility {state.light.visibility}. {provenance(state.day)}.</span></span></p>'
-    )
+    _banner(form, state)
     fill_end_turn(form, desk)
     desk.entering = desk.entering if state.light.planes_enter else None
     form.table(state.light.rulings().items())
@@ -200,14 +233,14 @@ def fill_play(form: Form, desk: BattleDesk) -> None:
     form.say(f"Medals for units and planes: Allies {state.medals.allies}, Axis {state.medals.axis}.", "faint")
 
 
-def fill_end_turn(form: Form, desk: BattleDesk) -> None:
+def fill_end_turn(form: Form, desk: Desk[Any]) -> None:
     state = desk.game.state
     count = state.day.dice_due(state.token)
     label = f"End turn: roll {counted(count, 'die', 'dice')}" if count else "End turn"
     desk.action_button(form, label, EndTurn(), primary=True, tip="Once both players have played")
 
 
-def fill_air_check(form: Form, desk: BattleDesk, at: Hex | None) -> None:
+def fill_air_check(form: Form, desk: Desk[Any], at: Hex | None) -> None:
     """The odds and the roll for a plane in a hex, or for one that is only on the players' own board."""
     state = desk.game.state
     if not state.light.planes_stay:
@@ -217,7 +250,8 @@ def fill_air_check(form: Form, desk: BattleDesk, at: Hex | None) -> None:
         terrain = form.choice("Terrain value", range(MOST_TERRAIN + 1))
         enemies = None if at else form.choice("Enemies", range(7))
     check = AirCheck(at, terrain=terrain, enemies=enemies)
-    dice, risk = air_dice(check, state), per_cent(desk.game.air_risk(at, terrain=terrain, enemies=enemies))
+    dice = air_dice(check, state)
+    risk = per_cent(1 - survival(dice.total(), state.rules))
     parts = listed(f"{count} for {what}" if len(dice) > 1 else f"for {what}" for what, count in dice.items())
     note = state.rules.note("air_check_downs", "air_check_dice")
     form.say(f"{counted(dice.total(), 'die', 'dice')}{f', {parts}' if parts else ''}: {risk} to be downed{note}.")
@@ -281,7 +315,7 @@ def fill_day(form: Form, desk: BattleDesk) -> None:
     views[form.toggles("day", views)](form, desk)
 
 
-def _cycle(form: Form, desk: BattleDesk) -> None:
+def _cycle(form: Form, desk: Desk[Any]) -> None:
     state, cycles = desk.game.state, {name: cycle for cycle, name in CYCLES.items()}
     form.choice("Cycle", cycles, CYCLES[state.cycle], lambda name: desk.do(SetTime(cycle=cycles[name])))
     form.say(ABOUT[state.cycle], "faint")
@@ -291,14 +325,15 @@ def _cycle(form: Form, desk: BattleDesk) -> None:
         if time.timed:
             form.number(f"{time.name} lasts", time.turns, partial(_change, desk, step, "turns"))
     if state.rules.chart_is_assumed and not state.cycle.official:
+        editor = "with Edit the chart" if isinstance(desk, BattleDesk) else "on the Rules tab"
         form.say(
             "Most of the printed chart is lost: only five names, Night's 1 and Afternoon's 6 are known. "
-            "If you have it, put ours right with Edit the chart.",
+            f"If you have it, put ours right {editor}.",
             "faint",
         )
 
 
-def _air_check(form: Form, desk: BattleDesk) -> None:
+def _air_check(form: Form, desk: Desk[Any]) -> None:
     form.say("For a plane on your own board: give its hex's terrain value and the enemy units next to it.", "faint")
     fill_air_check(form, desk, None)
 
@@ -327,7 +362,7 @@ def _chart(form: Form, desk: BattleDesk) -> None:
     form.say("Click a step to edit it. The Rules tab keeps your chart as a TOML file, for other games.", "faint")
 
 
-def _amend(desk: BattleDesk, chart: Sequence[TimeOfDay]) -> bool:
+def _amend(desk: Desk[Any], chart: Sequence[TimeOfDay]) -> bool:
     return desk.do(AmendRules({"chart": chart}))
 
 
@@ -336,7 +371,7 @@ def _insert(desk: BattleDesk, chart: Sequence[TimeOfDay], step: int, time: TimeO
         desk.step = step
 
 
-def _change(desk: BattleDesk, step: int, part: str, value: Any) -> None:
+def _change(desk: Desk[Any], step: int, part: str, value: Any) -> None:
     chart = list(desk.game.state.rules.chart)
     chart[step] = chart[step]._replace(**{part: value})
     _amend(desk, chart)
@@ -360,8 +395,9 @@ def _scenario(form: Form, desk: BattleDesk) -> None:
             "Upload .m44", lambda *file: desk.open_scenario(scenario_from_bytes(*file)), ".m44,.json,.txt", LARGEST
         )
         form.download("Download .m44", lambda: (f"{file_name(board.name)}.m44", scenario_to_bytes(board)))
-    path = form.entry("Path", hint="or a file on this computer")
-    form.button("Open that path", lambda: desk.open_scenario(_read(path)))
+    if not guest():
+        path = form.entry("Path", hint="or a file on this computer")
+        form.button("Open that path", lambda: desk.open_scenario(_read(path)))
     form.heading(board.name)
     form.say(f"{board.type.capitalize()} board, {board.face} face.", "faint")
     if not board.units:

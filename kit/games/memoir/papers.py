@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from kit.games.memoir.battle import Battle
 from kit.games.memoir.day import STAR_DICE, Cycle, Light
+from kit.games.memoir.dial import Dial
 from kit.games.memoir.house_rules import Reductions
 from kit.games.memoir.pieces import Arm, Side, Tile, Unit
 from kit.paper.papers import STANDINGS, Papers, Section, changes, rule_table, rulings
@@ -153,6 +154,26 @@ class BattlePapers(Papers[Battle]):
             f"Allies {state.medals.allies}, Axis {state.medals.axis}, for units and planes. Add any for objectives."
         )
         return [Section("Medals", [medals]), Section("Forces", [self._time()], ("Side", "Units", "Figures"), rows)]
+
+
+class DialPapers(Papers[Dial]):
+    kind = Dial.kind
+
+    @property
+    def title(self) -> str:
+        return "The Day Cycle"
+
+    @property
+    def subtitle(self) -> str:
+        return "Memoir '44"
+
+    def reference(self) -> list[Section]:
+        state = self.game.state
+        return BattlePapers(Battle(cycle=state.cycle, rules=state.rules)).reference()
+
+    def score(self, side: str | None = None) -> list[Section]:
+        medals = self.game.state.medals
+        return [Section("Medals", [f"Allies {medals.allies}, Axis {medals.axis}."])]
 
 
 def _by_hex(things: Iterable[tuple[tuple[object, ...], object]]) -> list[tuple[object, ...]]:

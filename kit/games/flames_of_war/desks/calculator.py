@@ -13,7 +13,7 @@ from kit.desk.bridge import static
 from kit.desk.desk import refusals
 from kit.desk.form import Form
 from kit.draw.charts import Bars
-from kit.files.disk import file_name
+from kit.files.disk import file_name, saves_folder
 from kit.games.flames_of_war.analysis.calculator import MEASURES, fire_odds, mean_of
 from kit.games.flames_of_war.desks.force_editor import ForceEditor
 from kit.games.flames_of_war.forces.sheet import read_force, write_force
@@ -39,7 +39,7 @@ TITLES = {"destroyed": "Teams destroyed", "hits": "Hits", "bailed out": "Left ba
 
 def _kept_at(force: Force, number: int) -> Path:
     """Where the edits to a force are saved. Starting from another force starts another file."""
-    return Path("saves", f"calculator {number} {file_name(force.name)} {crc32(repr(force).encode()):08x}.csv")
+    return saves_folder() / f"calculator {number} {file_name(force.name)} {crc32(repr(force).encode()):08x}.csv"
 
 
 class Calculator(ipywidgets.Box):

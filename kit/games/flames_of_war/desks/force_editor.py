@@ -8,6 +8,7 @@ from typing import Any
 
 from kit.desk.form import Form
 from kit.desk.uploads import fill_downloads, fill_upload
+from kit.files.disk import saves_folder
 from kit.files.sheets.cells import File
 from kit.games.flames_of_war.forces.sheet import force_bytes, force_in, read_arsenal, write_arsenal
 from kit.games.flames_of_war.forces.teams import MOST_TEAMS, Force, Platoon, Team, card_lines, names_in
@@ -17,7 +18,6 @@ from kit.games.flames_of_war.rules.ratings import Arm, Base, Mobility, Motivatio
 from kit.play.checked import whole_number
 from kit.play.names import unused
 
-ARSENAL_FILE = Path("saves", "arsenal.csv")
 RIFLES = Team("Rifle team", Mobility.INFANTRY)
 INCHES = '{:g}"'.format
 
@@ -26,7 +26,11 @@ Change = Callable[..., object]
 
 
 def own_arsenal() -> dict[str, Weapon]:
-    return read_arsenal(ARSENAL_FILE) if ARSENAL_FILE.exists() else {}
+    return read_arsenal(_arsenal_file()) if _arsenal_file().exists() else {}
+
+
+def _arsenal_file() -> Path:
+    return saves_folder() / "arsenal.csv"
 
 
 def _setter(change: Change, name: str) -> Callable[[Any], object]:
@@ -171,7 +175,7 @@ class ForceEditor:
         _fill_stat_line(form, weapon, put)
         with form.row():
             form.button("Take it off", put)
-            keep = partial(write_arsenal, (kept | {weapon.name: weapon}).values(), ARSENAL_FILE)
+            keep = partial(write_arsenal, (kept | {weapon.name: weapon}).values(), _arsenal_file())
             is_kept = kept.get(weapon.name) == weapon
             form.button("In my arsenal" if is_kept else "Keep in my arsenal", keep, enabled=not is_kept)
 

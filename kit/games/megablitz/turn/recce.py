@@ -66,14 +66,19 @@ def modifiers(state: State, attempt: Attempt, earlier: tuple[Attempt, ...]) -> d
     """Every printed modifier that applies to an attempt, made after some `earlier` ones."""
     scout, target = state.stand(attempt.scout), state.stand(attempt.target)
     hidden = bool(shapely.intersects_xy(state.ground.cover, *target.spot))
+    repeats = sum((each.scout, each.target) == (attempt.scout, attempt.target) for each in earlier)
+    return printed_modifiers(state, scout, hidden, repeats, attempt.aggressiveness)
+
+
+def printed_modifiers(state: State, scout: Stand, hidden: bool, repeats: int, aggressiveness: int) -> dict[str, int]:
     every = {
         scout.quality.value: _quality(state, scout),
         "vision aids": 1 if scout.vision_aids else 0,
         "aircraft": 1 if scout.flies else 0,
         "aircraft over woods or a built-up area": -2 if scout.flies and hidden else 0,
         "poor weather": -1 if state.poor_weather else 0,
-        "earlier attempts": sum((each.scout, each.target) == (attempt.scout, attempt.target) for each in earlier),
-        "aggressiveness": attempt.aggressiveness,
+        "earlier attempts": repeats,
+        "aggressiveness": aggressiveness,
     }
     return {cause: value for cause, value in every.items() if value}
 
@@ -89,6 +94,11 @@ def _quality(state: State, stand: Stand) -> int:
 def levels(state: State) -> range:
     """The aggressiveness that an attempt may have."""
     return range(0 if state.rules.cautious_recce else 1, 4)
+
+
+def aggressiveness_faults(state: State, aggressiveness: int) -> Iterator[Objection]:
+    if aggressiveness not in levels(state):
+        yield Objection("Reconnaissance", "An attempt's aggressiveness is from +1 to +3.")
 
 
 def announced(state: State) -> list[Attempt]:
@@ -156,8 +166,7 @@ class Recce(PhaseAction):
             raise impossible("Reconnaissance", f"{scout.name} is neither on the table nor flying air recce.")
         if scout.role is not Role.RECCE and not scout.flies:
             yield Objection("Reconnaissance", f"{scout.name} is a {scout.role} stand, not a recce stand.")
-        if self.aggressiveness not in levels(state):
-            yield Objection("Reconnaissance", "An attempt's aggressiveness is from +1 to +3.")
+        yield from aggressiveness_faults(state, self.aggressiveness)
         yield from too_far(state, "Reconnaissance", f"{target.name} is {{}} off", post[0], target.spot, post[1])
         if sum(each.scout == attempt.scout for each in announced(state)) >= (most := state.rules.recce_attempts):
             limit = counted(most, "attempt") + state.rules.note("recce_attempts")
@@ -236,8 +245,13 @@ def _resolved(state: State, attempt: Attempt, earlier: tuple[Attempt, ...], dice
         )
     if found.order:
         state = state.with_stands([replace(target, discovered=True)])
-    pays = attempt.scout if score <= 0 or state.rules.scout_pays_for_8 else attempt.counter
+    pays = attempt.scout if scout_pays(state, score) else attempt.counter
     return state, pays if found.loss else ""
+
+
+def scout_pays(state: State, score: int) -> bool:
+    """Whether the SP that a score costs is the recce stand's, and not the counter-recce stand's."""
+    return score <= 0 or state.rules.scout_pays_for_8
 
 
 def _report(state: State, scout: Stand, target: Stand, found: Finding, dice: Dice) -> Report:

@@ -78,6 +78,11 @@ PHASE_RULES = {
 }
 
 
+def next_phase(state: State) -> Phase:
+    """The overnight phases come only once night has fallen."""
+    return Phase.RECCE if state.phase is Phase.CLOCK and not state.night else state.phase.following
+
+
 @checked
 class EndPhase(PhaseAction):
     """Finish this phase, and go on through every phase that has nothing for the players to do."""
@@ -94,7 +99,7 @@ class EndPhase(PhaseAction):
     def apply(self, state: State, dice: Dice) -> State:
         while True:
             state = PHASE_RULES[state.phase].closes(state, dice)
-            phase = Phase.RECCE if state.phase is Phase.CLOCK and not state.night else state.phase.following
+            phase = next_phase(state)
             state = PHASE_RULES[phase].opens(replace(state, phase=phase, busy=()), dice)
             if PHASE_RULES[phase].waits(state):
                 return state
