@@ -219,7 +219,7 @@ class Desk(ipywidgets.Box, Generic[G]):
     def close(self) -> None:
         if self.comm is not None and hasattr(self, "forms"):
             self._autosave.flush()
-            side = self.children[-1]
+            side: Any = self.children[-1]
             for widget in (*side.children, self.forms["history"], self.map, side, self.layout):
                 discard(widget)
         super().close()

@@ -25,8 +25,8 @@ def kernel_of(page):
 def test_the_app_plays_with_no_code_and_no_internet_and_each_window_outlives_a_reload(browser, app):
     _, address, token = app
     with browser.new_context(viewport=SCREEN, has_touch=True) as context:
-        page, other, outside = context.new_page(), context.new_page(), []
-        page.route(re.compile(f"^(?!{address})http"), lambda route: [outside.append(route.request.url), route.abort()])
+        page, other, requests = context.new_page(), context.new_page(), []
+        page.on("request", lambda request: requests.append(request.url))
         page.goto(f"{address}/?token={token}")
         expect(page.get_by_role("heading", name="Keep score")).to_be_in_viewport()
         page.get_by_label("Chart the Unknown", exact=True).click()
@@ -57,7 +57,7 @@ def test_the_app_plays_with_no_code_and_no_internet_and_each_window_outlives_a_r
             expect(reloaded.tray).to_contain_text(f"Carrying on from the autosave, at step {step}.")
             expect(reloaded.safety).to_be_empty()
             assert context.request.get(kernel).status == 404
-    assert outside == []
+    assert [url for url in requests if not url.removeprefix("blob:").startswith(address)] == []
 
 
 def test_nothing_is_served_without_the_token(browser, app):
@@ -83,7 +83,6 @@ def test_a_game_on_binder_outlives_its_kernel_and_its_computer(browser, tmp_path
     folder = tmp_path_factory.mktemp("binder")
     with browser.new_context(**PHONE) as context:
         page = context.new_page()
-        page.route("**/api/kernels/*", lambda route: route.abort())  # Binder's page doesn't reload itself
         with serving(folder, "app", **binder) as (address, token):
             page.goto(f"{address}/?token={token}")
             player = Finger(page, DIAL)
@@ -91,10 +90,12 @@ def test_a_game_on_binder_outlives_its_kernel_and_its_computer(browser, tmp_path
             player.tap("File", "Start again")
             played = player.download("Download")
             page.wait_for_timeout(500)  # for the autosave
+            page.route("**/api/kernels/*", lambda route: route.abort())  # Binder's page doesn't reload itself
             context.request.delete(f"{address}/api/kernels/{kernel_of(page)}?token={token}")
             expect(player.safety).to_contain_text(re.compile("Python has stopped.*Open your link again"))
         assert player.download("Download the game") == played
 
+        page.unroute_all()
         (folder / "notebooks/saves").rename(folder / "forgotten")
         with serving(folder, "app", port=int(address.rpartition(":")[2]), **binder) as (address, token):
             page.goto(f"{address}/?token={token}")

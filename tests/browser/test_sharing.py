@@ -57,13 +57,13 @@ def test_a_guest_keeps_score_on_a_phone_that_sleeps_and_reaches_nothing_else(bro
         expect(phone.button("Undo")).to_be_in_viewport(ratio=1)
         phone.tap("File", "Start again")
         phone.tap("Save", "Saved as My game.json")
-        assert phone.desk.locator("option").all_inner_texts() == ["My game", "shared: Tonight"]
+        expect(phone.desk.locator("option")).to_have_text(["My game", "shared: Tonight"])
 
         other.goto(f"{address}/?token={token}")
         stranger = Finger(other, DIAL)
         expect(stranger.panel).to_contain_text("Turn 1,")
         stranger.tap("File", "Start again")
-        assert stranger.desk.locator("option").all_inner_texts() == ["shared: Tonight"]
+        expect(stranger.desk.locator("option")).to_have_text(["shared: Tonight"])
 
         kernel, proof = kernel_of(page), folder / "ran"
         order = [kernel, f"open({str(proof)!r}, 'w')"]

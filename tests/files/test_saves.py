@@ -16,6 +16,7 @@ from kit.games.flames_of_war import chart
 from kit.play.game import GAMES
 
 ROOT = Path(__file__).parents[2]
+NEW_IN_FORMAT_2 = {"megablitz.keeper", "memoir.dial"}
 
 
 @pytest.fixture(scope="module")
@@ -159,7 +160,8 @@ def test_every_kind_of_save_is_kept():
         importlib.import_module(f"kit.games.{module}")
     kinds = {kind for kind, game in GAMES.items() if game.__module__.startswith("kit.")}
     for version in range(1, saves.FORMAT + 1):
-        assert {saves.kind_of(path) for path in ROOT.glob(f"tests/saves/*-{version}.json")} == {"table", *kinds}
+        kept = {saves.kind_of(path) for path in ROOT.glob(f"tests/saves/*-{version}.json")}
+        assert kept == {"table", *kinds} - (NEW_IN_FORMAT_2 if version == 1 else set())
 
 
 def test_a_list_past_its_limit_is_refused_before_its_items_are_looked_at():
