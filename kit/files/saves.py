@@ -29,6 +29,7 @@ LARGEST = 150 * MEGABYTE
 MOST_STEPS = 100_000
 
 _PACKAGES = {
+    "flames_of_war.battle": "kit.games.flames_of_war",
     "flames_of_war.chart": "kit.games.flames_of_war.chart",
     "flames_of_war.design": "kit.games.flames_of_war.design",
     "flames_of_war.fort": "kit.games.flames_of_war.fort",

@@ -36,12 +36,12 @@ def read_rules(kind: type[R], path: FilePath) -> R:
 
 def rules_from_bytes(kind: type[R], content: bytes, name: str) -> R:
     text, faults = decode(content), list[str]()
-    given, values = _document(text, name), {}
+    given, values = document(text, name), {}
     for key, value in given.items():
         try:
             rule = choose(key, kind.model_fields, "house rule")
             setting = kind.model_fields[rule]
-            values[key] = _understood(value, setting.annotation, setting.metadata, rule)
+            values[key] = understood(value, setting.annotation, setting.metadata, rule)
         except Unclear as error:
             faults.append(f"{error}{_line_of(key, text)}")
         except Illegal as error:
@@ -68,19 +68,20 @@ def rules_to_bytes(rules: Rules) -> bytes:
 
 def toml_value(value: Any) -> str:
     if hasattr(value, "_asdict") or is_dataclass(value):
-        parts = value._asdict() if hasattr(value, "_asdict") else asdict(value)
-        return "{ " + ", ".join(f"{key} = {toml_value(part)}" for key, part in parts.items()) + " }"
-    if isinstance(value, tuple):
+        return toml_value(value._asdict() if hasattr(value, "_asdict") else asdict(value))
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {toml_value(part)}" for key, part in value.items()) + " }"
+    if isinstance(value, tuple | list):
         return "[" + ", ".join(map(toml_value, value)) + "]"
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return json.dumps(value, ensure_ascii=False)
 
 
-def _document(text: str, name: str) -> dict[str, Any]:
+def document(text: str, name: str, example: str = "adjacent = 0.25") -> dict[str, Any]:
     """TOML as written or, failing that, with curly quotes straightened, spaced keys joined and bare values quoted."""
     if not text.strip():
-        raise BadFile(f"{name}: the file is empty. Each line should read like: adjacent = 0.25")
+        raise BadFile(f"{name}: the file is empty. Each line should read like: {example}")
     try:
         try:
             return tomllib.loads(text)
@@ -90,8 +91,8 @@ def _document(text: str, name: str) -> dict[str, Any]:
             return tomllib.loads(_TYPED.sub(_quoted, joined))
     except tomllib.TOMLDecodeError as error:
         if "overwrite" in str(error):
-            raise BadFile(f"{name}: it gives a rule twice. {error}. Delete one.") from None
-        raise BadFile(f"{name}: this is not TOML. {error}. Each line reads like: adjacent = 0.25") from None
+            raise BadFile(f"{name}: it gives a value twice. {error}. Delete one.") from None
+        raise BadFile(f"{name}: this is not TOML. {error}. Each line reads like: {example}") from None
     except (RecursionError, ValueError):
         raise BadFile(f"{name}: its brackets or numbers run on too far. Is it the right file?") from None
 
@@ -110,7 +111,7 @@ def _quoted(found: re.Match[str]) -> str:
     return mended(found["value"]) if found["value"] else found[0]
 
 
-def _understood(value: Any, kind: Any, marks: list[Any], rule: str) -> Any:
+def understood(value: Any, kind: Any, marks: list[Any], rule: str) -> Any:
     """A value with each number that is given as text, such as 2½ or 0,5, read as the setting's type requires."""
     if get_origin(kind) is Annotated:
         kind, *marks = get_args(kind)
@@ -124,14 +125,14 @@ def _understood(value: Any, kind: Any, marks: list[Any], rule: str) -> Any:
         if isinstance(value, dict):
             require_unique(value, f"parts of {rule}")
             named = {choose(key, kind._fields, f"part of {rule}"): part for key, part in value.items()}
-            return {key: _understood(part, parts[key], [], f"{rule}.{key}") for key, part in named.items()}
+            return {key: understood(part, parts[key], [], f"{rule}.{key}") for key, part in named.items()}
         if isinstance(value, list):
             if len(value) > len(parts) or len(value) < len(parts) - len(kind._field_defaults):
                 wanted = f"{listed(parts)}, parted by commas and with decimal points"
                 raise Unclear(f"{rule} has {len(value)} values. Give {wanted}.")
-            return [_understood(part, hint, [], rule) for part, hint in zip(value, parts.values(), strict=False)]
+            return [understood(part, hint, [], rule) for part, hint in zip(value, parts.values(), strict=False)]
     if get_origin(kind) is tuple and isinstance(value, list):
-        return [_understood(part, get_args(kind)[0], [], rule) for part in value]
+        return [understood(part, get_args(kind)[0], [], rule) for part in value]
     return value
 
 

@@ -83,6 +83,16 @@ def counted(number: int, thing: str, things: str = "") -> str:
     return f"{number} {thing if number == 1 else things or thing + 's'}"
 
 
+def in_letters(number: int) -> str:
+    """A small number as a word, and a larger one in figures.
+
+    >>> in_letters(6), in_letters(14)
+    ('six', '14')
+    """
+    words = "none one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+    return words[number] if number < len(words) else str(number)
+
+
 class Name(StrEnum):
     """A rulebook's word, equal to its own lower-case string."""
 

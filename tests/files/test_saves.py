@@ -83,7 +83,7 @@ def test_an_editor_may_have_saved_it_again(raid, text, encoding):
         (lambda text: text.replace('"action": "RollOff"', '"action": "Rolloffs"'), "no action called"),
         (lambda text: text.replace('"faces": [', '"faces": [7, ', 1), "isn't from 1 to 6"),
         (lambda text: text.replace('"width": 72.0', '"width": NaN'), "width is nan"),
-        (lambda text: text.replace('"hazards": ["Wadi', '"hazards": ["Waddi'), "not on the table"),
+        (lambda text: text.replace('"targets": [{"name": "Wadi', '"targets": [{"name": "Waddi'), "not on the table"),
         (lambda text: text.replace('"seed": 1', '"seed": 1, "seed": 2'), "'seed' twice"),
     ],
 )

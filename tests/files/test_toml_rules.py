@@ -101,5 +101,5 @@ def test_a_key_may_be_typed_with_spaces_as_a_card_prints_it():
 
 
 def test_a_rule_given_twice_is_called_that():
-    with pytest.raises(kit.BadFile, match=r"gives a rule twice.*line 2"):
+    with pytest.raises(kit.BadFile, match=r"gives a value twice.*line 2"):
         read("adjacent = 0.2\nadjacent = 0.3\n")

@@ -7,18 +7,43 @@ from kit.table.table import side_named
 
 Json = dict[str, Any]
 
-MISSIONS = {
+_VICTORY = ("stunning defeat", "major defeat", "minor defeat", "minor victory", "major victory", "stunning victory")
+MISSIONS: dict[str, Json] = {
     "flames_of_war.chart": {
         "name": "Chart the Unknown",
-        "stages": ["who attacks", "points", "forces", "hazards", "escape edge", "deployment", "time of day"],
-        "in_reserve": "defender",
-        "never_breaks": "defender",
-        "ends_without": ["attacker"],
-        "independents_fight_on": False,
+        "copy_of": "chart the unknown",
+        "called": "raid",
+        "roll_off": True,
+        "points": {"most": 700, "defender": 2},
+        "time": "chosen",
         "blow_by_blow": False,
+        "attacker": {"called": "raiders", "deploy": "random", "exit": "chosen", "independents_fight_on": False},
+        "defender": {"reserves": {"share": 1, "armour_last": True}, "company_morale": False},
+        "markers": [
+            {"name": "Hazards", "hazards": True, "count": 6, "area": {"margin": 8}, "action": "chart"}
+            | {"by": "attacker", "must_escape": True}
+        ],
+        "results": [
+            {"name": name, "winner": "attacker" if count > 3 else "defender", "points": [count, 7 - count]}
+            | ({"at_least": count} if count > 1 else {})
+            | ({"of": "attacker"} if count in (2, 3) else {})
+            for count, name in reversed(list(enumerate(_VICTORY, 1)))
+        ],
     },
-    "flames_of_war.fort": {"name": "The Desert Fort", "stages": ["the site", "the facing", "objectives", "deployment"]},
+    # A siege had no reserves and no turn limit, and its objectives counted for nothing.
+    "flames_of_war.fort": {
+        "name": "The Desert Fort",
+        "called": "siege",
+        "fort": True,
+        "markers": [{"name": "Objective", "count": 0, "by_hand": True}],
+        "results": [
+            {"name": f"The {side} is left in the field", "count": "rout", "winner": side}
+            for side in ("attacker", "defender")
+        ],
+    },
 }
+_WORTH = {"destroyed": 0, "hostile": 0, "fresh water": 2}
+
 _FORMER_CORE_RULES = {
     "vehicle_mgs_fire_on_the_move": False,
     "pinned_heavy_mg": 1,
@@ -108,6 +133,7 @@ def _throw(throw: Json, kind: str) -> Json:
 def _battle(state: Json, kind: str) -> Json:
     """A raid and a siege had a state each, and now share one that names its mission."""
     state = state | {"mission": MISSIONS[kind]}
+    state["targets"] = _targets(state, state.pop("hazards", None), state.pop("surveys", ()))
     deploying = kind == "flames_of_war.fort" and (state["phase"], state["stage"]) == ("set-up", "deployment")
     state["commands"] = [
         each | {"area": each["side"] if deploying else _area(each["area"])} for each in state["commands"]
@@ -117,6 +143,24 @@ def _battle(state: Json, kind: str) -> Json:
         pieces = [each | {"side": sides.get(each["name"], "defender")} for each in state["table"]["pieces"]]
         state["table"] = state["table"] | {"pieces": pieces}
     return state
+
+
+def _targets(state: Json, hazards: list[str] | None, surveys: list[Json]) -> list[Json]:
+    """A raid's hazards with who charted them, or else a siege's objectives."""
+    kinds, found = {piece["name"]: piece["kind"] for piece in state["table"]["pieces"]}, dict(state["findings"])
+    if hazards is None:
+        return [{"name": name, "marker": "Objective"} for name, kind in kinds.items() if kind == "objective"]
+    charted = {
+        each["hazard"]: {
+            "platoon": each["platoon"],
+            "found": (what := found[each["hazard"]]),
+            "worth": _WORTH.get(what, 1),
+        }
+        for each in surveys
+    }
+    return [
+        {"name": name, "marker": "Hazards", "kind": kinds.get(name, "wadi")} | charted.get(name, {}) for name in hazards
+    ]
 
 
 def _area(name: str) -> Json | str | None:

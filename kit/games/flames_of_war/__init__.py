@@ -1,28 +1,47 @@
-"""Flames of War: the forces and core rules that its missions share."""
+"""Flames of War: forces, missions and the core rules, with a game, a desk and a simulator for any mission."""
 
 from typing import TYPE_CHECKING
 
+from kit.files.disk import FilePath
 from kit.games.flames_of_war.analysis.calculator import fire_matrix, fire_odds
+from kit.games.flames_of_war.battle.mission import Mission
 from kit.games.flames_of_war.forces.sheet import read_arsenal, read_force, write_arsenal, write_force
 from kit.games.flames_of_war.forces.teams import Force, Platoon, Team
 from kit.games.flames_of_war.forces.weapons import Weapon
+from kit.games.flames_of_war.games.battle import Battle
+from kit.games.flames_of_war.games.examples import example
 from kit.games.flames_of_war.movement.reach import reach
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.rules.kinds import TerrainKind
+from kit.games.flames_of_war.scenarios.deployment import Ambush, Assign
+from kit.games.flames_of_war.scenarios.files import mission, missions, read_mission, write_mission
+from kit.games.flames_of_war.scenarios.markers import Attempt
+from kit.games.flames_of_war.scenarios.vocabulary import Count, Effect, Task
+from kit.games.flames_of_war.simulator.simulation import autoplay, simulate
+from kit.games.flames_of_war.simulator.studies import compare, fairness
 from kit.games.flames_of_war.terrain.kinds import read_kinds, write_kinds
 from kit.games.flames_of_war.terrain.sight import exposure, sight, sight_line
 
 if TYPE_CHECKING:
     from kit.games.flames_of_war.design.plan import Design
     from kit.games.flames_of_war.desks.calculator import Calculator
+    from kit.games.flames_of_war.desks.mission_desk import MissionDesk
     from kit.games.flames_of_war.desks.table_desk import TableDesk
     from kit.table.table import Table
 
 __all__ = [
-    "Force", "Platoon", "Team", "TerrainKind", "Weapon", "calculator", "designer", "exposure", "fire_matrix",
-    "fire_odds", "reach", "read_arsenal", "read_force", "read_kinds", "sight", "sight_line", "write_arsenal",
-    "write_force", "write_kinds",
+    "Ambush", "Assign", "Attempt", "Battle", "Count", "Effect", "Force", "HouseRules", "Mission", "Platoon", "Task",
+    "Team", "TerrainKind", "Weapon", "autoplay", "calculator", "compare", "designer", "desk", "example", "exposure",
+    "fairness", "fire_matrix", "fire_odds", "mission", "missions", "reach", "read_arsenal", "read_force", "read_kinds",
+    "read_mission", "sight", "sight_line", "simulate", "write_arsenal", "write_force", "write_kinds", "write_mission",
 ]  # fmt: skip
+
+
+def desk(game: Battle | Mission | FilePath | None = None) -> "MissionDesk[Battle]":
+    """A live map and controls for a game, or for a mission with an example table and forces; by default Free-for-All."""
+    from kit.games.flames_of_war.desks.mission_desk import MissionDesk
+
+    return MissionDesk.of(game)
 
 
 def calculator(

@@ -8,31 +8,32 @@ from kit.games.flames_of_war.combat.by_hand import Casualty, Pin
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.games.example_raid import example
-from kit.games.flames_of_war.games.raid import Raid
+from kit.games.flames_of_war.games.raid import Raid, check_hazard, score
 from kit.games.flames_of_war.movement.deployment import Deploy
-from kit.games.flames_of_war.movement.move import DigIn, Move
+from kit.games.flames_of_war.movement.move import DigIn, Escape, Move
 from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall
 from kit.games.flames_of_war.rules.house_rules import HouseRules
-from kit.games.flames_of_war.scenarios.charting import Chart, Enter, Escape
-from kit.games.flames_of_war.scenarios.deployment import ChooseEdge, Garrison, RandomDeployment
+from kit.games.flames_of_war.scenarios.deployment import Garrison, RandomDeployment
 from kit.games.flames_of_war.scenarios.forces import DeclarePoints, Muster, Rate, RollOff
-from kit.games.flames_of_war.scenarios.hazards import Define, PlaceHazard, PlaceTerrain, Remove, Shift, check_hazard
-from kit.games.flames_of_war.scenarios.scoring import score
-from kit.games.flames_of_war.simulator.simulation import autoplay, simulate
-from kit.games.flames_of_war.simulator.studies import compare, fair_layout, fairness, loss_map
+from kit.games.flames_of_war.scenarios.hazards import Define, PlaceHazard, PlaceTerrain, Remove, Shift
+from kit.games.flames_of_war.scenarios.markers import Chart, Enter
+from kit.games.flames_of_war.simulator.raids import autoplay, compare, fair_layout, loss_map, simulate
+from kit.games.flames_of_war.simulator.studies import fairness
 from kit.games.flames_of_war.turn.light import light_changed
 from kit.games.flames_of_war.turn.reserves import CallUp
-from kit.games.flames_of_war.turn.steps import ChooseTime, EndStep, EndTurn, StartTurn
+from kit.games.flames_of_war.turn.set_up import ChooseEdge, ChooseTime
+from kit.games.flames_of_war.turn.starting import StartTurn
+from kit.games.flames_of_war.turn.steps import Concede, EndStep, EndTurn
 from kit.play.actions import AmendRules
 
 if TYPE_CHECKING:
+    from kit.games.flames_of_war.desks.mission_desk import RaidDesk
     from kit.games.flames_of_war.desks.planning_desk import PlanningDesk
-    from kit.games.flames_of_war.desks.raid_desk import RaidDesk
 
 __all__ = [
     "AmendRules", "Assault", "Bombard", "BreakDoor", "BreakOff", "CallUp", "Casualty", "Chart", "ChooseEdge",
-    "ChooseTime", "Counterattack", "DeclarePoints", "Define", "Deploy", "DigIn", "Dismount", "EndStep", "EndTurn",
+    "ChooseTime", "Concede", "Counterattack", "DeclarePoints", "Define", "Deploy", "DigIn", "Dismount", "EndStep", "EndTurn",
     "Enter", "Escape", "Garrison", "HouseRules", "Mount", "Move", "Muster", "Pin", "PlaceHazard", "PlaceTerrain",
     "Raid", "RandomDeployment", "Rate", "Remove", "RollOff", "ScaleWall", "SendToRear", "Shift", "Shoot", "ShootDoor",
     "StartTurn", "Strike", "autoplay", "check_hazard", "compare", "desk", "example", "fair_layout", "fairness",
@@ -42,7 +43,7 @@ __all__ = [
 
 def desk(raid: Raid | None = None) -> "RaidDesk":
     """A live map and controls for a raid; by default the example, with fresh dice."""
-    from kit.games.flames_of_war.desks.raid_desk import RaidDesk
+    from kit.games.flames_of_war.desks.mission_desk import RaidDesk
 
     return RaidDesk(raid)
 

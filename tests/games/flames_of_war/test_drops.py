@@ -85,5 +85,5 @@ def test_undoing_the_start_of_a_siege_goes_back_to_single_teams():
 @pytest.mark.parametrize(("side", "left"), [("attacker", "Fort Garrison"), ("defender", "Desert Column")])
 def test_a_siege_can_be_conceded(side, left):
     desk = siege_at(fort.Strike)
-    press(desk, "Forces", side, f"The {side} concedes", "Play")
-    assert f"{left} is left in the field" in words(desk)
+    press(desk, "Score", f"The {side} concedes", "Play")
+    assert f"{left} wins" in words(desk)

@@ -13,13 +13,13 @@ from shapely import affinity
 
 from kit.games.flames_of_war import chart
 from kit.games.flames_of_war.battle.sight import team_line
-from kit.games.flames_of_war.bots.players import naive_raider
+from kit.games.flames_of_war.bots.players import naive
 from kit.games.flames_of_war.movement import rules as movement
 from kit.games.flames_of_war.movement.areas import Area
 from kit.games.flames_of_war.movement.command import main_body, stragglers
 from kit.games.flames_of_war.movement.deployment import draw_up
 from kit.games.flames_of_war.rules.ratings import Going
-from kit.games.flames_of_war.scenarios.charting import surveyors
+from kit.games.flames_of_war.scenarios.markers import crew
 from kit.games.flames_of_war.terrain.sight import sight_line
 from kit.table.geometry import paths
 from kit.table.geometry.shapes import Boxes, rectangle
@@ -179,7 +179,7 @@ def test_what_a_state_keeps_from_the_last_is_what_it_would_work_out(states):
 
 def test_a_player_passes_over_no_hazard_that_it_could_chart(states):
     moving = [state for state in states if state.phase == "movement step" and state.side is Side.ATTACKER]
-    possible = [[name for name in state.uncharted if surveyors(state, name)] for state in moving]
-    tried = [[each.hazard for each in naive_raider(lambda s=s: s) if isinstance(each, chart.Chart)] for s in moving]
+    possible = [[name for name in state.uncharted if crew(state, state.target(name))] for state in moving]
+    tried = [[each.hazard for each in naive(lambda s=s: s) if isinstance(each, chart.Chart)] for s in moving]
     assert any(possible)
     assert tried == possible

@@ -9,13 +9,14 @@ from operator import add
 from typing import Any, NamedTuple
 
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.forces.teams import MOST_PLATOONS
+from kit.games.flames_of_war.forces.teams import MOST_PLATOONS, Platoon, Team
 from kit.games.flames_of_war.rules.hazards import Hazard
-from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
-from kit.games.flames_of_war.rules.ratings import Skill, Topic
-from kit.games.flames_of_war.scenarios.charting import one_attempt
-from kit.games.flames_of_war.scenarios.scoring import BEST
-from kit.games.flames_of_war.turn.light import FIRST_TURN, MOST_ROLLS, light_changed
+from kit.games.flames_of_war.rules.house_rules import LIGHT_TURN, USUAL, HouseRules
+from kit.games.flames_of_war.rules.ratings import Mobility, Skill, Topic
+from kit.games.flames_of_war.scenarios.files import mission
+from kit.games.flames_of_war.scenarios.markers import one_attempt
+from kit.games.flames_of_war.scenarios.scoring import goals
+from kit.games.flames_of_war.turn.light import MOST_ROLLS, light_changed
 from kit.games.flames_of_war.turn.reserves import MOST_DICE, arrivals
 from kit.play.actions import Action
 from kit.play.checked import whole_number
@@ -41,15 +42,16 @@ def survey_odds(
     hazards = [Hazard(kind) for kind in islice(kinds, MOST_HAZARDS + 1)]
     whole_number(len(hazards), "hazards", 0, MOST_HAZARDS)
     tries = whole_number(teams, "teams", 0, 100) * whole_number(turns, "turns", 0, 100)
-    each = (one_attempt(kind, Skill(skill), rules or USUAL).retried(tries, otherwise=0) for kind in hazards)
-    return reduce(add, each, Odds({0: 1})).map(lambda count: min(count, BEST))
+    raid, crew = mission("chart-the-unknown"), Platoon("Crew", (Team("Team", Mobility.JEEP),), skill=Skill(skill))
+    each = (one_attempt(rules or USUAL, raid.markers[0], kind, crew).retried(tries, otherwise=0) for kind in hazards)
+    return reduce(add, each, Odds({0: 1})).map(lambda count: min(count, goals(raid, Side.ATTACKER)[-1]))
 
 
 def light_odds(last_turn: int = 6) -> Odds[str]:
     """The odds of the turn in which dawn or dusk comes, such as "turn 4, attacker", up to "later"."""
-    rolls = 2 * (whole_number(last_turn, "the last turn", FIRST_TURN, MOST_ROLLS // 2) - FIRST_TURN) + 1
+    rolls = 2 * (whole_number(last_turn, "the last turn", LIGHT_TURN, MOST_ROLLS // 2) - LIGHT_TURN) + 1
     so_far = [light_changed(count) for count in range(rolls + 1)]
-    turns = (f"turn {FIRST_TURN + n // 2}, {Side.DEFENDER if n % 2 else Side.ATTACKER}" for n in range(1, rolls + 1))
+    turns = (f"turn {LIGHT_TURN + n // 2}, {Side.DEFENDER if n % 2 else Side.ATTACKER}" for n in range(1, rolls + 1))
     chances = {turn: after - before for turn, (before, after) in zip(turns, pairwise(so_far), strict=True)}
     return Odds(chances | {"later": 1 - so_far[-1]})
 

@@ -12,14 +12,16 @@ from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Pictured, Scene
 from kit.games.flames_of_war.battle.state import IN_PLAY, Phase, State
 from kit.games.flames_of_war.battle.troops import Progress, Stand
-from kit.games.flames_of_war.bots.tasking import pace, patrols, tasking
+from kit.games.flames_of_war.bots.tasking import MOST_PLANNED, can_be_planned, pace, patrols, tasking
 from kit.games.flames_of_war.drawing.scenes import battle_scene
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.rules import arrived, route_objections
 from kit.games.flames_of_war.rules.hazards import Hazard
-from kit.games.flames_of_war.scenarios.charting import is_adjacent, one_attempt
-from kit.games.flames_of_war.scenarios.scoring import TO_WIN
-from kit.play.names import listed
+from kit.games.flames_of_war.scenarios.markers import is_adjacent, one_attempt
+from kit.games.flames_of_war.scenarios.scoring import goals
+from kit.play.checked import whole_number
+from kit.play.names import in_letters, listed
+from kit.play.objections import impossible
 from kit.play.odds import Odds, per_cent
 from kit.table.geometry import paths
 from kit.table.geometry.paths import Path
@@ -29,7 +31,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_MOVES = 60
-NUMBERS = ("none", "one", "two", "three", "four", "five", "six")
 INKS = ("blue", "violet", "green", "red", "earth")
 
 
@@ -52,17 +53,19 @@ class Plan(Pictured):
     count: Odds[int]
     expected_turns: float
     unreachable: tuple[str, ...]
-    wanted: int = TO_WIN
+    wanted: int
 
     @property
     def chance(self) -> Fraction:
-        """Of bringing home four or more."""
-        return self.count.chance(lambda count: count >= TO_WIN)
+        """Of bringing home enough to win."""
+        return self.count.chance(lambda count: count >= goals(self.state.mission, Side.ATTACKER)[0])
 
     @property
     def prospect(self) -> str:
         """The chance of bringing home as many as were wanted, in words."""
-        return f"{per_cent(self.count.chance(lambda count: count >= self.wanted))} for {NUMBERS[self.wanted]} or more"
+        return (
+            f"{per_cent(self.count.chance(lambda count: count >= self.wanted))} for {in_letters(self.wanted)} or more"
+        )
 
     def to_frame(self) -> "pd.DataFrame":
         """Each platoon's order in each turn."""
@@ -93,15 +96,19 @@ class Plan(Pictured):
         return "\n".join([*lines, odds])
 
 
-def plan_route(state: State, wanted: int = TO_WIN, confidence: float = 0.9) -> Plan:
+def plan_route(state: State, wanted: int, confidence: float) -> Plan:
     state.require("Planning a route", *IN_PLAY)
+    if not (can_be_planned(state) and (sort := state.mission.hazards)):
+        needs = f"up to {in_letters(MOST_PLANNED)} hazards with the printed tables, to bring home with no turn limit"
+        raise impossible("Planning a route", f"The planner takes a mission whose only markers are {needs}.")
+    whole_number(wanted, "hazards wanted", 0, goals(state.mission, Side.ATTACKER)[-1])
     orders, count, unreachable = tasking(state, wanted, confidence)
     legs, finishes = [], []
-    for name, teams in patrols(state).items():
+    for name, teams in patrols(state, Side.ATTACKER).items():
         journey, stranded = _journey(state, teams, orders[name])
         legs += journey
         unreachable += stranded
-        failure = one_attempt(Hazard.WADI, state.command(name).platoon.skill, state.rules).get(None, 0) ** len(teams)
+        failure = one_attempt(state.rules, sort, Hazard.WADI, state.command(name).platoon).get(None, 0) ** len(teams)
         finishes.append((journey[-1].turn if journey else state.turn, len(orders[name]), float(failure)))
     return Plan(state, orders, tuple(legs), count, _last_away(finishes), unreachable, wanted)
 
@@ -123,14 +130,14 @@ def _journey(state: State, teams: list[Stand], hazards: tuple[str, ...]) -> tupl
 
     alone = replace(state, stands=(), aloft=(), side=Side.ATTACKER)
     for goal in (*hazards, None):
-        shape = state.table[goal].shape if goal else state.table.edge(state.escape_edge or Edge.EAST)
+        shape = state.table[goal].shape if goal else state.table.edge(state.way_out(Side.ATTACKER) or Edge.EAST)
         for _ in range(MOST_MOVES):
             if goal and (goal in beside or is_adjacent(state, stand, goal)):
                 note(f"chart {goal}", (stand.at,))
                 break
             (route,) = routes.towards(alone, [stand], shape, (), double=False)
             if len(route.path) == 1 or any(route_objections(alone, stand, route, double=False)):
-                return legs, (goal or f"the {state.escape_edge} edge, for {stand.platoon}",)
+                return legs, (goal or f"the {state.way_out(Side.ATTACKER)} edge, for {stand.platoon}",)
             note("escape" if route.leaves else f"make for {goal or 'the edge'}", route.path)
             stand = arrived(stand, route)
             if route.leaves:

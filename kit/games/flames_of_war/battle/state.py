@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import Field, with_config
 from shapely import Geometry
 
-from kit.games.flames_of_war.battle.mission import DESERT_FORT, Mission, Stage, TimeOfDay
+from kit.games.flames_of_war.battle.mission import Exit, Mission, Stage, TimeOfDay
 from kit.games.flames_of_war.battle.troops import FRESH, Command, Fate, Stand, base_shape
 from kit.games.flames_of_war.forces.teams import Force, Platoon, Team, names_in, told_apart
-from kit.games.flames_of_war.rules.hazards import HAZARD_ROWS, Finding
+from kit.games.flames_of_war.rules.hazards import Finding
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Rank, Speciality, Topic
 from kit.games.flames_of_war.terrain.fort import Door, FortPlan, Level, Section, Site
@@ -23,7 +23,7 @@ from kit.play.frozen import changed
 from kit.play.names import Name, choose, fold, listed
 from kit.play.objections import impossible
 from kit.table.geometry.shapes import Oblong
-from kit.table.table import Edge, Piece, Side, Table
+from kit.table.table import OBJECTIVE, Edge, Piece, Side, Table
 from kit.table.units import TOLERANCE
 
 
@@ -54,6 +54,7 @@ class Post(NamedTuple):
 
 
 OUTSIDE = Post(False)
+NO_MISSION = Mission("A battle")
 
 
 @with_config(STRICTURES)
@@ -69,11 +70,16 @@ class Melee:
 
 @with_config(STRICTURES)
 @dataclass(frozen=True)
-class ChartedHazard:
-    """A platoon's charting of a hazard, which scores if one of its teams escapes."""
+class Target:
+    """One of the mission's markers, with the platoon that has charted or demolished it, and what that came to."""
 
-    hazard: str
-    platoon: str
+    name: str  # of its piece
+    marker: str  # its sort
+    kind: str = OBJECTIVE  # of its piece
+    platoon: str = ""
+    found: str = ""
+    worth: int = 0
+    holder: Side | None = None  # as the players have said, in a game with no positions
 
 
 @with_config(STRICTURES)
@@ -83,16 +89,17 @@ class State:
 
     table: Table
     rules: HouseRules
-    mission: Mission = DESERT_FORT
+    mission: Mission = NO_MISSION
     forces: tuple[Force, Force] = (Force("Attacker"), Force("Defender"))
+    positions: bool = True  # or else the models are on a real table, and the players say what is near what
     # What the set-up decides.
     stage: Stage = Stage.DEPLOYMENT
     attacker: Literal[0, 1] = 0  # which of the forces
     points: Annotated[int, Field(ge=0)] = 0
     specialists: tuple[tuple[str, Speciality], ...] = ()  # by platoon or team
     site: Site | None = None  # marked out for the fort
-    hazards: tuple[str, ...] = ()  # those that can be charted
-    escape_edge: Edge | None = None
+    targets: tuple[Target, ...] = ()
+    escape_edge: Edge | None = None  # if the attacker chooses one
     time_of_day: TimeOfDay = TimeOfDay.DAYLIGHT
     # The turn.
     turn: Annotated[int, Field(ge=0, le=100_000)] = 0
@@ -101,12 +108,13 @@ class State:
     night: bool = False
     arrivals: Annotated[int, Field(ge=0)] = 0  # platoons still to come on in this turn
     melee: Melee | None = None
+    decided_by: int | None = None  # the row of the results that ended the battle at once
+    conceded: Side | None = None
     # The troops, and what they have found.
     commands: tuple[Command, ...] = ()
     stands: tuple[Stand, ...] = ()
     stirred: tuple[str, ...] = ()  # the teams that fought, or were off a fort's walls, in their latest turn
     findings: HazardResults = ()
-    surveys: tuple[ChartedHazard, ...] = ()
     # The fort, if the table has one.
     holder: Side | None = None
     door_broken: bool = False
@@ -181,20 +189,26 @@ class State:
 
     def way_out(self, side: Side) -> Edge | None:
         """The edge by which a side may leave the table, if it has one."""
-        return self.escape_edge if side is Side.ATTACKER else None
+        way = self.mission.orders(side).exit
+        return self.escape_edge if way is Exit.CHOSEN else Edge(way) if way else None
+
+    @property
+    def hazards(self) -> tuple[str, ...]:
+        """The names of the hazards that can be charted."""
+        return tuple(target.name for target in self.targets if target.kind != OBJECTIVE)
 
     @property
     def uncharted(self) -> list[str]:
         known = dict(self.findings)
         return [name for name in self.hazards if name not in known]
 
+    def target(self, name: str) -> Target:
+        named = {target.name: target for target in self.targets}
+        return named[choose(name, named, "marker of this mission")]
+
     def finding(self, hazard: str) -> Finding | None:
         """What a hazard has turned out to be."""
         return dict(self.findings).get(hazard)
-
-    def worth(self, hazard: str) -> int:
-        finding = self.finding(hazard)
-        return HAZARD_ROWS[finding].worth if finding else 0
 
     # The troops
 
@@ -316,7 +330,7 @@ class State:
 
     def commander_with(self, platoon: str) -> Stand | None:
         """A company commander who is in command distance of a platoon, and so has joined it."""
-        teams = self.members(platoon)
+        teams = self.members(platoon) if self.positions else []
         commanders = (each for each in self.stands if each.team.rank is Rank.COMPANY_COMMANDER and each.on_table)
         near = (each for each in commanders if any(each.side is s.side and self.in_reach(each, s) for s in teams))
         return next(near, None)
@@ -392,8 +406,12 @@ class State:
     # The next state
 
     def after_stage(self, stage: Stage) -> Self:
-        """The set-up at the step that follows one."""
-        return changed(self, stage=self.mission.stages[self.mission.stages.index(stage) + 1])
+        """The set-up at the step that follows one. A fort that is on the table needs no placing."""
+        later = self.mission.stages[self.mission.stages.index(stage) + 1 :]
+        return changed(self, stage=Stage.OBJECTIVES if later[0] is Stage.SITE and self.fort else later[0])
+
+    def with_target(self, target: Target) -> Self:
+        return self._on_the_same_table(targets=tuple(target if t.name == target.name else t for t in self.targets))
 
     def with_troops_listed(self) -> Self:
         """The state with both forces in play, every team still off the table."""
@@ -416,14 +434,15 @@ class State:
             stands += [changed(each, fate=Fate.ESCAPED) for each in self.passengers(gone.name)]
         named = self._stands | {stand.name: stand for stand in stands}
         state = self._on_the_same_table(stands=tuple(named.values()), _stands=named)
-        if self.fort:
+        if self.fort and self.positions:
             inside = {stand.side for stand in state.on_table() if self.inside(stand)}
             state = state if self.holder in inside else changed(state, holder=max(inside, default=None))
         if all(stand.on_table for stand in stands):
             return state
         lost = (self._commands[stand.platoon] for stand in stands if stand.fate is Fate.DESTROYED)
         state = state.with_commands(changed(command, shaken=True) for command in lost)
-        ended = self.phase in IN_PLAY and not all(map(state._fights_on, self.mission.ends_without))
+        beaten = [side for side in Side if self.phase in IN_PLAY and not state.fights_on(side)]
+        ended = beaten[1:] or any(side in self.mission.ends_without for side in beaten)
         return state.in_phase(Phase.OVER) if ended else state
 
     def posting(self, stands: Iterable[Stand], level: Level) -> Self:
@@ -456,13 +475,18 @@ class State:
             door_tried=False,
         )
 
-    def _fights_on(self, side: Side) -> bool:
-        anyone = self.mission.independents_fight_on
+    def fights_on(self, side: Side) -> bool:
+        """Whether a side has anyone in the battle, or still to come."""
+        anyone = self.mission.orders(side).independents_fight_on
         return any(
             anyone or not self.platoon_of(stand).independent
             for stand in self.stands
-            if stand.side is side and stand.in_the_battle
+            if stand.side is side and (stand.in_the_battle or self._will_come(stand))
         )
+
+    def _will_come(self, stand: Stand) -> bool:
+        """Independent teams come from reserve only with a platoon."""
+        return stand.fate is Fate.WAITING and not self.platoon_of(stand).independent
 
     def but(self, **changes: Any) -> Self:
         """A change to anything but the table, the rules and the forces, so what follows from those is kept."""

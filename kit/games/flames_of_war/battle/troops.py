@@ -13,7 +13,7 @@ from kit.play.checked import STRICTURES, Number, Point
 from kit.play.frozen import changed
 from kit.play.names import Name
 from kit.table.geometry.shapes import rectangle
-from kit.table.table import Side
+from kit.table.table import Edge, Side
 
 
 class Fate(Name):
@@ -102,7 +102,11 @@ class Around:
     piece: str
 
 
-Placement = Around | Quarter | Entry | Side
+class Hiding(Name):
+    AMBUSH = "ambush"
+
+
+Placement = Around | Quarter | Entry | Edge | Hiding | Side
 """Where a platoon is set down. A side stands for its own deployment area."""
 
 
@@ -114,6 +118,7 @@ class Command:
     platoon: Platoon
     side: Side
     pinned: bool = False
+    in_ambush: bool = False  # and so off the table, until it is sprung
     shaken: bool = False  # it has lost a team in this step
     area: Placement | None = None
     hits: int = 0  # taken in this turn

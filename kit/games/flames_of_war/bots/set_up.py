@@ -1,6 +1,7 @@
 """Doing the set-up for the players, through the same actions that they would take."""
 
 import random
+from collections import Counter
 from dataclasses import replace
 from math import ceil
 
@@ -9,18 +10,13 @@ import shapely
 from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.rules.hazards import Hazard
-from kit.games.flames_of_war.scenarios.deployment import ChooseEdge, RandomDeployment
-from kit.games.flames_of_war.scenarios.forces import (
-    DEFENDERS_SHARE,
-    MOST_POINTS,
-    DeclarePoints,
-    Muster,
-    RollOff,
-    points_allowed,
-)
-from kit.games.flames_of_war.scenarios.hazards import MISSION_HAZARDS, PlaceHazard, hazard_area
+from kit.games.flames_of_war.scenarios.deployment import RandomDeployment, at_random
+from kit.games.flames_of_war.scenarios.forces import DeclarePoints, Muster, RollOff, points_allowed
+from kit.games.flames_of_war.scenarios.fort_placing import ClearSite, MarkOut, PlaceFort
+from kit.games.flames_of_war.scenarios.hazards import PlaceHazard, hazard_area, hazards_wanted
 from kit.games.flames_of_war.terrain.stock import stock_piece
-from kit.games.flames_of_war.turn.steps import ChooseTime, EndStep
+from kit.games.flames_of_war.turn.set_up import ChooseEdge, ChooseTime
+from kit.games.flames_of_war.turn.steps import EndStep
 from kit.play.actions import Action
 from kit.play.objections import impossible
 from kit.table.table import Piece, Side
@@ -35,16 +31,20 @@ def next_action(state: State, luck: random.Random) -> Action[State]:
     match state.stage:
         case Stage.RAID:
             return RollOff()
-        case Stage.POINTS:
-            enough = ceil(state.force(Side.DEFENDER).points / DEFENDERS_SHARE)
-            return DeclarePoints(min(max(state.force(Side.ATTACKER).points, enough, 1), MOST_POINTS))
+        case Stage.POINTS if state.mission.points:
+            enough = ceil(state.force(Side.DEFENDER).points / state.mission.points.defender)
+            return DeclarePoints(min(max(state.force(Side.ATTACKER).points, enough, 1), state.mission.points.most))
         case Stage.FORCES:
             return _trimming(state, luck) or EndStep()
-        case Stage.HAZARDS if len(state.hazards) < MISSION_HAZARDS:
+        case Stage.HAZARDS if hazards_wanted(state):
             return PlaceHazard(_hazard(state, luck))
+        case Stage.SITE:
+            return ClearSite() if state.site else MarkOut()
+        case Stage.FACING:
+            return PlaceFort()
         case Stage.EDGE:
             return ChooseEdge(luck.choice(state.table.short_edges))
-        case Stage.DEPLOYMENT if not state.on_table(Side.ATTACKER):
+        case Stage.DEPLOYMENT if at_random(state):
             return RandomDeployment()
         case Stage.TIME:
             return ChooseTime(luck.choice(list(TimeOfDay)))
@@ -55,7 +55,7 @@ def _trimming(state: State, luck: random.Random) -> Muster | None:
     """If a force is over its points, as many of its platoons as it can afford, and then Independent teams."""
     for side in Side:
         force, purse, kept = state.forces[state.player(side)], points_allowed(state, side), []
-        if force.points > purse:
+        if purse is not None and force.points > purse:
             for platoon in sorted(force.platoons, key=lambda each: (each.independent, luck.random())):
                 if platoon.points <= purse:
                     purse -= platoon.points
@@ -67,9 +67,10 @@ def _trimming(state: State, luck: random.Random) -> Muster | None:
 
 
 def _hazard(state: State, luck: random.Random) -> Piece:
-    """A kind that isn't down yet, at the roomiest of some legal spots; a smaller piece if the table is tight."""
-    table, area = state.table, hazard_area(state.table)
-    kind = luck.choice([kind for kind in Hazard if all(table[name].kind != kind for name in state.hazards)])
+    """A kind of which fewest are down, at the roomiest of some legal spots; a smaller piece if the table is tight."""
+    table, area = state.table, hazard_area(state)
+    down = Counter(table[name].kind for name in state.hazards)
+    kind = luck.choice([kind for kind in Hazard if down[kind] == min(down[each] for each in Hazard)])
     others = shapely.union_all([table[name].shape for name in state.hazards] + [table.shape.exterior])
     west, south, east, north = area.bounds
     for scale in () if area.is_empty else SCALES:

@@ -16,23 +16,31 @@ from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.assault import MOST_BLOWS, Assault, BreakOff, next_blow
 from kit.games.flames_of_war.combat.contact import why_not_charge
-from kit.games.flames_of_war.combat.gunnery import fire_hindrance
+from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
+from kit.games.flames_of_war.combat.gunnery import fire_hindrance, weapon_range
 from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement import routes
+from kit.games.flames_of_war.movement.areas import area_of
 from kit.games.flames_of_war.movement.command import command_objections, keeps_together, main_body, stragglers
 from kit.games.flames_of_war.movement.move import Move
 from kit.games.flames_of_war.movement.rules import allowance, bogs, move_left, why_still
 from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
-from kit.games.flames_of_war.rules.ratings import Going, Mobility
+from kit.games.flames_of_war.rules.ratings import Going, Mobility, Speciality
+from kit.games.flames_of_war.scenarios.deployment import Ambush, in_ambush
+from kit.games.flames_of_war.scenarios.markers import to_try
+from kit.games.flames_of_war.terrain.fort import Door
 from kit.games.flames_of_war.turn import reserves
-from kit.games.flames_of_war.turn.steps import END_STEP, EndTurn, StartTurn
+from kit.games.flames_of_war.turn.starting import StartTurn
+from kit.games.flames_of_war.turn.steps import END_STEP, EndTurn
 from kit.play.actions import Action
 from kit.play.checked import Point
+from kit.play.objections import Illegal
 from kit.table.geometry import paths
 from kit.table.geometry.shapes import carried, centre_of, middle, nearest_point
 
 START_TURN, END_TURN = StartTurn(), EndTurn()
+WORTH_A_SHOT = 0.35
 STEERING = (0, 20, -20, 40, -40)  # degrees off a straight line; any more, and it would shuttle along a cliff
 
 Now = Callable[[], State]
@@ -56,6 +64,7 @@ def turn_orders(now: Now, moves: Player) -> Orders:
     if now().phase is Phase.RESERVES:
         yield END_STEP
     if now().phase is Phase.MOVEMENT:
+        yield from _ambushes(now)
         yield from _unloading(now)
         yield from moves(now)
         yield from _closing_up(now)
@@ -140,10 +149,47 @@ def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
     yield from advance(now, platoon, lattice(state, aim), double=double)
 
 
+def in_command(now: Now, move: Move) -> Orders:
+    """A move that is left to find its own routes, provided that they keep the platoon together."""
+    try:
+        move = move.resolved(now())
+    except Illegal:
+        return
+    if keeps_together(now(), move.routes):
+        yield move
+
+
+def pays_to_stand(state: State, platoon: str, enemies: list[Stand]) -> bool:
+    """Whether a platoon's fire from where it stands has a fair chance to destroy or pin the nearest of some enemies."""
+    teams = _armed(state, state.members(platoon))
+    nearest = min(enemies, key=lambda each: gap(teams, [each]), default=None)
+    if not nearest or gap(teams, [nearest]) > max((weapon_range(state, each) for each in teams), default=0):
+        return False
+    try:
+        odds = Shoot(platoon, nearest.platoon).odds(state)
+    except Illegal:  # too many dice to count, which is plenty
+        return True
+    return odds.destroyed.chance(bool) + odds.pinned / 2 > WORTH_A_SHOT
+
+
+def carried_by(state: State, platoon: str) -> int:
+    """The worth of what a platoon has done and has yet to bring home."""
+    return sum(t.worth for t in state.targets if t.platoon == platoon and state.mission.marker(t.marker).must_escape)
+
+
+def _ambushes(now: Now) -> Orders:
+    """An ambush is sprung once the enemy has all but reached the side's own area."""
+    state = now()
+    for platoon in in_ambush(state):
+        enemies = shapely.MultiPoint([each.at for each in state.on_table(state.side.enemy)])
+        if shapely.dwithin(area_of(state, state.side).shape, enemies, state.rules.ambush_in_cover * state.inch):
+            yield Ambush(platoon)
+
+
 def _unloading(now: Now) -> Orders:
     """Troops that have come to fight get off once the enemy is in their range, and their unarmed lorries leave."""
     state = now()
-    if state.way_out(state.side):
+    if state.way_out(state.side) or to_try(state, state.side):
         return
     enemies = state.on_table(state.side.enemy)
     for name, teams in platoons(state).items():
@@ -166,7 +212,9 @@ def _shots(now: Now) -> Orders:
     """Each platoon fires at those in range that it can hurt: any that carry surveys first, then the nearest."""
     state = now()
     enemies = platoons(state, enemy=True)
-    carrying = {survey.platoon for survey in state.surveys if state.worth(survey.hazard)}
+    carrying = {name for name in enemies if carried_by(state, name)}
+    if state.door is Door.SHUT and state.holder is not state.side:
+        yield from (ShootDoor(s.name) for s in state.on_table(state.side) if state.has(s, Speciality.BUNKER_BUSTER))
     for name, teams in platoons(state).items() if enemies else ():
         armed = _armed(state, teams)
         for _, far, target in sorted((each not in carrying, gap(armed, enemies[each]), each) for each in enemies):
@@ -193,14 +241,21 @@ def _armed(state: State, teams: list[Stand]) -> list[Stand]:
 
 
 def _charges(now: Now) -> Orders:
-    """Only a platoon that has the numbers starts an assault, and only on teams with no armour."""
+    """A shut door is battered. Only a platoon that has the numbers starts an assault, and only on the unarmoured."""
     state = now()
+    if state.door is Door.SHUT and state.holder is not state.side:
+        at_the_door = (s for s in state.on_table(state.side) if state.base(s).distance(state.plan.door) < state.inch)
+        yield from (BreakDoor(stand.name) for stand in at_the_door)
     prey = {name: teams for name, teams in platoons(state, enemy=True).items() if teams[0].team.armour is None}
     for name, teams in platoons(state).items() if prey else ():
         for target, theirs in prey.items():
             able = sum(not why_not_charge(state, each.team) for each in teams)
-            if able > len(theirs) and gap(teams, theirs) <= (state.rules.charge_range + 1) * state.inch:
-                yield Assault(name, target)
+            near = [each for each in theirs if gap(teams, [each]) <= 2 * state.rules.charge_range * state.inch]
+            if (
+                able > len(near) / (1 + state.command(target).pinned)
+                and gap(teams, theirs) <= (state.rules.charge_range + 1) * state.inch
+            ):
+                yield Assault(name, target, blow_by_blow=False)
 
 
 def lattice(state: State, point: Point) -> Geometry:

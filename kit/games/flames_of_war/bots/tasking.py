@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
+from kit.games.flames_of_war.battle.mission import Marker
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.forces.teams import Team
@@ -19,8 +20,8 @@ from kit.games.flames_of_war.movement.reach import way_towards
 from kit.games.flames_of_war.movement.rules import allowance
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Going
-from kit.games.flames_of_war.scenarios.charting import is_adjacent, worth_odds
-from kit.games.flames_of_war.scenarios.scoring import BEST, TO_WIN, charted
+from kit.games.flames_of_war.scenarios.markers import is_adjacent, worth_odds
+from kit.games.flames_of_war.scenarios.scoring import charted, goals
 from kit.play.odds import Odds
 from kit.table.geometry import paths
 from kit.table.table import Edge, Side, Table
@@ -29,11 +30,16 @@ STOP = 1.6  # turns that a hazard takes: part of a move lost in pulling up, and 
 FRAIL = 8  # turns that a lone unarmoured team's survey is marked down by, for the risk of losing it
 SPARE = 3  # turns that one survey to spare is worth, against an enemy
 
-SETS = np.arange(64)
+MOST_PLANNED = 6  # hazards, as every order of them is tried
+SETS = np.arange(2**MOST_PLANNED)
 """Each set of hazards, as bits."""
 SIZES = np.bitwise_count(SETS)
 SPLITS = np.where(SETS[:, None] & SETS == SETS, SETS[:, None] ^ SETS, -1)
 """For a set and a part of it, the rest; -1 where it is no part."""
+
+
+Kinds = tuple[tuple[Marker, str], ...]
+"""The sort and the kind of each hazard."""
 
 
 class Tasking(NamedTuple):
@@ -42,10 +48,22 @@ class Tasking(NamedTuple):
     unreachable: tuple[str, ...]
 
 
-def patrols(state: State) -> dict[str, list[Stand]]:
-    """The raiding platoons on the table."""
-    platoons = (each for each in state.force(Side.ATTACKER).platoons if not each.independent)
+def patrols(state: State, side: Side) -> dict[str, list[Stand]]:
+    """A side's proper platoons on the table."""
+    platoons = (each for each in state.force(side).platoons if not each.independent)
     return {platoon.name: teams for platoon in platoons if (teams := state.members(platoon.name))}
+
+
+def can_be_planned(state: State) -> bool:
+    """Whether the attacker's task is only to chart a few hazards and get away, in its own time."""
+    mission = state.mission
+    sort = mission.hazards
+    plain = sort and sort.must_escape and not sort.finds and mission.markers == (sort,) and not mission.turn_limit
+    return bool(plain and len(state.hazards) <= MOST_PLANNED and goals(mission, Side.ATTACKER))
+
+
+def has_a_plan(state: State) -> bool:
+    return state.side is Side.ATTACKER and can_be_planned(state)
 
 
 def pace(state: State, teams: list[Stand]) -> float:
@@ -53,18 +71,20 @@ def pace(state: State, teams: list[Stand]) -> float:
     return max(min([allowance(state, mobility, Going.CROSS_COUNTRY) for mobility in mobilities]), 0.01)
 
 
-def tasking(state: State, wanted: int = TO_WIN, confidence: float = 0.9, opposed: bool = False) -> Tasking:
+def tasking(state: State, wanted: int | None = None, confidence: float = 0.9, opposed: bool = False) -> Tasking:
     """The quickest share-out that brings home `wanted` with some confidence, or else as surely as any can.
 
     Every share-out and order is tried, against an estimate of the turns that the slowest platoon takes.
     """
+    counts = goals(state.mission, Side.ATTACKER)
+    wanted = counts[0] if wanted is None else wanted
     uncharted = {name: 1 << state.hazards.index(name) for name in state.uncharted}
     # The sets of uncharted hazards are in the same order as those of so many bits, and so split in the same way.
     sets = SETS[SETS & ~sum(uncharted.values()) == 0]
     rows, splits = SETS[: len(sets)], SPLITS[: len(sets), : len(sets)]
     slowest, total = np.where(sets == 0, 0.0, inf), np.zeros(len(sets))
     rounds = []
-    for name, teams in patrols(state).items():
+    for name, teams in patrols(state, Side.ATTACKER).items():
         turns, orders = _tours(state, teams)
         if opposed and teams[0].team.armour is None:
             turns = turns + FRAIL / len(teams) * SIZES
@@ -74,7 +94,8 @@ def tasking(state: State, wanted: int = TO_WIN, confidence: float = 0.9, opposed
         share = (longest + sums / 4).argmin(axis=1)  # the sum keeps platoons from being sent far for little gain
         slowest, total = longest[rows, share], sums[rows, share]
         rounds.append((name, share, orders))
-    kinds, have = tuple(state.table[name].kind for name in state.hazards), charted(state, if_escaped=True)
+    kinds = tuple((state.mission.marker(each.marker), each.kind) for each in state.targets)
+    have = charted(state, if_escaped=True)
     chances, spares = (_chances(kinds, needed - have, state.rules)[sets] for needed in (wanted, wanted + 1))
     possible = slowest < inf
     if enough := min(confidence, chances[possible].max()):
@@ -86,28 +107,30 @@ def tasking(state: State, wanted: int = TO_WIN, confidence: float = 0.9, opposed
     for name, share, orders in reversed(rounds):
         tasks[name], left = tuple(state.hazards[n] for n in orders(sets[share[left]])), left ^ share[left]
     unreachable = tuple(name for name, bit in uncharted.items() if slowest[sets.searchsorted(bit)] == inf)
-    return Tasking(dict(reversed(tasks.items())), _count(kinds, int(sets[chosen]), have, state.rules), unreachable)
+    return Tasking(
+        dict(reversed(tasks.items())), _count(kinds, int(sets[chosen]), have, counts[-1], state.rules), unreachable
+    )
 
 
 @lru_cache(maxsize=512)
-def _count(kinds: tuple[str, ...], chosen: int, have: int, rules: HouseRules) -> Odds[int]:
-    return _worths(kinds, rules)[chosen].map(lambda more: min(have + more, BEST))
+def _count(kinds: Kinds, chosen: int, have: int, best: int, rules: HouseRules) -> Odds[int]:
+    return _worths(kinds, rules)[chosen].map(lambda more: min(have + more, best))
 
 
 @lru_cache(maxsize=64)
-def _worths(kinds: tuple[str, ...], rules: HouseRules) -> list[Odds[int]]:
-    each = [worth_odds(kind, rules) for kind in kinds]
+def _worths(kinds: Kinds, rules: HouseRules) -> list[Odds[int]]:
+    each = [worth_odds(rules, *kind) for kind in kinds]
     return [reduce(add, (odds for n, odds in enumerate(each) if s >> n & 1), Odds({0: 1})) for s in range(64)]
 
 
 @lru_cache(maxsize=256)
-def _chances(kinds: tuple[str, ...], needed: int, rules: HouseRules) -> np.ndarray:
+def _chances(kinds: Kinds, needed: int, rules: HouseRules) -> np.ndarray:
     return np.array([float(odds.chance(lambda count: count >= needed)) for odds in _worths(kinds, rules)])
 
 
 def _tours(state: State, teams: list[Stand]) -> tuple[np.ndarray, Callable[[int], tuple[int, ...]]]:
     """For each set of hazards, the turns that a platoon takes to chart it and leave, and the best order."""
-    edge, speed, spot = state.escape_edge or Edge.EAST, pace(state, teams), shapely.points(teams[0].at)
+    edge, speed, spot = state.way_out(Side.ATTACKER) or Edge.EAST, pace(state, teams), shapely.points(teams[0].at)
     lengths, orders = _onward(state.table, state.hazards, edge, teams[0].team, state.rules)
 
     def turns_to(hazard: str) -> float:

@@ -33,6 +33,7 @@ class Hit(NamedTuple):
     anti_tank: int
     firepower: int
     armour: int | None  # of the face that it strikes, at that range
+    long_range: bool
     bulletproof: bool
     note: str = ""  # if the weapon's figures are assumed
 
@@ -153,11 +154,12 @@ def can_hit(state: State, shooter: Stand, target: Stand, sighting: float | None)
 
 def _hit(state: State, weapon: Weapon, view: View) -> Hit:
     team, stats = view.target.team, under(state.rules, weapon)
-    if (armour := team.armour_from(view.from_the_front)) is not None and not view.within(state.rules.long_range):
-        armour += 1
+    far = not view.within(state.rules.long_range)
+    if (armour := team.armour_from(view.from_the_front)) is not None:
+        armour += far
     covered = view.bulletproof or (team.shield and view.from_the_front)
     note = state.rules.note(key) if (key := house_rule_for(weapon)) else ""
-    return Hit(view.target.name, weapon.name, stats.anti_tank, stats.firepower, armour, covered, note)
+    return Hit(view.target.name, weapon.name, stats.anti_tank, stats.firepower, armour, far, covered, note)
 
 
 def _volley(state: State, shooter: Stand, weapon: Weapon, views: Sequence[View], defending: bool) -> Volley | None:

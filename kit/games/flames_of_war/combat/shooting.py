@@ -218,6 +218,7 @@ class Bombard(Action[State]):
             weakest.anti_tank,
             weakest.firepower,
             armour,
+            False,
             cover(state, stand, False).bulletproof,
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import Any, Self
 
 import shapely
 
@@ -11,12 +11,15 @@ from kit.draw.marks import Mark
 from kit.draw.plans import Painter, plan_scene
 from kit.draw.scene import Pictured, Scene
 from kit.draw.terrain import piece_marks
+from kit.games.flames_of_war.battle.mission import Marker, Mission
 from kit.games.flames_of_war.drawing.terrain import fort_marks, kind_in_words, look_in
 from kit.games.flames_of_war.rules import house_rules
 from kit.games.flames_of_war.rules.hazards import HAZARDS
 from kit.games.flames_of_war.rules.house_rules import inch
 from kit.games.flames_of_war.rules.kinds import TerrainKind
-from kit.games.flames_of_war.scenarios.hazards import FROM_THE_EDGES, MISSION_HAZARDS, check_hazard
+from kit.games.flames_of_war.scenarios.checks import require_known
+from kit.games.flames_of_war.scenarios.files import mission
+from kit.games.flames_of_war.scenarios.hazards import hazard_objections
 from kit.games.flames_of_war.scenarios.objectives import check_objectives, objectives_of
 from kit.games.flames_of_war.terrain.features import feature_objections, with_features, with_part_moved
 from kit.games.flames_of_war.terrain.fort import FORT
@@ -24,7 +27,7 @@ from kit.games.flames_of_war.terrain.kinds import terrain_kinds
 from kit.games.flames_of_war.terrain.stock import STOCK, ready_made
 from kit.play.checked import Point, checked
 from kit.play.house_rules import assumed
-from kit.play.names import fold
+from kit.play.names import fold, listed
 from kit.play.objections import Illegal, Objection, impossible
 from kit.table.design import design
 from kit.table.design.collection import Own
@@ -46,6 +49,14 @@ class HouseRules(house_rules.HouseRules):
 @checked
 class DesertPlan(Plan):
     rules: HouseRules = HouseRules()
+    mission: Mission | None = None  # that is being written for it
+
+    @property
+    def hazard_sort(self) -> Marker | None:
+        """What the table's hazards are held to: its own mission's, or else Chart the Unknown's."""
+        if self.mission:
+            return self.mission.hazards
+        return mission("chart-the-unknown").hazards if self.rules.for_chart else None
 
     def __post_init__(self) -> None:
         used = {piece.kind for piece in (*self.table, *self.collection)}
@@ -82,17 +93,23 @@ class DesertPlan(Plan):
         return with_part_moved(piece, number, by, turn, self.unit)
 
     def mission_hazards(self, pieces: Sequence[Piece]) -> list[str]:
-        """The hazards that Chart the Unknown would score."""
-        return [piece.name for piece in pieces if piece.kind in HAZARDS and self.rules.for_chart][:MISSION_HAZARDS]
+        """The hazards that its mission would score."""
+        return [piece.name for piece in pieces if piece.kind in HAZARDS][
+            : self.hazard_sort.count if self.hazard_sort else 0
+        ]
 
     def margins(self, pieces: Sequence[Piece]) -> Mapping[str, float]:
-        return dict.fromkeys(self.mission_hazards(pieces), FROM_THE_EDGES * inch(self.unit))
+        return (
+            dict.fromkeys(self.mission_hazards(pieces), self.hazard_sort.area.margin * inch(self.unit))
+            if self.hazard_sort
+            else {}
+        )
 
     def find_faults(self) -> Iterator[Fault]:
         terrain, bare = terrain_of(self.table), Table(self.width, self.depth, self.unit)
-        mission = self.mission_hazards(terrain)
+        scoring = dict.fromkeys(self.mission_hazards(terrain), self.hazard_sort)
         for piece in terrain:
-            yield from (Fault(each, (piece.name,)) for each in _alone(bare, piece, self.rules, piece.name in mission))
+            yield from (Fault(each, (piece.name,)) for each in _alone(bare, piece, self.rules, scoring.get(piece.name)))
         shapes = [piece.shape for piece in terrain]
         touching = shapely.STRtree(shapes).query(shapes, "intersects").T.tolist() if terrain else []
         for one, other in sorted(touching):
@@ -120,8 +137,8 @@ class DesertPlan(Plan):
         kinds = {one.kind, other.kind}
         if kinds & HAZARDS:
             hazard, beside = (one, other) if one.kind in HAZARDS else (other, one)
-            found = _as_hazard(bare.with_piece(beside), hazard, self.rules)
-            alone = _as_hazard(bare, hazard, self.rules)
+            found = _as_hazard(bare.with_piece(beside), hazard, self.rules, None)
+            alone = _as_hazard(bare, hazard, self.rules, None)
             yield from (Fault(each, (hazard.name, beside.name)) for each in found if each not in alone)
         elif (FORT in kinds or (kinds <= STANDING and kinds != {"wall"})) and (
             shared := overlap(one.shape, other.shape)
@@ -129,14 +146,18 @@ class DesertPlan(Plan):
             yield self.clash("The fort" if FORT in kinds else "Buildings", one, other, shared)
 
 
-def _alone(bare: Table, piece: Piece, rules: HouseRules, mission: bool) -> Sequence[Objection]:
+def _alone(bare: Table, piece: Piece, rules: HouseRules, sort: Marker | None) -> Sequence[Objection]:
     """What is wrong with a piece, whatever else is on the table."""
-    return _as_hazard(bare, piece, rules) if mission else list(feature_objections(piece, bare.unit, rules))
+    return (
+        _as_hazard(bare, piece, rules, sort)
+        if sort and sort.area.fits(bare)
+        else list(feature_objections(piece, bare.unit, rules))
+    )
 
 
 @lru_cache(maxsize=256)
-def _as_hazard(table: Table, piece: Piece, rules: HouseRules) -> Sequence[Objection]:
-    return check_hazard(table, piece, rules=rules)
+def _as_hazard(table: Table, piece: Piece, rules: HouseRules, sort: Marker | None) -> Sequence[Objection]:
+    return hazard_objections(table, piece, rules, sort)
 
 
 @checked
@@ -153,12 +174,31 @@ class AddKind(Edit):
         return f"{self.kind.name.capitalize()} is {how}: {self.kind.in_words}."
 
 
+@checked
+class SetMission(Edit):
+    """Give the design a mission, or change the one that it has. It need not be playable yet."""
+
+    mission: Mission | None
+
+    def edited(self, plan: Plan) -> Plan:
+        if self.mission:
+            require_known(self.mission)
+        return replace(plan, mission=self.mission)  # type: ignore[call-arg]
+
+    def describe(self, before: Any, after: Any) -> str:
+        if not (before.mission and after.mission):
+            return f"The mission is {after.mission.name}." if after.mission else "The mission is put away."
+        old, new = before.mission.values(), after.mission.values()
+        keys = [key for key in old | new if old.get(key) != new.get(key)]
+        return f"The mission changes{f': {listed(keys)}' if 0 < len(keys) < 4 else ''}."
+
+
 class Design(design.Design[DesertPlan], Pictured):
     """A Flames of War table being designed; by default a bare one of 72 × 48 inches."""
 
     kind = "flames_of_war.design"
     state_type = DesertPlan
-    actions = (*design.Design.actions, AddKind)
+    actions = (*design.Design.actions, AddKind, SetMission)
 
     def scene(self) -> Scene:
         return plan_scene(self.state, painter(self.state.rules))

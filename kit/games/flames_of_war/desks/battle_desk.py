@@ -1,9 +1,9 @@
-"""What the desks of a raid and a siege share: picking teams, and turning a drop into an order."""
+"""What a battle's desk knows of the troops: picking teams, and turning a drop into an order."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from math import dist
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import shapely
@@ -20,12 +20,15 @@ from kit.games.flames_of_war.combat.shooting import Bombard
 from kit.games.flames_of_war.desks.force_editor import ForceEditor
 from kit.games.flames_of_war.drawing.overlays import TEMPLATE, lines_from, nearest_enemies, reach_of
 from kit.games.flames_of_war.forces.teams import Force
-from kit.games.flames_of_war.games.wargame import Wargame
+from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.move import Move, movers
 from kit.games.flames_of_war.movement.rules import OVERLAP
 from kit.games.flames_of_war.movement.walls import DOOR
+from kit.games.flames_of_war.rules.hazards import Hazard
 from kit.games.flames_of_war.rules.ratings import ON_FOOT
+from kit.games.flames_of_war.scenarios.forces import Muster
+from kit.games.flames_of_war.scenarios.fort_placing import PlaceFort
 from kit.games.flames_of_war.terrain.fort import Level
 from kit.games.flames_of_war.terrain.kinds import kind_names
 from kit.play.checked import Point
@@ -33,14 +36,12 @@ from kit.table.geometry import paths
 from kit.table.geometry.shapes import carried, middle
 from kit.table.table import Side
 
-G = TypeVar("G", bound=Wargame)
+G = TypeVar("G", bound=Battle)
 FURTHEST_BACK = 8  # inches, by which a drop may be cut short
 
 
 class BattleDesk(Desk[G]):
     opens = ("table",)
-
-    sight_label: ClassVar[str]  # for the shading that `seeing` turns on
 
     # How the next gesture is meant, and what is shown, as set in the panel.
     together_in_set_up = Setting(True)
@@ -49,6 +50,12 @@ class BattleDesk(Desk[G]):
     seeing = False
     level = Level.BATTLEMENTS
     target = ""
+    kind: str = Hazard.WADI  # of the next piece to be placed
+    scale = 1.0
+    adding = False
+    any_facing = True  # for the fort
+    angle = 0.0
+    pending = PlaceFort()
 
     def __init__(self, game: G | None = None) -> None:
         self.editor = ForceEditor()
@@ -65,11 +72,9 @@ class BattleDesk(Desk[G]):
         setattr(self, "together_in_play" if self.game.state.turn else "together_in_set_up", together)
 
     def muster(self, side: Side, force: Force) -> object:
-        """Give a side another force."""
-        raise NotImplementedError
-
-    def force_heading(self, side: Side) -> str:
-        raise NotImplementedError
+        """Give a side another force. The old one's type may have decided who attacks, so that stays."""
+        state = self.game.state
+        return self.do(Muster(2 if state.player(side) else 1, replace(force, type=state.force(side).type)))
 
     def assault(self, platoon: str, target: str) -> Assault:
         return Assault(platoon, target)
@@ -99,7 +104,7 @@ class BattleDesk(Desk[G]):
 
     @property
     def shows_reach(self) -> bool:
-        return True
+        return not self.seeing or self.game.mission.fort
 
     def shading(self) -> Iterator[Mark]:
         """Where the selected teams can get to, or their lines of fire."""

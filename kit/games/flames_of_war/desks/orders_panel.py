@@ -10,7 +10,6 @@ from kit.desk.form import Form
 from kit.draw.charts import Bars
 from kit.games.flames_of_war.analysis.odds import at_best, roll_odds
 from kit.games.flames_of_war.battle.casualties import Harm
-from kit.games.flames_of_war.battle.mission import Stage
 from kit.games.flames_of_war.battle.sight import gone_to_ground, lying_low, may_bombard, team_line
 from kit.games.flames_of_war.battle.state import Melee, Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
@@ -22,8 +21,9 @@ from kit.games.flames_of_war.desks.battle_desk import BattleDesk
 from kit.games.flames_of_war.drawing.overlays import nearest_enemies
 from kit.games.flames_of_war.forces.teams import Platoon
 from kit.games.flames_of_war.forces.weapons import weapon_name
+from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.games.example_raid import GARRISON, RAIDERS
-from kit.games.flames_of_war.games.wargame import Wargame
+from kit.games.flames_of_war.games.examples import BERSAGLIERI, MOTOR_COMPANY
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.garrison import post_in_words
 from kit.games.flames_of_war.movement.move import DigIn, Move, digging_objections
@@ -39,10 +39,11 @@ from kit.games.flames_of_war.movement.rules import (
 )
 from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall, walls_beside
-from kit.games.flames_of_war.rules.ratings import Arm, Going, Speciality
-from kit.games.flames_of_war.scenarios.forces import Rate
+from kit.games.flames_of_war.rules.ratings import GARRISON_ARMS, Arm, Going, Speciality
+from kit.games.flames_of_war.scenarios.forces import Rate, points_allowed
 from kit.games.flames_of_war.terrain.fort import Door, Level
-from kit.games.flames_of_war.turn.steps import EndStep, EndTurn, StartTurn
+from kit.games.flames_of_war.turn.starting import StartTurn
+from kit.games.flames_of_war.turn.steps import EndStep, EndTurn
 from kit.play.actions import Action
 from kit.play.dice import D6, Die, Roll
 from kit.play.names import counted, listed
@@ -112,7 +113,9 @@ def fill_grip(form: Form, desk: BattleDesk[Any]) -> None:
             form.button(f"Pick {stand.name}, {where}", partial(desk.pick, stand))
     with form.row():
         form.tick("Single teams", not desk.together, changed)
-        form.tick(desk.sight_label, desk.seeing, partial(setattr, desk, "seeing"))
+        form.tick(
+            "Fields of fire" if desk.game.mission.fort else "Show sight", desk.seeing, partial(setattr, desk, "seeing")
+        )
 
 
 def fill_endings(form: Form, desk: BattleDesk[Any], primary: bool, stepwise: bool = False) -> None:
@@ -129,10 +132,10 @@ def fill_endings(form: Form, desk: BattleDesk[Any], primary: bool, stepwise: boo
 def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> Side:
     """One side's platoons. Once they are no longer `editable`, they can still be rated as specialists."""
     state, side = desk.game.state, form.toggles("side", Side)
-    form.say(desk.force_heading(side), "strong")
+    form.say(_force_heading(state, side), "strong")
 
     def specialists(number: int) -> None:
-        if state.fort or Stage.SITE in state.mission.stages:
+        if state.fort or state.mission.fort:
             fill_ratings(form, state, state.force(side).platoons[number], desk.do)
 
     force = state.forces[state.player(side)]
@@ -142,9 +145,20 @@ def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> Sid
         rated := sorted(f"{who}: {what}" for who, what in state.specialists if who in names)
     ):
         form.say(f"Special ratings. {'; '.join(rated)}.", "faint")
-    if force.platoons in (RAIDERS.platoons, GARRISON.platoons):
+    if force.platoons in (each.platoons for each in (RAIDERS, GARRISON, MOTOR_COMPANY, BERSAGLIERI)):
         form.say("The example's points are invented and its figures unchecked. Enter your own from your list.", "faint")
     return side
+
+
+def _force_heading(state: State, side: Side) -> str:
+    force, allowed = state.force(side), points_allowed(state, side)
+    if allowed is not None:
+        return f"{force.name}: {force.points} of {allowed} points"
+    if side is Side.ATTACKER or not state.mission.fort:
+        return f"{force.name}: {force.points} points" if force.points else force.name
+    if any(team.arm in GARRISON_ARMS for each in force.platoons for team in each.teams):
+        return f"{force.name} (a Fortified Company: it owns the fort, so it defends)"
+    return f"{force.name}. Only infantry and guns can man the walls, and this force has none."
 
 
 def fill_ratings(form: Form, state: State, platoon: Platoon, do: Callable[[Rate], object]) -> None:
@@ -200,7 +214,7 @@ def fill_moves(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
             chance = per_cent(_passing(_skill_die(state, teams[0])))
             desk.action_button(form, f"Dig in, {chance} each" if teams[1:] else f"Dig in, {chance}", DigIn(who))
         if edge := state.way_out(state.side):
-            desk.action_button(form, f"Run {edge}", Move(who, edge, double=desk.double), tip="Make for the escape edge")
+            desk.action_button(form, f"Run {edge}", Move(who, edge, double=desk.double), tip="Make for the exit")
 
 
 def _wheels(form: Form, desk: BattleDesk[Any], teams: list[Stand]) -> None:
@@ -344,7 +358,7 @@ def _fire_line(state: State, shot: Shoot | Bombard) -> str:
     return f"{float(odds.hits.mean()):.1f} hits on average; {', '.join(words)}."
 
 
-def fill_odds(form: Form, game: Wargame, action: Action[Any]) -> None:
+def fill_odds(form: Form, game: Battle, action: Action[Any]) -> None:
     """What a legal action is about to roll for, in small print."""
     if game.objections(action):
         return
@@ -368,6 +382,6 @@ def _roll_line(roll: Roll[Any]) -> str:
 def table_line(die: Die[Any]) -> str:
     rows = defaultdict(list)
     for outcome, chance in roll_odds(Roll("", "", die)).items():
-        rows[chance].append(outcome)
+        rows[chance].append(str(outcome))
     spans = (f"{', '.join(names)}: {per_cent(chance)}{' each' if names[1:] else ''}" for chance, names in rows.items())
     return f"{'; '.join(spans)}{die.note}."

@@ -12,14 +12,18 @@ from kit.draw.marks import Layer, Mark, Role
 from kit.files.disk import read_bytes, write_bytes
 from kit.games.flames_of_war.battle.state import IN_PLAY, State
 from kit.games.flames_of_war.combat.assault import Assault, Counterattack, Strike
+from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
-from kit.games.flames_of_war.games.raid import Raid
-from kit.games.flames_of_war.movement.move import Move
+from kit.games.flames_of_war.games.battle import Battle
+from kit.games.flames_of_war.movement.move import DigIn, Move
 from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
-from kit.games.flames_of_war.scenarios.charting import Chart
+from kit.games.flames_of_war.movement.walls import ScaleWall
+from kit.games.flames_of_war.scenarios.deployment import Ambush
+from kit.games.flames_of_war.scenarios.markers import Attempt, Chart
 from kit.games.flames_of_war.simulator.simulation import Terms
 from kit.games.flames_of_war.turn.reserves import CallUp
-from kit.games.flames_of_war.turn.steps import EndStep, EndTurn, StartTurn
+from kit.games.flames_of_war.turn.starting import StartTurn
+from kit.games.flames_of_war.turn.steps import EndStep, EndTurn
 from kit.play.actions import Action
 from kit.play.history import Step
 from kit.play.names import listed
@@ -34,8 +38,8 @@ OPPONENTS = {"nobody": None, "the defender": Side.DEFENDER, "the attacker": Side
 class Solo:
     """The side that it plays is noted in a file, so that it is still playing after a kernel restart."""
 
-    def __init__(self, raid: Raid, tray: Tray, note: Path) -> None:
-        self._raid, self._tray, self._note = raid, tray, note
+    def __init__(self, game: Battle, tray: Tray, note: Path) -> None:
+        self._game, self._tray, self._note = game, tray, note
         self.side: Side | None = None
         with suppress(BadFile):
             self.side = OPPONENTS.get(read_bytes(note, 100).decode(errors="replace"))
@@ -44,11 +48,11 @@ class Solo:
     @property
     def hint(self) -> Action[Any] | None:
         """The hint that was asked for, until the game moves on."""
-        return self._hint[1] if self._hint and self._hint[0] is self._raid.state else None
+        return self._hint[1] if self._hint and self._hint[0] is self._game.state else None
 
     def reply(self) -> None:
         """Play the automatic side's turn, if it has come."""
-        if self._raid.state.phase in IN_PLAY and self._raid.state.side is self.side:
+        if self._game.state.phase in IN_PLAY and self._game.state.side is self.side:
             self._play(turns=1)
 
     def marks(self) -> list[Mark]:
@@ -70,7 +74,7 @@ class Solo:
         form.choice("Zerzura plays", OPPONENTS, chosen, self._take_side)
 
     def _ask(self) -> None:
-        self._hint = self._raid.state, self._raid.suggestion()
+        self._hint = self._game.state, self._game.suggestion()
 
     def _take_side(self, name: str) -> None:
         self.side = OPPONENTS[name]
@@ -80,19 +84,19 @@ class Solo:
 
     def _one_turn(self) -> None:
         self._play(turns=1)
-        ours, position = self._tray.notice, self._raid.position
+        ours, position = self._tray.notice, self._game.position
         self.reply()
-        if self._raid.position > position:
+        if self._game.position > position:
             self._tray.tell(f"{ours}\n{self._tray.notice}")
 
     def _play(self, turns: int) -> None:
-        start = self._raid.position
+        start = self._game.position
         for _ in range(turns):
-            if not self._raid.state.over:
-                self._raid.play_turn()
+            if not self._game.state.over:
+                self._game.play_turn()
         if turns == 1:
-            self._tray.tell(news(self._raid.steps[start : self._raid.position]))
-        elif not self._raid.state.over:
+            self._tray.tell(news(self._game.steps[start : self._game.position]))
+        elif not self._game.state.over:
             self._tray.tell(f"The battle is still going after {turns // 2} more turns, so automatic play has stopped.")
 
 
@@ -117,6 +121,16 @@ def advice(action: Action[Any]) -> str:
             return f"send {who} {goal}, At the Double." if double else f"send {who} {goal}."
         case Chart(hazard=hazard):
             return f"chart {hazard}."
+        case Attempt(marker=marker):
+            return f"try {marker}."
+        case Ambush(platoon=platoon):
+            return f"spring the ambush with {platoon}."
+        case DigIn(who=who):
+            return f"dig {who} in."
+        case ScaleWall(who=who):
+            return f"send {who} over the wall."
+        case BreakDoor(team=team) | ShootDoor(team=team):
+            return f"break the door with {team}."
         case Shoot(who=who, target=target):
             return f"fire {who} at {target}."
         case Assault(platoon=platoon, target=target):

@@ -9,18 +9,22 @@ from typing import Any, ClassVar, NamedTuple, Self
 import shapely
 
 from kit.desk.designer.designer import Designer
+from kit.desk.desk import fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.terrain import pen_for
 from kit.draw.textures import heat_marks
 from kit.games.flames_of_war.design.plan import Design, example, painter
+from kit.games.flames_of_war.desks.mission_desk import MissionDesk
+from kit.games.flames_of_war.desks.mission_editor import BLANK, SPOT_KEY, MissionEditor
 from kit.games.flames_of_war.drawing.overlays import line_marks, reach_marks, sight_marks
+from kit.games.flames_of_war.games import examples
+from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.movement.reach import reach
 from kit.games.flames_of_war.rules.hazards import HAZARDS, findings_of
-from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.rules.ratings import Mobility
-from kit.games.flames_of_war.scenarios.hazards import MISSION_HAZARDS
 from kit.games.flames_of_war.terrain.sight import exposure, sight, sight_line
 from kit.play.actions import AmendRules
 from kit.play.checked import Point
@@ -180,7 +184,8 @@ class TableDesk(Designer[Design]):
     }
 
     def __init__(self, start: Table | Design | None = None) -> None:
-        self.sight = SightPanel()
+        self.sight, self.editor = SightPanel(), MissionEditor(self, self._play)
+        self.playing: MissionDesk[Battle] | None = None
         super().__init__(start)
 
     def new_game(self, seed: int) -> Design:
@@ -194,27 +199,80 @@ class TableDesk(Designer[Design]):
         return painter(self.game.state.rules)(piece, pen, label, movable)
 
     def overlays(self) -> Iterable[Mark]:
-        return self.sight.marks(self.foreseen.table, self.game.state.rules)
+        mission = self.editor.marks() if self.tab == "Mission" else ()
+        return [*self.sight.marks(self.foreseen.table, self.game.state.rules), *mission]
 
     def own_tabs(self) -> dict[str, Callable[[Form], None]]:
-        return {"Sight": lambda form: self.sight.fill(form, self.foreseen.table, self.game.state.rules)}
+        return {
+            "Sight": lambda form: self.sight.fill(form, self.foreseen.table, self.game.state.rules),
+            "Mission": self.editor.fill,
+        }
 
     def fill_play(self, form: Form) -> None:
         super().fill_play(form)
         plan = self.game.state
+        if plan.mission:
+            form.say(f"To play {plan.mission.name} here, use the Mission tab.", "faint")
+            return
         form.tick(
             "Check it for Chart the Unknown", plan.rules.for_chart, lambda on: self.do(AmendRules({"for_chart": on}))
         )
-        if plan.rules.for_chart:
+        if sort := plan.hazard_sort:
             down = len(plan.mission_hazards(plan.table.pieces))
-            rest = " The players place the rest in the game." if down < MISSION_HAZARDS else ""
-            form.say(f"It has {down} of that mission's {MISSION_HAZARDS} hazards.{rest}", "faint")
+            rest = " The players place the rest in the game." if down < sort.count else ""
+            form.say(f"It has {down} of that mission's {sort.count} hazards.{rest}", "faint")
+
+    def _play(self, is_it_fair: bool) -> None:
+        """Put a game of the mission in the designer's place, until the player comes back."""
+        plan, own = self.game.state, self.children
+        rules = USUAL.amended({key: value for key, value in plan.rules if key in type(USUAL).model_fields})
+        game = examples.example(plan.mission or BLANK, table=plan.table).afresh(
+            fresh_seed(), table=plan.table, rules=rules
+        )
+
+        def back() -> None:
+            self.children = own
+            self.add_class("zz-desk")
+
+        if self.playing:
+            self.playing.close()
+        self.playing = playing = MissionDesk(game)
+        playing.back, playing.tab = back, "Trials" if is_it_fair else "Play"
+        playing.attempt(playing.trials.begin if is_it_fair else bool)
+        self.remove_class("zz-desk")
+        self.children = [playing]
+
+    def close(self) -> None:
+        if playing := getattr(self, "playing", None):
+            if playing.back:
+                playing.back()
+            playing.close()
+        super().close()
+
+    @property
+    def sketching(self) -> bool:
+        return bool(self.editor.boxing) if self.tab == "Mission" else super().sketching
+
+    def on_sketch(self, sketch: Gesture) -> None:
+        if self.tab == "Mission":
+            self.editor.sketched(sketch.points)
+        else:
+            super().on_sketch(sketch)
+
+    def on_delete(self, gesture: Gesture) -> None:
+        if gesture.key.startswith(SPOT_KEY):
+            self.editor.spot_moved(gesture.key, None)
+        else:
+            super().on_delete(gesture)
 
     def attempt(self, deed: Callable[[], object]) -> None:
         self.sight.in_hand = None
         super().attempt(deed)
 
     def on_click(self, click: Gesture) -> None:
+        if self.tab == "Mission" and self.editor.dropping and click.at and not click.key.startswith(SPOT_KEY):
+            self.editor.clicked(click.at)
+            return
         super().on_click(click)
         question = self.sight.question
         if self.tab == "Sight" and click.at and click.key not in TEAM_KEYS and question.spots(self.plan.table):
@@ -223,11 +281,13 @@ class TableDesk(Designer[Design]):
     def on_drag(self, drag: Gesture) -> None:
         if drag.key in TEAM_KEYS:
             self.sight.in_hand = self.sight.question.with_team_slid(self.plan.table, drag.key, drag.by)
-        else:
+        elif not drag.key.startswith(SPOT_KEY):
             super().on_drag(drag)
 
     def on_drop(self, drop: Gesture) -> None:
         if drop.key in TEAM_KEYS:
             self.sight.question = self.sight.question.with_team_slid(self.plan.table, drop.key, drop.by)
+        elif drop.key.startswith(SPOT_KEY):
+            self.editor.spot_moved(drop.key, drop.by)
         else:
             super().on_drop(drop)

@@ -10,17 +10,18 @@ from shapely import Geometry
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Scene
 from kit.draw.terrain import bare_scene, pen_for
-from kit.games.flames_of_war.battle.mission import Stage
+from kit.games.flames_of_war.battle.mission import Mission, Region, Stage
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.gunnery import dead_ground, field_of_fire
 from kit.games.flames_of_war.drawing.terrain import terrain_marks
-from kit.games.flames_of_war.drawing.troops import troop_marks
+from kit.games.flames_of_war.drawing.troops import INKS, troop_marks
 from kit.games.flames_of_war.movement.areas import area_of, deployment_areas
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.rules.house_rules import Quarter
 from kit.games.flames_of_war.scenarios.fort_sites import Siting, Slide, anywhere, prospects, siting_in, slides_for
 from kit.games.flames_of_war.scenarios.hazards import hazard_area
+from kit.games.flames_of_war.scenarios.markers import holder_of, task_of
 from kit.games.flames_of_war.scenarios.objectives import CLEARANCE
 from kit.games.flames_of_war.terrain.fort import Level, Site
 from kit.play.checked import Point
@@ -39,6 +40,13 @@ DISTANCE = Role(layer=Layer.TOKENS, text="violet", size=12)
 KEEP_CLEAR = Role("no objectives", fill="amber", line="amber", opacity=0.16, dashed=True, layer=Layer.GROUND)
 HAZARD_AREA = Role("hazards may go here", fill="green", line="green", opacity=0.1, dashed=True, layer=Layer.GROUND)
 DEPLOYMENT = Role("may deploy here", fill="green", line="green", opacity=0.13, dashed=True, layer=Layer.OVERLAY)
+SIDES_AREA = {
+    side: Role(f"{side} deploys", fill=ink, line=ink, opacity=0.09, dashed=True, layer=Layer.GROUND)
+    for side, ink in INKS.items()
+}
+MARKERS_AREA = Role("markers may go here", fill="green", line="green", opacity=0.1, dashed=True, layer=Layer.GROUND)
+IN_REACH = Role("held from here", line="pencil", dashed=True, layer=Layer.GROUND)
+HELD = {side: Role(f"{side} holds", fill=ink, line=ink, opacity=0.14, layer=Layer.GROUND) for side, ink in INKS.items()}
 ESCAPE = Role("escape edge", fill="blue", opacity=0.55, layer=Layer.OVERLAY, text="blue")
 
 EDGE_KEY = "\nedge "
@@ -65,25 +73,60 @@ def battle_scene(state: State, together: bool = True, chosen: str = "", top: Lev
 
 def _guides(state: State, chosen: str) -> Iterator[Mark]:
     if state.at(Stage.HAZARDS):
-        yield Mark(hazard_area(state.table), HAZARD_AREA)
+        yield Mark(hazard_area(state), HAZARD_AREA)
     elif state.at(Stage.SITE):
         yield from site_marks(siting_in(state), state.site)
-    elif state.at(Stage.OBJECTIVES):
+    elif state.at(Stage.OBJECTIVES) and state.mission.fort:
         square = state.plan.square
         yield Mark((square.buffer(CLEARANCE * state.inch) - square) & state.table.shape, KEEP_CLEAR)
-    for edge in state.table.short_edges if state.at(Stage.EDGE) else filter(None, [state.escape_edge]):
-        yield _escape_band(state.table, edge)
+    if not (state.turn or state.on_table() or state.at(Stage.SITE)):
+        yield from area_marks(state.mission, state.table, markers=state.at(Stage.OBJECTIVES))
+    yield from _marker_marks(state)
+    for edge in state.table.short_edges if state.at(Stage.EDGE) else filter(None, map(state.way_out, Side)):
+        yield escape_band(state.table, edge)
     placing = {each.name: each.area for each in state.commands if each.area}
     # Unless it is asked for, an area that may be the whole table is left unshaded.
-    usual = (area for area in placing.values() if area not in (Quarter.ANY, Side.ATTACKER))
+    usual = (
+        area
+        for area in placing.values()
+        if area is not Quarter.ANY and (area is not Side.ATTACKER or state.mission.attacker.deploy)
+    )
     for area in [placing[chosen]] if chosen in placing else dict.fromkeys(usual):
         yield Mark(area_of(state, area).shape, DEPLOYMENT)
 
 
+def area_marks(mission: Mission, table: Table, markers: bool) -> Iterator[Mark]:
+    """The areas that a mission gives each side and, if asked, those of its markers."""
+    for side in Side:
+        if (region := mission.orders(side).deploy) and not region.random and region.fits(table):
+            yield Mark(region.on(table) & table.shape, SIDES_AREA[side])
+    for marker in mission.markers if markers else ():
+        if marker.area != Region() and marker.area.fits(table):
+            yield Mark(marker.area.on(table) & table.shape, MARKERS_AREA)
+
+
+def _marker_marks(state: State) -> Iterator[Mark]:
+    """How near a marker is held from, in the colour of its holder; and a cross on one that is done with."""
+    for target in (each for each in state.targets if each.kind == OBJECTIVE):
+        shape, task = state.table[target.name].shape, task_of(state, target)
+        if not task.tried:
+            reach = state.mission.marker(target.marker).within * state.inch
+            yield _ring(shape, reach, state.table, holder_of(state, target) if state.turn else None)
+        elif target.platoon:
+            corners = shapely.get_coordinates(shape.envelope)
+            cross = shapely.multilinestrings([corners[[0, 2]], corners[[1, 3]]])
+            yield Mark(cross, Role(task.done, line="alert", width=3, layer=Layer.OVERLAY))
+
+
+@lru_cache(maxsize=64)
+def _ring(shape: Geometry, reach: float, table: Table, holder: Side | None) -> Mark:
+    return Mark(shape.buffer(reach, quad_segs=6) & table.shape, HELD[holder] if holder else IN_REACH)
+
+
 @lru_cache(maxsize=8)
-def _escape_band(table: Table, edge: Edge) -> Mark:
+def escape_band(table: Table, edge: Edge) -> Mark:
     band = table.strip(edge, table.shape.length / 400)
-    return Mark(band, ESCAPE, tip=f"The {edge} edge\nRaiders escape by moving off it", key=EDGE_KEY + edge)
+    return Mark(band, ESCAPE, tip=f"The {edge} edge\nTeams escape by moving off it", key=EDGE_KEY + edge)
 
 
 def region_marks(region: Geometry, role: Role, pen: float) -> list[Mark]:

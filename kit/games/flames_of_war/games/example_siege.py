@@ -1,5 +1,6 @@
 """The example siege, and a game of it whose dice are chosen to step through the fort's rules. All of it is invented."""
 
+from dataclasses import replace
 from itertools import chain, islice, repeat
 from typing import Any
 
@@ -19,7 +20,8 @@ from kit.games.flames_of_war.scenarios.fort_placing import ClearSite, MarkOut, P
 from kit.games.flames_of_war.scenarios.objectives import PlaceObjective
 from kit.games.flames_of_war.terrain.fort import Flank, Level
 from kit.games.flames_of_war.terrain.stock import stock_table
-from kit.games.flames_of_war.turn.steps import EndStep, EndTurn, StartTurn
+from kit.games.flames_of_war.turn.starting import StartTurn
+from kit.games.flames_of_war.turn.steps import EndStep, EndTurn
 from kit.play.actions import Action
 from kit.play.dice import NeedsRoll
 from kit.table.geometry.outlines import blob, ribbon
@@ -44,6 +46,7 @@ GARRISON = Force(
         Platoon("Legion", (_RIFLES,) * 5),
         Platoon("Machine Guns", (Team("Heavy MG", Mobility.MAN_PACKED_GUN),) * 2),
         Platoon("Field Gun", (Team("Field gun", Mobility.LIGHT_GUN, base=Base.LARGE),)),
+        Platoon("Relief Column", (Team("Armoured car", Mobility.WHEELED, armour=1),) * 3),
     ),
 )
 SPECIALISTS = {"Highlanders": "mountaineers", "Sappers": "pioneers", "Howitzer": "bunker buster"}
@@ -165,8 +168,8 @@ STORY: tuple[Action[Any] | tuple[Action[Any], list[int]], ...] = (
 
 
 def example_siege() -> Siege:
-    """A siege played through, to step back in with `undo` or `goto`."""
-    siege = example(crowded=True)
+    """A siege that no relief comes to, played through, to step back in with `undo` or `goto`."""
+    siege = example(crowded=True).afresh(forces=(COLUMN, replace(GARRISON, platoons=GARRISON.platoons[:-1])))
     for line in STORY:
         action, script = line if isinstance(line, tuple) else (line, [])
         _play(siege, action, script)

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, reduce
+from math import ceil, sqrt
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 from shapely import Geometry
 
+from kit.games.flames_of_war.battle.mission import Mission
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.battle.troops import Placement, Stand
+from kit.games.flames_of_war.battle.troops import Hiding, Placement, Stand
 from kit.games.flames_of_war.rules.house_rules import Entry, HouseRules, Quarter, inch
+from kit.games.flames_of_war.rules.ratings import Sheltered
 from kit.games.flames_of_war.terrain.fort import FORT
 from kit.play.checked import Point
 from kit.play.objections import Objection
-from kit.table.geometry.shapes import centre_of, heading
+from kit.table.geometry.shapes import centre_of, heading, nearest_point
 from kit.table.table import DEPLOYMENT_AREA, Edge, Piece, Side, Table
 from kit.table.units import TOLERANCE
 
@@ -50,9 +54,11 @@ def deployment_areas(table: Table, side: Side | None = None) -> list[Piece]:
 def area_of(state: State, placement: Placement) -> Area:
     match placement:
         case Quarter():
-            return _quarter(state.table, placement, state.escape_edge)
-        case Entry():
+            return _quarter(state.table, placement, state.way_out(Side.ATTACKER) or Edge.WEST)
+        case Entry() | Edge():
             return _entry(state.table, placement, state.rules)
+        case Hiding():
+            return _ambush(state)
         case Side():
             return _own_area(state, placement)
     piece = state.table[placement.piece]
@@ -63,17 +69,42 @@ def area_of(state: State, placement: Placement) -> Area:
     return Area(f"the {state.show(reach)} round the buildings", doorsteps, piece.centre, 90, wholly=False)
 
 
-def _own_area(state: State, side: Side) -> Area:
-    """The attacker's area, which is all outside the fort if none is drawn; or the fort and the defender's areas."""
-    table, plan = state.table, state.plan
+def own_ground(mission: Mission, table: Table, side: Side) -> Geometry | None:
+    """The deployment area that a mission gives a side, or else those that are drawn for it, if any are."""
+    if region := mission.orders(side).deploy:
+        return region.on(table)
     drawn = [piece.shape for piece in deployment_areas(table, side)]
+    return shapely.union_all(drawn) if drawn else None
+
+
+def _own_area(state: State, side: Side) -> Area:
+    """A fort is the defender's too. An attacker who is given no area may go anywhere outside it."""
+    table, own, name = state.table, own_ground(state.mission, state.table, side), f"the {side}'s area"
+    if not (state.fort and state.mission.fort):
+        shape, theirs = own or table.shape, own_ground(state.mission, table, side.enemy) or table.shape
+        focus = nearest_point(shape, centre_of(shape))
+        if state.fort:
+            shape = shape | state.plan.square if side is Side.DEFENDER else shape - state.plan.square
+        return Area(name, shape, focus, 90 * round(heading(focus, centre_of(theirs)) / 90) % 360)
+    plan = state.plan
     if side is Side.DEFENDER:
-        name = "the fort and the defender's area" if drawn else "the fort"
-        return Area(name, shapely.union_all([plan.square, *drawn]), plan.centre, plan.threshold.outwards)
-    shape = shapely.union_all(drawn or [table.shape]).difference(plan.square)
-    near = shape if drawn else max(map(table.edge, Edge), key=plan.square.distance)
+        shape = shapely.union_all([plan.square, own])
+        return Area(f"the fort and {name}" if own else "the fort", shape, plan.centre, plan.threshold.outwards)
+    shape = (own or table.shape).difference(plan.square)
+    near = shape if own else max(map(table.edge, Edge), key=plan.square.distance)
     focus = (0, 0) if near.is_empty else shapely.shortest_line(near, plan.square.centroid).coords[0]
-    return Area("the attacker's area", shape, focus, round(heading(focus, plan.centre)))
+    return Area(name, shape, focus, round(heading(focus, plan.centre)))
+
+
+def _ambush(state: State) -> Area:
+    """The side's own area, but well away from the enemy, or less far in terrain that conceals."""
+    area, rules = _own_area(state, state.side), state.rules
+    enemies = shapely.union_all([shapely.Polygon(), *map(state.base, state.on_table(state.side.enemy))])
+    hidden = shapely.union_all([z.shape for z in state.ground.zones if z.effect.conceals is Sheltered.ALL_TEAMS])
+    watched = enemies.buffer(rules.ambush_in_open * state.inch).difference(hidden)
+    shape = area.shape.difference(watched.union(enemies.buffer(rules.ambush_in_cover * state.inch)))
+    focus = area.focus if shape.is_empty or enemies.is_empty else shapely.shortest_line(shape, enemies).coords[0]
+    return area._replace(name="the ground that is open to an ambush", shape=shape, focus=focus)
 
 
 def _corner(table: Table, quarter: Quarter) -> Point:
@@ -82,7 +113,7 @@ def _corner(table: Table, quarter: Quarter) -> Point:
 
 
 @lru_cache(maxsize=64)
-def _quarter(table: Table, quarter: Quarter, escape_edge: Edge | None) -> Area:
+def _quarter(table: Table, quarter: Quarter, escape_edge: Edge) -> Area:
     if quarter is Quarter.ANY:
         home = next(each for each, edges in CORNERS.items() if escape_edge in edges)
         return _quarter(table, home, escape_edge)._replace(name="the table", shape=_outside_forts(table, table.shape))
@@ -97,11 +128,11 @@ def _outside_forts(table: Table, shape: Geometry) -> Geometry:
 
 
 @lru_cache(maxsize=64)
-def _entry(table: Table, entry: Entry, rules: HouseRules) -> Area:
+def _entry(table: Table, entry: Entry | Edge, rules: HouseRules) -> Area:
     depth = rules.entry_depth * inch(table.unit)
-    if entry in (Entry.FAR_EDGE, Entry.NEAR_EDGE):
+    if isinstance(entry, Edge) or entry in (Entry.FAR_EDGE, Entry.NEAR_EDGE):
         near, far = (Edge.SOUTH, Edge.NORTH) if table.width >= table.depth else (Edge.WEST, Edge.EAST)
-        edge = far if entry is Entry.FAR_EDGE else near
+        edge = entry if isinstance(entry, Edge) else far if entry is Entry.FAR_EDGE else near
         name, gate = f"the {edge} edge", table.edge(edge)
         focus = centre_of(gate)
         inward = 90 * round(heading(focus, centre_of(table.shape)) / 90)
@@ -112,3 +143,19 @@ def _entry(table: Table, entry: Entry, rules: HouseRules) -> Area:
         focus, inward = (abs(x - reach / 2), y), 270 if y else 90
     strip = shapely.line_merge(gate).buffer(depth, cap_style="flat", join_style="mitre").intersection(table.shape)
     return Area(name, strip, focus, inward % 360)
+
+
+def spread_over(area: Geometry, free: Geometry, count: int, apart: float) -> list[Point]:
+    """So many points in even rows over an area, each moved onto the nearest free ground; fewer if there is none."""
+    if count <= 0 or area.is_empty:
+        return []
+    west, south, east, north = area.bounds
+    across = min(max(round(sqrt(count * (east - west) / (north - south))), 1), count)
+    rows, spots = np.array_split(np.arange(count), ceil(count / across)), []
+    for up, row in enumerate(rows):
+        for along in range(len(row)):
+            x, y = west + (east - west) * (along + 0.5) / len(row), south + (north - south) * (up + 0.5) / len(rows)
+            if not free.is_empty:
+                spots.append(nearest_point(free, (x, y)))
+                free = free.difference(shapely.Point(spots[-1]).buffer(apart))
+    return spots

@@ -27,7 +27,7 @@ from kit.play.frozen import changed
 from kit.play.names import listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry.shapes import Oblong, carried, middle, rectangle
-from kit.table.table import Table
+from kit.table.table import Edge, Table
 from kit.table.units import TOLERANCE
 
 MOST_RANKS = 150
@@ -55,7 +55,22 @@ class Deploy(Action[State]):
     level: Level | None = None
     near: Point | None = field(default=None, repr=False)  # in the wall or tower that is named
 
+    def _brought_on(self, state: State) -> State:
+        """In the set-up, a platoon that is being held back comes onto the table to be put somewhere."""
+        name = state.spelling(self.who)
+        command = next(each for each in state.commands if name in each.platoon.names)
+        orders = state.mission.orders(command.side)
+        if (
+            not state.at(Stage.DEPLOYMENT)
+            or command.area
+            or orders.all_in_reserve
+            or (orders.deploy and orders.deploy.random)
+        ):
+            return state
+        return set_down(state.with_commands([changed(command, in_ambush=False)]), command.name, command.side)
+
     def _deployed(self, state: State) -> State:
+        state = self._brought_on(state)
         teams = state.teams(self.who)
         level = self.level or state.level(teams[0])
         if isinstance(self.to, str):
@@ -68,6 +83,7 @@ class Deploy(Action[State]):
     def objections(self, state: State) -> Iterator[Objection]:
         if not state.stands:
             state.require_stage("Deploying", Stage.DEPLOYMENT)
+        state = self._brought_on(state)
         if not (placement := state.command(state.teams(self.who)[0].platoon).area):
             raise impossible("Out of turn", f"{state.spelling(self.who)} is not being deployed now. Move it instead.")
         area, after = area_of(state, placement), self._deployed(state)
@@ -93,14 +109,20 @@ def _ranks(width: float, depth: float, room: float) -> tuple[np.ndarray, shapely
     return spots, shapely.STRtree(shapely.points(spots))
 
 
-def set_down(state: State, platoon: str, placement: Placement, beside: Sequence[Stand] = ()) -> State:
+def set_down(
+    state: State, platoon: str, placement: Placement, beside: Sequence[Stand] = (), near: Point | None = None
+) -> State:
     """The state with what is left of a platoon drawn up in an area, where its player may still rearrange it."""
+    if not state.positions:
+        arrivals = (changed(stand, fate=Fate.ON_TABLE) for stand in state.members(platoon, Fate.WAITING))
+        return state.with_stands(arrivals).with_commands([changed(state.command(platoon), area=placement)])
     area = area_of(state, placement)
+    area = area._replace(focus=near or area.focus)
     if beside:
         area = area._replace(focus=middle(stand.at for stand in beside), facing=beside[0].facing)
     if state.fort and placement == Around(state.fort.name):  # the walls are manned first, and the rest wait below
         area = area._replace(shape=state.plan.floor)
-    if isinstance(placement, Quarter | Entry):  # it has come a long way
+    if isinstance(placement, Quarter | Entry | Edge):  # it has come a long way
         state = loaded(state, platoon)
     waiting = state.members(platoon, Fate.WAITING)
     # Teams that join another platoon each keep as near to it as they can, rather than to one another.

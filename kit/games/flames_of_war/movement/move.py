@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, field, replace
 from math import dist
-from typing import Annotated
+from typing import Annotated, Any
 
 import shapely
 from pydantic import Discriminator, Field, Tag
@@ -329,3 +329,24 @@ class DigIn(Action[State]):
 def _names_a_piece(state: State, goal: str) -> bool:
     """An edge's own word means the edge, even beside an area called West."""
     return goal in state.table and goal not in tuple(Edge)
+
+
+@checked
+class Escape(Action[State]):
+    """Drive a team or a platoon straight off its side's exit; the log keeps it as the Move that it is."""
+
+    who: str
+
+    def resolved(self, state: State) -> Action[Any]:
+        teams, edge = movers(state, self.who), state.way_out(state.side)
+        if edge is None:
+            raise impossible("Escape", f"The {state.side}'s teams may not leave the table.")
+        found = routes.towards(state, teams, state.table.edge(edge), (), double=False, short=False)
+        return Move(state.spelling(self.who, state.side), edge, routes=found)
+
+    def apply(self, state: State, dice: Dice) -> State:
+        after: State = self.resolved(state).apply(state, dice)
+        return after
+
+    def describe(self, before: State, after: State) -> str:
+        return self.resolved(before).describe(before, after)

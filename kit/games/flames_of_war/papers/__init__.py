@@ -1,5 +1,5 @@
 """Flames of War on paper. Importing it makes each game's papers known."""
 
-from kit.games.flames_of_war.papers import card, raid, siege
+from kit.games.flames_of_war.papers import battle, card
 
-__all__ = ["card", "raid", "siege"]
+__all__ = ["battle", "card"]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any, TypeVar
+from typing import Any
 
 from kit.draw.scene import Scene
 from kit.draw.terrain import bare_scene, pen_for
@@ -13,7 +13,6 @@ from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.design.plan import Design, painter
 from kit.games.flames_of_war.forces.teams import Force, Platoon, build_in_words
 from kit.games.flames_of_war.forces.weapons import STOCK_WEAPONS, Weapon, house_rule_for, under, weapon_name
-from kit.games.flames_of_war.games.wargame import Wargame
 from kit.games.flames_of_war.rules.hazards import Hazard, effect_in_words, findings_of
 from kit.games.flames_of_war.rules.house_rules import HouseRules, inch, key_for
 from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Skill
@@ -22,7 +21,6 @@ from kit.paper.papers import (
     STANDINGS,
     DesignPapers,
     Marker,
-    Papers,
     Row,
     Section,
     changes,
@@ -33,9 +31,7 @@ from kit.paper.papers import (
 )
 from kit.play.dice import Die
 from kit.play.names import counted
-from kit.table.table import DEPLOYMENT_AREA, Side, Table
-
-G = TypeVar("G", bound=Wargame)
+from kit.table.table import DEPLOYMENT_AREA, Table
 
 
 @dataclass(frozen=True)
@@ -143,22 +139,6 @@ class Card:
             "still Gone to Ground. A shot from behind the hull's front strikes the side (assumed)."
         )
         return rule_table(rules, "Transports, command and bombardments", ("Rule", "Value"), rows, notes)
-
-
-class BattlePapers(Papers[G]):
-    sides = tuple(side.value for side in Side)
-
-    @property
-    def title(self) -> str:
-        return self.game.state.mission.name
-
-    @property
-    def subtitle(self) -> str:
-        return " against ".join(self.game.state.force(side).name for side in Side)
-
-    @property
-    def card(self) -> Card:
-        return Card(self.game.state.rules, self.game.state.table)
 
 
 def roster(force: Force, state: State) -> Section:

@@ -31,6 +31,11 @@ _SIX = Field(min_length=6, max_length=6)
 Faces = Annotated[tuple[Finding, ...], _SIX]
 
 
+LIGHT_TURN = 3  # the defender's, in which the first die is rolled for dawn or dusk
+LIGHT_DIE = at_least(5)
+SURE_DICE = 3  # for reserves, under `sure_reserves`
+
+
 class Speeds(NamedTuple):
     road: Inches
     cross_country: Inches
@@ -109,7 +114,7 @@ _MOVE, _ALL = "Move on road, cross-country, and in rough going", Sheltered.ALL_T
 
 
 class HouseRules(Rules):
-    """The values of the core rules and of both missions, of which you give the ones that differ.
+    """The values of the core rules and of the missions, of which you give the ones that differ.
 
     >>> HouseRules(adjacent=0.25, fort_size=12)
     HouseRules(adjacent=0.25, fort_size=12.0)
@@ -242,6 +247,11 @@ class HouseRules(Rules):
         0, "A village may have this many buildings more or fewer than three"
     )
     gap_width: Annotated[Inches, Field(ge=0.5, le=12)] = assumed(2, "The least width of an access gap")
+
+    ambush_in_open: Inches = assumed(16, "An ambush is sprung further than this from the enemy")
+    ambush_in_cover: Inches = assumed(
+        4, "In terrain that conceals, an ambush is sprung further than this from the enemy"
+    )
 
     # The Desert Fort
     fort_size: Annotated[Inches, Field(le=100)] = printed(14, "The side of the fort; give your model's")

@@ -1,1 +1,1 @@
-"""The parts that missions are made of: their set-up steps, charting and scoring. It uses `movement`."""
+"""What each part of a mission does, how one is read and checked, and the kit's own. It uses `combat` and below."""

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from kit.games.flames_of_war.battle.mission import Stage
-from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.forces.teams import Force, ForceType, names_in, told_apart
 from kit.games.flames_of_war.rules.ratings import Speciality
 from kit.play.actions import Action
@@ -17,9 +17,6 @@ from kit.play.names import choose, counted, require_unique
 from kit.play.objections import Objection, impossible
 from kit.play.odds import Odds
 from kit.table.table import Side
-
-MOST_POINTS = 700
-DEFENDERS_SHARE = 2
 
 _EAGERNESS = {ForceType.RAIDING: 2, ForceType.OTHER: 1, ForceType.GARRISON: 0}
 
@@ -33,8 +30,22 @@ def must_roll_off(state: State) -> bool:
     return state.forces[0].type is state.forces[1].type
 
 
-def points_allowed(state: State, side: Side) -> int:
-    return state.points * (1 if side is Side.ATTACKER else DEFENDERS_SHARE)
+def points_allowed(state: State, side: Side) -> int | None:
+    """None, if the mission sets no limit."""
+    if (budget := state.mission.points) is None:
+        return None
+    return state.points if side is Side.ATTACKER else int(state.points * budget.defender)
+
+
+def may_muster(state: State) -> bool:
+    return state.phase is Phase.SET_UP and not state.commands
+
+
+def require_unlisted(state: State) -> None:
+    """Refuse a change of forces once they are in play."""
+    stages = state.mission.stages
+    last = Stage.FORCES if Stage.FORCES in stages else Stage.OBJECTIVES
+    state.require_stage("Choosing forces", *stages[: stages.index(last) + 1])
 
 
 @checked
@@ -45,9 +56,13 @@ class Muster(Action[State]):
     force: Force
 
     def objections(self, state: State) -> Iterator[Objection]:
-        state.require_stage("Choosing forces", Stage.RAID, Stage.POINTS, Stage.FORCES)
+        require_unlisted(state)
         require_distinct(self._forces(state))
-        if not state.at(Stage.RAID) and self.force.type is not state.forces[self.player - 1].type:
+        if (
+            state.mission.roll_off
+            and not state.at(Stage.RAID)
+            and self.force.type is not state.forces[self.player - 1].type
+        ):
             yield Objection("Raid", "A force's type has already decided who attacks. Undo that to change it.")
 
     def _forces(self, state: State) -> tuple[Force, Force]:
@@ -84,15 +99,15 @@ class RollOff(Action[State]):
 
 @checked
 class DeclarePoints(Action[State]):
-    """Careful Planning: the attacker names their points, and the defender gets twice as many."""
+    """Careful Planning: the attacker names their points, and the defender gets the mission's multiple of them."""
 
     points: Annotated[int, Field(ge=1, le=100_000)]
 
     def objections(self, state: State) -> Iterator[Objection]:
         state.require_stage("Declaring points", Stage.POINTS, Stage.FORCES)
-        if self.points > MOST_POINTS:
-            over = f"{self.points} points is {self.points - MOST_POINTS} too many"
-            yield Objection("Careful Planning", f"{over}; a raid may use up to {MOST_POINTS}.")
+        if (budget := state.mission.points) and self.points > budget.most:
+            over = f"{self.points} points is {self.points - budget.most} too many"
+            yield Objection("Careful Planning", f"{over}; a {state.mission.called} may use up to {budget.most}.")
 
     def apply(self, state: State, dice: Dice) -> State:
         return replace(state.after_stage(Stage.POINTS), points=self.points)
@@ -103,20 +118,17 @@ class DeclarePoints(Action[State]):
         )
 
 
-def require_troops(state: State) -> None:
-    for side in Side:
-        if not state.force(side).platoons:
-            raise impossible("Forces", f"The {side} has no platoons. Give {state.force(side).name} at least one.")
-
-
 def force_objections(state: State) -> Iterator[Objection]:
     """Why the forces may not take the field."""
-    raiders = state.force(Side.ATTACKER)
-    if all(platoon.independent for platoon in raiders.platoons):
-        raise impossible("Forces", f"{raiders.name} has no platoon to raid with. Add one.")
+    for side in dict.fromkeys([Side.ATTACKER, *state.mission.ends_without]):
+        force = state.force(side)
+        if not state.mission.orders(side).independents_fight_on and all(each.independent for each in force.platoons):
+            raise impossible("Forces", f"{force.name} has no platoon to {state.mission.called} with. Add one.")
+        if not force.platoons:
+            raise impossible("Forces", f"The {side} has no platoons. Give {force.name} at least one.")
     for side in Side:
         force, allowed = state.force(side), points_allowed(state, side)
-        if force.points > allowed:
+        if allowed is not None and force.points > allowed:
             over = f"{force.name} has {force.points} points, {force.points - allowed} too many"
             yield Objection("Careful Planning", f"{over}; the {side} may use {allowed}.")
 

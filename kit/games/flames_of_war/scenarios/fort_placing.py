@@ -19,6 +19,7 @@ from kit.games.flames_of_war.scenarios.fort_sites import (
     slid,
     slides_for,
 )
+from kit.games.flames_of_war.scenarios.objectives import markers_placed
 from kit.games.flames_of_war.terrain.fort import Flank, Site, bearing, fort_piece
 from kit.play.actions import Action
 from kit.play.checked import Number, Point, checked
@@ -91,6 +92,8 @@ class AttackFrom(Action[State]):
 
     def resolved(self, state: State) -> "AttackFrom":
         state.require_stage("Choosing the attacker's area", Stage.SITE, Stage.OBJECTIVES)
+        if state.mission.attacker.deploy or not state.mission.fort:
+            raise impossible(PLACING, "This mission says where the attacker deploys. Change that in a copy of it.")
         return AttackFrom(choose(self.area, [*area_names(state.table), *Edge], "deployment area or edge"))
 
     def objections(self, state: State) -> Iterator[Objection]:
@@ -212,7 +215,8 @@ class PlaceFort(Action[State]):
         return ()
 
     def apply(self, state: State, dice: Dice) -> State:
-        return replace(state.after_stage(Stage.FACING), table=state.table.with_piece(fort_for(state, self)))
+        table = state.table.with_piece(fort_for(state, self))
+        return markers_placed(replace(state.after_stage(Stage.FACING), table=table))
 
     def describe(self, before: State, after: State) -> str:
         ruins = f", and its {listed(self.ruined)} wall ruined" if self.ruined else ""

@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
+from kit.games.flames_of_war.battle.mission import Region
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.movement.areas import deployment_areas
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules, inch
@@ -95,12 +96,15 @@ def area_names(table: Table, side: Side | None = None) -> list[str]:
 
 
 @lru_cache(maxsize=8)
-def _siting(table: Table, rules: HouseRules) -> Siting:
+def _siting(table: Table, rules: HouseRules, given: Region | None = None) -> Siting:
+    """The attacker's area is the one that a mission has `given`, or else any that is drawn."""
+    if given and not given.random:
+        return Siting(table, rules, (Piece("the attacker's area", DEPLOYMENT_AREA, given.on(table)),))
     return Siting(table, rules, tuple(deployment_areas(table, Side.ATTACKER)))
 
 
 def siting_in(state: State) -> Siting:
-    return _siting(state.table, state.rules)
+    return _siting(state.table, state.rules, state.mission.attacker.deploy)
 
 
 def siting_of(table: Table, opponent: str | Geometry | None = None, rules: HouseRules | None = None) -> Siting:

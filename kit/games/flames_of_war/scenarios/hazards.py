@@ -1,56 +1,77 @@
-"""Laying the table: the six hazards, then any other terrain."""
+"""Laying the table: the mission's hazards, then any other terrain."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, replace
 from functools import lru_cache
 
 import shapely
 from shapely import Geometry
 
-from kit.games.flames_of_war.battle.mission import Stage
-from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.mission import Marker, Stage
+from kit.games.flames_of_war.battle.state import State, Target
 from kit.games.flames_of_war.rules.hazards import HAZARDS, Finding, Hazard, findings_of
 from kit.games.flames_of_war.rules.house_rules import HouseRules, inch, key_for
 from kit.games.flames_of_war.terrain.features import feature_objections, made_ready, with_features, with_part_moved
 from kit.play.actions import Action
-from kit.play.checked import Number, Point, checked, instance
+from kit.play.checked import Number, Point, checked
 from kit.play.dice import Dice
-from kit.play.names import choose, require_unique
+from kit.play.names import choose, in_letters, require_unique
 from kit.play.objections import Illegal, Objection, impossible
 from kit.table.geometry.shapes import overlap
 from kit.table.table import MARKERS, Piece, Side, Table, terrain_of
 from kit.table.units import TOLERANCE
 
-MISSION_HAZARDS = 6
-FROM_THE_EDGES = 8
 
-
-def check_hazard(table: Table, piece: Piece, *, rules: HouseRules | None = None) -> list[Objection]:
-    """The objections to placing a piece on a table as one of the mission's hazards.
-
-    >>> check_hazard(Table(72, 48), Piece("Bir Hakim", "oasis", shapely.box(30, 36, 36, 41.5)))
-    [Objection(rule='Placing hazards', message='Bir Hakim is 6.5" from the north edge; hazards need 8".')]
-    """
-    table, piece = instance(table, Table, "the first argument"), instance(piece, Piece, "the second argument")
+def hazard_objections(table: Table, piece: Piece, rules: HouseRules, marker: Marker | None) -> list[Objection]:
+    """Why a piece, which may be on the table already, can't be one of a mission's hazards."""
     others = table.without(piece.name) if piece in table.pieces else table
     try:
-        piece = replace(piece, kind=Hazard(piece.kind))
-        return list(_objections(others, piece, rules or HouseRules(), mission=True))
+        return list(_objections(others, replace(piece, kind=Hazard(piece.kind)), rules, marker))
     except Illegal as refusal:
         return list(refusal.objections)
 
 
-def _objections(others: Table, piece: Piece, rules: HouseRules, mission: bool) -> Iterator[Objection]:
+def hazards_among(table: Table, rules: HouseRules, marker: Marker | None, named: Sequence[str] | None) -> list[Target]:
+    """The table's hazards that are a mission's: those that are named, or else the first legal ones."""
+    present, count = [piece.name for piece in table if piece.kind in HAZARDS], marker.count if marker else 0
+    names = [choose(name, present, "hazard") for name in named or ()]
+    require_unique(names, "hazards")
+    if len(names) > count:
+        raise impossible("Placing hazards", f"The mission has {in_letters(count)} hazards, and {len(names)} are named.")
+    if marker is None:
+        return []
+    if named is None:
+        legal_first = sorted(present, key=lambda name: bool(hazard_objections(table, table[name], rules, marker)))
+        names = [name for name in present if name in legal_first[:count]]
+    return [Target(name, marker.name, table[name].kind) for name in names]
+
+
+def _sort(state: State) -> Marker:
+    if state.mission.hazards is None:
+        raise impossible("Placing hazards", f"{state.mission.name} has no hazards to chart.")
+    return state.mission.hazards
+
+
+def hazards_wanted(state: State) -> int:
+    """How many more are to be placed."""
+    return state.mission.hazards.count - len(state.hazards) if state.mission.hazards else 0
+
+
+def _objections(others: Table, piece: Piece, rules: HouseRules, marker: Marker | None) -> Iterator[Objection]:
     """What is wrong with adding a piece to a table. Hazards overlap nothing, and other terrain no hazard."""
     require_unique([*(each.name for each in others), piece.name], "pieces")
-    unit, needed = others.unit, FROM_THE_EDGES * inch(others.unit)
+    unit, needed = others.unit, marker.area.margin * inch(others.unit) if marker else 0
     yield from (replace(objection, firm=True) for objection in others.overhangs(piece.name, piece.shape))
     for edge, margin in others.margins(piece.shape).items():
-        if mission and -TOLERANCE <= margin < needed - TOLERANCE:
+        if marker and edge is not marker.area.edge and -TOLERANCE <= margin < needed - TOLERANCE:
             message = (
                 f"{piece.name} is {unit.show(margin, needed)} from the {edge} edge; hazards need {unit.show(needed)}."
             )
             yield Objection("Placing hazards", message, piece.shape.intersection(others.strip(edge, needed)))
+    if marker and not (area := replace(marker.area, margin=0).on(others)).buffer(TOLERANCE).covers(
+        piece.shape & others.shape
+    ):
+        yield Objection("Placing hazards", f"{piece.name} is not wholly in the hazards' area.", piece.shape - area)
     for other in terrain_of(others) if piece.kind not in MARKERS else ():
         if HAZARDS & {piece.kind, other.kind} and (shared := overlap(piece.shape, other.shape)):
             depth = unit.show(2 * shapely.maximum_inscribed_circle(shared).length, 0)
@@ -59,10 +80,10 @@ def _objections(others: Table, piece: Piece, rules: HouseRules, mission: bool) -
     yield from feature_objections(with_features(piece, unit, rules), unit, rules)
 
 
-def hazard_area(table: Table) -> Geometry:
+def hazard_area(state: State) -> Geometry:
     """Where a hazard may lie."""
-    inside = table.shape.buffer(-FROM_THE_EDGES * inch(table.unit))
-    return inside.difference(shapely.union_all([piece.shape for piece in terrain_of(table)]))
+    terrain = shapely.union_all([piece.shape for piece in terrain_of(state.table)])
+    return _sort(state).area.on(state.table).difference(terrain)
 
 
 def placer(state: State) -> Side:
@@ -71,7 +92,7 @@ def placer(state: State) -> Side:
 
 @checked
 class PlaceHazard(Action[State]):
-    """Place the next of the six hazards; the players take turns, the attacker first."""
+    """Place the next of the mission's hazards; the players take turns, the attacker first."""
 
     piece: Piece
 
@@ -80,15 +101,17 @@ class PlaceHazard(Action[State]):
         return PlaceHazard(made_ready(state.table, replace(self.piece, kind=Hazard(self.piece.kind)), state.rules))
 
     def objections(self, state: State) -> Iterator[Objection]:
-        if len(state.hazards) >= MISSION_HAZARDS:
-            raise impossible("Placing hazards", "All six are down. Take one off, or add this as other terrain.")
-        return _objections(state.table, self.piece, state.rules, mission=True)
+        if not hazards_wanted(state):
+            all_down = f"All {in_letters(len(state.hazards))} are down"
+            raise impossible("Placing hazards", f"{all_down}. Take one off, or add this as other terrain.")
+        return _objections(state.table, self.piece, state.rules, _sort(state))
 
     def apply(self, state: State, dice: Dice) -> State:
-        return replace(state, table=state.table.with_piece(self.piece), hazards=(*state.hazards, self.piece.name))
+        target = Target(self.piece.name, _sort(state).name, self.piece.kind)
+        return replace(state, table=state.table.with_piece(self.piece), targets=(*state.targets, target))
 
     def describe(self, before: State, after: State) -> str:
-        return f"The {placer(before)} places {self.piece.name}, hazard {len(after.hazards)} of {MISSION_HAZARDS}."
+        return f"The {placer(before)} places {self.piece.name}, hazard {len(after.hazards)} of {_sort(after).count}."
 
 
 @checked
@@ -102,9 +125,10 @@ class PlaceTerrain(Action[State]):
         return PlaceTerrain(made_ready(state.table, self.piece, state.rules))
 
     def objections(self, state: State) -> Iterator[Objection]:
-        if len(state.hazards) < MISSION_HAZARDS:
-            yield Objection("Placing hazards", f"The six hazards go down first, and {len(state.hazards)} are down.")
-        yield from _objections(state.table, self.piece, state.rules, mission=False)
+        if hazards_wanted(state):
+            first = f"The {in_letters(_sort(state).count)} hazards go down first"
+            yield Objection("Placing hazards", f"{first}, and {len(state.hazards)} are down.")
+        yield from _objections(state.table, self.piece, state.rules, None)
 
     def apply(self, state: State, dice: Dice) -> State:
         return replace(state, table=state.table.with_piece(self.piece))
@@ -132,7 +156,8 @@ class Shift(Action[State]):
 
     def objections(self, state: State) -> Iterator[Objection]:
         piece = self._shifted(state)
-        return _objections(state.table.without(piece.name), piece, state.rules, piece.name in state.hazards)
+        marker = _sort(state) if piece.name in state.hazards else None
+        return _objections(state.table.without(piece.name), piece, state.rules, marker)
 
     def apply(self, state: State, dice: Dice) -> State:
         return replace(state, table=state.table.with_piece(self._shifted(state)))
@@ -154,9 +179,9 @@ class Remove(Action[State]):
         return Remove(state.table[self.piece].name)
 
     def apply(self, state: State, dice: Dice) -> State:
-        hazards = tuple(name for name in state.hazards if name != self.piece)
+        targets = tuple(target for target in state.targets if target.name != self.piece)
         findings = tuple(pair for pair in state.findings if pair[0] != self.piece)
-        return replace(state, table=state.table.without(self.piece), hazards=hazards, findings=findings)
+        return replace(state, table=state.table.without(self.piece), targets=targets, findings=findings)
 
     def describe(self, before: State, after: State) -> str:
         return f"{self.piece} is taken off the table."
@@ -166,14 +191,11 @@ def spare_hazards(state: State) -> list[str]:
     return [piece.name for piece in state.table if piece.kind in HAZARDS and piece.name not in state.hazards]
 
 
-def roll_finding(rules: HouseRules, hazard: str, kind: str, dice: Dice) -> Finding:
-    finding: Finding = dice.roll(f"{kind} table", hazard, rules.die(key_for("faces", kind)))
-    return finding
-
-
 def revealed(state: State, hazard: str, dice: Dice, finding: Finding | None = None) -> State:
     """The state with a hazard's result known: the one given, or else rolled on its table."""
-    finding = finding or roll_finding(state.rules, hazard, state.table[hazard].kind, dice)
+    if finding is None:
+        kind = state.table[hazard].kind
+        finding = dice.roll(f"{kind} table", hazard, state.rules.die(key_for("faces", kind)))
     return state.but(findings=tuple((dict(state.findings) | {hazard: finding}).items()))
 
 
@@ -200,16 +222,18 @@ class Define(Action[State]):
 
 def table_objections(state: State) -> Iterator[Objection]:
     """Why the table is not ready. One that was designed beforehand may have faults that no action made."""
-    if missing := MISSION_HAZARDS - len(state.hazards):
-        yield Objection("Placing hazards", f"The mission needs six hazards: place {missing} more.")
-    yield from _faults(state.table, state.hazards, state.rules)
+    if missing := hazards_wanted(state):
+        yield Objection(
+            "Placing hazards", f"The mission needs {in_letters(_sort(state).count)} hazards: place {missing} more."
+        )
+    yield from _faults(state.table, state.hazards, state.rules, _sort(state))
 
 
 @lru_cache(maxsize=16)
-def _faults(table: Table, mission: tuple[str, ...], rules: HouseRules) -> list[Objection]:
+def _faults(table: Table, ours: tuple[str, ...], rules: HouseRules, marker: Marker) -> list[Objection]:
     """Kept, as the simulator asks in every game."""
-    hazards = (piece for piece in table if piece.kind in HAZARDS)
-    return [each for p in hazards for each in _objections(table.without(p.name), p, rules, p.name in mission)]
+    hazards = ((piece, marker if piece.name in ours else None) for piece in table if piece.kind in HAZARDS)
+    return [each for piece, sort in hazards for each in _objections(table.without(piece.name), piece, rules, sort)]
 
 
 def spares_defined(state: State, dice: Dice) -> State:

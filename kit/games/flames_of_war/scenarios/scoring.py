@@ -1,60 +1,170 @@
-"""Who charted what, who got away, and who won."""
+"""What the results count, which of them applies, and the score sheet."""
 
+from math import inf
 from typing import NamedTuple
 
-from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.mission import MARKERS, MOST_MARKERS, ROUT, Marker, Mission, Result, Winner
+from kit.games.flames_of_war.battle.state import Phase, State, Target
 from kit.games.flames_of_war.battle.troops import Fate
-from kit.play.checked import whole_number
-from kit.play.names import Name
+from kit.games.flames_of_war.forces.teams import Force, Platoon
+from kit.games.flames_of_war.rules.hazards import HAZARD_ROWS
+from kit.games.flames_of_war.scenarios.markers import holder_of, task_of
+from kit.games.flames_of_war.scenarios.vocabulary import Count, Task
+from kit.play.names import counted, fold, listed
+from kit.table.table import Side
+
+DRAW = Result("A draw", Winner.DRAW)
 
 
-class Result(Name):
-    """From the attacker's side."""
+class Markers(Count):
+    word = MARKERS
 
-    STUNNING_VICTORY = "stunning victory"
-    MAJOR_VICTORY = "major victory"
-    MINOR_VICTORY = "minor victory"
-    MINOR_DEFEAT = "minor defeat"
-    MAJOR_DEFEAT = "major defeat"
-    STUNNING_DEFEAT = "stunning defeat"
+    def tally(self, state: State, row: Result, hoped: bool) -> int:
+        targets = (each for each in state.targets if row.marker is None or fold(row.marker) == fold(each.marker))
+        return sum(task_of(state, target).worth(state, target, row.side, hoped) for target in targets)
+
+    def most(self, mission: Mission, row: Result, forces: dict[Side, Force] | None) -> float:
+        def best(marker: Marker) -> int:
+            printed = [each.worth for each in HAZARD_ROWS.values()] if marker.hazards else []
+            return max([*printed, *(find.worth for find in marker.finds)], default=marker.worth)
+
+        return sum(best(each) * (MOST_MARKERS if each.by_hand else each.count) for each in counted_by(mission, row))
+
+    def words(self, mission: Mission, row: Result) -> str:
+        sorts = counted_by(mission, row)
+        done = listed(dict.fromkeys(Task.named(each.action).done for each in sorts), "or")
+        home = " and brought home" if all(each.must_escape for each in sorts) else ""
+        in_worth = " in worth" if any(each.worth != 1 or each.finds for each in sorts) else ""
+        return f"{done}{home} {row.at_least} or more{in_worth} of: {listed(each.name for each in sorts)}"
+
+
+class Escaped(Count):
+    """Platoons of which a team has left by the side's exit."""
+
+    word = "escaped"
+
+    def tally(self, state: State, row: Result, hoped: bool) -> int:
+        def away(name: str) -> bool:
+            return bool(state.members(name, Fate.ESCAPED) or (hoped and state.survivors(name)))
+
+        return sum(away(each.name) for each in _platoons(state.force(row.side)))
+
+    def most(self, mission: Mission, row: Result, forces: dict[Side, Force] | None) -> float:
+        return 0 if not mission.orders(row.side).exit else len(_platoons(forces[row.side])) if forces else inf
+
+    def words(self, mission: Mission, row: Result) -> str:
+        return f"got {counted(row.at_least, 'platoon')} off by its exit"
+
+
+class Destroyed(Count):
+    """The enemy's platoons, with any that scattered when their company broke."""
+
+    word = "destroyed"
+
+    def tally(self, state: State, row: Result, hoped: bool) -> int:
+        return platoons_lost(state, row.side.enemy)
+
+    def most(self, mission: Mission, row: Result, forces: dict[Side, Force] | None) -> float:
+        return len(_platoons(forces[row.side.enemy])) if forces else inf
+
+    def words(self, mission: Mission, row: Result) -> str:
+        return f"destroyed {counted(row.at_least, 'enemy platoon')}"
+
+
+class Rout(Count):
+    """One, if the enemy has nobody left to fight and nobody escaped."""
+
+    word = ROUT
+
+    def tally(self, state: State, row: Result, hoped: bool) -> int:
+        escaped = any(each.side is not row.side and each.fate is Fate.ESCAPED for each in state.stands)
+        return int(bool(state.turn) and not (escaped or state.fights_on(row.side.enemy)))
+
+    def most(self, mission: Mission, row: Result, forces: dict[Side, Force] | None) -> float:
+        return 1
+
+    def words(self, mission: Mission, row: Result) -> str:
+        return "broken or destroyed the enemy's company"
+
+
+def counted_by(mission: Mission, row: Result) -> list[Marker]:
+    """The sorts of marker that a row counts."""
+    sorts = [mission.marker(row.marker)] if row.marker else mission.markers
+    return [marker for marker in sorts if marker.open_to(row.side)]
+
+
+def _platoons(force: Force) -> list[Platoon]:
+    return [platoon for platoon in force.platoons if not platoon.independent]
+
+
+def platoons_lost(state: State, side: Side) -> int:
+    fates = ({stand.fate for stand in state.members(each.name, None)} for each in _platoons(state.force(side)))
+    return sum(
+        each - {Fate.SENT_BACK} in ({Fate.DESTROYED}, {Fate.SCATTERED}, {Fate.DESTROYED, Fate.SCATTERED})
+        for each in fates
+    )
+
+
+def tally(state: State, row: Result, hoped: bool = False) -> int:
+    return Count.named(row.count).tally(state, row, hoped)
+
+
+def applies(state: State, row: Result, hoped: bool = False) -> bool:
+    return not row.at_least or tally(state, row, hoped) >= row.at_least
+
+
+def result_of(state: State, hoped: bool = False) -> Result:
+    """The first row of the results that applies, if the battle ended now; `hoped`, as if all who may got away."""
+    if state.conceded:
+        return Result(f"The {state.conceded} concedes", Winner(state.conceded.enemy))
+    if state.decided_by is not None:
+        return state.mission.results[state.decided_by]
+    return next((row for row in state.mission.results if applies(state, row, hoped)), DRAW)
+
+
+def decided(state: State) -> State:
+    """The battle, which is over if the side that starts its turn has a result that applies at once."""
+    for number, row in enumerate(state.mission.results):
+        if row.at_once and row.side is state.side and applies(state, row):
+            return state.but(decided_by=number, phase=Phase.OVER)
+    return state
 
 
 class Score(NamedTuple):
-    result: Result
-    attacker: int
-    defender: int
+    """A result, and each side's victory points if the mission gives any."""
+
+    result: str
+    attacker: int | None
+    defender: int | None
 
     def __str__(self) -> str:
-        return f"{self.result}, {self.attacker}–{self.defender}"
+        return self.result if self.attacker is None else f"{self.result}, {self.attacker}–{self.defender}"
 
 
-VICTORY_POINTS = {
-    6: Score(Result.STUNNING_VICTORY, 6, 1),
-    5: Score(Result.MAJOR_VICTORY, 5, 2),
-    4: Score(Result.MINOR_VICTORY, 4, 3),
-    3: Score(Result.MINOR_DEFEAT, 3, 4),
-    2: Score(Result.MAJOR_DEFEAT, 2, 5),
-    1: Score(Result.STUNNING_DEFEAT, 1, 6),
-    0: Score(Result.STUNNING_DEFEAT, 1, 6),
-}
-BEST = max(VICTORY_POINTS)
-TO_WIN = min(count for count, row in VICTORY_POINTS.items() if row.attacker > row.defender)
+def score_of(state: State, hoped: bool = False) -> Score:
+    row, by_losses = result_of(state, hoped), state.mission.points_by_losses
+    if row.points or not by_losses or row.winner is Winner.DRAW:
+        return Score(row.name, *row.points or (None, None))
+    won, lost = by_losses[min(platoons_lost(state, Side(row.winner)), len(by_losses) - 1)]
+    return Score(row.name, *((won, lost) if row.winner is Winner.ATTACKER else (lost, won)))
 
 
-def score(charted: int) -> Score:
-    """The victory table's row for so many hazards charted by platoons that escaped.
+def goals(mission: Mission, side: Side) -> list[int]:
+    """The counts of its markers at which a side wins, least first."""
+    return sorted(
+        r.at_least for r in mission.results if (r.count, r.side, r.victor) == (MARKERS, side, side) and r.at_least
+    )
 
-    >>> score(4)
-    Score(result='minor victory', attacker=4, defender=3)
-    """
-    return VICTORY_POINTS[min(whole_number(charted, "hazards charted"), BEST)]
+
+def earned(state: State, side: Side, hoped: bool = False) -> int:
+    """What a side's markers are worth."""
+    return sum(task_of(state, target).worth(state, target, side, hoped) for target in state.targets)
 
 
 def charted(state: State, if_escaped: bool = False) -> int:
-    """The count that scores, from 0 to 6; `if_escaped`, as if every raider on the table got away now."""
-    fates = (Fate.ESCAPED, Fate.ON_TABLE, Fate.MOUNTED) if if_escaped else (Fate.ESCAPED,)
-    counting = (each for each in state.surveys if any(state.members(each.platoon, fate) for fate in fates))
-    return min(sum(state.worth(survey.hazard) for survey in counting), BEST)
+    """What the attacker's markers are worth, up to the most that the results tell apart."""
+    count = earned(state, Side.ATTACKER, if_escaped)
+    return min(count, max(goals(state.mission, Side.ATTACKER), default=count))
 
 
 class Credit(NamedTuple):
@@ -68,17 +178,17 @@ class Credit(NamedTuple):
     status: str
 
 
-def credits(state: State) -> list[Credit]:
-    surveys = {survey.hazard: survey for survey in state.surveys}
-    lines = []
-    for name in state.hazards:
-        kind, finding = state.table[name].kind, state.finding(name)
-        if survey := surveys.get(name):
-            status = next(
-                (str(f) for f in (Fate.ESCAPED, Fate.ON_TABLE, Fate.MOUNTED) if state.members(survey.platoon, f)),
-                "lost",
-            )
-            lines.append(Credit(name, kind, finding or "", survey.platoon, state.worth(name), status))
-        else:
-            lines.append(Credit(name, kind, finding or "", "", 0, "blundered into" if finding else "uncharted"))
-    return lines
+def credit(state: State, target: Target) -> Credit:
+    name, marker, task = target.name, state.mission.marker(target.marker), task_of(state, target)
+    if not task.tried:
+        holder = holder_of(state, target) if state.turn else None
+        worth = task.worth(state, target, holder, False) if holder else 0
+        return Credit(name, target.kind, "", "", worth, f"held by the {holder}" if holder else "not held")
+    if not target.platoon:
+        finding = state.finding(name)
+        return Credit(name, target.kind, finding or "", "", 0, "blundered into" if finding else f"un{task.done}")
+    fates = (str(fate) for fate in (Fate.ESCAPED, Fate.ON_TABLE, Fate.MOUNTED) if state.members(target.platoon, fate))
+    status = next(fates, "lost") if marker.must_escape else task.done
+    return Credit(
+        name, target.kind, "" if target.found == task.done else target.found, target.platoon, target.worth, status
+    )

@@ -8,27 +8,30 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar, cast
 
 from pydantic import Field
 
+from kit.files.disk import FilePath
 from kit.files.saves import from_bytes, to_bytes
-from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
+from kit.games.flames_of_war.battle.mission import Mission, Stage, TimeOfDay
 from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.bots.players import Wits
-from kit.games.flames_of_war.bots.tasking import tasking
-from kit.games.flames_of_war.games.example_raid import example
-from kit.games.flames_of_war.games.raid import Raid
-from kit.games.flames_of_war.scenarios.deployment import ChooseEdge
-from kit.games.flames_of_war.turn.steps import ChooseTime
-from kit.play.checked import Point, checked, instance, whole_number
+from kit.games.flames_of_war.bots.tasking import can_be_planned, tasking
+from kit.games.flames_of_war.forces.teams import Force
+from kit.games.flames_of_war.games.battle import Battle
+from kit.games.flames_of_war.games.examples import example
+from kit.games.flames_of_war.scenarios.scoring import charted
+from kit.games.flames_of_war.turn.set_up import ChooseEdge, ChooseTime
+from kit.play.checked import Point, checked, whole_number
 from kit.play.names import listed
 from kit.play.objections import Illegal, impossible
-from kit.table.table import Edge, Side
+from kit.table.table import Edge, Side, Table
 
 if TYPE_CHECKING:
     import pandas as pd
 
+B = TypeVar("B", bound=Battle)
 MOST_GAMES = 1_000_000
 BATCH = 4
 IN_FLIGHT = 64  # batches handed out at once, which keeps memory flat
@@ -40,17 +43,17 @@ _one_at_a_time = threading.Lock()  # games share prepared geometry, which two th
 
 @checked
 class Terms:
-    """How a raid is played out. An edge or a time that isn't given, nor yet chosen, is left to each game's seed."""
+    """How a game is played out. An edge or a time that isn't given, nor yet chosen, is left to each game's seed."""
 
     escape_edge: Edge | None = None
     time_of_day: TimeOfDay | None = None
-    raider: Wits = Wits.CLEVER
+    attacker: Wits = Wits.CLEVER
     defender: Wits = Wits.CLEVER
     turn_cap: Annotated[int, Field(ge=1, le=1000)] = 30
 
 
 class Row(NamedTuple):
-    """One game. Only one whose status is "finished" has a count and a result."""
+    """One game. Only one whose status is "finished" has a count, a result and a winner."""
 
     seed: int
     status: str
@@ -59,33 +62,32 @@ class Row(NamedTuple):
     turns: int | None = None
     escape_edge: str | None = None
     time_of_day: str | None = None
-    losses: tuple[Point, ...] = ()  # where raiding teams were destroyed
+    losses: tuple[Point, ...] = ()  # where attacking teams were destroyed
+    winner: str | None = None
 
 
-def or_example(raid: Raid | None) -> Raid:
-    """The raid to play out. One that is over has nothing left to play, so it is taken from its set-up."""
-    if raid is None:
-        return example()
-    return as_set_up(raid) if instance(raid, Raid, "the raid").state.over else raid
+def playable(game: B) -> B:
+    """A game that is over has nothing left to play, so it is taken from its set-up."""
+    return as_set_up(game) if game.over else game
 
 
-def as_set_up(raid: Raid) -> Raid:
-    """A copy of a raid as its set-up left it, before anything was played."""
-    position, state = next(((n, each) for n, each in raid.history().items() if each.turn), (raid.position, raid.state))
+def as_set_up(game: B) -> B:
+    """A copy of a game as its set-up left it, before anything was played."""
+    position, state = next(((n, each) for n, each in game.history().items() if each.turn), (game.position, game.state))
     if state.over:
-        raise impossible("Simulation", "This raid is over, and its set-up was not kept. Start a new one on its table.")
-    record = raid.record()
-    return Raid.from_record(replace(record, steps=record.steps[:position], position=position, state=state))
+        raise impossible("Simulation", "This game is over, and its set-up was not kept. Start a new one on its table.")
+    record = game.record()
+    return game.from_record(replace(record, steps=record.steps[:position], position=position, state=state))
 
 
-def plays_on_from(raid: Raid) -> str:
-    """Where a raid stands, if play has begun; empty if its games would be whole ones."""
-    return "" if as_set_up(raid).position == raid.position and raid.state.turn <= 1 else raid.state.moment
+def plays_on_from(start: Battle) -> str:
+    """Where a game stands, if play has begun; empty if its games would be whole ones."""
+    return "" if as_set_up(start).position == start.position and start.state.turn <= 1 else start.state.moment
 
 
-def play_out(raid: Raid, seed: int, terms: Terms) -> Raid:
-    """A copy of a raid, played on from where it stands with other dice."""
-    game = Raid.from_record(replace(raid.record(), seed=whole_number(seed, "the seed")))
+def play_out(start: B, seed: int, terms: Terms) -> B:
+    """A copy of a game, played on from where it stands with other dice."""
+    game = start.from_record(replace(start.record(), seed=whole_number(seed, "the seed")))
     while game.state.turn == 0:
         if game.state.at(Stage.EDGE) and terms.escape_edge:
             game.do(ChooseEdge(terms.escape_edge))
@@ -95,39 +97,38 @@ def play_out(raid: Raid, seed: int, terms: Terms) -> Raid:
             game.do(game.suggestion())
     for wanted, chosen in ((terms.escape_edge, game.state.escape_edge), (terms.time_of_day, game.state.time_of_day)):
         if wanted not in (None, chosen):
-            raise impossible("Simulation", f"This raid has already chosen {chosen}. Undo that to try {wanted}.")
-    while not game.state.over and game.state.turn <= terms.turn_cap:
-        game.play_turn(terms.raider if game.state.side is Side.ATTACKER else terms.defender)
+            raise impossible("Simulation", f"This game has already chosen {chosen}. Undo that to try {wanted}.")
+    while not game.state.over and game.state.turn <= (game.mission.turn_limit or terms.turn_cap):
+        game.play_turn(terms.attacker if game.state.side is Side.ATTACKER else terms.defender)
     return game
 
 
-def autoplay(seed: int = 1, *, raid: Raid | None = None, **terms: Any) -> Raid:
-    """A raid, by default the example, played out by the automatic players. It takes the terms that `simulate` does."""
-    return play_out(or_example(raid), seed, Terms(**terms))
-
-
-def row_of(raid: Raid, seed: int, terms: Terms) -> Row:
+def row_of(start: Battle, seed: int, terms: Terms) -> Row:
     try:
-        game = play_out(raid, seed, terms)
+        game = play_out(start, seed, terms)
     except Illegal as refusal:
         return Row(seed, f"not played: {refusal}")
     state = game.state
-    start = next(each for n in range(raid.position, game.position + 1) if (each := game.state_at(n)).turn)
+    first = next(each for n in range(start.position, game.position + 1) if (each := game.state_at(n)).turn)
     status = FINISHED if state.over else "turn cap"
-    if not start.over and (unreachable := tasking(start).unreachable):
+    if not first.over and can_be_planned(first) and (unreachable := tasking(first).unreachable):
         status = f"can't reach {listed(unreachable)}"
     if not (defenders := state.force(Side.DEFENDER)).platoons:
         status = f"{defenders.name} has no teams"
     losses = tuple(each.at for each in state.stands if each.side is Side.ATTACKER and each.fate is Fate.DESTROYED)
-    count, result = (game.charted(), str(game.score().result)) if status == FINISHED else (None, None)
-    turns = min(state.turn, terms.turn_cap)
-    return Row(seed, status, count, result, turns, str(state.escape_edge), str(state.time_of_day), losses)
+    turns, edge = min(state.turn, game.mission.turn_limit or terms.turn_cap), state.way_out(Side.ATTACKER)
+    row = Row(seed, status, None, None, turns, edge and str(edge), str(first.time_of_day), losses)
+    return (
+        row._replace(charted=charted(state), result=game.score().result, winner=str(game.winner))
+        if status == FINISHED
+        else row
+    )
 
 
 @lru_cache(maxsize=16)
-def _opened(save: bytes) -> Raid:
+def _opened(save: bytes) -> Battle:
     """One object for all of a worker's games, so that they share what is worked out about the table."""
-    return cast(Raid, from_bytes(save, "the raid"))
+    return cast(Battle, from_bytes(save, "the game"))
 
 
 def _batch(save: bytes, seeds: range, terms: Terms) -> list[Row]:
@@ -141,12 +142,12 @@ def seeds_for(games: int, seed: int) -> range:
     return range(first, first + whole_number(games, "games", 1, MOST_GAMES))
 
 
-def run(trials: Sequence[tuple[Raid, Terms]], seeds: range, executor: Executor | None) -> Generator[tuple[int, Row]]:
+def run(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None) -> Generator[tuple[int, Row]]:
     """Play every trial on the same seeds, giving each row with its trial's number as it comes in.
 
     With no executor given, the very first game is played by the caller, while the workers start.
     """
-    saves, own = [to_bytes(raid) for raid, _ in trials], int(executor is None)
+    saves, own = [to_bytes(start) for start, _ in trials], int(executor is None)
     first = ((0, row) for _ in range(own) for row in _batch(saves[0], seeds[:1], trials[0][1]))
     starts = ((n, at) for at in range(0, len(seeds), BATCH) for n in range(len(trials)))
     jobs = ((n, batch) for n, at in starts if (batch := seeds[at + own * (n == at == 0) : at + BATCH]))
@@ -187,28 +188,64 @@ def _submit(executor: Executor | None, *job: Any) -> Future[list[Row]]:
         return failed
 
 
+def played(start: Battle, terms: Terms, seeds: range, executor: Executor | None) -> "pd.DataFrame":
+    frame = to_frame(gathered([(start, terms)], seeds, executor)[0])
+    return frame.assign(played_from=moment) if (moment := plays_on_from(start)) else frame
+
+
+Scenario = Battle | Mission | FilePath
+"""A game, or else a mission, the name of one of the kit's own, or a mission's file."""
+
+
+def game_of(scenario: Scenario, table: Table | None, forces: tuple[Force, Force] | None) -> Battle:
+    if not isinstance(scenario, Battle):
+        return example(scenario, table=table, forces=forces)
+    changes: dict[str, Any] = {
+        name: value for name, value in (("table", table), ("forces", forces)) if value is not None
+    }
+    return scenario.afresh(**changes) if changes else playable(scenario)
+
+
+def autoplay(
+    mission: Scenario,
+    seed: int = 1,
+    *,
+    table: Table | None = None,
+    forces: tuple[Force, Force] | None = None,
+    **terms: Any,
+) -> Battle:
+    """A mission or a game, played out by the automatic players. It takes what `simulate` does."""
+    return play_out(game_of(mission, table, forces), seed, Terms(**terms))
+
+
 def simulate(
-    games: int = 1000, seed: int = 1, *, raid: Raid | None = None, executor: Executor | None = None, **terms: Any
+    mission: Scenario,
+    games: int = 1000,
+    seed: int = 1,
+    *,
+    table: Table | None = None,
+    forces: tuple[Force, Force] | None = None,
+    executor: Executor | None = None,
+    **terms: Any,
 ) -> "pd.DataFrame":
-    """A row for each of many games of a raid, by default the example. Interrupting it gives the rows so far.
+    """A row for each of many games of a mission, on an example table and with example forces unless you give yours.
 
-    The terms are `escape_edge`, `time_of_day`, `raider` and `defender` ("clever" or "naive"), and `turn_cap`.
-    `autoplay` with a row's seed, and the same raid and terms, gives that game. A raid that is under way is played
-    on from where it stands, which a column `played_from` names; one that is over is played again from its set-up.
+    Its `winner` is "attacker", "defender" or "draw". The terms are `attacker` and `defender`, each a level of play,
+    and `escape_edge`, `time_of_day` and `turn_cap`. Given a game instead, it plays on from where that stands.
     """
-    raid = or_example(raid)
-    frame = to_frame(gathered([(raid, Terms(**terms))], seeds_for(games, seed), executor)[0])
-    return frame.assign(played_from=moment) if (moment := plays_on_from(raid)) else frame
+    frame = played(game_of(mission, table, forces), Terms(**terms), seeds_for(games, seed), executor)
+    frame = frame.rename(columns={"charted": "markers"})
+    return frame[["seed", "status", "winner", *frame.columns.drop(["seed", "status", "winner"])]]
 
 
-def gathered(trials: Sequence[tuple[Raid, Terms]], seeds: range, executor: Executor | None) -> list[list[Row]]:
+def gathered(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None) -> list[list[Row]]:
     """Each trial's rows, with a progress bar if a terminal is watching."""
     from tqdm import tqdm
 
     rows: list[list[Row]] = [[] for _ in trials]
     coming = run(trials, seeds, executor)
     if executor is None and len(seeds) * len(trials) <= FEW:
-        coming = ((n, row_of(raid, seed, terms)) for seed in seeds for n, (raid, terms) in enumerate(trials))
+        coming = ((n, row_of(start, seed, terms)) for seed in seeds for n, (start, terms) in enumerate(trials))
     with suppress(KeyboardInterrupt), closing(coming):
         for number, row in tqdm(coming, total=len(seeds) * len(trials), unit="game", leave=False, disable=None):
             rows[number].append(row)

@@ -1,48 +1,50 @@
-"""Questions put to the simulator: which choice is best, is this table fair, and what layout would be."""
+"""Questions put to the simulator: is this fair, and which of some choices is."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from kit.draw.charts import Bar, Bars
 from kit.draw.marks import Mark
-from kit.draw.scene import Scene
 from kit.draw.textures import heat_marks
-from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
-from kit.games.flames_of_war.forces.teams import ForceType
+from kit.games.flames_of_war.battle.mission import Mission, Winner
+from kit.games.flames_of_war.forces.teams import MOST_PLATOONS, Force, Platoon, names_in
+from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.games.raid import Raid
-from kit.games.flames_of_war.rules.hazards import Hazard, findings_of
-from kit.games.flames_of_war.rules.house_rules import key_for
-from kit.games.flames_of_war.scenarios.forces import DeclarePoints
-from kit.games.flames_of_war.scenarios.scoring import TO_WIN
+from kit.games.flames_of_war.scenarios.scoring import goals
 from kit.games.flames_of_war.simulator.simulation import (
     FINISHED,
     Row,
+    Scenario,
     Terms,
+    game_of,
     gathered,
-    or_example,
     plays_on_from,
     seeds_for,
 )
 from kit.play.checked import Point, whole_number
-from kit.play.names import choose
+from kit.play.house_rules import in_words
+from kit.play.names import fold, listed
 from kit.play.objections import impossible
 from kit.table.table import Side, Table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Trials = dict[str, tuple[Raid, Terms]]
+Trials = Mapping[str, tuple[Battle, Terms]]
 
+MOST_TRIALS = 50
 FAIR = (0.4, 0.6)
 CAVEAT = "This is how the automatic players fare under the assumed rules; people will differ."
 
 
 class WinRate(NamedTuple):
-    """The raider's share of the finished games, with its 95% Wilson interval."""
+    """The attacker's share of the games that were won, with its 95% Wilson interval."""
 
     games: int
     unfinished: int
@@ -50,24 +52,30 @@ class WinRate(NamedTuple):
     low: float
     high: float
     played_from: str = ""  # where the games began, if not at the set-up
+    draws: int = 0
+    attacker: str = "attacker"  # or "raider"
 
     @property
     def verdict(self) -> str:
+        if self.draws > self.games:
+            return "mostly drawn"
         if self.low > FAIR[1] or self.high < FAIR[0]:
-            return f"favours the {'raider' if self.low > FAIR[1] else 'defender'}"
+            return f"favours the {self.attacker if self.low > FAIR[1] else 'defender'}"
         if FAIR[0] <= self.low and self.high <= FAIR[1]:
             return "fair"
         if self.low > 0.5 or self.high < 0.5:
-            return f"leans to the {'raider' if self.low > 0.5 else 'defender'}"
+            return f"leans to the {self.attacker if self.low > 0.5 else 'defender'}"
         return "too close to call"
 
     def __repr__(self) -> str:
-        unfinished = f" ({self.unfinished} more did not finish)" if self.unfinished else ""
+        others = {"were drawn": self.draws, "did not finish": self.unfinished}
+        more = listed(f"{count} more {what}" for what, count in others.items() if count)
+        more = more and f" ({more})"
         if not self.games:
-            return f"No game has finished{unfinished}."
-        wins = f"the raider wins {self.wins:.0%} ({self.low:.0%} to {self.high:.0%}) of {self.games} games"
+            return f"No game has {'been won' if self.draws else 'finished'}{more}."
+        wins = f"the {self.attacker} wins {self.wins:.0%} ({self.low:.0%} to {self.high:.0%}) of {self.games} games"
         start = f", playing on from {self.played_from}" if self.played_from else ""
-        return f"{self.verdict.capitalize()}: {wins}{unfinished}{start}."
+        return f"{self.verdict.capitalize()}: {wins}{more}{start}."
 
 
 def share(count: int, of: int) -> tuple[float, float, float]:
@@ -80,149 +88,122 @@ def share(count: int, of: int) -> tuple[float, float, float]:
     return count / of, float(low), float(high)
 
 
-def win_rate(rows: Sequence[Any], played_from: str = "") -> WinRate:
-    counts = [row.charted for row in rows if row.status == FINISHED]
-    wins = share(sum(count >= TO_WIN for count in counts), len(counts))
-    return WinRate(len(counts), len(rows) - len(counts), *wins, played_from)
+def win_rate(rows: Sequence[Any], played_from: str = "", attacker: str = "attacker") -> WinRate:
+    won = Counter(row.winner for row in rows if row.status == FINISHED)
+    games, draws = won[Winner.ATTACKER] + won[Winner.DEFENDER], won[Winner.DRAW]
+    return WinRate(games, len(rows) - games - draws, *share(won[Winner.ATTACKER], games), played_from, draws, attacker)
+
+
+def rate_in(game: Battle, rows: Sequence[Row]) -> WinRate:
+    return win_rate(rows, plays_on_from(game), "raider" if isinstance(game, Raid) else "attacker")
 
 
 def fairness(games: "pd.DataFrame") -> WinRate:
     """A verdict on the games that `simulate` played. Fair is an interval within 40% to 60%."""
-    return win_rate(list(games.itertuples()), next(iter(games.get("played_from", ())), ""))
+    if not {"status", "winner"} <= set(getattr(games, "columns", ())):
+        raise impossible("Simulation", "Give it the table of games that simulate returns.")
+    start = next(iter(games.get("played_from", ())), "")
+    return win_rate(list(games.itertuples()), start, "raider" if "charted" in games else "attacker")
 
 
-def afresh(raid: Raid, seed: int = 1, **changes: Any) -> Raid:
-    """The same table, forces and rules before the set-up, but for some changes."""
-    state = raid.state
-    facts: dict[str, Any] = {
-        "table": state.table,
-        "forces": state.forces,
-        "rules": state.rules,
-        "hazards": state.hazards,
-    } | changes
-    return Raid(**facts, seed=seed)
+def sized(force: Force, points: int) -> Force:
+    """A force cut or grown to a budget, by taking its platoons in order and then going round again."""
+    if not any(platoon.points for platoon in force.platoons):
+        raise impossible("Simulation", f"{force.name} has no points to vary. Give its platoons their points.")
+    kept, purse = list[Platoon](), whole_number(points, "points", 1, 100_000)
+    again = [platoon for platoon in force.platoons if platoon.points and not platoon.independent]
+    for platoon in chain(force.platoons, again * MOST_PLATOONS):
+        if platoon.points <= purse and len(kept) < MOST_PLATOONS:
+            taken = names_in([Force("kept", tuple(kept))])
+            names = (platoon.name, *(f"{platoon.name[:70]} ({number})" for number in range(2, MOST_PLATOONS + 2)))
+            kept.append(replace(platoon, name=next(name for name in names if name not in taken)))
+            purse -= platoon.points
+    return replace(force, platoons=tuple(kept))
 
 
-def _until(raid: Raid, stage: Stage) -> Raid:
-    while not raid.state.at(stage):
-        raid.do(raid.suggestion())
-    return raid
+def numbers_in(game: Battle) -> dict[str, float]:
+    """Each number that `compare` can vary, by its key."""
+    points = {f"{side}.points": game.state.force(side).points for side in Side if not game.mission.points}
+    values = (game.mission.values() | points).items()
+    return {key: value for key, value in values if isinstance(value, int | float) and not isinstance(value, bool)}
 
 
-def _points(raid: Raid, terms: Terms) -> Trials:
-    """The raiders with their first platoon, their first two and so on, and the defenders cut to match."""
-    state = raid.state if raid.state.points else _until(afresh(raid), Stage.POINTS).state
-    (raiders, defenders), trials = (state.forces[state.player(side)] for side in Side), {}
-    for count in range(1, len(raiders.platoons) + 1):
-        force = replace(raiders, platoons=raiders.platoons[:count], type=ForceType.RAIDING)
-        trial = _until(afresh(raid, forces=(force, replace(defenders, type=ForceType.GARRISON))), Stage.POINTS)
-        trial.do(DeclarePoints(max(force.points, 1)), override=True)
-        trials[f"{force.points} points"] = (trial, terms)
-    return trials
+def varied(game: Battle, what: str, values: Iterable[Any], terms: Terms) -> Trials:
+    """The game afresh for each value of a side's points, or of anything in its mission."""
+
+    def trial(value: Any) -> Battle:
+        for side in (each for each in Side if fold(what) in (f"{each}.points", f"{each} points")):
+            force = sized(game.state.force(side), int(value) if str(value).isdecimal() else value)
+            return game.afresh(
+                forces=tuple(force if n == game.state.player(side) else f for n, f in enumerate(game.state.forces))
+            )
+        return game.afresh(mission=game.mission.amended({what: value}))
+
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise impossible("Simulation", f"Give a list of values for {what}, such as [6, 8, 10].")
+    values = list(islice(values, MOST_TRIALS + 1))
+    whole_number(len(values), "values to compare", 1, MOST_TRIALS)
+    return {in_words(value): (trial(value), terms) for value in values}
 
 
-def laid_out(raid: Raid, number: int) -> Raid:
-    """The raid with its hazards placed anew at random, the same for the same number."""
-    table = raid.state.table
-    bare = replace(table, pieces=tuple(piece for piece in table if piece.name not in raid.state.hazards))
-    return afresh(_until(afresh(raid, number, table=bare, hazards=()), Stage.EDGE))
-
-
-def _layouts(raid: Raid, terms: Terms, count: int = 5) -> Trials:
-    return {"as it is": (afresh(raid), terms)} | {
-        f"layout {n}": (laid_out(raid, n), terms) for n in range(1, count + 1)
-    }
-
-
-def _faces(raid: Raid, terms: Terms) -> Trials:
-    """The faces of the hazard tables are lost, so give each table's spare faces to its first row, or its last."""
-    rules, trials = raid.state.rules, {"as they are": (afresh(raid), terms)}
-    for name, row in (("harsher", 0), ("kinder", -1)):
-        tables = {key_for("faces", kind): findings_of(kind) for kind in Hazard}
-        loaded = {key: rows + [rows[row]] * (6 - len(rows)) for key, rows in tables.items()}
-        trials[name] = (afresh(raid, rules=rules.amended(loaded)), terms)
-    return trials
-
-
-QUESTIONS: dict[str, Callable[[Raid, Terms], Trials]] = {
-    "time of day": lambda raid, terms: {str(t): (afresh(raid), replace(terms, time_of_day=t)) for t in TimeOfDay},
-    "escape edge": lambda raid, terms: {
-        str(edge): (afresh(raid), replace(terms, escape_edge=edge)) for edge in raid.state.table.short_edges
-    },
-    "points": _points,
-    "hazard layout": _layouts,
-    "hazard faces": _faces,
-}
-
-
-def compare(
-    what: str | Mapping[str, Raid],
-    *,
-    raid: Raid | None = None,
-    games: int = 200,
-    seed: int = 1,
-    executor: Executor | None = None,
-    **terms: Any,
-) -> "pd.DataFrame":
-    """The raider's win rate for each choice, all on the same seeds.
-
-    `what` is "time of day", "escape edge", "points", "hazard layout" or "hazard faces"; or raids of your own, by name.
-    """
+def compared(trials: Trials, seeds: range, executor: Executor | None) -> "pd.DataFrame":
     import pandas as pd
 
-    if isinstance(what, str):
-        trials = QUESTIONS[choose(what, QUESTIONS, "thing to compare")](or_example(raid), Terms(**terms))
-    else:
-        trials = {name: (or_example(each), Terms(**terms)) for name, each in what.items()}
-    played = zip(gathered(list(trials.values()), seeds_for(games, seed), executor), trials.values(), strict=True)
-    rates = [win_rate(rows, plays_on_from(each)) for rows, (each, _) in played]
-    frame = pd.DataFrame(rates, index=list(trials), columns=list(WinRate._fields)).round(2)
+    played = zip(gathered(list(trials.values()), seeds, executor), trials.values(), strict=True)
+    rates = [rate_in(game, rows) for rows, (game, _) in played]
+    frame = pd.DataFrame(rates, index=list(trials), columns=list(WinRate._fields)).round(2).drop(columns="attacker")
     frame = frame if frame["played_from"].any() else frame.drop(columns="played_from")
     return frame.assign(verdict=[rate.verdict for rate in rates])
 
 
-def search_trials(raid: Raid, terms: Terms, layouts: int = 12) -> Trials:
-    return _layouts(raid, terms, whole_number(layouts, "layouts", 1, 200))
+def compare(
+    mission: Scenario,
+    what: str,
+    values: Iterable[Any],
+    *,
+    games: int = 200,
+    seed: int = 1,
+    table: Table | None = None,
+    forces: tuple[Force, Force] | None = None,
+    executor: Executor | None = None,
+    **terms: Any,
+) -> "pd.DataFrame":
+    """The attacker's win rate for each of some values, all on the same seeds.
+
+    `what` is "attacker.points", "defender.points", or any key of the mission's `values`, such as "turn_limit".
+    """
+    trials = varied(game_of(mission, table, forces), what, values, Terms(**terms))
+    return compared(trials, seeds_for(games, seed), executor).rename_axis(what)
 
 
 def nearest_even(rows: Mapping[str, Sequence[Row]]) -> str:
-    """The trial whose raider won nearest to half, among those whose games could all be played."""
+    """The trial whose attacker won nearest to half, among those whose games could all be played."""
     rates = {name: rate for name, each in rows.items() if (rate := win_rate(each)).games > 4 * rate.unfinished}
     if not rates:
-        raise impossible("Simulation", "Too few games finished on any layout. Try `simulate`, and read its status.")
+        raise impossible("Simulation", "Too few games finished in any trial. Try `simulate`, and read its status.")
     return min(rates, key=lambda name: abs(rates[name].wins - 0.5))
 
 
-def fair_layout(
-    raid: Raid | None = None,
-    *,
-    layouts: int = 12,
-    games: int = 100,
-    seed: int = 1,
-    executor: Executor | None = None,
-    **terms: Any,
-) -> Raid:
-    """The raid with whichever came nearest 50:50 of its own and some random hazard layouts.
-
-    Picking the best flatters it, so judge it by `simulate` with another seed.
-    """
-    trials = search_trials(or_example(raid), Terms(**terms), layouts)
-    rows = gathered(list(trials.values()), seeds_for(games, seed), executor)
-    return trials[nearest_even(dict(zip(trials, rows, strict=True)))][0]
-
-
-def rates_chart(rows: Mapping[str, Sequence[Row]]) -> Bars:
-    """Win rates side by side or, for one trial, the spread of its counts; with 95% intervals."""
+def rates_chart(mission: Mission, rows: Mapping[str, Sequence[Row]]) -> Bars:
+    """Win rates side by side or, for one trial, the spread of its counts or its winners; with 95% intervals."""
     if len(rows) > 1:
         rates = {name: win_rate(each) for name, each in rows.items()}
-        return Bars("The raider wins", tuple(Bar(name, r.wins, "", r.low, r.high) for name, r in rates.items()))
-    counts = [row.charted for each in rows.values() for row in each if row.status == FINISHED]
-    shares = {str(count): share(counts.count(count), len(counts)) for count in range(7)}
-    return Bars("Hazards brought home", tuple(Bar(name, p, "", low, high) for name, (p, low, high) in shares.items()))
+        return Bars("The attacker wins", tuple(Bar(name, r.wins, "", r.low, r.high) for name, r in rates.items()))
+    finished = [row for each in rows.values() for row in each if row.status == FINISHED]
+    if mission.hazards and (counts := goals(mission, Side.ATTACKER)):
+        title, seen, names = (
+            "Hazards brought home",
+            [str(row.charted) for row in finished],
+            map(str, range(counts[-1] + 1)),
+        )
+    else:
+        title, seen, names = "Who wins", [str(row.winner) for row in finished], map(str, Winner)
+    shares = {name: share(seen.count(name), len(seen)) for name in names}
+    return Bars(title, tuple(Bar(name, p, "", low, high) for name, (p, low, high) in shares.items()))
 
 
 def loss_marks(table: Table, losses: Sequence[Point]) -> list[Mark]:
-    """Where raiders were destroyed, as shares of the deadliest spot."""
+    """Where attacking teams were destroyed, as shares of the deadliest spot."""
     from scipy.ndimage import gaussian_filter
 
     if not losses:
@@ -231,10 +212,4 @@ def loss_marks(table: Table, losses: Sequence[Point]) -> list[Mark]:
     cells = [max(round(48 * side / max(table.width, table.depth)), 1) for side in (table.depth, table.width)]
     counts = gaussian_filter(np.histogram2d(ys, xs, cells, [(0, table.depth), (0, table.width)])[0], 1.5)
     shares, bands = counts / (counts.max() or 1), ("few", "some", "many", "most")
-    return heat_marks(shares, table.width, table.depth, "raiders lost:", ink="alert", bands=bands)
-
-
-def loss_map(games: "pd.DataFrame", *, raid: Raid | None = None) -> Scene:
-    """A picture of where raiders died in the games that `simulate` played of a raid."""
-    raid = or_example(raid)
-    return raid.scene().plus(loss_marks(raid.state.table, [spot for losses in games["losses"] for spot in losses]))
+    return heat_marks(shares, table.width, table.depth, "attackers lost:", ink="alert", bands=bands)

@@ -6,13 +6,12 @@ from math import prod
 
 from kit.games.flames_of_war.battle.mission import TimeOfDay
 from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.rules.house_rules import LIGHT_DIE, LIGHT_TURN
 from kit.play.checked import whole_number
-from kit.play.dice import Dice, at_least
+from kit.play.dice import Dice
 from kit.play.odds import Odds
 from kit.table.table import Side
 
-FIRST_TURN = 3  # the defender's
-CHANGE = at_least(5)
 MOST_ROLLS = 100
 
 
@@ -20,11 +19,12 @@ def light_dice(state: State) -> int:
     """The dice due at the start of this turn: one more for each side's turn, until the light changes."""
     if state.time_of_day is not (TimeOfDay.DAWN if state.night else TimeOfDay.DUSK):
         return 0
-    return max(0, 2 * (state.turn - FIRST_TURN) + (state.side is Side.DEFENDER))
+    first = state.mission.first_turn
+    return max(0, 2 * (state.turn - LIGHT_TURN) + (state.side is not first) + (first is Side.DEFENDER))
 
 
 def light_changes(count: int, dice: Dice, actor: str = "the players", time: str = "the light") -> bool:
-    return dice.tally(f"roll for {time}", actor, CHANGE, count)[True] > 0
+    return dice.tally(f"roll for {time}", actor, LIGHT_DIE, count)[True] > 0
 
 
 def light_changed(rolls: int) -> Fraction:

@@ -35,7 +35,7 @@ def platoon_morale(state: State, dice: Dice) -> State:
 
 def company_leader(state: State) -> Platoon | None:
     """If the company whose turn it is must test, the best-motivated platoon that it has on the table."""
-    if (side := state.side) is state.mission.never_breaks:
+    if not state.mission.orders(side := state.side).company_morale:
         return None
     platoons = [each.platoon for each in state.commands if each.side is side and not each.platoon.independent]
     if not _below_half(state, [all(lost) for platoon in platoons if (lost := _losses(state, platoon.name))]):
@@ -84,7 +84,7 @@ def rout_news(before: State, after: State) -> str:
 
 
 def scattered(state: State, side: Side) -> State:
-    """The battle once a side has failed its Company Morale Check, or conceded."""
-    return state.with_stands(
-        changed(stand, fate=Fate.SCATTERED) for stand in state.stands if stand.side is side and stand.in_the_battle
-    )
+    """The battle once a side has failed its Company Morale Check. What it had yet to bring on never comes."""
+    left = (stand for stand in state.stands if stand.in_the_battle or stand.fate is Fate.WAITING)
+    state = state.with_stands(changed(stand, fate=Fate.SCATTERED) for stand in left if stand.side is side)
+    return state.with_commands(changed(c, in_ambush=False) for c in state.commands if c.side is side and c.in_ambush)

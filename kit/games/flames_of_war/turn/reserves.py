@@ -1,13 +1,14 @@
-"""Scattered Reserves, in Careful Planning's order."""
+"""Reserves: how many the dice bring, in what order, and where."""
 
 from collections.abc import Iterator
 
+from kit.games.flames_of_war.battle.mission import ReserveEdge, Reserves
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Fate, Progress
 from kit.games.flames_of_war.forces.teams import Platoon
 from kit.games.flames_of_war.movement.areas import area_of
 from kit.games.flames_of_war.movement.deployment import set_down
-from kit.games.flames_of_war.rules.house_rules import HouseRules
+from kit.games.flames_of_war.rules.house_rules import SURE_DICE, HouseRules
 from kit.games.flames_of_war.rules.ratings import Topic
 from kit.play.actions import Action
 from kit.play.checked import checked
@@ -15,16 +16,23 @@ from kit.play.dice import Dice
 from kit.play.frozen import changed
 from kit.play.names import choose, listed
 from kit.play.objections import Objection, impossible
-from kit.table.table import Side
+from kit.table.table import Edge, Side
 
-SURE_DICE = 3
 MOST_DICE = 100
 
 
 def in_reserve(state: State, independent: bool = False) -> list[Platoon]:
-    """The platoons, or Independent teams, that have yet to arrive."""
-    platoons = state.force(state.mission.in_reserve).platoons if state.mission.in_reserve else ()
-    return [each for each in platoons if each.independent == independent and state.members(each.name, Fate.WAITING)]
+    """The platoons, or Independent teams, that have yet to arrive for the side whose turn it is."""
+    if state.mission.orders(state.side).reserves is None:
+        return []
+    platoons = (each for each in state.force(state.side).platoons if each.independent == independent)
+    return [
+        each for each in platoons if state.members(each.name, Fate.WAITING) and not state.command(each.name).in_ambush
+    ]
+
+
+def terms(state: State) -> Reserves:
+    return state.mission.orders(state.side).reserves or Reserves()
 
 
 def armour_rank(platoon: Platoon) -> int:
@@ -35,11 +43,14 @@ def armour_rank(platoon: Platoon) -> int:
 def next_up(state: State) -> list[Platoon]:
     """The platoons that may be the next to arrive."""
     waiting = in_reserve(state)
+    if not terms(state).armour_last:
+        return waiting
     return [platoon for platoon in waiting if armour_rank(platoon) == min(map(armour_rank, waiting))]
 
 
 def reserve_dice(state: State) -> int:
-    return min(state.turn, MOST_DICE) if state.side is state.mission.in_reserve and in_reserve(state) else 0
+    """One in the first turn that reserves may come, and one more in each turn after."""
+    return min(max(state.turn - terms(state).from_turn + 1, 0), MOST_DICE) if in_reserve(state) else 0
 
 
 def arrivals(rules: HouseRules, count: int, actor: str, dice: Dice) -> int:
@@ -54,7 +65,7 @@ def roll_reserves(state: State, dice: Dice) -> int:
 
 @checked
 class CallUp(Action[State]):
-    """Bring a platoon from reserve, with any Independent teams, and roll for where it enters."""
+    """Bring a platoon from reserve, with any Independent teams, and roll for where it enters if they are scattered."""
 
     platoon: str
     independents: tuple[str, ...] = ()
@@ -74,7 +85,10 @@ class CallUp(Action[State]):
             yield Objection("Careful Planning", f"{self.platoon} must wait for {listed(first)}: {order}.")
 
     def apply(self, state: State, dice: Dice) -> State:
-        entry = dice.roll("Scattered Reserves", self.platoon, state.rules.die("faces_entry"))
+        if (edge := terms(state).edge) is ReserveEdge.SCATTERED:
+            entry = dice.roll("Scattered Reserves", self.platoon, state.rules.die("faces_entry"))
+        else:
+            entry = Edge(edge)
         state = set_down(state, self.platoon, entry)
         for name in self.independents:
             state = set_down(state, name, entry, beside=state.members(self.platoon))
@@ -96,7 +110,7 @@ def require_all_called(state: State) -> None:
 
 def entered(state: State) -> State:
     """The state with each arrival charged for the distance that it has come on from the edge."""
-    arrived = [stand for stand in state.on_table(state.side) if state.command(stand.platoon).area]
+    arrived = [s for s in state.on_table(state.side) if state.positions and state.command(s.platoon).area]
     gaps = (state.table.inset(stand.at) for stand in arrived)
     return state.with_stands(
         changed(stand, progress=Progress(origin=stand.at, distance=gap))

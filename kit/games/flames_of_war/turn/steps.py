@@ -1,146 +1,22 @@
-"""The run of a battle: from the set-up to the first turn, from step to step, and from side to side."""
+"""The run of a battle: from step to step, from side to side, and to its end."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
 from kit.games.flames_of_war.battle.state import IN_PLAY, Phase, State, holding_news
 from kit.games.flames_of_war.movement.command import command_objections
-from kit.games.flames_of_war.scenarios.charting import up_in_arms
-from kit.games.flames_of_war.scenarios.deployment import deployment_objections, formed_up
-from kit.games.flames_of_war.scenarios.forces import force_objections, require_troops
-from kit.games.flames_of_war.scenarios.hazards import spare_hazards, spares_defined, table_objections
-from kit.games.flames_of_war.scenarios.objectives import objective_objections
+from kit.games.flames_of_war.scenarios.scoring import score_of
 from kit.games.flames_of_war.turn import morale, reserves
-from kit.games.flames_of_war.turn.light import light_changes, light_dice
+from kit.games.flames_of_war.turn.set_up import CLOSINGS, all_settled, stage_over
+from kit.games.flames_of_war.turn.starting import begun, rolls_due
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
 from kit.play.frozen import changed
-from kit.play.names import counted, listed
+from kit.play.names import listed
 from kit.play.objections import Objection, impossible
 from kit.table.table import Side
 
 AFTER = {Phase.RESERVES: Phase.MOVEMENT, Phase.MOVEMENT: Phase.SHOOTING, Phase.SHOOTING: Phase.ASSAULT}
-
-
-def rolls_due(state: State) -> list[str]:
-    """What the Starting step has to roll for."""
-    due = []
-    if dice := light_dice(state):
-        due.append(f"{state.time_of_day} ({counted(dice, 'die', 'dice')})")
-    if morale.company_leader(state):
-        due.append("company morale")
-    if dice := reserves.reserve_dice(state):
-        due.append(f"reserves ({counted(dice, 'die', 'dice')})")
-    return due + morale.recoveries_due(state)
-
-
-def _begun(state: State, turn: int, side: Side) -> State:
-    """The start of a side's turn. A Starting step with nothing to roll passes by itself."""
-    state = state.new_turn(turn, side)
-    return state.in_phase(Phase.STARTING if rolls_due(state) else Phase.MOVEMENT)
-
-
-def _stage_over(state: State) -> State:
-    """The next step of the set-up or, after its last, the first turn."""
-    return (
-        _begun(state, 1, Side.ATTACKER) if state.stage is state.mission.stages[-1] else state.after_stage(state.stage)
-    )
-
-
-class Closing(NamedTuple):
-    """How `EndStep` finishes a step of the set-up: what it checks, what it then does, and its line in the log."""
-
-    objections: Callable[[State], Iterable[Objection]]
-    apply: Callable[[State, Dice], State]
-    line: Callable[[State], str]
-
-
-def _objectives_objections(state: State) -> list[Objection]:
-    require_troops(state)
-    return objective_objections(state, state.table)
-
-
-CLOSINGS = {
-    Stage.FORCES: Closing(
-        force_objections, lambda state, _: state.with_troops_listed(), lambda _: "The forces are chosen."
-    ),
-    Stage.HAZARDS: Closing(table_objections, spares_defined, lambda _: "The table is laid."),
-    Stage.OBJECTIVES: Closing(
-        _objectives_objections,
-        formed_up,
-        lambda state: f"{state.force(Side.DEFENDER).name} is a Fortified Company, so it defends. Both sides form up.",
-    ),
-    Stage.DEPLOYMENT: Closing(
-        deployment_objections,
-        lambda state, _: _settled(state),
-        lambda state: "Both sides are deployed, and the siege begins." if state.turn else "The raiders are deployed.",
-    ),
-}
-
-
-def _settled(state: State) -> State:
-    """The state once nobody who was being set down may be rearranged any more."""
-    placed = [changed(command, area=None) for command in state.commands if command.area]
-    return state.with_commands(placed) if placed else state
-
-
-@checked
-class ChooseTime(Action[State]):
-    """The attacker picks the time of day, and the battle begins."""
-
-    time: TimeOfDay
-
-    def objections(self, state: State) -> tuple[()]:
-        state.require_stage("Choosing the time of day", Stage.TIME)
-        return ()
-
-    def apply(self, state: State, dice: Dice) -> State:
-        for name in spare_hazards(state):
-            state = up_in_arms(state, name, dice)
-        night = self.time in (TimeOfDay.DAWN, TimeOfDay.DARKNESS)
-        return _stage_over(replace(state, time_of_day=self.time, night=night))
-
-    def describe(self, before: State, after: State) -> str:
-        return f"The raid begins {'at' if self.time in (TimeOfDay.DAWN, TimeOfDay.DUSK) else 'in'} {self.time}."
-
-
-@checked
-class StartTurn(Action[State]):
-    """Roll for the light, company morale, reserves, rallying and stuck vehicles, as they are due."""
-
-    def objections(self, state: State) -> tuple[()]:
-        state.require("Starting the turn", Phase.STARTING)
-        return ()
-
-    def apply(self, state: State, dice: Dice) -> State:
-        force = state.force(state.side).name
-        if light_changes(light_dice(state), dice, force, state.time_of_day):
-            state = changed(state, night=not state.night)
-        leader = morale.company_leader(state)
-        if leader and not state.motivation_test(leader, force, "Company Morale Check", dice):
-            return morale.scattered(state, state.side)
-        arrivals = reserves.roll_reserves(state, dice)
-        phase = Phase.RESERVES if arrivals else Phase.MOVEMENT
-        return morale.recover(state, dice).but(arrivals=arrivals, phase=phase)
-
-    def describe(self, before: State, after: State) -> str:
-        return " ".join(self._news(before, after)) or "The turn starts."
-
-    def _news(self, before: State, after: State) -> Iterator[str]:
-        if light_dice(before):
-            changes = {(True, False): "Morning breaks.", (False, True): "Night falls."}
-            yield changes.get((before.night, after.night), f"It is still {'dark' if after.night else 'light'}.")
-        if morale.company_leader(before):
-            outcome = "fails its morale and gives up the fight" if after.over else "holds together"
-            yield f"{before.force(before.side).name} {outcome}."
-        if after.over:
-            return
-        if reserves.reserve_dice(before):
-            yield f"Reserves: {counted(after.arrivals, 'platoon') if after.arrivals else 'none'}."
-        yield from morale.recovery_news(before, after)
 
 
 @checked
@@ -160,14 +36,16 @@ class EndStep(Action[State]):
 
     def apply(self, state: State, dice: Dice) -> State:
         if state.phase is Phase.SET_UP:
-            return _stage_over(CLOSINGS[state.stage].apply(state, dice))
+            return stage_over(CLOSINGS[state.stage].apply(state, dice), dice)
         if state.phase is Phase.RESERVES:
             state = reserves.entered(state)
-        state = morale.platoon_morale(_settled(state), dice)
-        if state.phase in AFTER:
-            return state.in_phase(AFTER[state.phase])
-        turn = state.turn + 1 if state.side is Side.DEFENDER else state.turn
-        return state if state.over else _begun(state, turn, state.side.enemy)
+        state = morale.platoon_morale(all_settled(state), dice)
+        if state.phase in AFTER or state.over:
+            return state.in_phase(AFTER.get(state.phase, Phase.OVER))
+        turn = state.turn if state.side is state.mission.first_turn else state.turn + 1
+        return (
+            state.in_phase(Phase.OVER) if turn > state.mission.turn_limit > 0 else begun(state, turn, state.side.enemy)
+        )
 
     def describe(self, before: State, after: State) -> str:
         if before.phase is Phase.SET_UP:
@@ -197,5 +75,24 @@ class EndTurn(Action[State]):
         return f"The {before.side} ends turn {before.turn}.{_news(before, after)}"
 
 
+@checked
+class Concede(Action[State]):
+    """A side gives up, and so loses."""
+
+    side: Side
+
+    def objections(self, state: State) -> tuple[()]:
+        state.require("Conceding", *IN_PLAY)
+        return ()
+
+    def apply(self, state: State, dice: Dice) -> State:
+        return morale.scattered(changed(state, melee=None, conceded=self.side), self.side).in_phase(Phase.OVER)
+
+    def describe(self, before: State, after: State) -> str:
+        return f"{before.force(self.side).name} concedes.{holding_news(before, after)}"
+
+
 def _news(before: State, after: State) -> str:
-    return morale.rout_news(before, after) + holding_news(before, after)
+    called = after.decided_by is not None or (after.over and all(map(after.fights_on, after.mission.ends_without)))
+    ending = f" The {after.mission.called} is over: {score_of(after)}." if called else ""
+    return morale.rout_news(before, after) + holding_news(before, after) + ending

@@ -5,6 +5,7 @@ from fractions import Fraction
 from multiprocessing import get_context
 
 import icepool
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,8 +14,8 @@ from scipy.stats import binom, binomtest
 import kit
 from kit.games.flames_of_war import Force, chart
 from kit.games.flames_of_war.battle.mission import TimeOfDay
-from kit.games.flames_of_war.battle.state import ChartedHazard, Phase
-from kit.games.flames_of_war.simulator import simulation, studies
+from kit.games.flames_of_war.battle.state import Phase, Target
+from kit.games.flames_of_war.simulator import raids, simulation
 from kit.play.history import Record
 from kit.table.table import Side
 from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
@@ -74,7 +75,7 @@ def test_played_frequencies_agree_with_the_exact_odds():
         (
             survey,
             chart.Chart("It"),
-            lambda state: state.worth("It") == 1,
+            lambda state: state.target("It").worth == 1,
             chart.survey_odds(["oasis"], "conscript", 2)[1],
         ),
         (start, chart.StartTurn(), lambda state: state.night, chart.light_changed(1)),
@@ -170,7 +171,7 @@ def test_stopping_keeps_the_rows_so_far(monkeypatch):
 
 @pytest.mark.parametrize("number", [1, 2, 3])
 def test_games_on_random_tables_finish(number):
-    raid = studies.laid_out(chart.example(unit="cm" if number == 2 else "in"), number)
+    raid = raids.laid_out(chart.example(unit="cm" if number == 2 else "in"), number)
     assert chart.autoplay(number, raid=raid, raider="naive" if number == 3 else "clever").state.over
 
 
@@ -187,8 +188,11 @@ def test_a_raider_with_a_full_score_charts_no_more():
     hazards[0] = piece("oasis", 10, 10, 14, 14, name="H0")
     found = {"H0": "fresh water"} | {f"H{n}": "scattered wreckage" for n in range(1, 5)}
     for carried, charts in ((5, False), (4, True)):
-        surveys = tuple(ChartedHazard(f"H{n}", "A") for n in range(carried))
-        raid = raid_with({"A": (JEEP, (52, 14.4))}, *hazards, found=found, surveys=surveys)
+        targets = tuple(
+            Target(f"H{n}", "Hazards", hazards[n].kind, *("A", found[f"H{n}"], 1 + (n == 0)) if n < carried else ())
+            for n in range(6)
+        )
+        raid = raid_with({"A": (JEEP, (52, 14.4))}, *hazards, found=found, targets=targets)
         assert isinstance(raid.suggestion(), chart.Chart) == charts
 
 
@@ -208,14 +212,15 @@ def test_a_player_does_not_know_the_dice_to_come():
     ],
 )
 def test_a_verdict_rests_on_the_wilson_interval(wins, of, verdict):
-    rate = studies.win_rate([simulation.Row(n, "finished", 3 + (n < wins)) for n in range(of)])
+    winners = ["attacker"] * wins + ["defender"] * (of - wins)
+    rate = chart.fairness(pd.DataFrame({"status": "finished", "charted": 0, "winner": winners}))
     assert (rate.low, rate.high) == pytest.approx(binomtest(wins, of).proportion_ci(method="wilson"))
     assert rate.verdict == verdict
 
 
 def test_each_question_varies_just_its_own_thing():
     raid = chart.example()
-    trials = {what: ask(raid, simulation.Terms()) for what, ask in studies.QUESTIONS.items()}
+    trials = {what: ask(raid, simulation.Terms()) for what, ask in raids.QUESTIONS.items()}
     assert [terms.escape_edge for _, terms in trials["escape edge"].values()] == ["west", "east"]
     assert [each.state.points for each, _ in trials["points"].values()] == [135, 270, 470, 500]
     assert len({each.state.table for each, _ in trials["hazard layout"].values()}) == 6
@@ -224,11 +229,13 @@ def test_each_question_varies_just_its_own_thing():
 
 
 def test_the_search_picks_the_layout_nearest_even(monkeypatch):
-    wanted = studies.laid_out(chart.example(), 2).state.table
+    wanted = raids.laid_out(chart.example(), 2).state.table
     monkeypatch.setattr(
         simulation,
         "row_of",
-        lambda raid, seed, _: simulation.Row(seed, "finished", 4 if raid.state.table == wanted and seed == 1 else 0),
+        lambda raid, seed, _: simulation.Row(
+            seed, "finished", winner="attacker" if raid.table == wanted and seed == 1 else "defender"
+        ),
     )
     assert chart.fair_layout(layouts=3, games=2).state.table == wanted
 

@@ -109,7 +109,7 @@ def test_the_planner(desk_for):
     enter(desk, "Question", "Compare escape edge")
     enter(desk, "Games", 1)
     press(desk, "Play them")
-    desk.study.thread.join()
+    desk.trials.study.thread.join()
     enter(desk, "Games", 2)
     enter(desk, "Show", "east")
     assert "of 1 games" in words(desk)
@@ -181,7 +181,7 @@ def test_the_planner_never_passes_off_one_raids_results_as_anothers(desk_for):
     desk = desk_for(chart.example(), chart.planner)
     enter(desk, "Games", 1)
     press(desk, "Play them")
-    desk.study.thread.join()
+    desk.trials.study.thread.join()
     assert "has changed since" not in words(desk)
     press(desk, "Play", "Decide who attacks", "Trials")
     assert "has changed since" in words(desk)
@@ -215,8 +215,8 @@ def test_the_planner_judges_a_finished_raid_from_its_set_up(desk_for):
     desk = desk_for(chart.autoplay(3), chart.planner)
     enter(desk, "Games", 4)
     press(desk, "Play them")
-    desk.study.thread.join()
-    assert len({row.losses for row in desk.study.rows["this raid"]}) > 1
+    desk.trials.study.thread.join()
+    assert len({row.losses for row in desk.trials.study.rows["this game"]}) > 1
 
 
 def test_the_hint_for_the_double_is_the_rule(desk_for):

@@ -85,7 +85,7 @@ def test_a_spare_hazard_is_defined_in_the_set_up_and_scores_nothing():
     raid.do(chart.EndStep(), dice=[1])
     raid.set_up()
     assert [raid.state.finding(name) for name in ("Bir 35", "Bir 40", "Bir 45")] == [None, "fresh water", "destroyed"]
-    assert "not one of the mission's six" in causes(raid, chart.Chart("Bir 40"))
+    assert "not one of the mission's hazards" in causes(raid, chart.Chart("Bir 40"))
 
 
 def test_gaps_and_buildings_can_be_moved_within_the_rules():
@@ -156,7 +156,9 @@ def test_a_random_set_up_reaches_turn_one_legally(seed, table):
 
 def test_a_table_with_no_room_says_so():
     with pytest.raises(kit.Illegal, match="No room"):
-        new_raid(table=kit.Table(18, 18)).set_up()
+        new_raid(table=kit.Table(24, 24)).set_up()
+    with pytest.raises(kit.Illegal, match='nowhere 2.5" across on the table of 18" × 18"'):
+        new_raid(table=kit.Table(18, 18))
 
 
 def test_an_unknown_kind_of_terrain_gets_a_suggestion():

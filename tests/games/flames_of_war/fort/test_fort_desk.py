@@ -125,7 +125,7 @@ def test_the_example_siege_can_be_stepped_through():
     press(desk, "Watch an example")
     for _ in desk.game.steps:
         press(desk, "Redo")
-    assert "Desert Column is left in the field" in words(desk)
+    assert "Desert Column wins" in words(desk)
 
 
 def test_an_assault_shows_its_platoons_odds_when_one_team_is_picked():

@@ -1,0 +1,64 @@
+"""Writing a mission in the designer and playing it, by the desks' own controls."""
+
+import kit
+from kit.games import flames_of_war as fow
+from kit.games.flames_of_war import chart
+from tests.hands import enter, find, gesture, press, upload, words
+
+
+def test_a_mission_is_written_on_the_form_and_the_map_and_then_played(tmp_path):
+    desk = fow.designer(kit.Table(72, 48))
+    press(desk, "Mission", "Start this mission")
+    enter(desk, "Name", "<b>Wells</b>")
+    press(desk, "sides", "defender", "Reserves", "Draw a box")
+    gesture(desk, "sketch", points=[(50.1, 10), (60, 20), (80, 40.2)])
+    press(desk, "markers", "Click to drop them")
+    gesture(desk, "click", at=(30, 10))
+    gesture(desk, "click", at=(30, 40))
+    gesture(desk, "drop", key="\nspot 0 1", by=(5, 0))
+    press(desk, "results")
+    enter(desk, "At least", 3)
+    assert "never applies: the attacker can have only 2" in words(desk)
+    assert find(desk, "Play it").disabled
+    press(desk, "Undo")
+    name, content = find(desk, "Download").give()
+    (tmp_path / name).write_bytes(content)
+    written = fow.read_mission(tmp_path / name)
+    assert (written.defender.deploy.box, written.defender.reserves.share) == ((50, 10, 72, 40), 0.5)
+    assert written.markers[0].at == ((30, 10), (35, 40))
+
+    press(desk, "Is it fair?", "Stop")
+    desk.playing.trials.study.thread.join()
+    press(desk.playing, "Play", "Set up all for me", "Auto game", "Mission")
+    assert (desk.playing.game.over, desk.playing.game.mission) == (True, written)
+    assert "<b>Wells</b>" in words(desk)
+    press(desk, "Back to the design")
+    assert find(desk, "Is it fair?")
+    desk.close()
+
+
+def test_an_upload_that_starts_from_a_file_is_refused_and_a_good_one_is_played():
+    desk = fow.desk("no-retreat")
+    press(desk, "File")
+    upload(desk, "Upload a mission", "mine.toml", b'based_on = "../secret.toml"')
+    assert "line 1: There is no mission of the kit's called" in words(desk)
+    upload(desk, "Upload a mission", "mine.toml", b'based_on = "no-retreat"\nturn_limit = 4')
+    press(desk, "Both forces are ready", "On to deployment")
+    enter(desk, "Second Platoon", "in ambush")
+    assert desk.game.state.command("Second Platoon").in_ambush
+    press(desk, "Undo", "Begin the battle", "End turn", "Roll and start the turn")
+    assert "Turn 1 of 4" in words(desk)
+
+
+def test_a_drop_on_a_marker_pulls_up_at_it_and_offers_the_odds():
+    changes = {"markers.Aircraft.area": {}, "markers.Aircraft.at": [[16, 24]], "time": "daylight"}
+    game = fow.example(fow.mission("airfield-raid").amended(changes), table=kit.Table(72, 48))
+    for action in chart.EndStep(), chart.EndStep(), chart.Deploy("Navigator", (10, 44)), chart.EndStep():
+        game.do(action)
+    desk = fow.desk(game)
+    gesture(desk, "drop", key="Green Patrol", by=(1, 0), at=(16, 24))
+    press(desk, "End turn", "End turn")
+    able = sum(game.state.base(each).distance(game.table["Aircraft 1"].shape) <= 0.1 for each in game.state.on_table())
+    assert able
+    press(desk, f"Demolish Aircraft 1, {1 - (1 / 3) ** able:.0%}")
+    assert "Aircraft 1" in game.log.what.iloc[-1]
