@@ -38,7 +38,7 @@ __all__ = [
 
 
 def desk(game: Battle | Mission | FilePath | None = None) -> "MissionDesk[Battle]":
-    """A live map and controls for a game, or for a mission with an example table and forces; by default Free-for-All."""
+    """A live map and controls for a game, or a mission with example table and forces; by default Free-for-All."""
     from kit.games.flames_of_war.desks.mission_desk import MissionDesk
 
     return MissionDesk.of(game)

@@ -33,11 +33,12 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AmendRules", "Assault", "Bombard", "BreakDoor", "BreakOff", "CallUp", "Casualty", "Chart", "ChooseEdge",
-    "ChooseTime", "Concede", "Counterattack", "DeclarePoints", "Define", "Deploy", "DigIn", "Dismount", "EndStep", "EndTurn",
-    "Enter", "Escape", "Garrison", "HouseRules", "Mount", "Move", "Muster", "Pin", "PlaceHazard", "PlaceTerrain",
-    "Raid", "RandomDeployment", "Rate", "Remove", "RollOff", "ScaleWall", "SendToRear", "Shift", "Shoot", "ShootDoor",
-    "StartTurn", "Strike", "autoplay", "check_hazard", "compare", "desk", "example", "fair_layout", "fairness",
-    "light_changed", "light_odds", "loss_map", "planner", "reserve_odds", "score", "simulate", "survey_odds",
+    "ChooseTime", "Concede", "Counterattack", "DeclarePoints", "Define", "Deploy", "DigIn", "Dismount", "EndStep",
+    "EndTurn", "Enter", "Escape", "Garrison", "HouseRules", "Mount", "Move", "Muster", "Pin", "PlaceHazard",
+    "PlaceTerrain", "Raid", "RandomDeployment", "Rate", "Remove", "RollOff", "ScaleWall", "SendToRear", "Shift",
+    "Shoot", "ShootDoor", "StartTurn", "Strike", "autoplay", "check_hazard", "compare", "desk", "example",
+    "fair_layout", "fairness", "light_changed", "light_odds", "loss_map", "planner", "reserve_odds", "score",
+    "simulate", "survey_odds",
 ]  # fmt: skip
 
 

@@ -28,12 +28,11 @@ if TYPE_CHECKING:
     from kit.table.table import Table
 
 __all__ = [
-    "AmendRules", "Assault", "AttackFrom", "Bombard", "BreakDoor", "BreakOff", "CallUp", "Casualty", "ClearSite", "Concede",
-    "Counterattack",
-    "Deploy", "DigIn", "Dismount", "EndStep", "EndTurn", "HouseRules", "MarkOut", "Mount", "Move", "Muster", "Pin",
-    "PlaceFort", "PlaceObjective", "Rate", "RemoveObjective", "ScaleWall", "SendToRear", "Shoot", "ShootDoor", "Siege",
-    "StartTurn", "Strike", "best_sites", "check_objectives", "clear", "desk", "example", "example_siege", "fort_piece",
-    "side_odds", "sites", "slides",
+    "AmendRules", "Assault", "AttackFrom", "Bombard", "BreakDoor", "BreakOff", "CallUp", "Casualty", "ClearSite",
+    "Concede", "Counterattack", "Deploy", "DigIn", "Dismount", "EndStep", "EndTurn", "HouseRules", "MarkOut", "Mount",
+    "Move", "Muster", "Pin", "PlaceFort", "PlaceObjective", "Rate", "RemoveObjective", "ScaleWall", "SendToRear",
+    "Shoot", "ShootDoor", "Siege", "StartTurn", "Strike", "best_sites", "check_objectives", "clear", "desk", "example",
+    "example_siege", "fort_piece", "side_odds", "sites", "slides",
 ]  # fmt: skip
 
 

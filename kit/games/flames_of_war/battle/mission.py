@@ -150,7 +150,7 @@ Where = Annotated[Region, BeforeValidator(_region)]
 
 @checked
 class Reserves:
-    """The `share` of a side's platoons that start off the table, and with `vehicles` any more that have nothing else."""
+    """The `share` of a side's platoons that start off the table; with `vehicles`, also any of only vehicles."""
 
     _: KW_ONLY
     share: Annotated[float, NotASwitch, Field(ge=0, le=1)] = 0.5

@@ -111,7 +111,7 @@ def tag_along(now: Now) -> Orders:
 
 
 def _quarry(state: State, hunters: list[Stand]) -> list[Stand]:
-    """The enemy most worth chasing: those that carry the most to bring home, or are nearest a marker, for the distance."""
+    """The enemy most worth chasing: those that carry the most, or are near a marker, for the distance."""
     open_to_them = [state.table[each.name].centre for each in to_hold(state, state.side.enemy)]
 
     def appeal(teams: list[Stand]) -> float:

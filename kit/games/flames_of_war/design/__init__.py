@@ -23,6 +23,6 @@ from kit.table.design.edits import (
 
 __all__ = [
     "Add", "AddKind", "AmendRules", "Collect", "Design", "Disown", "Draw", "Duplicate", "HouseRules", "LayOut", "Lock",
-    "Mirror", "Move", "Own", "Place", "Pull", "Remove", "Rename", "Resize", "ResizeTable", "SetMission", "SetSide", "Shift", "Snap",
-    "example",
+    "Mirror", "Move", "Own", "Place", "Pull", "Remove", "Rename", "Resize", "ResizeTable", "SetMission", "SetSide",
+    "Shift", "Snap", "example",
 ]  # fmt: skip

@@ -124,7 +124,7 @@ def _hazards(form: Form, desk: BattleDesk[Any], state: State) -> None:
     down, wanted = len(state.hazards), hazards_wanted(state)
     if wanted:
         form.say(
-            f"The {placer(state)} places hazard {down + 1} of {down + wanted}. Choose one, then click in the green area."
+            f"The {placer(state)} places hazard {down + 1} of {down + wanted}. Choose one, and click in the green area."
         )
     else:
         form.say(f"All {in_letters(down)} hazards are down. Drag any piece, gap or building to adjust it.")
@@ -162,7 +162,7 @@ def _edge(form: Form, desk: BattleDesk[Any], state: State) -> None:
 def _objectives(form: Form, desk: BattleDesk[Any], state: State) -> None:
     if state.mission.fort:
         clearance = state.show(CLEARANCE * state.inch)
-        form.say(f"Click to place an objective. One may go inside the fort; the rest go more than {clearance} from it.")
+        form.say(f"Click to place an objective. One may go in the fort; the rest go more than {clearance} from it.")
     else:
         form.say(
             "Click to put down a marker, or drag one."

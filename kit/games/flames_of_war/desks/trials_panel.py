@@ -1,4 +1,4 @@
-"""The Trials tab: simulated games of whatever is on the desk, with their verdict, and any one of them to look through."""
+"""The Trials tab: simulated games of what is on the desk, their verdict, and any one of them to look through."""
 
 import asyncio
 import logging

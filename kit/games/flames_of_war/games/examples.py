@@ -1,4 +1,4 @@
-"""A table and two forces for any mission. The companies and their points are invented, and their stat lines unchecked."""
+"""A table and two forces for any mission. The forces and points are invented, and their stat lines unchecked."""
 
 from dataclasses import replace
 

@@ -35,7 +35,7 @@ def special_rules(state: State, card: Card, side: Side) -> list[str]:
     return [
         f"Over the wall: infantry that start the turn against it, with no enemy within {card.show(WATCHED)}, "
         "reach the battlements on a Skill test.",
-        f"Through the door: infantry or a fully-tracked tank can break it down in an assault. {_door_fire(state.rules)}",
+        f"Through the door: infantry or a fully-tracked tank can break it in an assault. {_door_fire(state.rules)}",
         "Only infantry may assault from outside. Against a wall, they fight those just across it on both levels.",
     ]
 

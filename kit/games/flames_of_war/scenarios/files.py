@@ -270,7 +270,7 @@ def write_mission(mission: Mission, path: FilePath) -> None:
 
 
 def house_rules_in(copy: Mission) -> list[tuple[str, Any, Any]]:
-    """Each value in which a copy differs from the kit's mission that it came from: its key, its value, and the kit's."""
+    """Each value in which a copy differs from the kit's own mission: its key, its value, and the kit's."""
     if copy.copy_of not in [fold(name) for name in OWN_NAMES]:
         return []
     ours, usual = copy.values(), mission(str(copy.copy_of)).values()

@@ -111,9 +111,9 @@ def deployment(state: State, side: Side) -> list[str]:
     if orders.ambush:
         show, rules = showing(state), state.rules
         sentences.append(
-            f"You may keep {counted(orders.ambush, 'platoon')} in ambush. One appears in your Movement step, in your own "
-            f"area and over {show(rules.ambush_in_open)} from the enemy, or over {show(rules.ambush_in_cover)} in terrain "
-            f"that conceals{rules.note('ambush_in_open', 'ambush_in_cover')}."
+            f"You may keep {counted(orders.ambush, 'platoon')} in ambush. One appears in your Movement step, in your "
+            f"own area and over {show(rules.ambush_in_open)} from the enemy, or over {show(rules.ambush_in_cover)} in "
+            f"terrain that conceals{rules.note('ambush_in_open', 'ambush_in_cover')}."
         )
     return sentences + (_reserves(state, side, orders.reserves) if orders.reserves else [])
 
@@ -161,7 +161,8 @@ def marker_rule(state: State, marker: Marker) -> str:
     test = "" if marker.test is Test.NONE else f" and passes a {marker.test.title()} test"
     table = " Then roll on its table." if marker.finds or marker.hazards else ""
     home = " It scores only if a team of that platoon then escapes." if marker.must_escape else ""
-    return f"{head} with a team that starts its Movement step next to it{test}. A team that tries neither moves nor shoots.{table}{worth}{home}"
+    cost = "A team that tries neither moves nor shoots."
+    return f"{head} with a team that starts its Movement step next to it{test}. {cost}{table}{worth}{home}"
 
 
 def special_rules(state: State) -> list[str]:
@@ -193,8 +194,8 @@ def _light(state: State) -> str:
 
 
 LIGHT_CHANGES = (
-    f"At dawn or dusk, from the defender's turn {LIGHT_TURN}, each side rolls as its turn starts, with one die more each "
-    f"time. Any {LIGHT_DIE.legend} changes the light for good."
+    f"At dawn or dusk, from the defender's turn {LIGHT_TURN}, each side rolls as its turn starts, with one die more "
+    f"each time. Any {LIGHT_DIE.legend} changes the light for good."
 )
 
 

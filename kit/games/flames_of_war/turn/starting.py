@@ -28,14 +28,14 @@ def rolls_due(state: State) -> list[str]:
 
 
 def begun(state: State, turn: int, side: Side) -> State:
-    """The start of a side's turn, unless that wins the battle. A Starting step with nothing to roll passes by itself."""
+    """The start of a side's turn, which may win the battle. A Starting step with nothing to roll passes by itself."""
     state = decided(state.new_turn(turn, side))
     return state if state.over else state.in_phase(Phase.STARTING if rolls_due(state) else Phase.MOVEMENT)
 
 
 @checked
 class StartTurn(Action[State]):
-    """Play any events, and roll for the light, company morale, reserves, rallying and stuck vehicles, as they are due."""
+    """Play any events, and roll for the light, company morale, reserves, rallying and stuck vehicles, as due."""
 
     def objections(self, state: State) -> tuple[()]:
         state.require("Starting the turn", Phase.STARTING)

@@ -157,7 +157,7 @@ def test_a_random_set_up_reaches_turn_one_legally(seed, table):
 def test_a_table_with_no_room_says_so():
     with pytest.raises(kit.Illegal, match="No room"):
         new_raid(table=kit.Table(24, 24)).set_up()
-    with pytest.raises(kit.Illegal, match='nowhere 2.5" across on the table of 18" × 18"'):
+    with pytest.raises(kit.Illegal, match=r'nowhere 2\.5" across on the table of 18" × 18"'):
         new_raid(table=kit.Table(18, 18))
 
 
