@@ -9,6 +9,7 @@ SCOREKEEPERS: Entries = {
 DESKS: Entries = {
     "Chart the Unknown": ("Play the desert raid on a live map", "kit.games.flames_of_war.chart:desk"),
     "Plan the raid": ("Routes, odds and simulated games", "kit.games.flames_of_war.chart:planner"),
+    "Any mission": ("Free-for-All, No Retreat, or one of your own", "kit.games.flames_of_war:desk"),
     "Shooting odds": ("One Flames of War platoon against another", "kit.games.flames_of_war:calculator"),
     "Design a table": ("Lay out terrain for Flames of War", "kit.games.flames_of_war:designer"),
     "Desert Fort": ("Site the fort, garrison it and storm it", "kit.games.flames_of_war.fort:desk"),

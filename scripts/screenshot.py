@@ -48,6 +48,18 @@ def raid_picture(lab):
     return shot(desk)
 
 
+def mission_picture(lab):
+    desk = opened(lab, "flames_of_war.designer()")
+    for label in ("Mission", "Start this mission", "sides", "defender", "Draw a box"):
+        desk.press(label)
+    desk.drag((46, 6), (70, 44), waypoints=False)
+    desk.press("markers")
+    desk.tick("Click to drop them")
+    for spot in ((30, 38), (44, 12), (54, 28)):
+        desk.click(spot)
+    return shot(desk)
+
+
 def pages(folder):
     raid = chart.example()
     raid.set_up()
@@ -70,5 +82,6 @@ if __name__ == "__main__":
         browser = playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET)
         lab = Lab(browser.new_page(viewport=SCREEN), folder, *server)
         keep("raid.png", [raid_picture(lab)])
+        keep("mission.png", [mission_picture(lab)])
         keep("desks.png", [shot(opened(lab, code)) for code in OTHERS], across=2)
         keep("paper.png", list(pages(folder)), across=3)

@@ -64,7 +64,7 @@ def test_an_empty_table_has_papers():
 def test_the_raids_card_has_the_sheets_tables_in_the_tables_unit():
     card = cells(papers_of(chart.example(unit="cm")).reference())
     assert card["Results: the first that applies"]["Minor victory"] == (
-        "The attacker has charted and brought home 4 or more of: Hazards",
+        "The attacker has charted and brought home at least 4 hazards",
         "Attacker, 4–3",
     )
     assert card["Movement"]["Jeep"] == ("40 cm", "30 cm", "10 cm")

@@ -189,8 +189,10 @@ class SetMission(Edit):
         if not (before.mission and after.mission):
             return f"The mission is {after.mission.name}." if after.mission else "The mission is put away."
         old, new = before.mission.values(), after.mission.values()
-        keys = [key for key in old | new if old.get(key) != new.get(key)]
-        return f"The mission changes{f': {listed(keys)}' if 0 < len(keys) < 4 else ''}."
+        parts = dict.fromkeys(
+            key.partition(".")[0].replace("_", " ") for key in old | new if old.get(key) != new.get(key)
+        )
+        return f"The mission changes in its {listed(parts)}." if 0 < len(parts) < 4 else "The mission changes."
 
 
 class Design(design.Design[DesertPlan], Pictured):

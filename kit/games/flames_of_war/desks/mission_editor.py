@@ -14,6 +14,7 @@ from kit.draw.marks import Layer, Mark, Role
 from kit.files.disk import file_name
 from kit.games.flames_of_war.battle.mission import (
     MARKERS,
+    MOST_MARKERS,
     Budget,
     Event,
     Exit,
@@ -37,12 +38,13 @@ from kit.games.flames_of_war.scenarios import words
 from kit.games.flames_of_war.scenarios.checks import mission_faults
 from kit.games.flames_of_war.scenarios.events import event_in_words
 from kit.games.flames_of_war.scenarios.files import LARGEST, mission, mission_bytes, mission_from_bytes, missions
+from kit.games.flames_of_war.scenarios.objectives import objectives_of
 from kit.games.flames_of_war.scenarios.vocabulary import Count, Effect, Task
 from kit.play.checked import Point
 from kit.play.names import unused
 from kit.play.objections import Illegal, impossible
 from kit.table.geometry.shapes import carried, nearest_point
-from kit.table.table import Edge, Side
+from kit.table.table import Edge, Side, Table
 
 PAGES = ("mission", "sides", "markers", "events", "results")
 SPOT = Role("marker", fill="amber", line="ink", layer=Layer.TOKENS, inline=True)
@@ -123,7 +125,6 @@ class MissionEditor:
         with form.row():
             form.button("Play it", partial(self._play, False), primary=True, enabled=not faults)
             form.button("Is it fair?", partial(self._play, True), enabled=not faults)
-            form.download("Download", lambda: (f"{file_name(written.name)}.toml", mission_bytes(written)))
         for why in faults[:2]:
             form.say(why, "strong")
         fields = Fields(form, written, self._set)
@@ -141,7 +142,7 @@ class MissionEditor:
     def _fill_start(self, form: Form) -> None:
         table = self._desk.game.table
         size = table.width / inch(table.unit), table.depth / inch(table.unit)
-        starts = {"a blank page": BLANK} | {mission(name).name: mission(name) for name in missions()}
+        starts = {"a blank page": _blank(table)} | {mission(name).name: mission(name) for name in missions()}
         start = starts[form.choice("Start from", starts)]
         with form.row():
             form.button(
@@ -167,6 +168,8 @@ class MissionEditor:
                 fields.of("points").number("Defender ×", "defender", 0.25)
         if changed := words.house_rule_rows(fields.part):
             form.table(changed, ["House rule", "Here", "Original"])
+        written = fields.part
+        form.download("Download it", lambda: (f"{file_name(written.name)}.toml", mission_bytes(written)))
         form.heading("Start again")
         self._fill_start(form)
 
@@ -248,21 +251,19 @@ class MissionEditor:
 
     def _fill_marker(self, fields: Fields) -> None:
         form, marker = fields.form, fields.part
+        fields.entry("Name", "name")
         with form.row():
-            fields.entry("", "name")
-            fields.number("Count", "count")
-        with form.row():
-            fields.choice("", "action", Task.known)
+            fields.choice("To", "action", Task.known)
             fields.choice("By", "by", Side, "either")
         tried = Task.named(marker.action).tried
         with form.row():
-            if tried:
-                fields.choice("Test", "test", Test)
-            else:
-                fields.number("Within", "within")
+            fields.number("Count", "count")
             fields.number("Worth", "worth")
-        with form.row():
-            if tried:
+        if not tried:
+            fields.number("Held within", "within")
+        else:
+            fields.choice("Test", "test", Test)
+            with form.row():
                 fields.tick("Must escape", "must_escape")
                 fields.tick("Are hazards", "hazards")
         self._fill_region(form, "Placed", marker.area, fields.setter("area"), {"anywhere": Region()})
@@ -280,9 +281,8 @@ class MissionEditor:
         form, row, written = fields.form, fields.part, self._mission or BLANK
         fields.entry("Name", "name")
         fields.choice("Winner", "winner", Winner)
-        with form.row():
-            fields.number("At least", "at_least")
-            fields.choice("", "count", Count.known)
+        fields.choice("Counts", "count", Count.known)
+        fields.number("At least", "at_least")
         fields.choice("Counted for", "of", Side, "the winner")
         if row.count == MARKERS and written.markers[1:]:
             fields.choice("Only", "marker", (each.name for each in written.markers), "any marker")
@@ -340,6 +340,12 @@ class MissionEditor:
             return [*spots[:number], *moved, *spots[number + 1 :]]
 
         self._with_spots(sort, change)
+
+
+def _blank(table: Table) -> Mission:
+    """A start that uses whatever areas and objectives are drawn on a table."""
+    drawn = {f"{side}.deploy": None for side in Side if deployment_areas(table, side)}
+    return BLANK.amended({**drawn, "markers.Objective.count": min(len(objectives_of(table)) or 1, MOST_MARKERS)})
 
 
 def _fill_finds(fields: Fields) -> None:

@@ -22,7 +22,6 @@ from kit.games.flames_of_war.desks.orders_panel import (
 )
 from kit.games.flames_of_war.drawing.scenes import EDGE_KEY, SQUARE_KEY
 from kit.games.flames_of_war.forces.teams import Force, ForceType
-from kit.games.flames_of_war.movement.areas import deployment_areas
 from kit.games.flames_of_war.rules.hazards import Finding, Hazard, findings_of
 from kit.games.flames_of_war.scenarios import words
 from kit.games.flames_of_war.scenarios.deployment import (
@@ -81,6 +80,8 @@ def fill_set_up(form: Form, desk: BattleDesk[Any]) -> None:
         form.button("Do this step for me", partial(do_for_me, state.stage))
         form.button("Set up all for me", partial(do_for_me, *Stage), tip="Straight to turn 1, choosing at random")
     form.heading(f"Set-up {state.mission.stages.index(state.stage) + 1} of {len(state.mission.stages)}: {state.stage}")
+    for sentence in words.unused_on_table(state) if state.stage is state.mission.stages[0] else ():
+        form.say(sentence, "faint")
     STEPS[state.stage](form, desk, state)
 
 
@@ -249,9 +250,6 @@ def _quarters(form: Form, desk: BattleDesk[Any], state: State) -> None:
     form.say(f"A die picks a table quarter for each platoon of the {troops}; on 5 or 6 its owner chooses.")
     desk.action_button(form, "Roll for quarters", RandomDeployment(), primary=True)
     form.say(table_line(state.rules.die("faces_deployment")).capitalize(), "faint")
-    if drawn := [piece.name for side in at_random(state) for piece in deployment_areas(state.table, side)]:
-        mend = "To deploy there, choose that in the table designer's Mission tab."
-        form.say(f"This mission deploys at random, and doesn't use {listed(drawn)}. {mend}")
     if state.fort and form.tick("Some troops are fort specialists"):
         platoons = {each.name: each.platoon for each in state.commands}
         fill_ratings(form, state, platoons[form.choice("Platoon", platoons)], desk.do)

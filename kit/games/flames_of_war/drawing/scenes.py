@@ -16,7 +16,7 @@ from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.gunnery import dead_ground, field_of_fire
 from kit.games.flames_of_war.drawing.terrain import terrain_marks
 from kit.games.flames_of_war.drawing.troops import INKS, troop_marks
-from kit.games.flames_of_war.movement.areas import area_of, deployment_areas
+from kit.games.flames_of_war.movement.areas import area_of, deployment_areas, idle_areas
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.rules.house_rules import Quarter
 from kit.games.flames_of_war.scenarios.fort_sites import Siting, Slide, anywhere, prospects, siting_in, slides_for
@@ -65,6 +65,8 @@ def battle_scene(state: State, together: bool = True, chosen: str = "", top: Lev
     if state.at(Stage.OBJECTIVES):
         loose = {piece.shape for piece in state.table if piece.kind == OBJECTIVE}
         terrain = (replace(mark, movable=True) if mark.shape in loose else mark for mark in terrain)
+    if idle := {piece.shape for piece in idle_areas(state.mission, state.table)}:
+        terrain = (mark for mark in terrain if mark.shape not in idle)
     if state.on_table():  # an area's lettering would lie over the troops
         areas = {piece.shape for piece in deployment_areas(state.table)}
         terrain = (replace(mark, label="") if mark.role.inline and mark.shape in areas else mark for mark in terrain)
@@ -106,16 +108,14 @@ def area_marks(mission: Mission, table: Table, markers: bool) -> Iterator[Mark]:
 
 
 def _marker_marks(state: State) -> Iterator[Mark]:
-    """How near a marker is held from, in the colour of its holder; and a cross on one that is done with."""
+    """How near a marker is held from, in the colour of its holder; and a dark cover on one that is done with."""
     for target in (each for each in state.targets if each.kind == OBJECTIVE):
         shape, task = state.table[target.name].shape, task_of(state, target)
         if not task.tried:
             reach = state.mission.marker(target.marker).within * state.inch
             yield _ring(shape, reach, state.table, holder_of(state, target) if state.turn else None)
         elif target.platoon:
-            corners = shapely.get_coordinates(shape.envelope)
-            cross = shapely.multilinestrings([corners[[0, 2]], corners[[1, 3]]])
-            yield Mark(cross, Role(task.done, line="alert", width=3, layer=Layer.OVERLAY))
+            yield Mark(shape, Role(task.done, fill="ink", line="alert", width=2, opacity=0.8, layer=Layer.OVERLAY))
 
 
 @lru_cache(maxsize=64)

@@ -16,6 +16,7 @@ from kit.games.flames_of_war.rules.house_rules import Entry, HouseRules, Quarter
 from kit.games.flames_of_war.rules.ratings import Sheltered
 from kit.games.flames_of_war.terrain.fort import FORT
 from kit.play.checked import Point
+from kit.play.names import fold
 from kit.play.objections import Objection
 from kit.table.geometry.shapes import centre_of, heading, nearest_point
 from kit.table.table import DEPLOYMENT_AREA, Edge, Piece, Side, Table
@@ -75,6 +76,14 @@ def own_ground(mission: Mission, table: Table, side: Side) -> Geometry | None:
         return region.on(table)
     drawn = [piece.shape for piece in deployment_areas(table, side)]
     return shapely.union_all(drawn) if drawn else None
+
+
+def idle_areas(mission: Mission, table: Table) -> list[Piece]:
+    """The deployment areas on a table that a mission has no use for."""
+    regions = [*(mission.orders(side).deploy for side in Side), *(marker.area for marker in mission.markers)]
+    named = {fold(region.drawn) for region in regions if region and region.drawn}
+    given = [side for side in Side if mission.orders(side).deploy or mission.orders(side).all_in_reserve]
+    return [piece for piece in deployment_areas(table) if piece.side in given and fold(piece.name) not in named]
 
 
 def _own_area(state: State, side: Side) -> Area:

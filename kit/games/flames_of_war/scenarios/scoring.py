@@ -32,10 +32,15 @@ class Markers(Count):
 
     def words(self, mission: Mission, row: Result) -> str:
         sorts = counted_by(mission, row)
-        done = listed(dict.fromkeys(Task.named(each.action).done for each in sorts), "or")
+        tasks = (Task.named(each.action) for each in sorts)
+        done = listed(dict.fromkeys(task.done if task.tried else "a hold on" for task in tasks), "or")
         home = " and brought home" if all(each.must_escape for each in sorts) else ""
-        in_worth = " in worth" if any(each.worth != 1 or each.finds for each in sorts) else ""
-        return f"{done}{home} {row.at_least} or more{in_worth} of: {listed(each.name for each in sorts)}"
+        noun = (
+            "hazard" if all(each.hazards for each in sorts) else f"{listed((each.name for each in sorts), 'or')} marker"
+        )
+        if any(each.worth != 1 or each.finds for each in sorts):
+            return f"{done}{home} {noun}s worth at least {row.at_least}"
+        return f"{done}{home} at least {counted(row.at_least, noun)}"
 
 
 class Escaped(Count):

@@ -19,11 +19,12 @@ from kit.games.flames_of_war.battle.mission import (
     Winner,
 )
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.movement.areas import deployment_areas
+from kit.games.flames_of_war.movement.areas import deployment_areas, idle_areas
 from kit.games.flames_of_war.rules.house_rules import LIGHT_DIE, LIGHT_TURN, SURE_DICE
 from kit.games.flames_of_war.scenarios.events import event_in_words
 from kit.games.flames_of_war.scenarios.files import house_rules_in
 from kit.games.flames_of_war.scenarios.forces import points_allowed
+from kit.games.flames_of_war.scenarios.objectives import objectives_of
 from kit.games.flames_of_war.scenarios.scoring import counted_by, result_of, score_of, tally
 from kit.games.flames_of_war.scenarios.vocabulary import Count, Task
 from kit.play.house_rules import in_words
@@ -55,7 +56,7 @@ def condition(mission: Mission, row: Result) -> str:
     if not row.at_least:
         return "Otherwise"
     deed = Count.named(row.count).words(mission, row)
-    return f"The {row.side} starts a turn having {deed}" if row.at_once else f"The {row.side} has {deed}"
+    return f"The {row.side} has {deed}{' as it starts a turn' if row.at_once else ''}"
 
 
 def aim(state: State, side: Side) -> list[str]:
@@ -252,3 +253,12 @@ def house_rule_rows(mission: Mission) -> list[tuple[str, str, str]]:
         (key.replace("_", " ").replace(".", ", "), said(ours), said(usual))
         for key, ours, usual in house_rules_in(mission)
     ]
+
+
+def unused_on_table(state: State) -> list[str]:
+    """A sentence, if the table has deployment areas or objectives that play no part in the mission."""
+    markers = [target.name for target in state.targets]
+    idle = [each.name for each in objectives_of(state.table) if each.name not in markers]
+    idle += [each.name for each in idle_areas(state.mission, state.table)]
+    mend = "A copy of it can, in the table designer's Mission tab."
+    return [f"This mission doesn't use {listed(idle)}, which the table has. {mend}"] if idle else []

@@ -1,5 +1,7 @@
 """Writing a mission in the designer and playing it, by the desks' own controls."""
 
+import shapely
+
 import kit
 from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart
@@ -20,8 +22,8 @@ def test_a_mission_is_written_on_the_form_and_the_map_and_then_played(tmp_path):
     enter(desk, "At least", 3)
     assert "never applies: the attacker can have only 2" in words(desk)
     assert find(desk, "Play it").disabled
-    press(desk, "Undo")
-    name, content = find(desk, "Download").give()
+    press(desk, "Undo", "mission")
+    name, content = find(desk, "Download it").give()
     (tmp_path / name).write_bytes(content)
     written = fow.read_mission(tmp_path / name)
     assert (written.defender.deploy.box, written.defender.reserves.share) == ((50, 10, 72, 40), 0.5)
@@ -62,3 +64,8 @@ def test_a_drop_on_a_marker_pulls_up_at_it_and_offers_the_odds():
     assert able
     press(desk, f"Demolish Aircraft 1, {1 - (1 / 3) ** able:.0%}")
     assert "Aircraft 1" in game.log.what.iloc[-1]
+
+
+def test_a_raid_says_that_it_does_not_use_the_areas_that_are_drawn():
+    table = chart.example().table.with_piece(kit.Piece("Start line", "deployment area", shapely.box(0, 0, 8, 48)))
+    assert "doesn't use Start line" in words(chart.desk(chart.example().afresh(table=table)))
