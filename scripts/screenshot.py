@@ -30,6 +30,8 @@ OTHERS = [
 
 def opened(lab, code):
     name = f"{abs(hash(code))}.ipynb"
+    if lab.page.url.startswith(lab.address):
+        lab.clear()
     lab.write(name, IMPORTS + code)
     return lab.open(name)
 
