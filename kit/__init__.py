@@ -3,12 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kit.draw.charts import bar_chart
 from kit.play.objections import BadFile, Illegal, Objection
 from kit.play.odds import Odds
 from kit.table.table import Part, Piece, Table
 
 if TYPE_CHECKING:
+    from kit.figures import bar_chart, figure, live_map
     from kit.files.saves import load, save
     from kit.files.sheets.writing import write_sheet
     from kit.files.terrain import read_collection, read_terrain, write_terrain
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from kit.paper.report import write_report
 
 __all__ = [
-    "BadFile", "Illegal", "Objection", "Odds", "Part", "Piece", "Table", "app", "bar_chart", "binder_links",
-    "keep_score", "load", "print_out", "read_collection", "read_terrain", "save", "write_map", "write_report",
-    "write_sheet", "write_terrain",
+    "BadFile", "Illegal", "Objection", "Odds", "Part", "Piece", "Table", "app", "bar_chart", "binder_links", "figure",
+    "keep_score", "live_map", "load", "print_out", "read_collection", "read_terrain", "save", "write_map",
+    "write_report", "write_sheet", "write_terrain",
 ]  # fmt: skip
 
 _LATER = {
@@ -28,6 +28,7 @@ _LATER = {
     **dict.fromkeys(["print_out", "write_map"], "kit.paper.printing"),
     "write_report": "kit.paper.report",
     "write_sheet": "kit.files.sheets.writing",
+    **dict.fromkeys(["bar_chart", "figure", "live_map"], "kit.figures"),
     **dict.fromkeys(["app", "keep_score"], "kit.menus"),
     **dict.fromkeys(["load", "save"], "kit.files.saves"),
     **dict.fromkeys(["read_collection", "read_terrain", "write_terrain"], "kit.files.terrain"),
@@ -36,6 +37,8 @@ _LATER = {
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("games", "maker"):
+        return import_module(f"kit.{name}")
     if name not in _LATER:
         raise AttributeError(f"module 'kit' has no attribute {name!r}")
     return getattr(import_module(_LATER[name]), name)

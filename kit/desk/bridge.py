@@ -1,5 +1,6 @@
 """The widgets that talk to the browser: a bokeh figure's, with BokehJS itself, a file button and a click guard."""
 
+import json
 from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
@@ -10,7 +11,6 @@ import traitlets
 from IPython.display import display
 
 from kit.desk.notebook import join_cell
-from kit.draw.charts import Bars, figure_json
 from kit.draw.marks import PALETTE
 from kit.files.disk import too_large
 
@@ -104,8 +104,11 @@ class Plot(Bridge):
     height = traitlets.Int(240).tag(sync=True)
 
 
-def show(chart: Bars) -> None:
-    plot = Plot(figure=figure_json(chart))
-    plot.layout.max_width = "640px"
+def show(figure: Any, picture: Callable[[], bytes]) -> None:
+    """Display a bokeh figure with no need of the internet, and with a picture for the saved notebook."""
+    from bokeh.embed import json_item
+
+    plot = Plot(figure=json.dumps(json_item(figure)), height=figure.height)
     join_cell(plot)
-    display(plot)
+    data, _ = plot._repr_mimebundle_() or ({}, {})
+    display(data | {"image/png": picture()}, raw=True)

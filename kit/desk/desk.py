@@ -53,7 +53,8 @@ class Desk(ipywidgets.Box, Generic[G]):
 
     def __init__(self, game: G | None = None) -> None:
         if game is not None and not isinstance(game, self.game_type):
-            raise impossible("Desk", f"This desk takes a {self.game_type.__name__}, not {game!r:.60}.")
+            mend = f"Make a {self.game_type.__name__} first, or give nothing for the example."
+            raise impossible("Desk", f"This desk takes a {self.game_type.__name__}, not {game!r:.60}. {mend}")
         super().__init__(_dom_classes=["zz-desk"])
         self.game: G = self.new_game(fresh_seed()) if game is None else game
         self.selected, self.tab, self._busy, self._dropped = "", "", False, False

@@ -138,6 +138,8 @@ def fill_print(form: Form, game: Game[Any]) -> None:
 
 
 def fill_map_downloads(form: Form, game: Game[Any]) -> None:
+    if not papers_of(game).has_map:
+        return
     with form.row():
         for ending in ("PNG", "SVG"):
             name = f"map.{ending.lower()}"

@@ -1,11 +1,16 @@
 """Scenes drawn with bokeh: one empty plot, and the rows that fill its layers."""
 
 import json
+from collections.abc import Callable
 from functools import cache
+from math import nan
+from operator import itemgetter
 from typing import Any
 
-from kit.draw.marks import Layer, Mark, take_apart
+from kit.draw.marks import LIGHT, Layer, Mark, take_apart
 from kit.draw.scene import Scene
+
+Column = Callable[[dict[str, Any]], object]  # reads one value from a mark's row or a label's
 
 _STROKE = {"line_color": "line", "line_width": "width", "line_dash": "dash"}
 
@@ -44,6 +49,46 @@ def empty_plot() -> str:
         border_radius=3,
     )
     return json.dumps(json_item(plot))
+
+
+def scene_figure(scene: Scene) -> Any:
+    """A scene as an ordinary bokeh figure, in the table's own coordinates and the light inks."""
+    from bokeh.models import ColumnDataSource, Range1d
+    from bokeh.plotting import figure
+
+    def source(rows: list[dict[str, Any]], **columns: Column) -> Any:
+        return ColumnDataSource({name: list(map(read, rows)) for name, read in columns.items()})
+
+    def rings(axis: int) -> Column:
+        return lambda mark: [[[point[axis] for point in ring] for ring in area] for area in mark["areas"]]
+
+    def runs(axis: int) -> Column:
+        return lambda mark: [value for line in mark["lines"] for value in (*(point[axis] for point in line), nan)]
+
+    def ink(key: str) -> Column:
+        return lambda row: LIGHT.get(row[key])
+
+    def dash(mark: dict[str, Any]) -> object:
+        return "dashed" if mark["dashed"] else "solid"
+
+    margin = scene.margin
+    stroke: dict[str, Column] = {"line": ink("line"), "width": itemgetter("width"), "dash": dash}
+    width, depth = (round((side + 2 * margin) / scene.pixel) for side in (scene.width, scene.depth))
+    plot = figure(frame_width=width, frame_height=depth, height=depth + 10, tools="pan,wheel_zoom,reset,save")
+    plot.update(x_range=Range1d(-margin, scene.width + margin), y_range=Range1d(-margin, scene.depth + margin))
+    plot.update(background_fill_color=LIGHT["paper"], outline_line_color=None)
+    plot.axis.visible = plot.grid.visible = False  # a scene has its own
+    for marks in map(json.loads, layer_rows(scene)):
+        if areas := [mark for mark in marks if mark["areas"]]:
+            data = source(areas, xs=rings(0), ys=rings(1), fill=ink("fill"), opacity=itemgetter("opacity"), **stroke)
+            plot.multi_polygons("xs", "ys", source=data, fill_color="fill", fill_alpha="opacity", **_STROKE)
+        if lines := [mark for mark in marks if mark["lines"]]:
+            plot.multi_line("xs", "ys", source=source(lines, xs=runs(0), ys=runs(1), **stroke), **_STROKE)
+    words = {key: itemgetter(key) for key in ("x", "y", "text", "right", "down")}
+    data = source(json.loads(label_rows(scene)), **words, ink=ink("ink"), size=lambda label: f"{label['size']}px")
+    lettering = {"text_color": "ink", "text_font_size": "size", "text_align": "center", "text_baseline": "middle"}
+    plot.text("x", "y", "text", x_offset="right", y_offset="down", source=data, **lettering)
+    return plot
 
 
 def layer_rows(scene: Scene) -> list[str]:

@@ -14,6 +14,8 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
+from kit.play.objections import impossible
+
 T = TypeVar("T")
 
 PALETTE = {
@@ -107,6 +109,12 @@ class Role:
     text: str = "ink"
     size: float = 11  # of the label, in pixels
     inline: bool = False  # the label is lettering at the mark's centre, not a tag that finds a clear spot
+
+    def __post_init__(self) -> None:
+        for ink in (self.fill, self.line, self.text):
+            if ink and ink not in PALETTE:
+                mend = f"Each has a light and a dark theme; choose from {', '.join(PALETTE)}."
+                raise impossible("Inks", f"{ink!r:.40} is not one of the map's inks. {mend}")
 
 
 @dataclass(frozen=True, eq=False)

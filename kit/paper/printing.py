@@ -98,6 +98,8 @@ def write_map(table_or_game: Table | Game[Any], path: FilePath, *, side: str | N
 
 def map_bytes(table_or_game: Table | Game[Any], path: FilePath, side: str | None = None) -> bytes:
     papers, form = papers_for(table_or_game), ending_of(path, (".png", ".svg")).removeprefix(".")
+    if not papers.has_map:
+        raise impossible("Printing", "A scorekeeper has no map. Its report has the log and the score.")
     scene = papers.scene(None if side is None else papers.reader(side))
     return scene.picture(form, papers.table.title if papers.table else "", dpi=200)
 

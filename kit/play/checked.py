@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import re
 import unicodedata
+from inspect import Signature, signature
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
 import pydantic
@@ -95,7 +96,27 @@ def checked(cls: type[T]) -> type[T]:
             raise Illegal(*faults(error)) from None
 
     made.__init__ = build  # type: ignore[method-assign]
-    return cast(type[T], made)
+    return without_types(cast(type[T], made))
+
+
+class _BareSignature:
+    """It is worked out only when asked for, as pydantic's is."""
+
+    def __init__(self, owner: type) -> None:
+        self._owner, self._full = owner, vars(owner).get("__signature__")
+
+    def __get__(self, *where: object) -> Signature:
+        if self._full is None:  # a plain dataclass
+            _, *parameters = signature(vars(self._owner)["__init__"]).parameters.values()
+        else:
+            parameters = self._full.__get__(None, self._owner).parameters.values()
+        return Signature([each.replace(annotation=each.empty) for each in parameters])
+
+
+def without_types(cls: type[T]) -> type[T]:
+    """Have `help()` show a dataclass's arguments and defaults, without the checks that their types carry."""
+    cls.__signature__ = _BareSignature(cls)  # type: ignore[attr-defined]
+    return cls
 
 
 def whole_number(value: Any, what: str, least: int = 0, most: int | None = None) -> int:
@@ -110,5 +131,8 @@ def whole_number(value: Any, what: str, least: int = 0, most: int | None = None)
 def instance(value: Any, kind: type[T], what: str) -> T:
     """A function's argument, provided that it is of the right class."""
     if not isinstance(value, kind):
+        if type(value).__name__ == kind.__name__:
+            mend = f"Use the {kind.__name__} of the game that you are playing."
+            raise impossible("Arguments", f"{what.capitalize()} came from another game. {mend}")
         raise impossible("Arguments", f"{what.capitalize()} should be a {kind.__name__}, and is {value!r:.60}.")
     return value

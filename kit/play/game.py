@@ -3,14 +3,14 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from inspect import ismethod
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 from weakref import WeakMethod
 
 from kit.play.actions import Action, AmendRules, S
 from kit.play.changes import with_change
-from kit.play.checked import whole_number
+from kit.play.checked import whole_number, without_types
 from kit.play.dice import Cup, Occasion, Throw
 from kit.play.history import Record, Step, Undone, in_log
 from kit.play.objections import Illegal, Objection, impossible
@@ -24,6 +24,11 @@ T = TypeVar("T", bound=Hashable)
 
 GAMES: dict[str, type["Game[Any]"]] = {}
 """Every game defined so far, by the `kind` in its saves."""
+
+
+def _summary(state: Any) -> str:
+    """A state's repr, since a dataclass's own would run to pages."""
+    return f"<{type(state).__name__}: {state.moment}; with {', '.join(field.name for field in fields(state))}>"
 
 
 class Game(Generic[S]):
@@ -41,6 +46,7 @@ class Game(Generic[S]):
         if "kind" in vars(cls):
             cls.actions = (*cls.actions, AmendRules)
             GAMES[cls.kind] = cls
+            without_types(cls.state_type).__repr__ = _summary  # type: ignore[method-assign, assignment]
 
     def __init__(self, start: S, seed: int = 1) -> None:
         self._watchers: list[Callable[[], Callable[[], object] | None]] = []
@@ -61,6 +67,21 @@ class Game(Generic[S]):
     def state(self) -> S:
         """Everything about the game now, as frozen data."""
         return self._states[self._position]
+
+    @property
+    def turn(self) -> int:
+        """The turn that is being played."""
+        return self.state.turn
+
+    @property
+    def over(self) -> bool:
+        """Whether it has ended. A game whose rules name no end never has."""
+        return bool(getattr(self.state, "over", False))
+
+    @property
+    def table(self) -> Any:
+        """Its `Table`; None in a game that is played on something else."""
+        return getattr(self.state, "table", None)
 
     @property
     def seed(self) -> int:

@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
+from inspect import Parameter, Signature
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
-from kit.play.checked import STRICTURES, faults
+from kit.play.checked import STRICTURES, faults, instance
 from kit.play.dice import Die
 from kit.play.names import Name, choose, require_unique
 from kit.play.objections import Illegal
@@ -55,9 +56,16 @@ class Rules(BaseModel):
         except ValidationError as error:
             raise Illegal(*faults(error)) from None
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        """For `help()`, to which pydantic would give pages of types. `to_frame` lists the values."""
+        cls.__signature__ = Signature([Parameter("values", Parameter.VAR_KEYWORD)])
+
     @model_validator(mode="before")
     @classmethod
     def _spell_out(cls, values: Any) -> Any:
+        if isinstance(values, Rules):
+            instance(values, cls, "the rules")
         if not isinstance(values, Mapping):
             return values
         require_unique(map(str, values), "house rules")

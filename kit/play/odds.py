@@ -62,7 +62,15 @@ class Odds(Mapping[T, Fraction], Generic[T]):
         raise _too_many()
 
     def __getitem__(self, outcome: T) -> Fraction:
-        return Fraction(self._weights[outcome], self._total)
+        """What can't happen has a chance of 0, though it isn't `in` the odds."""
+        return Fraction(self._weights.get(outcome, 0), self._total)
+
+    def __contains__(self, outcome: object) -> bool:
+        return outcome in self._weights
+
+    def get(self, outcome: T, default: Any = None) -> Any:
+        weight = self._weights.get(outcome)
+        return default if weight is None else Fraction(weight, self._total)
 
     def __iter__(self) -> Iterator[T]:
         return iter(self._weights)

@@ -10,7 +10,7 @@ from matplotlib.image import imread
 from matplotlib.textpath import TextPath
 
 import kit
-from kit.draw.charts import figure_json
+from kit.draw.charts import Bars, figure_json
 from kit.draw.labels import MAP_PIXELS
 from kit.draw.live import layer_rows
 from kit.draw.marks import Layer, Mark, Role
@@ -36,7 +36,7 @@ def test_names_stay_text(name):
     scene = table_scene(kit.Table(72, 48, pieces=[kit.Piece(name, name, shapely.box(10, 10, 20, 20))]))
     assert b"<b>" not in scene.picture("svg")
     assert any(row.get("tip", "").startswith(name) for rows in layer_rows(scene) for row in json.loads(rows))
-    assert "TeX" not in figure_json(kit.bar_chart({f"$${name}$$": 1}, f"$${name}$$"))
+    assert "TeX" not in figure_json(Bars.of(f"$${name}$$", {f"$${name}$$": 1}))
 
 
 def test_the_example_raids_tags_do_not_collide():

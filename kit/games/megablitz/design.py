@@ -14,9 +14,32 @@ from kit.games.megablitz.views.drawing import in_kilometres, terrain_marks
 from kit.play.checked import checked
 from kit.play.objections import Objection
 from kit.table.design import design
+from kit.table.design.collection import Collect, Disown, LayOut, Own
+from kit.table.design.edits import (
+    Add,
+    Draw,
+    Duplicate,
+    Lock,
+    Mirror,
+    Move,
+    Place,
+    Pull,
+    Remove,
+    Rename,
+    Resize,
+    ResizeTable,
+    SetSide,
+    Shift,
+    Snap,
+)
 from kit.table.design.plan import Cut, Fault, Plan, ReadyMade
 from kit.table.geometry.shapes import overlap
 from kit.table.table import Piece
+
+__all__ = [
+    "Add", "Collect", "Design", "Disown", "Draw", "Duplicate", "LayOut", "Lock", "Mirror", "Move", "Own", "Place",
+    "Pull", "Remove", "Rename", "Resize", "ResizeTable", "SetSide", "Shift", "Snap",
+]  # fmt: skip
 
 # In kilometres.
 PALETTE = {

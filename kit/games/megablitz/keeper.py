@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, with_config
 
-from kit.games.megablitz.house_rules import USUAL, HouseRules
+from kit.games.megablitz.house_rules import HouseRules, rules_of
 from kit.games.megablitz.ratings import Mobility, Phase, Quality, Role, Side, Supply
 from kit.games.megablitz.state.stands import Points, Stand
 from kit.games.megablitz.state.state import State
@@ -245,6 +245,10 @@ class Keeper(Game[KeptState]):
     state_type = KeptState
     actions = (NextPhase, AirPhases, AddFormation, DropFormation, Stock, SupplyRoute, RollRecce, Weather)
 
+    @property
+    def table(self) -> None:
+        """It has none; its state's is a blank."""
+
     @classmethod
     def audit(cls, state: KeptState) -> None:
         """Refuse a saved state that contradicts itself."""
@@ -257,6 +261,4 @@ class Keeper(Game[KeptState]):
 
 def scorekeeper(*, rules: HouseRules | None = None, seed: int = 1) -> Keeper:
     """The phases, supplies and recce rolls of a battle on a real table, with no map."""
-    return Keeper(
-        KeptState(table=Table(1, 1), rules=instance(rules or USUAL, HouseRules, "the rules"), stands=()), seed
-    )
+    return Keeper(KeptState(table=Table(1, 1), rules=rules_of(rules), stands=()), seed)

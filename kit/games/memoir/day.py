@@ -205,4 +205,4 @@ def is_downed(count: int, rules: HouseRules, dice: Dice, actor: str = "a plane")
 
 def survival(count: int, rules: HouseRules) -> Fraction:
     """The chance of coming through an Air Check of so many dice."""
-    return Odds.of(partial(is_downed, 1, rules)).get(False, Fraction(0)) ** count
+    return Odds.of(partial(is_downed, 1, rules))[False] ** count

@@ -19,7 +19,7 @@ from kit.games.mortem.actions import (
 )
 from kit.games.mortem.collection import Collection
 from kit.games.mortem.house_rules import HouseRules, Scale
-from kit.games.mortem.layout import Layout, forecast, generate
+from kit.games.mortem.layout import Layout, example, forecast, generate
 from kit.games.mortem.sight import encounter, footing, hidden_from
 from kit.games.mortem.sizing import outline, size_ok, size_up
 from kit.games.mortem.terrain import catalogue
@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AmendRules", "Choose", "Collect", "Collection", "Discard", "HouseRules", "LayWater", "LayWaterway", "Layout",
-    "Leave", "Pass", "Pivot", "Place", "Remove", "Restock", "RollSector", "Scale", "Shift",
-    "catalogue", "desk", "encounter", "footing", "forecast", "generate", "hidden_from", "outline", "size_ok", "size_up",
+    "Leave", "Pass", "Pivot", "Place", "Remove", "Restock", "RollSector", "Scale", "Shift", "catalogue", "desk",
+    "encounter", "example", "footing", "forecast", "generate", "hidden_from", "outline", "size_ok", "size_up",
 ]  # fmt: skip
 
 

@@ -172,6 +172,13 @@ def generate(territory: str = "standard", density: str = "normal", seed: int = 1
     return layout.table
 
 
+def example(seed: int = 1) -> Layout:
+    """A standard battlefield, laid at random, to look through or undo."""
+    layout = Layout(seed=seed)
+    layout.finish()
+    return layout
+
+
 MOST_TABLES = 5_000
 CELLS = (45, 30)
 BAND = 5  # BW in each bar of the chart

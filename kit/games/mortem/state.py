@@ -173,6 +173,10 @@ class State:
                 left.append(duty)
         return left
 
+    @property
+    def over(self) -> bool:
+        return self.stage is Stage.DONE
+
     @cached_property
     def turn(self) -> int:
         """The number of the pick that is being chosen, rolled for, placed or answered."""

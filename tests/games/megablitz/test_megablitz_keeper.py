@@ -99,6 +99,8 @@ def test_a_day_at_the_desk_and_its_papers():
     assert "<td>Blue division</td><td>Blue</td><td>1</td>" in Path("day.html").read_text(encoding="utf-8")
     with pytest.raises(kit.Illegal, match="Choose reference or markers"):
         kit.print_out(desk.game, "day.pdf")
+    with pytest.raises(kit.Illegal, match="has no map"):
+        kit.write_map(desk.game, "day.png")
 
 
 NAMES = st.sampled_from(["A", "B"])

@@ -58,7 +58,7 @@ class Calculator(ipywidgets.Box):
             Form(self._fill_panel, self.attempt, "zz-panel"),
             Form(self._fill_answers, self.attempt, "zz-answers"),
         ]
-        style = ipywidgets.HTML(f"<style>{static('desk.css')}</style>", layout={"display": "none"})
+        style = ipywidgets.HTML(f"<style>{static('desk.css', 'touch.css')}</style>", layout={"display": "none"})
         self.children = [self._forms[1], ipywidgets.VBox([self._forms[0], style], _dom_classes=["zz-side"])]
         self.attempt(bool)
 

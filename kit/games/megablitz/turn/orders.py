@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kit.games.megablitz.house_rules import USUAL, HouseRules
+from kit.games.megablitz.house_rules import HouseRules, rules_of
 from kit.games.megablitz.ratings import Mobility, Order, Phase, Role, Side, Supply, movement_rate
 from kit.games.megablitz.state.stands import Stand
 from kit.games.megablitz.state.state import State
@@ -47,7 +47,7 @@ def allowed_orders(
     ('attack', 'retreat', 'transit')
     """
     facts = Order(last), Supply(supply), Role(role), Mobility(mobility)
-    return tuple(order for order in Order if not any(bars(order, *facts, rules or USUAL)))
+    return tuple(order for order in Order if not any(bars(order, *facts, rules_of(rules))))
 
 
 def bars(
