@@ -3,6 +3,7 @@
 from kit.desk.menu import Entries, Menu
 
 SCOREKEEPERS: Entries = {
+    "Flames of War score": ("A raid, or any mission", "kit.games.flames_of_war.desks.keeper_desk:KeeperDesk"),
     "Megablitz turns": ("Phases, supply and recce rolls", "kit.games.megablitz.desks.keeper_desk:KeeperDesk"),
     "Day Cycle dial": ("Light, Air Checks and medals for Memoir '44", "kit.games.memoir.desks:DialDesk"),
 }

@@ -115,6 +115,7 @@ SHEETS = {
     Sheet.BRIEFING: ("Briefing", "One side's map and orders, with only what that side knows."),
     Sheet.REFERENCE: ("Reference card", "The rule tables, with your house rules."),
     Sheet.MARKERS: ("Markers", "Counters to cut out."),
+    Sheet.RECORD: ("Record sheet", "Turns, markers, losses and the result, to tick off with no screen."),
 }
 
 
@@ -132,6 +133,8 @@ def fill_print(form: Form, game: Game[Any]) -> None:
     what = file_name(f"{options.get('side', '')} {label.lower()}")
     name = f"{file_name(papers.title)} - {what}.{ending.lower()}"
     form.download(f"Download the {ending}", lambda: _download(game, name, sheet=sheet, paper=paper, **options))
+    pack = f"{file_name(papers.title)} - club-night pack.pdf"
+    form.download("Download the club-night pack", lambda: _download(game, pack, sheet=Sheet.PACK, paper=paper))
     fill_map_downloads(form, game)
     if ticking and papers.table:  # last, so that a long list leaves the button in sight
         options["pieces"] = [piece.name for piece in papers.table if form.tick(piece.name)]

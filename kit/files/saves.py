@@ -33,6 +33,7 @@ _PACKAGES = {
     "flames_of_war.chart": "kit.games.flames_of_war.chart",
     "flames_of_war.design": "kit.games.flames_of_war.design",
     "flames_of_war.fort": "kit.games.flames_of_war.fort",
+    "flames_of_war.keeper": "kit.games.flames_of_war",
     "megablitz": "kit.games.megablitz",
     "megablitz.design": "kit.games.megablitz",
     "megablitz.keeper": "kit.games.megablitz",

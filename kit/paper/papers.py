@@ -3,7 +3,10 @@
 import importlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from math import dist
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+import shapely
 
 from kit.draw.marks import Role
 from kit.draw.scene import Scene
@@ -14,7 +17,7 @@ from kit.play.house_rules import Rules, Standing, in_words
 from kit.play.names import choose, counted
 from kit.play.objections import impossible
 from kit.table.design.design import Design
-from kit.table.table import Table
+from kit.table.table import Piece, Table, terrain_of
 
 G = TypeVar("G", bound=Game[Any])
 
@@ -117,6 +120,28 @@ class Papers(Generic[G]):
         return []
 
     def briefing(self, side: str) -> list[Section]:
+        return []
+
+    def army_cards(self, side: str) -> list[Section]:
+        return []
+
+    def packing_list(self) -> list[Section]:
+        """What to bring: by default the terrain, each piece with its length and breadth."""
+        if self.table is None or not (terrain := sorted(terrain_of(self.table), key=lambda piece: piece.kind)):
+            return []
+        sign = self.table.unit.sign
+
+        def size(piece: Piece) -> str:
+            corners = shapely.get_coordinates(piece.shape.oriented_envelope)
+            length, breadth = sorted(map(dist, corners[:2], corners[1:3]), reverse=True)
+            return f"{length:.0f} × {breadth:.0f}{sign}" if breadth >= 1 else f"{length:.0f}{sign} long"
+
+        rows = [(f"☐ {piece.kind.capitalize()}", piece.name, size(piece)) for piece in terrain]
+        table = f"The table is {self.table.width:g} × {self.table.depth:g}{sign}."
+        return [Section("Terrain", [table], ("Bring", "For", "About"), rows)]
+
+    def record_sheet(self) -> list[Section]:
+        """Boxes to tick and fill in, for playing with no screen."""
         return []
 
     def reference(self) -> list[Section]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ from kit.draw.scene import Scene
 from kit.draw.terrain import table_scene
 from kit.files.disk import FilePath, ending_of, path_of, write_bytes
 from kit.paper.layout.flow import Flow
-from kit.paper.layout.maps import map_strips
-from kit.paper.layout.page import Page, Paper, dotted, one_line, require_few_pages
+from kit.paper.layout.maps import SMALL_MAP, map_strips
+from kit.paper.layout.page import BODY, Page, Paper, dotted, one_line, require_few_pages
 from kit.paper.markers import marker_pages
 from kit.paper.papers import Papers, Section, papers_of
 from kit.paper.set_up import set_up_pages
@@ -25,6 +26,7 @@ from kit.table.table import Piece, Table, terrain_of
 FORMS = ("pdf", "svg", "png")
 
 CARD_TYPE = 7.5
+RECORD_TYPE = 10  # large enough to tick and write beside
 PART = Role(fill="stone", line="ink")
 
 
@@ -34,6 +36,8 @@ class Sheet(Name):
     BRIEFING = "briefing"
     REFERENCE = "reference"
     MARKERS = "markers"
+    RECORD = "record"
+    PACK = "pack"
     ALL = "all"
 
     @classmethod
@@ -77,7 +81,8 @@ def print_out(
 ) -> list[Path]:
     """Write a sheet as a PDF, SVG or PNG, by the path's ending, and return the paths written.
 
-    The `sheet` is "set-up", "templates" of some `pieces`, a "briefing" for a `side`, "reference", "markers" or "all".
+    The `sheet` is "set-up", "templates" of some `pieces`, a "briefing" for a `side`, "reference", "markers" or "all";
+    or a "record" sheet, or the whole club-night "pack".
     The `paper` is "A4" or "Letter". An SVG or PNG holds one page, so the second goes in `name-2.png`, and so on.
     If one of those names is taken by a different file, nothing is written.
     """
@@ -140,6 +145,7 @@ def sheets_of(papers: Papers[Any]) -> list[Sheet]:
         Sheet.BRIEFING: papers.sides,
         Sheet.REFERENCE: papers.reference(),
         Sheet.MARKERS: papers.markers(),
+        Sheet.RECORD: papers.record_sheet(),
     }
     return [sheet for sheet, content in has.items() if content]
 
@@ -155,9 +161,16 @@ def pages_of(
     """A sheet's pages, numbered."""
     pages: list[Page] = []
     size = Paper(paper)
-    for each in _wanted(papers, Sheet(sheet), side is not None, pieces is not None):
-        pages += _pages(papers, each, title, side, pieces, size)
-        require_few_pages(len(pages))
+    if Sheet(sheet) is Sheet.PACK:
+        if side is not None or pieces is not None:
+            raise impossible(
+                "Printing", "The pack is for both sides, and has no templates. Leave out the side and pieces."
+            )
+        pages = _pack(papers, title, size)
+    else:
+        for each in _wanted(papers, Sheet(sheet), side is not None, pieces is not None):
+            pages += _pages(papers, each, title, side, pieces, size)
+            require_few_pages(len(pages))
     for number, page in enumerate(pages, 1):
         page.sign(number, len(pages))
     return pages
@@ -175,7 +188,53 @@ def _wanted(papers: Papers[Any], sheet: Sheet, side: bool, pieces: bool) -> Iter
             given = "a side" if each is Sheet.BRIEFING else "pieces"
             mend = f"Choose the sheet '{each}', or leave that out."
             raise impossible("Printing", f"The {sheet} sheet is the same whether or not you name {given}. {mend}")
-    yield from (each for each in offered if each is sheet or (sheet is Sheet.ALL and asked.get(each, True)))
+    yield from (
+        each for each in offered if each is sheet or (sheet is Sheet.ALL and asked.get(each, each is not Sheet.RECORD))
+    )
+
+
+def _pack(papers: Papers[Any], title: str, paper: Paper) -> list[Page]:
+    """Every sheet for a game on a real table, in the order of use, behind a page that says what to bring."""
+    offered = sheets_of(papers)
+
+    def sheet(which: Sheet) -> list[Page]:
+        return _pages(papers, which, title, None, None, paper) if which in offered else []
+
+    def cards(side: str) -> list[Page]:
+        return _written(papers.army_cards(side), paper, title, f"Army cards: {side.capitalize()}")
+
+    parts = {"Set-up sheet": sheet(Sheet.SET_UP)}
+    parts |= {
+        f"Briefing: {side.capitalize()}": _briefing(papers, title, side, paper, cards=False) for side in papers.sides
+    }
+    parts |= {f"Army cards: {side.capitalize()}": cards(side) for side in papers.sides}
+    parts |= {
+        "Reference card": sheet(Sheet.REFERENCE),
+        "Markers": sheet(Sheet.MARKERS),
+        "Record sheet": sheet(Sheet.RECORD),
+    }
+    parts = {name: pages for name, pages in parts.items() if pages}
+    secret = "Each briefing is for one side's eyes. " if papers.insiders else ""
+    advice = [f"{secret}Print on one side of the paper, and at 100%."]
+
+    def front(length: int) -> list[Page]:
+        starts = accumulate(map(len, parts.values()), initial=length + 1)
+        contents = Section("In this pack", advice, ("Sheet", "Page"), list(zip(parts, starts, strict=False)))
+        flow = Flow(paper, title, dotted("Club-night pack", papers.subtitle))
+        if papers.has_map:
+            flow.add(*map_strips(papers.scene(), flow.width, papers.table is not None, SMALL_MAP))
+        flow.write([*papers.notes(), contents, *papers.packing_list()])
+        return flow.pages
+
+    pages = [*front(len(front(1))), *chain.from_iterable(parts.values())]
+    require_few_pages(len(pages))
+    return pages
+
+
+def _written(sections: list[Section], paper: Paper, title: str, about: str, size: float = BODY.size) -> list[Page]:
+    flow = Flow(paper, title, about)
+    flow.write(sections, size)
+    return flow.pages if sections else []
 
 
 def _pages(papers: Papers[Any], sheet: Sheet, title: str, side: str | None, pieces: Any, paper: Paper) -> list[Page]:
@@ -187,19 +246,19 @@ def _pages(papers: Papers[Any], sheet: Sheet, title: str, side: str | None, piec
         return marker_pages(papers.markers(), title, paper)
     if sheet is Sheet.BRIEFING:
         return _briefing(papers, title, side, paper)
-    flow = Flow(paper, title, "Reference card, with the house rules in force")
-    flow.write(papers.reference(), CARD_TYPE)
-    return flow.pages
+    if sheet is Sheet.RECORD:
+        return _written(papers.record_sheet(), paper, title, dotted("Record sheet", papers.subtitle), RECORD_TYPE)
+    return _written(papers.reference(), paper, title, "Reference card, with the house rules in force", CARD_TYPE)
 
 
-def _briefing(papers: Papers[Any], title: str, side: str | None, paper: Paper) -> list[Page]:
+def _briefing(papers: Papers[Any], title: str, side: str | None, paper: Paper, cards: bool = True) -> list[Page]:
     if side is None:
         raise impossible("Printing", f"A briefing is for one side's eyes. Name the side: {listed(papers.sides, 'or')}.")
     side = choose(side, papers.sides, "side")
     flow = Flow(paper, title, dotted(f"Briefing: {side[:1].upper()}{side[1:]}", papers.subtitle, papers.moment(side)))
     if papers.has_map:
         flow.add(*map_strips(papers.scene(side), flow.width, measured=papers.table is not None))
-    flow.write([*papers.notes(), *papers.briefing(side)])
+    flow.write([*papers.notes(), *papers.briefing(side), *(papers.army_cards(side) if cards else ())])
     return flow.pages
 
 

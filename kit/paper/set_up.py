@@ -18,7 +18,7 @@ from kit.draw.marks import Layer, Role
 from kit.draw.scene import Scene
 from kit.draw.terrain import piece_and_part
 from kit.paper.layout.flow import Flow, Strip, stacked, strips_of
-from kit.paper.layout.maps import MAP_HEIGHT, Map, map_strips
+from kit.paper.layout.maps import MAP_HEIGHT, SMALL_MAP, Map, map_strips
 from kit.paper.layout.page import Item, Page, Paper, Type, Words, backed, disc, dotted, line, require_few_pieces
 from kit.paper.papers import Papers, Section
 from kit.play.checked import Point
@@ -215,7 +215,7 @@ def set_up_pages(papers: Papers[Any], title: str, paper: Paper) -> list[Page]:
     require_few_pieces(len(table.pieces), "Take some off, or print templates of those that you need.")
     size = f"{table.width:g} × {table.depth:g}{table.unit.sign}"
     about = dotted("Set-up sheet", size, counted(len(table.pieces), "piece"), papers.subtitle)
-    flow, scene, numbered = Flow(paper, title, about), _cleared(papers.scene(), table), list(enumerate(table, 1))
+    scene, numbered = _cleared(papers.scene(), table), list(enumerate(table, 1))
     maps = []
     if len(numbered) > CROWD:
         count = math.ceil(len(numbered) / MOST_ON_A_MAP)
@@ -225,14 +225,20 @@ def set_up_pages(papers: Papers[Any], title: str, paper: Paper) -> list[Page]:
             heading = dotted(f"Numbers {', '.join(str(n) for n, _ in some[:3])} and so on" if count > 1 else "", about)
             page = Page.headed(paper.size[::-1] if table.width > table.depth else paper.size, title, heading)
             maps.append(_map_page(page, scene, table, some))
-    else:
-        flow.add(*_numbered_map(Map.fitted(scene, flow.width, MAP_HEIGHT, True), table, numbered))
-    if numbered:
-        rows = [row for each in numbered for row in _rows(table, *each)]
-        how = [HOW, DETAILS] if len(rows) > len(numbered) else [HOW]
-        flow.add(*strips_of(Section("Where each piece goes", how, HEADER, rows), flow.width, Type(8)))
-    flow.write([*papers.notes(), *papers.set_up()])
-    return [*maps, *flow.pages]
+    rows = [row for each in numbered for row in _rows(table, *each)]
+    how = [HOW, DETAILS] if len(rows) > len(numbered) else [HOW]
+
+    def written(map_height: float) -> list[Page]:
+        flow = Flow(paper, title, about)
+        if not maps:
+            flow.add(*_numbered_map(Map.fitted(scene, flow.width, map_height, True), table, numbered))
+        if numbered:
+            flow.add(*strips_of(Section("Where each piece goes", how, HEADER, rows), flow.width, Type(8)))
+        flow.write([*papers.notes(), *papers.set_up()])
+        return flow.pages
+
+    pages = written(MAP_HEIGHT)
+    return [*maps, *(min(pages, written(SMALL_MAP), key=len) if pages[1:] and not maps else pages)]
 
 
 def _rows(table: Table, number: int, piece: Piece) -> Iterator[list[str]]:

@@ -16,7 +16,7 @@ from kit.games.flames_of_war import chart
 from kit.play.game import GAMES
 
 ROOT = Path(__file__).parents[2]
-NEW_IN_FORMAT_2 = {"flames_of_war.battle", "megablitz.keeper", "memoir.dial"}
+NEW_IN_FORMAT_2 = {"flames_of_war.keeper", "flames_of_war.battle", "megablitz.keeper", "memoir.dial"}
 
 
 @pytest.fixture(scope="module")

@@ -58,7 +58,7 @@ def test_an_empty_table_has_papers():
     for game in (*games, mb.Battle(kit.Table(90, 60, "cm")), memoir.Battle(), mortem.Layout()):
         papers = papers_of(game)
         assert all([papers.scene().marks, papers.reference(), papers.score(), *map(papers.briefing, papers.sides)])
-    assert [marker.title for marker in papers_of(games[0]).markers()] == ["Uncharted"] * 6
+    assert [marker.title for marker in papers_of(games[0]).markers()[:7]] == ["Uncharted"] * 6 + ["Pinned"]
 
 
 def test_the_raids_card_has_the_sheets_tables_in_the_tables_unit():
@@ -89,11 +89,11 @@ def test_a_raids_briefing_lists_only_its_own_force_and_its_markers_name_the_haza
     raid = chart.example()
     raid.set_up()
     papers = papers_of(raid)
-    attacker, defender = (text(papers.briefing(side)) for side in papers.sides)
+    attacker, defender = (text(papers.briefing(side) + papers.army_cards(side)) for side in papers.sides)
     assert ("Red Patrol" in attacker, "Red Patrol" in defender) == (True, False)
     assert ("Tank Platoon" in attacker, "Tank Platoon" in defender) == (False, True)
     assert "up to 1000 points" in defender
-    assert [marker.lines[0] for marker in papers.markers()] == list(raid.hazards.index)
+    assert [marker.lines[0] for marker in papers.markers()[:6]] == list(raid.hazards.index)
 
 
 def test_the_megablitz_card_is_the_sheets():

@@ -10,6 +10,7 @@ from kit.games.flames_of_war.forces.teams import Force, Platoon, Team
 from kit.games.flames_of_war.forces.weapons import Weapon
 from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.games.examples import example
+from kit.games.flames_of_war.games.keeper import CheckMorale, Hold, Keeper, NameHazards, scorekeeper
 from kit.games.flames_of_war.movement.reach import reach
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.rules.kinds import TerrainKind
@@ -25,23 +26,26 @@ from kit.games.flames_of_war.terrain.sight import exposure, sight, sight_line
 if TYPE_CHECKING:
     from kit.games.flames_of_war.design.plan import Design
     from kit.games.flames_of_war.desks.calculator import Calculator
+    from kit.games.flames_of_war.desks.keeper_desk import KeeperDesk
     from kit.games.flames_of_war.desks.mission_desk import MissionDesk
     from kit.games.flames_of_war.desks.table_desk import TableDesk
     from kit.table.table import Table
 
 __all__ = [
-    "Ambush", "Assign", "Attempt", "Battle", "Count", "Effect", "Force", "HouseRules", "Mission", "Platoon", "Task",
-    "Team", "TerrainKind", "Weapon", "autoplay", "calculator", "compare", "designer", "desk", "example", "exposure",
-    "fairness", "fire_matrix", "fire_odds", "mission", "missions", "reach", "read_arsenal", "read_force", "read_kinds",
-    "read_mission", "sight", "sight_line", "simulate", "write_arsenal", "write_force", "write_kinds", "write_mission",
+    "Ambush", "Assign", "Attempt", "Battle", "CheckMorale", "Count", "Effect", "Force", "Hold", "HouseRules", "Mission",
+    "NameHazards", "Platoon", "Task", "Team", "TerrainKind", "Weapon", "autoplay", "calculator", "compare", "designer",
+    "desk", "example", "exposure", "fairness", "fire_matrix", "fire_odds", "mission", "missions", "reach",
+    "read_arsenal", "read_force", "read_kinds", "read_mission", "scorekeeper", "sight", "sight_line", "simulate",
+    "write_arsenal", "write_force", "write_kinds", "write_mission",
 ]  # fmt: skip
 
 
-def desk(game: Battle | Mission | FilePath | None = None) -> "MissionDesk[Battle]":
-    """A live map and controls for a game, or a mission with example table and forces; by default Free-for-All."""
+def desk(game: Battle | Mission | FilePath | None = None) -> "MissionDesk[Battle] | KeeperDesk":
+    """A desk for a game, a `scorekeeper`, or a mission with an example table and forces; by default Free-for-All."""
+    from kit.games.flames_of_war.desks.keeper_desk import KeeperDesk
     from kit.games.flames_of_war.desks.mission_desk import MissionDesk
 
-    return MissionDesk.of(game)
+    return KeeperDesk(game) if isinstance(game, Keeper) else MissionDesk.of(game)
 
 
 def calculator(

@@ -8,7 +8,8 @@ from kit.games.flames_of_war.combat.by_hand import Casualty, Pin
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.games.example_raid import example
-from kit.games.flames_of_war.games.raid import Raid, check_hazard, score
+from kit.games.flames_of_war.games.keeper import Keeper
+from kit.games.flames_of_war.games.raid import Raid, check_hazard, score, scorekeeper
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.move import DigIn, Escape, Move
 from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
@@ -26,8 +27,10 @@ from kit.games.flames_of_war.turn.set_up import ChooseEdge, ChooseTime
 from kit.games.flames_of_war.turn.starting import StartTurn
 from kit.games.flames_of_war.turn.steps import Concede, EndStep, EndTurn
 from kit.play.actions import AmendRules
+from kit.table.table import Table
 
 if TYPE_CHECKING:
+    from kit.games.flames_of_war.desks.keeper_desk import KeeperDesk
     from kit.games.flames_of_war.desks.mission_desk import RaidDesk
     from kit.games.flames_of_war.desks.planning_desk import PlanningDesk
 
@@ -38,15 +41,16 @@ __all__ = [
     "PlaceTerrain", "Raid", "RandomDeployment", "Rate", "Remove", "RollOff", "ScaleWall", "SendToRear", "Shift",
     "Shoot", "ShootDoor", "StartTurn", "Strike", "autoplay", "check_hazard", "compare", "desk", "example",
     "fair_layout", "fairness", "light_changed", "light_odds", "loss_map", "planner", "reserve_odds", "score",
-    "simulate", "survey_odds",
+    "scorekeeper", "simulate", "survey_odds",
 ]  # fmt: skip
 
 
-def desk(raid: Raid | None = None) -> "RaidDesk":
-    """A live map and controls for a raid; by default the example, with fresh dice."""
+def desk(raid: Raid | Keeper | Table | None = None) -> "RaidDesk | KeeperDesk":
+    """A live map and controls for a raid, or the example forces on a table; or a `scorekeeper`'s desk."""
+    from kit.games.flames_of_war.desks.keeper_desk import KeeperDesk
     from kit.games.flames_of_war.desks.mission_desk import RaidDesk
 
-    return RaidDesk(raid)
+    return KeeperDesk(raid) if isinstance(raid, Keeper) else RaidDesk.of(raid)
 
 
 def planner(raid: Raid | None = None) -> "PlanningDesk":

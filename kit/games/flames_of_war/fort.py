@@ -40,4 +40,4 @@ def desk(siege: "Siege | Table | None" = None) -> "SiegeDesk":
     """A live map and controls for a siege, or for the example forces on a table; by default, the example."""
     from kit.games.flames_of_war.desks.mission_desk import SiegeDesk
 
-    return SiegeDesk(siege)
+    return SiegeDesk.of(siege)

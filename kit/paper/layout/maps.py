@@ -18,6 +18,7 @@ from kit.play.checked import Point
 from kit.table.geometry.shapes import fitting
 
 MAP_HEIGHT = 150.0  # of one that shares its page
+SMALL_MAP = 88  # on a cover, or where that saves a page
 RIM = 3.5  # beyond a scene's own margin, for the names of the edges
 TOKEN = 10.0  # anything smaller is shown whole in the legend
 SWATCH = shapely.box(-3.5, -2, 3.5, 2)
@@ -126,9 +127,9 @@ def _is_texture(role: Role) -> bool:
     return role.layer <= Layer.TERRAIN and not role.name and not role.dashed and role is not GRID
 
 
-def map_strips(scene: Scene, width: float, measured: bool) -> list[Strip]:
+def map_strips(scene: Scene, width: float, measured: bool, height: float = MAP_HEIGHT) -> list[Strip]:
     """A scene just as it is, over its legend."""
-    drawn = Map.fitted(scene, width, MAP_HEIGHT, measured)
+    drawn = Map.fitted(scene, width, height, measured)
     return [Strip(drawn.height, [*drawn.ground(), *drawn.labels()]), *drawn.key(scene.legend)]
 
 

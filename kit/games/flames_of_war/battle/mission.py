@@ -323,6 +323,11 @@ class Mission:
         """What a side's troops are called: "raiders", or "attackers"."""
         return self.orders(side).called or f"{side}s"
 
+    @property
+    def first_light(self) -> TimeOfDay:
+        """The time of day, until any is chosen."""
+        return TimeOfDay.DAYLIGHT if self.time is Time.CHOSEN else TimeOfDay(self.time)
+
     def marker(self, name: str) -> Marker:
         return self._markers[choose(name, self._markers, "sort of marker")]
 

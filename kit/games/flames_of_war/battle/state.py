@@ -137,6 +137,15 @@ class State:
     def over(self) -> bool:
         return self.phase is Phase.OVER
 
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        """The steps of the set-up. With no positions, the table is laid and the sides are chosen beforehand."""
+        if self.positions:
+            return self.mission.stages
+        return Stage.FORCES, *(
+            each for each in self.mission.stages if each in (Stage.EDGE, Stage.DEPLOYMENT, Stage.TIME)
+        )
+
     def at(self, *stages: Stage) -> bool:
         return self.phase is Phase.SET_UP and self.stage in stages
 
@@ -407,7 +416,7 @@ class State:
 
     def after_stage(self, stage: Stage) -> Self:
         """The set-up at the step that follows one. A fort that is on the table needs no placing."""
-        later = self.mission.stages[self.mission.stages.index(stage) + 1 :]
+        later = self.stages[self.stages.index(stage) + 1 :]
         return changed(self, stage=Stage.OBJECTIVES if later[0] is Stage.SITE and self.fort else later[0])
 
     def with_target(self, target: Target) -> Self:

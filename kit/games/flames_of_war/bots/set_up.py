@@ -27,7 +27,7 @@ TRIES = 40
 
 def next_action(state: State, luck: random.Random) -> Action[State]:
     """A sensible next action of the set-up, with its free choices made at random."""
-    state.require_stage("Setting up at random", *state.mission.stages)
+    state.require_stage("Setting up at random", *state.stages)
     match state.stage:
         case Stage.RAID:
             return RollOff()

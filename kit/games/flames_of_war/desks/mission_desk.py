@@ -51,10 +51,16 @@ class MissionDesk(BattleDesk[G]):
     back: Callable[[], object] | None = None  # to the design that it was opened from
 
     @classmethod
-    def of(cls, given: G | Mission | FilePath | None) -> Self:
-        return cls(
-            cast(G, given if given is None or isinstance(given, Battle) else examples.example(given, fresh_seed()))
-        )
+    def of(cls, given: G | Table | Mission | FilePath | None) -> Self:
+        """A desk for a game, for the example forces on a table, or for a mission."""
+        if isinstance(given, Table):
+            return cls(cls.example(1).afresh(table=given))
+        is_mission = cls.game_type is Battle and not (given is None or isinstance(given, Battle))
+        return cls(cast(G, examples.example(cast(Mission, given), fresh_seed()) if is_mission else given))
+
+    @classmethod
+    def example(cls, seed: int) -> G:
+        return cast(G, examples.example("free-for-all", seed))
 
     @cached_property
     def solo(self) -> Solo:
@@ -94,7 +100,7 @@ class MissionDesk(BattleDesk[G]):
         super().attempt(answered)
 
     def new_game(self, seed: int) -> G:
-        return cast(G, examples.example("free-for-all", seed))
+        return self.example(seed)
 
     def game_from(self, saved: Table) -> G:
         return self.game.afresh(fresh_seed(), table=saved)
@@ -194,7 +200,8 @@ class RaidDesk(MissionDesk[Raid]):
         "Bare, 180 × 120 cm": lambda: Table(180, 120, Unit.CM),
     }
 
-    def new_game(self, seed: int) -> Raid:
+    @classmethod
+    def example(cls, seed: int) -> Raid:
         return example_raid.example(seed)
 
     def fill_new_game(self, form: Form) -> None:
@@ -218,10 +225,8 @@ class SiegeDesk(MissionDesk[Siege]):
     }
     together_in_set_up = Setting(False)  # walls are manned a team at a time
 
-    def __init__(self, game: Siege | Table | None = None) -> None:
-        super().__init__(example_siege.example().afresh(table=game) if isinstance(game, Table) else game)
-
-    def new_game(self, seed: int) -> Siege:
+    @classmethod
+    def example(cls, seed: int) -> Siege:
         return example_siege.example(seed)
 
     def fill_new_game(self, form: Form) -> None:

@@ -79,8 +79,8 @@ def fill_set_up(form: Form, desk: BattleDesk[Any]) -> None:
     with form.row():
         form.button("Do this step for me", partial(do_for_me, state.stage))
         form.button("Set up all for me", partial(do_for_me, *Stage), tip="Straight to turn 1, choosing at random")
-    form.heading(f"Set-up {state.mission.stages.index(state.stage) + 1} of {len(state.mission.stages)}: {state.stage}")
-    for sentence in words.unused_on_table(state) if state.stage is state.mission.stages[0] else ():
+    form.heading(f"Set-up {state.stages.index(state.stage) + 1} of {len(state.stages)}: {state.stage}")
+    for sentence in words.unused_on_table(state) if state.stage is state.stages[0] else ():
         form.say(sentence, "faint")
     STEPS[state.stage](form, desk, state)
 
@@ -115,7 +115,7 @@ def _points(form: Form, desk: BattleDesk[Any], state: State) -> None:
 
 
 def _forces(form: Form, desk: BattleDesk[Any], state: State) -> None:
-    if state.stage is state.mission.stages[0] and state.mission.briefing:
+    if state.stage is state.stages[0] and state.mission.briefing:
         form.say(state.mission.briefing)
     desk.action_button(form, "Both forces are ready", EndStep(), primary=True)
     fill_forces(form, desk)
@@ -174,7 +174,7 @@ def _objectives(form: Form, desk: BattleDesk[Any], state: State) -> None:
         form.say(f"{objection.message} Drag it clear.", "strong")
     if (name := objective(state, desk.selected)) and any(each.by_hand for each in state.mission.markers):
         desk.action_button(form, f"Take {name} off", RemoveObjective(name))
-    next_step = (*state.mission.stages, "the battle")[state.mission.stages.index(state.stage) + 1]
+    next_step = (*state.stages, "the battle")[state.stages.index(state.stage) + 1]
     desk.action_button(
         form, f"On to {next_step}", EndStep(), primary=True, tip="Any that are wanted are put down for you"
     )
@@ -201,7 +201,7 @@ def _deployment(form: Form, desk: BattleDesk[Any], state: State) -> None:
     fill_grip(form, desk)
     ready = f"The {mission.troops(Side.ATTACKER)} are ready" if alone else "Both sides are ready"
     desk.action_button(
-        form, f"Begin the {mission.called}" if state.stage is mission.stages[-1] else ready, EndStep(), primary=True
+        form, f"Begin the {mission.called}" if state.stage is state.stages[-1] else ready, EndStep(), primary=True
     )
     if teams := desk.chosen_teams():
         fill_post(form, desk, teams)
@@ -209,14 +209,14 @@ def _deployment(form: Form, desk: BattleDesk[Any], state: State) -> None:
     if teams and mission.fort and teams[0].side is Side.DEFENDER:
         fort_panel.fill_room(form, state, teams[0].team)
     else:
-        _held_back(form, desk, state)
+        fill_held_back(form, state, desk.do)
 
 
-def _held_back(form: Form, desk: BattleDesk[Any], state: State) -> None:
+def fill_held_back(form: Form, state: State, do: Callable[[Assign], object]) -> None:
     """Where each platoon starts, for a side that has a choice."""
 
     def assign(platoon: str, start: Start) -> object:
-        return desk.do(Assign(platoon, start))
+        return do(Assign(platoon, start))
 
     for side in Side:
         orders, force = state.mission.orders(side), state.force(side)
@@ -263,7 +263,7 @@ def _time(form: Form, desk: BattleDesk[Any], state: State) -> None:
     form.say(f"In the dark {night}{rules.note('night_move')}.", "faint")
     desk.action_button(
         form,
-        f"Begin the {state.mission.called}" if state.stage is state.mission.stages[-1] else "Choose this time",
+        f"Begin the {state.mission.called}" if state.stage is state.stages[-1] else "Choose this time",
         ChooseTime(time),
         primary=True,
     )

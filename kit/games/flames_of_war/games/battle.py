@@ -13,7 +13,7 @@ from pydantic import BeforeValidator
 from kit.draw.scene import Pictured, Scene
 from kit.files.disk import FilePath
 from kit.games.flames_of_war.analysis.odds import Luck, luck_report
-from kit.games.flames_of_war.battle.mission import LAST_STAGES, Mission, Stage, Time, TimeOfDay, Winner
+from kit.games.flames_of_war.battle.mission import LAST_STAGES, Mission, Stage, Winner
 from kit.games.flames_of_war.battle.sight import Shelter, cover, gone_to_ground, team_line
 from kit.games.flames_of_war.battle.state import IN_PLAY, Phase, State
 from kit.games.flames_of_war.battle.troops import Fate
@@ -126,7 +126,7 @@ class Briefing:
             stage=mission.stages[0],
             specialists=tuple(sorted(rated)),
             targets=tuple(hazards_among(table, rules, mission.hazards, self.hazards)),
-            time_of_day=TimeOfDay.DAYLIGHT if mission.time is Time.CHOSEN else TimeOfDay(mission.time),
+            time_of_day=mission.first_light,
         )
         Battle.audit(state := objectives_adopted(state))
         state = state.after_stage(Stage.FACING) if state.at(Stage.SITE) and state.fort else state
@@ -326,10 +326,11 @@ class Battle(Game[State], Pictured):
         if (forts := [piece for piece in state.table if piece.kind == FORT])[1:]:
             raise impossible("The fort", f"{listed(each.name for each in forts)} are all forts. Take off all but one.")
         require_known(state.mission)
-        checked_findings(state.table, dict(state.findings))
+        mapped = bool(state.positions or state.table.pieces)
+        checked_findings(state.table, dict(state.findings) if mapped else {})
         for target in state.targets:
             state.mission.marker(target.marker)
-            if target.name not in state.table or state.table[target.name].kind != target.kind:
+            if mapped and (target.name not in state.table or state.table[target.name].kind != target.kind):
                 raise impossible(
                     "Saves",
                     f"The {'marker' if target.kind == OBJECTIVE else 'hazard'} {target.name!r} is not on the table.",
@@ -339,8 +340,8 @@ class Battle(Game[State], Pictured):
         if state.decided_by not in (None, *range(len(state.mission.results))):
             raise impossible("Saves", "Its result is not one of its mission's.")
         told_apart(state.forces)
-        choose(state.stage, state.mission.stages, "step of the set-up")
-        if state.fort or (state.mission.fort and (state.turn or state.at(*LAST_STAGES))):
+        choose(state.stage, state.stages, "step of the set-up")
+        if state.fort or (mapped and state.mission.fort and (state.turn or state.at(*LAST_STAGES))):
             plan_of(state.plan.piece)
         if [(s.name, s.platoon) for s in state.stands] != [(s.name, c.name) for c in state.commands for s in c.stands]:
             raise impossible("Saves", "Its teams are not those of its platoons.")
@@ -353,5 +354,5 @@ class Battle(Game[State], Pictured):
         for name in (state.melee.to_act, state.melee.against) if state.melee else ():
             state.command(name)
         for command in state.commands:
-            if command.area:
+            if command.area and mapped:
                 area_of(state, command.area)

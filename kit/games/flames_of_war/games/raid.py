@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 from kit.games.flames_of_war.analysis.route import Plan, plan_route
 from kit.games.flames_of_war.battle.mission import Mission
 from kit.games.flames_of_war.forces.teams import Force
+from kit.games.flames_of_war.games import keeper
 from kit.games.flames_of_war.games.battle import SET_UP_ACTIONS, TURN_ACTIONS, Battle
+from kit.games.flames_of_war.games.keeper import ATTACKERS, DEFENDERS, Keeper, NameHazards, Troops
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.scenarios import scoring
 from kit.games.flames_of_war.scenarios.files import mission
@@ -79,3 +81,20 @@ class Raid(Battle):
     def hazards(self) -> "pd.DataFrame":
         """A row for each of the mission's hazards: what was found, by whom, and whether they got away."""
         return self.markers.rename(columns={"by": "charted_by"}).rename_axis("hazard")
+
+
+def scorekeeper(
+    hazards: Raid | Sequence[str] | None = None,
+    raiders: Troops = ATTACKERS,
+    *,
+    defenders: Troops = DEFENDERS,
+    rules: HouseRules | None = None,
+    seed: int = 1,
+) -> Keeper:
+    """A raid with no map, from the kinds of its six hazards and each side's platoons, or from a planned raid."""
+    if isinstance(hazards, Battle):
+        return keeper.scorekeeper(hazards, seed=seed)
+    game = keeper.scorekeeper(chart_the_unknown(), raiders, defenders, rules=rules, seed=seed)
+    if hazards is not None:
+        game.do(NameHazards(hazards))  # type: ignore[arg-type]
+    return Keeper(game.state, seed)

@@ -341,12 +341,18 @@ class Escape(Action[State]):
         teams, edge = movers(state, self.who), state.way_out(state.side)
         if edge is None:
             raise impossible("Escape", f"The {state.side}'s teams may not leave the table.")
+        if not state.positions:
+            if spent := next((stand for stand in state.own_teams(self.who) if stand.hindrance), None):
+                raise impossible("Escape", f"{spent.name} {spent.hindrance}, so it can't leave until a later turn.")
+            return Escape(state.spelling(self.who, state.side))
         found = routes.towards(state, teams, state.table.edge(edge), (), double=False, short=False)
         return Move(state.spelling(self.who, state.side), edge, routes=found)
 
     def apply(self, state: State, dice: Dice) -> State:
+        if not state.positions:
+            return state.with_stands(changed(stand, fate=Fate.ESCAPED) for stand in state.own_teams(self.who))
         after: State = self.resolved(state).apply(state, dice)
         return after
 
     def describe(self, before: State, after: State) -> str:
-        return self.resolved(before).describe(before, after)
+        return self.resolved(before).describe(before, after) if before.positions else f"{self.who} escapes."

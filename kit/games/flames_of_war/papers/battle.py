@@ -17,9 +17,10 @@ from kit.games.flames_of_war.drawing.scenes import (
 )
 from kit.games.flames_of_war.drawing.terrain import terrain_marks
 from kit.games.flames_of_war.games.battle import Battle
+from kit.games.flames_of_war.games.keeper import Keeper
 from kit.games.flames_of_war.games.raid import Raid
 from kit.games.flames_of_war.games.siege import Siege
-from kit.games.flames_of_war.papers import fort
+from kit.games.flames_of_war.papers import fort, record
 from kit.games.flames_of_war.papers.card import Card, losses, platoon_cards, roster
 from kit.games.flames_of_war.rules.hazards import Hazard
 from kit.games.flames_of_war.scenarios import words
@@ -33,7 +34,15 @@ from kit.games.flames_of_war.terrain.features import LONGEST_BANK
 from kit.paper.papers import Marker as Counter
 from kit.paper.papers import Papers, Section, distances, rule_table, rulings, score, without
 from kit.play.names import counted, listed
-from kit.table.table import Side
+from kit.table.table import Side, Table
+
+STATUSES = (
+    ("Pinned", "Rally on a Motivation test", "red"),
+    ("Bogged", "Get free on a Skill test", "amber"),
+    ("Bailed out", "Remount on a Motivation test", "amber"),
+    ("Dug in", "Concealed, in Bulletproof Cover", "earth"),
+    ("Doubled", "Moved At the Double", "blue"),
+)
 
 
 class BattlePapers(Papers[Battle]):
@@ -85,19 +94,28 @@ class BattlePapers(Papers[Battle]):
 
     def briefing(self, side: str) -> list[Section]:
         state, us = self.game.state, Side(side)
-        undecided = "Who attacks is still to be settled: a Raiding Force does, a Garrison defends, or else roll off."
         special = [*words.special_rules(state), *(fort.special_rules(state, self.card, us) if self._has_fort else [])]
         return [
             Section("Your aim", words.aim(state, us)),
-            Section("Your force", [undecided]) if state.at(Stage.RAID) else roster(state.force(us), state),
             Section("Deployment", words.deployment(state, us)),
             Section("Special rules", [*special, *speciality_notes(state, us)]),
-            *self.army_cards(side),
         ]
 
     def army_cards(self, side: str) -> list[Section]:
         state = self.game.state
-        return [] if state.at(Stage.RAID) else platoon_cards(state.force(Side(side)), self.card)
+        if state.at(Stage.RAID):
+            undecided = (
+                "Who attacks is still to be settled: a Raiding Force does, a Garrison defends, or else roll off."
+            )
+            return [Section("Your force", [undecided])]
+        force = state.force(Side(side))
+        return [roster(force, state), *(platoon_cards(force, self.card) if self.has_map else ())]
+
+    def packing_list(self) -> list[Section]:
+        return [*super().packing_list(), *record.models(self.game.state)]
+
+    def record_sheet(self) -> list[Section]:
+        return record.record_sheet(self.game.state)
 
     def reference(self) -> list[Section]:
         state, mission = self.game.state, self.game.mission
@@ -156,7 +174,7 @@ class BattlePapers(Papers[Battle]):
             title = "Uncharted" if marker.hazards else task.word.capitalize()
             counters += [Counter(title, (t.name, t.kind) if marker.hazards else (t.name,)) for t in ours]
             counters += [Counter(title, () if marker.hazards else (marker.name,))] * (marker.count - len(ours))
-        return counters
+        return counters + [Counter(title, (effect,), colour) for title, effect, colour in STATUSES for _ in range(6)]
 
     def score(self, side: str | None = None) -> list[Section]:
         state = self.game.state
@@ -176,3 +194,18 @@ class RaidPapers(BattlePapers):
 
 class SiegePapers(BattlePapers):
     kind = Siege.kind
+
+
+class KeeperPapers(BattlePapers):
+    kind = Keeper.kind
+
+    @property
+    def has_map(self) -> bool:
+        return bool(self.game.table.pieces)
+
+    @property
+    def table(self) -> Table | None:
+        return self.game.table if self.has_map else None
+
+    def scene(self, side: str | None = None) -> Scene:
+        return without(self.game.scene(), DEPLOYMENT)

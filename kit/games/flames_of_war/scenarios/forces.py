@@ -32,7 +32,7 @@ def must_roll_off(state: State) -> bool:
 
 def points_allowed(state: State, side: Side) -> int | None:
     """None, if the mission sets no limit."""
-    if (budget := state.mission.points) is None:
+    if (budget := state.mission.points) is None or not state.positions:
         return None
     return state.points if side is Side.ATTACKER else int(state.points * budget.defender)
 
@@ -43,7 +43,7 @@ def may_muster(state: State) -> bool:
 
 def require_unlisted(state: State) -> None:
     """Refuse a change of forces once they are in play."""
-    stages = state.mission.stages
+    stages = state.stages
     last = Stage.FORCES if Stage.FORCES in stages else Stage.OBJECTIVES
     state.require_stage("Choosing forces", *stages[: stages.index(last) + 1])
 
@@ -59,7 +59,7 @@ class Muster(Action[State]):
         require_unlisted(state)
         require_distinct(self._forces(state))
         if (
-            state.mission.roll_off
+            Stage.RAID in state.stages
             and not state.at(Stage.RAID)
             and self.force.type is not state.forces[self.player - 1].type
         ):

@@ -58,7 +58,7 @@ class Escaped(Count):
         return 0 if not mission.orders(row.side).exit else len(_platoons(forces[row.side])) if forces else inf
 
     def words(self, mission: Mission, row: Result) -> str:
-        return f"got {counted(row.at_least, 'platoon')} off by its exit"
+        return f"got {counted(row.at_least, 'platoon')} away"
 
 
 class Destroyed(Count):

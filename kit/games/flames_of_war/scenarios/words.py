@@ -52,11 +52,11 @@ def region_in_words(state: State, region: Region) -> str:
     return f"{where}, {margin}" if region.margin else where
 
 
-def condition(mission: Mission, row: Result) -> str:
+def condition(mission: Mission, row: Result, reader: Side | None = None) -> str:
     if not row.at_least:
         return "Otherwise"
-    deed = Count.named(row.count).words(mission, row)
-    return f"The {row.side} has {deed}{' as it starts a turn' if row.at_once else ''}"
+    has, starts = ("You have", "you start") if row.side is reader else (f"The {row.side} has", "it starts")
+    return f"{has} {Count.named(row.count).words(mission, row)}{f' as {starts} a turn' if row.at_once else ''}"
 
 
 def aim(state: State, side: Side) -> list[str]:
@@ -67,7 +67,7 @@ def aim(state: State, side: Side) -> list[str]:
         rows = (row for row in mission.results if row.victor is winner and row.at_least and row.side is winner)
         least = {(row.count, row.marker): row for row in sorted(rows, key=lambda row: -row.at_least)}
         return ", or if ".join(
-            words[0].lower() + words[1:] for words in (condition(mission, row) for row in least.values())
+            words[0].lower() + words[1:] for words in (condition(mission, row, side) for row in least.values())
         )
 
     wins, loses = ways(side), ways(side.enemy)
@@ -99,7 +99,7 @@ def ending(mission: Mission) -> str:
 def deployment(state: State, side: Side) -> list[str]:
     mission, orders = state.mission, state.mission.orders(side)
     sentences = []
-    if budget := mission.points:
+    if (budget := mission.points) and (state.positions or state.points):
         declared = f"has declared {state.points}" if state.points else f"declares up to {budget.most}"
         theirs = (
             f"up to {points_allowed(state, Side.DEFENDER)} points"

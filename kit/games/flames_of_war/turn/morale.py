@@ -10,7 +10,7 @@ from kit.play.frozen import changed
 from kit.table.table import Side
 
 
-def _below_half(state: State, lost: list[bool]) -> bool:
+def below_half(state: State, lost: list[bool]) -> bool:
     destroyed, remaining = lost.count(True), lost.count(False)
     return destroyed > remaining or (state.rules.morale_at_half and destroyed == remaining > 0)
 
@@ -20,14 +20,18 @@ def _losses(state: State, platoon: str) -> list[bool]:
     return [stand.fate is Fate.DESTROYED for stand in state.members(platoon, None) if stand.fate is not Fate.SENT_BACK]
 
 
+def checks_due(state: State) -> list[Platoon]:
+    """The platoons that lost a team in this step, and are below half."""
+    shaken = (each.platoon for each in state.commands if each.shaken and state.survivors(each.name))
+    return [each for each in shaken if not each.independent and below_half(state, _losses(state, each.name))]
+
+
 def platoon_morale(state: State, dice: Dice) -> State:
-    """Test each platoon that lost a team in this step and is below half; one that fails is removed."""
+    """Take the Platoon Morale Checks that are due. A platoon that fails is removed."""
     shaken = [command for command in state.commands if command.shaken]
-    for command in shaken:
-        left = state.survivors(command.name)
-        due = left and not command.platoon.independent and _below_half(state, _losses(state, command.name))
-        if due and not state.motivation_test(command.platoon, command.name, "Platoon Morale Check", dice):
-            state = state.with_stands(changed(stand, fate=Fate.DESTROYED) for stand in left)
+    for platoon in checks_due(state) if shaken else ():
+        if not state.motivation_test(platoon, platoon.name, "Platoon Morale Check", dice):
+            state = state.with_stands(changed(stand, fate=Fate.DESTROYED) for stand in state.survivors(platoon.name))
     if not shaken:
         return state
     return wrecks_left(state.with_commands(changed(command, shaken=False) for command in shaken), dice)
@@ -38,7 +42,7 @@ def company_leader(state: State) -> Platoon | None:
     if not state.mission.orders(side := state.side).company_morale:
         return None
     platoons = [each.platoon for each in state.commands if each.side is side and not each.platoon.independent]
-    if not _below_half(state, [all(lost) for platoon in platoons if (lost := _losses(state, platoon.name))]):
+    if not below_half(state, [all(lost) for platoon in platoons if (lost := _losses(state, platoon.name))]):
         return None
     present = [platoon for platoon in platoons if state.survivors(platoon.name)]
     return max(present, key=lambda platoon: list(Motivation).index(platoon.motivation), default=None)

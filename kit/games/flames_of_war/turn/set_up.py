@@ -23,7 +23,7 @@ from kit.table.table import Edge, Side
 
 def stage_over(state: State, dice: Dice) -> State:
     """The next step of the set-up, made ready; or, after its last, the first turn."""
-    if state.stage is state.mission.stages[-1]:
+    if state.stage is state.stages[-1]:
         for name in spare_hazards(state) if state.mission.hazards else ():
             state = up_in_arms(state, name, dice)
         night = state.time_of_day in (TimeOfDay.DAWN, TimeOfDay.DARKNESS)

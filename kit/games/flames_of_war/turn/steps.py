@@ -25,7 +25,7 @@ class EndStep(Action[State]):
 
     def objections(self, state: State) -> Iterable[Objection]:
         if state.phase is Phase.SET_UP:
-            state.require_stage("Ending a step", *(stage for stage in state.mission.stages if stage in CLOSINGS))
+            state.require_stage("Ending a step", *(stage for stage in state.stages if stage in CLOSINGS))
             return CLOSINGS[state.stage].objections(state)
         reserves.require_all_called(state)
         state.require("Ending a step", *IN_PLAY)
