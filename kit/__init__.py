@@ -9,6 +9,7 @@ from kit.table.table import Part, Piece, Table
 
 if TYPE_CHECKING:
     from kit.figures import bar_chart, figure, live_map
+    from kit.files.photos import read_photo
     from kit.files.saves import load, save
     from kit.files.sheets.writing import write_sheet
     from kit.files.terrain import read_collection, read_terrain, write_terrain
@@ -19,13 +20,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BadFile", "Illegal", "Objection", "Odds", "Part", "Piece", "Table", "app", "bar_chart", "binder_links", "figure",
-    "keep_score", "live_map", "load", "print_out", "read_collection", "read_terrain", "save", "write_map",
+    "keep_score", "live_map", "load", "print_out", "read_collection", "read_photo", "read_terrain", "save", "write_map",
     "write_report", "write_sheet", "write_terrain",
 ]  # fmt: skip
 
 _LATER = {
     "binder_links": "kit.paper.links",
     **dict.fromkeys(["print_out", "write_map"], "kit.paper.printing"),
+    "read_photo": "kit.files.photos",
     "write_report": "kit.paper.report",
     "write_sheet": "kit.files.sheets.writing",
     **dict.fromkeys(["bar_chart", "figure", "live_map"], "kit.figures"),

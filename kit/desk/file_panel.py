@@ -104,7 +104,7 @@ class FilePanel:
             return self._waiting.fill(form, partial(self._open_terrain, self._waiting), self._cancel)
         form.say("A sheet has a row for each piece: name, kind, x, y, width, depth and, if you like, angle and shape.")
         fill_upload(form, "Upload terrain", self._take_terrain, self._template)
-        form.say("CSV, Excel or GeoJSON. It starts a new table, and the File tab keeps this one.", "faint")
+        form.say("CSV, Excel, GeoJSON or SVG. It starts a new table, and the File tab keeps this one.", "faint")
         return self._fill_downloads(form, "My terrain")
 
     def forget(self) -> None:

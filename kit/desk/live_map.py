@@ -20,7 +20,8 @@ class Gesture:
 
     A drop has slid the mark `key` `by` an offset, `via` other offsets, with the pointer ending `at` a point.
     One made by the handle or the keys has a `turn` instead, which may be 0, and one made by a grip of the
-    selection has that `grip`'s number. A sketch has `points`. A drag is a drop that is still in the hand.
+    selection has that `grip`'s number, and where it was as its one point. A sketch has `points`. A drag is a drop
+    that is still in the hand.
     """
 
     type: Literal["pick", "click", "drag", "drop", "sketch", "delete", "undo", "redo"]
@@ -44,6 +45,7 @@ class LiveMap(Bridge):
     # A trait for each layer, so that moving a team doesn't send the terrain again.
     layer_0, layer_1, layer_2, layer_3, layer_4 = (traitlets.Unicode("[]").tag(sync=True) for _ in range(5))
     labels = traitlets.Unicode("[]").tag(sync=True)
+    backdrop = traitlets.Unicode().tag(sync=True)
     selected = traitlets.Unicode().tag(sync=True)
     sketching = traitlets.Bool().tag(sync=True)
     grips = traitlets.Any().tag(sync=True)
@@ -75,7 +77,7 @@ class LiveMap(Bridge):
         self.scene, self.sheet = scene, sheet | {"legend": [vars(role) for role in scene.legend]}
         for layer, rows in enumerate(layer_rows(scene)):
             setattr(self, f"layer_{layer}", rows)
-        self.labels, self.grips = label_rows(scene), grips_of(scene)
+        self.labels, self.grips, self.backdrop = label_rows(scene), grips_of(scene), scene.backdrop
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if message["type"] in ("bokeh", "measure"):

@@ -24,7 +24,7 @@ from kit.play.objections import BadFile, Illegal
 from kit.table.table import CUSTOM, ROUNDING, SIZES, Kind, Piece, Table, scaled_piece
 from kit.table.units import Unit
 
-ACCEPTED = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.geojson,.json"
+ACCEPTED = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.geojson,.json,.svg"
 
 _LABELS = {".csv": "CSV", ".xlsx": "Excel", ".geojson": "GeoJSON"}
 
@@ -154,7 +154,7 @@ class TerrainUpload:
             form.say(f"Bare numbers are read as {table.unit.plural}.", "faint")
         if self._kindless:
             form.entry("Kind", self._kind, lambda kind: self._read(table, kind=kind))
-            form.say("That is for the pieces that have no property called kind.", "faint")
+            form.say("That is for the pieces that the file gives no kind.", "faint")
         if strays := terrain.places_of(lambda piece: not _lies_on(table, piece)):
             form.say(f"Off this table: {first_few(strays)}. Mend the file, or choose another table or unit.", "strong")
         self._strange.fill(form)

@@ -39,6 +39,7 @@ def picture(
     axes = figure.add_subplot(xlim=(-margin, width + margin), ylim=(-margin, depth + margin), aspect="equal")
     _paint(axes, marks, labels)
     if title:
+        figure.set_layout_engine("constrained", h_pad=0.12)
         families = ["DejaVu Sans", *spare_families(title)]
         axes.set_title(title, size=min(14, 800 / len(title)), color=_ink("ink"), parse_math=False, family=families)
     if roles:

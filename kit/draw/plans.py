@@ -1,6 +1,7 @@
 """How a table looks while it is being designed."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import shapely
@@ -8,8 +9,9 @@ from shapely import Geometry
 
 from kit.draw.marks import FAULT, Layer, Mark, Role
 from kit.draw.scene import Scene
-from kit.draw.terrain import bare_scene, pen_for, piece_marks
+from kit.draw.terrain import GRID, SURFACE, bare_scene, pen_for, piece_marks
 from kit.table.design.plan import Placed, Plan
+from kit.table.photos.photo import Photo
 from kit.table.table import DEPLOYMENT_AREA, Piece, Side
 
 MOST_GRID_LINES = 100
@@ -28,7 +30,7 @@ def usual_marks(piece: Piece, pen: float, label: str, movable: bool) -> Iterable
 
 def plan_scene(plan: Plan, paint: Painter = usual_marks, foreseen: Plan | None = None) -> Scene:
     """The table with its snapping grid, its pieces and its faults; or the faults of an edit that is `foreseen`."""
-    bare, pen = bare_scene(plan.table), pen_for(plan.table)
+    bare, pen = bare_scene(plan.table, movable=True), pen_for(plan.table)
     # Deployment areas go underneath, so that the mouse finds the terrain in them.
     ordered = sorted(plan.placed, key=lambda each: each.piece.kind != DEPLOYMENT_AREA)
     pieces = (paint(each.piece, pen, _label(each), not each.locked) for each in ordered)
@@ -36,6 +38,18 @@ def plan_scene(plan: Plan, paint: Painter = usual_marks, foreseen: Plan | None =
     changed = [each for each in foreseen.placed if each is not plan[each.name]] if foreseen else []
     alerts = (*(Mark(each.piece.shape.boundary, LANDING) for each in changed), *_faults(foreseen or plan))
     return Scene(bare.width, bare.depth, (*marks, *alerts), bare.scales, plan.grid or bare.nudge)
+
+
+def over_photo(scene: Scene, photo: Photo) -> Scene:
+    """A scene with a photograph for its surface, which shows through the terrain."""
+    marks = (mark.remembered(_see_through) for mark in scene.marks if mark.role not in (SURFACE, GRID))
+    return replace(scene, marks=tuple(marks), backdrop=photo.address)
+
+
+def _see_through(mark: Mark) -> Mark:
+    if mark.role.layer > Layer.TERRAIN or not mark.role.fill:
+        return mark
+    return replace(mark, role=replace(mark.role, opacity=0.3 * mark.role.opacity, line="paper", width=1.5))
 
 
 def _label(placed: Placed) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import shapely
 
 from kit.draw.labels import Label, pixel_of, place_labels
-from kit.draw.marks import FAULT, Layer, Mark, Role
+from kit.draw.marks import FAULT, Layer, Mark, Role, take_apart
 from kit.play.checked import Point
 from kit.play.objections import Objection
 
@@ -17,7 +17,8 @@ from kit.play.objections import Objection
 class Scene:
     """Marks on a surface whose south-west corner is the origin.
 
-    `scales` are the ruler's readings, each a factor and a sign; `nudge` is an arrow key's step.
+    `scales` are the ruler's readings, each a factor and a sign; `nudge` is an arrow key's step. On the live map
+    alone, a `backdrop` is the address of a picture that lies under the whole surface.
     """
 
     width: float
@@ -25,6 +26,7 @@ class Scene:
     marks: tuple[Mark, ...]
     scales: tuple[tuple[float, str], ...] = ((1, ""),)
     nudge: float = 0.1
+    backdrop: str = ""
 
     @property
     def margin(self) -> float:
@@ -91,14 +93,21 @@ CORNERS = Role(layer=Layer.ALERT)
 BENDS = Role(layer=Layer.ALERT, dashed=True)
 
 
-def grip_mark(points: Sequence[Point], box: bool) -> Mark:
-    """The corners of a box, anticlockwise, which stretch it; or the bends of a line, which move one by one."""
-    return Mark(shapely.multipoints(points), CORNERS if box else BENDS)
+def box_grips(corners: Sequence[Point]) -> Mark:
+    """The corners of a box, anticlockwise, which stretch it."""
+    return Mark(shapely.multipoints(corners), CORNERS)
+
+
+def bend_grips(runs: Sequence[Sequence[Point]]) -> Mark:
+    """The points of some lines or rings, which move one by one, and between which more can be pulled out."""
+    return Mark(shapely.MultiLineString(runs), BENDS)
 
 
 def grips_of(scene: Scene) -> dict[str, Any] | None:
     """A scene's grips, as the live map takes them."""
     for mark in scene.marks:
-        if mark.role is CORNERS or mark.role is BENDS:
-            return {"box": mark.role is CORNERS, "points": shapely.get_coordinates(mark.shape).tolist()}
+        if mark.role is CORNERS:
+            return {"box": True, "points": shapely.get_coordinates(mark.shape).tolist()}
+        if mark.role is BENDS:
+            return {"box": False, "runs": [run.tolist() for run in take_apart(mark.shape)[1]]}
     return None

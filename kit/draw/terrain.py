@@ -151,6 +151,7 @@ BUILDING = Role("building", fill="slate", line="ink")
 CLIFF = Role("steep bank", line="earth", width=2.2)
 SLOPE = Role(line="earth")
 GAP = Role("access gap", line="green", width=3.5)
+ANNOTATION = "annotation\n"  # how the key of a label or arrow starts
 LETTERING = Role(layer=Layer.OVERLAY, size=13, inline=True)
 ARROW = Role(fill="violet", opacity=0.8, layer=Layer.OVERLAY, text="violet", size=12)
 
@@ -182,7 +183,7 @@ def bare_scene(table: Table, movable: bool = False) -> Scene:
 
 
 def annotation_key(number: int) -> str:
-    return f"annotation\n{number}"
+    return f"{ANNOTATION}{number}"
 
 
 @lru_cache(maxsize=256)

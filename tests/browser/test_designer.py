@@ -26,6 +26,10 @@ def test_a_table_is_designed_by_mouse_and_the_fort_placed_on_it(lab):
     desk.press("road")
     desk.drag((-0.5, 10), (30, 10), (72.5, 10), waypoints=False)
     desk.drag(grips(desk)[1], (72.5, 16))
+    desk.drag(grips(desk)[2], (36, 4))  # the dot between its ends pulls out a bend, and a click takes that out
+    expect(desk.tray).to_contain_text("with 3 points")
+    desk.click(grips(desk)[1])
+    expect(desk.tray).to_contain_text("with 2 points")
     desk.press("wood")
     desk.drag((4, 20), (12, 20), (12, 30), (4, 30), (4, 21), waypoints=False)
 

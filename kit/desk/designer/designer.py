@@ -1,28 +1,28 @@
 """The desk for designing a table: it turns gestures and buttons into edits."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from html import escape
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
+from kit.desk.designer.collection_page import CollectionPage
+from kit.desk.designer.notes_page import NotesPage
+from kit.desk.designer.page import D, Page, PlanDesk
 from kit.desk.designer.pen import Pen
-from kit.desk.desk import Desk
-from kit.desk.file_panel import FilePanel, Saver
+from kit.desk.designer.photo_page import PiecePhotoPage, TablePhotoPage
+from kit.desk.file_panel import Saver
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
-from kit.desk.uploads import CollectionUpload, fill_downloads
 from kit.draw.marks import Mark
-from kit.draw.plans import plan_scene, usual_marks
-from kit.draw.scene import Scene, grip_mark
-from kit.draw.terrain import piece_and_part, piece_key
+from kit.draw.plans import over_photo, plan_scene, usual_marks
+from kit.draw.scene import Scene, bend_grips, box_grips
+from kit.draw.terrain import ANNOTATION, piece_and_part, piece_key
 from kit.files.disk import saves_folder
-from kit.files.terrain import terrain_bytes
 from kit.play.names import counted
 from kit.play.objections import Illegal
-from kit.table.design.collection import Collect, Disown, LayOut, Own
-from kit.table.design.design import Design
+from kit.table.design.corners import AddCorner, FindBends, MoveCorner, RemoveCorner, runs_of
 from kit.table.design.edits import (
     Duplicate,
     Edit,
@@ -39,27 +39,38 @@ from kit.table.design.edits import (
     Snap,
 )
 from kit.table.design.plan import Placed, Plan
-from kit.table.table import CUSTOM, MARKERS, SIZES, Edge, Piece, Side, Table
+from kit.table.design.words import Relabel
+from kit.table.geometry.shapes import carried
+from kit.table.table import CUSTOM, SIZES, Edge, Piece, Side, Table
 from kit.table.units import Unit
-
-D = TypeVar("D", bound=Design[Any])
 
 MOST_FAULTS = 12
 
 
-class Designer(Desk[D]):
-    """A game's designer sets `game_type` to its own `Design`, and may override the four things that follow."""
+class Designer(PlanDesk[D]):
+    """A game's designer sets `game_type` to its own `Design`, and may override the five things that follow."""
 
     opens = ("table",)
     noun = "table"
 
     def __init__(self, start: Table | D | None = None) -> None:
         self.pen = Pen()
-        self.collection_upload = CollectionUpload(lambda piece: Collect((piece,)).edited(self.plan), self._collect)
+        self.by_corners = False  # whether an outline's grips are its own corners, and not its box's
+        self._notes, self._table_photo = NotesPage(self), TablePhotoPage(self)
+        self._pages = {
+            "Size": SizePage(self),
+            "Mirror": MirrorPage(self),
+            "My collection": CollectionPage(self),
+            "Sheet": SheetPage(self),
+            "Photo": self._table_photo,
+            "Piece photo": PiecePhotoPage(self),
+            "Notes": self._notes,
+            **self.own_pages(),
+        }
+        self._open_page = "Size"
         self._foreseen: Plan | None = None
         self._saver = Saver(saves_folder(), lambda notice: self.tray.tell(notice))
         super().__init__(self.game_type(start) if isinstance(start, Table) else start)  # type: ignore[arg-type]
-        self._files.terrain_kinds = self.plan.palette
         self.add_class("zz-designer")
         self.map.reports_drags = True
 
@@ -77,36 +88,21 @@ class Designer(Desk[D]):
     def own_tabs(self) -> dict[str, Callable[[Form], None]]:
         return {}
 
+    def own_pages(self) -> dict[str, Page]:
+        """More pages for the Table tab."""
+        return {}
+
     # What the panels use.
 
     @property
-    def plan(self) -> Plan:
-        plan: Plan = self.game.state
-        return plan
+    def page(self) -> Page:
+        """The page that is open."""
+        return self._pages[self._open_page] if self.tab == "Table" else Page(self)
 
     @property
     def foreseen(self) -> Plan:
         """The plan as it will be if what is being dragged is dropped."""
         return self._foreseen or self.plan
-
-    def chosen(self) -> Placed | None:
-        """The selected piece, or the one whose part is selected."""
-        name = piece_and_part(self.selected)[0]
-        return self.plan[name] if name in self.plan.table else None
-
-    def select(self, name: str) -> None:
-        self.selected = piece_key(name)
-        self.pen.take_up("")
-
-    def add(self, edit: Edit | None) -> None:
-        """Add a piece, and select it."""
-        if edit and self.do(edit):
-            self.select(self.plan.placed[-1].name)
-
-    def _collect(self, pieces: list[Piece], news: str) -> bool:
-        if done := self.do(Collect(tuple(pieces))):
-            self.tray.tell(news)
-        return done
 
     # What every desk supplies.
 
@@ -131,51 +127,84 @@ class Designer(Desk[D]):
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
         return {
-            "Design": partial(fill_design, desk=self),
-            "Table": partial(fill_table, desk=self, files=self._files),
+            "Design": self._fill_design,
+            "Table": self._fill_page,
             **self.own_tabs(),
             "Play": self.fill_play,
         }
+
+    def _fill_design(self, form: Form) -> None:
+        fill_design(form, self)
+        self._notes.fill_chosen(form)
+
+    def _fill_page(self, form: Form) -> None:
+        form.toggles("page", self._pages, self._open_page, partial(setattr, self, "_open_page"))
+        self.page.fill(form)
 
     def fill_play(self, form: Form) -> None:
         fill_hand_over(form, self.plan, self._saver, self.notebooks)
 
     def scene(self) -> Scene:
         scene = plan_scene(self.plan, self.paint, self._foreseen)
-        scene = scene.plus([*self.overlays(), *self.pen.marks(self.plan)])
+        scene = scene.plus([*self.overlays(), *self.pen.marks(self.plan), *self._grips()])
+        if self.plan.photo and self._table_photo.showing:
+            scene = over_photo(scene, self.plan.photo)
+        return self.page.scene(scene)
+
+    def _grips(self) -> Iterator[Mark]:
         placed = self.chosen()
         if not placed or self.selected != piece_key(placed.name):
-            return scene
-        rigid = placed.locked or self.plan.palette[placed.piece.kind].fixed
-        return scene if rigid else scene.plus([grip_mark(placed.grips, box=not placed.course)])
+            return
+        if not (placed.locked or self.plan.palette[placed.piece.kind].fixed):
+            yield bend_grips(runs_of(placed)) if self._reshapes(placed) else box_grips(placed.grips)
+
+    def _reshapes(self, placed: Placed) -> bool:
+        return bool(placed.course) or self.by_corners or self.page is self._table_photo
 
     @property
     def sketching(self) -> bool:
-        return bool(self.pen.kind) and self.tab == "Design"
+        return bool(self.pen.kind) if self.tab == "Design" else self.page.sketching
 
     def on_click(self, click: Gesture) -> None:
-        self.selected = click.key
-        if self.sketching and click.at:
-            self.add(self.pen.clicked(self.plan, click.at))
+        if not self.page.takes(click):
+            self.selected = click.key
+            if self.sketching and click.at:
+                self.add(self.pen.clicked(self.plan, click.at))
 
     def on_sketch(self, sketch: Gesture) -> None:
-        if self.sketching:
+        if not self.page.takes(sketch) and self.sketching:
             self.add(self.pen.sketched(self.plan, sketch.points))
 
     def attempt(self, task: Callable[[], object]) -> None:
-        self._foreseen = None
+        self._foreseen, self._files.terrain_kinds = None, [*self.plan.palette, *self.new_kinds]
         super().attempt(task)
 
     def on_drag(self, drag: Gesture) -> None:
-        with suppress(Illegal):  # the drop will say why not
-            self._foreseen = _edit(drag).edited(self.plan)
+        if not self.page.takes(drag):
+            with suppress(Illegal):  # the drop will say why not
+                self._foreseen = self._edit(drag).edited(self.plan)
 
     def on_drop(self, drop: Gesture) -> None:
-        self.do(_edit(drop))
+        if not self.page.takes(drop):
+            self.do(self._edit(drop))
 
     def on_delete(self, gesture: Gesture) -> None:
-        if placed := self.chosen():
-            self.do(Remove(placed.name))
+        if (number := self._notes.number_of(self.selected)) is not None:
+            self._notes.erase(number)
+        elif placed := self.chosen():
+            self.do(RemoveCorner(placed.name, gesture.points[0]) if gesture.points else Remove(placed.name))
+
+    def _edit(self, drop: Gesture) -> Edit:
+        if (number := self._notes.number_of(drop.key)) is not None:
+            return Relabel(
+                number, points=tuple(carried(each, drop.by) for each in self.plan.annotations[number].points)
+            )
+        name, part = piece_and_part(drop.key)
+        if drop.grip is None or not drop.at:
+            return Shift(name, drop.by, turn=drop.turn or 0, part=part)
+        if not (drop.points and self._reshapes(placed := self.plan[name])):
+            return Pull(name, drop.grip, drop.at)
+        return (MoveCorner if drop.grip < sum(map(len, runs_of(placed))) else AddCorner)(name, drop.points[0], drop.at)
 
     # A design throws no dice, so the tray has room for its cover and its objections.
 
@@ -201,13 +230,6 @@ class Designer(Desk[D]):
         self.tab = "Design"
 
 
-def _edit(drop: Gesture) -> Edit:
-    name, part = piece_and_part(drop.key)
-    if drop.grip is not None and drop.at:
-        return Pull(name, drop.grip, drop.at)
-    return Shift(name, drop.by, turn=drop.turn or 0, part=part)
-
-
 SELECT = "select"
 GRIDS = {Unit.INCH: (0.5, 1, 2, 3, 6), Unit.CM: (1, 2, 2.5, 5, 10)}
 ANGLE_STEPS = (5, 15, 30, 45, 90)
@@ -226,11 +248,12 @@ def fill_design(form: Form, desk: Designer[Any]) -> None:
         _fill_pen(form, desk)
     elif placed := desk.chosen():
         _fill_piece(form, desk, placed)
-    else:
+    elif not desk.selected.startswith(ANNOTATION):
         form.say("Choose a kind above, then click the table.", "strong")
         form.say(
             "Or click a piece to change it. Drag it to move it, its round handle to turn it, and a square to resize it."
         )
+        form.say("To start from a photograph of your table, go to Photo in the Table tab.", "faint")
 
 
 def _fill_snapping(form: Form, desk: Designer[Any]) -> None:
@@ -265,6 +288,7 @@ def _fill_pen(form: Form, desk: Designer[Any]) -> None:
 
 def _fill_piece(form: Form, desk: Designer[Any], placed: Placed) -> None:
     name, (x, y), (width, depth) = placed.name, placed.centre, placed.size
+    usual = desk.plan.palette[placed.piece.kind]
 
     def number(label: str, value: float, edit: Callable[[float], Edit], step: float = 0.5) -> None:
         form.number(label, round(float(value), 2), lambda typed: desk.do(edit(typed)), step)
@@ -279,94 +303,70 @@ def _fill_piece(form: Form, desk: Designer[Any], placed: Placed) -> None:
     with form.row():
         number("x", x, lambda typed: Move(name, (typed, y)))
         number("y", y, lambda typed: Move(name, (x, typed)))
-    if not desk.plan.palette[placed.piece.kind].fixed:
+    if not usual.fixed:
         with form.row():
             number("Length" if placed.course else "Width", width, lambda typed: Resize(name, width=typed))
             number("Width" if placed.course else "Depth", depth, lambda typed: Resize(name, depth=typed))
     with form.row():
         number("Angle", placed.angle, lambda typed: Move(name, angle=typed), step=5)
         form.tick("Locked", placed.locked, lambda locked: desk.do(Lock(name, locked)))
+    if not (placed.course or usual.fixed):
+        with form.row():
+            form.tick("Edit its corners", desk.by_corners, partial(setattr, desk, "by_corners"))
+            if usual.line:
+                desk.action_button(form, "Find its bends", FindBends(name))
     with form.row():
         form.button("Duplicate", lambda: desk.add(Duplicate(name)))
         desk.action_button(form, "Delete", Remove(name), enabled=not placed.locked)
+    if (placed.course or desk.by_corners) and not (usual.fixed or placed.locked):
+        form.say("Drag a square to move it, or click it to take it out. Drag a dot to add one.", "faint")
 
 
-def fill_table(form: Form, desk: Designer[Any], files: FilePanel) -> None:
-    pages = {
-        "Size": partial(_fill_size, desk=desk),
-        "Mirror": partial(_fill_mirror, desk=desk),
-        "My collection": partial(_fill_collection, desk=desk),
-        "Sheet": files.fill_terrain,
-    }
-    pages[form.toggles("page", pages)](form)  # type: ignore[operator]
+class SizePage(Page):
+    def fill(self, form: Form) -> None:
+        desk, plan = self.desk, self.desk.plan
+
+        def usual(name: str) -> None:
+            if size := SIZES.get(name):
+                desk.do(ResizeTable(size.width, size.depth, size.unit))
+
+        def convert(unit: Unit) -> None:
+            factor = plan.unit.mm / unit.mm
+            desk.do(ResizeTable(round(plan.width * factor, 6), round(plan.depth * factor, 6), unit))
+
+        present = next(
+            (name for name, size in SIZES.items() if size == Table(plan.width, plan.depth, plan.unit)), CUSTOM
+        )
+        form.choice("Usual", [*SIZES, *([CUSTOM] if present == CUSTOM else [])], present, usual)
+        form.say("Or type your own:")
+        with form.row():
+            form.number("Width", plan.width, lambda width: desk.do(ResizeTable(width, plan.depth)))
+            form.number("Depth", plan.depth, lambda depth: desk.do(ResizeTable(plan.width, depth)))
+        form.choice("Unit", Unit, plan.unit, convert)
+        form.say(
+            "Pieces keep their real size, and their places in proportion. "
+            "Deployment areas stretch, as do roads and rivers that reach an edge.",
+            "faint",
+        )
+        bare = Table(plan.width, plan.depth, plan.unit)
+        form.button(
+            "Start a bare table of this size", lambda: desk.start(desk.game_from(bare)), tip="Undo brings this one back"
+        )
 
 
-def _fill_size(form: Form, desk: Designer[Any]) -> None:
-    plan = desk.plan
-
-    def usual(name: str) -> None:
-        if size := SIZES.get(name):
-            desk.do(ResizeTable(size.width, size.depth, size.unit))
-
-    def convert(unit: Unit) -> None:
-        factor = plan.unit.mm / unit.mm
-        desk.do(ResizeTable(round(plan.width * factor, 6), round(plan.depth * factor, 6), unit))
-
-    present = next((name for name, size in SIZES.items() if size == Table(plan.width, plan.depth, plan.unit)), CUSTOM)
-    form.choice("Usual", [*SIZES, *([CUSTOM] if present == CUSTOM else [])], present, usual)
-    form.say("Or type your own:")
-    with form.row():
-        form.number("Width", plan.width, lambda width: desk.do(ResizeTable(width, plan.depth)))
-        form.number("Depth", plan.depth, lambda depth: desk.do(ResizeTable(plan.width, depth)))
-    form.choice("Unit", Unit, plan.unit, convert)
-    form.say(
-        "Pieces keep their real size, and their places in proportion. "
-        "Deployment areas stretch, as do roads and rivers that reach an edge.",
-        "faint",
-    )
-    bare = Table(plan.width, plan.depth, plan.unit)
-    form.button(
-        "Start a bare table of this size", lambda: desk.start(desk.game_from(bare)), tip="Undo brings this one back"
-    )
+class MirrorPage(Page):
+    def fill(self, form: Form) -> None:
+        desk = self.desk
+        form.say("Design one half, and the other is made to match.")
+        keep = form.choice("Keep the", [f"{edge} half" for edge in Edge], "south half")
+        turned = form.tick("Turn it half way round instead")
+        desk.action_button(form, "Mirror the table", Mirror(Edge(keep.split()[0]), turned=turned), primary=True)
+        form.say("Unlocked pieces centred in the other half are taken off. Undo brings them back.", "faint")
 
 
-def _fill_mirror(form: Form, desk: Designer[Any]) -> None:
-    form.say("Design one half, and the other is made to match.")
-    keep = form.choice("Keep the", [f"{edge} half" for edge in Edge], "south half")
-    turned = form.tick("Turn it half way round instead")
-    desk.action_button(form, "Mirror the table", Mirror(Edge(keep.split()[0]), turned=turned), primary=True)
-    form.say("Unlocked pieces centred in the other half are taken off. Undo brings them back.", "faint")
-
-
-def _fill_collection(form: Form, desk: Designer[Any]) -> None:
-    plan, upload = desk.plan, desk.collection_upload
-    kinds = [kind for kind in plan.palette if kind not in MARKERS]
-    if upload.waiting:
-        return upload.fill(form, "collection.csv", plan.unit, kinds)
-    played = (step.action for step in reversed(desk.game.steps[: desk.game.position]))
-    seed = form.number("Layout", next((action.seed + 1 for action in played if isinstance(action, LayOut)), 1))
-    label = "Lay out a table from my collection"
-    form.button(label, lambda: desk.do(LayOut(seed)), primary=True, enabled=bool(plan.collection))
-    form.say("Locked pieces, objectives and deployment areas stay. Press again for another layout.", "faint")
-    upload.fill(form, "collection.csv", plan.unit, kinds)
-    with form.row():
-        kind, count = form.choice("Kind", kinds), form.number("How many", 1)
-    with form.row():
-        width = form.number("Width", round(float(plan.palette[kind].width), 2), step=0.5)
-        depth = form.number("Depth", round(float(plan.palette[kind].depth), 2), step=0.5)
-    with form.row():
-        form.button("I own these", lambda: desk.do(Own(kind, count, width, depth)))
-        desk.action_button(form, "Just what's on the table", Collect(), tip="Replaces the collection")
-    return _fill_owned(form, desk) if plan.collection else None
-
-
-def _fill_owned(form: Form, desk: Designer[Any]) -> None:
-    plan = desk.plan
-    with form.row():
-        name = form.choice("Owned", [piece.name for piece in plan.collection])
-        desk.action_button(form, "Remove", Disown(name), tip="Take it out of the collection")
-    form.table((piece.name, " × ".join(map(plan.unit.show, Placed(piece).size))) for piece in plan.collection)
-    fill_downloads(form, "Collection", "My collection", partial(terrain_bytes, plan.collection, unit=plan.unit))
+class SheetPage(Page):
+    def fill(self, form: Form) -> None:
+        self.desk.fill_terrain(form)
 
 
 def fill_hand_over(form: Form, plan: Plan, saver: Saver, notebooks: Mapping[str, str]) -> None:

@@ -4,6 +4,7 @@
 const SLACK = { mouse: 6, pen: 8, touch: 14 }; // pixels by which a pointer may miss
 const TREMOR = 3; // pixels that a click may wander
 const DOUBLE = 400; // milliseconds within which a second click on one spot is not meant
+const ROOMY = 26; // pixels between two bends that leave room for a grip to add another
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const TURNS = { q: 15, e: -15, Q: 1, E: -1 };
 const stillGhost = () => ({ by: [0, 0], via: [], turn: 0 });
@@ -34,10 +35,15 @@ class Gestures {
     return handle && apart(handle, this.pixel(event)) < 4 + (SLACK[event.pointerType] ?? SLACK.mouse);
   }
 
-  /** The selection's grips, once Python has caught up with what is selected. */
+  /** The selection's grips, once Python has caught up with what is selected. A line's bends come first. */
   grips() {
     const { model, selected } = this.map;
-    return (selected === model.get("selected") && model.get("grips")) || { points: [] };
+    const grips = (selected === model.get("selected") && model.get("grips")) || { points: [] };
+    if (!grips.runs) return grips;
+    const bends = grips.runs.flatMap((run) => run.map((point, i) => [run[i - 1] ?? point, point, run[i + 1] ?? point]));
+    const legs = bends.filter(([before, point]) => apart(before, point) * this.camera.scale > ROOMY);
+    const spans = [...bends, ...legs.map(([before, point]) => [before, times(plus(before, point), 0.5), point])];
+    return { points: spans.map((span) => span[1]), spans, bends: bends.length };
   }
 
   /** The number of the grip under the pointer, or -1. */
@@ -154,17 +160,18 @@ class Gestures {
     };
   }
 
-  /** A box's corner stretches the selection; a line's bend moves alone. */
+  /** A box's corner stretches the selection; a line's bend moves alone, and a click takes it out. */
   pull(start, grip) {
-    const [key, { box, points }] = [this.map.selected, this.grips()];
-    const pulled = (point) => plus(points[grip], minus(point, start));
-    const preview = (to) => (box ? { ghost: stretching(points, grip, to) } : { sketch: points.with(grip, to) });
+    const [key, { box, points, spans, bends }] = [this.map.selected, this.grips()];
+    const pulled = (point) => ({ key, grip, points: [points[grip]], at: plus(points[grip], minus(point, start)) });
+    const preview = (to) => (box ? { ghost: stretching(points, grip, to) } : { sketch: spans[grip].with(1, to) });
     return {
       move: (point) => {
-        this.map.show(preview(pulled(point)));
-        this.report({ key, grip, at: pulled(point) });
+        this.map.show(preview(pulled(point).at));
+        this.report(pulled(point));
       },
-      end: (point) => this.map.drop({ key, grip, at: pulled(point) }),
+      end: (point) => this.map.drop(pulled(point)),
+      click: () => grip < bends && this.map.send({ type: "delete", key, points: [points[grip]] }),
     };
   }
 

@@ -5,7 +5,7 @@ const PATIENCE = 2000; // milliseconds that a drop waits for Python
 const SILENCE = "Python hasn't answered. Wait if it is busy; if it was restarted, run the cell again.";
 const HELP = `Drag a piece to move it; with Shift, one team alone.
 Space or right-click in a drag: a waypoint.
-The round handle, or Q and E: turn. Square grips: resize.
+The round handle, or Q and E: turn. Square grips: resize or reshape.
 Arrow keys: nudge; with Shift, further.
 Wheel or pinch: zoom. Drag the ground: pan.
 The ruler measures edge to edge; with Shift, point to point.
@@ -16,6 +16,7 @@ class MapView {
     Object.assign(this, { model, layers: LAYERS.map(() => []), preview: {}, selected: model.get("selected") });
     this.stage = Object.assign(make("div", "zz-stage", el), { tabIndex: 0, ariaLabel: "The map" });
     this.stage.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
+    this.backdrop = Object.assign(make("img", "zz-backdrop", this.stage), { alt: "" });
     this.plot = make("div", "zz-plot", this.stage);
     this.camera = new Camera(this.stage, () => this.aim());
     this.overlay = new Overlay(this.stage, this.camera);
@@ -51,6 +52,7 @@ class MapView {
     if (signal.aborted) return;
     for (const layer of LAYERS) on(`change:layer_${layer}`, () => this.fill(layer));
     on("change:labels", () => this.letter());
+    on("change:backdrop", () => this.underlay());
     on("change:sheet", () => this.unroll());
     on("change:revision", () => queueMicrotask(() => this.settle())); // once the layers that came with it are in
     on("msg:custom", (message) => message.type === "tape" && this.preview.tape && this.show({ tape: message.ends }));
@@ -65,6 +67,7 @@ class MapView {
     const paint = () => [this.unroll(), LAYERS.forEach((layer) => this.fill(layer)), this.letter()];
     onThemeChange(paint, signal);
     paint();
+    this.underlay();
     this.settle();
     const { top } = desk?.getBoundingClientRect() ?? {};
     if (top > 0 && top < innerHeight) reveal(); // as when Run All has stopped at its top
@@ -119,11 +122,20 @@ class MapView {
     }
   }
 
+  underlay() {
+    const address = this.model.get("backdrop");
+    this.backdrop.hidden = !address;
+    if (address) this.backdrop.src = address;
+  }
+
   aim() {
     const plot = this.doc?.get_model_by_name("map");
     const [[west, north], [east, south]] = [[0, 0], this.camera.size].map((pixel) => this.camera.toTable(pixel));
     plot?.x_range.setv({ start: west, end: east });
     plot?.y_range.setv({ start: south, end: north });
+    const { sheet, scale } = this.camera;
+    const [left, top] = this.camera.toPixel([0, sheet.depth]);
+    this.backdrop.style.cssText = `left:${left}px;top:${top}px;width:${sheet.width * scale}px;height:${sheet.depth * scale}px`;
     this.show({});
   }
 

@@ -67,11 +67,12 @@ class Overlay {
     this.dot(handle, 6, "zz-handle");
   }
 
-  drawGrips({ box, points }) {
+  drawGrips({ box, points, bends = points.length }) {
     if (box) this.strokes([[...points, points[0]]], "zz-box");
-    for (const [x, y] of points.map((point) => this.camera.toPixel(point))) {
+    for (const [x, y] of points.slice(0, bends).map((point) => this.camera.toPixel(point))) {
       this.add("rect", { x: x - GRIP / 2, y: y - GRIP / 2, width: GRIP, height: GRIP, class: "zz-handle" });
     }
+    for (const point of points.slice(bends)) this.dot(this.camera.toPixel(point), 3, "zz-between");
   }
 
   drawStretch(marks, { to, size, carries }) {

@@ -1,4 +1,4 @@
-"""Terrain and collections, from and to sheets and GeoJSON. It may use `kit.files.sheets`."""
+"""Terrain and collections, from and to sheets and GeoJSON, and from SVG. It may use `kit.files.sheets`."""
 
 from collections.abc import Iterable
 
@@ -10,6 +10,7 @@ from kit.files.sheets.writing import ENDINGS, records, sheet_bytes
 from kit.files.terrain.geojson import NO_KIND, geojson_bytes, is_json, read_geojson
 from kit.files.terrain.pieces import TerrainFile
 from kit.files.terrain.sheet import COLLECTION, PLACE, SIZE, TERRAIN, outline_cells, pieces_in
+from kit.files.terrain.svg import is_svg, read_svg
 from kit.play.checked import instance
 from kit.play.names import require_unique
 from kit.play.objections import impossible
@@ -20,7 +21,7 @@ TERRAIN_ENDINGS = (*ENDINGS, ".geojson")
 
 
 def read_terrain(path: Source, unit: str = "in", *, sheet: str | None = None, fit: Table | None = None) -> list[Piece]:
-    """The pieces in a CSV file, a workbook, a GeoJSON file or a DataFrame, measured in `unit`, as its bare numbers are.
+    """The pieces in a CSV, Excel, GeoJSON or SVG file or a DataFrame, measured in `unit`, as its bare numbers are.
 
     `sheet` names one of several worksheets. With `fit`, a GeoJSON map of a real place is scaled onto that table.
     """
@@ -55,13 +56,17 @@ def parse_terrain(
     if isinstance(file := fetched(source), File) and is_json(file):
         return read_geojson(file, unit, fit, kind, MOST_PIECES, of_a_table)
     if fit:
-        raise impossible("Terrain", "Only a GeoJSON map is fitted to a table. Leave fit out for a sheet.")
+        raise impossible("Terrain", "Only a GeoJSON map is fitted to a table. Leave fit out for a sheet or SVG.")
+    if isinstance(file, File) and is_svg(file):
+        return read_svg(file, unit, kind, MOST_PIECES)
     return pieces_in(read_sheet(file, "terrain", TERRAIN, unit, worksheet), owned=False)
 
 
 def parse_collection(source: Source, unit: Unit, worksheet: str | None = None) -> TerrainFile:
     if isinstance(file := fetched(source), File) and is_json(file):
         return read_geojson(file, unit, None, NO_KIND, MOST_OWNED)
+    if isinstance(file, File) and is_svg(file):
+        return read_svg(file, unit, NO_KIND, MOST_OWNED)
     return pieces_in(read_sheet(file, "collection", COLLECTION, unit, worksheet), owned=True)
 
 

@@ -43,9 +43,9 @@ __all__ = [
 
 # In kilometres.
 PALETTE = {
-    Terrain.ROAD: ReadyMade(Cut.STRIP, 12, 0.3, line=True),
-    Terrain.RAILWAY: ReadyMade(Cut.BLOCK, 12, 0.25, line=True),
-    Terrain.RIVER: ReadyMade(Cut.STRIP, 12, 0.55, line=True),
+    Terrain.ROAD: ReadyMade(Cut.STRIP, 12, 0.3, line=True, through=True),
+    Terrain.RAILWAY: ReadyMade(Cut.BLOCK, 12, 0.25, line=True, through=True),
+    Terrain.RIVER: ReadyMade(Cut.STRIP, 12, 0.55, line=True, through=True),
     Terrain.BRIDGE: ReadyMade(Cut.BLOCK, 1.4, 0.7),
     Terrain.WATER: ReadyMade(Cut.PATCH, 4, 2.5),
     Terrain.WOOD: ReadyMade(Cut.PATCH, 4, 3),

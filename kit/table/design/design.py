@@ -1,14 +1,15 @@
 """A table's design, with every edit kept so that it can be undone."""
 
 from dataclasses import replace
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from kit.play.actions import Action
 from kit.play.game import Game
 from kit.play.house_rules import Rules
 from kit.play.names import require_unique
 from kit.play.objections import Objection, impossible
-from kit.table.design.collection import Collect, Disown, LayOut, Own
+from kit.table.design.collection import Collect, Disown, Own
+from kit.table.design.corners import AddCorner, FindBends, MoveCorner, RemoveCorner
 from kit.table.design.edits import (
     Add,
     Draw,
@@ -26,8 +27,14 @@ from kit.table.design.edits import (
     Shift,
     Snap,
 )
+from kit.table.design.layout import USUAL_COVER, LayOut, Offer, offers
 from kit.table.design.plan import Placed, Plan
+from kit.table.design.tracing import Trace, Underlay
+from kit.table.design.words import Arrow, Describe, Erase, Label, Relabel
 from kit.table.table import Cover, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 P = TypeVar("P", bound=Plan)
 
@@ -38,6 +45,7 @@ class Design(Game[P]):
     actions: ClassVar[tuple[type[Action[Any]], ...]] = (
         *(Add, Place, Draw, Duplicate, Move, Shift, Resize, Pull, Rename, SetSide, Lock, Remove),
         *(ResizeTable, Snap, Mirror, Own, Collect, Disown, LayOut),
+        *(MoveCorner, AddCorner, RemoveCorner, FindBends, Underlay, Trace, Describe, Label, Arrow, Relabel, Erase),
     )
 
     def __init__(self, table: Table | None = None, *, rules: Rules | None = None, seed: int = 1) -> None:
@@ -64,6 +72,13 @@ class Design(Game[P]):
     def faults(self) -> list[Objection]:
         """The objections to the table as it stands."""
         return [fault.objection for fault in self.state.faults]
+
+    def layouts(self, count: int = 4, *, seed: int = 1, cover: float = USUAL_COVER) -> "pd.DataFrame":
+        """Some layouts of the collection by their seeds, with how open and how even each is. Nothing is moved."""
+        import pandas as pd
+
+        rows = offers(self.state, count, seed, cover).values()
+        return pd.DataFrame(list(rows), columns=Offer._fields).set_index("seed").round(1)
 
     @classmethod
     def audit(cls, state: P) -> None:

@@ -144,9 +144,8 @@ class Pull(Reshaping):
     to: Point
 
     def reshaped(self, placed: Placed, plan: Plan) -> Placed:
-        grips, (x, y) = placed.grips, plan.snapped(self.to)
+        grips, to = placed.grips, plan.onto(plan.snapped(self.to))
         whole_number(self.grip, "the grip", 0, len(grips) - 1)
-        to = min(max(x, 0), plan.width), min(max(y, 0), plan.depth)
         if placed.course:
             return replace(placed, course=(*grips[: self.grip], to, *grips[self.grip + 1 :]))
         held = grips[self.grip - 2]
@@ -317,7 +316,8 @@ class ResizeTable(Edit):
 
         pieces = tuple(carried_over(each).trimmed_to(bare.table.shape) for each in plan.placed)
         grid = plan.grid if factor == 1 else 0
-        return replace(bare.with_collection_of(plan), placed=pieces, grid=grid)
+        words = tuple(replace(each, points=(spread * each.points).tolist()) for each in plan.annotations)
+        return replace(bare.with_collection_of(plan), placed=pieces, grid=grid, annotations=words)
 
     def describe(self, before: Plan, after: Plan) -> str:
         return f"The table is now {after.width:g} × {after.depth:g} {after.unit}."

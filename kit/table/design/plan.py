@@ -19,7 +19,19 @@ from kit.play.objections import Objection, impossible
 from kit.table.geometry.outlines import blob, meander, ribbon
 from kit.table.geometry.paths import length
 from kit.table.geometry.shapes import carried, centre_of, heading, moved, overlap, rectangle
-from kit.table.table import DEPLOYMENT_AREA, MOST_OWNED, MOST_PIECES, Annotations, Kind, Length, Part, Piece, Table
+from kit.table.photos.photo import Photo
+from kit.table.table import (
+    DEPLOYMENT_AREA,
+    MOST_OWNED,
+    MOST_PIECES,
+    Annotations,
+    Kind,
+    Length,
+    Part,
+    Piece,
+    Table,
+    terrain_of,
+)
 from kit.table.units import TOLERANCE, Unit
 
 
@@ -204,6 +216,7 @@ class Plan:
     title: Caption = ""
     notes: Notes = ""
     annotations: Annotations = ()
+    photo: Photo | None = None  # it lies under the whole table
 
     def __post_init__(self) -> None:
         self.table  # noqa: B018 - building it refuses overhangs and duplicate names
@@ -238,6 +251,14 @@ class Plan:
     def margins(self, pieces: Sequence[Piece]) -> Mapping[str, float]:
         """How far from the edges a layout must keep any of a table's pieces, by name."""
         return {}
+
+    def deployment_areas(self) -> list[Geometry]:
+        """The ground that a layout leaves mostly clear."""
+        return [piece.shape for piece in self.table if piece.kind == DEPLOYMENT_AREA]
+
+    def obstructions(self) -> list[Geometry]:
+        """Whatever blocks or hinders sight, for judging how open a layout is."""
+        return [piece.shape for piece in terrain_of(self.table) if not self.palette[piece.kind].through]
 
     def find_faults(self) -> Iterator[Fault]:
         areas = [piece for piece in self.table if piece.kind == DEPLOYMENT_AREA]
@@ -308,6 +329,10 @@ class Plan:
         """The nearest point of the grid, if there is one."""
         x, y = (round(each / self.grid) * self.grid if self.grid > 1e-3 else each for each in point)
         return x, y
+
+    def onto(self, point: Point) -> Point:
+        """The nearest point that is on the table."""
+        return min(max(point[0], 0), self.width), min(max(point[1], 0), self.depth)
 
     def adding(self, placed: Placed) -> Self:
         return replace(self, placed=(*self.placed, placed.trimmed_to(self.table.shape)))

@@ -8,6 +8,8 @@ import shapely
 from numpy.typing import NDArray
 from shapely import Geometry
 
+from kit.play.checked import Point
+
 
 def blob(width: float, depth: float, seed: int | str = 0, corners: int = 32) -> Geometry:
     """A rounded, uneven patch that measures exactly `width` by `depth`."""
@@ -23,6 +25,14 @@ def meander(length: float, seed: int | str = 0, bends: int = 12) -> Geometry:
     along = np.linspace(-0.5, 0.5, bends + 1)
     across = _wobble(2 * np.pi * along, seed, {1: 0.05, 2: 0.015})
     return shapely.LineString(np.column_stack([along, across]) * length)
+
+
+def winding(start: Point, end: Point, seed: int, bends: int = 6) -> tuple[Point, ...]:
+    """The points of a gently winding course between two others."""
+    along = np.linspace(0, 1, bends + 1)
+    across = _wobble(2 * np.pi * along, seed, {1: 0.06, 2: 0.015}) * np.sin(np.pi * along)
+    course = complex(*start) + (along + 1j * across) * (complex(*end) - complex(*start))
+    return start, *((round(each.real, 2), round(each.imag, 2)) for each in course[1:-1].tolist()), end
 
 
 def ribbon(length: float, width: float, seed: int | str = 0, bends: int = 12) -> Geometry:

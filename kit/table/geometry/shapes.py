@@ -80,13 +80,18 @@ def mended(shape: Geometry) -> Geometry:
 
 
 def widened(line: Geometry, width: float) -> Geometry:
-    """A line as a strip. A scribble is refused, as the work grows with the square of its legs."""
+    """A line as a strip."""
+    require_untangled(line)
+    return line.buffer(width / 2, cap_style="flat")
+
+
+def require_untangled(line: Geometry) -> None:
+    """Refuse a scribble, on which the work would grow with the square of its legs."""
     corners, part = shapely.get_coordinates(shapely.get_parts(line), return_index=True)
     legs = shapely.linestrings(np.stack([corners[:-1], corners[1:]], axis=1)[part[:-1] == part[1:]])
     one, other = shapely.STRtree(legs).query(legs)
     if np.count_nonzero(other > one + 1) > MOST_TANGLES:
         raise impossible("Shapes", "The line runs back over itself thousands of times. Simplify it, or split it up.")
-    return line.buffer(width / 2, cap_style="flat")
 
 
 def overlap(one: Geometry, other: Geometry) -> Geometry | None:

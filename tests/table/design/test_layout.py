@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
-from kit.table.design.collection import Collect, Disown, LayOut, Own
+from kit.table.design.collection import Collect, Disown, Own
 from kit.table.design.edits import Draw, Lock, Place, Rename, Snap
+from kit.table.design.layout import LayOut, evenness, openness
 from tests.table.design.toy import designed
 
 BOX = (Own("marsh", 5), Own("field", 5))
@@ -57,23 +58,71 @@ def test_terrain_may_go_in_a_deployment_area():
     assert len(designed(whole, *BOX, LayOut()).table.pieces) == 11
 
 
+@pytest.mark.parametrize("cover", [10, 25])
+def test_a_large_collection_is_chosen_from_to_a_density(cover):
+    design = designed(Own("field", 40), Own("marsh", 10), LayOut(cover=cover))
+    assert cover - 1 < design.cover.table <= cover
+    assert sum(piece.kind == "marsh" for piece in design.table) >= 4
+    assert f"Left in the box: {50 - len(design.table)} pieces" in design.steps[-1].entry.line
+
+
+def test_a_piece_with_no_room_is_named_and_left_in_the_box():
+    design = designed(Own("field", 2, 60, 40), Own("field", 1, 2, 2), LayOut(cover=100))
+    assert len(design.table) == 2
+    assert "Left in the box: Field" in design.steps[-1].entry.line
+
+
+@pytest.mark.parametrize("sections", [1, 4, 9])
+def test_sections_of_road_run_from_edge_to_edge_and_no_further_than_they_reach(sections):
+    design = designed(Own("road", sections), *BOX, Place("objective", (36, 24)), LayOut(sections))
+    roads = [each for each in design.state.placed if each.piece.kind == "road"]
+    assert 0 < sum(road.size[0] for road in roads) <= 25 * sections
+    assert [design.table.inset(road.course[end]) for road in roads for end in (0, -1)] == [0] * 2 * len(roads)
+    assert [road.breadth for road in roads] == pytest.approx([2] * len(roads), abs=0.01)
+    others = [piece.shape for piece in design.table if piece.kind != "road"]
+    assert len(others) == 11
+    assert not any(shapely.intersects(road.piece.shape, others).any() for road in roads)
+
+
+def test_three_quarters_of_a_deployment_area_stay_clear():
+    design = designed(Place("deployment area", (36, 6)), Own("field", 40), LayOut(cover=35))
+    area, *laid = design.table
+    assert design.cover.table > 30
+    assert sum((piece.shape & area.shape).area for piece in laid) <= area.shape.area / 4
+
+
+def test_several_layouts_are_offered_and_nothing_moves():
+    design = designed(*BOX)
+    offered = design.layouts(2, seed=5)
+    assert (offered.index.tolist(), len(design.table)) == ([5, 6], 0)
+    design.do(LayOut(6))
+    assert offered.loc[6, ["pieces", "cover"]].tolist() == [10, round(design.cover.table, 1)]
+
+
+def test_how_open_and_even_a_table_is():
+    west, east = (kit.Piece(name, "field", shapely.box(x, 0, x + w, 48)) for name, x, w in (("W", 0, 2), ("E", 71, 1)))
+    table = kit.Table(72, 48, pieces=[west, east])
+    assert evenness(table) == pytest.approx(50)
+    assert [openness(table, shapes) for shapes in ([], [west.shape, east.shape], [table.shape])] == [100, 100, 0]
+
+
 def test_turns_follow_the_snap():
     assert {each.angle % 45 for each in designed(*BOX, Snap(angle=45), LayOut()).state.placed} == {0}
 
 
 def test_a_piece_as_long_as_the_table_still_fits():
-    west, _, east, _ = designed(Own("canal", 1, 72, 30), LayOut()).table["Canal"].shape.bounds
+    west, _, east, _ = designed(Own("canal", 1, 72, 30), LayOut(cover=100)).table["Canal"].shape.bounds
     assert (west, east) == pytest.approx((0, 72))
 
 
 def test_a_crowded_table_is_packed():
-    design = designed(Own("field", 8), LayOut(), table=kit.Table(26, 20))
+    design = designed(Own("field", 8), LayOut(cover=100), table=kit.Table(26, 20))
     assert design.cover.table == pytest.approx(100 * 8 * 32 / 520)
 
 
 @pytest.mark.parametrize(
     ("edits", "words"),
-    [([], "collection is empty"), ([Own("field", 3, 40, 30)], "No room was found for Field 2, with 1 of 3")],
+    [([], "collection is empty"), ([Own("field", 3, 80, 50)], "No room was found for any piece")],
 )
 def test_when_there_is_no_layout_nothing_moves(edits, words):
     design = designed(Place("marsh", (30, 30)), *edits)

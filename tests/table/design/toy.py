@@ -8,6 +8,7 @@ PALETTE = {
     "field": ReadyMade(Cut.BLOCK, 8, 4),
     "marsh": ReadyMade(Cut.PATCH, 10, 6),
     "canal": ReadyMade(Cut.BLOCK, 20, 2, line=True),
+    "road": ReadyMade(Cut.STRIP, 24, 2, line=True, through=True),
     "objective": ReadyMade(Cut.BLOCK, 2, 2, fixed=True),
     "deployment area": ReadyMade(Cut.BLOCK, 72, 12),
 }

@@ -2,7 +2,8 @@
 
 from kit.games.flames_of_war.design.plan import AddKind, Design, HouseRules, SetMission, example
 from kit.play.actions import AmendRules
-from kit.table.design.collection import Collect, Disown, LayOut, Own
+from kit.table.design.collection import Collect, Disown, Own
+from kit.table.design.corners import AddCorner, FindBends, MoveCorner, RemoveCorner
 from kit.table.design.edits import (
     Add,
     Draw,
@@ -20,9 +21,13 @@ from kit.table.design.edits import (
     Shift,
     Snap,
 )
+from kit.table.design.layout import LayOut
+from kit.table.design.tracing import Trace, Underlay
+from kit.table.design.words import Arrow, Describe, Erase, Label, Relabel
 
 __all__ = [
-    "Add", "AddKind", "AmendRules", "Collect", "Design", "Disown", "Draw", "Duplicate", "HouseRules", "LayOut", "Lock",
-    "Mirror", "Move", "Own", "Place", "Pull", "Remove", "Rename", "Resize", "ResizeTable", "SetMission", "SetSide",
-    "Shift", "Snap", "example",
+    "Add", "AddCorner", "AddKind", "AmendRules", "Arrow", "Collect", "Describe", "Design", "Disown", "Draw",
+    "Duplicate", "Erase", "FindBends", "HouseRules", "Label", "LayOut", "Lock", "Mirror", "Move", "MoveCorner", "Own",
+    "Place", "Pull", "Relabel", "Remove", "RemoveCorner", "Rename", "Resize", "ResizeTable", "SetMission", "SetSide",
+    "Shift", "Snap", "Trace", "Underlay", "example",
 ]  # fmt: skip

@@ -22,7 +22,8 @@ from kit.games.flames_of_war.scenarios.files import mission
 from kit.games.flames_of_war.scenarios.hazards import hazard_objections
 from kit.games.flames_of_war.scenarios.objectives import check_objectives, objectives_of
 from kit.games.flames_of_war.terrain.features import feature_objections, with_features, with_part_moved
-from kit.games.flames_of_war.terrain.fort import FORT
+from kit.games.flames_of_war.terrain.fort import FORT, Door
+from kit.games.flames_of_war.terrain.ground import scenery_of
 from kit.games.flames_of_war.terrain.kinds import terrain_kinds
 from kit.games.flames_of_war.terrain.stock import STOCK, ready_made
 from kit.play.checked import Point, checked
@@ -34,7 +35,7 @@ from kit.table.design.collection import Own
 from kit.table.design.edits import Draw, Edit, Lock, Place, Resize
 from kit.table.design.plan import Cut, Fault, Plan, ReadyMade
 from kit.table.geometry.shapes import overlap
-from kit.table.table import DEPLOYMENT_AREA, OBJECTIVE, Kind, Piece, Table, terrain_of
+from kit.table.table import DEPLOYMENT_AREA, OBJECTIVE, Kind, Piece, Side, Table, terrain_of
 
 DEPLOYMENT_DEPTH = 12
 STANDING = frozenset({"building", "wall"})
@@ -104,6 +105,14 @@ class DesertPlan(Plan):
             if self.hazard_sort
             else {}
         )
+
+    def deployment_areas(self) -> list[shapely.Geometry]:
+        regions = [self.mission.orders(side).deploy for side in Side] if self.mission else []
+        fixed = [each.on(self.table) for each in regions if each and not each.random and each.fits(self.table)]
+        return [*super().deployment_areas(), *fixed]
+
+    def obstructions(self) -> list[shapely.Geometry]:
+        return [screen.shape for screen in scenery_of(self.table, self.rules).screens(Door.SHUT)]
 
     def find_faults(self) -> Iterator[Fault]:
         terrain, bare = terrain_of(self.table), Table(self.width, self.depth, self.unit)

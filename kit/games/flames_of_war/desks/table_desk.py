@@ -9,13 +9,16 @@ from typing import Any, ClassVar, NamedTuple, Self
 import shapely
 
 from kit.desk.designer.designer import Designer
+from kit.desk.designer.page import Page
 from kit.desk.desk import fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
+from kit.desk.uploads import NEW_KIND
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.terrain import pen_for
 from kit.draw.textures import heat_marks
-from kit.games.flames_of_war.design.plan import Design, example, painter
+from kit.games.flames_of_war.design.plan import AddKind, Design, example, painter
+from kit.games.flames_of_war.desks.kinds_page import KindsPage
 from kit.games.flames_of_war.desks.mission_desk import MissionDesk
 from kit.games.flames_of_war.desks.mission_editor import BLANK, SPOT_KEY, MissionEditor
 from kit.games.flames_of_war.drawing.overlays import line_marks, reach_marks, sight_marks
@@ -24,6 +27,7 @@ from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.movement.reach import reach
 from kit.games.flames_of_war.rules.hazards import HAZARDS, findings_of
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
+from kit.games.flames_of_war.rules.kinds import TerrainKind
 from kit.games.flames_of_war.rules.ratings import Mobility
 from kit.games.flames_of_war.terrain.sight import exposure, sight, sight_line
 from kit.play.actions import AmendRules
@@ -31,7 +35,7 @@ from kit.play.checked import Point
 from kit.play.names import Name
 from kit.play.objections import Illegal
 from kit.table.geometry.shapes import carried
-from kit.table.table import DEPLOYMENT_AREA, Piece, Table
+from kit.table.table import DEPLOYMENT_AREA, Kind, Piece, Table
 
 TEAM_KEYS = ("\nteam A", "\nteam B")
 TOKENS = tuple(Role(fill=ink, line="paper", layer=Layer.TOKENS, text="paper", inline=True) for ink in ("blue", "red"))
@@ -177,6 +181,7 @@ def _exposure(table: Table, rules: HouseRules, question: Question) -> Answer:
 
 class TableDesk(Designer[Design]):
     game_type = Design
+    new_kinds = (NEW_KIND,)
     notebooks: ClassVar[Mapping[str, str]] = {
         "Chart the Unknown": "start.ipynb",
         "Plan the raid": "plan-the-raid.ipynb",
@@ -201,6 +206,12 @@ class TableDesk(Designer[Design]):
     def overlays(self) -> Iterable[Mark]:
         mission = self.editor.marks() if self.tab == "Mission" else ()
         return [*self.sight.marks(self.foreseen.table, self.game.state.rules), *mission]
+
+    def own_pages(self) -> dict[str, Page]:
+        return {"Kinds": KindsPage(self)}
+
+    def adopt(self, kind: Kind) -> None:
+        self.do(AddKind(TerrainKind.of(kind)))
 
     def own_tabs(self) -> dict[str, Callable[[Form], None]]:
         return {

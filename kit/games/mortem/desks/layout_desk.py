@@ -159,16 +159,20 @@ class LayoutDesk(Desk[Layout]):
         return layout_scene(state).plus(self.spot_query.marks(state) if self.game.finished else ())
 
     def on_click(self, click: Gesture) -> None:
-        if click.at is None or self.tab in ("Size", "Odds"):
+        if click.at is None or self.tab == "Odds":
             return
-        if self.game.finished:
+        if self.tab == "Size":
+            self.size_tab.pointed(click)
+        elif self.game.finished:
             self.spot_query.add(self.game.table, click.at)
         elif self.game.state.hand:
             self._hold(click.at, self.hover.angle)
 
     def on_drop(self, drop: Gesture) -> None:
         state = self.game.state
-        if self.game.finished:
+        if self.tab == "Size":
+            self.size_tab.pointed(drop)
+        elif self.game.finished:
             self.spot_query.drag(state.table, drop.key, drop.by)
         elif state.hand:
             self._hold(carried(self.hover.centre, drop.by), self.hover.angle + (drop.turn or 0))

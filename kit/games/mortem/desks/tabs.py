@@ -10,6 +10,8 @@ from shapely import Geometry
 
 from kit.desk.desk import Desk
 from kit.desk.form import Form
+from kit.desk.live_map import Gesture
+from kit.desk.photos import PiecePhoto
 from kit.desk.uploads import CollectionUpload, fill_downloads
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Scene
@@ -40,7 +42,7 @@ from kit.table.geometry.shapes import carried
 from kit.table.table import Piece, Table
 from kit.table.units import Unit
 
-DRAW, TYPE, COLLECTION = SOURCES = ("Draw it", "Type it", "My collection")
+DRAW, TYPE, PHOTO, COLLECTION = SOURCES = ("Draw it", "Type it", "Photo", "My collection")
 
 
 class SizeTab:
@@ -49,7 +51,7 @@ class SizeTab:
     def __init__(self, desk: Desk[Layout], on_upload: Callable[[], None]) -> None:
         self.desk, self._on_upload, self.source, self.picked = desk, on_upload, DRAW, ""
         self.typed: dict[str, Any] = {"width": 30.0, "depth": 22.0, "figure": Figure.OVAL}
-        self.unit, self.drawn = Unit.CM, None
+        self.unit, self.drawn, self._photo = Unit.CM, None, PiecePhoto()
         self._scale: Scale | None = None
         self._upload = CollectionUpload(lambda piece: Collection((piece,)), self._collect)
 
@@ -63,7 +65,9 @@ class SizeTab:
 
     @property
     def draft(self) -> Geometry | None:
-        """The drawn or typed outline, in centimetres."""
+        """The drawn, typed or photographed outline, in centimetres."""
+        if self.source == PHOTO:
+            return self._photo.outline(Unit.CM)
         return {DRAW: self.drawn, TYPE: in_cm(outline(**self.typed), self.unit)}.get(self.source)
 
     @property
@@ -74,10 +78,17 @@ class SizeTab:
         return Sizing(shape, self.scale, state.rules) if shape else None
 
     def scene(self) -> Scene:
+        if self.source == PHOTO and (photo := self._photo.scene()):
+            return photo
         sizing = self.sizing
         if sizing and not self.drawing:
             return sizing.scene()
         return cutting_mat(self.scale).plus(sizing.marks() if sizing else ())
+
+    def pointed(self, gesture: Gesture) -> None:
+        """A click or a drop puts right what was found in a photograph."""
+        if self.source == PHOTO:
+            self._photo.takes(gesture)
 
     def sketched(self, points: Sequence[Point]) -> None:
         """A loop is a new outline or, inside the old one, a hole. Where a hand overshoots, the largest loop counts."""
@@ -92,7 +103,13 @@ class SizeTab:
         form.toggles("source", SOURCES, self.source, partial(setattr, self, "source"))
         form.choice("Game", Format, self.scale.format, partial(self._rescale, "format"))
         form.number("Bases, mm", float(self.scale.base_width), partial(self._rescale, "base_width"), step=5)
-        {DRAW: self._fill_drawing, TYPE: self._fill_typing, COLLECTION: self._fill_picking}[self.source](form)
+        fills: dict[str, Callable[[Form], None]] = {
+            DRAW: self._fill_drawing,
+            TYPE: self._fill_typing,
+            PHOTO: partial(self._photo.fill, unit=Unit.CM),
+            COLLECTION: self._fill_picking,
+        }
+        fills[self.source](form)
         if sizing := self.sizing:
             _fill_verdict(form, sizing)
         if draft := self.draft:

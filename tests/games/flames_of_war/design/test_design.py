@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
+from kit.games import flames_of_war
 from kit.games.flames_of_war import chart, design, fort
 from kit.games.flames_of_war.design import AmendRules, Draw, LayOut, Mirror, Place, Resize, ResizeTable, Shift
 from kit.games.flames_of_war.scenarios.hazards import table_objections
@@ -169,3 +170,12 @@ def test_the_kept_save_opens_and_steps_back():
 
 def test_the_example_file_is_a_table_with_no_objections():
     assert design.Design(kit.load(ROOT / "examples/designed-table.json")).faults == []
+
+
+def test_a_layout_leaves_room_where_the_mission_deploys():
+    desert, mission = design.Design(), flames_of_war.mission("encounter")
+    for edit in design.SetMission(mission), design.Own("crops", 40), LayOut(cover=40):
+        desert.do(edit)
+    terrain = shapely.union_all([piece.shape for piece in desert.table])
+    for orders in mission.attacker, mission.defender:
+        assert 0 < (terrain & orders.deploy.on(desert.table)).area <= 72 * 12 / 4

@@ -92,7 +92,7 @@ def test_a_line_by_stroke_or_by_clicks(desk):
         gesture(desk, "click", at=bend)
     press(desk, "Finish")
     assert desk.game.table["Road"].shape.equals(shapely.box(29, 0, 31, 48))
-    assert desk.map.grips == {"box": False, "points": [[30, 0], [30, 48]]}
+    assert desk.map.grips == {"box": False, "runs": [[[30, 0], [30, 48]]]}
 
 
 def test_an_objection_comes_and_goes_and_selects_its_pieces(desk):
@@ -221,4 +221,53 @@ def test_a_collection_is_asked_its_unit_and_its_kinds_and_outlives_the_table():
     assert desk.game.table == kit.Table(180, 120, "cm")
     press(desk, "Table", "My collection", "Lay out a table from my collection")
     assert [each.shape.area for each in desk.game.table] == pytest.approx([25.4 * 12.7] * 2)
+    desk.close()
+
+
+def test_grips_move_add_and_take_out_corners(desk):
+    place(desk, "crops", (20, 20))
+    press(desk, "Edit its corners")
+    ((first, *_, last),) = desk.map.grips["runs"]
+    assert first == last
+    gesture(desk, "drop", key=piece_key("Crops"), grip=5, points=[(20, 23)], at=(20, 28))
+    gesture(desk, "drop", key=piece_key("Crops"), grip=1, points=[(24, 17)], at=(24, 15))
+    gesture(desk, "delete", key=piece_key("Crops"), points=[(16, 17)])
+    assert desk.game.table["Crops"].shape.equals(shapely.Polygon([(24, 15), (24, 23), (20, 28), (16, 23)]))
+
+
+def test_a_kind_is_made_on_the_desk_or_from_an_upload(desk):
+    press(desk, "Table", "Kinds")
+    enter(desk, "Name", "Hedge")
+    enter(desk, "Start from", "wall")
+    press(desk, "Add this kind")
+    enter(desk, "Going", "difficult")
+    upload(desk, "Upload kinds", *find(desk, "Template").give())
+    press(desk, "My collection")
+    upload(desk, "Upload a collection", "box.csv", b"kind,width (in),depth (in)\nslag heap,5,5")
+    enter(desk, "“slag heap”", "a new kind")
+    press(desk, "Use this collection", "Sheet")
+    upload(desk, "Upload terrain", "t.csv", b"name,kind,x,y,width,depth\nA,hedge,9,9,8,1\nB,lava,30,9,8,8")
+    enter(desk, "“lava”", "a new kind")
+    press(desk, "Open this table")
+    assert [kind.name for kind in desk.game.table.kinds] == [
+        "hedge",
+        "bocage",
+        "vineyard",
+        "lake",
+        "sangar",
+        "slag heap",
+        "lava",
+    ]
+    assert str(desk.plan.rules.own_terrain[0]) == "hedge (Difficult Going; sight: covers next to)"
+    assert [piece.kind for piece in (*desk.game.table, *desk.plan.collection)] == ["hedge", "lava", "slag heap"]
+
+
+def test_one_of_four_layouts_is_chosen():
+    desk = flames_of_war.designer()
+    press(desk, "Table", "My collection", "Lay out a table from my collection")
+    (offers,) = [each for each in widgets(desk) if "% open" in str(getattr(each, "options", ""))]
+    press(desk, offers.options[2])
+    third = design.example()
+    third.do(design.LayOut(3))
+    assert (desk.game.table, len(offers.options)) == (third.table, 4)
     desk.close()

@@ -1,0 +1,1 @@
+"""Photographs: undoing their perspective, and finding outlines in them. It may use `kit.table.table` and `geometry`."""
