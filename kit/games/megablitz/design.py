@@ -14,7 +14,8 @@ from kit.games.megablitz.views.drawing import in_kilometres, terrain_marks
 from kit.play.checked import checked
 from kit.play.objections import Objection
 from kit.table.design import design
-from kit.table.design.collection import Collect, Disown, LayOut, Own
+from kit.table.design.collection import Collect, Disown, Own
+from kit.table.design.corners import AddCorner, FindBends, MoveCorner, RemoveCorner
 from kit.table.design.edits import (
     Add,
     Draw,
@@ -32,13 +33,17 @@ from kit.table.design.edits import (
     Shift,
     Snap,
 )
+from kit.table.design.layout import LayOut
 from kit.table.design.plan import Cut, Fault, Plan, ReadyMade
+from kit.table.design.tracing import Trace, Underlay
+from kit.table.design.words import Arrow, Describe, Erase, Label, Relabel
 from kit.table.geometry.shapes import overlap
 from kit.table.table import Piece
 
 __all__ = [
-    "Add", "Collect", "Design", "Disown", "Draw", "Duplicate", "LayOut", "Lock", "Mirror", "Move", "Own", "Place",
-    "Pull", "Remove", "Rename", "Resize", "ResizeTable", "SetSide", "Shift", "Snap",
+    "Add", "AddCorner", "Arrow", "Collect", "Describe", "Design", "Disown", "Draw", "Duplicate", "Erase", "FindBends",
+    "Label", "LayOut", "Lock", "Mirror", "Move", "MoveCorner", "Own", "Place", "Pull", "Relabel", "Remove",
+    "RemoveCorner", "Rename", "Resize", "ResizeTable", "SetSide", "Shift", "Snap", "Trace", "Underlay",
 ]  # fmt: skip
 
 # In kilometres.

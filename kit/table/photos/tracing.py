@@ -18,6 +18,7 @@ BLUR = 1 / 700  # of the picture's longer side: enough to smooth out a cloth's w
 TO_COLOUR = np.array([(1, -1, 0), (0.5, 0.5, -1), (0.1, 0.1, 0.1)], np.float32).T
 BLACK = 12  # of 255: below this a colour is mostly noise
 FAINTEST = 0.06  # the least difference from the cloth that can be a piece
+INK = 0.65  # a drawn line is darker than this share of the ground beside it
 SHEET_TRIES = 4
 
 
@@ -53,7 +54,7 @@ class Tracer:
                 [1, 1, FAINTEST * 2 / max(np.hypot(*(colour - self._cloth)[:2]), FAINTEST * 2)], np.float32
             )
             if (contrast := np.linalg.norm((colour - self._cloth) * weights)) < FAINTEST:
-                raise _nothing_there()
+                return self._ringed(row, column)
             if match is Match.ANYTHING:
                 likeness = _length((self._colours - self._cloth) * weights) - contrast / 2
                 mask = scipy.ndimage.binary_fill_holes((likeness > 0) & allowed)
@@ -99,6 +100,15 @@ class Tracer:
         depth = scipy.ndimage.distance_transform_cdt(region & (abs(contrast - typical) < 0.15 * typical))
         row, column = np.unravel_index(depth.argmax(), depth.shape)
         return float(column), float(row)
+
+    def _ringed(self, row: int, column: int) -> Geometry:
+        """The ground within an unbroken dark line, as on a map in black and white."""
+        grey = self._pixels.mean(axis=2, dtype=np.float32)
+        inked = grey < INK * scipy.ndimage.grey_closing(grey, int(6 * self._blur) + 1)
+        region = scipy.ndimage.binary_fill_holes(self._region(~inked, row, column))
+        if region.mean() > 1 / 4:  # it is the open table
+            raise _nothing_there()
+        return self._contour(region, region - 0.5).buffer(self._blur / 2, quad_segs=1, join_style="mitre")
 
     def _pixel(self, at: Point) -> tuple[int, int]:
         rows, columns = self._pixels.shape[:2]

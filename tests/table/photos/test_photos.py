@@ -8,7 +8,7 @@ from base64 import b64decode
 
 import pytest
 import shapely
-from PIL import Image
+from PIL import Image, ImageDraw
 
 import kit
 from kit.draw.terrain import piece_key
@@ -82,6 +82,15 @@ def test_a_table_that_is_photographed_from_its_end_is_known_to_be():
 def test_a_piece_of_two_colours_is_measured_beside_paper(beside_paper):
     found = Photo.from_bytes(beside_paper.jpeg, "it").measure("a4", "in")
     assert is_true(moved(scaled(found, 2.54), HILL.centroid.coords[0]), HILL)
+
+
+def test_a_piece_on_a_black_and_white_map_is_found_by_the_line_round_it():
+    page = Image.new("L", (720, 480), "white")
+    ImageDraw.Draw(page).line([(10 * x, 480 - 10 * y) for x, y in TRUTH["hill"].exterior.coords], width=2)
+    desert = design.Design()
+    desert.do(design.Underlay(Photo.from_bytes(saved(page, "PNG"), "map")))
+    desert.do(design.Trace("hill", (18, 14)))
+    assert is_true(desert.table["Hill"].shape, TRUTH["hill"])
 
 
 def test_on_the_designer_s_desk(shot):
