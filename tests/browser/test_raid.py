@@ -68,7 +68,7 @@ def test_a_mission_from_set_up_to_score(lab):
     desk = lab.reload()
     assert desk.where("Scouts 1") == halted
     roll(desk, re.compile("Chart Oasis"), 4, 6)
-    expect(desk.panel).to_contain_text("If they escaped now: 2 charted")
+    expect(desk.panel).to_contain_text("So far: attacker 2 charted")
     desk.press("End turn")
     roll(desk, "Roll and start the turn", 5, 1)
     roll(desk, "Call up Guards", 4)
