@@ -48,7 +48,7 @@ def test_papers_are_whole_and_clean_from_the_first_step_to_the_last(save):
         for section in (*papers.set_up(), *papers.reference(), *papers.score(), *(s for b in briefings for s in b)):
             assert {len(row) for row in section.rows} <= {len(section.header)}, section.heading
             assert "_" not in text([section])
-        marks = papers.scene().marks
+        marks = papers.scene().marks if papers.has_map else ()
         assert not [mark for mark in marks if mark.role.name in GUIDES or mark.role.layer is Layer.ALERT]
 
 
