@@ -6,7 +6,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-gc.set_threshold(50_000, 20, 100)  # with so much loaded, the usual collections take a third of the time
+gc.set_threshold(50_000, 20, 100)  # with so much loaded, the usual frequent collections are slow
 
 settings.register_profile(
     "seeded",
