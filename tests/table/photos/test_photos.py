@@ -1,4 +1,4 @@
-"""Photographs of known shapes. `tests/benchmarks/photographs.py` measures many more."""
+"""Photographs of known shapes. `tests.table.photos.accuracy.py` measures many more."""
 
 import io
 import re

@@ -1,4 +1,4 @@
-"""The accuracy figures in docs/photographs.md. Run `python -m tests.benchmarks.photographs`."""
+"""The accuracy figures in docs/photographs.md. Run `python -m tests.table.photos.accuracy`."""
 
 import numpy as np
 import pandas as pd
