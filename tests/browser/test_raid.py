@@ -75,7 +75,7 @@ def test_a_mission_from_set_up_to_score(lab):
     desk.press("On to movement")
     desk.press("End turn")
     desk.drag(desk.where("Scouts 1"), (74, 36))
-    expect(desk.panel).to_contain_text("Major defeat for Patrol")
+    expect(desk.panel).to_contain_text("Major defeat, 2–5")
 
     desk.press("File")
     with lab.page.expect_download() as download:
@@ -87,7 +87,7 @@ def test_a_mission_from_set_up_to_score(lab):
         desk.button("Upload").click()
     with desk.answered():
         chooser.value.set_files(download.value.path())
-    expect(desk.panel).to_contain_text("Major defeat for Patrol")
+    expect(desk.panel).to_contain_text("Major defeat, 2–5")
 
 
 def test_solo_turns_survive_a_kernel_restart(lab):
