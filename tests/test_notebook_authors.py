@@ -1,18 +1,23 @@
 """What someone who builds on the kit in a notebook expects of it."""
 
 import inspect
+import io
 import json
+import subprocess
+import sys
 
 import pytest
 import shapely
 from bokeh.embed import file_html
 from bokeh.layouts import row
 from bokeh.plotting import figure
+from PIL import Image
 
 import kit
 from kit.desk import bridge
 from kit.games import megablitz, memoir, mortem
-from kit.maker import Role
+from kit.maker import Mark, Role, table_scene
+from kit.paper import report
 from scripts.public import pins
 
 TABLE = kit.Table(72, 48, pieces=[kit.Piece("Gara", "hill", shapely.box(20, 20, 26, 28))])
@@ -79,6 +84,21 @@ def test_another_games_rules_are_named_as_such(call):
         call(memoir.HouseRules())
 
 
-def test_a_colour_that_is_no_ink_is_refused_with_the_choices():
+@pytest.mark.parametrize("colour", ["puce", "#f00", '#ff0000"/><script>'])
+def test_a_colour_that_is_no_ink_is_refused_with_the_choices(colour):
     with pytest.raises(kit.Illegal, match="choose from paper, ink"):
-        Role(fill="#ff0000")
+        Role(fill=colour)
+
+
+def test_a_hex_colour_is_drawn_as_it_is_in_a_figure_a_picture_and_a_report():
+    role = Role("Smoke", fill="#12ab34", line="#12ab34", text="#12ab34")
+    scene = table_scene(TABLE).plus([Mark(shapely.box(40, 10, 60, 30), role, label="Smoke")])
+    assert "#12ab34" in file_html(kit.figure(scene), "cdn")
+    picture = Image.open(io.BytesIO(scene._repr_png_())).convert("RGB")
+    assert (0x12, 0xAB, 0x34) in {colour for _, colour in picture.getcolors(1 << 24)}
+    assert "fill:#12ab34;stroke:#12ab34" in "".join(report.elements(scene))
+
+
+def test_every_public_module_is_found_after_a_plain_import():
+    names = ", ".join({pin.module for pin in pins()})
+    subprocess.run([sys.executable, "-c", f"import kit; {names}"], check=True)

@@ -66,7 +66,7 @@ def scene_figure(scene: Scene) -> Any:
         return lambda mark: [value for line in mark["lines"] for value in (*(point[axis] for point in line), nan)]
 
     def ink(key: str) -> Column:
-        return lambda row: LIGHT.get(row[key])
+        return lambda row: LIGHT.get(row[key], row[key] or None)
 
     def dash(mark: dict[str, Any]) -> object:
         return "dashed" if mark["dashed"] else "solid"

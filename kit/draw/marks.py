@@ -4,6 +4,7 @@ The sides and the alert take Okabe and Ito's hues, which colour-blind players ca
 Terrain is told apart by its texture, so nothing depends on colour alone.
 """
 
+import re
 from collections.abc import Callable, Hashable
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
@@ -96,7 +97,7 @@ class Layer(IntEnum):
 
 @dataclass(frozen=True)
 class Role:
-    """How one sort of thing is drawn, in inks from the palette. A role with a name is in the legend."""
+    """How one sort of thing is drawn, in the palette's inks or colours like "#ff8800". A name is for the legend."""
 
     name: str = ""
     _: KW_ONLY
@@ -112,8 +113,8 @@ class Role:
 
     def __post_init__(self) -> None:
         for ink in (self.fill, self.line, self.text):
-            if ink and ink not in PALETTE:
-                mend = f"Each has a light and a dark theme; choose from {', '.join(PALETTE)}."
+            if ink and ink not in PALETTE and not re.fullmatch("#[0-9a-fA-F]{6}", ink):
+                mend = f"Give a colour such as '#ff8800', or to follow the theme choose from {', '.join(PALETTE)}."
                 raise impossible("Inks", f"{ink!r:.40} is not one of the map's inks. {mend}")
 
 

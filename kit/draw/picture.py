@@ -114,7 +114,7 @@ def patches(mark: Mark, inks: Mapping[str, str] = LIGHT) -> Iterator[PathPatch]:
 
 
 def _ink(name: str, opacity: float = 1, inks: Mapping[str, str] = LIGHT) -> tuple[float, float, float, float]:
-    return to_rgba(inks[name], opacity) if name else (0, 0, 0, 0)
+    return to_rgba(inks.get(name, name), opacity) if name else (0, 0, 0, 0)
 
 
 def _style(role: Role, inks: Mapping[str, str] = LIGHT) -> dict[str, Any]:

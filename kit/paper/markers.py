@@ -47,7 +47,7 @@ def _fits(marker: Marker, side: float) -> bool:
 
 
 def _legible_on(colour: str) -> Type:
-    red, green, blue = bytes.fromhex(PRINTED[colour].removeprefix("#"))
+    red, green, blue = bytes.fromhex(PRINTED.get(colour, colour).removeprefix("#"))
     return NAME if 0.3 * red + 0.59 * green + 0.11 * blue > 128 else replace(NAME, ink="paper")
 
 

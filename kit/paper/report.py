@@ -72,7 +72,7 @@ def elements(scene: Scene) -> list[str]:
     paths = [path for mark in scene.drawn for path in mark.remembered(_paths, scale, west, north)]
     labels = [
         f'<text x="{(x - west) * scale:.0f}" y="{(north - y) * scale:.0f}" font-size="{size * FINE:g}" '
-        f'style="fill:var(--{ink})"{" class=tag" if tag else ""}>{escape(text)}</text>'
+        f'style="fill:{_colour(ink)}"{" class=tag" if tag else ""}>{escape(text)}</text>'
         for x, y, text, ink, size, tag, *_ in scene.labels
     ]
     return [markup for _, markup in sorted(paths, key=lambda path: path[0])] + labels
@@ -106,11 +106,15 @@ def _paths(mark: Mark, scale: float, west: float, north: float) -> list[tuple[tu
     ]
 
 
+def _colour(ink: str) -> str:
+    return f"var(--{ink})" if ink in PALETTE else ink
+
+
 def _style(role: Role, filled: bool) -> str:
     rules = {
-        f"fill:var(--{role.fill})": filled and role.fill,
+        f"fill:{_colour(role.fill)}": filled and role.fill,
         f"fill-opacity:{role.opacity:.2g}": filled and role.opacity < 1,
-        f"stroke:var(--{role.line});stroke-width:{role.width * FINE:g}": role.line,
+        f"stroke:{_colour(role.line)};stroke-width:{role.width * FINE:g}": role.line,
         f"stroke-dasharray:{5 * FINE} {4 * FINE}": role.dashed,
     }
     return f'style="{";".join(rule for rule, holds in rules.items() if holds)}"'

@@ -74,7 +74,7 @@ class MapView {
   }
 
   ink(name) {
-    return name ? this.model.get("palette")[name][Number(isDark())] : null;
+    return name ? (this.model.get("palette")[name]?.[Number(isDark())] ?? name) : null;
   }
 
   /** Sets a bokeh source's data from rows, with a function for each column. */

@@ -1,5 +1,7 @@
 """Flames of War: forces, missions and the core rules, with a game, a desk and a simulator for any mission."""
 
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from kit.files.disk import FilePath
@@ -38,6 +40,13 @@ __all__ = [
     "read_arsenal", "read_force", "read_kinds", "read_mission", "scorekeeper", "sight", "sight_line", "simulate",
     "write_arsenal", "write_force", "write_kinds", "write_mission",
 ]  # fmt: skip
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`chart`, `fort` and `design` are imported at first use."""
+    if name not in ("chart", "fort", "design"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(f"{__name__}.{name}")
 
 
 def desk(game: Battle | Mission | FilePath | None = None) -> "MissionDesk[Battle] | KeeperDesk":

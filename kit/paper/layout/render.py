@@ -80,7 +80,7 @@ def _text(words: Words) -> Text:
         words.x,
         words.y,
         words.text,
-        color=LETTERED[kind.ink],
+        color=LETTERED.get(kind.ink, kind.ink),
         fontproperties=font(words.text, kind.size, kind.bold, kind.italic, kind.serif),
         horizontalalignment=words.align,
         rotation=words.angle,
