@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.simulator import simulation, studies
+from kit.games.flames_of_war.simulator import raids, simulation, studies
 from tests.benchmarks import Row, compared, shown, times, typical, typical_and_worst
 from tests.games.flames_of_war.chart.test_plans import KINDS, SKILLS, by_icepool
 
@@ -36,15 +36,15 @@ def survey():
 def plans():
     """On tables not seen before: ten, and then a hundred."""
 
-    def raids(numbers):
+    def laid(numbers):
         for number in numbers:
-            raid = studies.laid_out(chart.example(), number)
+            raid = raids.laid_out(chart.example(), number)
             raid.set_up()
             yield raid
 
     for first, name, ask in ((1, "A hint", chart.Raid.suggestion), (201, "A route plan", chart.Raid.plan)):
-        few = list(raids(range(first, first + 11)))
-        usual, many = typical_and_worst(ask, few), typical_and_worst(ask, raids(range(first + 11, first + 112)))
+        few = list(laid(range(first, first + 11)))
+        usual, many = typical_and_worst(ask, few), typical_and_worst(ask, laid(range(first + 11, first + 112)))
         yield Row(name, usual, f"100 tables: {many}", f"asked again: {typical(ask, few[-2:])}", "under 1 s")
 
 
@@ -87,7 +87,7 @@ def wins(rate):
 
 
 def random_tables():
-    trials = [(studies.laid_out(chart.example(), number), simulation.Terms()) for number in range(1, 21)]
+    trials = [(raids.laid_out(chart.example(), number), simulation.Terms()) for number in range(1, 21)]
     statuses = Counter(row.status for rows in simulation.gathered(trials, range(10), None) for row in rows)
     ended = ", ".join(f"{n} {status}" for status, n in statuses.items())
     yield Row("200 games on 20 random layouts", ended, target="no exception")

@@ -100,7 +100,13 @@ def look(state: State, eye: Eye, point: Point, arms: tuple[Arm, Arm], inwards: b
             return SightLine(False, blocked_at=eye.at, by=f"the side of the {eye.port.kind}")
     elif not eye.aloft and line.intersects(walls := state.plan.solid(state.door)):
         return SightLine(False, blocked_at=shapely.shortest_line(line & walls, shapely.Point(start)).coords[0], by=name)
-    return Viewpoint(state.scenery.without_fort, start, *arms).at(end)
+    return _line(state.scenery.without_fort, start, end, arms)
+
+
+@lru_cache(maxsize=512)
+def _line(scenery: Scenery, eye: Point, point: Point, arms: tuple[Arm, Arm]) -> SightLine:
+    """Kept, as a shot is weighed, then checked, and then fired."""
+    return Viewpoint(scenery, eye, *arms).at(point)
 
 
 def team_line(state: State, viewer: Stand, target: Stand, to_shoot: bool = False) -> SightLine:
@@ -108,7 +114,7 @@ def team_line(state: State, viewer: Stand, target: Stand, to_shoot: bool = False
     arms, line = (viewer.team.arm, target.team.arm), SightLine(True)
     from_inside, inwards = state.inside(viewer), state.inside(target)
     if state.fort is None:
-        line = Viewpoint(state.scenery, viewer.at, *arms).at(target.at)
+        line = _line(state.scenery, viewer.at, target.at, arms)
     elif not (from_inside and inwards):
         near, far = (target, viewer) if inwards else (viewer, target)
         lines = [look(state, eye, far.at, arms, inwards) for eye in eyes(state, near, to_shoot and not inwards)]

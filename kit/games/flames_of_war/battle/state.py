@@ -246,19 +246,22 @@ class State:
         return self.fielded[self.player(side)]
 
     def command(self, name: str) -> Command:
-        return self._commands[choose(name, self._commands, "platoon")]
+        return self._commands.get(name) or self._commands[choose(name, self._commands, "platoon")]
 
     def stand(self, name: str) -> Stand:
-        return self._stands[choose(name, self._stands, "team")]
+        return self._stands.get(name) or self._stands[choose(name, self._stands, "team")]
 
     def platoon_of(self, stand: Stand) -> Platoon:
         return self._commands[stand.platoon].platoon
 
     def members(self, platoon: str, fate: Fate | None = Fate.ON_TABLE) -> list[Stand]:
         """A platoon's teams with one fate, or with None all of them."""
-        command, stands = self._commands.get(platoon), self._stands
-        teams = map(stands.get, command.platoon.team_names) if command else ()
-        return [stand for stand in teams if stand and (fate is None or stand.fate == fate)]
+        if (command := self._commands.get(platoon)) is None:
+            return []
+        stands = self._stands
+        return [
+            s for name in command.platoon.team_names if (s := stands.get(name)) and (fate is None or s.fate is fate)
+        ]
 
     def on_table(self, side: Side | None = None) -> list[Stand]:
         present = Fate.ON_TABLE  # an enum's member is slow to look up

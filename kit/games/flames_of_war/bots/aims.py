@@ -10,11 +10,11 @@ from shapely import Geometry
 from kit.games.flames_of_war.battle.mission import MARKERS
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.bots.raiding import LAST_SURVEY
+from kit.games.flames_of_war.bots.raiding import LAST_SURVEY, has_enough
 from kit.games.flames_of_war.bots.tactics import platoons
-from kit.games.flames_of_war.bots.tasking import pace, patrols
+from kit.games.flames_of_war.bots.tasking import has_a_plan, pace, patrols, tasking
 from kit.games.flames_of_war.scenarios.markers import holder_of, to_hold, to_try
-from kit.games.flames_of_war.scenarios.scoring import Escaped, counted_by, earned, goals
+from kit.games.flames_of_war.scenarios.scoring import Escaped, counted_by, goals
 from kit.play.names import Name
 from kit.table.table import Edge, Side
 
@@ -69,6 +69,12 @@ def turns_left(state: State) -> float:
 
 def aims(state: State) -> dict[str, Aim]:
     """Independent teams have none while there is a platoon to go with."""
+    if has_a_plan(state):
+        tasks = tasking(state, opposed=True).orders if state.turn <= LAST_SURVEY and state.uncharted else {}
+        return {
+            name: Aim(Verb.TRY, tasks[name][0]) if tasks.get(name) else Aim(Verb.LEAVE)
+            for name in patrols(state, state.side)
+        }
     ours, theirs = deeds_of(state, state.side), deeds_of(state, state.side.enemy)
     free, given = patrols(state, state.side) or platoons(state), dict[str, Aim]()
 
@@ -101,8 +107,7 @@ def aims(state: State) -> dict[str, Aim]:
 
 
 def _time_to_go(state: State, teams: list[Stand], ours: Deeds) -> bool:
-    best = max(goals(state.mission, state.side), default=0)
-    if not (ours.tries or ours.takes) or earned(state, state.side, hoped=True) >= best or state.turn > LAST_SURVEY:
+    if not (ours.tries or ours.takes) or has_enough(state) or state.turn > LAST_SURVEY:
         return not ours.takes or state.turn > LAST_SURVEY
     return turns_left(state) <= turns_to(state, teams, state.table.edge(state.way_out(state.side) or Edge.EAST)) + SLACK
 

@@ -1,6 +1,8 @@
-"""How each automatic player moves, on either side of any mission."""
+"""The clever and the naive player, which take either side of any mission."""
 
 from math import dist
+
+import shapely
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
@@ -8,8 +10,8 @@ from kit.games.flames_of_war.bots.aims import SLACK, Aim, Verb, aims, deeds_of, 
 from kit.games.flames_of_war.bots.raiding import (
     LAST_SURVEY,
     attempts,
-    clever_raider,
     goal_of,
+    has_enough,
     hunt,
     make_for,
     may_double,
@@ -19,43 +21,34 @@ from kit.games.flames_of_war.bots.storming import climbs, shut_out, storm
 from kit.games.flames_of_war.bots.tactics import (
     Now,
     Orders,
-    Player,
     advance,
+    cover_near,
     gap,
     march,
     pays_to_stand,
     platoons,
     unmoved,
 )
-from kit.games.flames_of_war.bots.tasking import has_a_plan
 from kit.games.flames_of_war.combat.contact import why_not_charge
 from kit.games.flames_of_war.movement.move import DigIn, digging_objections
-from kit.games.flames_of_war.scenarios.markers import holders
-from kit.play.names import Name
+from kit.games.flames_of_war.rules.ratings import ON_FOOT
+from kit.games.flames_of_war.scenarios.markers import holder_of, holders
 from kit.table.geometry.shapes import centre_of
 
 CLOSE = 0.6  # of the distance at which a marker is held: near enough to stop
 
 
-class Wits(Name):
-    CLEVER = "clever"
-    NAIVE = "naive"
-
-
 def clever(now: Now) -> Orders:
     """Sends each platoon about its aim. It stops to shoot only where that pays, and doubles only where it is safe."""
-    if has_a_plan(now()):
-        yield from clever_raider(now)
-        return
-    yield from attempts(now)
+    yield from attempts(now) if not has_enough(now()) else ()
     yield from climbs(now)
     for platoon, aim in aims(now()).items():
         if not now().over and (teams := unmoved(now(), platoon)):
-            yield from _pursue(now, platoon, teams, aim)
+            yield from pursue(now, platoon, teams, aim)
     yield from tag_along(now)
 
 
-def _pursue(now: Now, platoon: str, teams: list[Stand], aim: Aim) -> Orders:
+def pursue(now: Now, platoon: str, teams: list[Stand], aim: Aim) -> Orders:
     state = now()
     if aim.verb is Verb.HUNT:
         if state.holder is not state.side or not state.inside(teams[0]) or _breached(state):
@@ -83,8 +76,14 @@ def _hold(now: Now, platoon: str, teams: list[Stand], aim: Aim) -> Orders:
     if aim.verb is Verb.GUARD and state.inside(teams[0]) and state.plan.holds(piece.centre) and not _breached(state):
         return
     if min(piece.shape.distance(state.base(each)) for each in teams) > near:
-        in_hand = turns_left(state) - turns_to(state, teams, piece.shape) > 2 * SLACK
-        if not (aim.verb is Verb.TAKE and rivals and in_hand and pays_to_stand(state, platoon, rivals)):
+        spots = cover_near(state, teams, piece.centre, near) if teams[0].team.arm in ON_FOOT and not rivals else []
+        if spots:
+            yield from advance(now, platoon, shapely.Point(spots[0]))
+        if aim.verb is Verb.TAKE:
+            may_wait = bool(rivals) and turns_left(state) - turns_to(state, teams, piece.shape) > 2 * SLACK
+        else:
+            may_wait = holder_of(state, target) is not state.side.enemy and turns_to(state, teams, piece.shape) < 1
+        if not (may_wait and pays_to_stand(state, platoon, rivals or state.on_table(state.side.enemy))):
             yield from advance(now, platoon, piece.shape, piece.name, may_double(state, teams, piece.shape, 1))
     elif aim.verb is Verb.TAKE and rivals:
         charges = (
@@ -113,6 +112,3 @@ def naive(now: Now) -> Orders:
             yield from advance(now, platoon, *goal_of(state, nearest))
         elif dist(teams[0].at, centre) > 6 * state.inch and not state.inside(teams[0]):
             yield from march(now, platoon, centre)
-
-
-PLAYERS: dict[Wits, Player] = {Wits.CLEVER: clever, Wits.NAIVE: naive}

@@ -1,40 +1,45 @@
-"""How the automatic players raid, by the route planner, and how they hunt."""
+"""How the automatic players make for a marker or an exit, and how they hunt."""
 
-from math import dist
+from math import dist, inf
 
 import shapely
 from shapely import Geometry
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.bots.tactics import Now, Orders, advance, carried_by, gap, march, platoons, unmoved
-from kit.games.flames_of_war.bots.tasking import pace, patrols, tasking
-from kit.games.flames_of_war.combat.gunnery import direct_weapons, fire_hindrance, volleys, weapon_range
+from kit.games.flames_of_war.bots.tactics import Now, Orders, advance, gap, march, platoons, unmoved
+from kit.games.flames_of_war.bots.tasking import pace, patrols
+from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
+from kit.games.flames_of_war.combat.gunnery import direct_weapons, fire_hindrance, weapon_range
 from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement.command import escort
 from kit.games.flames_of_war.movement.routes import is_open
 from kit.games.flames_of_war.movement.rules import double_bars
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, crew, to_hold, to_try
-from kit.games.flames_of_war.scenarios.scoring import charted, goals
+from kit.games.flames_of_war.scenarios.scoring import earned, goals
 from kit.play.checked import Point
 from kit.table.geometry import paths
 from kit.table.geometry.paths import Path
 from kit.table.geometry.shapes import carried, middle, nearest_point
-from kit.table.table import Edge, Side
+from kit.table.table import Edge
+from kit.table.units import TOLERANCE
 
 LAST_SURVEY = 14  # the turn after which raiders make for home with whatever they have
+STAND_FOR = 0.25  # the worth of fire for which a hunter stays where it is
 SWERVES = (50, -50)
 
 
 def attempts(now: Now) -> Orders:
     """A try at each marker that a team is next to."""
     state = now()
-    spots = shapely.MultiPoint([each.at for each in state.on_table(state.side)])
+    teams, reach = state.on_table(state.side), state.touch + state.widest_base / 2 + TOLERANCE
     for target in to_try(state, state.side):
-        if shapely.dwithin(state.table[target.name].shape, spots, state.touch + state.widest_base) and crew(
-            now(), target
-        ):
+        west, south, east, north = state.table[target.name].shape.bounds
+        near = (
+            west - reach <= x <= east + reach and south - reach <= y <= north + reach for x, y in (s.at for s in teams)
+        )
+        if any(near) and crew(now(), target):
             yield Chart(target.name) if target.name in state.hazards else Attempt(target.name)
 
 
@@ -91,15 +96,9 @@ def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:
             yield from march(now, platoon, carried(_ahead(line, speed / 2), turn=turn, about=here))
 
 
-def clever_raider(now: Now) -> Orders:
-    """Follows the route planner, and leaves when it has enough."""
-    if charted(now(), if_escaped=True) < max(goals(now().mission, Side.ATTACKER)):
-        yield from attempts(now)
-    orders = tasking(now(), opposed=True).orders if now().turn <= LAST_SURVEY and now().uncharted else {}
-    for platoon in patrols(now(), Side.ATTACKER):
-        if not now().over and unmoved(now(), platoon):
-            yield from make_for(now, platoon, *goal_of(now(), next(iter(orders.get(platoon, ())), None)))
-    yield from tag_along(now)
+def has_enough(state: State) -> bool:
+    """Whether a side's markers would give it its best result."""
+    return earned(state, state.side, hoped=True) >= max(goals(state.mission, state.side), default=inf)
 
 
 def tag_along(now: Now) -> Orders:
@@ -110,7 +109,7 @@ def tag_along(now: Now) -> Orders:
             yield from march(now, platoon.name, host.at)
 
 
-def _quarry(state: State, hunters: list[Stand]) -> list[Stand]:
+def quarry(state: State, hunters: list[Stand]) -> list[Stand]:
     """The enemy most worth chasing: those that carry the most, or are near a marker, for the distance."""
     open_to_them = [state.table[each.name].centre for each in to_hold(state, state.side.enemy)]
 
@@ -129,21 +128,21 @@ def _fighters(state: State, teams: list[Stand]) -> list[Stand]:
 def hunt(now: Now, platoon: str) -> Orders:
     """Stands and fires if it can; otherwise closes, cutting off an enemy that is on its way to an exit."""
     teams = unmoved(state := now(), platoon)
-    if not ((armed := _fighters(state, teams)) and (quarry := _quarry(state, teams))):
+    if not ((armed := _fighters(state, teams)) and (prey := quarry(state, teams))):
         return
-    far, speed = gap(teams, quarry), pace(state, teams)
+    far, speed = gap(teams, prey), pace(state, teams)
     reach = max(under(state.rules, gun).range for each in armed for gun in each.team.weapons) * state.inch
     if far < reach and any(gun.bombards for each in teams for gun in each.team.weapons):
         return
     if far < reach and not state.night:
-        ready = [each for each in state.members(platoon) if not fire_hindrance(state, each)]
-        if sum(volley.dice for volley in volleys(state, ready, quarry)) > len(teams):
+        if (
+            fire_worth(state, [each for each in armed if each.on_table and not fire_hindrance(state, each)], prey)
+            > STAND_FOR
+        ):
             return
-    aim = middle(each.at for each in quarry)
+    aim = middle(each.at for each in prey)
     # Aim off by as far as the enemy will go while the gap closes, which for the slow is the edge itself.
-    if (edge := state.way_out(state.side.enemy)) and (
-        lead := pace(state, quarry) * max(far - reach / 2, 0) / speed / 2
-    ):
+    if (edge := state.way_out(state.side.enemy)) and (lead := pace(state, prey) * max(far - reach / 2, 0) / speed / 2):
         aim = _ahead((aim, nearest_point(state.table.edge(edge), aim)), lead)
     double = far > 2 * speed + 10 * state.inch and not any(double_bars(state, teams[0], Going.CROSS_COUNTRY))
     if dist(teams[0].at, aim) > speed / 2:

@@ -5,28 +5,30 @@ which may have been played or refused. It sees only the state, which holds no se
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
 from math import dist, inf
-from typing import Any
+from typing import Any, cast
 
 import shapely
 from shapely import Geometry
 
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.bots.threats import fire_worth, importance
 from kit.games.flames_of_war.combat.assault import MOST_BLOWS, Assault, BreakOff, next_blow
 from kit.games.flames_of_war.combat.contact import why_not_charge
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
-from kit.games.flames_of_war.combat.gunnery import fire_hindrance, weapon_range
+from kit.games.flames_of_war.combat.gunnery import fire_hindrance
 from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.areas import area_of
 from kit.games.flames_of_war.movement.command import command_objections, keeps_together, main_body, stragglers
 from kit.games.flames_of_war.movement.move import Move
-from kit.games.flames_of_war.movement.rules import allowance, bogs, move_left, why_still
+from kit.games.flames_of_war.movement.rules import Route, allowance, barriers_under, bogs, move_left, why_still
 from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
-from kit.games.flames_of_war.rules.ratings import Going, Mobility, Speciality
+from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility, Sheltered, Speciality
 from kit.games.flames_of_war.scenarios.deployment import Ambush, in_ambush
 from kit.games.flames_of_war.scenarios.markers import to_try
 from kit.games.flames_of_war.terrain.fort import Door
@@ -116,6 +118,13 @@ def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool
     if not (teams := unmoved(state, platoon)):
         return
     to = name or nearest_point(goal, teams[0].at)
+    wary = _shunning_hazards(state, teams)
+    plans: list[Callable[..., tuple[Route, ...]]] = [routes.as_one, partial(routes.towards, via=())]
+    for plan in plans[: 1 if wary is state else 2]:
+        if keeps_together(state, found := plan(wary, teams, goal, double=double)):
+            yield Move(platoon, to, double=double, routes=found)
+            if now() is not state:
+                return
     singly = (
         (hurry, routes.towards(state, teams, goal, (), hurry)) for hurry in ([True, False] if double else [False])
     )
@@ -128,6 +137,16 @@ def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool
     for stand in teams:
         if keeps_together(now(), found := routes.towards(now(), [stand], goal, (), False)):
             yield Move(stand.name, to, routes=found)
+
+
+def _shunning_hazards(state: State, teams: list[Stand]) -> State:
+    """The state as if no hazard were charted, unless a team is in one.
+
+    Most are bad going, so little is lost by going round them all, and the ways round are then the same in every game.
+    """
+    spare = tuple(pair for pair in state.findings if pair[0] not in state.hazards)
+    wary = state if len(spare) == len(state.findings) else state.but(findings=spare)
+    return state if any(barriers_under(wary, each) for each in teams) else wary
 
 
 def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
@@ -160,21 +179,24 @@ def in_command(now: Now, move: Move) -> Orders:
 
 
 def pays_to_stand(state: State, platoon: str, enemies: list[Stand]) -> bool:
-    """Whether a platoon's fire from where it stands has a fair chance to destroy or pin the nearest of some enemies."""
+    """Whether a platoon's fire from where it stands is worth having, at the nearest of some enemies."""
     teams = _armed(state, state.members(platoon))
     nearest = min(enemies, key=lambda each: gap(teams, [each]), default=None)
-    if not nearest or gap(teams, [nearest]) > max((weapon_range(state, each) for each in teams), default=0):
-        return False
-    try:
-        odds = Shoot(platoon, nearest.platoon).odds(state)
-    except Illegal:  # too many dice to count, which is plenty
-        return True
-    return odds.destroyed.chance(bool) + odds.pinned / 2 > WORTH_A_SHOT
+    return bool(nearest) and fire_worth(state, teams, state.members(cast(Stand, nearest).platoon)) > WORTH_A_SHOT
 
 
-def carried_by(state: State, platoon: str) -> int:
-    """The worth of what a platoon has done and has yet to bring home."""
-    return sum(t.worth for t in state.targets if t.platoon == platoon and state.mission.marker(t.marker).must_escape)
+def cover_near(state: State, teams: list[Stand], point: Point, reach: float) -> list[Point]:
+    """Spots in terrain that conceals some teams and that they may enter, nearest to a point first."""
+    team, room = teams[0].team, state.widest_base / 2
+    zones = (zone for zone in state.ground.near([point], reach) if not (zone.bars(team) or zone.mines))
+    hiding = (
+        z
+        for z in zones
+        if z.effect.conceals is Sheltered.ALL_TEAMS
+        or (team.arm is Arm.INFANTRY and z.effect.conceals is not Sheltered.NOBODY)
+    )
+    spots = (nearest_point(inside, point) for zone in hiding if not (inside := zone.shape.buffer(-room)).is_empty)
+    return sorted((spot for spot in spots if dist(spot, point) <= reach), key=partial(dist, point))
 
 
 def _ambushes(now: Now) -> Orders:
@@ -209,24 +231,30 @@ def _closing_up(now: Now) -> Orders:
 
 
 def _shots(now: Now) -> Orders:
-    """Each platoon fires at those in range that it can hurt: any that carry surveys first, then the nearest."""
+    """Each platoon fires where that is worth most, by the odds and by what the target is doing."""
     state = now()
     enemies = platoons(state, enemy=True)
-    carrying = {name for name in enemies if carried_by(state, name)}
     if state.door is Door.SHUT and state.holder is not state.side:
         yield from (ShootDoor(s.name) for s in state.on_table(state.side) if state.has(s, Speciality.BUNKER_BUSTER))
     for name, teams in platoons(state).items() if enemies else ():
-        armed = _armed(state, teams)
-        for _, far, target in sorted((each not in carrying, gap(armed, enemies[each]), each) for each in enemies):
-            weapons = [
-                under(state.rules, each) for stand in _armed(now(), now().members(name)) for each in stand.team.weapons
-            ]
-            near = [weapon for weapon in weapons if far <= (weapon.range + 1.5) * state.inch]
+        weapons = [under(state.rules, each) for stand in _armed(state, teams) for each in stand.team.weapons]
+        reach = (max([weapon.range for weapon in weapons], default=-inf) + 1.5) * state.inch
+        near = [target for target in enemies if gap(teams, enemies[target]) <= reach and now().members(target)]
+        if near[1:]:
+            near.sort(key=partial(shot_worth, now(), name), reverse=True)
+        for target in near:
+            if not (now().members(target) and _armed(now(), now().members(name))):
+                continue
             armour = enemies[target][0].team.armour or 0
-            if any(weapon.bombards for weapon in near) and (aim := _safe_bombardment(now(), name, target)):
+            if any(weapon.bombards for weapon in weapons) and (aim := _safe_bombardment(now(), name, target)):
                 yield aim
-            if any(weapon.anti_tank > armour and not weapon.bombards for weapon in near):
+            if any(weapon.anti_tank > armour and not weapon.bombards for weapon in weapons):
                 yield Shoot(name, target)
+
+
+def shot_worth(state: State, platoon: str, target: str) -> float:
+    theirs = state.members(target)
+    return fire_worth(state, _armed(state, state.members(platoon)), theirs) * importance(state, theirs)
 
 
 def _safe_bombardment(state: State, platoon: str, target: str) -> Bombard | None:

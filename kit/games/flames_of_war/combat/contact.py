@@ -118,10 +118,14 @@ def _charge(state: State, stand: Stand, against: str) -> Dash | None:
         return None
     limit = state.rules.charge_range * state.inch + TOLERANCE
     for enemy in sorted(state.members(against), key=lambda each: dist(each.at, stand.at)):
-        if not may_fight(state, stand, enemy) or dist(enemy.at, stand.at) > 3 * limit:
+        if not may_fight(state, stand, enemy) or dist(enemy.at, stand.at) > (
+            3 * limit if state.fort else limit + state.widest_base
+        ):
             continue
         for level in dict.fromkeys([state.level(stand), state.level(enemy)]):
-            for there in takewhile(lambda s: dist(s.at, stand.at) <= limit, _approaches(state, stand, enemy, level)):
+            for there in takewhile(
+                lambda s: dist(s.at, stand.at) <= limit, _approaches(state, stand, enemy, level, limit)
+            ):
                 after = state.posting([there := replace(there, dug_in=False)], level)
                 if in_contact(after, there, enemy):
                     dash = Dash(there, level, state.footing(stand).passage((stand.at, there.at)))
@@ -130,18 +134,18 @@ def _charge(state: State, stand: Stand, against: str) -> Dash | None:
     return None
 
 
-def _approaches(state: State, stand: Stand, enemy: Stand, level: Level) -> Iterator[Stand]:
+def _approaches(state: State, stand: Stand, enemy: Stand, level: Level, limit: float) -> Iterator[Stand]:
     """The places from which a team might reach an enemy, nearest first."""
     mine, theirs = state.post(stand), state.post(enemy)
     if theirs.section and not mine.inside:
-        yield from garrison.footholds(state, stand, theirs.section.faces, stand.at)
+        yield from garrison.footholds(state, stand, theirs.section.faces, stand.at, within=limit)
     elif mine.inside and not theirs.inside:
         manned = (each for each in state.plan.sections if garrison.may_occupy(stand.team.arm, each, level))
         yield from filter(
             None, (garrison.free_place(state, stand, s, level, stand.at, across(state, enemy, s)) for s in manned)
         )
     if mine.inside or not theirs.section:
-        yield from garrison.footholds(state, stand, faces_of(state.base(enemy)), stand.at, level)
+        yield from garrison.footholds(state, stand, faces_of(state.base(enemy)), stand.at, level, limit)
 
 
 def _is_open(after: State, dash: Dash) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from math import dist
 from typing import NamedTuple
 
@@ -17,11 +17,13 @@ from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.forces.weapons import Weapon, house_rule_for, under, weapon_name
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.movement.transports import wrecks_left
+from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Arm, Speciality, Topic, WeaponType
 from kit.play.dice import Dice, at_least
 from kit.play.frozen import changed
 from kit.play.odds import Odds
 from kit.table.geometry.shapes import carried
+from kit.table.table import Side, Table
 from kit.table.units import TOLERANCE
 
 
@@ -195,7 +197,7 @@ def team_volleys(
         others = able[:number] + able[number + 1 :] if shooter.team.arm is Arm.VEHICLE else []
         options.append((weapon.name == choice, [volley, *(v._replace(dice=1) for w, v in others if w.is_machine_gun)]))
     if len(options) > 1:
-        options.sort(key=lambda option: (option[0], sum(_promise(state, each) for each in option[1])), reverse=True)
+        options.sort(key=lambda option: (option[0], sum(promise(state, each) for each in option[1])), reverse=True)
     chosen = options[0][1] if options else []
     double = state.rules.double_dice
     return [
@@ -203,11 +205,21 @@ def team_volleys(
     ]
 
 
-def _promise(state: State, volley: Volley) -> float:
+def promise(state: State, volley: Volley) -> float:
     """A volley's worth: the teams that it should destroy, then those that it should bail out, then its hits."""
-    harms = harm_odds(state, volley.choices[0])
-    worth = float(harms.get(Harm.DESTROYED, 0)) + float(harms.get(Harm.BAILED_OUT, 0)) / 3 + 0.001
-    return volley.dice * (7 - volley.score) / 6 * worth
+    hit = volley.choices[0]
+    return (
+        volley.dice
+        * (7 - volley.score)
+        / 6
+        * _telling(state.rules, state.stand(hit.target).team, hit._replace(target=""))
+    )
+
+
+@lru_cache(maxsize=512)
+def _telling(rules: HouseRules, team: Team, hit: Hit) -> float:
+    harms = Odds.of(partial(harm_of, State(table=Table(1, 1), rules=rules), Stand("", "", Side.ATTACKER, team), hit))
+    return float(harms[Harm.DESTROYED] + harms[Harm.BAILED_OUT] / 3) + 0.001
 
 
 def together(each: Iterable[Volley]) -> list[Volley]:

@@ -175,9 +175,7 @@ class KeeperDesk(MaplessDesk[Keeper]):
         for number, platoon in enumerate(force.platoons):
             _fill_platoon(form, platoon, partial(put, number), reserves_of=state.mission.orders(side).reserves)
         name = unused("Platoon", names_in(state.forces))
-        form.button(
-            "Add a platoon", lambda: put(len(force.platoons), Platoon(name, (MODELS["no armour"],) * USUAL_TEAMS))
-        )
+        form.button("Add a platoon", lambda: put(len(force.platoons), Platoon(name, (MODELS["soft"],) * USUAL_TEAMS)))
         self._uploads.fill_upload(form, force, muster)
 
     def _edge(self, form: Form, state: State) -> None:
@@ -262,7 +260,7 @@ class KeeperDesk(MaplessDesk[Keeper]):
             self.action_button(form, "Pin", Pin(name), enabled=not command.pinned, tip=f"{name} is pinned down")
             if state.way_out(command.side):
                 away = f"{name} escapes by the {state.way_out(command.side)} edge"
-                self.action_button(form, "Away", Escape(name), enabled=command.side is state.side, tip=away)
+                self.action_button(form, "Off", Escape(name), enabled=command.side is state.side, tip=away)
 
 
 def _fill_platoon(form: Form, platoon: Platoon, put: Callable[..., None], reserves_of: Reserves | None) -> None:
@@ -296,5 +294,7 @@ def _reminders(state: State) -> list[str]:
         move = f"no move is over {show(rules.night_move)}{rules.note('night_move')}"
         lines.append(f"At night {move}, every team is Concealed, and {sight}.")
     if state.way_out(state.side):
-        lines.append(f"Away is off the {state.way_out(state.side)} edge, and never in a turn At the Double.")
+        lines.append(
+            f"Off is for an escape by the {state.way_out(state.side)} edge, and never in a turn At the Double."
+        )
     return lines

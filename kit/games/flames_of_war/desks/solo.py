@@ -11,19 +11,12 @@ from kit.desk.tray import Tray
 from kit.draw.marks import Layer, Mark, Role
 from kit.files.disk import read_bytes, write_bytes
 from kit.games.flames_of_war.battle.state import IN_PLAY, State
-from kit.games.flames_of_war.combat.assault import Assault, Counterattack, Strike
-from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
-from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
+from kit.games.flames_of_war.bots import reasons
+from kit.games.flames_of_war.bots.levels import Wits
 from kit.games.flames_of_war.games.battle import Battle
-from kit.games.flames_of_war.movement.move import DigIn, Move
-from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
-from kit.games.flames_of_war.movement.walls import ScaleWall
-from kit.games.flames_of_war.scenarios.deployment import Ambush
-from kit.games.flames_of_war.scenarios.markers import Attempt, Chart
+from kit.games.flames_of_war.movement.move import Move
 from kit.games.flames_of_war.simulator.simulation import Terms
-from kit.games.flames_of_war.turn.reserves import CallUp
-from kit.games.flames_of_war.turn.starting import StartTurn
-from kit.games.flames_of_war.turn.steps import EndStep, EndTurn
+from kit.games.flames_of_war.turn.steps import EndStep
 from kit.play.actions import Action
 from kit.play.history import Step
 from kit.play.names import listed
@@ -46,6 +39,11 @@ class Solo:
         self._hint: tuple[State, Action[Any]] | None = None
 
     @property
+    def wits(self) -> Wits:
+        """It is kept with the game, as a desk's settings are."""
+        return next((each for each in Wits if each == self._game.settings.get("wits")), Wits.CLEVER)
+
+    @property
     def hint(self) -> Action[Any] | None:
         """The hint that was asked for, until the game moves on."""
         return self._hint[1] if self._hint and self._hint[0] is self._game.state else None
@@ -60,7 +58,7 @@ class Solo:
 
     def fill(self, form: Form, do: Callable[[Action[Any]], object]) -> None:
         if hint := self.hint:
-            form.say(f"Hint: {advice(hint)}", "strong")
+            form.say(f"Hint: {reasons.hint(self._game.state, hint)}", "strong")
         with form.row():
             if hint:
                 form.button("Do that", partial(do, hint))
@@ -72,9 +70,10 @@ class Solo:
             )
         chosen = next(name for name, side in OPPONENTS.items() if side is self.side)
         form.choice("Zerzura plays", OPPONENTS, chosen, self._take_side)
+        form.toggles("wits", Wits, self.wits, lambda wits: self._game.settings.update(wits=str(wits)))
 
     def _ask(self) -> None:
-        self._hint = self._game.state, self._game.suggestion()
+        self._hint = self._game.state, self._game.suggestion(self.wits)
 
     def _take_side(self, name: str) -> None:
         self.side = OPPONENTS[name]
@@ -93,7 +92,7 @@ class Solo:
         start = self._game.position
         for _ in range(turns):
             if not self._game.state.over:
-                self._game.play_turn()
+                self._game.play_turn(self.wits)
         if turns == 1:
             self._tray.tell(news(self._game.steps[start : self._game.position]))
         elif not self._game.state.over:
@@ -112,36 +111,3 @@ def news(steps: Sequence[Step]) -> str:
         elif not isinstance(action, EndStep):
             lines.append(step.entry.line)
     return "\n".join(line or f"Moved: {listed(moved)}." for line in lines)
-
-
-def advice(action: Action[Any]) -> str:
-    match action:
-        case Move(who=who, to=to, double=double):
-            goal = f"for {to}" if isinstance(to, str) else "along the dashed line"
-            return f"send {who} {goal}, At the Double." if double else f"send {who} {goal}."
-        case Chart(hazard=hazard):
-            return f"chart {hazard}."
-        case Attempt(marker=marker):
-            return f"try {marker}."
-        case Ambush(platoon=platoon):
-            return f"spring the ambush with {platoon}."
-        case DigIn(who=who):
-            return f"dig {who} in."
-        case ScaleWall(who=who):
-            return f"send {who} over the wall."
-        case BreakDoor(team=team) | ShootDoor(team=team):
-            return f"break the door with {team}."
-        case Shoot(who=who, target=target):
-            return f"fire {who} at {target}."
-        case Assault(platoon=platoon, target=target):
-            return f"assault {target} with {platoon}."
-        case Bombard(who=who, target=target):
-            return f"bombard {target} with {who}."
-        case Dismount(who=who):
-            return f"dismount {who}."
-        case SendToRear(who=who):
-            return f"send {who} to the rear."
-        case CallUp(platoon=platoon):
-            return f"call up {platoon}."
-    plain = {StartTurn: "start the turn.", EndTurn: "end the turn.", Strike: "strike.", Counterattack: "counterattack."}
-    return plain.get(type(action), "go on to the next step.")

@@ -17,7 +17,8 @@ from kit.games.flames_of_war.battle.mission import LAST_STAGES, Mission, Stage, 
 from kit.games.flames_of_war.battle.sight import Shelter, cover, gone_to_ground, team_line
 from kit.games.flames_of_war.battle.state import IN_PLAY, Phase, State
 from kit.games.flames_of_war.battle.troops import Fate
-from kit.games.flames_of_war.bots.players import PLAYERS, Wits
+from kit.games.flames_of_war.bots import reasons
+from kit.games.flames_of_war.bots.levels import PLAYERS, Wits
 from kit.games.flames_of_war.bots.set_up import next_action
 from kit.games.flames_of_war.bots.tactics import turn_orders
 from kit.games.flames_of_war.combat.assault import Assault, BreakOff, Counterattack, Strike, stop_chance
@@ -216,11 +217,16 @@ class Battle(Game[State], Pictured):
         start = Briefing(mission, table, forces, **facts).start()
         return self.from_record(Record(whole_number(seed, "the seed"), start, (), 0, start))
 
-    def suggestion(self) -> Action[State]:
+    def suggestion(self, wits: str = "clever") -> Action[State]:
         """What to do next: in the set-up, a choice at random from the seed; then what the automatic player would do."""
         if self.state.phase is Phase.SET_UP:
             return next_action(self.state, random.Random(f"{self.seed}/{self.position}"))
-        return next((action for action in self.orders() if not self.objections(action)), EndTurn())
+        return next((action for action in self.orders(wits) if not self.objections(action)), EndTurn())
+
+    def hint(self, wits: str = "expert") -> str:
+        """What an automatic player would do next in the battle, and why."""
+        self.state.require("A hint", *IN_PLAY)
+        return reasons.hint(self.state, self.suggestion(wits))
 
     def set_up(self) -> None:
         """Do the rest of the set-up as `suggestion` would, up to turn 1."""
@@ -233,7 +239,7 @@ class Battle(Game[State], Pictured):
         return turn_orders(lambda: self.state, PLAYERS[Wits(wits)])
 
     def play_turn(self, wits: str = "clever") -> None:
-        """Let an automatic player, "clever" or "naive", finish the present side's turn."""
+        """Let an automatic player, "naive", "clever" or "expert", finish the present side's turn."""
         side = self.state.side
         for action in self.orders(wits):
             with suppress(Illegal):

@@ -42,8 +42,8 @@ from kit.table.table import OBJECTIVE, Side, Table
 ATTACKERS, DEFENDERS = ("Red", "Blue", "Green"), ("First", "Second", "Third", "Fourth")
 USUAL_TEAMS = 3
 MODELS = {
-    "no armour": Team("Team", Mobility.INFANTRY),
-    "armoured": Team("Armoured car", Mobility.WHEELED, armour=1),
+    "soft": Team("Team", Mobility.INFANTRY),
+    "armour": Team("Armoured car", Mobility.WHEELED, armour=1),
     "tanks": Team("Tank", Mobility.FULLY_TRACKED, armour=1),
 }
 """All that a scorekeeper needs to know of a team: when it may come from reserve."""
@@ -146,7 +146,7 @@ class Keeper(Battle):
     def orders(self, wits: str = "clever") -> Iterator[Action[Any]]:
         raise impossible("Automatic play", "A scorekeeper doesn't know where anything is. Use a game with a map.")
 
-    def suggestion(self) -> Action[State]:
+    def suggestion(self, wits: str = "clever") -> Action[State]:
         """The next step of the set-up, or of the Starting step; or else the end of the turn."""
         if self.state.phase is Phase.SET_UP:
             return super().suggestion()
@@ -190,7 +190,7 @@ def _force(name: str, troops: Troops) -> Force:
         raise impossible(
             "Forces", f'Give a force, or a list of platoons\' names such as ["Red", "Blue"], not {troops!r:.40}.'
         )
-    usual = (MODELS["no armour"],) * USUAL_TEAMS
+    usual = (MODELS["soft"],) * USUAL_TEAMS
     return Force(name, tuple(each if isinstance(each, Platoon) else Platoon(each, usual) for each in troops))
 
 

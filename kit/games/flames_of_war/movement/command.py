@@ -90,4 +90,7 @@ def keeps_together(state: State, routes: Sequence[Route]) -> bool:
 def escort(state: State, stand: Stand) -> Stand | None:
     """The nearest team of a proper platoon on the same side, however far off."""
     friends = [each for each in state.on_table(stand.side) if not state.platoon_of(each).independent]
-    return min(friends, key=partial(state.gap, stand), default=None)
+    nearest = min((dist(stand.at, each.at) for each in friends), default=0) + state.widest_base
+    return min(
+        (each for each in friends if dist(stand.at, each.at) <= nearest), key=partial(state.gap, stand), default=None
+    )

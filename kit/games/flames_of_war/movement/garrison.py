@@ -14,10 +14,11 @@ from kit.games.flames_of_war.battle.sight import firing_ports, own_port
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.forces.teams import Team
-from kit.games.flames_of_war.movement.rules import barriers_under, standing_objections
+from kit.games.flames_of_war.movement.rules import barriers_under, bases_under, standing_objections
 from kit.games.flames_of_war.rules.ratings import GARRISON_ARMS, ON_FOOT, Arm
 from kit.games.flames_of_war.terrain.fort import Face, Level, Section
 from kit.play.checked import Point
+from kit.play.frozen import changed
 from kit.play.names import counted, listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry.clearance import core
@@ -69,18 +70,24 @@ def post_objections(state: State, stand: Stand) -> Iterator[Objection]:
     yield from standing_objections(state, stand, state.on_level(level))
 
 
-@lru_cache(maxsize=256)
-def _places(faces: tuple[Face, ...], width: float, depth: float, rank: int) -> tuple[np.ndarray, np.ndarray]:
-    """Rows of x, y and facing, and their bases, along some faces: rank 0 is just inside, 1 behind that, -1 outside."""
+def _places(faces: tuple[Face, ...], width: float, depth: float, rank: int) -> np.ndarray:
+    """Rows of x, y and facing along some faces: rank 0 is just inside, 1 behind that, and -1 outside."""
     rows = []
     for line, outwards in faces:
         ends = (0, line.length) if rank < 0 else (width / 2, line.length - width / 2)
         stations = np.arange(ends[0], ends[1] + TOLERANCE, width / STEPS)
         # From both ends, so that a base can go right into either corner.
-        points = shapely.get_coordinates(line.interpolate(np.r_[stations, line.length - stations]))
+        start, end = shapely.get_coordinates(line)[[0, -1]]
+        points = start + np.outer(np.r_[stations, line.length - stations] / line.length, end - start)
         facings = np.full(len(points), (outwards + 180 if rank < 0 else outwards) % 360)
         rows.append(np.column_stack([points + carried((-(rank + 0.5) * depth, 0), turn=outwards), facings]))
-    places = np.vstack(rows)
+    return np.vstack(rows)
+
+
+@lru_cache(maxsize=256)
+def _rank(faces: tuple[Face, ...], width: float, depth: float, rank: int) -> tuple[np.ndarray, np.ndarray]:
+    """The places inside a wall or tower, and their bases."""
+    places = _places(faces, width, depth, rank)
     return places, rectangles(places, depth - 2 * TOLERANCE, width - 2 * TOLERANCE)
 
 
@@ -91,7 +98,7 @@ def _vacant(state: State, stand: Stand, level: Level, bases: np.ndarray) -> np.n
 
 def _placed(stand: Stand, place: np.ndarray) -> Stand:
     x, y, facing = place.tolist()
-    return replace(stand, fate=Fate.ON_TABLE, at=(x, y), facing=facing)
+    return changed(stand, fate=Fate.ON_TABLE, at=(x, y), facing=facing)
 
 
 def free_place(
@@ -102,7 +109,7 @@ def free_place(
     With `over`, the place must overlap that shape.
     """
     width, depth = state.size(stand.team)
-    ranks = [_places(section.faces, width, depth, rank) for rank in (0, 1)]
+    ranks = [_rank(section.faces, width, depth, rank) for rank in (0, 1)]
     places, bases = (np.concatenate(each) for each in zip(*ranks, strict=True))
     free = shapely.covers(_confines(state, stand, section, level), bases) & _vacant(state, stand, level, bases)
     free &= shapely.contains_xy(core(section.on(level)), *places[:, :2].T)
@@ -119,14 +126,23 @@ def free_place(
 
 
 def footholds(
-    state: State, stand: Stand, faces: tuple[Face, ...], near: Point, level: Level = Level.GROUND
+    state: State,
+    stand: Stand,
+    faces: tuple[Face, ...],
+    near: Point,
+    level: Level = Level.GROUND,
+    within: float = np.inf,
 ) -> Iterator[Stand]:
     """The team in each free place against the outside of some faces, nearest to a point first."""
-    places, bases = _places(faces, *state.size(stand.team), -1)
-    places = places[_vacant(state, stand, level, bases)]
-    for place in places[np.hypot(*(places[:, :2] - near).T).round(9).argsort(kind="stable")]:
+    places, others = _places(faces, *state.size(stand.team), -1), state.on_level(level)
+    away = np.hypot(*(places[:, :2] - near).T)
+    for place in places[away.round(9).argsort(kind="stable")][: np.count_nonzero(away <= within)]:
         there = _placed(stand, place)
-        if not (barriers_under(state, there) or any(state.table.overhangs("", state.base(there)))):
+        if not (
+            bases_under(state, there, others)
+            or barriers_under(state, there)
+            or any(state.table.overhangs("", state.base(there)))
+        ):
             yield there
 
 

@@ -29,6 +29,7 @@ from kit.table.geometry.shapes import Oblong, carried, middle, nearest_point, ne
 from kit.table.units import TOLERANCE
 
 MOST_LEADERS = 3
+LOOK_AHEAD = 8  # inches past the end of a move, within which an obstacle is worth steering for
 
 
 def in_formation(
@@ -77,6 +78,32 @@ def towards(
         if route.leaves:
             del settled[stand.name]
     return tuple(routes)
+
+
+def as_one(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) -> tuple[Route, ...]:
+    """Routes that keep the teams' places round one of them, for a whole move on its way to a goal.
+
+    That takes one search instead of one a team. There are none if it would get there, or any team would be hindered.
+    """
+    centre = middle(stand.at for stand in teams)
+    guide = min(teams, key=lambda stand: dist(stand.at, centre))
+    far = min(move_left(state, stand, state.rules.open_ground, double) for stand in teams)
+    way: Path | None = (guide.at, nearest_point(goal, guide.at))
+    if far <= 0 or paths.length(way or ()) < far + 2 * state.widest_base:
+        return ()
+    if state.footing(guide).hindrances(paths.cut(way or (), far + state.inch * LOOK_AHEAD)):
+        way = way_towards(state, guide, goal)
+    if way is None:
+        return ()
+    way = paths.cut(way, far)
+    for course in (way, (way[0], way[-1]))[: len(way) - 1]:
+        lines = [
+            (s, (s.at, *(carried(point, (s.at[0] - guide.at[0], s.at[1] - guide.at[1])) for point in course[1:])))
+            for s in teams
+        ]
+        if not any(state.footing(stand).hindrances(path) for stand, path in lines):
+            return tuple(along(stand, path) for stand, path in lines)
+    return ()
 
 
 def in_file(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) -> Iterator[tuple[Route, ...]]:

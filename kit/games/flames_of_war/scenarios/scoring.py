@@ -1,5 +1,6 @@
 """What the results count, which of them applies, and the score sheet."""
 
+from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -154,6 +155,7 @@ def score_of(state: State, hoped: bool = False) -> Score:
     return Score(row.name, *((won, lost) if row.winner is Winner.ATTACKER else (lost, won)))
 
 
+@lru_cache(maxsize=16)
 def goals(mission: Mission, side: Side) -> list[int]:
     """The counts of its markers at which a side wins, least first."""
     return sorted(

@@ -16,7 +16,7 @@ from kit.files.disk import FilePath
 from kit.files.saves import from_bytes, to_bytes
 from kit.games.flames_of_war.battle.mission import Mission, Stage, TimeOfDay
 from kit.games.flames_of_war.battle.troops import Fate
-from kit.games.flames_of_war.bots.players import Wits
+from kit.games.flames_of_war.bots.levels import Wits
 from kit.games.flames_of_war.bots.tasking import can_be_planned, tasking
 from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.battle import Battle
