@@ -134,12 +134,9 @@ def hunt(now: Now, platoon: str) -> Orders:
     reach = max(under(state.rules, gun).range for each in armed for gun in each.team.weapons) * state.inch
     if far < reach and any(gun.bombards for each in teams for gun in each.team.weapons):
         return
-    if far < reach and not state.night:
-        if (
-            fire_worth(state, [each for each in armed if each.on_table and not fire_hindrance(state, each)], prey)
-            > STAND_FOR
-        ):
-            return
+    ready = [each for each in armed if each.on_table and not fire_hindrance(state, each)]
+    if far < reach and fire_worth(state, ready, prey) > STAND_FOR:
+        return
     aim = middle(each.at for each in prey)
     # Aim off by as far as the enemy will go while the gap closes, which for the slow is the edge itself.
     if (edge := state.way_out(state.side.enemy)) and (lead := pace(state, prey) * max(far - reach / 2, 0) / speed / 2):

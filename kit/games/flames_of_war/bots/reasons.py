@@ -39,7 +39,8 @@ def _advice(state: State, action: Action[Any]) -> str:
         case Move(who=who, to=to, double=double):
             goal = f"for {to if to in state.table else f'the {to}'}" if isinstance(to, str) else "along the dashed line"
             goal += " edge" if to in tuple(Edge) else ""
-            return f"Send {who} {goal}{', At the Double' if double else ''}, {_purpose(state, state.teams(who)[0].platoon)}"
+            goal += ", At the Double" if double else ""
+            return f"Send {who} {goal}, {_purpose(state, state.teams(who)[0].platoon)}"
         case Chart(hazard=name) | Attempt(marker=name):
             target = state.target(name)
             chance = per_cent(chance_of(state, target, crew(state, target)))
