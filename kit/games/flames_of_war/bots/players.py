@@ -76,8 +76,8 @@ def _hold(now: Now, platoon: str, teams: list[Stand], aim: Aim) -> Orders:
     if aim.verb is Verb.GUARD and state.inside(teams[0]) and state.plan.holds(piece.centre) and not _breached(state):
         return
     if min(piece.shape.distance(state.base(each)) for each in teams) > near:
-        spots = cover_near(state, teams, piece.centre, near) if teams[0].team.arm in ON_FOOT and not rivals else []
-        if spots:
+        wants_cover = teams[0].team.arm in ON_FOOT and not rivals
+        if wants_cover and (spots := cover_near(state, teams, piece.centre, near + state.inch)):
             yield from advance(now, platoon, shapely.Point(spots[0]))
         if aim.verb is Verb.TAKE:
             may_wait = bool(rivals) and turns_left(state) - turns_to(state, teams, piece.shape) > 2 * SLACK
@@ -91,7 +91,7 @@ def _hold(now: Now, platoon: str, teams: list[Stand], aim: Aim) -> Orders:
         )
         if charges or not pays_to_stand(state, platoon, rivals):
             yield from march(now, platoon, min(rivals, key=lambda each: dist(each.at, teams[0].at)).at)
-    elif not any(each.dug_in for each in teams) and not pays_to_stand(state, platoon, state.on_table(state.side.enemy)):
+    elif not all(each.dug_in for each in teams) and not pays_to_stand(state, platoon, state.on_table(state.side.enemy)):
         yield from [DigIn(platoon)] if any(not any(digging_objections(state, each)) for each in teams) else ()
 
 

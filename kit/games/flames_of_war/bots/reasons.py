@@ -74,7 +74,7 @@ def _purpose(state: State, platoon: str) -> str:
     if (aim := aims(state).get(platoon)) is None:
         return "to keep it with a platoon"
     if aim.verb is Verb.TRY:
-        return f"as {aim.place} is the best for it to {task_of(state, state.target(aim.place)).word}"
+        return f"as that is the best one for it to {task_of(state, state.target(aim.place)).word}"
     prey = quarry(state, state.members(platoon))
     return {
         Verb.TAKE: f"as {aim.place} is the nearest and least guarded",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 from typing import Any
 
 import shapely
@@ -13,6 +14,7 @@ from kit.desk.form import Form
 from kit.draw.marks import Layer, Mark, Role
 from kit.files.disk import file_name
 from kit.games.flames_of_war.battle.mission import (
+    LAST_STAGES,
     MARKERS,
     MOST_MARKERS,
     Budget,
@@ -41,12 +43,12 @@ from kit.games.flames_of_war.scenarios.files import LARGEST, mission, mission_by
 from kit.games.flames_of_war.scenarios.objectives import objectives_of
 from kit.games.flames_of_war.scenarios.vocabulary import Count, Effect, Task
 from kit.play.checked import Point
-from kit.play.names import unused
+from kit.play.names import listed, unused
 from kit.play.objections import Illegal, impossible
 from kit.table.geometry.shapes import carried, nearest_point
 from kit.table.table import Edge, Side, Table
 
-PAGES = ("mission", "sides", "markers", "events", "results")
+PAGES = ("mission", "sides", "markers", "events", "results", "more")
 SPOT = Role("marker", fill="amber", line="ink", layer=Layer.TOKENS, inline=True)
 SPOT_KEY = "\nspot "
 BLANK = Mission(
@@ -60,6 +62,7 @@ BLANK = Mission(
         Result("The defender holds the field", Winner.DEFENDER),
     ),
 )
+BY_LOSSES = ((6, 1), (5, 2), (4, 3))
 NEW_ROWS = {
     "markers": Marker("Marker"),
     "events": Event(3, text="Something happens."),
@@ -133,6 +136,8 @@ class MissionEditor:
             self._fill_mission(fields)
         elif page == "sides":
             self._fill_side(fields.of(form.toggles("mission side", Side)))
+        elif page == "more":
+            self._fill_more(fields)
         elif row := self._pick_row(fields, page):
             {"markers": self._fill_marker, "events": _fill_event, "results": self._fill_result}[page](row)
 
@@ -166,12 +171,33 @@ class MissionEditor:
             with form.row():
                 fields.of("points").number("Up to", "most", 50)
                 fields.of("points").number("Defender ×", "defender", 0.25)
-        if changed := words.house_rule_rows(fields.part):
-            form.table(changed, ["House rule", "Here", "Original"])
         written = fields.part
         form.download("Download it", lambda: (f"{file_name(written.name)}.toml", mission_bytes(written)))
         form.heading("Start again")
         self._fill_start(form)
+
+    def _fill_more(self, fields: Fields) -> None:
+        form, written = fields.form, fields.part
+        fields.entry("Called", "called")
+        fields.entry("Source", "source")
+        steps = [stage for stage in written.stages if stage in LAST_STAGES]
+        if steps[1:]:
+            orders = {", ".join(order): order for order in permutations(steps)}
+            form.choice("Set-up", orders, ", ".join(steps), lambda name: fields.setter("set_up")(orders[name]))
+        fields.tick("A winner's points fall with its losses", "points_by_losses", BY_LOSSES, ())
+        for lost, pair in enumerate(rows := written.points_by_losses):
+            put = partial(_put_row, fields.setter("points_by_losses"), rows, lost)
+            _fill_points(form, (f"{lost} lost", "Loser"), pair, put)
+        ours = self._desk.game.state.rules.model_dump(mode="json", exclude_defaults=True, exclude={"for_chart"})
+        with form.row():
+            take = partial(fields.setter("rules"), written.rules | ours)
+            form.button("Take the Rules tab's changes", take, enabled=written.rules | ours != written.rules)
+            if written.rules:
+                form.button("Drop them", partial(fields.setter("rules"), {}))
+        if written.rules:
+            form.say(f"It has its own {listed([key.replace('_', ' ') for key in written.rules])}.", "faint")
+        if changed := words.house_rule_rows(written):
+            form.table(changed, ["House rule", "Here", "Original"])
 
     def _fill_side(self, fields: Fields) -> None:
         form = fields.form
@@ -247,7 +273,7 @@ class MissionEditor:
                     "Move down",
                     partial(arranged, number + 1, *rows[:number], rows[number + 1], rows[number], *rows[number + 2 :]),
                 )
-        return Fields(form, rows[number], lambda row: put((*rows[:number], row, *rows[number + 1 :]))) if rows else None
+        return Fields(form, rows[number], partial(_put_row, put, rows, number)) if rows else None
 
     def _fill_marker(self, fields: Fields) -> None:
         form, marker = fields.form, fields.part
@@ -287,6 +313,8 @@ class MissionEditor:
         if row.count == MARKERS and written.markers[1:]:
             fields.choice("Only", "marker", (each.name for each in written.markers), "any marker")
         fields.tick("Ends the game as that side starts a turn", "at_once")
+        if fields.tick("Gives victory points", "points", (4, 3) if row.victor is Side.ATTACKER else (3, 4), None):
+            _fill_points(form, ("Attacker", "Defender"), row.points or (0, 0), fields.setter("points"))
         with suppress(Illegal):  # it names a marker that has gone, which is among the faults
             form.say(f"{words.condition(written, row)}. The first result that applies is the one that counts.", "faint")
 
@@ -346,6 +374,16 @@ def _blank(table: Table) -> Mission:
     """A start that uses whatever areas and objectives are drawn on a table."""
     drawn = {f"{side}.deploy": None for side in Side if deployment_areas(table, side)}
     return BLANK.amended({**drawn, "markers.Objective.count": min(len(objectives_of(table)) or 1, MOST_MARKERS)})
+
+
+def _put_row(put: Put, rows: Sequence[Any], number: int, row: Any) -> object:
+    return put((*rows[:number], row, *rows[number + 1 :]))
+
+
+def _fill_points(form: Form, labels: tuple[str, str], pair: tuple[int, int], put: Put) -> None:
+    with form.row():
+        for number, label in enumerate(labels):
+            form.number(label, pair[number], partial(_put_row, put, pair, number))
 
 
 def _fill_finds(fields: Fields) -> None:

@@ -4,7 +4,7 @@ import shapely
 
 import kit
 from kit.games import flames_of_war as fow
-from kit.games.flames_of_war import chart
+from kit.games.flames_of_war import chart, design
 from tests.hands import enter, find, gesture, press, upload, words
 
 
@@ -37,6 +37,23 @@ def test_a_mission_is_written_on_the_form_and_the_map_and_then_played(tmp_path):
     press(desk, "Back to the design")
     assert find(desk, "Is it fair?")
     desk.close()
+
+
+def test_the_form_gives_victory_points_the_order_of_the_set_up_and_house_rules(tmp_path):
+    desk = fow.designer(kit.Table(72, 48))
+    scrub = {"name": "scrub", "going": "difficult"}
+    desk.do(design.AmendRules({"adjacent": 0.5, "for_chart": False, "own_terrain": [scrub]}))
+    press(desk, "Mission", "Start this mission", "results", "Gives victory points")
+    enter(desk, "Attacker", 9)
+    press(desk, "more", "Take the Rules tab's changes", "A winner's points fall with its losses")
+    enter(desk, "Set-up", "deployment, objectives")
+    enter(desk, "2 lost", 1)
+    press(desk, "mission")
+    (tmp_path / "mine.toml").write_bytes(find(desk, "Download it").give()[1])
+    game = fow.example(tmp_path / "mine.toml")
+    assert (game.mission.results[0].points, game.mission.points_by_losses[2]) == ((9, 3), (1, 3))
+    assert game.mission.stages[-2:] == ("deployment", "objectives")
+    assert (game.state.rules.adjacent, game.state.rules.own_terrain) == (0.5, desk.game.state.rules.own_terrain)
 
 
 def test_an_upload_that_starts_from_a_file_is_refused_and_a_good_one_is_played():
