@@ -22,6 +22,7 @@ from kit.games.flames_of_war.scenarios.markers import Attempt
 from kit.games.flames_of_war.scenarios.vocabulary import Count, Effect, Task
 from kit.games.flames_of_war.simulator.simulation import autoplay, simulate
 from kit.games.flames_of_war.simulator.studies import compare, fairness
+from kit.games.flames_of_war.simulator.verdicts import verdict
 from kit.games.flames_of_war.terrain.kinds import read_kinds, write_kinds
 from kit.games.flames_of_war.terrain.sight import exposure, sight, sight_line
 
@@ -38,7 +39,7 @@ __all__ = [
     "NameHazards", "Platoon", "Task", "Team", "TerrainKind", "Weapon", "autoplay", "calculator", "compare", "designer",
     "desk", "example", "exposure", "fairness", "fire_matrix", "fire_odds", "mission", "missions", "reach",
     "read_arsenal", "read_force", "read_kinds", "read_mission", "scorekeeper", "sight", "sight_line", "simulate",
-    "write_arsenal", "write_force", "write_kinds", "write_mission",
+    "verdict", "write_arsenal", "write_force", "write_kinds", "write_mission",
 ]  # fmt: skip
 
 

@@ -19,7 +19,7 @@ from kit.games.flames_of_war.scenarios.deployment import Garrison, RandomDeploym
 from kit.games.flames_of_war.scenarios.forces import DeclarePoints, Muster, Rate, RollOff
 from kit.games.flames_of_war.scenarios.hazards import Define, PlaceHazard, PlaceTerrain, Remove, Shift
 from kit.games.flames_of_war.scenarios.markers import Chart, Enter
-from kit.games.flames_of_war.simulator.raids import autoplay, compare, fair_layout, loss_map, simulate
+from kit.games.flames_of_war.simulator.raids import autoplay, compare, fair_layout, loss_map, simulate, verdict
 from kit.games.flames_of_war.simulator.studies import fairness
 from kit.games.flames_of_war.turn.light import light_changed
 from kit.games.flames_of_war.turn.reserves import CallUp
@@ -41,7 +41,7 @@ __all__ = [
     "PlaceTerrain", "Raid", "RandomDeployment", "Rate", "Remove", "RollOff", "ScaleWall", "SendToRear", "Shift",
     "Shoot", "ShootDoor", "StartTurn", "Strike", "autoplay", "check_hazard", "compare", "desk", "example",
     "fair_layout", "fairness", "light_changed", "light_odds", "loss_map", "planner", "reserve_odds", "score",
-    "scorekeeper", "simulate", "survey_odds",
+    "scorekeeper", "simulate", "survey_odds", "verdict",
 ]  # fmt: skip
 
 

@@ -6,7 +6,7 @@ import re
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from functools import partial
 from typing import Any
@@ -21,9 +21,10 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.drawing.scenes import HAZARD_AREA
 from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.scenarios.scoring import score_of
-from kit.games.flames_of_war.simulator import studies
+from kit.games.flames_of_war.simulator import studies, verdicts
 from kit.games.flames_of_war.simulator.simulation import (
     FINISHED,
+    Coming,
     Row,
     Terms,
     as_set_up,
@@ -37,20 +38,26 @@ from kit.paper.papers import without
 from kit.play.objections import Illegal
 
 THIS = "this game"
+FAIR = "Is it fair?"
 VARY = "Vary a number"
 REDRAW = 0.8  # seconds between news of progress
 
+Rows = dict[str, list[Row]]
 Question = Callable[[Any, Terms], Trials]
 QUESTIONS: dict[str, Question] = {
-    "Is it fair?": lambda game, terms: {THIS: (as_set_up(game), terms)},
+    FAIR: lambda game, terms: verdicts.at_levels(as_set_up(game), terms),
     "Who wins from here?": lambda game, terms: {THIS: (game.from_record(playable(game).record()), terms)},
 }
 
 
 class Study:
-    """It calls `progress` now and then: on the kernel's own thread, if it was made there."""
+    """It calls `progress` now and then: on the kernel's own thread, if it was made there.
 
-    def __init__(self, trials: Trials, seeds: range, progress: Callable[[], object]) -> None:
+    One that is `judging` has a trial for each level of play, and stops when it has a verdict.
+    """
+
+    def __init__(self, trials: Trials, seeds: range, progress: Callable[[], object], *, judging: bool) -> None:
+        self.judging = judging
         self.trials, self.total, self.trouble, self.running = trials, len(trials) * len(seeds), "", True
         self._rows: list[list[Row]] = [[] for _ in trials]
         self._stopping, self._progress = threading.Event(), progress
@@ -58,20 +65,20 @@ class Study:
             self._loop: asyncio.AbstractEventLoop | None = asyncio.get_running_loop()
         except RuntimeError:
             self._loop = None
-        coming = run(list(trials.values()), seeds, None)
+        coming = (verdicts.until_settled if judging else run)(list(trials.values()), seeds, None)
         self._rows[0].append(next(coming)[1])  # played here, so that the thread only ever waits for workers
         self.thread = threading.Thread(target=self._work, args=(coming,), daemon=True)
         self.thread.start()
 
     @property
-    def rows(self) -> dict[str, list[Row]]:
+    def rows(self) -> Rows:
         """Each trial's rows so far."""
-        return {name: sorted(rows) for name, rows in zip(self.trials, self._rows, strict=True)}
+        return {name: list(rows) for name, rows in zip(self.trials, self._rows, strict=True)}
 
     def stop(self) -> None:
         self._stopping.set()
 
-    def _work(self, coming: Generator[tuple[int, Row]]) -> None:
+    def _work(self, coming: Coming) -> None:
         told = 0.0
         try:
             with closing(coming):
@@ -124,7 +131,7 @@ class TrialsPanel:
         name, study = form.choice("Question", [*self._questions, VARY]), self.study
         question = self._questions.get(name) or self._variation(form)
         with form.row():
-            games = form.number("Games", 200, step=50)
+            games = form.number("At most", 1000, step=50) if name == FAIR else form.number("Games", 200, step=50)
             if study and study.running:
                 form.button("Stop", study.stop, primary=True)
             else:
@@ -144,16 +151,31 @@ class TrialsPanel:
         typed = form.entry("Values", " ".join(f"{value:g}" for value in usual))
         return lambda game, terms: studies.varied(game, what, re.findall(r"[^\s;,]+", typed), terms)
 
-    def begin(self, question: Question = QUESTIONS["Is it fair?"], games: int = 200) -> None:
-        self.study = Study(question(self._desk.game, Terms()), seeds_for(games, 1), self._progress)
+    def begin(self, question: Question = QUESTIONS[FAIR], games: int = 1000) -> None:
+        trials, seeds = question(self._desk.game, Terms()), seeds_for(games, 1)
+        if self.study:
+            self.study.stop()
+        self.study = Study(trials, seeds, self._progress, judging=question is QUESTIONS[FAIR])
         self._shown, self._studied = "", self._desk.game.state
 
     def _progress(self) -> None:
         if self._desk.comm is not None:
             self._desk.attempt(bool)
 
-    def _fill_results(self, form: Form, study: Study) -> None:
-        rows = study.rows
+    def _fill_verdict(self, form: Form, study: Study, rows: Rows) -> tuple[str, studies.WinRate]:
+        level, *others = rows
+        verdict = verdicts.Verdict(study.trials[level][0], rows)
+        sentences = verdict.sentences()
+        form.say(study.trouble or next(sentences), "strong")
+        if study.running:  # what decides the game is told only once, for its test allows just one look
+            form.say(f"Playing {next((each for each in others[::-1] if rows[each]), level)} players, until it is sure…")
+        else:
+            for sentence in sentences:
+                form.say(sentence)
+        form.chart(studies.wins_chart({name: rate for name, rate in verdict.rates.items() if rows[name]}), height=110)
+        return level, verdict.rate
+
+    def _fill_rates(self, form: Form, study: Study, rows: Rows) -> tuple[str, studies.WinRate]:
         if study.running:
             form.widget("progress", ipywidgets.IntProgress, max=study.total, value=sum(map(len, rows.values())))
         form.chart(studies.rates_chart(self._desk.game.mission, rows), height=150)
@@ -161,14 +183,19 @@ class TrialsPanel:
             with suppress(Illegal):
                 self._shown = studies.nearest_even(rows)
         name = THIS if THIS in rows else form.choice("Show", rows, self._shown, partial(setattr, self, "_shown"))
-        game, terms = study.trials[name]
-        rate = studies.rate_in(game, rows[name])
+        rate = studies.rate_in(study.trials[name][0], rows[name])
         form.say(study.trouble or str(rate), "strong")
+        return name, rate
+
+    def _fill_results(self, form: Form, study: Study) -> None:
+        rows = study.rows
+        name, rate = (self._fill_verdict if study.judging else self._fill_rates)(form, study, rows)
+        game, terms = study.trials[name]
         for status, count in Counter(row.status for row in rows[name] if row.status != FINISHED).most_common(2):
             form.say(f"{count} × {status}", "faint")
         if self._desk.game.state is not self._studied:
             form.say("The desk's game has changed since. These results, and this map, are of the one before.")
-        elif not study.running and name == THIS and rate.verdict.startswith(("favours", "leans")):
+        elif study.judging and not study.running and rate.verdict.startswith(("favours", "leans")):
             form.say("To even it up, ask another question above, or change the forces in Play.")
         with form.row():
             seed = form.number("Game", 1)

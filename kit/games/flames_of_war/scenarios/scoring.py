@@ -103,12 +103,13 @@ def _platoons(force: Force) -> list[Platoon]:
     return [platoon for platoon in force.platoons if not platoon.independent]
 
 
+def is_lost(state: State, platoon: str) -> bool:
+    fates = {stand.fate for stand in state.members(platoon, None)} - {Fate.SENT_BACK}
+    return bool(fates) and fates <= {Fate.DESTROYED, Fate.SCATTERED}
+
+
 def platoons_lost(state: State, side: Side) -> int:
-    fates = ({stand.fate for stand in state.members(each.name, None)} for each in _platoons(state.force(side)))
-    return sum(
-        each - {Fate.SENT_BACK} in ({Fate.DESTROYED}, {Fate.SCATTERED}, {Fate.DESTROYED, Fate.SCATTERED})
-        for each in fates
-    )
+    return sum(is_lost(state, each.name) for each in _platoons(state.force(side)))
 
 
 def tally(state: State, row: Result, hoped: bool = False) -> int:

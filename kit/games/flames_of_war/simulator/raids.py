@@ -1,6 +1,6 @@
 """The simulator as Chart the Unknown uses it, with the questions that only a raid raises."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
@@ -13,6 +13,7 @@ from kit.games.flames_of_war.games.raid import Raid
 from kit.games.flames_of_war.rules.hazards import Hazard, findings_of
 from kit.games.flames_of_war.rules.house_rules import key_for
 from kit.games.flames_of_war.scenarios.forces import DeclarePoints
+from kit.games.flames_of_war.simulator import verdicts
 from kit.games.flames_of_war.simulator.simulation import Terms, gathered, play_out, playable, played, seeds_for
 from kit.games.flames_of_war.simulator.studies import Trials, compared, loss_marks, nearest_even
 from kit.play.checked import instance, whole_number
@@ -23,8 +24,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+def _renamed(terms: dict[str, Any]) -> dict[str, Any]:
+    return {"attacker" if name == "raider" else name: value for name, value in terms.items()}
+
+
 def _terms(given: dict[str, Any]) -> Terms:
-    return Terms(**{"attacker" if name == "raider" else name: value for name, value in given.items()})
+    return Terms(**_renamed(given))
 
 
 def _raid(raid: Raid | None) -> Raid:
@@ -46,6 +51,19 @@ def simulate(
     on from where it stands, which a column `played_from` names; one that is over is played again from its set-up.
     """
     return played(_raid(raid), _terms(terms), seeds_for(games, seed), executor)
+
+
+def verdict(
+    raid: Raid | None = None,
+    *,
+    games: int = 1000,
+    seed: int = 1,
+    levels: Sequence[str] = verdicts.LEVELS,
+    executor: Executor | None = None,
+    **terms: Any,
+) -> verdicts.Verdict:
+    """Whether a raid, by default the example, is fair. It is `flames_of_war.verdict`, for a raid."""
+    return verdicts.verdict(_raid(raid), games=games, seed=seed, levels=levels, executor=executor, **_renamed(terms))
 
 
 def _afresh(raid: Raid, **changes: Any) -> Raid:

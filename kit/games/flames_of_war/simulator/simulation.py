@@ -2,12 +2,13 @@
 
 import gc
 import threading
-from collections.abc import Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
+from itertools import cycle, islice, starmap
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar, cast
 
 from pydantic import Field
@@ -22,6 +23,7 @@ from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.games.examples import example
 from kit.games.flames_of_war.scenarios.scoring import charted
+from kit.games.flames_of_war.simulator.deciders import Fact, facts_of
 from kit.games.flames_of_war.turn.set_up import ChooseEdge, ChooseTime
 from kit.play.checked import Point, checked, whole_number
 from kit.play.names import listed
@@ -33,8 +35,8 @@ if TYPE_CHECKING:
 
 B = TypeVar("B", bound=Battle)
 MOST_GAMES = 1_000_000
-BATCH = 4
-IN_FLIGHT = 64  # batches handed out at once, which keeps memory flat
+IN_FLIGHT = 256  # games handed out at once, which keeps memory flat
+RESTARTS = 3  # times running that games are handed out again when a worker dies
 FINISHED = "finished"
 FEW = 10  # games that aren't worth starting workers for
 
@@ -64,6 +66,11 @@ class Row(NamedTuple):
     time_of_day: str | None = None
     losses: tuple[Point, ...] = ()  # where attacking teams were destroyed
     winner: str | None = None
+    facts: tuple[Fact, ...] = ()
+
+
+Job = tuple[bytes, int, Terms]  # a saved game, and the seed and terms to play it out by
+Coming = Generator[tuple[int, Row]]  # rows as they are played, each with its trial's number
 
 
 def playable(game: B) -> B:
@@ -118,11 +125,10 @@ def row_of(start: Battle, seed: int, terms: Terms) -> Row:
     losses = tuple(each.at for each in state.stands if each.side is Side.ATTACKER and each.fate is Fate.DESTROYED)
     turns, edge = min(state.turn, game.mission.turn_limit or terms.turn_cap), state.way_out(Side.ATTACKER)
     row = Row(seed, status, None, None, turns, edge and str(edge), str(first.time_of_day), losses)
-    return (
-        row._replace(charted=charted(state), result=game.score().result, winner=str(game.winner))
-        if status == FINISHED
-        else row
-    )
+    if status != FINISHED:
+        return row
+    facts = tuple(facts_of(first, state))
+    return row._replace(charted=charted(state), result=game.score().result, winner=str(game.winner), facts=facts)
 
 
 @lru_cache(maxsize=16)
@@ -131,9 +137,9 @@ def _opened(save: bytes) -> Battle:
     return cast(Battle, from_bytes(save, "the game"))
 
 
-def _batch(save: bytes, seeds: range, terms: Terms) -> list[Row]:
+def _play(save: bytes, seed: int, terms: Terms) -> Row:
     with _one_at_a_time:
-        return [row_of(_opened(save), seed, terms) for seed in seeds]
+        return row_of(_opened(save), seed, terms)
 
 
 def seeds_for(games: int, seed: int) -> range:
@@ -142,31 +148,36 @@ def seeds_for(games: int, seed: int) -> range:
     return range(first, first + whole_number(games, "games", 1, MOST_GAMES))
 
 
-def run(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None) -> Generator[tuple[int, Row]]:
-    """Play every trial on the same seeds, giving each row with its trial's number as it comes in.
+def run(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None) -> Coming:
+    """Play every trial on the same seeds, giving each row with its trial's number."""
+    saved = [(to_bytes(start), terms) for start, terms in trials]
+    jobs = ((save, seed, terms) for seed in seeds for save, terms in saved)
+    with closing(in_order(jobs, executor, first_here=executor is None)) as rows:
+        yield from zip(cycle(range(len(trials))), rows)
 
-    With no executor given, the very first game is played by the caller, while the workers start.
+
+def in_order(jobs: Iterator[Job], executor: Executor | None, *, first_here: bool) -> Generator[Row]:
+    """Each job's row, in the jobs' order however many workers there are, and though one of them dies.
+
+    With `first_here`, the caller plays the first game while the workers start.
     """
-    saves, own = [to_bytes(start) for start, _ in trials], int(executor is None)
-    first = ((0, row) for _ in range(own) for row in _batch(saves[0], seeds[:1], trials[0][1]))
-    starts = ((n, at) for at in range(0, len(seeds), BATCH) for n in range(len(trials)))
-    jobs = ((n, batch) for n, at in starts if (batch := seeds[at + own * (n == at == 0) : at + BATCH]))
-    waiting: dict[Future[list[Row]], tuple[int, range]] = {}
+    own = starmap(_play, list(islice(jobs, int(first_here))))
+    waiting, deaths = deque[tuple[Job, Future[Row]]](), 0
     try:
         while True:
-            for number, batch in islice(jobs, IN_FLIGHT - len(waiting)):
-                waiting[_submit(executor, saves[number], batch, trials[number][1])] = number, batch
-            yield from first
+            waiting.extend((job, _submit(executor, job)) for job in islice(jobs, IN_FLIGHT - len(waiting)))
+            yield from own
             if not waiting:
                 return
-            for future in wait(waiting, return_when=FIRST_COMPLETED).done:
-                number, batch = waiting.pop(future)
-                died = isinstance(future.exception(), BrokenExecutor)
-                yield from (
-                    (number, row) for row in ([Row(s, "worker died") for s in batch] if died else future.result())
-                )
+            (_, seed, _), future = waiting[0]
+            deaths = deaths + 1 if isinstance(future.exception(), BrokenExecutor) else 0
+            if 0 < deaths <= RESTARTS:
+                waiting = deque((job, _submit(executor, job)) for job, _ in waiting)
+            else:
+                waiting.popleft()
+                yield Row(seed, "worker died") if deaths else future.result()
     finally:
-        for future in waiting:
+        for _, future in waiting:
             future.cancel()
 
 
@@ -179,11 +190,11 @@ def workers() -> Executor:
     return cast(Executor, get_reusable_executor(timeout=60, **thrift))
 
 
-def _submit(executor: Executor | None, *job: Any) -> Future[list[Row]]:
+def _submit(executor: Executor | None, job: Job) -> Future[Row]:
     try:
-        return (executor or workers()).submit(_batch, *job)
+        return (executor or workers()).submit(_play, *job)
     except BrokenExecutor as error:
-        failed: Future[list[Row]] = Future()
+        failed: Future[Row] = Future()
         failed.set_exception(error)
         return failed
 
@@ -239,15 +250,20 @@ def simulate(
 
 
 def gathered(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None) -> list[list[Row]]:
-    """Each trial's rows, with a progress bar if a terminal is watching."""
+    """Each trial's rows."""
+    coming, total = run(trials, seeds, executor), len(seeds) * len(trials)
+    if executor is None and total <= FEW:
+        coming = ((n, row_of(start, seed, terms)) for seed in seeds for n, (start, terms) in enumerate(trials))
+    return by_trial(coming, len(trials), total)
+
+
+def by_trial(coming: Coming, trials: int, total: int | None = None) -> list[list[Row]]:
+    """The rows that come before any interruption, with a progress bar if a terminal is watching."""
     from tqdm import tqdm
 
-    rows: list[list[Row]] = [[] for _ in trials]
-    coming = run(trials, seeds, executor)
-    if executor is None and len(seeds) * len(trials) <= FEW:
-        coming = ((n, row_of(start, seed, terms)) for seed in seeds for n, (start, terms) in enumerate(trials))
+    rows: list[list[Row]] = [[] for _ in range(trials)]
     with suppress(KeyboardInterrupt), closing(coming):
-        for number, row in tqdm(coming, total=len(seeds) * len(trials), unit="game", leave=False, disable=None):
+        for number, row in tqdm(coming, total=total, unit="game", leave=False, disable=None):
             rows[number].append(row)
     return rows
 
@@ -255,5 +271,5 @@ def gathered(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Exe
 def to_frame(rows: Sequence[Row]) -> "pd.DataFrame":
     import pandas as pd
 
-    frame = pd.DataFrame(sorted(rows), columns=list(Row._fields)).rename_axis("game")
+    frame = pd.DataFrame(rows, columns=list(Row._fields)).drop(columns="facts").rename_axis("game")
     return frame.astype({name: "Int64" for name in ("charted", "turns") if frame[name].isna().any()})

@@ -1,7 +1,7 @@
 """Questions put to the simulator: is this fair, and which of some choices is."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import chain, islice
@@ -38,13 +38,14 @@ if TYPE_CHECKING:
 
 Trials = Mapping[str, tuple[Battle, Terms]]
 
+Interval = Callable[[int, int], tuple[float, float]]
 MOST_TRIALS = 50
 FAIR = (0.4, 0.6)
 CAVEAT = "This is how the automatic players fare under the assumed rules; people will differ."
 
 
 class WinRate(NamedTuple):
-    """The attacker's share of the games that were won, with its 95% Wilson interval."""
+    """The attacker's share of the games that were won, with a 95% interval."""
 
     games: int
     unfinished: int
@@ -67,35 +68,47 @@ class WinRate(NamedTuple):
             return f"leans to the {self.attacker if self.low > 0.5 else 'defender'}"
         return "too close to call"
 
-    def __repr__(self) -> str:
+    @property
+    def figures(self) -> str:
         others = {"were drawn": self.draws, "did not finish": self.unfinished}
         more = listed(f"{count} more {what}" for what, count in others.items() if count)
         more = more and f" ({more})"
         if not self.games:
-            return f"No game has {'been won' if self.draws else 'finished'}{more}."
+            return f"no game has {'been won' if self.draws else 'finished'}{more}"
         wins = f"the {self.attacker} wins {self.wins:.0%} ({self.low:.0%} to {self.high:.0%}) of {self.games} games"
+        return wins + more
+
+    def __repr__(self) -> str:
+        if not self.games:
+            return f"{self.figures.capitalize()}."
         start = f", playing on from {self.played_from}" if self.played_from else ""
-        return f"{self.verdict.capitalize()}: {wins}{more}{start}."
+        return f"{self.verdict.capitalize()}: {self.figures}{start}."
 
 
-def share(count: int, of: int) -> tuple[float, float, float]:
-    """A proportion and its interval."""
+def wilson(count: int, of: int) -> tuple[float, float]:
+    """The interval for a chance, from a number of games that was fixed beforehand."""
     if not of:
-        return 0, 0, 1
+        return 0, 1
     from scipy.stats import binomtest
 
     low, high = binomtest(count, of).proportion_ci(method="wilson")
-    return count / of, float(low), float(high)
+    return float(low), float(high)
 
 
-def win_rate(rows: Sequence[Any], played_from: str = "", attacker: str = "attacker") -> WinRate:
-    won = Counter(row.winner for row in rows if row.status == FINISHED)
-    games, draws = won[Winner.ATTACKER] + won[Winner.DEFENDER], won[Winner.DRAW]
-    return WinRate(games, len(rows) - games - draws, *share(won[Winner.ATTACKER], games), played_from, draws, attacker)
+def tallied(winners: Counter[str | None], interval: Interval = wilson) -> WinRate:
+    """From how many games each side won. One that did not finish has no winner."""
+    wins, draws = winners[Winner.ATTACKER], winners[Winner.DRAW]
+    games = wins + winners[Winner.DEFENDER]
+    return WinRate(games, winners.total() - games - draws, wins / (games or 1), *interval(wins, games), draws=draws)
 
 
-def rate_in(game: Battle, rows: Sequence[Row]) -> WinRate:
-    return win_rate(rows, plays_on_from(game), "raider" if isinstance(game, Raid) else "attacker")
+def win_rate(rows: Sequence[Any], interval: Interval = wilson) -> WinRate:
+    return tallied(Counter(row.winner if row.status == FINISHED else None for row in rows), interval)
+
+
+def rate_in(game: Battle, rows: Sequence[Row], interval: Interval = wilson) -> WinRate:
+    attacker = "raider" if isinstance(game, Raid) else "attacker"
+    return win_rate(rows, interval)._replace(played_from=plays_on_from(game), attacker=attacker)
 
 
 def fairness(games: "pd.DataFrame") -> WinRate:
@@ -103,7 +116,8 @@ def fairness(games: "pd.DataFrame") -> WinRate:
     if not {"status", "winner"} <= set(getattr(games, "columns", ())):
         raise impossible("Simulation", "Give it the table of games that simulate returns.")
     start = next(iter(games.get("played_from", ())), "")
-    return win_rate(list(games.itertuples()), start, "raider" if "charted" in games else "attacker")
+    attacker = "raider" if "charted" in games else "attacker"
+    return win_rate(list(games.itertuples()))._replace(played_from=start, attacker=attacker)
 
 
 def sized(force: Force, points: int) -> Force:
@@ -184,11 +198,14 @@ def nearest_even(rows: Mapping[str, Sequence[Row]]) -> str:
     return min(rates, key=lambda name: abs(rates[name].wins - 0.5))
 
 
+def wins_chart(rates: Mapping[str, WinRate]) -> Bars:
+    return Bars("The attacker wins", tuple(Bar(name, r.wins, "", r.low, r.high) for name, r in rates.items()))
+
+
 def rates_chart(mission: Mission, rows: Mapping[str, Sequence[Row]]) -> Bars:
     """Win rates side by side or, for one trial, the spread of its counts or its winners; with 95% intervals."""
     if len(rows) > 1:
-        rates = {name: win_rate(each) for name, each in rows.items()}
-        return Bars("The attacker wins", tuple(Bar(name, r.wins, "", r.low, r.high) for name, r in rates.items()))
+        return wins_chart({name: win_rate(each) for name, each in rows.items()})
     finished = [row for each in rows.values() for row in each if row.status == FINISHED]
     if mission.hazards and (counts := goals(mission, Side.ATTACKER)):
         title, seen, names = (
@@ -198,8 +215,8 @@ def rates_chart(mission: Mission, rows: Mapping[str, Sequence[Row]]) -> Bars:
         )
     else:
         title, seen, names = "Who wins", [str(row.winner) for row in finished], map(str, Winner)
-    shares = {name: share(seen.count(name), len(seen)) for name in names}
-    return Bars(title, tuple(Bar(name, p, "", low, high) for name, (p, low, high) in shares.items()))
+    counts, games = {name: seen.count(name) for name in names}, len(seen)
+    return Bars(title, tuple(Bar(name, n / (games or 1), "", *wilson(n, games)) for name, n in counts.items()))
 
 
 def loss_marks(table: Table, losses: Sequence[Point]) -> list[Mark]:

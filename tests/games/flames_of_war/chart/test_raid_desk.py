@@ -179,9 +179,10 @@ def test_an_automatic_turn_is_told_with_the_reply_to_it(desk_for):
 
 def test_the_planner_never_passes_off_one_raids_results_as_anothers(desk_for):
     desk = desk_for(chart.example(), chart.planner)
-    enter(desk, "Games", 1)
+    enter(desk, "At most", 1)
     press(desk, "Play them")
     desk.trials.study.thread.join()
+    assert "more games to settle. With expert players: the raider wins" in words(desk)
     assert "has changed since" not in words(desk)
     press(desk, "Play", "Decide who attacks", "Trials")
     assert "has changed since" in words(desk)
@@ -213,10 +214,10 @@ def test_games_that_were_replaced_are_listed_by_time_and_each_once(desk_for):
 
 def test_the_planner_judges_a_finished_raid_from_its_set_up(desk_for):
     desk = desk_for(chart.autoplay(3), chart.planner)
-    enter(desk, "Games", 4)
+    enter(desk, "At most", 3)
     press(desk, "Play them")
     desk.trials.study.thread.join()
-    assert len({row.losses for row in desk.trials.study.rows["this game"]}) > 1
+    assert len({row.losses for row in desk.trials.study.rows["clever"]}) > 1
 
 
 def test_the_hint_for_the_double_is_the_rule(desk_for):
