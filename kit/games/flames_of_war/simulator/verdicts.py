@@ -67,6 +67,8 @@ def bears_out(rate: WinRate, first: WinRate) -> bool | None:
     """Whether the side that was ahead at the first level still is, or a fair table is still fair; None if unsure."""
     if first.verdict == "fair":
         return _within(rate, *FAIR)
+    if first.verdict.startswith("favours") and rate.verdict == "fair":
+        return False
     if first.verdict.startswith(("favours", "leans")):
         return _within(rate, 0.5, 1) if first.wins > 0.5 else _within(rate, 0, 0.5)
     return None
