@@ -215,8 +215,8 @@ def rates_chart(mission: Mission, rows: Mapping[str, Sequence[Row]]) -> Bars:
         )
     else:
         title, seen, names = "Who wins", [str(row.winner) for row in finished], map(str, Winner)
-    counts, games = {name: seen.count(name) for name in names}, len(seen)
-    return Bars(title, tuple(Bar(name, n / (games or 1), "", *wilson(n, games)) for name, n in counts.items()))
+    times, games = {name: seen.count(name) for name in names}, len(seen)
+    return Bars(title, tuple(Bar(name, n / (games or 1), "", *wilson(n, games)) for name, n in times.items()))
 
 
 def loss_marks(table: Table, losses: Sequence[Point]) -> list[Mark]:

@@ -81,7 +81,9 @@ def _within(rate: WinRate, low: float, high: float) -> bool | None:
 
 
 def at_levels(game: Battle, terms: Terms, levels: Sequence[str] = LEVELS) -> Trials:
-    named = [Wits(each) for each in (levels if isinstance(levels, list | tuple) else [levels])]
+    named = [
+        Wits(each) for each in ([levels] if isinstance(levels, str) or not isinstance(levels, Sequence) else levels)
+    ]
     if not named:
         raise impossible("Simulation", f"Give at least one level of play, as in levels={LEVELS}.")
     return {str(wits): (game, replace(terms, attacker=wits, defender=wits)) for wits in named}

@@ -182,6 +182,7 @@ def test_the_planner_never_passes_off_one_raids_results_as_anothers(desk_for):
     enter(desk, "At most", 1)
     press(desk, "Play them")
     desk.trials.study.thread.join()
+    desk.attempt(bool)  # as a kernel would, on hearing of progress
     assert "more games to settle. With expert players: the raider wins" in words(desk)
     assert "has changed since" not in words(desk)
     press(desk, "Play", "Decide who attacks", "Trials")
