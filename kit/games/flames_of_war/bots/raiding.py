@@ -77,8 +77,13 @@ def may_double(state: State, teams: list[Stand], goal: Geometry, moves: float) -
     """Whether a goal is over so many moves away, and no enemy could fire on teams that doubled towards it."""
     here, speed = middle(each.at for each in teams), pace(state, teams)
     line = here, nearest_point(goal, here)
-    barred = any(double_bars(state, teams[0], Going.CROSS_COUNTRY))
-    return dist(*line) > moves * speed and not barred and not _threat(state, _ahead(line, 2 * speed))
+    return dist(*line) > moves * speed and _free_to_double(state, teams) and not _threat(state, _ahead(line, 2 * speed))
+
+
+def _free_to_double(state: State, teams: list[Stand]) -> bool:
+    """The rules allow it, and no ambush is waiting to punish it."""
+    ambush = any(each.in_ambush for each in state.commands if each.side is not state.side)
+    return not (ambush or any(double_bars(state, teams[0], Going.CROSS_COUNTRY)))
 
 
 def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:
@@ -141,6 +146,6 @@ def hunt(now: Now, platoon: str) -> Orders:
     # Aim off by as far as the enemy will go while the gap closes, which for the slow is the edge itself.
     if (edge := state.way_out(state.side.enemy)) and (lead := pace(state, prey) * max(far - reach / 2, 0) / speed / 2):
         aim = _ahead((aim, nearest_point(state.table.edge(edge), aim)), lead)
-    double = far > 2 * speed + 10 * state.inch and not any(double_bars(state, teams[0], Going.CROSS_COUNTRY))
+    double = far > 2 * speed + 10 * state.inch and _free_to_double(state, teams)
     if dist(teams[0].at, aim) > speed / 2:
         yield from march(now, platoon, aim, double)

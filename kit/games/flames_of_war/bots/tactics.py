@@ -43,6 +43,7 @@ from kit.table.geometry.shapes import carried, centre_of, middle, nearest_point
 
 START_TURN, END_TURN = StartTurn(), EndTurn()
 WORTH_A_SHOT = 0.35
+SHUFFLE = 0.5  # inches: a move that is not worth the fire that it costs
 STEERING = (0, 20, -20, 40, -40)  # degrees off a straight line; any more, and it would shuttle along a cliff
 
 Now = Callable[[], State]
@@ -162,6 +163,8 @@ def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
         steps = (carried((x - here[0], y - here[1]), turn=turn) for turn in STEERING)
         by = next((step for step in steps if routes.is_open(state, teams, step, wary)), None)
         if by and keeps_together(state, found := routes.abreast(state, teams, by, hurry)):
+            if max(paths.length(each.path) for each in found) < SHUFFLE * state.inch:
+                return
             yield Move(platoon, carried(here, by), double=hurry, routes=found)
             if now() is not state:
                 return
