@@ -88,28 +88,38 @@ def walk_through(browser, folder):
         keep("start.png", shot(lab.page))
         desk.press("File")
         upload(desk, "Upload", ROOT / "examples/terrain.csv")
-        keep("terrain.png", desk_shot(desk))
         desk.press("Open this table")
+        desk.press("File")
+        keep("terrain.png", desk_shot(desk))
+        desk.press("Play")
         upload(desk, "Upload a force", ROOT / "examples/force.csv")
         for label in ("Decide who attacks", "Declare these points"):
             desk.press(label)
         keep("army.png", desk_shot(desk))
-        desk.press("Trials")
+        for label in ("Set up all for me", "File", "Save", "Play"):
+            desk.press(label)
+        desk.click(desk.where("Car Troop 1"))
+        keep("move.png", desk_shot(desk))
+
+        desk = opened(lab, "chart.planner()")
+        desk.press("File")
+        desk.choose("Saves", "My game")
+        for label in ("Open", "Trials"):
+            desk.press(label)
         desk.type("Games", "50")
         desk.press("Play them")
         expect(desk.button("Play them")).to_be_visible(timeout=120_000)
         lab.page.wait_for_timeout(1000)
         keep("fair.png", desk_shot(desk))
 
+
+def games(browser, folder):
+    with jupyter(browser, folder) as lab:
         desk = opened(lab, RAID)
         if desk.button("Roll and start the turn").count():
             desk.press("Roll and start the turn")
         desk.click(desk.where("Scout Cars 1"))
         keep("raid.png", desk_shot(desk))
-
-
-def games(browser, folder):
-    with jupyter(browser, folder) as lab:
         for name, code in DESKS.items():
             keep(name, desk_shot(opened(lab, code)))
 
@@ -120,7 +130,7 @@ def designer(browser, folder):
         keep("designer.png", desk_shot(desk))
         for label in ("Mission", "Start this mission", "sides", "defender", "Draw a box"):
             desk.press(label)
-        desk.drag((46, 6), (70, 44), waypoints=False)
+        desk.drag((46, 12), (70, 46), waypoints=False)
         desk.press("markers")
         desk.tick("Click to drop them")
         for spot in ((30, 38), (44, 12), (54, 28)):
@@ -142,7 +152,7 @@ def traced(desk, path):
     for label in ("Table", "Photo"):
         desk.press(label)
     upload(desk, "Upload a photo", path)
-    for x, y in photo.pixels(upright(72, 48)).tolist():
+    for x, y in photo.pixels(upright(72, 48)):
         desk.click((x, Image.open(path).height - y))
     desk.press("Straighten")
     for kind, (_, spot) in pieces.items():
