@@ -91,21 +91,16 @@ def walk_through(browser, folder):
         desk.press("Open this table")
         desk.press("File")
         keep("terrain.png", desk_shot(desk))
-        desk.press("Play")
+        desk.type("Dice seed", "3")
+        desk.press("New game")
         upload(desk, "Upload a force", ROOT / "examples/force.csv")
         for label in ("Decide who attacks", "Declare these points"):
             desk.press(label)
         keep("army.png", desk_shot(desk))
-        for label in ("Set up all for me", "File", "Save", "Play"):
-            desk.press(label)
+        desk.press("Set up all for me")
         desk.click(desk.where("Car Troop 1"))
         keep("move.png", desk_shot(desk))
-
-        desk = opened(lab, "chart.planner()")
-        desk.press("File")
-        desk.choose("Saves", "My game")
-        for label in ("Open", "Trials"):
-            desk.press(label)
+        desk.press("Trials")
         desk.type("Games", "50")
         desk.press("Play them")
         expect(desk.button("Play them")).to_be_visible(timeout=120_000)

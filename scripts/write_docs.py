@@ -1,7 +1,6 @@
-"""Rewrite the parts of the manual that come from the code: all, or those of the pages named. A test checks them."""
+"""Rewrite the tables of the manual's reference that come from the code. A test checks them."""
 
 import re
-import sys
 from itertools import groupby
 from pathlib import Path
 
@@ -13,13 +12,13 @@ from scripts.public import Pin, pins, summary
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 RULES = {
-    "flames-of-war.md": HouseRules,
-    "megablitz.md": megablitz.HouseRules,
-    "memoir-44.md": memoir.HouseRules,
-    "mortem-et-gloriam.md": mortem.HouseRules,
+    "Flames of War": HouseRules,
+    "Megablitz": megablitz.HouseRules,
+    "Memoir '44": memoir.HouseRules,
+    "Mortem et Gloriam": mortem.HouseRules,
 }
-REFERENCE = "reference.md"
-VALUES = re.compile(r"^\| House rule \|.*\n(\|.*\n)*", re.MULTILINE)
+PAGES = HOUSE_RULES, REFERENCE = "house-rules.md", "reference.md"
+VALUES = re.compile(r"^(## (.+)\n[^|]*)(?:\|.*\n)+", re.MULTILINE)  # a game's heading and words, then its table
 
 
 def values_table(rules: type[Rules]) -> str:
@@ -52,11 +51,11 @@ def written(page: str) -> str:
         modules = groupby(pins(), lambda pin: pin.module)
         sections = (f"\n## {module}\n\n{names_table(list(pinned))}" for module, pinned in modules)
         return text.partition("\n## kit\n")[0] + "".join(sections)
-    text, found = VALUES.subn(lambda _: values_table(RULES[page]), text)
-    assert found == 1, f"{page} needs one table that starts with '| House rule |'"
+    text, found = VALUES.subn(lambda game: game[1] + values_table(RULES[game[2]]), text)
+    assert found == len(RULES), f"{page} needs a heading and a table for each game"
     return text
 
 
 if __name__ == "__main__":
-    for page in [Path(name).name for name in sys.argv[1:]] or [*RULES, REFERENCE]:
+    for page in PAGES:
         (DOCS / page).write_text(written(page), encoding="utf-8")

@@ -212,7 +212,7 @@ class RaidDesk(MissionDesk[Raid]):
         self.fill_restart(form, lambda seed: self.game.afresh(seed, table=table(), forces=chosen), "the house rules")
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
-        return {"Play": self.fill_play, "Score": self.fill_score}
+        return {"Play": self.fill_play, "Score": self.fill_score, "Trials": self.trials.fill}
 
 
 class SiegeDesk(MissionDesk[Siege]):
