@@ -70,7 +70,9 @@ class MapView {
     this.underlay();
     this.settle();
     const { top } = desk?.getBoundingClientRect() ?? {};
-    if (top > 0 && top < innerHeight) reveal(); // as when Run All has stopped at its top
+    // Run All stops at the last cell, which may be at the desk's top, or far below a desk that leads the notebook.
+    const leads = desk?.closest(".jp-Notebook")?.querySelector(".jp-CodeCell")?.contains(desk);
+    if (leads || (top > 0 && top < innerHeight)) reveal();
   }
 
   ink(name) {
