@@ -100,10 +100,11 @@ def walk_through(browser, folder):
         desk.press("Set up all for me")
         desk.click(desk.where("Car Troop 1"))
         keep("move.png", desk_shot(desk))
+        desk.click((36, 2))
         desk.press("Trials")
-        desk.type("Games", "50")
+        desk.type("At most", "40")
         desk.press("Play them")
-        expect(desk.button("Play them")).to_be_visible(timeout=120_000)
+        expect(desk.button("Play them")).to_be_visible(timeout=300_000)
         lab.page.wait_for_timeout(1000)
         keep("fair.png", desk_shot(desk))
 

@@ -60,18 +60,25 @@ class MapView {
     this.camera.measure();
     resizes.observe(this.stage);
     signal.addEventListener("abort", () => resizes.disconnect());
-    // A desk that is half off the screen would hide its tray, so using it brings it into view.
-    const desk = this.stage.closest(".zz-desk");
-    const reveal = () => desk.offsetHeight < innerHeight && desk.scrollIntoView({ block: "nearest" });
-    desk?.addEventListener("click", (event) => event.target.closest("button, .zz-stage") && reveal(), { signal });
     const paint = () => [this.unroll(), LAYERS.forEach((layer) => this.fill(layer)), this.letter()];
     onThemeChange(paint, signal);
     paint();
     this.underlay();
     this.settle();
-    const { top } = desk?.getBoundingClientRect() ?? {};
+    this.keepInView(signal);
+  }
+
+  /** A desk that is half off the screen would hide its tray, so using it brings it into view. */
+  keepInView(signal) {
+    if (signal.aborted) return;
+    if (!this.stage.isConnected) return requestAnimationFrame(() => this.keepInView(signal));
+    const desk = this.stage.closest(".zz-desk");
+    if (!desk) return;
+    const reveal = () => desk.offsetHeight < innerHeight && desk.scrollIntoView({ block: "nearest" });
+    desk.addEventListener("click", (event) => event.target.closest("button, .zz-stage") && reveal(), { signal });
     // Run All stops at the last cell, which may be at the desk's top, or far below a desk that leads the notebook.
-    const leads = desk?.closest(".jp-Notebook")?.querySelector(".jp-CodeCell")?.contains(desk);
+    const { top } = desk.getBoundingClientRect();
+    const leads = desk.closest(".jp-Notebook")?.querySelector(".jp-CodeCell").contains(desk);
     if (leads || (top > 0 && top < innerHeight)) reveal();
   }
 
