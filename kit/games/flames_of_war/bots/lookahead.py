@@ -6,6 +6,7 @@ It works from the odds alone. It rolls no die, and sees nothing that a player co
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from math import dist
 from typing import Any, cast
 
 import shapely
@@ -53,10 +54,22 @@ def expert(now: Now) -> Orders:
     yield from climbs(now)
     for platoon, aim in aims(now()).items():
         if not now().over and (teams := unmoved(state := now(), platoon)):
+            aim = _reinforcing(state) or aim if aim.verb is Verb.HUNT else aim
             usual = first_legal(state, pursue(lambda state=state: state, platoon, teams, aim))  # type: ignore[misc]
             best = _best(state, teams, aim, usual) if _in_play(state, teams) else usual
             yield from pursue(now, platoon, teams, aim) if best is usual else [best] if best else ()
     yield from tag_along(now)
+
+
+def _reinforcing(state: State) -> Aim | None:
+    """For a platoon with nothing to do, the marker that most of the enemy are making for, if they must hold one."""
+    enemies = state.on_table(state.side.enemy)
+
+    def pressure(name: str) -> float:
+        return sum(1 / (state.inch + dist(each.at, state.table[name].centre)) for each in enemies)
+
+    name = max(deeds_of(state, state.side.enemy).takes, key=pressure, default=None)
+    return Aim(Verb.GUARD, name) if name else None
 
 
 def first_legal(state: State, orders: Orders) -> Action[Any] | None:
@@ -108,14 +121,9 @@ def _best(state: State, teams: list[Stand], aim: Aim, usual: Action[Any] | None)
             - _risk(state, order)
         )
 
-    options: list[Action[Any] | None] = [
-        usual,
-        *([None] if isinstance(usual, Move) else []),
-        *_onto_markers(state, teams),
-    ]
-    options += (
-        _about(state, teams, goal) if aim.verb is not Verb.GUARD else ()
-    )  # a guard that shies from fire is no guard
+    options: list[Action[Any] | None] = [usual, *_onto_markers(state, teams)]
+    if aim.verb is not Verb.GUARD:  # a guard that shies from fire is no guard
+        options += [*([None] if isinstance(usual, Move) else []), *_about(state, teams, goal)]
     for order in sorted(options, key=value, reverse=True):
         if (
             order is usual
