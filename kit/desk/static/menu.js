@@ -24,6 +24,7 @@ function drawBar(model, el) {
   const bar = make("nav", "", el);
   make("button", "", bar, "‹ Menu").onclick = () => choose(model, "");
   make("b", "", bar, model.get("chosen"));
+  bar.scrollIntoView(); // so that the whole desk, with its tray, fits under it
 }
 
 export default {
