@@ -69,7 +69,10 @@ def place_labels(marks: Sequence[Mark], width: float, depth: float) -> list[Labe
     ]
     spots = best_spots(options, obstacles)
     boxes = np.reshape(tokens, (-1, 4)).T
-    crowds = (_count_near(boxes, mark, spot, pixel) for mark, spot in zip(tagged, spots, strict=True))
+    crowds = (
+        _count_near(boxes, mark, spot, pixel) if mark.role.layer == Layer.TOKENS else 0
+        for mark, spot in zip(tagged, spots, strict=True)
+    )
     return lettering + [
         mark.remembered(_tag, spot, crowd, pixel) for mark, spot, crowd in zip(tagged, spots, crowds, strict=True)
     ]

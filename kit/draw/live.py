@@ -17,37 +17,26 @@ _STROKE = {"line_color": "line", "line_width": "width", "line_dash": "dash"}
 
 @cache
 def empty_plot() -> str:
-    """A borderless plot with a named source for each layer's areas and lines, and for the labels."""
+    """A borderless plot with a named source for each layer's areas and lines."""
     from bokeh.embed import json_item
-    from bokeh.models import ColumnDataSource, MultiLine, MultiPolygons, Plot, Range1d, Text
+    from bokeh.models import ColumnDataSource, MultiLine, MultiPolygons, Plot, Range1d
 
     plot = Plot(x_range=Range1d(), y_range=Range1d(), sizing_mode="stretch_both", name="map")
     plot.update(toolbar_location=None, min_border=0, outline_line_color=None)
     plot.update(background_fill_color=None, border_fill_color=None)
 
-    def add(name: str, layer: Layer, glyph: type, columns: dict[str, str], **fixed: Any) -> None:
+    def add(name: str, layer: Layer, glyph: type, columns: dict[str, str]) -> None:
         source = ColumnDataSource({column: [] for column in columns.values()}, name=name)
         fields = {key: {"field": column} for key, column in columns.items()}
         # Bokeh's overlay is a canvas of its own, so moving a team doesn't paint the terrain again.
-        plot.add_glyph(source, glyph(**fields, **fixed), level="overlay" if layer > Layer.TERRAIN else "glyph")
+        plot.add_glyph(
+            source, glyph(**fields, line_join="round"), level="overlay" if layer > Layer.TERRAIN else "glyph"
+        )
 
     for layer in Layer:
         fill = {"fill_color": "fill", "fill_alpha": "opacity"}
-        add(f"areas {layer}", layer, MultiPolygons, {"xs": "xs", "ys": "ys"} | fill | _STROKE, line_join="round")
-        add(f"lines {layer}", layer, MultiLine, {"xs": "xs", "ys": "ys"} | _STROKE, line_join="round")
-    lettering = {"text_color": "ink", "text_font_size": "size", "background_fill_color": "paper"}
-    add(
-        "labels",
-        Layer.ALERT,
-        Text,
-        {"x": "x", "y": "y", "text": "text", "x_offset": "right", "y_offset": "down"} | lettering,
-        text_align="center",
-        text_baseline="middle",
-        text_font={"value": "system-ui, sans-serif"},
-        background_fill_alpha=0.8,
-        padding=(3, 1),
-        border_radius=3,
-    )
+        add(f"areas {layer}", layer, MultiPolygons, {"xs": "xs", "ys": "ys"} | fill | _STROKE)
+        add(f"lines {layer}", layer, MultiLine, {"xs": "xs", "ys": "ys"} | _STROKE)
     return json.dumps(json_item(plot))
 
 

@@ -66,8 +66,11 @@ def _grid(width: float, depth: float, step: float) -> tuple[Mark, ...]:
     return (Mark(shapely.MultiLineString(lines), SNAP_GRID),)
 
 
+_alert = lru_cache(maxsize=1024)(Mark)  # a fault that outlasts an edit is not serialised again
+
+
 def _faults(plan: Plan) -> Iterator[Mark]:
     places: list[Geometry | None] = [fault.objection.where for fault in plan.faults]
-    yield from (Mark(place, FAULT) for place in places if place is not None)
+    yield from (_alert(place, FAULT) for place in places if place is not None)
     for name in dict.fromkeys(name for fault in plan.faults for name in fault.pieces):
-        yield Mark(plan.table[name].shape.boundary, AT_FAULT)
+        yield _alert(plan.table[name].shape.boundary, AT_FAULT)

@@ -7,6 +7,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import product
 from statistics import median, quantiles
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -26,17 +27,18 @@ from tests.games.flames_of_war.raids import JEEP, raid_with
 from tests.hands import gesture, press
 
 DROPS = 40
+IMPORTS = "import kit\nfrom kit.games import flames_of_war\nfrom kit.games.flames_of_war import chart"
 
 # From the mouse button's release to the end of the first frame drawn after Python's answer to that very drop.
 STOPWATCH = """stage => {
-    window.laps = [];
+    stage.laps = [];
     let start;
     stage.addEventListener("pointerup", (event) => (start = event.timeStamp), true);
     new MutationObserver(() => {
         if (!start || stage.map.ticket) return;
         const from = start;
         start = null;
-        requestAnimationFrame(() => setTimeout(() => laps.push((performance.now() - from) / 1000)));
+        requestAnimationFrame(() => setTimeout(() => stage.laps.push((performance.now() - from) / 1000)));
     }).observe(stage, {attributeFilter: ["data-revision"]});
 }"""
 
@@ -51,8 +53,8 @@ def raiding(count):
     return chart.Raid.from_record(Record(1, state, (), 0, state)), "chart.desk", "A", "A 1"
 
 
-def drops_on(game):
-    return DROPS if len(game.state.table.pieces) == 60 else DROPS // 2
+def drops_on(pieces):
+    return DROPS if pieces <= 60 else DROPS // 2
 
 
 def spread(laps):
@@ -65,7 +67,7 @@ def python_s_share(game, key):
     gesture(desk, "pick", key=key)
     answered = []
     desk.map.observe(lambda _: answered.append(time.thread_time()), "revision")
-    for number in range(drops_on(game)):
+    for number in range(drops_on(len(game.state.table.pieces))):
         start, before = time.thread_time(), game.position
         gesture(desk, "drop", key=key, by=[0.1 * (-1) ** number, 0.01])
         assert game.position == before + 1
@@ -84,29 +86,38 @@ def real_lab():
         browser.close()
 
 
-def repaints(lab, game, desk, handle):
-    """A short drag, a moment to aim, and the drop. Each is undone, so that a team never runs out of movement."""
-    kit.save(game, lab.folder / "notebooks/drop.json")
-    imports = "import kit\nfrom kit.games import flames_of_war\nfrom kit.games.flames_of_war import chart"
-    name = f"drop-{time.time_ns()}.ipynb"
-    lab.write(name, f"{imports}\n{desk}(kit.load('drop.json'))")
-    player = lab.open(name)
-    player.stage.evaluate(STOPWATCH)
-    for number in range(drops_on(game)):
-        x, y = player.pixel(player.where(handle))
-        player.mouse.move(x, y)
-        player.mouse.down()
-        player.mouse.move(x, y - 4 - number / DROPS, steps=2)
-        lab.page.wait_for_timeout(400)
-        with player.answered():
-            player.mouse.up()
-            time.sleep(0.3)  # Playwright waits by searching the page, which would hold up what is being timed
-        assert not player.tray.locator(".zz-objection").count(), player.tray.inner_text()
-        player.press("Undo")
-    laps = lab.page.evaluate("laps")
-    lab.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
-    assert len(laps) == drops_on(game)
-    return spread(laps)
+def drop(player, handle, number):
+    """A short drag, a moment to aim, and the drop. It is undone, so that a team never runs out of movement."""
+    player.look()
+    x, y = player.pixel(player.where(handle))
+    player.mouse.move(x, y)
+    player.mouse.down()
+    player.mouse.move(x, y - 4 - number / DROPS, steps=2)
+    player.page.wait_for_timeout(400)
+    with player.answered():
+        player.mouse.up()
+        time.sleep(0.3)  # Playwright waits by searching the page, which would hold up what is being timed
+    assert not player.tray.locator(".zz-objection").count(), player.tray.inner_text()
+    player.press("Undo")
+
+
+def repaints(lab, make, *counts):
+    """A desk for each count of pieces, in one notebook. They take turns, so that any noise falls on them alike."""
+    sources = []
+    for count in counts:
+        game, desk, _, handle = make(count)
+        kit.save(game, lab.folder / f"notebooks/drop-{count}.json")
+        sources.append(f"{IMPORTS}\n{desk}(kit.load('drop-{count}.json'))")
+    lab.write(name := f"drop-{time.time_ns()}.ipynb", *sources)
+    players = [lab.open(name), *map(lab.desk, range(1, len(counts)))]
+    for player in players:
+        player.stage.evaluate(STOPWATCH)
+    for number, player in product(range(drops := drops_on(max(counts))), players):
+        drop(player, handle, number)
+    laps = [player.stage.evaluate("stage => stage.laps") for player in players]
+    lab.clear()
+    assert all(len(each) == drops for each in laps)
+    return map(spread, laps)
 
 
 def reruns():
@@ -126,8 +137,8 @@ def figures():
     desks = {"a piece in the designer": designing, "a platoon in a raid": raiding}
     with real_lab() as lab:
         for name, make in desks.items():
-            usual, large, bare = (repaints(lab, game, desk, at) for game, desk, _, at in map(make, (60, 600, 1)))
-            yield Row(f"Drop to repaint, 60 pieces: {name}", usual, large, f"one piece: {bare}", "p95 under 100 ms")
+            usual, bare, large = *repaints(lab, make, 60, 1), *repaints(lab, make, 600)
+            yield Row(f"Drop to repaint, 60 pieces: {name}", usual, large, f"one piece: {bare}", "p95 under 50 ms")
     for name, make in desks.items():
         usual, large, bare = (python_s_share(game, key) for game, _, key, _ in map(make, (60, 600, 1)))
         yield Row(f"Python's share: {name}", usual, large, f"one piece: {bare}", "under 16 ms")

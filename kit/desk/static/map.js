@@ -11,6 +11,17 @@ Wheel or pinch: zoom. Drag the ground: pan.
 The ruler measures edge to edge; with Shift, point to point.
 Esc: let go. Ctrl+Z, Ctrl+Y: undo, redo.`;
 
+/** Gives an element a span for each row, in order, and builds only those that it doesn't already have. */
+function renew(parent, rows, build) {
+  const wanted = new Map(rows.map((row) => [JSON.stringify([row, isDark()]), row]));
+  for (const child of [...parent.children]) if (!wanted.has(child.key)) child.remove();
+  for (const [place, [key, row]] of [...wanted].entries()) {
+    const there = parent.children[place] ?? null;
+    if (there?.key !== key) build(parent.insertBefore(Object.assign(document.createElement("span"), { key }), there), row);
+  }
+  while (parent.children.length > wanted.size) parent.lastChild.remove();
+}
+
 class MapView {
   constructor(model, el, signal) {
     Object.assign(this, { model, layers: LAYERS.map(() => []), preview: {}, selected: model.get("selected") });
@@ -18,6 +29,7 @@ class MapView {
     this.stage.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
     this.backdrop = Object.assign(make("img", "zz-backdrop", this.stage), { alt: "" });
     this.plot = make("div", "zz-plot", this.stage);
+    this.labels = make("div", "zz-labels", this.stage);
     this.camera = new Camera(this.stage, () => this.aim());
     this.overlay = new Overlay(this.stage, this.camera);
     this.tip = make("div", "zz-tip", this.stage);
@@ -102,16 +114,17 @@ class MapView {
     this.pour(`lines ${layer}`, marks.filter((m) => m.lines.length), { xs: runs(0), ys: runs(1), ...stroke });
   }
 
+  /** Labels are elements, since bokeh would measure and paint them all again whenever anything moved. */
   letter() {
-    this.pour("labels", JSON.parse(this.model.get("labels")), {
-      x: (label) => label.x,
-      y: (label) => label.y,
-      right: (label) => label.right,
-      down: (label) => label.down,
-      text: (label) => label.text,
-      ink: (label) => this.ink(label.ink),
-      size: (label) => `${label.size}px`,
-      paper: (label) => (label.tag ? this.ink("paper") : null),
+    renew(this.labels, JSON.parse(this.model.get("labels")), (element, { x, y, right, down, text, ink, size, tag }) => {
+      element.textContent = text;
+      Object.assign(element.style, {
+        left: `calc(var(--west) + ${x} * var(--scale) + ${right}px)`,
+        top: `calc(var(--south) - ${y} * var(--scale) + ${down}px)`,
+        color: this.ink(ink),
+        fontSize: `${size}px`,
+        background: tag ? `color-mix(in srgb, ${this.ink("paper")} 80%, transparent)` : "",
+      });
     });
   }
 
@@ -120,15 +133,13 @@ class MapView {
     const { width, depth } = this.camera.sheet;
     if (sheet.width === width && sheet.depth === depth) this.camera.sheet = sheet;
     else this.camera.fit(sheet);
-    this.legend.replaceChildren();
-    for (const role of sheet.legend) {
-      const entry = make("span", "", this.legend);
+    renew(this.legend, sheet.legend, (entry, role) => {
       const swatch = make("i", role.fill ? "" : "zz-line", entry);
       const fill = role.fill && `color-mix(in srgb, ${this.ink(role.fill)} ${100 * role.opacity}%, ${this.ink("table")})`;
       Object.assign(swatch.style, { background: fill, borderColor: this.ink(role.line) ?? "transparent" });
       swatch.style.borderStyle = role.dashed ? "dashed" : "solid";
       entry.append(role.name);
-    }
+    });
   }
 
   underlay() {
@@ -145,6 +156,7 @@ class MapView {
     const { sheet, scale } = this.camera;
     const [left, top] = this.camera.toPixel([0, sheet.depth]);
     this.backdrop.style.cssText = `left:${left}px;top:${top}px;width:${sheet.width * scale}px;height:${sheet.depth * scale}px`;
+    this.labels.style.cssText = `--west:${left}px;--south:${top + sheet.depth * scale}px;--scale:${scale}px`;
     this.show({});
   }
 
