@@ -144,6 +144,16 @@ def test_no_game_is_lost_when_a_worker_dies():
     check_the_rows_after_a_death(None, lambda: min(simulation.workers()._processes))
 
 
+def test_workers_play_a_part_that_only_the_caller_has_defined(monkeypatch):
+    monkeypatch.setattr(fow.Task, "known", dict(fow.Task.known))
+
+    class Looting(fow.Task):
+        word, does, done = "loot", "loots", "looted"
+
+    mission = fow.mission("airfield-raid").amended({"markers.Aircraft.action": "loot", "turn_limit": 3})
+    assert fow.simulate(mission, 2, executor=simulation.workers()).equals(fow.simulate(mission, 2))
+
+
 def test_no_game_is_lost_when_a_worker_of_a_dask_cluster_dies():
     from distributed import Client
 

@@ -23,10 +23,11 @@ from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.games.examples import example
 from kit.games.flames_of_war.scenarios.scoring import charted
+from kit.games.flames_of_war.scenarios.vocabulary import Count, Effect, Part, Task
 from kit.games.flames_of_war.simulator.deciders import Fact, facts_of
 from kit.games.flames_of_war.turn.set_up import ChooseEdge, ChooseTime
 from kit.play.checked import Point, checked, whole_number
-from kit.play.names import listed
+from kit.play.names import fold, listed
 from kit.play.objections import Illegal, impossible
 from kit.table.table import Edge, Side, Table
 
@@ -69,7 +70,22 @@ class Row(NamedTuple):
     facts: tuple[Fact, ...] = ()
 
 
-Job = tuple[bytes, int, Terms]  # a saved game, and the seed and terms to play it out by
+class Packed(NamedTuple):
+    """A game for a worker, with its mission's parts, since one that was written in a notebook is not known there."""
+
+    save: bytes
+    parts: tuple[Part, ...]
+
+    @classmethod
+    def of(cls, game: Battle) -> "Packed":
+        mission = game.mission
+        tasks = (Task.named(each.action) for each in mission.markers)
+        counts = (Count.named(each.count) for each in mission.results)
+        effects = (Effect.named(each.effect) for each in mission.events if each.effect)
+        return cls(to_bytes(game), (*tasks, *counts, *effects))
+
+
+Job = tuple[Packed, int, Terms]  # a game, and the seed and terms to play it out by
 Coming = Generator[tuple[int, Row]]  # rows as they are played, each with its trial's number
 
 
@@ -137,9 +153,11 @@ def _opened(save: bytes) -> Battle:
     return cast(Battle, from_bytes(save, "the game"))
 
 
-def _play(save: bytes, seed: int, terms: Terms) -> Row:
+def _play(game: Packed, seed: int, terms: Terms) -> Row:
     with _one_at_a_time:
-        return row_of(_opened(save), seed, terms)
+        for part in game.parts:
+            part.known[fold(part.word)] = part
+        return row_of(_opened(game.save), seed, terms)
 
 
 def seeds_for(games: int, seed: int) -> range:
@@ -150,7 +168,7 @@ def seeds_for(games: int, seed: int) -> range:
 
 def run(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None) -> Coming:
     """Play every trial on the same seeds, giving each row with its trial's number."""
-    saved = [(to_bytes(start), terms) for start, terms in trials]
+    saved = [(Packed.of(start), terms) for start, terms in trials]
     jobs = ((save, seed, terms) for seed in seeds for save, terms in saved)
     with closing(in_order(jobs, executor, first_here=executor is None)) as rows:
         yield from zip(cycle(range(len(trials))), rows)

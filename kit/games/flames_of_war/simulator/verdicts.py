@@ -10,7 +10,6 @@ from functools import cached_property
 from math import lgamma, log
 from typing import Any
 
-from kit.files.saves import to_bytes
 from kit.games.flames_of_war.battle.mission import Winner
 from kit.games.flames_of_war.bots.levels import Wits
 from kit.games.flames_of_war.forces.teams import Force
@@ -18,6 +17,7 @@ from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.simulator.deciders import RISK, Decider, deciders
 from kit.games.flames_of_war.simulator.simulation import (
     Coming,
+    Packed,
     Row,
     Scenario,
     Terms,
@@ -91,7 +91,7 @@ def at_levels(game: Battle, terms: Terms, levels: Sequence[str] = LEVELS) -> Tri
 
 def until_settled(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None) -> Coming:
     """Play each trial in turn, until its question is settled or the seeds run out."""
-    saved, rates = [(to_bytes(start), terms) for start, terms in trials], list[WinRate]()
+    saved, rates = [(Packed.of(start), terms) for start, terms in trials], list[WinRate]()
     for number, (save, terms) in enumerate(saved):
         winners, jobs = Counter[str | None](), ((save, seed, terms) for seed in seeds)
         with closing(in_order(jobs, executor, first_here=executor is None and not number)) as rows:
