@@ -77,7 +77,7 @@ def _purpose(state: State, platoon: str) -> str:
         return f"as that is the best one for it to {task_of(state, state.target(aim.place)).word}"
     prey = quarry(state, state.members(platoon))
     return {
-        Verb.TAKE: f"as {aim.place} is the nearest and least guarded",
+        Verb.TAKE: "as that is the way to the nearest and least guarded marker",
         Verb.GUARD: f"as the enemy could soon be at {aim.place}",
         Verb.LEAVE: "as it has no more to gain by staying",
         Verb.HUNT: f"to get at {prey[0].platoon if prey else 'the enemy'}",

@@ -48,7 +48,7 @@ from kit.play.objections import Illegal, impossible
 from kit.table.geometry.shapes import carried, nearest_point
 from kit.table.table import Edge, Side, Table
 
-PAGES = ("mission", "sides", "markers", "events", "results", "more")
+PAGES = ("mission", "sides", "markers", "events", "results")
 SPOT = Role("marker", fill="amber", line="ink", layer=Layer.TOKENS, inline=True)
 SPOT_KEY = "\nspot "
 BLANK = Mission(
@@ -133,11 +133,10 @@ class MissionEditor:
         fields = Fields(form, written, self._set)
         page = form.toggles("mission page", PAGES, self.page, self._turn_to)
         if page == "mission":
-            self._fill_mission(fields)
+            more = form.toggles("mission part", ("basics", "more")) == "more"
+            (self._fill_more if more else self._fill_mission)(fields)
         elif page == "sides":
             self._fill_side(fields.of(form.toggles("mission side", Side)))
-        elif page == "more":
-            self._fill_more(fields)
         elif row := self._pick_row(fields, page):
             {"markers": self._fill_marker, "events": _fill_event, "results": self._fill_result}[page](row)
 
