@@ -36,7 +36,7 @@ LEADERS = Role(fill="ink", line="ink", width=0.9, layer=Layer.ALERT)
 Options = tuple[np.ndarray, np.ndarray]
 """The boxes that a label may take, as rows of wests, souths, easts and norths, and the cost of each."""
 Obstacle = tuple[Sequence[float], float | np.ndarray]
-"""Bounds, and the weight of covering them: one for all the labels' boxes, or one for each."""
+"""Bounds, and the weight of covering them: one for all the labels, or one for each."""
 
 
 class Label(NamedTuple):
@@ -60,7 +60,7 @@ def place_labels(marks: Sequence[Mark], width: float, depth: float) -> list[Labe
     pixel = pixel_of(width, depth)
     tokens = [mark.bounds for mark in marks if mark.role.layer == Layer.TOKENS and mark.key]
     options = [mark.remembered(_options, pixel, width, depth) for mark in tagged]
-    of_tokens = np.repeat([mark.role.layer == Layer.TOKENS for mark in tagged], [len(cost) for _, cost in options])
+    of_tokens = np.array([mark.role.layer == Layer.TOKENS for mark in tagged])
     obstacles: list[Obstacle] = [
         *((bounds, 1.0) for bounds in tokens),
         *((_grown(bounds, NEAR * pixel), CROWDING * of_tokens) for bounds in tokens),
@@ -84,14 +84,16 @@ def best_spots(options: Sequence[Options], obstacles: Iterable[Obstacle]) -> lis
     Besides its own cost, a box costs the area of earlier labels that it covers, and that of each obstacle's bounds
     times the obstacle's weight.
     """
-    boxes, cost = (np.hstack(each) for each in zip(*options, strict=True))
-    for bounds, weight in obstacles:
-        cost += weight * _shared(boxes, bounds)
-    spots, end = [], 0
-    for _, own in options:
-        start, end = end, end + len(own)
-        west, south, east, north = box = boxes[:, start + cost[start:end].round(9).argmin()].tolist()
-        cost[end:] += _shared(boxes[:, end:], box)
+    weighed = list(obstacles)
+    taken = np.hstack([np.reshape([bounds for bounds, _ in weighed], (-1, 4)).T, np.zeros((4, len(options)))])
+    weights = np.ones((taken.shape[1], len(options)))
+    for number, (_, weight) in enumerate(weighed):
+        weights[number] = weight
+    spots = []
+    for number, (boxes, own) in enumerate(options):
+        near = np.flatnonzero(_shared(taken, [*boxes[:2].min(axis=1), *boxes[2:].max(axis=1)]))
+        cost = own + weights[near, number] @ _shared(boxes, taken[:, near, None])
+        west, south, east, north = taken[:, len(weighed) + number] = boxes[:, cost.round(9).argmin()].tolist()
         spots.append(((west + east) / 2, (south + north) / 2))
     return spots
 
@@ -178,8 +180,8 @@ def _grown(bounds: Sequence[float], by: float) -> Sequence[float]:
     return west - by, south - by, east + by, north + by
 
 
-def _shared(boxes: np.ndarray, box: Sequence[float]) -> np.ndarray:
-    """The area that each column of `boxes` has in common with one box."""
+def _shared(boxes: np.ndarray, box: Sequence[float] | np.ndarray) -> np.ndarray:
+    """The area that each column of `boxes` has in common with one box, or with each of a stack of them."""
     across = np.minimum(boxes[2], box[2]) - np.maximum(boxes[0], box[0])
     high = np.minimum(boxes[3], box[3]) - np.maximum(boxes[1], box[1])
     return np.asarray(np.maximum(across, 0) * np.maximum(high, 0))
