@@ -127,7 +127,7 @@ class Ways:
         blocks = (Sectors(*(each[at : at + BLOCK] for each in sectors)) for at in range(0, len(reached) + 1, BLOCK))
         return shapely.union_all([fan for block in blocks for fan in fans(block, starts, ends)])
 
-    @cached_method(32)
+    @cached_method(256)
     def _field(self, goals: tuple[Point, ...]) -> _Field:
         from scipy.sparse import csr_array
         from scipy.sparse.csgraph import dijkstra

@@ -158,7 +158,7 @@ def test_teams_drawn_up_stand_on_nobody_however_far_they_overflow(seed):
     # The building pushes them out to where others stand, who are far from the focus.
     others = spots(random.Random(seed), 12, 21, 2, 25, 46)
     state = raid_with({"A": (JEEP, *[None] * 8), "Z": (JEEP, *others)}, piece("building", 0, 0, 20, 48)).state
-    placed = draw_up(state, state.members("A", None), Area("the table", state.table.shape, (5, 24), 0))
+    placed = draw_up(state, state.roll_call("A"), Area("the table", state.table.shape, (5, 24), 0))
     assert not any(state.base(one).intersects(state.base(other)) for one, other in combinations(placed, 2))
     assert not any(any(movement.standing_objections(state, each, state.on_table())) for each in placed)
 

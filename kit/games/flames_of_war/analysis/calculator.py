@@ -112,6 +112,7 @@ def _planned_fire(
             each,
             number,
             in_range,
+            not in_range(rules.long_range),
             hidden,
             situation.bulletproof,
             hidden and situation.gone_to_ground,

@@ -10,7 +10,7 @@ from pydantic import Field, with_config
 from shapely import Geometry
 
 from kit.games.flames_of_war.battle.mission import Exit, Mission, Stage, TimeOfDay
-from kit.games.flames_of_war.battle.troops import FRESH, Command, Fate, Stand, base_shape
+from kit.games.flames_of_war.battle.troops import FRESH, Command, Fate, Roster, Stand, base_shape
 from kit.games.flames_of_war.forces.teams import Force, Platoon, Team, names_in, told_apart
 from kit.games.flames_of_war.rules.hazards import Finding
 from kit.games.flames_of_war.rules.house_rules import HouseRules
@@ -55,6 +55,17 @@ class Post(NamedTuple):
 
 OUTSIDE = Post(False)
 NO_MISSION = Mission("A battle")
+
+FOLLOWS_FROM = {
+    "stands": ("_roster",),
+    "commands": ("_commands",),
+    "targets": ("hazards",),
+    "findings": ("ground",),
+    "side": ("ground",),
+    "holder": ("ground",),
+    "door_broken": ("ground",),
+}
+"""The cached properties that each field of a state bears on."""
 
 
 @with_config(STRICTURES)
@@ -188,7 +199,7 @@ class State:
     def inch(self) -> float:
         return self.scenery.inch
 
-    @property
+    @cached_property
     def touch(self) -> float:
         """How near counts as adjacent."""
         return self.rules.adjacent * self.inch
@@ -201,7 +212,7 @@ class State:
         way = self.mission.orders(side).exit
         return self.escape_edge if way is Exit.CHOSEN else Edge(way) if way else None
 
-    @property
+    @cached_property
     def hazards(self) -> tuple[str, ...]:
         """The names of the hazards that can be charted."""
         return tuple(target.name for target in self.targets if target.kind != OBJECTIVE)
@@ -226,8 +237,8 @@ class State:
         return {command.name: command for command in self.commands}
 
     @cached_property
-    def _stands(self) -> dict[str, Stand]:
-        return {stand.name: stand for stand in self.stands}
+    def _roster(self) -> Roster:
+        return Roster({stand.name: stand for stand in self.stands})
 
     @cached_property
     def fielded(self) -> tuple[Force, Force]:
@@ -249,27 +260,32 @@ class State:
         return self._commands.get(name) or self._commands[choose(name, self._commands, "platoon")]
 
     def stand(self, name: str) -> Stand:
-        return self._stands.get(name) or self._stands[choose(name, self._stands, "team")]
+        named = self._roster.named
+        return named.get(name) or named[choose(name, named, "team")]
 
     def platoon_of(self, stand: Stand) -> Platoon:
         return self._commands[stand.platoon].platoon
 
-    def members(self, platoon: str, fate: Fate | None = Fate.ON_TABLE) -> list[Stand]:
-        """A platoon's teams with one fate, or with None all of them."""
-        if (command := self._commands.get(platoon)) is None:
-            return []
-        stands = self._stands
-        return [
-            s for name in command.platoon.team_names if (s := stands.get(name)) and (fate is None or s.fate is fate)
-        ]
+    def members(self, platoon: str) -> list[Stand]:
+        """A platoon's teams on the table."""
+        return [*self._roster.platoons.get(platoon, ())]
+
+    def roll_call(self, platoon: str, *fates: Fate) -> list[Stand]:
+        """A platoon's teams with any of some fates, or else all of them."""
+        named, command = self._roster.named, self._commands.get(platoon)
+        names = command.platoon.team_names if command else ()
+        return [stand for name in names if (stand := named.get(name)) and (not fates or stand.fate in fates)]
+
+    def platoons(self, side: Side) -> dict[str, list[Stand]]:
+        """A side's teams on the table, by platoon."""
+        return {name: [*teams] for name, teams in self._roster.platoons.items() if teams[0].side is side}
 
     def on_table(self, side: Side | None = None) -> list[Stand]:
-        present = Fate.ON_TABLE  # an enum's member is slow to look up
-        return [stand for stand in self.stands if stand.fate is present and (side is None or stand.side == side)]
+        return [*self._roster.present[side]]
 
     def spelling(self, who: str, side: Side | None = None) -> str:
         """A platoon's or a team's name as the game has it. One that both sides have is taken to be this `side`'s."""
-        if who in self._commands or who in self._stands:
+        if who in self._commands or who in self._roster.named:
             return who
         meant = {
             each: name
@@ -286,14 +302,14 @@ class State:
             if side and side in meant
             else next(iter(meant.values()), called[0] if len(called) == 1 else who)
         )
-        return choose(name, self._commands | self._stands, "platoon or team")
+        return choose(name, self._commands | self._roster.named, "platoon or team")
 
     def teams(self, who: str, side: Side | None = None) -> list[Stand]:
         """The teams on the table that a name stands for: one, or a whole platoon."""
         if present := self.members(who):
             return present
         name = self.spelling(who, side)
-        named = self.members(name, None) if name in self._commands else [self._stands[name]]
+        named = self.roll_call(name) if name in self._commands else [self.stand(name)]
         if present := [stand for stand in named if stand.on_table]:
             return present
         fates = listed(dict.fromkeys(stand.fate for stand in named))
@@ -352,7 +368,7 @@ class State:
 
     def survivors(self, platoon: str) -> list[Stand]:
         """A platoon's teams on the table, with those that are mounted."""
-        return [stand for stand in self.stands if stand.platoon == platoon and stand.in_the_battle]
+        return self.roll_call(platoon, Fate.ON_TABLE, Fate.MOUNTED)
 
     # Their bases
 
@@ -413,7 +429,7 @@ class State:
 
     def on_level(self, level: Level) -> list[Stand]:
         up = level is Level.BATTLEMENTS
-        return [stand for stand in self.on_table() if (stand.name in self.aloft) is up]
+        return [stand for stand in self._roster.present[None] if (stand.name in self.aloft) is up]
 
     # The next state
 
@@ -423,7 +439,7 @@ class State:
         return changed(self, stage=Stage.OBJECTIVES if later[0] is Stage.SITE and self.fort else later[0])
 
     def with_target(self, target: Target) -> Self:
-        return self._on_the_same_table(targets=tuple(target if t.name == target.name else t for t in self.targets))
+        return self.but(targets=tuple(target if t.name == target.name else t for t in self.targets))
 
     def with_troops_listed(self) -> Self:
         """The state with both forces in play, every team still off the table."""
@@ -432,7 +448,7 @@ class State:
 
     def with_commands(self, commands: Iterable[Command]) -> Self:
         named = self._commands | {command.name: command for command in commands}
-        return self._on_the_same_table(commands=tuple(named.values()), _commands=named)
+        return self.but(commands=tuple(named.values()), _commands=named)
 
     def with_stands(self, stands: Iterable[Stand]) -> Self:
         """The state with some teams changed or added, and with all that follows at once.
@@ -442,16 +458,18 @@ class State:
         """
         if not (stands := list(stands)):
             return self
-        for gone in (stand for stand in tuple(stands) if stand.team.is_transport and stand.fate is Fate.ESCAPED):
-            stands += [changed(each, fate=Fate.ESCAPED) for each in self.passengers(gone.name)]
-        named = self._stands | {stand.name: stand for stand in stands}
-        state = self._on_the_same_table(stands=tuple(named.values()), _stands=named)
+        named = self._roster.named | {stand.name: stand for stand in stands}
+        gone = [stand for stand in stands if not stand.on_table]
+        for vehicle in gone:
+            if vehicle.fate is Fate.ESCAPED and vehicle.team.is_transport:
+                named |= {each.name: changed(each, fate=Fate.ESCAPED) for each in self.passengers(vehicle.name)}
+        state = self.but(stands=tuple(named.values()), _roster=Roster(named))
         if self.fort and self.positions:
             inside = {stand.side for stand in state.on_table() if self.inside(stand)}
-            state = state if self.holder in inside else changed(state, holder=max(inside, default=None))
-        if all(stand.on_table for stand in stands):
+            state = state if self.holder in inside else state.but(holder=max(inside, default=None))
+        if not gone:
             return state
-        lost = (self._commands[stand.platoon] for stand in stands if stand.fate is Fate.DESTROYED)
+        lost = (self._commands[stand.platoon] for stand in gone if stand.fate is Fate.DESTROYED)
         state = state.with_commands(changed(command, shaken=True) for command in lost)
         beaten = [side for side in Side if self.phase in IN_PLAY and not state.fights_on(side)]
         ended = beaten[1:] or any(side in self.mission.ends_without for side in beaten)
@@ -463,16 +481,16 @@ class State:
         if self.fort is None:
             return state
         up = {stand.name for stand in stands if level is Level.BATTLEMENTS and self.section_at(stand.at, level)}
-        return changed(state, aloft=tuple(sorted(set(self.aloft) - {stand.name for stand in stands} | up)))
+        return state.but(aloft=tuple(sorted(set(self.aloft) - {stand.name for stand in stands} | up)))
 
     def stirring(self, stands: Iterable[Stand]) -> Self:
-        return self._on_the_same_table(stirred=tuple(sorted({*self.stirred, *(stand.name for stand in stands)})))
+        return self.but(stirred=tuple(sorted({*self.stirred, *(stand.name for stand in stands)})))
 
     def pinning(self, platoon: str) -> Self:
         return self.with_commands([changed(self.command(platoon), pinned=True)])
 
     def in_phase(self, phase: Phase) -> Self:
-        return self._on_the_same_table(phase=phase)
+        return self.but(phase=phase)
 
     def new_turn(self, turn: int, side: Side) -> Self:
         """The state as a side takes up its turn, with what it did in its last one forgotten."""
@@ -501,15 +519,14 @@ class State:
         return stand.fate is Fate.WAITING and not self.platoon_of(stand).independent
 
     def but(self, **changes: Any) -> Self:
-        """A change to anything but the table, the rules and the forces, so what follows from those is kept."""
-        state = changed(self, **changes)
-        vars(state).update(scenery=self.scenery, inch=self.inch, fielded=self.fielded)
-        return state
-
-    def _on_the_same_table(self, **changes: Any) -> Self:
-        """A change to the troops or the step alone, so all that is cached still holds, but for what is given."""
+        """A change to anything but the table, the rules and the forces. What is cached is kept, if it still holds."""
+        values = self.__dict__.copy()
+        for field in changes:
+            for name in FOLLOWS_FROM.get(field, ()):
+                values.pop(name, None)
+        values |= changes
         state = object.__new__(type(self))
-        object.__setattr__(state, "__dict__", self.__dict__ | changes)
+        object.__setattr__(state, "__dict__", values)
         return state
 
 

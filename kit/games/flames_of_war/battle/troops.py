@@ -94,6 +94,31 @@ class Stand:
         return changed(self, progress=changed(self.progress, spent=reason))
 
 
+class Roster:
+    """Every team by its name, and those on the table by side and by platoon."""
+
+    def __init__(self, named: dict[str, Stand]) -> None:
+        self.named = named
+
+    @cached_property
+    def present(self) -> dict[Side | None, list[Stand]]:
+        """Under None are both sides'."""
+        on_table, attacker, defender = Fate.ON_TABLE, Side.ATTACKER, Side.DEFENDER
+        both = [stand for stand in self.named.values() if stand.fate is on_table]
+        return {
+            None: both,
+            attacker: [stand for stand in both if stand.side is attacker],
+            defender: [stand for stand in both if stand.side is defender],
+        }
+
+    @cached_property
+    def platoons(self) -> dict[str, list[Stand]]:
+        found: dict[str, list[Stand]] = {}
+        for stand in self.present[None]:
+            found.setdefault(stand.platoon, []).append(stand)
+        return found
+
+
 @with_config(STRICTURES)
 @dataclass(frozen=True)
 class Around:

@@ -10,7 +10,7 @@ from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots.tactics import Now, Orders, advance, gap, march, platoons, unmoved
 from kit.games.flames_of_war.bots.tasking import pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
-from kit.games.flames_of_war.combat.gunnery import direct_weapons, fire_hindrance, weapon_range
+from kit.games.flames_of_war.combat.gunnery import armament, fire_hindrance
 from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement.command import escort
 from kit.games.flames_of_war.movement.routes import is_open
@@ -54,9 +54,11 @@ def _threat(state: State, point: Point) -> float:
     dice = 0.0
     for enemy in state.on_table(state.side.enemy):
         far = dist(point, enemy.at) - state.inch
-        if guns := direct_weapons(state, enemy.team):
-            standing = [gun.rof for gun in guns if far <= gun.range * state.inch]
-            dice += max(standing) if standing else far <= weapon_range(state, enemy) + pace(state, [enemy])
+        guns, inches = armament(state.scenery, enemy.team)
+        if far <= inches * state.inch:
+            dice += max([gun.rof for gun, _ in guns if far <= gun.range * state.inch], default=0)
+        elif guns:
+            dice += far <= inches * state.inch + pace(state, [enemy])
     return dice
 
 

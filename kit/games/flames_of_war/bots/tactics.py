@@ -5,7 +5,7 @@ which may have been played or refused. It sees only the state, which holds no se
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from math import dist, inf
 from typing import Any, cast
@@ -13,8 +13,9 @@ from typing import Any, cast
 import shapely
 from shapely import Geometry
 
+from kit.games.flames_of_war.battle.mission import TimeOfDay
 from kit.games.flames_of_war.battle.state import Phase, State
-from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.battle.troops import Command, Stand
 from kit.games.flames_of_war.bots.threats import fire_worth, importance
 from kit.games.flames_of_war.combat.assault import MOST_BLOWS, Assault, BreakOff, next_blow
 from kit.games.flames_of_war.combat.contact import why_not_charge
@@ -26,7 +27,7 @@ from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.areas import area_of
 from kit.games.flames_of_war.movement.command import command_objections, keeps_together, main_body, stragglers
 from kit.games.flames_of_war.movement.move import Move
-from kit.games.flames_of_war.movement.rules import Route, allowance, barriers_under, bogs, move_left, why_still
+from kit.games.flames_of_war.movement.rules import Route, allowance, barriers_under, bogs, move_left, pinned_by, why_still
 from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility, Sheltered, Speciality
 from kit.games.flames_of_war.scenarios.deployment import Ambush, in_ambush
@@ -94,10 +95,7 @@ def _speed(state: State, mobility: Mobility) -> float:
 
 def platoons(state: State, enemy: bool = False) -> dict[str, list[Stand]]:
     """The teams on the table of the side whose turn it is, or of its enemy, by platoon."""
-    found: dict[str, list[Stand]] = {}
-    for stand in state.on_table(state.side.enemy if enemy else state.side):
-        found.setdefault(stand.platoon, []).append(stand)
-    return found
+    return state.platoons(state.side.enemy if enemy else state.side)
 
 
 def unmoved(state: State, platoon: str) -> list[Stand]:
@@ -118,14 +116,14 @@ def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool
     state = now()
     if not (teams := unmoved(state, platoon)):
         return
-    to = name or nearest_point(goal, teams[0].at)
-    wary = _shunning_hazards(state, teams)
-    plans: list[Callable[..., tuple[Route, ...]]] = [routes.as_one, partial(routes.towards, via=())]
-    for plan in plans[: 1 if wary is state else 2]:
-        if keeps_together(state, found := plan(wary, teams, goal, double=double)):
-            yield Move(platoon, to, double=double, routes=found)
-            if now() is not state:
-                return
+    nearest = nearest_point(goal, teams[0].at)
+    to, stride = name or nearest, move_left(state, teams[0], state.rules.open_ground, double)
+    if any(pinned_by(state, each, paths.cut((each.at, nearest), stride)[-1]) for each in teams):
+        return
+    if found := _usual_routes(_by_itself(state, platoon), platoon, goal, double):
+        yield Move(platoon, to, double=double, routes=found)
+        if now() is not state:
+            return
     singly = (
         (hurry, routes.towards(state, teams, goal, (), hurry)) for hurry in ([True, False] if double else [False])
     )
@@ -140,14 +138,36 @@ def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool
             yield Move(stand.name, to, routes=found)
 
 
-def _shunning_hazards(state: State, teams: list[Stand]) -> State:
-    """The state as if no hazard were charted, unless a team is in one.
+def _by_itself(state: State, platoon: str) -> State:
+    """A platoon alone on the table, in no turn in particular, and as if no hazard were charted unless it is in one.
 
-    Most are bad going, so little is lost by going round them all, and the ways round are then the same in every game.
+    Most hazards are bad going, so little is lost by going round them all. The same state then comes up in game after
+    game, and its routes are found once.
     """
-    spare = tuple(pair for pair in state.findings if pair[0] not in state.hazards)
-    wary = state if len(spare) == len(state.findings) else state.but(findings=spare)
-    return state if any(barriers_under(wary, each) for each in teams) else wary
+    teams, hazards = state.members(platoon), state.hazards
+    alone = state.but(
+        turn=0,
+        time_of_day=TimeOfDay.DAYLIGHT,
+        targets=(),
+        commands=(Command(state.command(platoon).platoon, state.side),),
+        stands=tuple(teams),
+        stirred=(),
+        findings=tuple(pair for pair in state.findings if pair[0] not in hazards),
+    )
+    return alone.but(findings=state.findings) if any(barriers_under(alone, each) for each in teams) else alone
+
+
+@lru_cache(maxsize=4096)
+def _usual_routes(state: State, platoon: str, goal: Geometry, double: bool) -> tuple[Route, ...]:
+    """In formation, or else each by its own way, or else in file; none if all of those would part the platoon."""
+    teams = unmoved(state, platoon)
+
+    def plans() -> Iterator[tuple[Route, ...]]:
+        yield routes.as_one(state, teams, goal, double)
+        yield routes.towards(state, teams, goal, (), double)
+        yield from routes.in_file(state, teams, goal, double)
+
+    return next((each for each in plans() if keeps_together(state, each)), ())
 
 
 def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:

@@ -122,7 +122,7 @@ def _had_risks(before: State, charger: Stand) -> bool:
 def _has_left(charged: State, after: State, platoon: str, enemy: str) -> bool:
     """Whether a platoon has moved right away from where its enemy was when they met."""
     moved = any(stand.at != charged.stand(stand.name).at for stand in after.members(platoon))
-    return moved and not contact.engaged(charged.with_stands(after.members(platoon, None)), platoon, enemy)
+    return moved and not contact.engaged(charged.with_stands(after.roll_call(platoon)), platoon, enemy)
 
 
 def stop_chance(state: State, assault: Assault) -> Fraction:
@@ -148,7 +148,7 @@ def stop_chance(state: State, assault: Assault) -> Fraction:
 def _ended(state: State, *platoons: str) -> State:
     """The assault over, and the platoon that launched it done for the turn."""
     spent = (stand for name in platoons for stand in state.members(name) if stand.side is state.side)
-    return replace(state.with_stands(stand.spending("assaulted") for stand in spent), melee=None)
+    return state.with_stands(stand.spending("assaulted") for stand in spent).but(melee=None)
 
 
 def _melee(state: State, struck: bool) -> Melee:

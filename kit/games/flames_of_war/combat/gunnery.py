@@ -19,6 +19,7 @@ from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.movement.transports import wrecks_left
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Arm, Speciality, Topic, WeaponType
+from kit.games.flames_of_war.terrain.ground import Scenery
 from kit.play.dice import Dice, at_least
 from kit.play.frozen import changed
 from kit.play.odds import Odds
@@ -56,6 +57,7 @@ class View(NamedTuple):
     target: Stand
     distance: float  # between centres, to choose between targets that are as easy
     within: Callable[[float], bool]  # so many of the rules' inches, from base to base
+    long_range: bool
     concealed: bool
     bulletproof: bool
     gone_to_ground: bool
@@ -78,21 +80,33 @@ def fire_hindrance(state: State, stand: Stand) -> str:
     return stand.hindrance or ("has fired this turn" if stand.progress.fired else "")
 
 
-def direct_weapons(state: State, team: Team) -> list[Weapon]:
-    return [under(state.rules, weapon) for weapon in team.direct_weapons]
+class Armament(NamedTuple):
+    """A team's direct-fire weapons as the house rules have them, each with any note that its figures are assumed."""
+
+    weapons: tuple[tuple[Weapon, str], ...]
+    inches: float  # the longest range
+
+
+@lru_cache(maxsize=256)
+def armament(scenery: Scenery, team: Team) -> Armament:
+    rules = scenery.rules
+    keys = map(house_rule_for, team.direct_weapons)
+    weapons = tuple((under(rules, each), key and rules.note(key)) for each, key in zip(team.direct_weapons, keys, strict=True))
+    return Armament(weapons, max((weapon.range for weapon, _ in weapons), default=0))
 
 
 def weapon_range(state: State, stand: Stand) -> float:
     """How far a team's direct fire reaches."""
-    return max([weapon.range for weapon in direct_weapons(state, stand.team)], default=0) * state.inch
+    return armament(state.scenery, stand.team).inches * state.inch
 
 
 def view_of(state: State, shooter: Stand, target: Stand, sighting: float | None = None) -> View | Prevented:
     """How a team finds a target, or why it can't shoot at it. At night it sees as far as its `sighting`."""
-    if not shooter.team.direct_weapons:
+    weapons, inches = armament(state.scenery, shooter.team)
+    if not weapons:
         return Prevented("Shooting", lambda: "can only bombard" if shooter.team.weapons else "is unarmed")
-    if not state.within(shooter, target, reach := weapon_range(state, shooter)):
-        longest = max(direct_weapons(state, shooter.team), key=lambda weapon: weapon.range)
+    if not state.within(shooter, target, reach := inches * state.inch):
+        longest = next(weapon for weapon, _ in weapons if weapon.range == inches)
         return _beyond(state, shooter, target, f"its {weapon_name(longest)} reaches", reach)
     if sighting is not None and not target.progress.fired and not state.within(shooter, target, sighting):
         return _beyond(state, shooter, target, "tonight it sees", sighting)
@@ -102,7 +116,8 @@ def view_of(state: State, shooter: Stand, target: Stand, sighting: float | None 
     return View(
         target,
         dist(shooter.at, target.at),
-        lambda inches: state.within(shooter, target, inches * state.inch),
+        lambda limit: limit >= inches or state.within(shooter, target, limit * state.inch),
+        inches > (long := state.rules.long_range) and not state.within(shooter, target, long * state.inch),
         line.concealed,
         line.bulletproof,
         line.concealed and gone_to_ground(state, target),
@@ -133,11 +148,14 @@ def to_hit(state: State, target: Stand) -> int:
     return int(getattr(state.rules.to_hit, state.platoon_of(target).skill))
 
 
-def score_needed(state: State, shooter: Stand, weapon: Weapon, view: View, defending: bool = False) -> int:
-    rules = state.rules
-    score = to_hit(state, view.target)
-    hurried = weapon.rof == 1 and shooter.moved and rules.slow_weapons_miss_moving and not defending
-    return score + (not view.within(rules.long_range)) + view.concealed + view.gone_to_ground + hurried
+def _scores(state: State, shooter: Stand, weapon: Weapon, views: Sequence[View], defending: bool) -> list[tuple[int, View]]:
+    """What a weapon needs to hit each target that is in its range."""
+    hurried = weapon.rof == 1 and shooter.moved and state.rules.slow_weapons_miss_moving and not defending
+    return [
+        (to_hit(state, view.target) + view.long_range + view.concealed + view.gone_to_ground + hurried, view)
+        for view in views
+        if view.within(weapon.range)
+    ]
 
 
 def _possible(state: State, score: int) -> bool:
@@ -145,8 +163,8 @@ def _possible(state: State, score: int) -> bool:
 
 
 def best_score(state: State, shooter: Stand, view: View) -> int:
-    able = (weapon for weapon in direct_weapons(state, shooter.team) if view.within(weapon.range))
-    return min(score_needed(state, shooter, weapon, view) for weapon in able)
+    weapons = armament(state.scenery, shooter.team).weapons
+    return min([score for weapon, _ in weapons for score, _ in _scores(state, shooter, weapon, [view], False)])
 
 
 def can_hit(state: State, shooter: Stand, target: Stand, sighting: float | None) -> bool:
@@ -154,30 +172,32 @@ def can_hit(state: State, shooter: Stand, target: Stand, sighting: float | None)
     return isinstance(view, View) and _possible(state, best_score(state, shooter, view))
 
 
-def _hit(state: State, weapon: Weapon, view: View) -> Hit:
-    team, stats = view.target.team, under(state.rules, weapon)
-    far = not view.within(state.rules.long_range)
+def _hit(weapon: Weapon, note: str, view: View) -> Hit:
+    team = view.target.team
     if (armour := team.armour_from(view.from_the_front)) is not None:
-        armour += far
+        armour += view.long_range
     covered = view.bulletproof or (team.shield and view.from_the_front)
-    note = state.rules.note(key) if (key := house_rule_for(weapon)) else ""
-    return Hit(view.target.name, weapon.name, stats.anti_tank, stats.firepower, armour, far, covered, note)
+    return Hit(view.target.name, weapon.name, weapon.anti_tank, weapon.firepower, armour, view.long_range, covered, note)
 
 
-def _volley(state: State, shooter: Stand, weapon: Weapon, views: Sequence[View], defending: bool) -> Volley | None:
+def _volley(
+    state: State, shooter: Stand, weapon: Weapon, note: str, views: Sequence[View], defending: bool
+) -> Volley | None:
     """One weapon's fire, at the score of its easiest target."""
-    stats = under(state.rules, weapon)
-    scores = [
-        (score_needed(state, shooter, stats, view, defending), view) for view in views if view.within(stats.range)
+    shots = [
+        (min(score, 6), view.distance, _hit(weapon, note, view))
+        for score, view in _scores(state, shooter, weapon, views, defending)
+        if _possible(state, score)
     ]
-    possible = ((min(score, 6), view) for score, view in scores if _possible(state, score))
-    if not (shots := sorted(possible, key=lambda shot: (shot[0], shot[1].distance, shot[1].target.name))):
+    if not shots:
         return None
-    choices = tuple(_hit(state, weapon, view) for _, view in shots)
+    scores, _, choices = zip(*sorted(shots), strict=True)
     # A Bunker Buster's MGs are only MGs, unless it has nothing else.
-    heavy = not weapon.is_machine_gun or all(each.is_machine_gun for each in shooter.team.weapons)
-    blast = _blast(state, choices[0]) if heavy and state.has(shooter, Speciality.BUNKER_BUSTER) else ()
-    return Volley(shots[0][0], rate_of_fire(state, shooter, stats, defending), (shooter.name,), choices, blast)
+    busts = state.has(shooter, Speciality.BUNKER_BUSTER) and (
+        not weapon.is_machine_gun or all(each.is_machine_gun for each in shooter.team.weapons)
+    )
+    dice = rate_of_fire(state, shooter, weapon, defending)
+    return Volley(scores[0], dice, (shooter.name,), choices, _blast(state, choices[0]) if busts else ())
 
 
 def team_volleys(
@@ -188,17 +208,19 @@ def team_volleys(
     A vehicle's MGs fire beside that weapon, with one die each.
     """
     able = [
-        (each, volley)
-        for each in shooter.team.direct_weapons
-        if (volley := _volley(state, shooter, each, views, defending))
+        (weapon, volley)
+        for weapon, note in armament(state.scenery, shooter.team).weapons
+        if (volley := _volley(state, shooter, weapon, note, views, defending))
     ]
-    options = []
-    for number, (weapon, volley) in enumerate(able):
+
+    def led_by(number: int) -> list[Volley]:
         others = able[:number] + able[number + 1 :] if shooter.team.arm is Arm.VEHICLE else []
-        options.append((weapon.name == choice, [volley, *(v._replace(dice=1) for w, v in others if w.is_machine_gun)]))
-    if len(options) > 1:
-        options.sort(key=lambda option: (option[0], sum(promise(state, each) for each in option[1])), reverse=True)
-    chosen = options[0][1] if options else []
+        return [able[number][1], *(volley._replace(dice=1) for weapon, volley in others if weapon.is_machine_gun)]
+
+    def appeal(number: int) -> tuple[bool, float]:
+        return able[number][0].name == choice, sum(promise(state, each) for each in led_by(number))
+
+    chosen = led_by(max(range(len(able)), key=appeal)) if able[1:] else [volley for _, volley in able]
     double = state.rules.double_dice
     return [
         v._replace(dice=v.dice * double) if state.stand(v.choices[0].target).progress.doubled else v for v in chosen
@@ -244,7 +266,7 @@ def volleys(
     plan = []
     for shooter in shooters:
         views = [view for target in targets if isinstance(view := view_of(state, shooter, target, sighting), View)]
-        plan += team_volleys(state, shooter, views, defending, choice)
+        plan += team_volleys(state, shooter, views, defending, choice) if views else []
     return together(plan)
 
 
@@ -262,7 +284,7 @@ def hits_of(state: State, volley: Volley, dice: Dice) -> int:
 
 def spread(volley: Volley, scored: tuple[Hit, ...], count: int) -> tuple[Hit, ...]:
     """Hits added to those already scored, each on whichever of the volley's targets has had fewest."""
-    if volley.blast:
+    if volley.blast or not count:
         return scored + volley.blast * count
     hits, taken = list(scored), Counter(hit.target for hit in scored)
     for _ in range(count):

@@ -59,12 +59,13 @@ class Shoot(Action[State]):
 
     def resolved(self, state: State) -> "Shoot":
         state.require("Shooting", Phase.SHOOTING)
-        if state.own_teams(self.who)[0].side is state.teams(self.target, state.side.enemy)[0].side:
+        teams = state.own_teams(self.who)
+        if state.teams(self.target, state.side.enemy)[0].side is state.side:
             raise impossible("Shooting", f"{self.target} is on the same side. Pick an enemy.")
-        weapons = {each.name for stand in state.own_teams(self.who) for each in stand.team.direct_weapons}
+        weapons = (each.name for stand in teams for each in stand.team.direct_weapons)
         return changed(
             self,
-            weapon=self.weapon and choose(self.weapon, sorted(weapons), "weapon"),
+            weapon=self.weapon and choose(self.weapon, sorted(set(weapons)), "weapon"),
             who=state.spelling(self.who, state.side),
             target=state.spelling(self.target, state.side.enemy),
         )

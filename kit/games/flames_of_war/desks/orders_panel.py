@@ -243,7 +243,8 @@ def _moves_in_words(state: State, stand: Stand, double: bool) -> str:
     words = dict(zip(ALLOWANCES, ("by road", "cross-country", "in rough going"), strict=True))
     left = moves_open(state, stand, double).items()
     options = [f"{state.show(length)} {words[going]}" for going, length in left if length > state.inch / 20]
-    away = ", but no nearer to an enemy that it sees" if kept_from(state, stand) else ""
+    enemies = state.on_table(stand.side.enemy)
+    away = ", but no nearer to an enemy that it sees" if any(kept_from(state, stand, enemies)) else ""
     return f"May move {', '.join(options)}{away}." if options else "Has no move left."
 
 

@@ -176,7 +176,7 @@ def fill_score(form: Form, game: Battle) -> None:
 
 
 def _fates(state: State, platoon: str) -> str:
-    fates = Counter(stand.fate for stand in state.members(platoon, None))
+    fates = Counter(stand.fate for stand in state.roll_call(platoon))
     return ", ".join(f"{count} {fate}" for fate, count in fates.items())
 
 

@@ -114,7 +114,7 @@ def set_down(
 ) -> State:
     """The state with what is left of a platoon drawn up in an area, where its player may still rearrange it."""
     if not state.positions:
-        arrivals = (changed(stand, fate=Fate.ON_TABLE) for stand in state.members(platoon, Fate.WAITING))
+        arrivals = (changed(stand, fate=Fate.ON_TABLE) for stand in state.roll_call(platoon, Fate.WAITING))
         return state.with_stands(arrivals).with_commands([changed(state.command(platoon), area=placement)])
     area = area_of(state, placement)
     area = area._replace(focus=near or area.focus)
@@ -124,7 +124,7 @@ def set_down(
         area = area._replace(shape=state.plan.floor)
     if isinstance(placement, Quarter | Entry | Edge):  # it has come a long way
         state = loaded(state, platoon)
-    waiting = state.members(platoon, Fate.WAITING)
+    waiting = state.roll_call(platoon, Fate.WAITING)
     # Teams that join another platoon each keep as near to it as they can, rather than to one another.
     for group in filter(None, [[stand] for stand in waiting] if beside else [waiting]):
         state = state.with_stands(draw_up(state, group, area))

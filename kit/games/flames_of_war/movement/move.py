@@ -255,7 +255,7 @@ class PutBack(Action[State]):
     def to(cls, start: State, now: State, who: str) -> "PutBack":
         now.require("Putting back", Phase.MOVEMENT)
         platoon = now.own_teams(who)[0].platoon
-        moved = tuple(stand for stand in start.members(platoon, None) if stand != now.stand(stand.name))
+        moved = tuple(stand for stand in start.roll_call(platoon) if stand != now.stand(stand.name))
         aloft, stirred = (tuple(s.name for s in moved if s.name in names) for names in (start.aloft, start.stirred))
         return cls(platoon, moved, aloft, stirred)
 
@@ -277,7 +277,7 @@ class PutBack(Action[State]):
             return tuple(sorted(set(now) - {stand.name for stand in self.stands} | set(then)))
 
         aloft, stirred = restored(state.aloft, self.aloft), restored(state.stirred, self.stirred)
-        return changed(state.with_stands(self.stands), aloft=aloft, stirred=stirred)
+        return state.with_stands(self.stands).but(aloft=aloft, stirred=stirred)
 
     def apply(self, state: State, dice: Dice) -> State:
         return self._restored(state)

@@ -58,7 +58,8 @@ def team_reach(state: State, stand: Stand, double: bool = False, level: Level = 
         each for each in others if not state.fort or each.side is not stand.side or state.level(each) is level
     )
     taken = list(shapely.buffer([*edges, *map(state.base, in_the_way)], radius, quad_segs=3))
-    taken += [shapely.Point(each.at).buffer(dist(each.at, stand.at), quad_segs=64) for each in kept_from(state, stand)]
+    feared = kept_from(state, stand, state.on_table(stand.side.enemy))
+    taken += [shapely.Point(each.at).buffer(dist(each.at, stand.at), quad_segs=64) for each in feared]
     if state.fort:
         taken += [each.on(level) for each in state.plan.sections if not may_occupy(stand.team.arm, each, level)]
     return _region(state, stand, double, radius).difference(shapely.union_all(taken))

@@ -19,6 +19,7 @@ from kit.games.flames_of_war.movement.rules import (
     facing_after,
     move_left,
     passed,
+    pinned_by,
     route_objections,
     short_of,
 )
@@ -114,10 +115,10 @@ def in_file(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) 
 
 
 def is_open(state: State, teams: Sequence[Stand], by: Point, wary: bool) -> bool:
-    """Whether every team can go the same way, clear of the table's edge, barriers, mines and if `wary` rough going."""
+    """Whether every team may go the same way, clear of the table's edge, barriers, mines and if `wary` rough going."""
     for stand in teams:
         end = carried(stand.at, by)
-        if state.table.inset(end) < state.widest_base / 2:
+        if state.table.inset(end) < state.widest_base / 2 or pinned_by(state, stand, end):
             return False
         met = state.footing(stand).hindrances((stand.at, end))
         if any(wary or zone.mines or zone.wire or zone.bars(stand.team) for zone in met):

@@ -143,26 +143,32 @@ def route_objections(state: State, stand: Stand, route: Route, double: bool) -> 
     going, doubled = worst_going(stand, met), double or stand.progress.doubled
     if (length := paths.length(route.path)) and length > move_left(state, stand, going, double) + TOLERANCE:
         yield _too_far(state, stand, route.path, going, doubled)
-    for enemy in kept_from(state, stand):
-        if (closer := dist(stand.at, enemy.at) - dist(route.path[-1], enemy.at)) > TOLERANCE:
-            message = f"{stand.name} is pinned down, and would go {state.show(closer, 0)} nearer to {enemy.name}"
-            yield Objection("Pinned down", f"{message}, which it can see.", paths.line_of((stand.at, enemy.at)))
-            break
+    if enemy := pinned_by(state, stand, route.path[-1]):
+        closer = state.show(dist(stand.at, enemy.at) - dist(route.path[-1], enemy.at), 0)
+        message = f"{stand.name} is pinned down, and would go {closer} nearer to {enemy.name}, which it can see."
+        yield Objection("Pinned down", message, paths.line_of((stand.at, enemy.at)))
     if doubled:
         yield from _double_objections(state, stand, route.path, going)
     if doubled or route.leaves:
-        platoon = state.members(stand.platoon, None)
+        platoon = state.roll_call(stand.platoon)
         leaving = route.leaves or any(each.fate is Fate.ESCAPED and each.moved for each in platoon)
         if leaving and (doubled or any(each.progress.doubled for each in platoon)):
             message = f"{stand.platoon} can't escape in a turn in which it moves At the Double."
             yield Objection("Escape", message, paths.line_of(route.path))
 
 
-def kept_from(state: State, stand: Stand) -> list[Stand]:
-    """The enemy teams that a team may not move towards: if it is pinned down, all that it can see."""
-    if not (state.is_pinned(stand) and state.rules.pinned_hold_back):
-        return []
-    return [enemy for enemy in state.on_table(stand.side.enemy) if team_line(state, stand, enemy).seen]
+def kept_from(state: State, stand: Stand, enemies: Iterable[Stand]) -> Iterator[Stand]:
+    """Those of some enemy teams that a team may not move towards: if it is pinned down, all that it can see."""
+    if state.is_pinned(stand) and state.rules.pinned_hold_back:
+        yield from (enemy for enemy in enemies if team_line(state, stand, enemy).seen)
+
+
+def pinned_by(state: State, stand: Stand, end: Point) -> Stand | None:
+    """An enemy team that keeps a team from ending its move at a point."""
+    if not state.is_pinned(stand):
+        return None
+    nearer = (e for e in state.on_table(stand.side.enemy) if dist(end, e.at) < dist(stand.at, e.at) - TOLERANCE)
+    return next(kept_from(state, stand, nearer), None)
 
 
 def _too_far(state: State, stand: Stand, path: Path, going: Going, doubled: bool) -> Objection:

@@ -34,7 +34,7 @@ def _aboard(stand: Stand, vehicle: Stand) -> Stand:
 
 def loaded(state: State, platoon: str) -> State:
     """The state with a waiting platoon's teams in its own vehicles, as far as they have room."""
-    teams = state.members(platoon, Fate.WAITING)
+    teams = state.roll_call(platoon, Fate.WAITING)
     vehicles = [stand for stand in teams if stand.team.is_transport]
     for stand in teams if vehicles else ():
         if vehicle := next((each for each in vehicles if has_room(state, each, stand)), None):

@@ -185,7 +185,7 @@ def losses(state: State) -> list[Section]:
 
 
 def _fates(platoon: Platoon, state: State) -> str:
-    counts = {"in reserve" if fate is Fate.WAITING else fate: len(state.members(platoon.name, fate)) for fate in Fate}
+    counts = {"in reserve" if fate is Fate.WAITING else fate: len(state.roll_call(platoon.name, fate)) for fate in Fate}
     return ", ".join(f"{count} {fate}" for fate, count in counts.items() if count)
 
 

@@ -115,7 +115,7 @@ class Start(Name):
 def start_of(state: State, platoon: str) -> Start:
     if state.command(platoon).in_ambush:
         return Start.AMBUSH
-    return Start.RESERVE if state.members(platoon, Fate.WAITING) else Start.TABLE
+    return Start.RESERVE if state.roll_call(platoon, Fate.WAITING) else Start.TABLE
 
 
 @checked
@@ -197,7 +197,7 @@ class Garrison(Action[State]):
             yield Objection("The fort", f"Only one platoon may start in the fort, and {garrison[0].platoon} has.")
 
     def apply(self, state: State, dice: Dice) -> State:
-        state = garrisoned(state, state.members(self.platoon, Fate.WAITING), centre_of(state.table.shape))
+        state = garrisoned(state, state.roll_call(self.platoon, Fate.WAITING), centre_of(state.table.shape))
         return set_down(state, self.platoon, Around(state.plan.piece.name))
 
     def describe(self, before: State, after: State) -> str:

@@ -51,7 +51,7 @@ class Escaped(Count):
 
     def tally(self, state: State, row: Result, hoped: bool) -> int:
         def away(name: str) -> bool:
-            return bool(state.members(name, Fate.ESCAPED) or (hoped and state.survivors(name)))
+            return bool(state.roll_call(name, Fate.ESCAPED) or (hoped and state.survivors(name)))
 
         return sum(away(each.name) for each in _platoons(state.force(row.side)))
 
@@ -104,7 +104,7 @@ def _platoons(force: Force) -> list[Platoon]:
 
 
 def is_lost(state: State, platoon: str) -> bool:
-    fates = {stand.fate for stand in state.members(platoon, None)} - {Fate.SENT_BACK}
+    fates = {stand.fate for stand in state.roll_call(platoon)} - {Fate.SENT_BACK}
     return bool(fates) and fates <= {Fate.DESTROYED, Fate.SCATTERED}
 
 
@@ -195,7 +195,7 @@ def credit(state: State, target: Target) -> Credit:
     if not target.platoon:
         finding = state.finding(name)
         return Credit(name, target.kind, finding or "", "", 0, "blundered into" if finding else f"un{task.done}")
-    fates = (str(fate) for fate in (Fate.ESCAPED, Fate.ON_TABLE, Fate.MOUNTED) if state.members(target.platoon, fate))
+    fates = (str(fate) for fate in (Fate.ESCAPED, Fate.ON_TABLE, Fate.MOUNTED) if state.roll_call(target.platoon, fate))
     status = next(fates, "lost") if marker.must_escape else task.done
     return Credit(
         name, target.kind, "" if target.found == task.done else target.found, target.platoon, target.worth, status

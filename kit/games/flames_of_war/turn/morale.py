@@ -17,7 +17,7 @@ def below_half(state: State, lost: list[bool]) -> bool:
 
 def _losses(state: State, platoon: str) -> list[bool]:
     """For each team, whether it is destroyed. One that escaped still counts as there, and one sent back not at all."""
-    return [stand.fate is Fate.DESTROYED for stand in state.members(platoon, None) if stand.fate is not Fate.SENT_BACK]
+    return [stand.fate is Fate.DESTROYED for stand in state.roll_call(platoon) if stand.fate is not Fate.SENT_BACK]
 
 
 def checks_due(state: State) -> list[Platoon]:

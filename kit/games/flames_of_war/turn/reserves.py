@@ -27,7 +27,7 @@ def in_reserve(state: State, independent: bool = False) -> list[Platoon]:
         return []
     platoons = (each for each in state.force(state.side).platoons if each.independent == independent)
     return [
-        each for each in platoons if state.members(each.name, Fate.WAITING) and not state.command(each.name).in_ambush
+        each for each in platoons if state.roll_call(each.name, Fate.WAITING) and not state.command(each.name).in_ambush
     ]
 
 

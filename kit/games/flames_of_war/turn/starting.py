@@ -10,7 +10,6 @@ from kit.games.flames_of_war.turn.light import light_changes, light_dice
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
-from kit.play.frozen import changed
 from kit.play.names import counted
 from kit.table.table import Side
 
@@ -44,7 +43,7 @@ class StartTurn(Action[State]):
     def apply(self, state: State, dice: Dice) -> State:
         force, state = state.force(state.side).name, happened(state, dice)
         if light_changes(light_dice(state), dice, force, state.time_of_day):
-            state = changed(state, night=not state.night)
+            state = state.but(night=not state.night)
         leader = morale.company_leader(state)
         if leader and not state.motivation_test(leader, force, "Company Morale Check", dice):
             state = morale.scattered(state, state.side)

@@ -11,7 +11,6 @@ from kit.games.flames_of_war.turn.starting import begun, rolls_due
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice
-from kit.play.frozen import changed
 from kit.play.names import listed
 from kit.play.objections import Objection, impossible
 from kit.table.table import Side
@@ -86,7 +85,7 @@ class Concede(Action[State]):
         return ()
 
     def apply(self, state: State, dice: Dice) -> State:
-        return morale.scattered(changed(state, melee=None, conceded=self.side), self.side).in_phase(Phase.OVER)
+        return morale.scattered(state.but(melee=None, conceded=self.side), self.side).in_phase(Phase.OVER)
 
     def describe(self, before: State, after: State) -> str:
         return f"{before.force(self.side).name} concedes.{holding_news(before, after)}"
