@@ -1,5 +1,6 @@
 """Dice as an argument: a rule asks for a roll, and doesn't know who throws it."""
 
+import struct
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
@@ -201,7 +202,7 @@ class Cup(Dice):
         key = f"{self._seed}|{self._turn}|{roll.actor}|{roll.purpose}|{repeat}"
         noise = shake_128(key.encode()).digest(8 * roll.count)
         sides = len(roll.die.outcomes)
-        return tuple(int.from_bytes(noise[at : at + 8]) % sides + 1 for at in range(0, len(noise), 8))
+        return tuple([number % sides + 1 for number in struct.unpack(f">{roll.count}Q", noise)])
 
 
 def _face(face: object, die: Die[Any]) -> int | None:

@@ -87,6 +87,11 @@ class Piece:
         """The centre of its area."""
         return centre_of(self.shape)
 
+    @cached_property
+    def radius(self) -> float:
+        """How far its furthest corner is from its centre."""
+        return float(np.hypot(*(shapely.get_coordinates(self.shape) - self.centre).T).max())
+
     def shapes_of(self, kind: str) -> list[Geometry]:
         """The shapes of its parts of one kind."""
         return [part.shape for part in self.parts if part.kind == kind]
@@ -261,6 +266,11 @@ class Table:
         w, d = self.width, self.depth
         north, east, south, west = [(0, d), (w, d)], [(w, 0), (w, d)], [(0, 0), (w, 0)], [(0, 0), (0, d)]
         return dict(zip(Edge, shapely.linestrings([north, east, south, west]), strict=True))
+
+    def on_edge(self, edge: Edge, point: Point) -> Point:
+        """The spot on one edge that is abreast of a point."""
+        x, y = point
+        return {"north": (x, self.depth), "east": (self.width, y), "south": (x, 0.0), "west": (0.0, y)}[edge]
 
     def strip(self, edge: Edge, depth: float) -> Geometry:
         """The ground within so far of one edge."""

@@ -17,7 +17,7 @@ from kit.games.flames_of_war.drawing.scenes import battle_scene
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.rules import arrived, route_objections
 from kit.games.flames_of_war.rules.hazards import Hazard
-from kit.games.flames_of_war.scenarios.markers import is_adjacent, one_attempt
+from kit.games.flames_of_war.scenarios.markers import adjacent, one_attempt
 from kit.games.flames_of_war.scenarios.scoring import goals
 from kit.play.checked import whole_number
 from kit.play.names import in_letters, listed
@@ -116,7 +116,7 @@ def plan_route(state: State, wanted: int, confidence: float) -> Plan:
 def _journey(state: State, teams: list[Stand], hazards: tuple[str, ...]) -> tuple[list[Leg], tuple[str, ...]]:
     """The turns of a platoon's slowest team, with the table to itself; and any goal that it finds no way to."""
     stand = min(teams, key=lambda each: pace(state, [each]))
-    beside = {name for name in hazards[:1] if any(is_adjacent(state, each, name) for each in teams)}
+    beside = {name for name in hazards[:1] if adjacent(state, teams, name)}
     begun = (
         state.side is Side.DEFENDER
         or state.phase in (Phase.SHOOTING, Phase.ASSAULT)
@@ -132,7 +132,7 @@ def _journey(state: State, teams: list[Stand], hazards: tuple[str, ...]) -> tupl
     for goal in (*hazards, None):
         shape = state.table[goal].shape if goal else state.table.edge(state.way_out(Side.ATTACKER) or Edge.EAST)
         for _ in range(MOST_MOVES):
-            if goal and (goal in beside or is_adjacent(state, stand, goal)):
+            if goal and (goal in beside or adjacent(state, [stand], goal)):
                 note(f"chart {goal}", (stand.at,))
                 break
             (route,) = routes.towards(alone, [stand], shape, (), double=False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from math import dist
+from math import dist, hypot
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, with_config
@@ -280,6 +280,11 @@ class State:
         """A side's teams on the table, by platoon."""
         return {name: [*teams] for name, teams in self._roster.platoons.items() if teams[0].side is side}
 
+    def waiting(self) -> set[str]:
+        """The platoons with a team that has yet to come onto the table."""
+        fate = Fate.WAITING
+        return {stand.platoon for stand in self.stands if stand.fate is fate}
+
     def on_table(self, side: Side | None = None) -> list[Stand]:
         return [*self._roster.present[side]]
 
@@ -395,8 +400,19 @@ class State:
 
     def within(self, stand: Stand, other: Stand, limit: float) -> bool:
         """Whether the gap is no more than a limit. Most often the centres settle it."""
-        over = dist(stand.at, other.at) - limit
-        return over <= 0 or (over <= self.widest_base and self.gap(stand, other) <= limit + TOLERANCE)
+        if (over := dist(stand.at, other.at) - limit) <= 0 or over > self.widest_base:
+            return over <= 0
+        one, another = self.size(stand.team), self.size(other.team)
+        if 2 * over <= min(one) + min(another):
+            return True
+        return 2 * over <= hypot(*one) + hypot(*another) and self.gap(stand, other) <= limit + TOLERANCE
+
+    def near(self, teams: Iterable[Stand], piece: Piece, limit: float) -> list[Stand]:
+        """Those of some teams whose bases are within a limit of a piece."""
+        centre, most = piece.centre, piece.radius + limit + self.widest_base / 2
+        return [
+            s for s in teams if dist(s.at, centre) <= most and piece.shape.distance(self.base(s)) <= limit + TOLERANCE
+        ]
 
     # The fort
 

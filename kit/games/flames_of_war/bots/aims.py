@@ -1,5 +1,6 @@
 """What each platoon is for in this turn, worked out from the mission's markers, exits and results alone."""
 
+from functools import lru_cache
 from itertools import product
 from math import dist, inf
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import shapely
 from shapely import Geometry
 
-from kit.games.flames_of_war.battle.mission import MARKERS
+from kit.games.flames_of_war.battle.mission import MARKERS, Mission
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots.raiding import LAST_SURVEY, has_enough
@@ -46,15 +47,19 @@ class Deeds(NamedTuple):
 
 
 def deeds_of(state: State, side: Side) -> Deeds:
-    mission = state.mission
-    rows = [row for row in mission.results if row.side is side and row.at_least]
-    sorts = {marker.name for row in rows if row.count == MARKERS for marker in counted_by(mission, row)}
+    sorts, must_leave = _counted(state.mission, side)
     tries, takes = ([t.name for t in targets(state, side) if t.marker in sorts] for targets in (to_try, to_hold))
-    ends_it = side in mission.ends_without and not takes
-    wanted = (
-        ends_it or any(row.count == Escaped.word for row in rows) or any(mission.marker(s).must_escape for s in sorts)
-    )
-    return Deeds(tries, takes, bool(state.way_out(side)) and wanted)
+    ends_it = side in state.mission.ends_without and not takes
+    return Deeds(tries, takes, (must_leave or ends_it) and bool(state.way_out(side)))
+
+
+@lru_cache(maxsize=16)
+def _counted(mission: Mission, side: Side) -> tuple[set[str], bool]:
+    """The sorts of marker that count for a side, and whether anything counts only once it has left the table."""
+    rows = [row for row in mission.results if row.side is side and row.at_least]
+    sorts = [marker for row in rows if row.count == MARKERS for marker in counted_by(mission, row)]
+    leaves = any(row.count == Escaped.word for row in rows) or any(each.must_escape for each in sorts)
+    return {each.name for each in sorts}, leaves
 
 
 def turns_to(state: State, teams: list[Stand], shape: Geometry) -> float:

@@ -7,12 +7,14 @@ import shapely
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots.aims import SLACK, Aim, Verb, aims, deeds_of, turns_left, turns_to
+from kit.games.flames_of_war.bots.marching import advance, march
 from kit.games.flames_of_war.bots.raiding import (
     LAST_SURVEY,
     attempts,
     goal_of,
     has_enough,
     hunt,
+    line_to,
     make_for,
     may_double,
     tag_along,
@@ -21,10 +23,8 @@ from kit.games.flames_of_war.bots.storming import climbs, shut_out, storm
 from kit.games.flames_of_war.bots.tactics import (
     Now,
     Orders,
-    advance,
     cover_near,
     gap,
-    march,
     pays_to_stand,
     platoons,
     unmoved,
@@ -84,7 +84,9 @@ def _hold(now: Now, platoon: str, teams: list[Stand], aim: Aim) -> Orders:
         else:
             may_wait = holder_of(state, target) is not state.side.enemy and turns_to(state, teams, piece.shape) < 1
         if not (may_wait and pays_to_stand(state, platoon, rivals or state.on_table(state.side.enemy))):
-            yield from advance(now, platoon, piece.shape, piece.name, may_double(state, teams, piece.shape, 1))
+            yield from advance(
+                now, platoon, piece.shape, piece.name, may_double(state, teams, line_to(teams, piece.shape), 1)
+            )
     elif aim.verb is Verb.TAKE and rivals:
         charges = (
             not why_not_charge(state, teams[0].team) and gap(teams, rivals) > state.rules.charge_range * state.inch

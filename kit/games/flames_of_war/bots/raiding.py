@@ -1,20 +1,21 @@
 """How the automatic players make for a marker or an exit, and how they hunt."""
 
-from math import dist, inf
+from math import dist
 
 import shapely
 from shapely import Geometry
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.bots.tactics import Now, Orders, advance, gap, march, platoons, unmoved
+from kit.games.flames_of_war.bots.marching import advance, march
+from kit.games.flames_of_war.bots.tactics import Now, Orders, gap, platoons, unmoved
 from kit.games.flames_of_war.bots.tasking import pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
 from kit.games.flames_of_war.combat.gunnery import armament, fire_hindrance
 from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement.command import escort
 from kit.games.flames_of_war.movement.routes import is_open
-from kit.games.flames_of_war.movement.rules import double_bars
+from kit.games.flames_of_war.movement.rules import allowance, double_bars
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, crew, to_hold, to_try
 from kit.games.flames_of_war.scenarios.scoring import earned, goals
@@ -23,7 +24,6 @@ from kit.table.geometry import paths
 from kit.table.geometry.paths import Path
 from kit.table.geometry.shapes import carried, middle, nearest_point
 from kit.table.table import Edge
-from kit.table.units import TOLERANCE
 
 LAST_SURVEY = 14  # the turn after which raiders make for home with whatever they have
 STAND_FOR = 0.25  # the worth of fire for which a hunter stays where it is
@@ -33,13 +33,8 @@ SWERVES = (50, -50)
 def attempts(now: Now) -> Orders:
     """A try at each marker that a team is next to."""
     state = now()
-    teams, reach = state.on_table(state.side), state.touch + state.widest_base / 2 + TOLERANCE
     for target in to_try(state, state.side):
-        west, south, east, north = state.table[target.name].shape.bounds
-        near = (
-            west - reach <= x <= east + reach and south - reach <= y <= north + reach for x, y in (s.at for s in teams)
-        )
-        if any(near) and crew(now(), target):
+        if crew(now(), target):
             yield Chart(target.name) if target.name in state.hazards else Attempt(target.name)
 
 
@@ -58,7 +53,7 @@ def _threat(state: State, point: Point) -> float:
         if far <= inches * state.inch:
             dice += max([gun.rof for gun, _ in guns if far <= gun.range * state.inch], default=0)
         elif guns:
-            dice += far <= inches * state.inch + pace(state, [enemy])
+            dice += far <= inches * state.inch + allowance(state, enemy.team.mobility, Going.CROSS_COUNTRY)
     return dice
 
 
@@ -75,10 +70,15 @@ def _swerve(state: State, teams: list[Stand], here: Point, straight: Point) -> P
     return next(((x, y) for x, y in safer if is_open(state, teams, (x - here[0], y - here[1]), wary=True)), None)
 
 
-def may_double(state: State, teams: list[Stand], goal: Geometry, moves: float) -> bool:
-    """Whether a goal is over so many moves away, and no enemy could fire on teams that doubled towards it."""
-    here, speed = middle(each.at for each in teams), pace(state, teams)
-    line = here, nearest_point(goal, here)
+def line_to(teams: list[Stand], goal: Geometry) -> Path:
+    """From the middle of some teams, as the crow flies."""
+    here = middle([each.at for each in teams])
+    return here, nearest_point(goal, here)
+
+
+def may_double(state: State, teams: list[Stand], line: Path, moves: float) -> bool:
+    """Whether a line is over so many moves long, and no enemy could fire on teams that doubled along it."""
+    speed = pace(state, teams)
     return dist(*line) > moves * speed and _free_to_double(state, teams) and not _threat(state, _ahead(line, 2 * speed))
 
 
@@ -92,9 +92,9 @@ def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:
     """Doubling when out of danger, swerving from fire, and stepping aside if other teams are in the way."""
     state = now()
     teams = unmoved(state, platoon)
-    here, speed = middle(each.at for each in teams), pace(state, teams)
-    line = here, nearest_point(goal, here)
-    double = may_double(state, teams, goal, 1 if name in state.table else 2)  # it can't take a platoon off the table
+    line, speed = line_to(teams, goal), pace(state, teams)
+    here = line[0]
+    double = may_double(state, teams, line, 1 if name in state.table else 2)  # it can't take a platoon off the table
     if dist(*line) > 1.5 * speed and not double and (spot := _swerve(state, teams, here, _ahead(line, speed))):
         yield from march(now, platoon, spot)
     yield from advance(now, platoon, goal, name, double)
@@ -105,13 +105,14 @@ def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:
 
 def has_enough(state: State) -> bool:
     """Whether a side's markers would give it its best result."""
-    return earned(state, state.side, hoped=True) >= max(goals(state.mission, state.side), default=inf)
+    counts = goals(state.mission, state.side)
+    return bool(counts) and earned(state, state.side, hoped=True) >= counts[-1]
 
 
 def tag_along(now: Now) -> Orders:
     """Independent teams keep up with the nearest platoon."""
-    for platoon in now().force(now().side).platoons:
-        teams = unmoved(now(), platoon.name) if platoon.independent and not now().over else []
+    for platoon in (each for each in now().force(now().side).platoons if each.independent):
+        teams = [] if now().over else unmoved(now(), platoon.name)
         if teams and (host := escort(now(), teams[0])) and not now().in_reach(teams[0], host):
             yield from march(now, platoon.name, host.at)
 
@@ -147,7 +148,7 @@ def hunt(now: Now, platoon: str) -> Orders:
     aim = middle(each.at for each in prey)
     # Aim off by as far as the enemy will go while the gap closes, which for the slow is the edge itself.
     if (edge := state.way_out(state.side.enemy)) and (lead := pace(state, prey) * max(far - reach / 2, 0) / speed / 2):
-        aim = _ahead((aim, nearest_point(state.table.edge(edge), aim)), lead)
+        aim = _ahead((aim, state.table.on_edge(edge, aim)), lead)
     double = far > 2 * speed + 10 * state.inch and _free_to_double(state, teams)
     if dist(teams[0].at, aim) > speed / 2:
         yield from march(now, platoon, aim, double)

@@ -4,7 +4,8 @@ from collections import Counter
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.bots.tactics import Now, Orders, advance, in_command, platoons
+from kit.games.flames_of_war.bots.marching import advance, in_command
+from kit.games.flames_of_war.bots.tactics import Now, Orders, platoons
 from kit.games.flames_of_war.combat.door import SHELL_RANGE
 from kit.games.flames_of_war.combat.gunnery import weapon_range
 from kit.games.flames_of_war.movement.move import Move

@@ -1,21 +1,18 @@
-"""What the automatic players have in common: running a turn, moving together, and picking targets.
+"""What the automatic players have in common: running a turn, and picking targets.
 
 A player is a generator of the actions that it would like, best first. It reads the state afresh after each,
 which may have been played or refused. It sees only the state, which holds no secret: not the dice to come.
 """
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
-from itertools import chain
+from functools import partial
 from math import dist, inf
 from typing import Any, cast
 
 import shapely
-from shapely import Geometry
 
-from kit.games.flames_of_war.battle.mission import TimeOfDay
 from kit.games.flames_of_war.battle.state import Phase, State
-from kit.games.flames_of_war.battle.troops import Command, Stand
+from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots.threats import fire_worth, importance
 from kit.games.flames_of_war.combat.assault import MOST_BLOWS, Assault, BreakOff, next_blow
 from kit.games.flames_of_war.combat.contact import why_not_charge
@@ -25,9 +22,12 @@ from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.areas import area_of
-from kit.games.flames_of_war.movement.command import command_objections, keeps_together, main_body, stragglers
+from kit.games.flames_of_war.movement.command import command_objections, main_body, stragglers
 from kit.games.flames_of_war.movement.move import Move
-from kit.games.flames_of_war.movement.rules import Route, allowance, barriers_under, bogs, move_left, pinned_by, why_still
+from kit.games.flames_of_war.movement.rules import (
+    allowance,
+    why_still,
+)
 from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility, Sheltered, Speciality
 from kit.games.flames_of_war.scenarios.deployment import Ambush, in_ambush
@@ -38,14 +38,10 @@ from kit.games.flames_of_war.turn.starting import StartTurn
 from kit.games.flames_of_war.turn.steps import END_STEP, EndTurn
 from kit.play.actions import Action
 from kit.play.checked import Point
-from kit.play.objections import Illegal
-from kit.table.geometry import paths
-from kit.table.geometry.shapes import carried, centre_of, middle, nearest_point
+from kit.table.geometry.shapes import centre_of, nearest_point
 
 START_TURN, END_TURN = StartTurn(), EndTurn()
 WORTH_A_SHOT = 0.35
-SHUFFLE = 0.5  # inches: a move that is not worth the fire that it costs
-STEERING = (0, 20, -20, 40, -40)  # degrees off a straight line; any more, and it would shuttle along a cliff
 
 Now = Callable[[], State]
 Orders = Iterator[Action[Any]]
@@ -101,104 +97,16 @@ def platoons(state: State, enemy: bool = False) -> dict[str, list[Stand]]:
 def unmoved(state: State, platoon: str) -> list[Stand]:
     """A platoon's teams that can move, unless it has already begun to, or is being set down."""
     teams = state.members(platoon)
-    # An arrival from reserve has moved, but only from where it stands.
-    begun = any(each.progress.spent or each.progress.origin not in (None, each.at) for each in teams)
-    return [] if begun else [each for each in teams if not why_still(state, each)]
+    for each in teams:
+        # An arrival from reserve has moved, but only from where it stands.
+        if each.progress.spent or each.progress.origin not in (None, each.at):
+            return []
+    return [each for each in teams if not why_still(state, each)]
 
 
 def gap(ours: list[Stand], theirs: list[Stand]) -> float:
     """Between the nearest two centres."""
     return min([dist(one.at, other.at) for one in ours for other in theirs], default=inf)
-
-
-def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool = False) -> Orders:
-    """Ways for a platoon to make for a goal and stay in command, until one is taken."""
-    state = now()
-    if not (teams := unmoved(state, platoon)):
-        return
-    nearest = nearest_point(goal, teams[0].at)
-    to, stride = name or nearest, move_left(state, teams[0], state.rules.open_ground, double)
-    if any(pinned_by(state, each, paths.cut((each.at, nearest), stride)[-1]) for each in teams):
-        return
-    if found := _usual_routes(_by_itself(state, platoon), platoon, goal, double):
-        yield Move(platoon, to, double=double, routes=found)
-        if now() is not state:
-            return
-    singly = (
-        (hurry, routes.towards(state, teams, goal, (), hurry)) for hurry in ([True, False] if double else [False])
-    )
-    for hurry, found in chain(singly, ((False, each) for each in routes.in_file(state, teams, goal, False))):
-        if keeps_together(state, found):
-            yield Move(platoon, to, double=hurry, routes=found)
-            if now() is not state:
-                return
-    # They are in one another's way, or on either side of something: let each go as it can.
-    for stand in teams:
-        if keeps_together(now(), found := routes.towards(now(), [stand], goal, (), False)):
-            yield Move(stand.name, to, routes=found)
-
-
-def _by_itself(state: State, platoon: str) -> State:
-    """A platoon alone on the table, in no turn in particular, and as if no hazard were charted unless it is in one.
-
-    Most hazards are bad going, so little is lost by going round them all. The same state then comes up in game after
-    game, and its routes are found once.
-    """
-    teams, hazards = state.members(platoon), state.hazards
-    alone = state.but(
-        turn=0,
-        time_of_day=TimeOfDay.DAYLIGHT,
-        targets=(),
-        commands=(Command(state.command(platoon).platoon, state.side),),
-        stands=tuple(teams),
-        stirred=(),
-        findings=tuple(pair for pair in state.findings if pair[0] not in hazards),
-    )
-    return alone.but(findings=state.findings) if any(barriers_under(alone, each) for each in teams) else alone
-
-
-@lru_cache(maxsize=4096)
-def _usual_routes(state: State, platoon: str, goal: Geometry, double: bool) -> tuple[Route, ...]:
-    """In formation, or else each by its own way, or else in file; none if all of those would part the platoon."""
-    teams = unmoved(state, platoon)
-
-    def plans() -> Iterator[tuple[Route, ...]]:
-        yield routes.as_one(state, teams, goal, double)
-        yield routes.towards(state, teams, goal, (), double)
-        yield from routes.in_file(state, teams, goal, double)
-
-    return next((each for each in plans() if keeps_together(state, each)), ())
-
-
-def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
-    """Ways for a platoon to go in the direction of a point: abreast, steering by eye, or else by the shortest way."""
-    state = now()
-    if not (teams := unmoved(state, platoon)):
-        return
-    here = middle(each.at for each in teams)
-    may_bog = any(bogs(state, each) for each in teams)
-    manners = {(True, True): double, (False, True): may_bog, (False, False): True}
-    for hurry, wary in (manner for manner, worth_trying in manners.items() if worth_trying):
-        x, y = paths.cut((here, aim), min(move_left(state, each, state.rules.open_ground, hurry) for each in teams))[-1]
-        steps = (carried((x - here[0], y - here[1]), turn=turn) for turn in STEERING)
-        by = next((step for step in steps if routes.is_open(state, teams, step, wary)), None)
-        if by and keeps_together(state, found := routes.abreast(state, teams, by, hurry)):
-            if max(paths.length(each.path) for each in found) < SHUFFLE * state.inch:
-                return
-            yield Move(platoon, carried(here, by), double=hurry, routes=found)
-            if now() is not state:
-                return
-    yield from advance(now, platoon, lattice(state, aim), double=double)
-
-
-def in_command(now: Now, move: Move) -> Orders:
-    """A move that is left to find its own routes, provided that they keep the platoon together."""
-    try:
-        move = move.resolved(now())
-    except Illegal:
-        return
-    if keeps_together(now(), move.routes):
-        yield move
 
 
 def pays_to_stand(state: State, platoon: str, enemies: list[Stand]) -> bool:
@@ -234,7 +142,7 @@ def _ambushes(now: Now) -> Orders:
 def _unloading(now: Now) -> Orders:
     """Troops that have come to fight get off once the enemy is in their range, and their unarmed lorries leave."""
     state = now()
-    if state.way_out(state.side) or to_try(state, state.side):
+    if not any(each.aboard for each in state.stands) or state.way_out(state.side) or to_try(state, state.side):
         return
     enemies = state.on_table(state.side.enemy)
     for name, teams in platoons(state).items():
@@ -260,8 +168,10 @@ def _shots(now: Now) -> Orders:
     if state.door is Door.SHUT and state.holder is not state.side:
         yield from (ShootDoor(s.name) for s in state.on_table(state.side) if state.has(s, Speciality.BUNKER_BUSTER))
     for name, teams in platoons(state).items() if enemies else ():
-        weapons = [under(state.rules, each) for stand in _armed(state, teams) for each in stand.team.weapons]
-        reach = (max([weapon.range for weapon in weapons], default=-inf) + 1.5) * state.inch
+        weapons = [under(state.rules, each) for team in {s.team for s in _armed(state, teams)} for each in team.weapons]
+        if not weapons:
+            continue
+        reach = (max([weapon.range for weapon in weapons]) + 1.5) * state.inch
         near = [target for target in enemies if gap(teams, enemies[target]) <= reach and now().members(target)]
         if near[1:]:
             near.sort(key=partial(shot_worth, now(), name), reverse=True)
@@ -299,21 +209,13 @@ def _charges(now: Now) -> Orders:
         yield from (BreakDoor(stand.name) for stand in at_the_door)
     prey = {name: teams for name, teams in platoons(state, enemy=True).items() if teams[0].team.armour is None}
     for name, teams in platoons(state).items() if prey else ():
-        for target, theirs in prey.items():
-            able = sum(not why_not_charge(state, each.team) for each in teams)
-            near = [each for each in theirs if gap(teams, [each]) <= 2 * state.rules.charge_range * state.inch]
-            if (
-                able > len(near) / (1 + state.command(target).pinned)
-                and gap(teams, theirs) <= (state.rules.charge_range + 1) * state.inch
-            ):
+        able, reach = (
+            sum([not why_not_charge(state, each.team) for each in teams]),
+            state.rules.charge_range * state.inch,
+        )
+        for target, theirs in prey.items() if able else ():
+            if gap(teams, theirs) > reach + state.inch:
+                continue
+            near = [each for each in theirs if gap(teams, [each]) <= 2 * reach]
+            if able > len(near) / (1 + state.command(target).pinned):
                 yield Assault(name, target, blow_by_blow=False)
-
-
-def lattice(state: State, point: Point) -> Geometry:
-    """The nearest of some fixed points, for which the ways are worked out once and kept."""
-    step, table = 4 * state.inch, state.table
-    x, y = (
-        min(max(round(at / step), 1), side // step - 1) * step
-        for at, side in zip(point, (table.width, table.depth), strict=True)
-    )
-    return shapely.points((x, y))

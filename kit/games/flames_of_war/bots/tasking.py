@@ -20,7 +20,7 @@ from kit.games.flames_of_war.movement.reach import way_towards
 from kit.games.flames_of_war.movement.rules import allowance
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Going
-from kit.games.flames_of_war.scenarios.markers import is_adjacent, worth_odds
+from kit.games.flames_of_war.scenarios.markers import adjacent, worth_odds
 from kit.games.flames_of_war.scenarios.scoring import charted, goals
 from kit.play.odds import Odds
 from kit.table.geometry import paths
@@ -138,7 +138,7 @@ def _tours(state: State, teams: list[Stand]) -> tuple[np.ndarray, Callable[[int]
         if turns >= 1:
             return turns
         # Having got there, or nearly, it shouldn't be drawn off by a small gain.
-        return -1 if any(is_adjacent(state, each, hazard) for each in teams) else turns - 1
+        return -1 if adjacent(state, teams, hazard) else turns - 1
 
     uncharted = state.uncharted
     turns = lengths / speed + [inf, *(turns_to(name) if name in uncharted else inf for name in state.hazards)]

@@ -91,7 +91,9 @@ class Armament(NamedTuple):
 def armament(scenery: Scenery, team: Team) -> Armament:
     rules = scenery.rules
     keys = map(house_rule_for, team.direct_weapons)
-    weapons = tuple((under(rules, each), key and rules.note(key)) for each, key in zip(team.direct_weapons, keys, strict=True))
+    weapons = tuple(
+        (under(rules, each), key and rules.note(key)) for each, key in zip(team.direct_weapons, keys, strict=True)
+    )
     return Armament(weapons, max((weapon.range for weapon, _ in weapons), default=0))
 
 
@@ -148,7 +150,9 @@ def to_hit(state: State, target: Stand) -> int:
     return int(getattr(state.rules.to_hit, state.platoon_of(target).skill))
 
 
-def _scores(state: State, shooter: Stand, weapon: Weapon, views: Sequence[View], defending: bool) -> list[tuple[int, View]]:
+def _scores(
+    state: State, shooter: Stand, weapon: Weapon, views: Sequence[View], defending: bool
+) -> list[tuple[int, View]]:
     """What a weapon needs to hit each target that is in its range."""
     hurried = weapon.rof == 1 and shooter.moved and state.rules.slow_weapons_miss_moving and not defending
     return [
@@ -177,7 +181,9 @@ def _hit(weapon: Weapon, note: str, view: View) -> Hit:
     if (armour := team.armour_from(view.from_the_front)) is not None:
         armour += view.long_range
     covered = view.bulletproof or (team.shield and view.from_the_front)
-    return Hit(view.target.name, weapon.name, weapon.anti_tank, weapon.firepower, armour, view.long_range, covered, note)
+    return Hit(
+        view.target.name, weapon.name, weapon.anti_tank, weapon.firepower, armour, view.long_range, covered, note
+    )
 
 
 def _volley(

@@ -103,7 +103,7 @@ def as_one(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) -
             for s in teams
         ]
         if not any(state.footing(stand).hindrances(path) for stand, path in lines):
-            return tuple(along(stand, path) for stand, path in lines)
+            return _front_first(state, lines, (way[-1][0] - way[0][0], way[-1][1] - way[0][1]))
     return ()
 
 
@@ -129,11 +129,16 @@ def is_open(state: State, teams: Sequence[Stand], by: Point, wary: bool) -> bool
 def abreast(state: State, teams: Sequence[Stand], by: Point, double: bool) -> tuple[Route, ...]:
     """Routes by which every team goes the same way, which `is_open`."""
     lines: list[tuple[Stand, Path]] = [(stand, (stand.at, carried(stand.at, by))) for stand in teams]
-    rough = any(state.footing(stand).hindrances(path) for stand, path in lines)
+    if any(state.footing(stand).hindrances(path) for stand, path in lines):
+        lines = [(stand, paths.cut(path, range_along(state, stand, path, double)[0])) for stand, path in lines]
+    return _front_first(state, lines, by)
+
+
+def _front_first(state: State, lines: list[tuple[Stand, Path]], heading: Point) -> tuple[Route, ...]:
+    """Routes along paths that all go one way, each stopping short of any team that is where it would end."""
     settled, routes = {stand.name: stand for stand in state.on_table()}, []
-    for stand, path in sorted(lines, key=lambda line: -line[0].at[0] * by[0] - line[0].at[1] * by[1]):
-        path = paths.cut(path, range_along(state, stand, path, double)[0]) if rough else path
-        routes.append(route := stopped(state, stand, path, None, double, settled.values(), short=True))
+    for stand, path in sorted(lines, key=lambda line: -line[0].at[0] * heading[0] - line[0].at[1] * heading[1]):
+        routes.append(route := stopped(state, stand, path, None, False, settled.values(), short=True))
         settled[stand.name] = arrived(stand, route)
     return tuple(routes)
 

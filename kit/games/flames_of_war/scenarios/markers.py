@@ -8,7 +8,7 @@ from math import prod
 
 import shapely
 
-from kit.games.flames_of_war.battle.mission import Find, Marker, Test
+from kit.games.flames_of_war.battle.mission import Find, Marker, Mission, Test
 from kit.games.flames_of_war.battle.state import Phase, State, Target
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.forces.teams import Platoon
@@ -26,7 +26,6 @@ from kit.play.names import choose, listed
 from kit.play.objections import Illegal, Objection, impossible
 from kit.play.odds import Odds
 from kit.table.table import Side
-from kit.table.units import TOLERANCE
 
 EVERY_FACE = (1, 2, 3, 4, 5, 6)
 
@@ -53,10 +52,10 @@ def task_of(state: State, target: Target) -> Task:
 
 def holders(state: State, target: Target) -> list[Stand]:
     """The teams near enough to hold a marker or to contest it. Bailed-out crews and unarmed transports don't."""
-    shape = state.table[target.name].shape
-    reach = state.mission.marker(target.marker).within * state.inch + TOLERANCE
-    able = (s for s in state.on_table() if not s.bailed_out and (s.team.weapons or not s.team.is_transport))
-    return [stand for stand in able if shapely.dwithin(shape, state.base(stand), reach)]
+    near = state.near(
+        state.on_table(), state.table[target.name], state.mission.marker(target.marker).within * state.inch
+    )
+    return [each for each in near if not each.bailed_out and (each.team.weapons or not each.team.is_transport)]
 
 
 def holder_of(state: State, target: Target) -> Side | None:
@@ -67,21 +66,26 @@ def holder_of(state: State, target: Target) -> Side | None:
     return sides.pop() if len(sides) == 1 else None
 
 
+def _sorts(mission: Mission, side: Side, tried: bool) -> set[str]:
+    """The sorts of marker that a side may try, or else those that it may hold."""
+    return {each.name for each in mission.markers if each.open_to(side) and Task.named(each.action).tried is tried}
+
+
 def to_try(state: State, side: Side) -> list[Target]:
     """The markers that a side may still chart or demolish."""
-    known = dict(state.findings)
-    left = (target for target in state.targets if not (target.platoon or target.name in known))
-    return [each for each in left if state.mission.marker(each.marker).open_to(side) and task_of(state, each).tried]
+    sorts, known = _sorts(state.mission, side, True), dict(state.findings)
+    return [each for each in state.targets if each.marker in sorts and not (each.platoon or each.name in known)]
 
 
 def to_hold(state: State, side: Side) -> list[Target]:
     """The markers that score for a side while it holds them."""
-    ours = (target for target in state.targets if state.mission.marker(target.marker).open_to(side))
-    return [target for target in ours if not task_of(state, target).tried]
+    sorts = _sorts(state.mission, side, False)
+    return [each for each in state.targets if each.marker in sorts]
 
 
-def is_adjacent(state: State, stand: Stand, name: str) -> bool:
-    return not state.positions or bool(state.base(stand).distance(state.table[name].shape) <= state.touch + TOLERANCE)
+def adjacent(state: State, teams: Iterable[Stand], name: str) -> list[Stand]:
+    """Those of some teams that are next to a marker."""
+    return state.near(teams, state.table[name], state.touch) if state.positions else list(teams)
 
 
 def credited(state: State, stand: Stand) -> str | None:
@@ -101,9 +105,9 @@ def _hindrance(state: State, stand: Stand) -> str:
 def _objections(state: State, stand: Stand, target: Target) -> Iterator[Objection]:
     task, name, base = task_of(state, target), target.name, state.base(stand)
     rule, verb = task.done.capitalize(), task.word
-    if state.platoon_of(stand) not in state.force(stand.side).platoons:
+    if all(each.name != stand.platoon for each in state.force(stand.side).platoons):
         yield Objection(rule, f"{stand.name} is a villager, and villagers don't {verb} (assumed).", base, firm=True)
-    elif not is_adjacent(state, stand, name):
+    elif not adjacent(state, [stand], name):
         line, limit = shapely.shortest_line(base, state.table[name].shape), state.touch
         needed = f"it must begin its move within {state.show(limit, 0)}{state.rules.note('adjacent')}"
         yield Objection(rule, f"{stand.name} is {state.show(line.length, limit)} from {name}; {needed}.", line)
@@ -120,7 +124,7 @@ def _objections(state: State, stand: Stand, target: Target) -> Iterator[Objectio
 
 def crew(state: State, target: Target, by: str | None = None) -> list[Stand]:
     """The teams that may try a marker now: all, one team, or a platoon and those with it."""
-    near = [stand for stand in state.on_table(state.side) if is_adjacent(state, stand, target.name)]
+    near = adjacent(state, state.on_table(state.side), target.name)
     if by:
         near = [stand for stand in near if by in (stand.name, stand.platoon, credited(state, stand))]
     return [stand for stand in near if not any(_objections(state, stand, target))]
@@ -277,7 +281,7 @@ class Enter(Action[State]):
 
     def objections(self, state: State) -> Iterator[Objection]:
         shape = state.table[self.hazard].shape
-        if not any(is_adjacent(state, stand, self.hazard) and not stand.hindrance for stand in movers(state, self.who)):
+        if all(stand.hindrance for stand in adjacent(state, movers(state, self.who), self.hazard)):
             yield Objection("Uncharted", f"{self.who} must first move up to the edge of {self.hazard}.", shape)
         if not state.rules.enter_uncharted:
             yield Objection("Uncharted", "Teams can't enter an uncharted hazard (assumed; see enter_uncharted).", shape)

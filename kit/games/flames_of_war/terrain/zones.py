@@ -43,11 +43,12 @@ class Zone:
     note: str = ""
     tanks_only: bool = False
     wire: bool = False
+    rims: tuple[Geometry, ...] = ()  # an uncharted hazard's banks, so that a way round it is still good once it is known
 
     @cached_method(16)
     def grown(self, radius: float) -> Geometry:
         """Where a disc's centre would be if it overlapped the zone."""
-        grown = self.shape.buffer(max(radius - GRAZE, TOLERANCE), quad_segs=4)
+        grown = shapely.union_all(shapely.buffer([self.shape, *self.rims], max(radius - GRAZE, TOLERANCE), quad_segs=4))
         shapely.prepare(grown)
         return grown
 
@@ -98,7 +99,8 @@ def zones_of(piece: Piece, finding: Finding | None, door: Door, table: Table, ru
     elif kind not in HAZARDS:
         yield _plain_zone(piece, kind, table, rules)
     elif finding is None:
-        yield Zone(piece, piece.name, piece.shape, GroundEffect(Going.IMPASSABLE), uncharted=True)
+        rims = tuple(steep for bank in piece.shapes_of("bank") for steep in steeps(piece, bank, table.unit))
+        yield Zone(piece, piece.name, piece.shape, GroundEffect(Going.IMPASSABLE), uncharted=True, rims=rims)
     else:
         yield from _hazard_zones(piece, finding, table, rules)
 
