@@ -10,7 +10,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def changed(data: T, **changes: Any) -> T:
     """`dataclasses.replace` for a hot path, which checks nothing. Cached properties are left behind."""
-    values, fields = data.__dict__.copy(), data.__dataclass_fields__  # type: ignore[attr-defined]
+    values, fields = {**data.__dict__}, data.__dataclass_fields__  # type: ignore[attr-defined]
     while len(values) > len(fields):  # what is cached comes after the fields
         values.popitem()
     values |= changes

@@ -57,7 +57,7 @@ OUTSIDE = Post(False)
 NO_MISSION = Mission("A battle")
 
 FOLLOWS_FROM = {
-    "stands": ("_roster",),
+    "stands": ("_roster", "_present"),
     "commands": ("_commands",),
     "targets": ("hazards",),
     "findings": ("ground",),
@@ -238,7 +238,12 @@ class State:
 
     @cached_property
     def _roster(self) -> Roster:
-        return Roster({stand.name: stand for stand in self.stands})
+        return Roster.of(self.stands)
+
+    @cached_property
+    def _present(self) -> list[Stand]:
+        on_table = Fate.ON_TABLE  # an enum's member is slow to look up
+        return [stand for stand in self.stands if stand.fate is on_table]
 
     @cached_property
     def fielded(self) -> tuple[Force, Force]:
@@ -286,7 +291,7 @@ class State:
         return {stand.platoon for stand in self.stands if stand.fate is fate}
 
     def on_table(self, side: Side | None = None) -> list[Stand]:
-        return [*self._roster.present[side]]
+        return [*self._present] if side is None else [stand for stand in self._present if stand.side == side]
 
     def spelling(self, who: str, side: Side | None = None) -> str:
         """A platoon's or a team's name as the game has it. One that both sides have is taken to be this `side`'s."""
@@ -444,8 +449,8 @@ class State:
         return Post(self.plan.holds(stand.at), self.plan.section_at(stand.at, level), level)
 
     def on_level(self, level: Level) -> list[Stand]:
-        up = level is Level.BATTLEMENTS
-        return [stand for stand in self._roster.present[None] if (stand.name in self.aloft) is up]
+        up, aloft = level is Level.BATTLEMENTS, self.aloft
+        return [stand for stand in self._present if (stand.name in aloft) is up] if up or aloft else [*self._present]
 
     # The next state
 
@@ -474,12 +479,12 @@ class State:
         """
         if not (stands := list(stands)):
             return self
-        named = self._roster.named | {stand.name: stand for stand in stands}
         gone = [stand for stand in stands if not stand.on_table]
         for vehicle in gone:
             if vehicle.fate is Fate.ESCAPED and vehicle.team.is_transport:
-                named |= {each.name: changed(each, fate=Fate.ESCAPED) for each in self.passengers(vehicle.name)}
-        state = self.but(stands=tuple(named.values()), _roster=Roster(named))
+                stands += [changed(each, fate=Fate.ESCAPED) for each in self.passengers(vehicle.name)]
+        roster = self._roster.with_stands(stands)
+        state = self.but(stands=tuple(roster.named.values()), _roster=roster)
         if self.fort and self.positions:
             inside = {stand.side for stand in state.on_table() if self.inside(stand)}
             state = state if self.holder in inside else state.but(holder=max(inside, default=None))
@@ -510,13 +515,12 @@ class State:
 
     def new_turn(self, turn: int, side: Side) -> Self:
         """The state as a side takes up its turn, with what it did in its last one forgotten."""
+        stands = [changed(s, progress=FRESH) if s.side is side and s.progress is not FRESH else s for s in self.stands]
         return self.but(
             turn=turn,
             side=side,
-            stands=tuple(
-                changed(s, progress=FRESH) if s.side is side and s.progress is not FRESH else s for s in self.stands
-            ),
-            commands=tuple(changed(c, hits=0, sighting=None) if c.hits or c.sighting else c for c in self.commands),
+            stands=tuple(stands),
+            commands=tuple([changed(c, hits=0, sighting=None) if c.hits or c.sighting else c for c in self.commands]),
             stirred=tuple(name for name in self.stirred if self.stand(name).side is not side),
             door_tried=False,
         )

@@ -1,7 +1,9 @@
 """Teams and platoons as they stand in a battle."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from pydantic import with_config
 from shapely import Geometry
@@ -94,29 +96,30 @@ class Stand:
         return changed(self, progress=changed(self.progress, spent=reason))
 
 
-class Roster:
-    """Every team by its name, and those on the table by side and by platoon."""
+class Roster(NamedTuple):
+    """Every team by its name, and those on the table by platoon."""
 
-    def __init__(self, named: dict[str, Stand]) -> None:
-        self.named = named
+    named: dict[str, Stand]
+    platoons: dict[str, list[Stand]]
 
-    @cached_property
-    def present(self) -> dict[Side | None, list[Stand]]:
-        """Under None are both sides'."""
-        on_table, attacker, defender = Fate.ON_TABLE, Side.ATTACKER, Side.DEFENDER
-        both = [stand for stand in self.named.values() if stand.fate is on_table]
-        return {
-            None: both,
-            attacker: [stand for stand in both if stand.side is attacker],
-            defender: [stand for stand in both if stand.side is defender],
-        }
+    @classmethod
+    def of(cls, stands: Sequence[Stand]) -> "Roster":
+        platoons: dict[str, list[Stand]] = {}
+        for stand in stands:
+            if stand.on_table:
+                platoons.setdefault(stand.platoon, []).append(stand)
+        return cls({stand.name: stand for stand in stands}, platoons)
 
-    @cached_property
-    def platoons(self) -> dict[str, list[Stand]]:
-        found: dict[str, list[Stand]] = {}
-        for stand in self.present[None]:
-            found.setdefault(stand.platoon, []).append(stand)
-        return found
+    def with_stands(self, stands: Sequence[Stand]) -> "Roster":
+        """The roster with some teams changed or added."""
+        named, platoons = self.named.copy(), self.platoons.copy()
+        for stand in stands:
+            was, named[stand.name] = named.get(stand.name), stand
+            if was is None or was.fate is not stand.fate:
+                return Roster.of(tuple((named | {each.name: each for each in stands}).values()))
+            if teams := platoons.get(stand.platoon):
+                platoons[stand.platoon] = [stand if each is was else each for each in teams]
+        return Roster(named, platoons)
 
 
 @with_config(STRICTURES)

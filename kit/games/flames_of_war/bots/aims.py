@@ -75,7 +75,8 @@ def turns_left(state: State) -> float:
 def aims(state: State) -> dict[str, Aim]:
     """Independent teams have none while there is a platoon to go with."""
     if has_a_plan(state):
-        tasks = tasking(state, opposed=True).orders if state.turn <= LAST_SURVEY and state.uncharted else {}
+        wanted_more = state.turn <= LAST_SURVEY and state.uncharted and not has_enough(state)
+        tasks = tasking(state, opposed=True).orders if wanted_more else {}
         return {
             name: Aim(Verb.TRY, tasks[name][0]) if tasks.get(name) else Aim(Verb.LEAVE)
             for name in patrols(state, state.side)

@@ -39,7 +39,7 @@ def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool
         if any(map(partial(pinned_by, state), teams, ends)):
             return
     to = name or nearest_point(goal, teams[0].at)
-    for hurry, found in _choices(state, platoon, goal, double):
+    for hurry, found in _choices(state, platoon, goal, double, bool(name)):
         if found:
             yield Move(platoon, to, double=hurry, routes=found)
         if now() is not state:
@@ -50,13 +50,17 @@ def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool
             yield Move(stand.name, to, routes=found)
 
 
-def _choices(state: State, platoon: str, goal: Geometry, double: bool) -> Iterator[tuple[bool, tuple[Route, ...]]]:
-    """Routes to try, and whether At the Double: first the usual ones, and then those that mind other teams."""
+def _choices(
+    state: State, platoon: str, goal: Geometry, double: bool, named: bool
+) -> Iterator[tuple[bool, tuple[Route, ...]]]:
+    """Routes to try, and whether At the Double. To a `named` place the usual ones come first, which mind nobody."""
     wary = _shunning_hazards(state, state.members(platoon))
     for hurry in dict.fromkeys([double, False]):
-        yield hurry, _usual_routes(_by_itself(wary, platoon), platoon, goal, hurry)
-    for each in [wary] if wary is state else [wary, state]:
-        yield from ((False, found) for found in _routes(each, platoon, goal, False))
+        if named:
+            yield hurry, _usual_routes(_by_itself(wary, platoon), platoon, goal, hurry)
+        else:
+            yield hurry, next(_routes(wary, platoon, goal, hurry), ())
+    yield from ((False, found) for found in _routes(state, platoon, goal, False))
 
 
 def _routes(state: State, platoon: str, goal: Geometry, double: bool) -> Iterator[tuple[Route, ...]]:

@@ -1,5 +1,6 @@
 """How the automatic players make for a marker or an exit, and how they hunt."""
 
+from functools import partial
 from math import dist
 
 import shapely
@@ -13,7 +14,6 @@ from kit.games.flames_of_war.bots.tasking import pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
 from kit.games.flames_of_war.combat.gunnery import armament, fire_hindrance
 from kit.games.flames_of_war.forces.weapons import under
-from kit.games.flames_of_war.movement.command import escort
 from kit.games.flames_of_war.movement.routes import is_open
 from kit.games.flames_of_war.movement.rules import allowance, double_bars
 from kit.games.flames_of_war.rules.ratings import Going
@@ -27,6 +27,7 @@ from kit.table.table import Edge
 
 LAST_SURVEY = 14  # the turn after which raiders make for home with whatever they have
 STAND_FOR = 0.25  # the worth of fire for which a hunter stays where it is
+OUTPACED = 1.25  # times its own pace, at which an enemy is not worth chasing
 SWERVES = (50, -50)
 
 
@@ -113,8 +114,9 @@ def tag_along(now: Now) -> Orders:
     """Independent teams keep up with the nearest platoon."""
     for platoon in (each for each in now().force(now().side).platoons if each.independent):
         teams = [] if now().over else unmoved(now(), platoon.name)
-        if teams and (host := escort(now(), teams[0])) and not now().in_reach(teams[0], host):
-            yield from march(now, platoon.name, host.at)
+        friends = [each for patrol in patrols(now(), now().side).values() for each in patrol] if teams else []
+        if friends and not any(now().in_reach(teams[0], each) for each in friends):
+            yield from march(now, platoon.name, min((each.at for each in friends), key=partial(dist, teams[0].at)))
 
 
 def quarry(state: State, hunters: list[Stand]) -> list[Stand]:
@@ -134,7 +136,10 @@ def _fighters(state: State, teams: list[Stand]) -> list[Stand]:
 
 
 def hunt(now: Now, platoon: str) -> Orders:
-    """Stands and fires if it can; otherwise closes, cutting off an enemy that is on its way to an exit."""
+    """Stands and fires if it can; otherwise closes, cutting off an enemy that is on its way to an exit.
+
+    A platoon that could never catch its quarry lies in wait at the nearest marker that the enemy still wants.
+    """
     teams = unmoved(state := now(), platoon)
     if not ((armed := _fighters(state, teams)) and (prey := quarry(state, teams))):
         return
@@ -144,6 +149,11 @@ def hunt(now: Now, platoon: str) -> Orders:
         return
     ready = [each for each in armed if each.on_table and not fire_hindrance(state, each)]
     if far < reach and fire_worth(state, ready, prey) > STAND_FOR:
+        return
+    if OUTPACED * speed < pace(state, prey) and far > reach + speed and (lures := to_try(state, state.side.enemy)):
+        lure = min((state.table[each.name] for each in lures), key=lambda piece: dist(piece.centre, teams[0].at))
+        if dist(lure.centre, teams[0].at) > max(reach / 2, lure.radius + speed / 2):
+            yield from march(now, platoon, lure.centre)
         return
     aim = middle(each.at for each in prey)
     # Aim off by as far as the enemy will go while the gap closes, which for the slow is the edge itself.

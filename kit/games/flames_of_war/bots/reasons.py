@@ -80,7 +80,7 @@ def _purpose(state: State, platoon: str) -> str:
         Verb.TAKE: "as that is the way to the nearest and least guarded marker",
         Verb.GUARD: f"as the enemy could soon be at {aim.place}",
         Verb.LEAVE: "as it has no more to gain by staying",
-        Verb.HUNT: f"to get at {prey[0].platoon if prey else 'the enemy'}",
+        Verb.HUNT: f"to catch or head off {prey[0].platoon if prey else 'the enemy'}",
     }[aim.verb]
 
 

@@ -50,8 +50,8 @@ class Tasking(NamedTuple):
 
 def patrols(state: State, side: Side) -> dict[str, list[Stand]]:
     """A side's proper platoons on the table."""
-    platoons = (each for each in state.force(side).platoons if not each.independent)
-    return {platoon.name: teams for platoon in platoons if (teams := state.members(platoon.name))}
+    platoons = state.force(side).platoons
+    return {each.name: teams for each in platoons if not each.independent and (teams := state.members(each.name))}
 
 
 def can_be_planned(state: State) -> bool:
@@ -83,16 +83,19 @@ def tasking(state: State, wanted: int | None = None, confidence: float = 0.9, op
     sets = SETS[SETS & ~sum(uncharted.values()) == 0]
     rows, splits = SETS[: len(sets)], SPLITS[: len(sets), : len(sets)]
     slowest, total = np.where(sets == 0, 0.0, inf), np.zeros(len(sets))
-    rounds = []
+    rounds: list[tuple[str, np.ndarray, Callable[[int], tuple[int, ...]]]] = []
     for name, teams in patrols(state, Side.ATTACKER).items():
         turns, orders = _tours(state, teams)
         if opposed and teams[0].team.armour is None:
             turns = turns + FRAIL / len(teams) * SIZES
         turns = turns[sets]
-        longest = np.where(splits >= 0, np.maximum(slowest[splits], turns), inf)
-        sums = total[splits] + np.minimum(turns, 1e6)
-        share = (longest + sums / 4).argmin(axis=1)  # the sum keeps platoons from being sent far for little gain
-        slowest, total = longest[rows, share], sums[rows, share]
+        if rounds:
+            longest = np.where(splits >= 0, np.maximum(slowest[splits], turns), inf)
+            sums = total[splits] + np.minimum(turns, 1e6)
+            share = (longest + sums / 4).argmin(axis=1)  # the sum keeps platoons from being sent far for little gain
+            slowest, total = longest[rows, share], sums[rows, share]
+        else:
+            share, slowest, total = rows, turns, np.minimum(turns, 1e6)
         rounds.append((name, share, orders))
     kinds = tuple((state.mission.marker(each.marker), each.kind) for each in state.targets)
     have = charted(state, if_escaped=True)

@@ -320,9 +320,10 @@ def struck(state: State, hits: Iterable[Hit], dice: Dice) -> State:
     """The state once some hits have been saved, or have told."""
     hurt: dict[str, Stand] = {}
     for hit in hits:
-        if (target := hurt.get(hit.target, state.stand(hit.target))).on_table:
-            hurt[hit.target] = harmed(target, harm_of(state, target, hit, dice))
-    return wrecks_left(state.with_stands(hurt.values()), dice)
+        target = hurt.get(hit.target) or state.stand(hit.target)
+        if target.on_table and (harm := harm_of(state, target, hit, dice)):
+            hurt[hit.target] = harmed(target, harm)
+    return wrecks_left(state.with_stands(hurt.values()), dice) if hurt else state
 
 
 def fire(state: State, plan: Sequence[Volley], dice: Dice) -> tuple[State, Counter[str]]:

@@ -73,15 +73,15 @@ def post_objections(state: State, stand: Stand) -> Iterator[Objection]:
 def _places(faces: tuple[Face, ...], width: float, depth: float, rank: int) -> np.ndarray:
     """Rows of x, y and facing along some faces: rank 0 is just inside, 1 behind that, and -1 outside."""
     rows = []
-    for line, outwards in faces:
-        ends = (0, line.length) if rank < 0 else (width / 2, line.length - width / 2)
-        stations = np.arange(ends[0], ends[1] + TOLERANCE, width / STEPS)
+    corners = (shapely.get_coordinates([line for line, _ in faces]) @ [1, 1j]).reshape(-1, 2).tolist()
+    for (start, end), (_, outwards) in zip(corners, faces, strict=True):
+        length, margin = abs(end - start), 0 if rank < 0 else width / 2
+        shares = np.arange(margin, length - margin + TOLERANCE, width / STEPS) / length
+        inwards = complex(*carried((-(rank + 0.5) * depth, 0), turn=outwards))
         # From both ends, so that a base can go right into either corner.
-        start, end = shapely.get_coordinates(line)[[0, -1]]
-        points = start + np.outer(np.r_[stations, line.length - stations] / line.length, end - start)
-        facings = np.full(len(points), (outwards + 180 if rank < 0 else outwards) % 360)
-        rows.append(np.column_stack([points + carried((-(rank + 0.5) * depth, 0), turn=outwards), facings]))
-    return np.vstack(rows)
+        points = start + inwards + np.concatenate([shares, 1 - shares]) * (end - start)
+        rows.append(np.array([points.real, points.imag, np.full(len(points), (outwards + 180 * (rank < 0)) % 360)]))
+    return np.hstack(rows).T
 
 
 @lru_cache(maxsize=256)
@@ -134,9 +134,15 @@ def footholds(
     within: float = np.inf,
 ) -> Iterator[Stand]:
     """The team in each free place against the outside of some faces, nearest to a point first."""
-    places, others = _places(faces, *state.size(stand.team), -1), state.on_level(level)
+    width, depth = state.size(stand.team)
+    places = _places(faces, width, depth, -1)
     away = np.hypot(*(places[:, :2] - near).T)
-    for place in places[away.round(9).argsort(kind="stable")][: np.count_nonzero(away <= within)]:
+    places = places[away.round(9).argsort(kind="stable")][: np.count_nonzero(away <= within)]
+    others = [each for each in state.on_level(level) if each.name != stand.name]
+    # Most places that are taken have their centres on another team's, or all but.
+    spots, room = np.reshape([each.at for each in others], (-1, 1, 2)), [min(state.size(each.team)) for each in others]
+    apart = np.add(room, min(width, depth) - 4 * TOLERANCE) <= 2 * np.linalg.norm(places[:, :2] - spots, axis=-1).T
+    for place in places[apart.all(axis=1)]:
         there = _placed(stand, place)
         if not (
             bases_under(state, there, others)

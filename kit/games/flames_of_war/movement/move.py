@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, field, replace
-from math import dist
+from math import dist, hypot
 from typing import Annotated, Any
 
 import shapely
@@ -122,13 +122,14 @@ class Move(Action[State]):
 
     def _underway(self, state: State) -> list[tuple[Stand, Route]]:
         """Each team that really goes somewhere, turns or changes level, with its route."""
-        teams = {stand.name: stand for stand in movers(state, self.who)}
-        pairs = [(teams.pop(choose(route.team, teams, "moving team")), route) for route in self.routes]
-        if any(not route.path or dist(route.path[0], stand.at) > TOLERANCE for stand, route in pairs):
-            raise impossible("Movement", "These routes don't start where the teams are. Leave `routes` out.")
-        return [
-            (stand, route) for stand, route in pairs if self.level or route.path[1:] or route.facing != stand.facing
-        ]
+        teams, pairs = {stand.name: stand for stand in movers(state, self.who)}, []
+        for route in self.routes:
+            stand = teams.pop(choose(route.team, teams, "moving team"))
+            if not route.path or dist(route.path[0], stand.at) > TOLERANCE:
+                raise impossible("Movement", "These routes don't start where the teams are. Leave `routes` out.")
+            if self.level or route.path[1:] or route.facing != stand.facing:
+                pairs.append((stand, route))
+        return pairs
 
     def objections(self, state: State) -> Iterator[Objection]:
         if not (underway := self._underway(state)):
@@ -142,7 +143,8 @@ class Move(Action[State]):
             if not route.leaves:
                 found += garrison.post_objections(after, end)
             yield from _off_table(state, end, route)
-            yield from (_with_the_way_through(state, stand, each) for each in dict.fromkeys(found))
+            for each in dict.fromkeys(found):
+                yield _with_the_way_through(state, stand, each)
 
     def apply(self, state: State, dice: Dice) -> State:
         stuck: list[Stand] = []  # teams that stopped where nobody planned for them to be
@@ -213,7 +215,8 @@ def _behind(state: State, stand: Stand, route: Route, stuck: list[Stand]) -> Rou
 
 def _off_table(state: State, stand: Stand, route: Route) -> Iterator[Objection]:
     """A path stays on the table, and so does a base, except over its side's way out."""
-    if not route.leaves and min(map(state.table.inset, route.path)) > state.widest_base / 2:  # nowhere near an edge
+    swing = hypot(*state.size(stand.team)) / 2
+    if not route.leaves and min(map(state.table.inset, route.path)) > swing:  # nowhere near an edge
         return
     way_out, line = state.way_out(stand.side), paths.line_of(route.path)
     on_the_way = state.table.margins(line)

@@ -99,9 +99,9 @@ def barriers_under(state: State, stand: Stand) -> list[Zone]:
 
 def bases_under(state: State, stand: Stand, others: Iterable[Stand]) -> list[Stand]:
     """The teams whose bases a team's base overlaps."""
-    widest = state.widest_base
-    near = [each for each in others if dist(each.at, stand.at) < widest and each.name != stand.name]
-    return near and [each for each in near if rectangles_overlap(state.oblong(stand), state.oblong(each))]
+    widest, at, name, base = state.widest_base, stand.at, stand.name, state.oblong(stand)
+    near = [each for each in others if dist(each.at, at) < widest and each.name != name]
+    return near and [each for each in near if rectangles_overlap(base, state.oblong(each))]
 
 
 def other_bases(state: State, stand: Stand) -> list[Oblong]:

@@ -43,7 +43,7 @@ class Zone:
     note: str = ""
     tanks_only: bool = False
     wire: bool = False
-    rims: tuple[Geometry, ...] = ()  # an uncharted hazard's banks, so that a way round it is still good once it is known
+    rims: tuple[Geometry, ...] = ()  # an uncharted hazard's banks, so that ways round it stay good when it is known
 
     @cached_method(16)
     def grown(self, radius: float) -> Geometry:

@@ -14,22 +14,23 @@ from kit.play.names import counted
 from kit.table.table import Side
 
 
-def rolls_due(state: State) -> list[str]:
+def rolls_due(state: State) -> Iterator[str]:
     """What the Starting step has to roll for."""
-    due = ["an event"] if events_due(state) else []
+    if events_due(state):
+        yield "an event"
     if dice := light_dice(state):
-        due.append(f"{state.time_of_day} ({counted(dice, 'die', 'dice')})")
+        yield f"{state.time_of_day} ({counted(dice, 'die', 'dice')})"
     if morale.company_leader(state):
-        due.append("company morale")
+        yield "company morale"
     if dice := reserves.reserve_dice(state):
-        due.append(f"reserves ({counted(dice, 'die', 'dice')})")
-    return due + morale.recoveries_due(state)
+        yield f"reserves ({counted(dice, 'die', 'dice')})"
+    yield from morale.recoveries_due(state)
 
 
 def begun(state: State, turn: int, side: Side) -> State:
     """The start of a side's turn, which may win the battle. A Starting step with nothing to roll passes by itself."""
     state = decided(state.new_turn(turn, side))
-    return state if state.over else state.in_phase(Phase.STARTING if rolls_due(state) else Phase.MOVEMENT)
+    return state if state.over else state.in_phase(Phase.STARTING if any(rolls_due(state)) else Phase.MOVEMENT)
 
 
 @checked
