@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from math import isnan
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
 from kit.draw.marks import Layer, Mark, Role, span_of
 from kit.play.checked import Point
+from kit.play.frozen import cached_method
 
 MAP_PIXELS = 650  # the width that labels are laid out for; zooming in only spreads them
 LETTER = 0.63  # most letters' width, as a share of their height, in a broad typeface
@@ -33,10 +34,23 @@ RINGS = np.array(
 
 LEADERS = Role(fill="ink", line="ink", width=0.9, layer=Layer.ALERT)
 
-Options = tuple[np.ndarray, np.ndarray]
-"""The boxes that a label may take, as rows of wests, souths, easts and norths, and the cost of each."""
 Obstacle = tuple[Sequence[float], float | np.ndarray]
 """Bounds, and the weight of covering them: one for all the labels, or one for each."""
+
+
+class Options:
+    """The boxes that a label may take, as rows of wests, souths, easts and norths, and the cost of each."""
+
+    def __init__(self, boxes: np.ndarray, costs: np.ndarray) -> None:
+        self._boxes, self._costs = boxes, costs
+        self.bounds = *boxes[:2].min(axis=1), *boxes[2:].max(axis=1)
+
+    @cached_method(4)
+    def cheapest(self, obstacles: bytes) -> list[float]:
+        """The best box among some bounds and their weights. It is kept, as a move disturbs few labels."""
+        rows = np.frombuffer(obstacles).reshape(-1, 5).T
+        costs = self._costs + rows[4] @ _shared(self._boxes, rows[:4, :, None])
+        return list(self._boxes[:, costs.round(9).argmin()].tolist())
 
 
 class Label(NamedTuple):
@@ -85,15 +99,25 @@ def best_spots(options: Sequence[Options], obstacles: Iterable[Obstacle]) -> lis
     times the obstacle's weight.
     """
     weighed = list(obstacles)
-    taken = np.hstack([np.reshape([bounds for bounds, _ in weighed], (-1, 4)).T, np.zeros((4, len(options)))])
-    weights = np.ones((taken.shape[1], len(options)))
+    first = len(weighed)  # the row of the first label
+    taken = np.ones((first + len(options), 5))
+    taken[:first, :4] = np.reshape([bounds for bounds, _ in weighed], (-1, 4))
+    wests, souths, easts, norths = np.reshape([each.bounds for each in options], (-1, 4)).T
+
+    def reaching(west: Any, south: Any, east: Any, north: Any) -> np.ndarray:
+        """Which labels might cover a box."""
+        return np.asarray((wests < east) & (easts > west) & (souths < north) & (norths > south))
+
+    near = np.zeros((len(options), len(taken)), bool)
+    near[:, :first] = reaching(*taken[:first, :4].T[:, :, None]).T
+    weights = np.ones(near.shape)
     for number, (_, weight) in enumerate(weighed):
-        weights[number] = weight
+        weights[:, number] = weight
     spots = []
-    for number, (boxes, own) in enumerate(options):
-        near = np.flatnonzero(_shared(taken, [*boxes[:2].min(axis=1), *boxes[2:].max(axis=1)]))
-        cost = own + weights[near, number] @ _shared(boxes, taken[:, near, None])
-        west, south, east, north = taken[:, len(weighed) + number] = boxes[:, cost.round(9).argmin()].tolist()
+    for number, each in enumerate(options):
+        taken[:, 4] = weights[number]
+        west, south, east, north = taken[first + number, :4] = each.cheapest(taken[near[number]].tobytes())
+        near[:, first + number] = reaching(west, south, east, north)
         spots.append(((west + east) / 2, (south + north) / 2))
     return spots
 
@@ -114,9 +138,9 @@ def _options(mark: Mark, pixel: float, width: float, depth: float) -> Options:
     if mark.role.layer == Layer.TOKENS:  # it should be next to its own tokens, but not on them
         for part in _parts(mark).T:
             cost += _shared(boxes, part) - CROWDING * _shared(boxes, _grown(part, NEAR * pixel))
-        return boxes, cost
+        return Options(boxes, cost)
     slid = (spots != wanted).any(axis=1)  # in from an edge, and so perhaps onto its own mark
-    return boxes, cost + _shared(boxes, mark.bounds) * ASTRAY * (4 * slid - mark.is_compact)
+    return Options(boxes, cost + _shared(boxes, mark.bounds) * ASTRAY * (4 * slid - mark.is_compact))
 
 
 def _spots(mark: Mark, half: np.ndarray, pixel: float) -> np.ndarray:

@@ -186,7 +186,7 @@ def _options(
     boxes = shapely.box(*bounds)
     astray = np.bincount(pieces.query(boxes, "intersects")[0], minlength=len(boxes)).clip(max=2)
     away = np.append(-1 if on_it else np.inf, _STEPS)
-    return bounds, STEP_COST * (10_000 * ~shapely.covers(frame, boxes) + away + astray / 2.5)
+    return Options(bounds, STEP_COST * (10_000 * ~shapely.covers(frame, boxes) + away + astray / 2.5))
 
 
 MOST_ON_A_MAP = 64

@@ -146,27 +146,26 @@ class DesertPlan(Plan):
         kinds = {one.kind, other.kind}
         if kinds & HAZARDS:
             hazard, beside = (one, other) if one.kind in HAZARDS else (other, one)
-            found = _as_hazard(bare.with_piece(beside), hazard, self.rules, None)
-            alone = _as_hazard(bare, hazard, self.rules, None)
-            yield from (Fault(each, (hazard.name, beside.name)) for each in found if each not in alone)
+            yield from _beside(bare, hazard, beside, self.rules)
         elif (FORT in kinds or (kinds <= STANDING and kinds != {"wall"})) and (
             shared := overlap(one.shape, other.shape)
         ):
             yield self.clash("The fort" if FORT in kinds else "Buildings", one, other, shared)
 
 
+@lru_cache(maxsize=1024)
 def _alone(bare: Table, piece: Piece, rules: HouseRules, sort: Marker | None) -> Sequence[Objection]:
-    """What is wrong with a piece, whatever else is on the table."""
-    return (
-        _as_hazard(bare, piece, rules, sort)
-        if sort and sort.area.fits(bare)
-        else list(feature_objections(piece, bare.unit, rules))
-    )
+    """What is wrong with a piece, whatever else is on the table. It is kept, as an edit moves few pieces."""
+    if sort and sort.area.fits(bare):
+        return hazard_objections(bare, piece, rules, sort)
+    return list(feature_objections(piece, bare.unit, rules))
 
 
-@lru_cache(maxsize=256)
-def _as_hazard(table: Table, piece: Piece, rules: HouseRules, sort: Marker | None) -> Sequence[Objection]:
-    return hazard_objections(table, piece, rules, sort)
+@lru_cache(maxsize=1024)
+def _beside(bare: Table, hazard: Piece, other: Piece, rules: HouseRules) -> Sequence[Fault]:
+    """What is wrong with a hazard only because of another piece."""
+    alone, found = (hazard_objections(table, hazard, rules, None) for table in (bare, bare.with_piece(other)))
+    return [Fault(each, (hazard.name, other.name)) for each in found if each not in alone]
 
 
 @checked
