@@ -13,11 +13,14 @@ from shapely import affinity
 
 from kit.games.flames_of_war import chart
 from kit.games.flames_of_war.battle.sight import team_line
+from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.bots import marching
 from kit.games.flames_of_war.bots.players import naive
 from kit.games.flames_of_war.movement import rules as movement
 from kit.games.flames_of_war.movement.areas import Area
 from kit.games.flames_of_war.movement.command import main_body, stragglers
 from kit.games.flames_of_war.movement.deployment import draw_up
+from kit.games.flames_of_war.rules.hazards import findings_of
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import crew
 from kit.games.flames_of_war.terrain.sight import sight_line
@@ -119,6 +122,15 @@ def test_teams_are_within_a_distance_just_when_their_bases_are(seed, team, limit
     assert state.within(one, other, limit) == (state.base(one).distance(state.base(other)) <= limit + 1e-6)
 
 
+@settings(max_examples=20)
+@given(seeds, teams, st.floats(0, 6))
+def test_teams_are_near_a_piece_just_when_their_bases_are(seed, team, limit):
+    state = raid_with({"A": (team, *spots(random.Random(seed), 30))}).state
+    for each in layout(seed):
+        near = [stand for stand in state.on_table() if each.shape.distance(state.base(stand)) <= limit + 1e-6]
+        assert state.near(state.on_table(), each, limit) == near
+
+
 @given(seeds, st.floats(0, 9))
 def test_the_teams_passed_include_all_within_reach_of_a_path(seed, reach):
     luck = random.Random(seed)
@@ -173,8 +185,34 @@ def test_what_a_state_keeps_from_the_last_is_what_it_would_work_out(states):
     for state in states:
         fresh = replace(state)
         assert state.ground.zones == fresh.ground.zones
+        assert state.hazards == fresh.hazards
+        assert state.on_table() == (present := [each for each in state.stands if each.fate == "on the table"])
+        for command in state.commands:
+            assert state.members(command.name) == [each for each in present if each.platoon == command.name]
         assert [state.stand(each.name) for each in state.stands] == list(state.stands)
         assert [state.command(each.name) for each in state.commands] == list(state.commands)
+
+
+def test_a_game_is_the_same_whatever_routes_earlier_games_have_left():
+    raid = chart.example()
+    marching._usual_routes.cache_clear()
+    alone = chart.autoplay(4, raid=raid)
+    marching._usual_routes.cache_clear()
+    *_, after_others = (chart.autoplay(seed, raid=raid) for seed in (*range(5, 12), 4))
+    assert marching._usual_routes.cache_info().hits
+    assert after_others == alone
+
+
+def test_a_way_round_an_uncharted_wadi_is_good_once_it_is_charted():
+    state, luck = chart.example().state, random.Random(1)
+    wadi = next(each for each in state.table if each.kind == "wadi")
+    charted = state.but(findings=((wadi.name, findings_of("wadi")[0]),))
+    tank = Stand("A", "A", Side.ATTACKER, TANK)
+    graph = state.footing(tank).ways(Going.VERY_DIFFICULT, True)
+    ways = [graph.path(*spots(luck, 1), tuple(spots(luck, 1))) for _ in range(150)]
+    hugging = [way for way in ways if way and wadi.shape.distance(shapely.LineString(way)) < 1]
+    assert len(hugging) > 5
+    assert not any(charted.footing(tank).passage(way).bars(TANK) for way in hugging)
 
 
 def test_a_player_passes_over_no_hazard_that_it_could_chart(states):

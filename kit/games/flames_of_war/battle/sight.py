@@ -28,7 +28,7 @@ class Shelter(NamedTuple):
 
 def shelter(state: State, stand: Stand) -> Shelter:
     """What a team gets from its foxhole, the night, and the ground under its centre, wherever the enemy is."""
-    concealed, bulletproof = state.ground.shelter(stand.at, stand.team.arm, not stand.moved)
+    concealed, bulletproof = state.ground.shelter(stand.at, stand.team.arm, stationary=not stand.moved)
     return Shelter(concealed or stand.dug_in or state.night, bulletproof or stand.dug_in)
 
 

@@ -100,7 +100,8 @@ def aims(state: State) -> dict[str, Aim]:
             not ours or threats[name] <= turns((guard, name)) + SLACK or pace(state, free[guard]) < 5 * state.inch
         ):
             give(guard, Aim(Verb.GUARD, name))
-    wanted = dict.fromkeys(ours.tries, Verb.TRY) | dict.fromkeys(_worth_taking(state, ours.takes), Verb.TAKE)
+    tries = [] if has_enough(state) else ours.tries
+    wanted = dict.fromkeys(tries, Verb.TRY) | dict.fromkeys(_worth_taking(state, ours.takes), Verb.TAKE)
     unserved = list(wanted)
     while free and wanted:
         contested = [

@@ -52,9 +52,8 @@ def task_of(state: State, target: Target) -> Task:
 
 def holders(state: State, target: Target) -> list[Stand]:
     """The teams near enough to hold a marker or to contest it. Bailed-out crews and unarmed transports don't."""
-    near = state.near(
-        state.on_table(), state.table[target.name], state.mission.marker(target.marker).within * state.inch
-    )
+    reach = state.mission.marker(target.marker).within * state.inch
+    near = state.near(state.on_table(), state.table[target.name], reach)
     return [each for each in near if not each.bailed_out and (each.team.weapons or not each.team.is_transport)]
 
 

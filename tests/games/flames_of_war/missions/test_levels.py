@@ -1,6 +1,7 @@
 """What the automatic players choose, and the reasons that a hint gives."""
 
 from dataclasses import replace
+from math import dist
 
 import pytest
 import shapely
@@ -8,7 +9,10 @@ import shapely
 import kit
 from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart
+from kit.games.flames_of_war.bots.players import clever
+from kit.table.table import Side
 from tests.games.flames_of_war.missions.test_mission_play import HILL, at_the_dump, battle, pass_turns, play
+from tests.games.flames_of_war.raids import JEEP, RIFLES, causes, piece, raid_with
 
 HELD = [{"name": "Held", "winner": "defender", "at_least": 1}, {"name": "Lost", "winner": "attacker"}]
 
@@ -50,3 +54,19 @@ def test_a_hint_says_why_with_the_real_odds():
     assert game.hint("clever") == "Send A for Dump, At the Double, as that is the best one for it to demolish."
     with pytest.raises(kit.Illegal, match="A hint"):
         battle().hint()
+
+
+def test_infantry_lie_in_wait_for_jeeps_that_they_could_not_catch():
+    wrecks = piece("wreckage", 10, 34, 16, 40, name="Wrecks")
+    for team, goal in ((RIFLES, wrecks.centre), (JEEP, (65, 10))):
+        raid = raid_with({"A": (JEEP, (65, 10)), "Z": (team, (30, 12))}, wrecks, side=Side.DEFENDER)
+        raid.play_turn()
+        assert dist(raid.state.stand("Z").at, goal) < dist((30, 12), goal) - 5
+
+
+def test_a_pinned_platoon_asks_for_no_move_towards_an_enemy_that_it_sees():
+    raid = raid_with({"A": (JEEP, (30, 24), (30, 27)), "Z": (RIFLES, (50, 25))}, piece("wreckage", 56, 20, 62, 28))
+    raid = chart.Raid.from_record(replace(raid.record(), state=raid.state.pinning("A")))
+    moves = [each for each in clever(lambda: raid.state) if isinstance(each, chart.Move)]
+    assert "Pinned down" in causes(raid, chart.Move("A", (38, 25)))
+    assert not any("Pinned down" in causes(raid, each) for each in moves)
