@@ -1,15 +1,36 @@
 """The raid's odds, plans, players and simulator. It takes some minutes."""
 
+import io
+import os
 import random
+import subprocess
+import sys
+import tarfile
 import time
 from collections import Counter
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 
+import kit
+from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart
 from kit.games.flames_of_war.simulator import raids, simulation, studies
 from tests.benchmarks import Row, compared, shown, times, typical, typical_and_worst
 from tests.games.flames_of_war.chart.test_plans import KINDS, SKILLS, by_icepool
+
+RELEASE = "1c425f8"
+HUNDREDS = """
+import sys, time, kit, pandas
+from kit.games.flames_of_war import chart
+raid = kit.load(sys.argv[1])
+print(kit.__file__, flush=True)
+for seed in sys.stdin:
+    start = time.perf_counter()
+    chart.simulate(100, int(seed), raid=raid)
+    print(time.perf_counter() - start, flush=True)
+"""
 
 
 def survey():
@@ -55,7 +76,39 @@ def peak_megabytes():
 
 
 def replay(raid):
-    chart.Raid.from_record(raid.record()).state_at(raid.position - 1)
+    """A game's actions through the rules again, with nobody to choose them."""
+    again = chart.Raid.from_record(replace(raid.record(), steps=(), position=0, state=raid.state_at(0)))
+    for step in raid.steps:
+        again.do(step.action)
+
+
+def beside_the_release():
+    """By the clock, with the workers' start-up. The two take turns, 100 games at a time, so noise falls on both."""
+    root, seconds = Path(kit.__file__).parent.parent, [0.0, 0.0]
+    archive = subprocess.check_output(["git", "archive", RELEASE, "kit", "examples"], cwd=root)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(then := Path("release").resolve(), filter="data")
+    command = [sys.executable, "-c", HUNDREDS, then / "examples/raid.json"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with (
+        subprocess.Popen(command, cwd=root, env=os.environ | {"PYTHONPATH": str(root)}, **pipes) as ours,
+        subprocess.Popen(command, cwd=then, env=os.environ | {"PYTHONPATH": str(then)}, **pipes) as theirs,
+    ):
+        assert [Path(each.stdout.readline().strip()).parent.parent for each in (ours, theirs)] == [root, then]
+        for seed, (number, each) in product(range(1, 11), enumerate([ours, theirs])):
+            print(seed, file=each.stdin, flush=True)
+            seconds[number] += float(each.stdout.readline())
+        ours.stdin.close(), theirs.stdin.close()
+    ratio = f"{shown(seconds[0])}, {seconds[0] / seconds[1]:.2f} of the baseline"
+    yield Row("1,000 raids of 0.1.0's example, on two cores", ratio, "", f"0.1.0: {shown(seconds[1])}", "0.5 of it")
+
+
+def lopsided():
+    """By the clock, with the workers' start-up and both levels of play."""
+    simulation.workers().shutdown()
+    start, verdict = time.perf_counter(), fow.verdict("airfield-raid")
+    taken = shown(time.perf_counter() - start)
+    yield Row(f"A verdict, where the attacker wins {verdict.rate.wins:.0%}", taken, target="under 10 s")
 
 
 def games():
@@ -69,7 +122,7 @@ def games():
     rules_alone = shown(500 * fmean(times(replay, map(chart.autoplay, range(20)))))
     yield Row("The simulator's first result", seconds[1], target="under 3 s")
     replaying = f"replaying 1,000 with no players: {rules_alone}"
-    yield Row("100 example raids, on two cores", seconds[100], seconds[1000], replaying, "1,000 in 30 s")
+    yield Row("100 example raids, on two cores", seconds[100], seconds[1000], replaying)
     halfway = f"after 1,000: {peaks[1000]}"
     yield Row("A worker's peak memory, after 200", peaks[200], peaks[2000], halfway, "flat, under 500 MB")
     naive = (
@@ -94,5 +147,5 @@ def random_tables():
 
 
 def figures():
-    for part in (survey, games, plans, random_tables):
+    for part in (survey, beside_the_release, games, lopsided, plans, random_tables):
         yield from part()

@@ -8,12 +8,12 @@ from kit.games.megablitz.example_battle import example
 from kit.games.megablitz.house_rules import HouseRules
 from kit.games.megablitz.keeper import (
     AddFormation,
+    AddStock,
     AirPhases,
     DropFormation,
     Keeper,
     NextPhase,
     RollRecce,
-    Stock,
     SupplyRoute,
     scorekeeper,
 )
@@ -38,10 +38,10 @@ if TYPE_CHECKING:
     from kit.games.megablitz.desks.table_desk import TableDesk
 
 __all__ = [
-    "AddFormation", "AirCombat", "AirPhases", "AmendRules", "Battle", "Correct", "CounterRecce", "Deploy", "Design",
-    "Disband", "DropFormation", "EndPhase", "Enlist", "Fight", "FinishWork", "Fly", "Formation", "HouseRules", "Intend",
-    "Intercept", "Land", "Move", "Muster", "NextPhase", "PlaceOrder", "Recce", "Recover", "ReplaceHQ", "Resupply",
-    "RollRecce", "Stand", "Stock", "Strike", "SupplyRoute", "Surrender", "TakeHits", "Task", "Weather",
+    "AddFormation", "AddStock", "AirCombat", "AirPhases", "AmendRules", "Battle", "Correct", "CounterRecce", "Deploy",
+    "Design", "Disband", "DropFormation", "EndPhase", "Enlist", "Fight", "FinishWork", "Fly", "Formation", "HouseRules",
+    "Intend", "Intercept", "Land", "Move", "Muster", "NextPhase", "PlaceOrder", "Recce", "Recover", "ReplaceHQ",
+    "Resupply", "RollRecce", "Stand", "Strike", "SupplyRoute", "Surrender", "TakeHits", "Task", "Weather",
     "allowed_orders", "combat_odds", "designer", "desk", "example", "movement_rate", "read_formations", "recce_odds",
     "scorekeeper", "write_formations",
 ]  # fmt: skip

@@ -141,7 +141,7 @@ class DropFormation(Action[KeptState]):
 
 
 @checked
-class Stock(Action[KeptState]):
+class AddStock(Action[KeptState]):
     """Add to a formation's "log" or "pol", or take from it with a negative `amount`."""
 
     formation: Title
@@ -151,7 +151,7 @@ class Stock(Action[KeptState]):
     def _total(self, state: KeptState) -> int:
         return int(getattr(state.formation(self.formation), self.stock)) + self.amount
 
-    def resolved(self, state: KeptState) -> "Stock":
+    def resolved(self, state: KeptState) -> "AddStock":
         if not 0 <= (total := self._total(state)) <= 99:
             raise impossible("Supply", f"That would leave {total} {self.stock.upper()}; a formation holds 0 to 99.")
         return replace(self, formation=state.formation(self.formation).name)
@@ -243,7 +243,7 @@ class Keeper(Game[KeptState]):
 
     kind = "megablitz.keeper"
     state_type = KeptState
-    actions = (NextPhase, AirPhases, AddFormation, DropFormation, Stock, SupplyRoute, RollRecce, Weather)
+    actions = (NextPhase, AirPhases, AddFormation, DropFormation, AddStock, SupplyRoute, RollRecce, Weather)
 
     @property
     def table(self) -> None:

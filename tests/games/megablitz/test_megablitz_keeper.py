@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import kit
 from kit.games import megablitz
-from kit.games.megablitz import AddFormation, AirPhases, DropFormation, NextPhase, RollRecce, Stock, SupplyRoute
+from kit.games.megablitz import AddFormation, AddStock, AirPhases, DropFormation, NextPhase, RollRecce, SupplyRoute
 from tests.hands import enter, press, words
 from tests.promises import promises_test
 
@@ -46,7 +46,7 @@ def test_each_night_draws_supplies_and_a_shortage_lasts_until_it_is_met():
     assert night() == (10, (1, 2, "low"), (3, 0, "cut off"))
     assert night() == (15, (0, 2, "low"), (2, 0, "spent"))
     on_to(keeper, "resupply")
-    keeper.do(Stock("Panzers", "pol", 3))
+    keeper.do(AddStock("Panzers", "pol", 3))
     assert night() == (20, (0, 2, "cut off"), (1, 2, "normal"))
 
 
@@ -71,8 +71,8 @@ def test_recce_follows_the_printed_tables(roll, faces, news):
     [
         (RollRecce(), "Recce belongs in phase 9"),
         (AddFormation("rifles"), "Two formations are called"),
-        (Stock("Rifles", "log", -4), "would leave -1 LOG"),
-        (Stock("Rifle", "log"), "Did you mean 'Rifles'"),
+        (AddStock("Rifles", "log", -4), "would leave -1 LOG"),
+        (AddStock("Rifle", "log"), "Did you mean 'Rifles'"),
         (SupplyRoute("Rifles", "spent"), "normal, low or isolated"),
     ],
 )
@@ -108,7 +108,7 @@ ACTIONS = st.one_of(
     st.just(NextPhase()),
     st.builds(AddFormation, NAMES, log=st.integers(0, 1), motorised=st.booleans()),
     st.builds(DropFormation, NAMES),
-    st.builds(Stock, NAMES, st.sampled_from(["log", "pol"]), st.integers(-1, 1)),
+    st.builds(AddStock, NAMES, st.sampled_from(["log", "pol"]), st.integers(-1, 1)),
     st.builds(SupplyRoute, NAMES, st.sampled_from(["low", "spent"])),
     st.builds(RollRecce, counter=st.sampled_from([None, "raw"])),
 )

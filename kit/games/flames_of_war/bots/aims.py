@@ -35,7 +35,7 @@ class Aim(NamedTuple):
     place: str = ""  # a marker
 
 
-class Deeds(NamedTuple):
+class ToDo(NamedTuple):
     """What a side has left to do, of all that the results count."""
 
     tries: list[str]
@@ -46,11 +46,11 @@ class Deeds(NamedTuple):
         return bool(self.tries or self.takes or self.leaves)
 
 
-def deeds_of(state: State, side: Side) -> Deeds:
+def to_do(state: State, side: Side) -> ToDo:
     sorts, must_leave = _counted(state.mission, side)
     tries, takes = ([t.name for t in targets(state, side) if t.marker in sorts] for targets in (to_try, to_hold))
     ends_it = side in state.mission.ends_without and not takes
-    return Deeds(tries, takes, (must_leave or ends_it) and bool(state.way_out(side)))
+    return ToDo(tries, takes, (must_leave or ends_it) and bool(state.way_out(side)))
 
 
 @lru_cache(maxsize=16)
@@ -81,7 +81,7 @@ def aims(state: State) -> dict[str, Aim]:
             name: Aim(Verb.TRY, tasks[name][0]) if tasks.get(name) else Aim(Verb.LEAVE)
             for name in patrols(state, state.side)
         }
-    ours, theirs = deeds_of(state, state.side), deeds_of(state, state.side.enemy)
+    ours, theirs = to_do(state, state.side), to_do(state, state.side.enemy)
     free, given = patrols(state, state.side) or platoons(state), dict[str, Aim]()
 
     def give(platoon: str, aim: Aim) -> None:
@@ -113,7 +113,7 @@ def aims(state: State) -> dict[str, Aim]:
     return given | dict.fromkeys(free, Aim(Verb.HUNT))
 
 
-def _time_to_go(state: State, teams: list[Stand], ours: Deeds) -> bool:
+def _time_to_go(state: State, teams: list[Stand], ours: ToDo) -> bool:
     if not (ours.tries or ours.takes) or has_enough(state) or state.turn > LAST_SURVEY:
         return not ours.takes or state.turn > LAST_SURVEY
     return turns_left(state) <= turns_to(state, teams, state.table.edge(state.way_out(state.side) or Edge.EAST)) + SLACK

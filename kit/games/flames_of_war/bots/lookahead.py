@@ -15,7 +15,7 @@ from shapely import Geometry
 from kit.games.flames_of_war.battle.mission import MARKERS
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import FRESH, Progress, Stand
-from kit.games.flames_of_war.bots.aims import Aim, Verb, aims, deeds_of, turns_left, turns_to
+from kit.games.flames_of_war.bots.aims import Aim, Verb, aims, to_do, turns_left, turns_to
 from kit.games.flames_of_war.bots.players import CLOSE, pursue
 from kit.games.flames_of_war.bots.raiding import attempts, goal_of, has_enough, quarry, tag_along
 from kit.games.flames_of_war.bots.storming import climbs
@@ -68,7 +68,7 @@ def _reinforcing(state: State) -> Aim | None:
     def pressure(name: str) -> float:
         return sum(1 / (state.inch + dist(each.at, state.table[name].centre)) for each in enemies)
 
-    name = max(deeds_of(state, state.side.enemy).takes, key=pressure, default=None)
+    name = max(to_do(state, state.side.enemy).takes, key=pressure, default=None)
     return Aim(Verb.GUARD, name) if name else None
 
 
@@ -219,7 +219,7 @@ def _exchange(state: State, teams: list[Stand]) -> float:
         _answer(state, theirs, teams, far) for theirs, far in enemies if far < _reach(state, theirs) + state.widest_base
     )
     counted = any(row.side is not state.side and row.at_least and row.count != MARKERS for row in state.mission.results)
-    needed = counted or deeds_of(state, state.side) or to_hold(state, state.side.enemy)
+    needed = counted or to_do(state, state.side) or to_hold(state, state.side.enemy)
     return gain - (ANSWER if needed else ANSWER_IF_SPARE) * loss * importance(state, teams)
 
 

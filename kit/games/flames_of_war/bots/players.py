@@ -6,7 +6,7 @@ import shapely
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.bots.aims import SLACK, Aim, Verb, aims, deeds_of, turns_left, turns_to
+from kit.games.flames_of_war.bots.aims import SLACK, Aim, Verb, aims, to_do, turns_left, turns_to
 from kit.games.flames_of_war.bots.marching import advance, march
 from kit.games.flames_of_war.bots.raiding import (
     LAST_SURVEY,
@@ -103,7 +103,7 @@ def naive(now: Now) -> Orders:
     yield from climbs(now)
     for platoon, teams in platoons(now()).items():
         state, base = now(), now().base(teams[0])
-        ours, centre = deeds_of(state, state.side), centre_of(state.table.shape)
+        ours, centre = to_do(state, state.side), centre_of(state.table.shape)
         left = ours.tries + ours.takes if not (ours.leaves and state.turn > LAST_SURVEY) else []
         nearest = min(left, key=lambda name: state.table[name].shape.distance(base), default=None)
         if state.over or not state.members(platoon):

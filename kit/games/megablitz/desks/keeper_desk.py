@@ -9,12 +9,12 @@ from kit.games.megablitz.keeper import (
     REMINDERS,
     ROUTES,
     AddFormation,
+    AddStock,
     AirPhases,
     DropFormation,
     Keeper,
     NextPhase,
     RollRecce,
-    Stock,
     SupplyRoute,
     scorekeeper,
 )
@@ -138,7 +138,7 @@ class KeeperDesk(MaplessDesk[Keeper]):
             form.counter(label, getattr(formation, stock), partial(self._restock, formation.name, stock))
 
     def _restock(self, formation: str, stock: LogOrPol, amount: int) -> None:
-        self.do(Stock(formation, stock, amount))
+        self.do(AddStock(formation, stock, amount))
 
     def _fill_muster(self, form: Form) -> None:
         with form.row():
