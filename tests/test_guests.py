@@ -6,10 +6,11 @@ import pytest
 
 import kit
 from kit.command import main, sharing
-from kit.files.disk import GUEST, shipped
+from kit.files.disk import GUEST
 from kit.games import memoir
 from kit.menus import DESKS, SCOREKEEPERS
 from tests.hands import find, press
+from tests.outside import ROOT
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_a_guest_reads_and_writes_only_what_is_theirs(monkeypatch):
         kit.save(table, path)
     monkeypatch.setenv(GUEST, "ours")
     assert kit.load("saves/guests/ours/game.json") == kit.load("saves/shared/tonight.json") == table
-    assert kit.load(shipped("examples") / "raid-played.json").steps
+    assert kit.load(ROOT / "examples/raid-played.json").steps
     for path in others:
         with pytest.raises(kit.BadFile, match="only their own saves"):
             kit.load(path)

@@ -20,11 +20,11 @@ from kit.desk import notebook as cells
 from kit.draw.terrain import piece_key
 from kit.games import flames_of_war
 from kit.games.flames_of_war import chart, design
-from kit.play.history import Record
 from tests.benchmarks import Row, crowded, shown
 from tests.browser.lab import QUIET, SCREEN, Lab, find_chromium, serving
 from tests.games.flames_of_war.raids import JEEP, raid_with
 from tests.hands import gesture, press
+from tests.outside import starting_at
 
 DROPS = 40
 IMPORTS = "import kit\nfrom kit.games import flames_of_war\nfrom kit.games.flames_of_war import chart"
@@ -50,7 +50,7 @@ def designing(count):
 def raiding(count):
     state = raid_with({"A": (JEEP, (2, 20), (2, 23), (2, 26)), "Z": (JEEP, (70, 1.5))}).state
     state = replace(state, table=chart.Raid(crowded(count), state.forces).state.table)
-    return chart.Raid.from_record(Record(1, state, (), 0, state)), "chart.desk", "A", "A 1"
+    return starting_at(chart.Raid, state), "chart.desk", "A", "A 1"
 
 
 def drops_on(pieces):

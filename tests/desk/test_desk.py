@@ -12,13 +12,12 @@ import pytest
 
 import kit
 from kit.desk import notebook as cells
-from kit.draw.marks import Layer
-from kit.files.disk import shipped
-from kit.files.saves import to_bytes
 from kit.games import flames_of_war, megablitz, memoir, mortem
 from kit.games.flames_of_war import chart
+from kit.maker import Layer
 from tests.games.flames_of_war.raids import JEEP, piece, raid_with
 from tests.hands import enter, find, gesture, press, upload, widgets, words
+from tests.outside import ROOT, to_bytes
 
 
 @pytest.fixture
@@ -223,7 +222,7 @@ def test_running_a_cell_again_carries_on_and_other_cells_and_notebooks_keep_thei
 def test_settings_outlast_a_restart_and_a_new_game(run_cell):
     first = run_cell(mortem.desk)
     press(first, "Size", "My collection")
-    upload(first, "Upload a collection", "mine.csv", (shipped("examples") / "mortem-collection.csv").read_bytes())
+    upload(first, "Upload a collection", "mine.csv", (ROOT / "examples/mortem-collection.csv").read_bytes())
     press(first, "Play", "Generate a table")
     first._autosave.flush()
     press(first, "Real dice")

@@ -3,8 +3,8 @@
 import pytest
 
 import kit
-from kit.desk.mapless import MaplessDesk
 from kit.games import memoir
+from kit.maker import MaplessDesk
 from kit.menus import DESKS, SCOREKEEPERS
 from tests.hands import press, words
 

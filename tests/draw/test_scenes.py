@@ -13,13 +13,11 @@ import kit
 from kit.draw.charts import Bars, figure_json
 from kit.draw.labels import MAP_PIXELS
 from kit.draw.live import layer_rows
-from kit.draw.marks import Layer, Mark, Role
-from kit.draw.scene import Scene
-from kit.draw.terrain import table_scene
 from kit.draw.textures import heat_marks
 from kit.games.flames_of_war import chart
+from kit.maker import Layer, Mark, Role, Scene, table_scene
 from kit.paper.report import elements
-from kit.table.geometry.shapes import rectangle
+from tests.outside import rectangle
 
 AWKWARD = ["<b>x</b>", "</script>", "$x^$", "Côte 112"]
 

@@ -16,7 +16,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
-from kit.files.disk import shipped
 from kit.games import flames_of_war, megablitz, mortem
 from kit.games.flames_of_war import Force, Platoon, Team, chart
 from kit.games.flames_of_war.forces import teams as forces
@@ -24,6 +23,7 @@ from kit.games.flames_of_war.rules import ratings
 from kit.games.megablitz import Formation, Stand
 from kit.games.megablitz import ratings as roles
 from kit.play.names import fold
+from tests.outside import ROOT
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -81,13 +81,13 @@ def test_a_raids_table_with_its_banks_and_gaps(ending):
 
 
 def test_a_sheet_keeps_measurements_that_a_player_can_edit():
-    kit.write_terrain(kit.read_terrain(shipped("examples") / "terrain.csv"), "t.csv")
+    kit.write_terrain(kit.read_terrain(ROOT / "examples/terrain.csv"), "t.csv")
     assert "Wadi Sura,wadi,20,33,17,4,15,rectangle" in Path("t.csv").read_text(encoding="utf-8")
     assert "Broken Ground,uneven ground,15,14,10,6,-12,ellipse" in Path("t.csv").read_text(encoding="utf-8")
 
 
 def test_a_mortem_collection_in_inches():
-    owned = mortem.Collection.read(shipped("examples") / "mortem-collection.csv", "in")
+    owned = mortem.Collection.read(ROOT / "examples/mortem-collection.csv", "in")
     kit.write_terrain(owned, "c.xlsx")
     assert mortem.Collection.read("c.xlsx", "in") == owned
     assert mortem.Collection.read("c.xlsx")["Hamlet"].shape.area == pytest.approx(28 * 26)
@@ -188,7 +188,7 @@ def test_names_with_a_formula_inside_come_back_as_they_were():
 
 @pytest.mark.parametrize(("ending", "read"), [(".csv", pd.read_csv), (".xlsx", pd.read_excel)])
 def test_a_log_comes_back_through_pandas(ending, read):
-    log = kit.load(shipped("examples") / "raid-played.json").log
+    log = kit.load(ROOT / "examples/raid-played.json").log
     kit.write_sheet(log, f"log{ending}")
     assert read(f"log{ending}", index_col="step", keep_default_na=False).to_dict() == log.to_dict()
 
@@ -208,7 +208,7 @@ def test_what_cannot_be_written_says_why_and_leaves_no_file():
 
 # Damage.
 
-EXAMPLES = shipped("examples")
+EXAMPLES = ROOT / "examples"
 READERS = {
     "terrain": (kit.read_terrain, kit.write_terrain),
     "mortem-collection": (kit.read_collection, kit.write_terrain),

@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.files.disk import shipped
 from kit.files.sheets.cells import File
 from kit.games import flames_of_war, megablitz, mortem
 from kit.games.flames_of_war import chart, design, fort
 from tests.hands import enter, find, press, upload, widgets, words
+from tests.outside import ROOT
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
-EXAMPLES = shipped("examples")
+EXAMPLES = ROOT / "examples"
 FORCE = "platoon,points,skill,count,mobility,armour\n"
 STANDS = "side,formation,stand,role,sp,x,y,depot\n"
 

@@ -4,11 +4,11 @@ from typing import Annotated
 import pytest
 
 import kit
-from kit.files.disk import shipped
 from kit.files.toml_rules import rules_from_bytes, rules_to_bytes
 from kit.games.flames_of_war import chart
-from kit.play.house_rules import Rules
+from kit.maker import Rules
 from kit.table.units import Measured
+from tests.outside import ROOT
 
 
 def read(content):
@@ -22,7 +22,7 @@ def test_every_value_round_trips():
 
 
 def test_the_example_file_changes_only_what_it_names():
-    rules = chart.HouseRules.read(shipped("examples") / "house-rules.toml").to_frame()
+    rules = chart.HouseRules.read(ROOT / "examples/house-rules.toml").to_frame()
     changed = set(rules[rules.standing == "house rule"].index)
     assert changed == {"move_wheeled", "faces_oasis", "adjacent", "sure_reserves"}
 

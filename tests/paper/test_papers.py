@@ -7,16 +7,16 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.draw.marks import Layer, Mark
 from kit.games import megablitz as mb
 from kit.games import memoir, mortem
 from kit.games.flames_of_war import chart, design, fort
+from kit.games.flames_of_war.chart import AmendRules
+from kit.maker import Layer, Mark, Papers
 from kit.paper.layout.page import Paper, Words
 from kit.paper.markers import marker_pages
-from kit.paper.papers import Papers, papers_of
-from kit.play.actions import AmendRules
-from kit.play.history import Record
+from kit.paper.papers import papers_of
 from tests.games.megablitz.players import disguised, skirmish
+from tests.outside import starting_at
 
 SAVES = Path(__file__).parents[1] / "saves"
 KINDS = sorted(path.stem for path in SAVES.glob("*.json") if not path.stem.startswith("table"))
@@ -120,7 +120,7 @@ def test_pactos_card_measures_in_half_base_widths():
 @pytest.mark.parametrize("phase", ["movement", "combat", "resupply", "place new orders"])
 def test_battles_that_differ_only_in_reds_secrets_have_the_same_papers_but_for_red_and_the_umpire(phase):
     def everything(state, side):
-        papers = papers_of(mb.Battle.from_record(Record(1, state, (), 0, state)))
+        papers = papers_of(starting_at(mb.Battle, state))
         briefing = papers.briefing(side) if side in papers.sides else None
         shared = papers.title, papers.subtitle, papers.set_up(), papers.reference(), papers.markers()
         return shared, briefing, drawn(papers.scene(side)), papers.log(side), papers.score(side), papers.moment(side)

@@ -16,15 +16,13 @@ from matplotlib.textpath import TextPath
 import kit
 from kit.command import main
 from kit.draw import picture
-from kit.draw.marks import Layer, Mark, Role
-from kit.draw.scene import Scene
+from kit.maker import Layer, Mark, Marker, Role, Scene, Section
 from kit.paper.layout.flow import Flow
 from kit.paper.layout.page import MARGIN, Paper, Words
 from kit.paper.markers import marker_pages
-from kit.paper.papers import Marker, Section
 from kit.paper.printing import pages_of, papers_for
 from kit.paper.set_up import marked_points
-from kit.table.geometry.shapes import rectangle
+from tests.outside import rectangle
 
 SAVES = Path(__file__).parents[1] / "saves"
 AWKWARD = ["<b>x</b>", "</script>", "$x^$", "=1+1", "../x", "Côte 112"]

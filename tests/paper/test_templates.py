@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
-from kit.draw.marks import Mark
+from kit.maker import Mark
 from kit.paper.layout.page import MARGIN, Paper, Words
 from kit.paper.templates import OUTLINE, OVERLAP, template_pages, tiled
-from kit.table.geometry.shapes import moved, rectangle
+from tests.outside import moved, rectangle
 
 MM = {"in": 25.4, "cm": 10}
 

@@ -4,7 +4,8 @@ import pytest
 from scipy.stats import chisquare
 
 import kit
-from kit.play.dice import D6, Cup, Die, NeedsRoll, at_least
+from kit.maker import Die, at_least
+from kit.play.dice import D6, Cup, NeedsRoll
 
 
 def faces(cup, purpose="to hit", actor="A", count=12):

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kit
-from kit.play.dice import D6, at_least
+from kit.maker import at_least
+from kit.play.dice import D6
 
 
 def exact(die):

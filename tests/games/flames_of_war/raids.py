@@ -7,11 +7,12 @@ import shapely
 
 import kit
 from kit.games.flames_of_war import Force, Platoon, Team, chart
+from kit.games.flames_of_war.battle.mission import TimeOfDay
 from kit.games.flames_of_war.battle.state import Phase
 from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.rules.hazards import Finding
-from kit.play.history import Record
-from kit.table.table import Edge
+from kit.table.table import Edge, Side
+from tests.outside import starting_at
 
 JEEP = Team("Jeep", "jeep")
 RIFLES = Team("Rifles", "infantry")
@@ -19,6 +20,7 @@ CAR = Team("Car", "wheeled", armour=1)
 TANK = Team("Tank", "fully-tracked", armour=3, top_armour=1)
 
 _numbers = count(1)
+_WORDS = {"phase": Phase, "side": Side, "time_of_day": TimeOfDay}
 
 
 def piece(kind, *box, name=None):
@@ -41,10 +43,11 @@ def raid_with(troops, *pieces, found=None, rules=None, unit="in", skill="veteran
     spots = {name: spot for p in platoons for name, spot in zip(p.team_names, troops[p.name][1:], strict=True)}
     state = state.with_stands(replace(s, fate=Fate.ON_TABLE, at=spots[s.name]) for s in state.stands if spots[s.name])
     findings = tuple((name, Finding(result)) for name, result in (found or {}).items())
+    facts |= {name: kind(facts[name]) for name, kind in _WORDS.items() if name in facts}
     state = replace(
         state, **{"turn": 1, "phase": Phase.MOVEMENT, "escape_edge": Edge.EAST, "findings": findings} | facts
     )
-    return chart.Raid.from_record(Record(1, state, (), 0, state))
+    return starting_at(chart.Raid, state)
 
 
 def causes(raid, action):

@@ -6,14 +6,11 @@ from fractions import Fraction
 import pytest
 
 import kit
-from kit.files.disk import shipped
 from kit.games.flames_of_war import Force, Platoon, Team, Weapon, chart
-from kit.games.flames_of_war.battle.state import Phase
-from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.movement.command import stragglers
-from kit.play.history import Record
 from tests.games.flames_of_war.raids import JEEP, RIFLES, causes, piece, raid_with
 from tests.hands import gesture, press, words
+from tests.outside import ROOT, starting_at
 
 VICKERS, BOYS = Weapon("Vickers", 16, 3, 2, 6), Weapon("Boys", 20, 1, 4, 5)
 TWO_POUNDER = Weapon("2 pdr", 24, 2, 7, 4)
@@ -26,11 +23,11 @@ LORRY = Team("Lorry", "wheeled", carries=2, tows=True)
 
 def altered(raid, name, **changes):
     state = raid.state.with_stands([replace(raid.state.stand(name), **changes)])
-    return chart.Raid.from_record(Record(1, state, (), 0, state))
+    return starting_at(chart.Raid, state)
 
 
 def duel(shooter, target, gap=10, facing=180, **facts):
-    raid = raid_with({"A": (shooter, (10, 24)), "Z": (target, (10 + gap, 24))}, phase=Phase.SHOOTING, **facts)
+    raid = raid_with({"A": (shooter, (10, 24)), "Z": (target, (10 + gap, 24))}, phase="shooting step", **facts)
     return altered(raid, "Z", facing=facing)
 
 
@@ -67,10 +64,10 @@ def test_a_gun_shield_takes_a_firepower_test_from_the_front(facing, firepower):
 
 
 def test_a_crew_that_is_bailed_out_again_tests_its_motivation():
-    for face, fate in ((4, Fate.ON_TABLE), (3, Fate.DESTROYED)):
+    for face, fate in ((4, "on the table"), (3, "destroyed")):
         raid = altered(duel(GUN, CRUSADER), "Z", bailed_out=True)
         raid.do(chart.Shoot("A", "Z"), dice=[6, 1, 2, 6, face])
-        assert raid.state.stand("Z").fate is fate
+        assert raid.state.stand("Z").fate == fate
 
 
 def test_recce_is_gone_to_ground_though_it_moved():
@@ -83,9 +80,9 @@ def test_recce_is_gone_to_ground_though_it_moved():
 @pytest.mark.parametrize(("spot", "chance"), [((12, 24), Fraction(3, 4)), ((40, 24), Fraction(1, 2))])
 def test_a_company_commander_gives_a_second_try_to_rally(spot, chance):
     colonel = replace(JEEP, rank="company commander")
-    raid = raid_with({"A": (RIFLES, (10, 24)), "B!": (colonel, spot), "Z": (JEEP, (60, 24))}, phase=Phase.STARTING)
+    raid = raid_with({"A": (RIFLES, (10, 24)), "B!": (colonel, spot), "Z": (JEEP, (60, 24))}, phase="starting step")
     state = raid.state.pinning("A")
-    raid = chart.Raid.from_record(Record(1, state, (), 0, state))
+    raid = starting_at(chart.Raid, state)
     assert raid.odds(chart.StartTurn(), lambda after: after.command("A").pinned)[False] == chance
 
 
@@ -102,7 +99,7 @@ def convoy(passenger=RIFLES, gap=1.5):
 def next_own_move(raid):
     for _ in range(2):
         raid.do(chart.EndTurn())
-        if raid.state.phase is Phase.STARTING:
+        if raid.state.phase == "starting step":
             raid.do(chart.StartTurn())
 
 
@@ -119,7 +116,7 @@ def test_passengers_get_on_after_a_move_ride_and_get_off_before_one():
     assert 0 < state.gap(state.stand("A"), state.stand("B")) < 2
     assert state.stand("A").moved
     raid.do(chart.SendToRear("B"))
-    assert raid.state.stand("B").fate is Fate.SENT_BACK
+    assert raid.state.stand("B").fate == "sent to the rear"
 
 
 def test_mounting_needs_a_vehicle_nearby_with_room():
@@ -137,19 +134,19 @@ def test_an_immobile_gun_moves_only_on_tow():
     assert raid.state.stand("A").aboard == "B"
 
 
-@pytest.mark.parametrize(("face", "fate"), [(5, Fate.ON_TABLE), (4, Fate.DESTROYED)])
+@pytest.mark.parametrize(("face", "fate"), [(5, "on the table"), (4, "destroyed")])
 def test_passengers_of_a_wreck_save_on_five(face, fate):
     raid = convoy()
     for action in (chart.Mount("A"), chart.EndTurn(), chart.EndStep()):
         raid.do(action)
     raid.do(chart.Shoot("Z", "B"), dice=[6, 1, 1, face])
-    assert (raid.state.stand("B").fate, raid.state.stand("A").fate) == (Fate.DESTROYED, fate)
+    assert (raid.state.stand("B").fate, raid.state.stand("A").fate) == ("destroyed", fate)
 
 
 def battery(tubes=3, *pieces, spotter=(10, 40)):
     mortars = [(10, 20 + 2 * number) for number in range(tubes)]
     troops = {"A": (MORTAR, *mortars), "B": (RIFLES, spotter), "Z": (RIFLES, (40, 24), (42, 24), (47, 24))}
-    return raid_with(troops, *pieces, phase=Phase.SHOOTING)
+    return raid_with(troops, *pieces, phase="shooting step")
 
 
 @pytest.mark.parametrize("tubes", [1, 3])
@@ -181,7 +178,7 @@ def test_a_bombardment_from_the_desk():
 
 
 def test_the_third_editions_moves_are_a_house_rules_file():
-    rules = chart.HouseRules.read(shipped("examples") / "third-edition.toml")
+    rules = chart.HouseRules.read(ROOT / "examples/third-edition.toml")
     raid = raid_with({"A": (JEEP, (10, 24)), "Z": (JEEP, (60, 4))}, rules={"move_jeep": rules.move_jeep})
     assert not raid.objections(chart.Move("A", (26, 24)))
     assert raid.objections(chart.Move("A", (26.1, 24)))

@@ -8,7 +8,6 @@ import pytest
 import kit
 from kit.games import flames_of_war
 from kit.games.flames_of_war import Force, Platoon, Team, Weapon, chart, fire_matrix, fire_odds
-from kit.games.flames_of_war.battle.state import Phase
 from tests.games.flames_of_war.raids import RIFLES, raid_with
 from tests.hands import enter, find, press, words
 
@@ -64,7 +63,7 @@ def test_fire_at_a_tank_agrees_with_icepool(situation, score, armour):
 
 def test_mixed_weapons_agree_with_the_rule_played_every_way():
     car = Team("Car", "wheeled", armour=1, weapons=[Weapon("Boys", 20, 1, 4, 5), "mg"])
-    raid = raid_with({"A": (car, (10, 24)), "Z": (car, (20, 24), (20, 27))}, phase=Phase.SHOOTING)
+    raid = raid_with({"A": (car, (10, 24)), "Z": (car, (20, 24), (20, 27))}, phase="shooting step")
     odds = fire_odds(car, Platoon("Cars", [car] * 2, skill="veteran"), 10, flank=True)
     played = raid.odds(chart.Shoot("A", "Z"), lambda after: tuple(after.members("Z")))
     assert odds.destroyed == played.map(lambda left: 2 - len(left))

@@ -4,9 +4,9 @@ import shapely
 import kit
 from kit.games.flames_of_war import Team, chart
 from kit.games.flames_of_war.battle.sight import shelter
+from kit.games.flames_of_war.fort import fort_piece
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement import rules as movement
-from kit.games.flames_of_war.terrain.fort import fort_piece
 from tests.games.flames_of_war.raids import JEEP, RIFLES, TANK, causes, piece, raid_with
 
 SPEEDS = {

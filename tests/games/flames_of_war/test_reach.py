@@ -14,9 +14,9 @@ from kit.games.flames_of_war import chart, reach
 from kit.games.flames_of_war.movement.reach import team_reach
 from kit.table.geometry import paths
 from kit.table.geometry.paths import Ways, length
-from kit.table.geometry.shapes import carried, moved
 from tests.games.flames_of_war.layouts import layout
 from tests.games.flames_of_war.raids import JEEP, TANK, piece, raid_with
+from tests.outside import carried, moved
 
 
 def table_with(*pieces):

@@ -6,7 +6,6 @@ from math import comb
 import pytest
 
 from kit.games.flames_of_war import Team, chart
-from kit.games.flames_of_war.battle.state import Phase
 from kit.games.flames_of_war.combat.assault import kill_odds
 from tests.games.flames_of_war.raids import CAR, JEEP, RIFLES, TANK, causes, piece, raid_with
 
@@ -14,7 +13,7 @@ GUN = Team("Gun", "light gun")
 
 
 def duel(shooter=JEEP, target=JEEP, gap=10, *pieces, **facts):
-    return raid_with({"A": (shooter, (10, 24)), "Z": (target, (10 + gap, 24))}, *pieces, phase=Phase.SHOOTING, **facts)
+    return raid_with({"A": (shooter, (10, 24)), "Z": (target, (10 + gap, 24))}, *pieces, phase="shooting step", **facts)
 
 
 def first_throw(raid):
@@ -107,7 +106,7 @@ def test_bulletproof_cover_needs_a_firepower_test_too():
 
 
 def test_five_hits_in_a_step_pin():
-    raid = raid_with({"A": (JEEP, (10, 24), (10, 26)), "Z": (TANK, (20, 24))}, phase=Phase.SHOOTING)
+    raid = raid_with({"A": (JEEP, (10, 24), (10, 26)), "Z": (TANK, (20, 24))}, phase="shooting step")
     assert raid.fire_odds("A", "Z").pinned == Fraction(comb(6, 5) + 1, 2**6)
     raid.do(chart.Shoot("A 1", "Z"), dice=[6, 6, 6, 1, 1, 1])
     assert not raid.state.command("Z").pinned
@@ -131,14 +130,14 @@ def test_at_night_a_platoon_sees_a_die_times_four_and_every_muzzle_flash():
 )
 def test_the_odds_equal_every_way_that_the_action_can_go(shooter, target, night):
     troops = {"A": (shooter, (10, 24), (4, 27)), "Z": (target, (20, 24), (24, 21))}
-    raid, shot = raid_with(troops, phase=Phase.SHOOTING, night=night), chart.Shoot("A", "Z")
+    raid, shot = raid_with(troops, phase="shooting step", night=night), chart.Shoot("A", "Z")
     assert raid.fire_odds(shot.who, shot.target).destroyed == raid.odds(shot, lambda state: 2 - len(state.members("Z")))
     assert raid.fire_odds(shot.who, shot.target).hits == raid.odds(shot, lambda state: state.command("Z").hits)
 
 
 def brawl(defenders=RIFLES, *pieces, gap=4):
     troops = {"A": (RIFLES, (10, 24)), "B": (JEEP, (3, 3)), "Z": (defenders, (10 + gap, 24))}
-    return raid_with(troops, *pieces, phase=Phase.ASSAULT)
+    return raid_with(troops, *pieces, phase="assault step")
 
 
 @pytest.mark.parametrize(
@@ -160,7 +159,7 @@ def test_defenders_who_lose_heart_break_off_or_die():
     def fought(defenders, *pieces, fire):
         """One of two is struck down, and the other fails its Motivation test."""
         troops = {"A": (RIFLES, (10, 24)), "B": (JEEP, (3, 3)), "Z": (defenders, (14, 23), (14, 25.1))}
-        raid = raid_with(troops, *pieces, phase=Phase.ASSAULT)
+        raid = raid_with(troops, *pieces, phase="assault step")
         raid.do(chart.Assault("A", "Z"), dice=[*[1] * fire, 3, 1])
         return raid
 
@@ -181,7 +180,7 @@ def test_five_hits_stop_an_assault_and_four_inches_is_its_reach():
 def test_a_charge_must_cross_the_mines():
     wrecks = piece("wreckage", 12, 20, 20, 28, name="It")
     troops = {"A": (RIFLES, (10, 24)), "B": (JEEP, (3, 3)), "Z": (RIFLES, (15, 24))}
-    raid = raid_with(troops, wrecks, found={"It": "minefield and wreckage"}, phase=Phase.ASSAULT)
+    raid = raid_with(troops, wrecks, found={"It": "minefield and wreckage"}, phase="assault step")
     raid.do(chart.Assault("A", "Z"), dice=[1, 1])
     assert [raid.state.stand(name).fate for name in "AZ"] == ["destroyed", "on the table"]
 
@@ -197,7 +196,7 @@ def test_a_raid_may_be_fought_blow_by_blow_as_a_siege_is():
 
 def test_a_tank_may_bog_as_it_charges_and_the_odds_count_that():
     troops = {"A": (TANK, (10, 24)), "Z": (Team("Clerks", "infantry", weapon="unarmed"), (15, 24))}
-    raid = raid_with(troops, piece("soft sand", 12, 20, 20, 28), phase=Phase.ASSAULT)
+    raid = raid_with(troops, piece("soft sand", 12, 20, 20, 28), phase="assault step")
     assert raid.stop_chance("A", "Z") == Fraction(1, 6)
     raid.do(chart.Assault("A", "Z"), dice=[1])
     assert raid.state.stand("A").bogged
@@ -240,12 +239,12 @@ def test_at_night_a_passed_bogging_check_is_rolled_again():
 
 @pytest.mark.parametrize(("team", "cause"), [(LORRY, "Unarmoured"), (JEEP, "Unarmoured"), (HMG, "Guns"), (GUN, "Guns")])
 def test_who_may_not_charge(team, cause):
-    raid = raid_with({"A": (team, (10, 24)), "Z": (RIFLES, (13, 24))}, phase=Phase.ASSAULT)
+    raid = raid_with({"A": (team, (10, 24)), "Z": (RIFLES, (13, 24))}, phase="assault step")
     assert cause in causes(raid, chart.Assault("A", "Z"))
 
 
 def charged_home(attackers, defenders):
-    raid = raid_with({"A": attackers, "B": (JEEP, (3, 3)), "Z": defenders}, phase=Phase.ASSAULT)
+    raid = raid_with({"A": attackers, "B": (JEEP, (3, 3)), "Z": defenders}, phase="assault step")
     raid.do(chart.Assault("A", "Z", blow_by_blow=True), dice=[])
     return raid
 
@@ -272,7 +271,7 @@ def test_teams_within_two_inches_strike_though_they_did_not_reach():
 
 def test_the_odds_beside_an_assault_are_what_playing_it_gives():
     troops = {"A": (RIFLES, (10, 23), (10, 25.2)), "B": (JEEP, (3, 3)), "Z": (HMG, (14, 24))}
-    raid, games = raid_with(troops, phase=Phase.ASSAULT, skill="trained"), 600
+    raid, games = raid_with(troops, phase="assault step", skill="trained"), 600
     stopped, kills = 0, Counter()
     for seed in range(games):
         game = chart.Raid.from_record(replace(raid.record(), seed=seed))

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import affinity
 
-from kit.games.flames_of_war import chart
+from kit.games.flames_of_war import chart, sight_line
 from kit.games.flames_of_war.battle.sight import team_line
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots import marching
@@ -23,7 +23,6 @@ from kit.games.flames_of_war.movement.deployment import draw_up
 from kit.games.flames_of_war.rules.hazards import findings_of
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import crew
-from kit.games.flames_of_war.terrain.sight import sight_line
 from kit.table.geometry import paths
 from kit.table.geometry.shapes import Boxes, rectangle
 from kit.table.table import Side

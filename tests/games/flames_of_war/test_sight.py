@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import kit
 from kit.games.flames_of_war import exposure, sight, sight_line
-from kit.table.geometry.shapes import carried, moved
 from tests.games.flames_of_war.layouts import layout
+from tests.outside import carried, moved
 
 
 def table_with(kind, shape=None):

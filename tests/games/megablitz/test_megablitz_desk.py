@@ -6,12 +6,12 @@ import pytest
 import shapely
 
 import kit
-from kit.files.saves import to_bytes
 from kit.games import megablitz as mb
-from kit.table.design.edits import Remove
+from kit.games.flames_of_war.design import Remove
 from tests.games.megablitz.field import battle, clash, depot, ordered, stand
 from tests.games.megablitz.players import skirmish
 from tests.hands import enter, find, gesture, press, upload, words
+from tests.outside import to_bytes
 
 
 def click(desk, at, key=""):

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.files.saves import to_bytes
 from kit.games import megablitz as mb
 from kit.games.megablitz.desks.play_tab import ENDINGS
 from tests.games.megablitz.field import clash, depot, stand
 from tests.games.megablitz.players import TERRAIN
 from tests.games.megablitz.test_megablitz_secrets import anonymous, living, wiretap
 from tests.hands import enter, find, gesture, press, upload, words
+from tests.outside import to_bytes
 
 BLUE = [
     *(stand("Guards", (9, 5), sp=6), stand("Hussars", (10, 8), "recce", 2, "wheels"), stand("Chief", (9, 4), "hq", 1)),

@@ -4,14 +4,13 @@ import pytest
 from hypothesis import strategies as st
 
 import kit
-from kit.files.disk import shipped
-from kit.files.saves import from_bytes, to_bytes
 from kit.files.toml_rules import rules_from_bytes, rules_to_bytes
 from kit.games import megablitz as mb
 from kit.games.megablitz.ratings import Viewer
 from kit.games.megablitz.views.knowledge import known_to
 from kit.games.megablitz.views.view import View
 from tests.games.megablitz.players import any_action, disguised, skirmish
+from tests.outside import ROOT, from_bytes, to_bytes
 from tests.promises import promises_test
 
 SAVE = Path(__file__).parents[2] / "saves" / "megablitz-1.json"
@@ -31,7 +30,7 @@ def test_the_first_format_still_opens_and_replays():
     game = kit.load(SAVE)
     assert game.view("red").supply.loc["Militia", "supply"] == "cut off"
     assert game.state_at(game.position - 2).unshared_hits
-    assert from_bytes(to_bytes(game), "again").view("blue") == game.view("blue")
+    assert from_bytes(to_bytes(game)).view("blue") == game.view("blue")
 
 
 def test_the_first_design_still_opens_and_replays():
@@ -43,7 +42,7 @@ def test_the_first_design_still_opens_and_replays():
 
 def test_the_shipped_example_is_the_example():
     assert (
-        kit.load(shipped("examples") / "megablitz-crossing.json")
+        kit.load(ROOT / "examples/megablitz-crossing.json")
         .view("umpire")
         .stands.equals(mb.example().view("umpire").stands)
     )
@@ -59,7 +58,7 @@ def test_the_shipped_example_is_the_example():
 )
 def test_a_damaged_save_is_refused(old, new):
     with pytest.raises(kit.BadFile, match="damaged"):
-        from_bytes(to_bytes(skirmish()).replace(old, new), "a save")
+        from_bytes(to_bytes(skirmish()).replace(old, new))
 
 
 def test_house_rules_come_from_a_file():

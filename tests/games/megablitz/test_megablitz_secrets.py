@@ -13,12 +13,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
-from kit.files.saves import from_bytes
 from kit.games import megablitz as mb
-from kit.play.history import Record
 from tests.games.megablitz.field import battle, depot, stand
 from tests.games.megablitz.players import any_action, disguised, skirmish
 from tests.hands import find, gesture, press, widgets, words
+from tests.outside import from_bytes, starting_at
 
 
 @contextmanager
@@ -91,7 +90,7 @@ def test_reds_secrets_change_nothing_that_blue_gets(seed, data):
             game.do(action)
     # The twin has another seed and another history, too.
     hidden = disguised(game.state, seed)
-    twin = mb.Battle.from_record(Record(seed + 1, hidden, (), 0, hidden))
+    twin = starting_at(mb.Battle, hidden, seed + 1)
     tries = [data.draw(any_action(game)) for _ in range(3)]
     assert game.view("red") != twin.view("red")
     assert game.view("blue") == twin.view("blue")
@@ -217,7 +216,7 @@ def test_the_page_is_sent_the_whole_game_only_while_the_umpire_has_it():
         with wiretap() as sent:
             press(desk, *labels)
             desk._autosave.flush()
-        return [from_bytes(buffers[0], "copy").position for *_, buffers in sent if buffers]
+        return [from_bytes(buffers[0]).position for *_, buffers in sent if buffers]
 
     desk = mb.desk(mb.example(), view="umpire")
     desk.safety_copy.hear_hello({})

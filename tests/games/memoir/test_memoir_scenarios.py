@@ -6,11 +6,11 @@ import pytest
 
 import kit
 from kit.draw.live import label_rows
-from kit.files.disk import shipped
 from kit.games import memoir
 from kit.games.memoir.board import EXAMPLE, scenario_from_bytes, scenario_to_bytes
 from kit.games.memoir.pieces import SLOTS, UNITS
 from tests.games.memoir.boards import MOTLEY, m44
+from tests.outside import ROOT
 
 TEXT = json.dumps(MOTLEY, ensure_ascii=False, indent=2)
 
@@ -46,7 +46,7 @@ def test_unknown_pieces_are_listed_and_drawn_under_their_names():
     }
 
 
-@pytest.mark.parametrize("content", [TEXT.encode(), (shipped("examples") / EXAMPLE).read_bytes(), b'{"board": {}}'])
+@pytest.mark.parametrize("content", [TEXT.encode(), ((ROOT / "examples") / EXAMPLE).read_bytes(), b'{"board": {}}'])
 def test_a_file_is_written_back_as_it_was(content):
     Path("in.m44").write_bytes(content)
     memoir.write_scenario(memoir.read_scenario("in.m44"), "out.m44")

@@ -7,13 +7,12 @@ import shapely
 from hypothesis import strategies as st
 
 import kit
-from kit.files.disk import shipped
-from kit.files.saves import from_bytes, to_bytes
 from kit.games import mortem
 from kit.games.mortem.actions import Agree
 from kit.games.mortem.layout import open_lanes
 from kit.games.mortem.state import Battlefield
 from tests.games.mortem import umpire
+from tests.outside import ROOT, from_bytes, to_bytes
 from tests.promises import promises_test
 
 KINDS = list(mortem.catalogue().index)
@@ -135,8 +134,8 @@ def test_the_first_save_still_opens_and_replays():
 
 
 def test_the_examples_open():
-    assert kit.load(shipped("examples") / "mortem-collection.json").state.collection.supplies().playable.all()
-    assert mortem.HouseRules.read(shipped("examples") / "mortem-house-rules.toml").standing("normal") == "house rule"
+    assert kit.load(ROOT / "examples/mortem-collection.json").state.collection.supplies().playable.all()
+    assert mortem.HouseRules.read(ROOT / "examples/mortem-house-rules.toml").standing("normal") == "house rule"
 
 
 @pytest.mark.parametrize(
@@ -152,7 +151,7 @@ def test_a_save_that_contradicts_itself_is_refused(damage):
     fields = json.loads(to_bytes(laid("desert", "dense", 1)))
     damage(fields["state"])
     with pytest.raises(kit.BadFile, match="damaged"):
-        from_bytes(json.dumps(fields).encode(), "a save")
+        from_bytes(json.dumps(fields).encode())
 
 
 def actions(layout):

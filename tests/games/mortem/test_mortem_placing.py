@@ -12,7 +12,7 @@ from kit.games import mortem
 from kit.games.mortem import Choose, Leave, Pass, Pivot, Place, Remove, RollSector, Shift
 from kit.games.mortem.positions import Constraints, Contact, fitting_turn
 from kit.games.mortem.sizing import OPTIONAL, ready_made_outline
-from kit.table.geometry.shapes import rectangle
+from tests.outside import rectangle
 
 SMALL, LARGE = box(0, 0, 20, 20), box(0, 0, 28, 28)  # 5 and 7 BW
 

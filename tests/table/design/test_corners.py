@@ -4,8 +4,7 @@ import pytest
 import shapely
 
 import kit
-from kit.table.design.corners import AddCorner, FindBends, MoveCorner, RemoveCorner
-from kit.table.design.edits import Add, Draw, Lock
+from kit.games.flames_of_war.design import Add, AddCorner, Draw, FindBends, Lock, MoveCorner, RemoveCorner
 from tests.table.design.toy import designed
 
 SQUARE = Draw("field", [(10, 10), (20, 10), (20, 20), (10, 20)])

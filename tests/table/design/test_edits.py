@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kit
-from kit.table.design.edits import (
+from kit.games.flames_of_war.design import (
     Add,
     Draw,
     Duplicate,
@@ -22,7 +22,7 @@ from kit.table.design.edits import (
     Shift,
     Snap,
 )
-from kit.table.geometry.shapes import rectangle
+from tests.outside import rectangle
 from tests.table.design.toy import Toy, designed
 
 FIELD = Place("field", (20, 10))

@@ -6,9 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kit
-from kit.table.design.collection import Collect, Disown, Own
-from kit.table.design.edits import Draw, Lock, Place, Rename, Snap
-from kit.table.design.layout import LayOut, evenness, openness
+from kit.games.flames_of_war.design import Collect, Disown, Draw, LayOut, Lock, Own, Place, Rename, Snap
+from kit.table.design.layout import evenness, openness
 from tests.table.design.toy import designed
 
 BOX = (Own("marsh", 5), Own("field", 5))

@@ -13,12 +13,10 @@ from scipy.stats import binom, binomtest
 
 import kit
 from kit.games.flames_of_war import Force, chart
-from kit.games.flames_of_war.battle.mission import TimeOfDay
-from kit.games.flames_of_war.battle.state import Phase, Target
+from kit.games.flames_of_war.battle.state import Target
 from kit.games.flames_of_war.simulator import raids, simulation
-from kit.play.history import Record
-from kit.table.table import Side
 from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
+from tests.outside import starting_at
 
 WORTH = {"oasis": [0, 0, 1, 1, 1, 2], "village": [0, 0, 1, 1, 1, 1]}
 KINDS = ["wadi", "escarpment", "oasis", "wreckage", "uneven ground", "village"]
@@ -57,7 +55,7 @@ def test_the_odds_of_the_light_and_of_reserves():
 
 def frequency(raid, action, question, trials=400):
     def once(seed):
-        game = chart.Raid.from_record(Record(seed, raid.state, (), 0, raid.state))
+        game = starting_at(chart.Raid, raid.state, seed)
         game.do(action)
         return bool(question(game.state))
 
@@ -68,9 +66,9 @@ def test_played_frequencies_agree_with_the_exact_odds():
     survey = raid_with(
         {"A": (JEEP, (19.3, 22), (19.3, 26))}, piece("oasis", 20, 20, 28, 28, name="It"), skill="conscript"
     )
-    facts = {"turn": 3, "side": Side.DEFENDER, "phase": Phase.STARTING, "time_of_day": TimeOfDay.DUSK}
+    facts = {"turn": 3, "side": "defender", "phase": "starting step", "time_of_day": "dusk"}
     start = raid_with({"A": (JEEP, (9, 9)), "Z": (RIFLES, None)}, **facts)
-    duel, shot = raid_with({"A": (JEEP, (9, 9)), "Z": (JEEP, (19, 9))}, phase=Phase.SHOOTING), chart.Shoot("A", "Z")
+    duel, shot = raid_with({"A": (JEEP, (9, 9)), "Z": (JEEP, (19, 9))}, phase="shooting step"), chart.Shoot("A", "Z")
     for raid, action, question, exact in [
         (
             survey,

@@ -5,12 +5,11 @@ import re
 import pytest
 
 from kit.draw.terrain import piece_key
-from kit.files.saves import to_bytes
 from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.battle.state import Phase
 from kit.games.flames_of_war.games.example_raid import example_table
 from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
 from tests.hands import enter, find, gesture, press, upload, words
+from tests.outside import to_bytes
 
 
 @pytest.fixture
@@ -82,7 +81,7 @@ def test_picking_up_a_platoon_shades_its_reach_or_its_sight(desk_for):
 
 
 def test_fire_shows_its_odds_first_and_losses_can_be_entered(desk_for):
-    desk = desk_for(raid_with({"A": (JEEP, (10, 24)), "Z": (JEEP, (20, 24), (20, 26))}, phase=Phase.SHOOTING))
+    desk = desk_for(raid_with({"A": (JEEP, (10, 24)), "Z": (JEEP, (20, 24), (20, 26))}, phase="shooting step"))
     gesture(desk, "click", key="A")
     assert "1.5 hits on average; 70% to destroy a team, 0% to pin" in words(desk)
     gesture(desk, "click", key="Z 2")

@@ -4,7 +4,6 @@ from fractions import Fraction
 
 import kit
 from kit.games.flames_of_war import Force, Platoon, chart, fort
-from kit.games.flames_of_war.battle.state import Phase
 from tests.games.flames_of_war.raids import JEEP, RIFLES, causes, raid_with
 from tests.hands import gesture, press
 
@@ -12,13 +11,13 @@ FORT = fort.fort_piece((30, 24), 270)
 FOOT = 17 - 16 / 25.4  # where a rifle team stands against the south wall
 
 
-def manned(raiders, level="battlements", phase=Phase.MOVEMENT, **facts):
+def manned(raiders, level="battlements", phase="movement step", **facts):
     """The raiders' second turn, with a garrison of one on the south wall and another on the floor."""
     raid = raid_with({"A": raiders, "Y": (RIFLES, (30, 27)), "Z": (RIFLES, (27, 21))}, FORT, **facts)
     raid.do(chart.EndTurn())
     raid.do(chart.Move("Z", "south wall", level=level, near=(27, 17)))
     raid.do(chart.EndTurn())
-    while raid.state.phase is not phase:
+    while raid.state.phase != phase:
         raid.do(chart.EndStep())
     return raid
 
@@ -50,7 +49,7 @@ def test_the_walls_give_cover_and_hide_the_floor():
 
 
 def test_at_night_a_team_in_the_walls_is_seen_only_as_far_as_the_die_allows():
-    raid = manned((JEEP, (27, 8)), phase=Phase.SHOOTING, night=True)
+    raid = manned((JEEP, (27, 8)), phase="shooting step", night=True)
     assert "peers into the dark" in raid.do(chart.Shoot("A", "Z"), [2]).entry.line
 
 
@@ -94,8 +93,8 @@ def test_a_rating_is_ticked_at_the_desk_and_follows_a_renamed_platoon():
 
 
 def test_only_infantry_assault_across_the_wall_and_a_kill_takes_the_battlements():
-    assert "Only infantry" in causes(manned((JEEP, (27, 15)), phase=Phase.ASSAULT), chart.Assault("A", "Z"))
-    raid = manned((RIFLES, (27, 15)), "ground", Phase.ASSAULT)
+    assert "Only infantry" in causes(manned((JEEP, (27, 15)), phase="assault step"), chart.Assault("A", "Z"))
+    raid = manned((RIFLES, (27, 15)), "ground", "assault step")
     raid.do(chart.Assault("A", "Z"), [1, 3])
     assert (raid.teams.fate["Z"], raid.teams.post["A"]) == ("destroyed", "south wall, battlements")
     raid.do(chart.EndTurn())

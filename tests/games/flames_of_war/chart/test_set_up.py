@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import kit
 from kit.games.flames_of_war import Force, Platoon, chart
-from kit.games.flames_of_war.terrain.fort import fort_piece
+from kit.games.flames_of_war.fort import fort_piece
 from tests.games.flames_of_war.raids import JEEP, RIFLES, causes, piece
 
 

@@ -4,9 +4,6 @@ import pytest
 
 import kit
 from kit.games.flames_of_war import Force, Platoon, chart
-from kit.games.flames_of_war.battle.mission import TimeOfDay
-from kit.games.flames_of_war.battle.state import Phase
-from kit.table.table import Side
 from tests.games.flames_of_war.raids import CAR, JEEP, RIFLES, TANK, causes, piece, raid_with
 
 WRECKS = piece("wreckage", 56, 20, 62, 28, name="Wrecks")
@@ -144,7 +141,7 @@ def test_dawn_and_dusk_have_exact_odds():
     ]
 
 
-@pytest.mark.parametrize("time", [TimeOfDay.DAWN, TimeOfDay.DUSK])
+@pytest.mark.parametrize("time", ["dawn", "dusk"])
 def test_the_light_is_rolled_for_from_the_defenders_third_turn(time):
     dark = time == "dawn"
     raid = raid_with({"A": (JEEP, (10, 10))}, time_of_day=time, night=dark)
@@ -160,7 +157,7 @@ def test_the_light_is_rolled_for_from_the_defenders_third_turn(time):
 
 def reserves_due(turn, **rules):
     troops = {"A": (JEEP, (36, 24)), "Tanks": (TANK, None), "Scout Cars": (CAR, None), "Rifles": (RIFLES, None, None)}
-    facts = {"turn": turn, "side": Side.DEFENDER, "phase": Phase.STARTING}
+    facts = {"turn": turn, "side": "defender", "phase": "starting step"}
     return raid_with(troops | {"Major!": (JEEP, None)}, rules=rules, **facts)
 
 

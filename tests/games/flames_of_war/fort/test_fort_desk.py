@@ -5,11 +5,11 @@ import shapely
 
 import kit
 from kit.draw.terrain import piece_key
-from kit.files.saves import to_bytes
 from kit.games.flames_of_war import Force, Platoon, Team, fort
 from kit.games.flames_of_war.drawing.scenes import SQUARE_KEY
 from kit.play.odds import per_cent
 from tests.hands import enter, find, gesture, press, upload, widgets, words
+from tests.outside import to_bytes
 
 
 def legend(desk):

@@ -15,8 +15,9 @@ from kit.games.flames_of_war import fort
 from kit.games.flames_of_war.games.example_siege import COLUMN, GARRISON
 from kit.games.flames_of_war.terrain.fort import FortPlan, built
 from kit.table.geometry.outlines import blob
-from kit.table.geometry.shapes import moved, overlap, rectangle
+from kit.table.geometry.shapes import overlap
 from kit.table.units import Unit
+from tests.outside import moved, rectangle
 
 
 def table_of(*pieces, size=(72, 48)):

@@ -1,5 +1,6 @@
 """The sheet's rules for the fort in play. It stands from (23, 17) to (37, 31), with its door to the south."""
 
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from math import comb
@@ -11,10 +12,10 @@ import shapely
 from hypothesis import strategies as st
 
 import kit
-from kit.files.disk import shipped
 from kit.games.flames_of_war import Force, Platoon, Team, fort
-from kit.games.flames_of_war.combat.assault import _charge, kill_odds
+from kit.games.flames_of_war.combat.assault import kill_odds
 from kit.games.flames_of_war.combat.gunnery import View, view_of
+from tests.outside import ROOT
 from tests.promises import promises_test
 
 TEAMS = {
@@ -339,9 +340,11 @@ def test_shooting_at_the_door():
 def assaulted(defenders, attackers=(("rifles", (27, 14)),)):
     """The siege once A1 has charged D1, and every shot has missed."""
     game = siege([list(attackers)], defenders, step="assault")
-    *_, plan = _charge(game.state, fort.Assault("A1", "D1"), None)
-    game.do(fort.Assault("A1", "D1"), [1] * sum(volley.dice for volley in plan))
-    return game
+    for count in range(40):  # until it has just the dice that it needs
+        with suppress(kit.Illegal):
+            game.do(fort.Assault("A1", "D1"), [1] * count)
+            return game
+    pytest.fail(why_not(game, fort.Assault("A1", "D1")))
 
 
 def test_a_kill_at_ground_level_puts_the_assaulter_on_the_battlements():
@@ -417,7 +420,7 @@ def test_the_example_siege_takes_every_step_and_ships_as_a_save():
     ):
         assert words in log
     assert (game.state.over, game.holder, game.door) == (True, "attacker", "broken")
-    assert list(kit.load(shipped("examples") / "fort-siege.json").log.what) == list(game.log.what)
+    assert list(kit.load(ROOT / "examples/fort-siege.json").log.what) == list(game.log.what)
 
 
 def test_the_first_format_of_save_still_opens():

@@ -5,12 +5,12 @@ import pypdf
 import pytest
 
 import kit
-from kit.files.saves import from_bytes, to_bytes
 from kit.games import flames_of_war as fow
 from kit.games import megablitz
 from kit.games.flames_of_war import chart
 from kit.paper.papers import papers_of
 from tests.hands import enter, find, press, upload, widgets, words
+from tests.outside import from_bytes, to_bytes
 
 KINDS = ["wadi", "oasis", "wadi", "wreckage", "village", "escarpment"]
 
@@ -44,7 +44,7 @@ def test_only_what_an_escaped_platoon_charted_scores():
     assert keeper.do(fow.CheckMorale(), [3]).entry.line == "Blue fails its morale and is removed."
     keeper.do(chart.Escape("Red"))
     assert (keeper.winner, keeper.score()) == ("defender", ("minor defeat", 3, 4))
-    assert from_bytes(to_bytes(keeper), "a save") == keeper
+    assert from_bytes(to_bytes(keeper)) == keeper
     keeper.check_replay()
 
 
@@ -73,7 +73,7 @@ def test_any_mission_is_kept_from_nothing_or_from_its_plan(name, tmp_path):
     for keeper in fow.scorekeeper(name), fow.scorekeeper(fow.example(name)):
         while keeper.turn < 4:
             keeper.do(keeper.suggestion())
-        assert from_bytes(to_bytes(keeper), "a save") == keeper
+        assert from_bytes(to_bytes(keeper)) == keeper
         assert papers_of(keeper).has_map == bool(keeper.table.pieces)
         with pytest.raises(kit.Illegal, match="doesn't know where anything is"):
             keeper.play_turn()

@@ -10,7 +10,6 @@ import kit
 from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart
 from kit.games.flames_of_war.bots.players import clever
-from kit.table.table import Side
 from tests.games.flames_of_war.missions.test_mission_play import HILL, at_the_dump, battle, pass_turns, play
 from tests.games.flames_of_war.raids import JEEP, RIFLES, causes, piece, raid_with
 
@@ -59,7 +58,7 @@ def test_a_hint_says_why_with_the_real_odds():
 def test_infantry_lie_in_wait_for_jeeps_that_they_could_not_catch():
     wrecks = piece("wreckage", 10, 34, 16, 40, name="Wrecks")
     for team, goal in ((RIFLES, wrecks.centre), (JEEP, (65, 10))):
-        raid = raid_with({"A": (JEEP, (65, 10)), "Z": (team, (30, 12))}, wrecks, side=Side.DEFENDER)
+        raid = raid_with({"A": (JEEP, (65, 10)), "Z": (team, (30, 12))}, wrecks, side="defender")
         raid.play_turn()
         assert dist(raid.state.stand("Z").at, goal) < dist((30, 12), goal) - 5
 

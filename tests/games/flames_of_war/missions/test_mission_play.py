@@ -8,11 +8,11 @@ import pytest
 import shapely
 
 import kit
-from kit.files.saves import from_bytes, to_bytes
 from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart, fort
 from kit.paper.papers import papers_of
 from tests.games.flames_of_war.raids import JEEP, RIFLES
+from tests.outside import from_bytes, to_bytes
 
 EXAMPLES = sorted((Path(kit.__file__).parent.parent / "examples").glob("mission-*.toml"))
 WEST, EAST = {"deploy": {"edge": "west", "depth": 30}}, {"deploy": {"edge": "east", "depth": 30}}
@@ -199,7 +199,7 @@ def test_the_automatic_players_finish_any_mission_and_its_save_and_papers_are_wh
     game = fow.autoplay(mission, 3, defender="naive")
     assert game.winner in ("attacker", "defender", "draw")
     assert not any(step.overruled for step in game.steps)
-    assert from_bytes(to_bytes(game), "a save") == game
+    assert from_bytes(to_bytes(game)) == game
     papers = papers_of(game)
     assert game.score().result.lower() in papers.score()[0].paragraphs[0].lower()
     assert all("win" in " ".join(papers.briefing(side)[0].paragraphs) for side in papers.sides)
