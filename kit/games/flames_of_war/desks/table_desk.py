@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import dist
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -192,6 +192,7 @@ class TableDesk(Designer[Design]):
         self.sight, self.editor = SightPanel(), MissionEditor(self, self._play)
         self.playing: MissionDesk[Battle] | None = None
         super().__init__(start)
+        self._own_look: tuple[Any, Any] = self._dom_classes, self.children
 
     def new_game(self, seed: int) -> Design:
         return example()
@@ -216,7 +217,7 @@ class TableDesk(Designer[Design]):
     def own_tabs(self) -> dict[str, Callable[[Form], None]]:
         return {
             "Sight": lambda form: self.sight.fill(form, self.foreseen.table, self.game.state.rules),
-            "Mission": self.editor.fill,
+            "Mission": self._fill_mission,
         }
 
     def fill_play(self, form: Form) -> None:
@@ -233,30 +234,39 @@ class TableDesk(Designer[Design]):
             rest = " The players place the rest in the game." if down < sort.count else ""
             form.say(f"It has {down} of that mission's {sort.count} hazards.{rest}", "faint")
 
+    def _fill_mission(self, form: Form) -> None:
+        if (playing := self.playing) and playing.game.turn and not playing.game.over:
+            form.button(f"Back to the game, in turn {playing.game.turn}", partial(self._show, playing))
+        self.editor.fill(form)
+
     def _play(self, is_it_fair: bool) -> None:
-        """Put a game of the mission in the designer's place, until the player comes back."""
-        plan, own = self.game.state, self.children
+        """Start a game of the mission, with any forces that the player brought to the last one."""
+        plan = self.game.state
+        mission = plan.mission or BLANK
         rules = USUAL.amended({key: value for key, value in plan.rules if key in type(USUAL).model_fields})
-        game = examples.example(plan.mission or BLANK, table=plan.table).afresh(
-            fresh_seed(), table=plan.table, rules=rules
-        )
-
-        def back() -> None:
-            self.children = own
-            self.add_class("zz-desk")
-
+        last = self.playing.game if self.playing else None
+        if last is None or last.state.forces == examples.forces_for(last.mission):
+            last = examples.example(mission, table=plan.table)
+        game = last.afresh(fresh_seed(), mission=mission, table=plan.table, rules=rules)
         if self.playing:
             self.playing.close()
         self.playing = playing = MissionDesk(game)
-        playing.back, playing.tab = back, "Trials" if is_it_fair else "Play"
+        playing.layout.width = "100%"
+        playing.back, playing.tab = self._come_back, "Trials" if is_it_fair else "Play"
         playing.attempt(playing.trials.begin if is_it_fair else bool)
-        self.remove_class("zz-desk")
-        self.children = [playing]
+        self._show(playing)
+
+    def _show(self, playing: MissionDesk[Battle]) -> None:
+        """Put a game in the designer's place. The designer's styles go too, as they would hide its Real dice."""
+        self._dom_classes, self.children = (), [playing]
+
+    def _come_back(self) -> None:
+        self._dom_classes, self.children = self._own_look  # in this order, as the children look for the desk's class
+        self.attempt(bool)
 
     def close(self) -> None:
         if playing := getattr(self, "playing", None):
-            if playing.back:
-                playing.back()
+            self._dom_classes, self.children = self._own_look
             playing.close()
         super().close()
 

@@ -86,3 +86,29 @@ def test_a_drop_on_a_marker_pulls_up_at_it_and_offers_the_odds():
 def test_a_raid_says_that_it_does_not_use_the_areas_that_are_drawn():
     table = chart.example().table.with_piece(kit.Piece("Start line", "deployment area", shapely.box(0, 0, 8, 48)))
     assert "doesn't use Start line" in words(chart.desk(chart.example().afresh(table=table)))
+
+
+def test_the_players_forces_and_battle_outlast_a_visit_to_the_design():
+    desk = fow.designer(kit.Table(72, 48))
+    press(desk, "Mission", "Start this mission", "Play it")
+    assert not desk._dom_classes  # the designer's would hide Real dice
+    upload(desk, "Upload a force", "ours.csv", b"platoon,mobility\nSappers,infantry")
+    press(desk, "Set up all for me", "Back to the design")
+    assert {"zz-desk", "zz-designer"} <= set(desk._dom_classes)
+    press(desk, "Back to the game, in turn 1")
+    assert "Turn 1 of 8" in words(desk)
+    press(desk, "Back to the design")
+    enter(desk, "Turns", 5)
+    press(desk, "Play it")
+    game = desk.playing.game
+    assert (game.turn, game.mission.turn_limit, game.state.forces[0].platoons[0].name) == (0, 5, "Sappers")
+    desk.close()
+
+
+def test_example_forces_still_follow_the_mission():
+    desk = fow.designer(kit.Table(72, 48))
+    press(desk, "Mission", "Start this mission", "Play it", "Back to the design")
+    enter(desk, "Start from", "Raid on the airfield")
+    press(desk, "Start this mission", "Play it")
+    assert desk.playing.game.state.forces == fow.example("airfield-raid").state.forces
+    desk.close()
