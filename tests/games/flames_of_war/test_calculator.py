@@ -9,7 +9,7 @@ import kit
 from kit.games import flames_of_war
 from kit.games.flames_of_war import Force, Platoon, Team, Weapon, chart, fire_matrix, fire_odds
 from tests.games.flames_of_war.raids import RIFLES, raid_with
-from tests.hands import enter, find, press, words
+from tests.hands import enter, find, press, upload, words
 
 D6 = icepool.d6
 GUN = Team("2 pdr", "light gun", weapon=Weapon("2 pdr", 24, 2, 7, 4))
@@ -99,3 +99,29 @@ def test_the_desk_follows_the_question_and_an_edited_stat_line(tmp_path, monkeyp
     assert flames_of_war.calculator(*forces).forces == desk.forces != list(forces)
     press(desk, "Undo the last change")
     assert flames_of_war.calculator(*forces).forces == list(forces)
+
+
+def test_an_army_is_entered_from_nothing_under_its_own_name():
+    desk = flames_of_war.calculator()
+    press(desk, "My army", "Empty it")
+    enter(desk, "Force", "B Squadron")
+    press(desk, "Add a platoon", "teams")
+    enter(desk, "Mobility", "fully-tracked")
+    ours = desk.forces[0]
+    assert (ours.name, len(ours.platoons)) == ("B Squadron", 1)
+    assert [each.name for each in ours.platoons[0].teams[0].weapons] == ["mg"]
+    press(desk, "weapons")
+    enter(desk, "Add", "gun")
+    press(desk, "teams")
+    enter(desk, "Mobility", "infantry")
+    assert [each.name for each in desk.forces[0].platoons[0].teams[0].weapons] == ["mg", "gun"]
+
+
+def test_a_nameless_sheet_keeps_the_players_name_but_not_an_examples():
+    desk, sheet = flames_of_war.calculator(), b"platoon,mobility\nGrenadiers,infantry"
+    press(desk, "Theirs")
+    upload(desk, "Upload a force", "Kampfgruppe.csv", sheet)
+    assert desk.forces[1].name == "Kampfgruppe"
+    enter(desk, "Force", "Lehr")
+    upload(desk, "Upload a force", "second try.csv", sheet)
+    assert desk.forces[1].name == "Lehr"

@@ -10,9 +10,10 @@ from kit.desk.form import Form
 from kit.desk.uploads import fill_downloads, fill_upload
 from kit.files.disk import saves_folder
 from kit.files.sheets.cells import File
-from kit.games.flames_of_war.forces.sheet import force_bytes, force_in, read_arsenal, write_arsenal
+from kit.games.flames_of_war.forces.sheet import force_bytes, force_in, name_after, read_arsenal, write_arsenal
 from kit.games.flames_of_war.forces.teams import MOST_TEAMS, Force, Platoon, Team, card_lines, names_in
 from kit.games.flames_of_war.forces.weapons import STOCK_WEAPONS, Weapon, under, usual_type
+from kit.games.flames_of_war.games.examples import FORCES
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Arm, Base, Mobility, Motivation, Rank, Skill, WeaponType
 from kit.play.checked import whole_number
@@ -73,6 +74,9 @@ class ForceEditor:
         if not (self.editing and force.platoons):
             form.table((f"{each.name}\n{_summary(each)}", each.points or "") for each in force.platoons)
             if muster:
+                with form.row():
+                    form.entry("Force", force.name, lambda name: muster(replace(force, name=name)))
+                    form.button("Empty it", lambda: muster(replace(force, platoons=())), enabled=bool(force.platoons))
                 self.fill_upload(form, force, muster)
             if force.platoons:
                 fill_downloads(form, "This force", force.name, partial(force_bytes, force))
@@ -106,10 +110,12 @@ class ForceEditor:
         )
 
     def fill_upload(self, form: Form, force: Force, muster: Mustering) -> None:
-        """The reader's notes show for as long as the force is as it was read."""
+        """A nameless sheet keeps any name that the player gave. The reader's notes show until the force changes."""
 
         def take(file: File) -> None:
-            new, problems = force_in(file, usual=force, arsenal=own_arsenal().values())
+            is_example = force.name in (each.name for each in FORCES)
+            usual = replace(force, name=name_after(file.name)) if is_example else force
+            new, problems = force_in(file, usual=usual, arsenal=own_arsenal().values())
             self._remarks = new, problems.remarks
             muster(new)
 
@@ -194,13 +200,15 @@ def _fill_team(form: Form, team: Team, change: Change) -> None:
 
     def moving_as(mobility: Mobility) -> object:
         only_a_vehicles = unarmoured | {"carries": 0, "tows": False, "portee": False}
-        return change(mobility=mobility, **{} if mobility.arm is Arm.VEHICLE else only_a_vehicles)
+        was_usual, usual = (Team(team.name, each).weapons for each in (team.mobility, mobility))
+        weapons = usual if team.weapons == was_usual else team.weapons  # or a new tank would keep a rifle
+        return change(mobility=mobility, weapons=weapons, **{} if mobility.arm is Arm.VEHICLE else only_a_vehicles)
 
-    with form.row():
-        form.choice("", Mobility, team.mobility, moving_as)
-        form.choice("Base", Base, team.footprint, _setter(change, "base"))
+    form.choice("Mobility", Mobility, team.mobility, moving_as)
     ranks = {"none": None, **{rank.value: rank for rank in Rank}}
-    form.choice("Rank", ranks, team.rank or "none", lambda name: change(rank=ranks[name]))
+    with form.row():
+        form.choice("Base", Base, team.footprint, _setter(change, "base"))
+        form.choice("Rank", ranks, team.rank or "none", lambda name: change(rank=ranks[name]))
     with form.row():
         form.tick("Recce", team.recce, _setter(change, "recce"))
         form.tick("Gun shield", team.shield, _setter(change, "shield"))

@@ -140,6 +140,11 @@ def write_force(force: Force, path: FilePath) -> None:
     write_bytes(path, force_bytes(force, path))
 
 
+def name_after(file: str) -> str:
+    """What a force is called for want of any name but its file's."""
+    return file_name(PurePath(file).stem or "Force")
+
+
 def force_in(
     source: Source, worksheet: str | None = None, usual: Force | None = None, arsenal: Iterable[Weapon] = ()
 ) -> tuple[Force, Problems]:
@@ -162,7 +167,7 @@ def force_in(
     groups, problems = sheet.grouped("platoon"), sheet.problems
     if len(groups) > MOST_PLATOONS:
         raise BadFile(f"{problems.name}: it has {len(groups)} platoons; the limit is {MOST_PLATOONS}. Leave some out.")
-    usual = usual or Force(file_name(PurePath(sheet.file).stem or "Force"))
+    usual = usual or Force(name_after(sheet.file))
     own = sheet.agreed(sheet.rows, "the force, and a sheet holds one", "force", "force type")
     force = Force(own.get("force", usual.name), (), own.get("force_type", usual.type))
     for rows in groups:

@@ -54,6 +54,14 @@ BERSAGLIERI = Force(
         Platoon("Reserve Carri", (_M14,) * 2, 125),
     ),
 )
+FORCES = (
+    MOTOR_COMPANY,
+    BERSAGLIERI,
+    example_raid.RAIDERS,
+    example_raid.GARRISON,
+    example_siege.COLUMN,
+    example_siege.GARRISON,
+)
 
 # name, kind, outline, centre, angle
 _PIECES = (

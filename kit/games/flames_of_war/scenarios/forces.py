@@ -73,7 +73,8 @@ class Muster(Action[State]):
 
     def describe(self, before: State, after: State) -> str:
         platoons = counted(sum(not each.independent for each in self.force.platoons), "platoon")
-        return f"{self.force.name} ({self.force.type}) musters {platoons}, {self.force.points} points in all."
+        sort = "" if self.force.type is ForceType.OTHER else f" ({self.force.type})"
+        return f"{self.force.name}{sort} musters {platoons}, {self.force.points} points in all."
 
 
 @checked
