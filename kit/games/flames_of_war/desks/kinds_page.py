@@ -19,6 +19,7 @@ from kit.play.names import require_unique
 from kit.table.table import MARKERS
 
 PLAIN, AS_ITS_LOOK = "open ground", "as its look"
+LINES, LINE_WIDTH = (Outline.LINE, Outline.EDGE_TO_EDGE), 1.0  # inches
 WORDS = {
     "going": ("Going", Going),
     "conceals": ("Conceals", Sheltered),
@@ -71,8 +72,12 @@ class KindsPage(Page):
                 form.button("Cancel", partial(setattr, self, "_adding", False))
 
     def _fill_kind(self, form: Form, kind: TerrainKind) -> None:
+        is_line = kind.outline in LINES
+
         def changed(key: str, value: Any) -> None:
             change: dict[str, Any] = {key: "" if value in (PLAIN, AS_ITS_LOOK) else value}
+            if key == "outline" and (value in LINES) != is_line:
+                change["depth"] = LINE_WIDTH if value in LINES else TerrainKind(PLAIN).depth
             self._keep(replace(kind, **change))
 
         for key, (label, words) in WORDS.items():
@@ -83,8 +88,8 @@ class KindsPage(Page):
         form.choice("Looks like", [PLAIN, *sorted(LOOKS.keys() - MARKERS)], kind.look, partial(changed, "look"))
         form.choice("Colour", [AS_ITS_LOOK, *COLOURS], kind.colour, partial(changed, "colour"))
         with form.row():
-            form.number("Width, in", kind.width, partial(changed, "width"), step=0.5)
-            form.number("Depth, in", kind.depth, partial(changed, "depth"), step=0.5)
+            form.number("Length, in" if is_line else "Width, in", kind.width, partial(changed, "width"), step=0.5)
+            form.number("Width, in" if is_line else "Depth, in", kind.depth, partial(changed, "depth"), step=0.5)
 
     def _keep(self, kind: TerrainKind) -> None:
         if self.desk.do(AddKind(kind)):

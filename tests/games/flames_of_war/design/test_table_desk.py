@@ -271,3 +271,17 @@ def test_one_of_four_layouts_is_chosen():
     third.do(design.LayOut(3))
     assert (desk.game.table, len(offers.options)) == (third.table, 4)
     desk.close()
+
+
+def test_a_kind_that_becomes_a_line_is_no_longer_as_thick_as_a_patch():
+    desk = flames_of_war.designer(kit.Table(72, 48))
+    press(desk, "Table", "Kinds")
+    enter(desk, "Name", "hedge")
+    press(desk, "Add this kind")
+    enter(desk, "Drawn as", "line")
+    assert (find(desk, "Length, in").value, find(desk, "Width, in").value) == (9, 1)
+    enter(desk, "Width, in", 0.5)
+    enter(desk, "Drawn as", "edge to edge")
+    assert find(desk, "Width, in").value == 0.5
+    enter(desk, "Drawn as", "patch")
+    assert find(desk, "Depth, in").value == 6
