@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import dist
+from math import dist, sqrt
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import shapely
@@ -100,6 +100,8 @@ class Papers(Generic[G]):
         """The title and notes that a player has given the table, which both sides may read."""
         if self.table is None or not (self.table.title or self.table.notes):
             return []
+        if not self.table.notes:  # a heading needs something under it
+            return [Section("The table", [self.table.title])]
         return [Section(self.table.title or "Notes", self.table.notes.splitlines())]
 
     def reader(self, side: object) -> str:
@@ -132,9 +134,8 @@ class Papers(Generic[G]):
         sign = self.table.unit.sign
 
         def size(piece: Piece) -> str:
-            corners = shapely.get_coordinates(piece.shape.oriented_envelope)
-            length, breadth = sorted(map(dist, corners[:2], corners[1:3]), reverse=True)
-            return f"{length:.0f} × {breadth:.0f}{sign}" if breadth >= 1 else f"{length:.0f}{sign} long"
+            length, breadth = _length_and_breadth(piece)
+            return f"{length:.0f} × {breadth:.0f}{sign}" if breadth > 0.95 else f"{length:.0f}{sign} long"
 
         rows = [(f"☐ {piece.kind.capitalize()}", piece.name, size(piece)) for piece in terrain]
         table = f"The table is {self.table.width:g} × {self.table.depth:g}{sign}."
@@ -253,3 +254,16 @@ class DesignPapers(Papers[D]):
         parts = self.game.cover._asdict().items()
         rows = [(part.replace("_", "-").capitalize(), f"{share:.0f}%") for part, share in parts]
         return [Section("Terrain cover", (), ("Part", "Under terrain"), rows), *self.set_up()]
+
+
+def _length_and_breadth(piece: Piece) -> tuple[float, float]:
+    """Those of the smallest box round it, but a thin piece that bends, such as a road, is measured along itself."""
+    shape, box = piece.shape, piece.shape.oriented_envelope
+    # The rectangle with the same area and perimeter is the piece straightened out.
+    mean = shape.length / 4
+    spread = sqrt(max(mean**2 - shape.area, 0))
+    if shape.geom_type == "Polygon" and shape.area < 0.7 * box.area and mean + spread > 8 * (mean - spread):
+        return mean + spread, mean - spread
+    corners = shapely.get_coordinates(box)
+    length, breadth = sorted(map(dist, corners[:2], corners[1:3]), reverse=True)
+    return length, breadth

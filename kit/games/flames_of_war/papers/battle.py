@@ -72,7 +72,8 @@ class BattlePapers(Papers[Battle]):
             square = [Mark(siting_in(state).square(state.site), SQUARE)] if state.site else []
             return bare_scene(state.table).plus([*terrain_marks(state), *square])
         scene = without(battle_scene(state), HAZARD_AREA, DEPLOYMENT, KEEP_CLEAR, *on_offer)
-        return scene.plus(area_marks(state.mission, state.table, False) if state.on_table() and not state.turn else ())
+        deployed = state.turn == 1 or (state.on_table() and not state.turn)  # a plan is often saved as turn 1 begins
+        return scene.plus(area_marks(state.mission, state.table, False) if deployed else ())
 
     def set_up(self) -> list[Section]:
         state, notes = self.game.state, []
