@@ -200,7 +200,8 @@ class SetMission(Edit):
         parts = dict.fromkeys(
             key.partition(".")[0].replace("_", " ") for key in old | new if old.get(key) != new.get(key)
         )
-        return f"The mission changes in its {listed(parts)}." if 0 < len(parts) < 4 else "The mission changes."
+        named = [f"orders for the {part}" if part in ("attacker", "defender") else part for part in parts]
+        return f"The mission changes in its {listed(named)}." if 0 < len(parts) < 4 else "The mission changes."
 
 
 class Design(design.Design[DesertPlan], Pictured):

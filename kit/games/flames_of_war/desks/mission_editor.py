@@ -87,6 +87,9 @@ class Fields:
     def entry(self, label: str, key: str) -> None:
         self.form.entry(label, getattr(self.part, key) or "", self.setter(key))
 
+    def paragraphs(self, label: str, key: str) -> None:
+        self.form.paragraphs(label, getattr(self.part, key), self.setter(key))
+
     def number(self, label: str, key: str, step: float = 1) -> None:
         self.form.number(label, getattr(self.part, key) or 0, self.setter(key), step)
 
@@ -157,7 +160,7 @@ class MissionEditor:
     def _fill_mission(self, fields: Fields) -> None:
         form = fields.form
         fields.entry("Name", "name")
-        fields.entry("Briefing", "briefing")
+        fields.paragraphs("Briefing", "briefing")
         with form.row():
             fields.choice("Time", "time", Time)
             fields.number("Turns", "turn_limit")
@@ -220,7 +223,7 @@ class MissionEditor:
         with form.row():
             fields.choice("Exit", "exit", Exit, "none")
             fields.number("Ambush", "ambush")
-        fields.entry("Orders", "briefing")
+        fields.paragraphs("Orders", "briefing")
 
     def _fill_region(
         self, form: Form, label: str, region: Region | None, put: Put, own: dict[str, Region | None]

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.terrain import piece_and_part, piece_key
-from kit.games.flames_of_war.battle.mission import Budget, Stage, TimeOfDay
+from kit.games.flames_of_war.battle.mission import Budget, Region, Stage, TimeOfDay
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.desks import fort_panel
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk
@@ -115,8 +115,8 @@ def _points(form: Form, desk: BattleDesk[Any], state: State) -> None:
 
 
 def _forces(form: Form, desk: BattleDesk[Any], state: State) -> None:
-    if state.stage is state.stages[0] and state.mission.briefing:
-        form.say(state.mission.briefing)
+    for paragraph in state.mission.briefing.splitlines() if state.stage is state.stages[0] else ():
+        form.say(paragraph)
     desk.action_button(form, "Both forces are ready", EndStep(), primary=True)
     fill_forces(form, desk)
 
@@ -165,11 +165,9 @@ def _objectives(form: Form, desk: BattleDesk[Any], state: State) -> None:
         clearance = state.show(CLEARANCE * state.inch)
         form.say(f"Click to place an objective. One may go in the fort; the rest go more than {clearance} from it.")
     else:
-        form.say(
-            "Click to put down a marker, or drag one."
-            if sort_to_place(state)
-            else "Drag any marker within its green area."
-        )
+        bounded = any(each.area != Region() for each in state.mission.markers if not each.hazards)
+        drag = "Drag any marker within its green area." if bounded else "Drag any marker that you want elsewhere."
+        form.say("Click to put down a marker, or drag one." if sort_to_place(state) else drag)
     for objection in objective_objections(state):
         form.say(f"{objection.message} Drag it clear.", "strong")
     if (name := objective(state, desk.selected)) and any(each.by_hand for each in state.mission.markers):

@@ -45,8 +45,10 @@ SIDES_AREA = {
     for side, ink in INKS.items()
 }
 MARKERS_AREA = Role("markers may go here", fill="green", line="green", opacity=0.1, dashed=True, layer=Layer.GROUND)
-IN_REACH = Role("held from here", line="pencil", dashed=True, layer=Layer.GROUND)
-HELD = {side: Role(f"{side} holds", fill=ink, line=ink, opacity=0.14, layer=Layer.GROUND) for side, ink in INKS.items()}
+IN_REACH = Role("held from here", line="pencil", dashed=True, layer=Layer.OVERLAY)
+HELD = {
+    side: Role(f"{side} holds", fill=ink, line=ink, opacity=0.14, layer=Layer.OVERLAY) for side, ink in INKS.items()
+}
 ESCAPE = Role("escape edge", fill="blue", opacity=0.55, layer=Layer.OVERLAY, text="blue")
 
 EDGE_KEY = "\nedge "

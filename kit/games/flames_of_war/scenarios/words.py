@@ -79,7 +79,13 @@ def aim(state: State, side: Side) -> list[str]:
     ]
     return list(
         filter(
-            None, [mission.briefing, mission.orders(side).briefing, " ".join(filter(None, verdicts)), ending(mission)]
+            None,
+            [
+                *mission.briefing.splitlines(),
+                *mission.orders(side).briefing.splitlines(),
+                " ".join(filter(None, verdicts)),
+                ending(mission),
+            ],
         )
     )
 
