@@ -125,3 +125,10 @@ def test_a_nameless_sheet_keeps_the_players_name_but_not_an_examples():
     enter(desk, "Force", "Lehr")
     upload(desk, "Upload a force", "second try.csv", sheet)
     assert desk.forces[1].name == "Lehr"
+
+
+def test_the_chance_to_pin_armour_is_said_to_count_for_nothing():
+    desk = flames_of_war.calculator()
+    assert "ignore pinning" not in words(desk)
+    enter(desk, "Fire at", "Armoured Cars")
+    assert "Its armoured vehicles ignore pinning" in words(desk)

@@ -124,6 +124,12 @@ class Calculator(ipywidgets.Box):
             if bailed := mean_of(odds, "bailed out"):
                 means.append(f"{bailed:.2f} bailed out")
             form.say(f"On average {listed(means)}; {per_cent(odds.pinned)} to pin.")
+            if (
+                odds.pinned
+                and self.rules.armour_ignores_pinning
+                and any(t.armour is not None for t in self._target.teams)
+            ):
+                form.say(f"Its armoured vehicles ignore pinning{self.rules.note('armour_ignores_pinning')}.", "faint")
             shown = {"destroyed": odds.destroyed, "bailed out": odds.bailed_out}.get(counting, odds.hits)
             likely = {count: chance for count, chance in shown.items() if chance >= 0.001}
             form.chart(Bars.of(TITLES.get(counting, "Hits"), likely), height=170)

@@ -289,6 +289,8 @@ def _reminders(state: State) -> list[str]:
     """What the scorekeeper leaves to the players in each turn."""
     rules, show = state.rules, words.showing(state)
     lines = ["Free bogged vehicles and remount crews. Then move, shoot and assault, and enter each loss here."]
+    if waiting := reserves.in_reserve(state):
+        lines.append(f"Still in reserve: {listed(each.name for each in waiting)}.")
     if state.night:
         sight = f"a platoon sees a die times {show(rules.night_sight)}{rules.note('night_sight')}"
         move = f"no move is over {show(rules.night_move)}{rules.note('night_move')}"

@@ -5,7 +5,7 @@ import shapely
 import kit
 from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart, design
-from tests.hands import enter, find, gesture, press, upload, words
+from tests.hands import enter, find, gesture, press, upload, widgets, words
 
 
 def test_a_mission_is_written_on_the_form_and_the_map_and_then_played(tmp_path):
@@ -112,3 +112,12 @@ def test_example_forces_still_follow_the_mission():
     press(desk, "Start this mission", "Play it")
     assert desk.playing.game.state.forces == fow.example("airfield-raid").state.forces
     desk.close()
+
+
+def test_the_scorekeeper_names_the_platoons_that_are_still_in_reserve():
+    game = fow.example("encounter")
+    game.set_up()
+    keeper = chart.desk(fow.scorekeeper(game))
+    while calls := [each for each in widgets(keeper) if getattr(each, "description", "").startswith("Call up")]:
+        calls[0].click()
+    assert "Still in reserve: " in words(keeper)
