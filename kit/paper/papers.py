@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import dist, sqrt
+from math import dist
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import shapely
@@ -17,6 +17,7 @@ from kit.play.house_rules import Rules, Standing, in_words
 from kit.play.names import choose, counted
 from kit.play.objections import impossible
 from kit.table.design.design import Design
+from kit.table.geometry.shapes import straightened
 from kit.table.table import Piece, Table, terrain_of
 
 G = TypeVar("G", bound=Game[Any])
@@ -259,11 +260,9 @@ class DesignPapers(Papers[D]):
 def _length_and_breadth(piece: Piece) -> tuple[float, float]:
     """Those of the smallest box round it, but a thin piece that bends, such as a road, is measured along itself."""
     shape, box = piece.shape, piece.shape.oriented_envelope
-    # The rectangle with the same area and perimeter is the piece straightened out.
-    mean = shape.length / 4
-    spread = sqrt(max(mean**2 - shape.area, 0))
-    if shape.geom_type == "Polygon" and shape.area < 0.7 * box.area and mean + spread > 8 * (mean - spread):
-        return mean + spread, mean - spread
+    length, breadth = straightened(shape)
+    if shape.geom_type == "Polygon" and shape.area < 0.7 * box.area and length > 8 * breadth:
+        return length, breadth
     corners = shapely.get_coordinates(box)
     length, breadth = sorted(map(dist, corners[:2], corners[1:3]), reverse=True)
     return length, breadth

@@ -21,7 +21,7 @@ from kit.table.design.edits import Edit
 from kit.table.design.plan import Placed, Plan, strip
 from kit.table.geometry.outlines import winding
 from kit.table.geometry.paths import length
-from kit.table.geometry.shapes import centre_of, moved
+from kit.table.geometry.shapes import centre_of, moved, straightened
 from kit.table.table import DEPLOYMENT_AREA, MARKERS, Edge, Piece, Table, terrain_of
 from kit.table.units import TOLERANCE
 
@@ -92,9 +92,7 @@ def _put(piece: Piece, spot: Spot, table: Table) -> Placed:
 
 
 def _breadth(section: Piece) -> float:
-    """The width of the rectangle that has the same area and rim."""
-    quarter, area = section.shape.length / 4, section.shape.area
-    return round(float(quarter - max(quarter**2 - area, 0) ** 0.5), 2) or 0.01
+    return round(straightened(section.shape)[1], 2) or 0.01
 
 
 def _unplaced(plan: Plan) -> list[Piece]:

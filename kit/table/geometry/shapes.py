@@ -102,6 +102,13 @@ def overlap(one: Geometry, other: Geometry) -> Geometry | None:
     return shared if shared.area > TOLERANCE * shared.length else None
 
 
+def straightened(shape: Geometry) -> tuple[float, float]:
+    """The length and breadth of the rectangle that has the same area and rim: those of a road, however it bends."""
+    mean = shape.length / 4
+    spread = math.sqrt(max(mean**2 - shape.area, 0))
+    return mean + spread, mean - spread
+
+
 def centre_of(shape: Geometry) -> Point:
     centre = shape.centroid
     return centre.x, centre.y

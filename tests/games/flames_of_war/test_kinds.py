@@ -96,3 +96,8 @@ def test_a_sheet_of_kinds_names_every_fault(tmp_path):
         kit.BadFile, match=r"(?s)row 2.*rules of its own.*row 3.*'difficult'.*row 4.*'wood'.*row 6.*Two kinds"
     ):
         fow.read_kinds(sheet)
+
+
+def test_a_line_is_thin_unless_its_width_is_given():
+    kinds = (fow.TerrainKind("Hedge", **given) for given in ({}, {"outline": "line"}, {"outline": "line", "depth": 3}))
+    assert [kind.depth for kind in kinds] == [6, 1, 3]

@@ -1,6 +1,6 @@
 """Designing a Flames of War table from Python. `flames_of_war.designer` does the same by mouse."""
 
-from kit.games.flames_of_war.design.plan import AddKind, Design, HouseRules, SetMission, example
+from kit.games.flames_of_war.design.plan import AddKind, Design, HouseRules, SetForces, SetMission, example
 from kit.play.actions import AmendRules
 from kit.table.design.collection import Collect, Disown, Own
 from kit.table.design.corners import AddCorner, FindBends, MoveCorner, RemoveCorner
@@ -28,6 +28,6 @@ from kit.table.design.words import Arrow, Describe, Erase, Label, Relabel
 __all__ = [
     "Add", "AddCorner", "AddKind", "AmendRules", "Arrow", "Collect", "Describe", "Design", "Disown", "Draw",
     "Duplicate", "Erase", "FindBends", "HouseRules", "Label", "LayOut", "Lock", "Mirror", "Move", "MoveCorner", "Own",
-    "Place", "Pull", "Relabel", "Remove", "RemoveCorner", "Rename", "Resize", "ResizeTable", "SetMission", "SetSide",
-    "Shift", "Snap", "Trace", "Underlay", "example",
+    "Place", "Pull", "Relabel", "Remove", "RemoveCorner", "Rename", "Resize", "ResizeTable", "SetForces",
+    "SetMission", "SetSide", "Shift", "Snap", "Trace", "Underlay", "example",
 ]  # fmt: skip

@@ -13,6 +13,7 @@ from kit.draw.scene import Pictured, Scene
 from kit.draw.terrain import piece_marks
 from kit.games.flames_of_war.battle.mission import Marker, Mission
 from kit.games.flames_of_war.drawing.terrain import fort_marks, kind_in_words, look_in
+from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.rules import house_rules
 from kit.games.flames_of_war.rules.hazards import HAZARDS
 from kit.games.flames_of_war.rules.house_rules import inch
@@ -51,6 +52,7 @@ class HouseRules(house_rules.HouseRules):
 class DesertPlan(Plan):
     rules: HouseRules = HouseRules()
     mission: Mission | None = None  # that is being written for it
+    forces: tuple[Force, Force] | None = None  # the player's own, to try it with
 
     @property
     def hazard_sort(self) -> Marker | None:
@@ -204,12 +206,25 @@ class SetMission(Edit):
         return f"The mission changes in its {listed(named)}." if 0 < len(parts) < 4 else "The mission changes."
 
 
+@checked
+class SetForces(Edit):
+    """Give the design the two forces that its mission is played with at the desk; None for the examples."""
+
+    forces: tuple[Force, Force] | None
+
+    def edited(self, plan: Plan) -> Plan:
+        return replace(plan, forces=self.forces)  # type: ignore[call-arg]
+
+    def describe(self, before: Plan, after: Plan) -> str:
+        return f"The forces are {listed(each.name for each in self.forces) if self.forces else 'the examples'}."
+
+
 class Design(design.Design[DesertPlan], Pictured):
     """A Flames of War table being designed; by default a bare one of 72 × 48 inches."""
 
     kind = "flames_of_war.design"
     state_type = DesertPlan
-    actions = (*design.Design.actions, AddKind, SetMission)
+    actions = (*design.Design.actions, AddKind, SetMission, SetForces)
 
     def scene(self) -> Scene:
         return plan_scene(self.state, painter(self.state.rules))

@@ -205,10 +205,9 @@ def _fill_team(form: Form, team: Team, change: Change) -> None:
         return change(mobility=mobility, weapons=weapons, **{} if mobility.arm is Arm.VEHICLE else only_a_vehicles)
 
     form.choice("Mobility", Mobility, team.mobility, moving_as)
+    form.choice("Base", Base, team.footprint, _setter(change, "base"))
     ranks = {"none": None, **{rank.value: rank for rank in Rank}}
-    with form.row():
-        form.choice("Base", Base, team.footprint, _setter(change, "base"))
-        form.choice("Rank", ranks, team.rank or "none", lambda name: change(rank=ranks[name]))
+    form.choice("Rank", ranks, team.rank or "none", lambda name: change(rank=ranks[name]))
     with form.row():
         form.tick("Recce", team.recce, _setter(change, "recce"))
         form.tick("Gun shield", team.shield, _setter(change, "shield"))

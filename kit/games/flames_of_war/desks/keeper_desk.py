@@ -227,8 +227,10 @@ class KeeperDesk(MaplessDesk[Keeper]):
             self.action_button(form, f"Spring {platoon} from ambush", Ambush(platoon))
         self._fill_markers(form, state)
         for side in (state.side, state.side.enemy):
-            for command in (each for each in state.commands if each.side is side and state.members(each.name)):
-                self._fill_losses(form, state, command)
+            if platoons := state.platoons(side):
+                form.say(state.force(side).name, "faint")
+            for platoon in platoons:
+                self._fill_losses(form, state, state.command(platoon))
         for line in _reminders(state):
             form.say(line, "faint")
 

@@ -19,7 +19,6 @@ from kit.play.names import require_unique
 from kit.table.table import MARKERS
 
 PLAIN, AS_ITS_LOOK = "open ground", "as its look"
-LINES, LINE_WIDTH = (Outline.LINE, Outline.EDGE_TO_EDGE), 1.0  # inches
 WORDS = {
     "going": ("Going", Going),
     "conceals": ("Conceals", Sheltered),
@@ -72,12 +71,12 @@ class KindsPage(Page):
                 form.button("Cancel", partial(setattr, self, "_adding", False))
 
     def _fill_kind(self, form: Form, kind: TerrainKind) -> None:
-        is_line = kind.outline in LINES
+        is_line = kind.outline.is_line
 
         def changed(key: str, value: Any) -> None:
             change: dict[str, Any] = {key: "" if value in (PLAIN, AS_ITS_LOOK) else value}
-            if key == "outline" and (value in LINES) != is_line:
-                change["depth"] = LINE_WIDTH if value in LINES else TerrainKind(PLAIN).depth
+            if key == "outline" and value.is_line != is_line:
+                change["depth"] = TerrainKind(PLAIN, outline=value).depth
             self._keep(replace(kind, **change))
 
         for key, (label, words) in WORDS.items():

@@ -17,7 +17,7 @@ from kit.desk.uploads import NEW_KIND
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.terrain import pen_for
 from kit.draw.textures import heat_marks
-from kit.games.flames_of_war.design.plan import AddKind, Design, example, painter
+from kit.games.flames_of_war.design.plan import AddKind, Design, SetForces, example, painter
 from kit.games.flames_of_war.desks.kinds_page import KindsPage
 from kit.games.flames_of_war.desks.mission_desk import MissionDesk
 from kit.games.flames_of_war.desks.mission_editor import BLANK, SPOT_KEY, MissionEditor
@@ -240,13 +240,13 @@ class TableDesk(Designer[Design]):
         self.editor.fill(form)
 
     def _play(self, is_it_fair: bool) -> None:
-        """Start a game of the mission, with any forces that the player brought to the last one."""
+        """Start a game of the mission, with the design's forces and any specialists of the last game."""
         plan = self.game.state
         mission = plan.mission or BLANK
         rules = USUAL.amended({key: value for key, value in plan.rules if key in type(USUAL).model_fields})
         last = self.playing.game if self.playing else None
-        if last is None or last.state.forces == examples.forces_for(last.mission):
-            last = examples.example(mission, table=plan.table)
+        if last is None or last.state.forces != plan.forces:
+            last = examples.example(mission, table=plan.table, forces=plan.forces)
         game = last.afresh(fresh_seed(), mission=mission, table=plan.table, rules=rules)
         if self.playing:
             self.playing.close()
@@ -262,7 +262,15 @@ class TableDesk(Designer[Design]):
 
     def _come_back(self) -> None:
         self._dom_classes, self.children = self._own_look  # in this order, as the children look for the desk's class
-        self.attempt(bool)
+        self.attempt(self._keep_forces)
+
+    def _keep_forces(self) -> None:
+        """The forces that the player brought to the game are saved with the design."""
+        if self.playing:
+            state = self.playing.game.state
+            own = None if state.forces == examples.forces_for(state.mission) else state.forces
+            if own != self.game.state.forces:
+                self.do(SetForces(own))
 
     def close(self) -> None:
         if playing := getattr(self, "playing", None):

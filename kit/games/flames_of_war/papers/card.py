@@ -53,7 +53,7 @@ class Card:
             *mission,
             *(section for section in ground if section.rows),
             *(self._ratings(), self._moves(), self._going(), self._weapons(), self._fighting(), self._armies()),
-            *changes(self.rules, "House rules give their distances in inches."),
+            *changes(self.rules.amended({"own_terrain": ()}), "House rules give their distances in inches."),
         ]
 
     def _hazards(self, hazards: list[Hazard]) -> Section:

@@ -36,6 +36,10 @@ class Outline(Name):
     LINE = "line"
     EDGE_TO_EDGE = "edge to edge"  # a line that a layout runs right across the table
 
+    @property
+    def is_line(self) -> bool:
+        return self in (Outline.LINE, Outline.EDGE_TO_EDGE)
+
 
 def _unreserved(name: str) -> str:
     if fold(name) in {*HAZARDS, "fort", *MARKERS}:
@@ -49,6 +53,8 @@ Inches = Annotated[float, NotASwitch, Field(ge=0.1, le=100)]
 @checked
 class TerrainKind:
     """A kind of terrain. It is drawn in the `look` of another, and a ready-made piece is `width` by `depth` inches.
+
+    The usual depth is 6, or 1 for a line.
 
     >>> print(TerrainKind("Bocage", going="very difficult", sight="blocks across", look="wood", outline="line"))
     bocage (Very Difficult Going; sight: blocks across)
@@ -68,7 +74,10 @@ class TerrainKind:
     colour: Annotated[str, AfterValidator(lambda colour: colour and choose(colour, COLOURS, "colour"))] = ""
     outline: Outline = Outline.PATCH
     width: Inches = 9.0
-    depth: Inches = 6.0
+    depth: Inches = None  # type: ignore[assignment]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "depth", self.depth or (1.0 if self.outline.is_line else 6.0))
 
     @classmethod
     def of(cls, stored: Kind) -> Self:

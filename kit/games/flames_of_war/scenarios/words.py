@@ -159,9 +159,14 @@ def _reserves(state: State, side: Side, reserves: Reserves) -> list[str]:
 
 def marker_rule(state: State, marker: Marker) -> str:
     task, who = Task.named(marker.action), f"The {marker.by}" if marker.by else "Either side"
-    places = listed(f"({x * state.inch:g}, {y * state.inch:g})" for x, y in marker.at)
+    down = [state.table[t.name].centre for t in state.targets if t.marker == marker.name and t.name in state.table]
+    spots = down or [(x * state.inch, y * state.inch) for x, y in marker.at]
+    places = listed(f"({round(x, 1):g}, {round(y, 1):g})" for x, y in spots)
     where = f"at {places}" if len(marker.at) == marker.count > 0 else region_in_words(state, marker.area)
-    head = f"{marker.name}: {marker.count}{' or more' if marker.by_hand else ''}, {where}. {who} {task.does} one"
+    if marker.count == 1 and not marker.by_hand:
+        head = f"{marker.name} is {where}. {who} {task.does} it"
+    else:
+        head = f"{marker.name}: {marker.count}{' or more' if marker.by_hand else ''}, {where}. {who} {task.does} one"
     worth = f" Each is worth {marker.worth}." if marker.worth != 1 and not (marker.finds or marker.hazards) else ""
     if not task.tried:
         return f"{head} with a team within {showing(state)(marker.within)} of it, while the enemy has none.{worth}"

@@ -19,7 +19,7 @@ def ready_made(kind: TerrainKind) -> ReadyMade:
     """A kind's usual piece, in inches."""
     cut = {Outline.PATCH: Cut.PATCH, Outline.EDGE_TO_EDGE: Cut.STRIP}.get(kind.outline, Cut.BLOCK)
     through = kind.outline is Outline.EDGE_TO_EDGE
-    return ReadyMade(cut, kind.width, kind.depth, line=through or kind.outline is Outline.LINE, through=through)
+    return ReadyMade(cut, kind.width, kind.depth, line=kind.outline.is_line, through=through)
 
 
 # fmt: off

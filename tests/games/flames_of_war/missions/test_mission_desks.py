@@ -6,6 +6,7 @@ import kit
 from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart, design
 from tests.hands import enter, find, gesture, press, upload, widgets, words
+from tests.outside import from_bytes, to_bytes
 
 
 def test_a_mission_is_written_on_the_form_and_the_map_and_then_played(tmp_path):
@@ -103,6 +104,10 @@ def test_the_players_forces_and_battle_outlast_a_visit_to_the_design():
     game = desk.playing.game
     assert (game.turn, game.mission.turn_limit, game.state.forces[0].platoons[0].name) == (0, 5, "Sappers")
     desk.close()
+    another_day = fow.designer(from_bytes(to_bytes(desk.game)))
+    press(another_day, "Mission", "Play it")
+    assert another_day.playing.game.state.forces == game.state.forces
+    another_day.close()
 
 
 def test_example_forces_still_follow_the_mission():

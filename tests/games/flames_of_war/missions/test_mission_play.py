@@ -218,3 +218,10 @@ def test_a_number_or_a_sides_points_can_be_varied():
     games = fow.simulate("airfield-raid", games=2)
     assert list(games.winner) == [fow.autoplay("airfield-raid", seed).winner for seed in games.seed]
     assert "the attacker wins" in str(fow.fairness(games))
+
+
+def test_the_briefing_says_where_a_marker_has_been_moved_to():
+    game = fow.Battle(battle().mission, kit.Table(72, 48), battle().state.forces)
+    play(game, chart.EndStep(), fort.PlaceObjective((25, 30), name="Dump"))
+    said = " ".join(line for section in papers_of(game).briefing("attacker") for line in section.paragraphs)
+    assert "Dump is at (25, 30). The attacker demolishes it with a team" in said
