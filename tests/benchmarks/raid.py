@@ -36,6 +36,7 @@ for seed in sys.stdin:
 def survey():
     """The mean of 200 questions that are new to both. One team's attempt at each kind of hazard is kept."""
     luck = random.Random(1)
+    fow.mission("chart-the-unknown")  # which is read from its file once
 
     def questions(hazards):
         return [

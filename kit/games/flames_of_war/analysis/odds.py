@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import accumulate, islice, pairwise
 from operator import add
 from typing import Any, NamedTuple
@@ -42,9 +42,15 @@ def survey_odds(
     hazards = [Hazard(kind) for kind in islice(kinds, MOST_HAZARDS + 1)]
     whole_number(len(hazards), "hazards", 0, MOST_HAZARDS)
     tries = whole_number(teams, "teams", 0, 100) * whole_number(turns, "turns", 0, 100)
-    raid, crew = mission("chart-the-unknown"), Platoon("Crew", (Team("Team", Mobility.JEEP),), skill=Skill(skill))
-    each = (one_attempt(rules or USUAL, raid.markers[0], kind, crew).retried(tries, otherwise=0) for kind in hazards)
-    return reduce(add, each, Odds({0: 1})).map(lambda count: min(count, goals(raid, Side.ATTACKER)[-1]))
+    best = goals(mission("chart-the-unknown"), Side.ATTACKER)[-1]
+    each = (_one_survey(kind, Skill(skill), rules or USUAL).retried(tries, otherwise=0) for kind in hazards)
+    return reduce(add, each, Odds({0: 1})).map(lambda count: min(count, best))
+
+
+@lru_cache(maxsize=256)
+def _one_survey(kind: Hazard, skill: Skill, rules: HouseRules) -> Odds[int | None]:
+    crew = Platoon("Crew", (Team("Team", Mobility.JEEP),), skill=skill)
+    return one_attempt(rules, mission("chart-the-unknown").markers[0], kind, crew)
 
 
 def light_odds(last_turn: int = 6) -> Odds[str]:
