@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -74,6 +75,19 @@ def loading(game, steps, read):
     return typical(read, [Path("long.json")] * 3)
 
 
+def reports():
+    """The file's size, and the time to write it."""
+    games = {"a whole raid": chart.autoplay(1)}
+    for name, (game, next_action) in {"a raid": raid(), "Megablitz, the umpire's": corps()}.items():
+        while game.position < STEPS:
+            game.do(next_action())
+        games[name] = game
+    for name, game in games.items():
+        side = "umpire" if isinstance(game, megablitz.Battle) else None
+        taken = typical(partial(kit.write_report, game, side=side), [path := Path("report.html")])
+        yield Row(f"Write a report of {game.position:,} steps: {name}", f"{taken}; {path.stat().st_size / 1e6:.1f} MB")
+
+
 def figures():
     games = ", ".join(f"kit.games.{name}" for name in ("flames_of_war.chart", "megablitz", "memoir", "mortem"))
     libraries = f"shapely and pydantic alone: {importing('shapely, pydantic.dataclasses')}"
@@ -85,3 +99,4 @@ def figures():
         loads = (loading(game, steps, kit.load) for steps in (STEPS, 10 * STEPS))
         parsing = loading(game, STEPS, lambda path: json.loads(path.read_bytes()))
         yield Row(f"Load a save of 2,000 steps: {name}", *loads, f"`json.loads` alone: {parsing}", "under 2 s")
+    yield from reports()

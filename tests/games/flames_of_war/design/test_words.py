@@ -2,9 +2,9 @@
 
 from html import escape
 
+import pypdfium2
 import pytest
 from PIL import Image
-from pypdf import PdfReader
 
 import kit
 from kit.games import flames_of_war
@@ -32,7 +32,8 @@ def test_they_reach_a_game_s_briefing_report_and_save(table, tmp_path):
     assert raid.state.table.annotations[1].points[-1] == (72, 12)
     kit.print_out(raid, tmp_path / "b.pdf", sheet="briefing", side="attacker")
     kit.write_report(raid, tmp_path / "r.html")
-    printed, page = PdfReader(tmp_path / "b.pdf").pages[0].extract_text(), (tmp_path / "r.html").read_text("utf-8")
+    printed = pypdfium2.PdfDocument(tmp_path / "b.pdf")[0].get_textpage().get_text_range()
+    page = (tmp_path / "r.html").read_text("utf-8")
     for said in "Bir <Hakeim> $1$", "Hold the well.", "No <b>retreat</b>.", "To Tobruk", "Ariete":
         assert said in printed
         assert escape(said) in page
