@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import isnan
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -102,14 +102,9 @@ def best_spots(options: Sequence[Options], obstacles: Iterable[Obstacle]) -> lis
     first = len(weighed)  # the row of the first label
     taken = np.ones((first + len(options), 5))
     taken[:first, :4] = np.reshape([bounds for bounds, _ in weighed], (-1, 4))
-    wests, souths, easts, norths = np.reshape([each.bounds for each in options], (-1, 4)).T
-
-    def reaching(west: Any, south: Any, east: Any, north: Any) -> np.ndarray:
-        """Which labels might cover a box."""
-        return np.asarray((wests < east) & (easts > west) & (souths < north) & (norths > south))
-
-    near = np.zeros((len(options), len(taken)), bool)
-    near[:, :first] = reaching(*taken[:first, :4].T[:, :, None]).T
+    reaches = np.reshape([each.bounds for each in options], (-1, 4)).T
+    near = np.zeros((len(options), len(taken)), bool)  # for each label, the rows that it might cover
+    near[:, :first] = _shared(reaches, taken[:first].T[:, :, None]).T > 0
     weights = np.ones(near.shape)
     for number, (_, weight) in enumerate(weighed):
         weights[:, number] = weight
@@ -117,7 +112,7 @@ def best_spots(options: Sequence[Options], obstacles: Iterable[Obstacle]) -> lis
     for number, each in enumerate(options):
         taken[:, 4] = weights[number]
         west, south, east, north = taken[first + number, :4] = each.cheapest(taken[near[number]].tobytes())
-        near[:, first + number] = reaching(west, south, east, north)
+        near[:, first + number] = _shared(reaches, (west, south, east, north)) > 0
         spots.append(((west + east) / 2, (south + north) / 2))
     return spots
 

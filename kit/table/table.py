@@ -267,11 +267,6 @@ class Table:
         north, east, south, west = [(0, d), (w, d)], [(w, 0), (w, d)], [(0, 0), (w, 0)], [(0, 0), (0, d)]
         return dict(zip(Edge, shapely.linestrings([north, east, south, west]), strict=True))
 
-    def on_edge(self, edge: Edge, point: Point) -> Point:
-        """The spot on one edge that is abreast of a point."""
-        x, y = point
-        return {"north": (x, self.depth), "east": (self.width, y), "south": (x, 0.0), "west": (0.0, y)}[edge]
-
     def strip(self, edge: Edge, depth: float) -> Geometry:
         """The ground within so far of one edge."""
         return self.edge(edge).buffer(depth).intersection(self.shape)

@@ -14,7 +14,7 @@ from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.rules.ratings import ON_FOOT, Arm
 from kit.games.flames_of_war.terrain.fort import Level, Port, PortKind
 from kit.games.flames_of_war.terrain.ground import Scenery
-from kit.games.flames_of_war.terrain.sight import CLEAR, SightLine, Viewpoint, sheltered
+from kit.games.flames_of_war.terrain.sight import SightLine, Viewpoint, sheltered
 from kit.play.checked import Point
 from kit.table.geometry.shadows import shadows
 from kit.table.geometry.shapes import carried, heading
@@ -111,12 +111,11 @@ def _line(scenery: Scenery, eye: Point, point: Point, arms: tuple[Arm, Arm]) -> 
 
 def team_line(state: State, viewer: Stand, target: Stand, to_shoot: bool = False) -> SightLine:
     """Whether one team sees another, or with `to_shoot` has a line of fire; and in what shelter."""
-    arms, line = (viewer.team.arm, target.team.arm), CLEAR
+    arms, line = (viewer.team.arm, target.team.arm), SightLine(True)
+    from_inside, inwards = state.inside(viewer), state.inside(target)
     if state.fort is None:
         line = _line(state.scenery, viewer.at, target.at, arms)
-        return sheltered(line, *shelter(state, target)) if line.seen else line
-    from_inside, inwards = state.inside(viewer), state.inside(target)
-    if not (from_inside and inwards):
+    elif not (from_inside and inwards):
         near, far = (target, viewer) if inwards else (viewer, target)
         lines = [look(state, eye, far.at, arms, inwards) for eye in eyes(state, near, to_shoot and not inwards)]
         walled = SightLine(False, blocked_at=near.at, by=f"the {state.post(near).section}, for want of a port")

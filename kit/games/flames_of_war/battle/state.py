@@ -285,11 +285,6 @@ class State:
         """A side's teams on the table, by platoon."""
         return {name: [*teams] for name, teams in self._roster.platoons.items() if teams[0].side is side}
 
-    def waiting(self) -> set[str]:
-        """The platoons with a team that has yet to come onto the table."""
-        fate = Fate.WAITING
-        return {stand.platoon for stand in self.stands if stand.fate is fate}
-
     def on_table(self, side: Side | None = None) -> list[Stand]:
         return [*self._present] if side is None else [stand for stand in self._present if stand.side == side]
 
@@ -449,8 +444,8 @@ class State:
         return Post(self.plan.holds(stand.at), self.plan.section_at(stand.at, level), level)
 
     def on_level(self, level: Level) -> list[Stand]:
-        up, aloft = level is Level.BATTLEMENTS, self.aloft
-        return [stand for stand in self._present if (stand.name in aloft) is up] if up or aloft else [*self._present]
+        up = level is Level.BATTLEMENTS
+        return [stand for stand in self._present if (stand.name in self.aloft) is up]
 
     # The next state
 

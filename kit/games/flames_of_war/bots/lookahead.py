@@ -27,7 +27,7 @@ from kit.games.flames_of_war.combat.gunnery import fire_hindrance, weapon_range
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.command import keeps_together
 from kit.games.flames_of_war.movement.move import DigIn, Move
-from kit.games.flames_of_war.movement.rules import arrived, move_left, risks
+from kit.games.flames_of_war.movement.rules import arrived, risks, stride
 from kit.games.flames_of_war.scenarios.markers import task_of, to_hold
 from kit.games.flames_of_war.scenarios.scoring import tally
 from kit.play.actions import Action
@@ -155,7 +155,7 @@ def _goal(state: State, teams: list[Stand], aim: Aim) -> tuple[Geometry | None, 
 def _about(state: State, teams: list[Stand], goal: Geometry | None) -> Iterator[Move]:
     """Moves in a ring round the way to the goal, and into any cover that is near."""
     here, platoon = middle(each.at for each in teams), teams[0].platoon
-    far = min(move_left(state, each, state.rules.open_ground, False) for each in teams) - TOLERANCE
+    far = stride(state, teams, False) - TOLERANCE
     ahead = heading(here, nearest_point(goal, here)) if goal else teams[0].facing
     spots = [carried((far, 0), here, ahead + turn) for turn in HEADINGS] + [carried((far / 2, 0), here, ahead)]
     spots += islice(cover_near(state, teams, here, far), 2)

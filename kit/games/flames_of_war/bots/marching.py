@@ -15,7 +15,7 @@ from kit.games.flames_of_war.bots.tactics import Now, Orders, unmoved
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.command import keeps_together
 from kit.games.flames_of_war.movement.move import Move
-from kit.games.flames_of_war.movement.rules import Route, barriers_under, bogs, move_left, pinned_by
+from kit.games.flames_of_war.movement.rules import Route, barriers_under, bogs, pinned_by, stride
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.play.checked import Point
 from kit.play.objections import Illegal
@@ -34,8 +34,8 @@ def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool
     if not (teams := unmoved(state, platoon)):
         return
     if state.is_pinned(teams[0]):
-        lines = ((each.at, nearest_point(goal, each.at)) for each in teams)
-        ends = (paths.cut(line, _stride(state, teams, False))[-1] for line in lines)
+        far = stride(state, teams, False)
+        ends = (paths.cut((each.at, nearest_point(goal, each.at)), far)[-1] for each in teams)
         if any(map(partial(pinned_by, state), teams, ends)):
             return
     to = name or nearest_point(goal, teams[0].at)
@@ -94,11 +94,6 @@ def _shunning_hazards(state: State, teams: list[Stand]) -> State:
     return state if wary is state or any(barriers_under(wary, each) for each in teams) else wary
 
 
-def _stride(state: State, teams: list[Stand], double: bool) -> float:
-    """How far the slowest of some teams can still go in the open."""
-    return min([move_left(state, each, state.rules.open_ground, double) for each in teams])
-
-
 def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
     """Ways for a platoon to go in the direction of a point: abreast, steering by eye, or else by the shortest way."""
     state = now()
@@ -109,7 +104,7 @@ def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
     for hurry, wary, worth_trying in ((True, True, double), (False, True, may_bog), (False, False, True)):
         if not worth_trying:
             continue
-        x, y = paths.cut((here, aim), _stride(state, teams, hurry))[-1]
+        x, y = paths.cut((here, aim), stride(state, teams, hurry))[-1]
         steps = (carried((x - here[0], y - here[1]), turn=turn) for turn in STEERING)
         by = next((step for step in steps if routes.is_open(state, teams, step, wary)), None)
         if by and keeps_together(state, found := routes.abreast(state, teams, by, hurry)):

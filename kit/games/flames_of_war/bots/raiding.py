@@ -158,7 +158,7 @@ def hunt(now: Now, platoon: str) -> Orders:
     aim = middle(each.at for each in prey)
     # Aim off by as far as the enemy will go while the gap closes, which for the slow is the edge itself.
     if (edge := state.way_out(state.side.enemy)) and (lead := pace(state, prey) * max(far - reach / 2, 0) / speed / 2):
-        aim = _ahead((aim, state.table.on_edge(edge, aim)), lead)
+        aim = _ahead((aim, nearest_point(state.table.edge(edge), aim)), lead)
     double = far > 2 * speed + 10 * state.inch and _free_to_double(state, teams)
     if dist(teams[0].at, aim) > speed / 2:
         yield from march(now, platoon, aim, double)

@@ -24,10 +24,7 @@ from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.areas import area_of
 from kit.games.flames_of_war.movement.command import command_objections, main_body, stragglers
 from kit.games.flames_of_war.movement.move import Move
-from kit.games.flames_of_war.movement.rules import (
-    allowance,
-    why_still,
-)
+from kit.games.flames_of_war.movement.rules import allowance, why_still
 from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility, Sheltered, Speciality
 from kit.games.flames_of_war.scenarios.deployment import Ambush, in_ambush
@@ -208,11 +205,9 @@ def _charges(now: Now) -> Orders:
         at_the_door = (s for s in state.on_table(state.side) if state.base(s).distance(state.plan.door) < state.inch)
         yield from (BreakDoor(stand.name) for stand in at_the_door)
     prey = {name: teams for name, teams in platoons(state, enemy=True).items() if teams[0].team.armour is None}
+    reach = state.rules.charge_range * state.inch
     for name, teams in platoons(state).items() if prey else ():
-        able, reach = (
-            sum([not why_not_charge(state, each.team) for each in teams]),
-            state.rules.charge_range * state.inch,
-        )
+        able = sum(not why_not_charge(state, each.team) for each in teams)
         for target, theirs in prey.items() if able else ():
             if gap(teams, theirs) > reach + state.inch:
                 continue

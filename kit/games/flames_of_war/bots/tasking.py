@@ -83,19 +83,16 @@ def tasking(state: State, wanted: int | None = None, confidence: float = 0.9, op
     sets = SETS[SETS & ~sum(uncharted.values()) == 0]
     rows, splits = SETS[: len(sets)], SPLITS[: len(sets), : len(sets)]
     slowest, total = np.where(sets == 0, 0.0, inf), np.zeros(len(sets))
-    rounds: list[tuple[str, np.ndarray, Callable[[int], tuple[int, ...]]]] = []
+    rounds = []
     for name, teams in patrols(state, Side.ATTACKER).items():
         turns, orders = _tours(state, teams)
         if opposed and teams[0].team.armour is None:
             turns = turns + FRAIL / len(teams) * SIZES
         turns = turns[sets]
-        if rounds:
-            longest = np.where(splits >= 0, np.maximum(slowest[splits], turns), inf)
-            sums = total[splits] + np.minimum(turns, 1e6)
-            share = (longest + sums / 4).argmin(axis=1)  # the sum keeps platoons from being sent far for little gain
-            slowest, total = longest[rows, share], sums[rows, share]
-        else:
-            share, slowest, total = rows, turns, np.minimum(turns, 1e6)
+        longest = np.where(splits >= 0, np.maximum(slowest[splits], turns), inf)
+        sums = total[splits] + np.minimum(turns, 1e6)
+        share = (longest + sums / 4).argmin(axis=1)  # the sum keeps platoons from being sent far for little gain
+        slowest, total = longest[rows, share], sums[rows, share]
         rounds.append((name, share, orders))
     kinds = tuple((state.mission.marker(each.marker), each.kind) for each in state.targets)
     have = charted(state, if_escaped=True)

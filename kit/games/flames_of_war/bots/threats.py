@@ -9,8 +9,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat.gunnery import promise, volleys
 from kit.games.flames_of_war.forces.teams import Force
-from kit.games.flames_of_war.scenarios.markers import to_hold
-from kit.table.table import Side
+from kit.games.flames_of_war.scenarios.markers import task_of
 
 PINNING = 0.12  # of a platoon's worth
 CARRYING = 1.0  # of a platoon's worth, for each point that it has yet to bring home
@@ -38,7 +37,7 @@ def carried_by(state: State, platoon: str) -> int:
 
 def importance(state: State, teams: list[Stand]) -> float:
     """How much more than its teams a platoon matters: for what it carries, or for the marker that it is at."""
-    held = (each for side in Side for each in to_hold(state, side))
+    held = (each for each in state.targets if not task_of(state, each).tried)
     near = (
         1.5 * state.mission.marker(each.marker).within * state.inch - dist(state.table[each.name].centre, stand.at)
         for each in held

@@ -290,7 +290,7 @@ def hits_of(state: State, volley: Volley, dice: Dice) -> int:
 
 def spread(volley: Volley, scored: tuple[Hit, ...], count: int) -> tuple[Hit, ...]:
     """Hits added to those already scored, each on whichever of the volley's targets has had fewest."""
-    if volley.blast or not count:
+    if volley.blast:
         return scored + volley.blast * count
     hits, taken = list(scored), Counter(hit.target for hit in scored)
     for _ in range(count):

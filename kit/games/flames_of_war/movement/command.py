@@ -11,7 +11,6 @@ import shapely
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Progress, Stand
 from kit.games.flames_of_war.movement.rules import Route, arrived
-from kit.play.checked import Point
 from kit.play.frozen import changed
 from kit.play.objections import Objection
 from kit.table.units import TOLERANCE
@@ -58,28 +57,21 @@ def out_of_command(state: State, stand: Stand, body: Sequence[Stand], whom: str)
 
 def command_objections(state: State, platoon: str | None = None) -> Iterator[Objection]:
     """The teams that have moved out of command. One that is closing up is excused, as is a platoon that met trouble."""
-    for name, teams in state.platoons(state.side).items():
-        if platoon not in (None, name) or len(teams) == 1 or _in_a_chain(state, [each.at for each in teams], teams):
+    for command in state.commands:
+        if command.side is not state.side or command.shaken or platoon not in (None, command.name):
             continue
-        moved = [stand for stand in teams if stand.moved]
-        if not moved or state.command(name).shaken or any(stand.hindrance for stand in moved):
+        moved = [stand for stand in state.members(command.name) if stand.moved]
+        if not moved or any(stand.hindrance for stand in moved):
             continue
-        for stand in stragglers(state, name):
+        for stand in stragglers(state, command.name):
             if stand.progress.origin is None:
                 continue
-            body = main_body(state, name)
+            body = main_body(state, command.name)
             spots = shapely.multipoints([each.at for each in body])
             before, now = shapely.distance(spots, shapely.points([stand.progress.origin, stand.at]))
             if now > before + TOLERANCE:
-                fault = out_of_command(state, stand, body, f"the rest of {name}")
+                fault = out_of_command(state, stand, body, f"the rest of {command.name}")
                 yield replace(fault, message=f"{fault.message} Close up, or undo the move.")
-
-
-def _in_a_chain(state: State, spots: list[Point], teams: list[Stand]) -> bool:
-    """Whether a platoon's centres are so close, one to the next, that it must be in command whatever its teams."""
-    skill, rules = state.platoon_of(teams[0]).skill, state.rules
-    least: float = min(getattr(rules.command_tanks, skill), getattr(rules.command_others, skill)) * state.inch
-    return max(map(dist, spots, spots[1:]), default=0) <= least
 
 
 def keeps_together(state: State, routes: Sequence[Route]) -> bool:
@@ -88,7 +80,7 @@ def keeps_together(state: State, routes: Sequence[Route]) -> bool:
         return False
     teams = state.members(platoon := state.stand(routes[0].team).platoon)
     spots = [going[each.name].path[-1] if each.name in going else each.at for each in teams]
-    if _in_a_chain(state, spots, teams):
+    if max(map(dist, spots, spots[1:]), default=0) <= min(state.command_distance(each) for each in teams):
         return True
     arrivals = (arrived(each, going[each.name]) for each in teams if each.name in going)
     after = state.with_stands(changed(each, progress=Progress(origin=going[each.name].path[0])) for each in arrivals)
@@ -98,6 +90,7 @@ def keeps_together(state: State, routes: Sequence[Route]) -> bool:
 def escort(state: State, stand: Stand) -> Stand | None:
     """The nearest team of a proper platoon on the same side, however far off."""
     friends = [each for each in state.on_table(stand.side) if not state.platoon_of(each).independent]
-    nearest = min([dist(stand.at, each.at) for each in friends], default=0) + state.widest_base
-    near = [each for each in friends if dist(stand.at, each.at) <= nearest]
-    return min(near, key=partial(state.gap, stand), default=None)
+    nearest = min((dist(stand.at, each.at) for each in friends), default=0) + state.widest_base
+    return min(
+        (each for each in friends if dist(stand.at, each.at) <= nearest), key=partial(state.gap, stand), default=None
+    )

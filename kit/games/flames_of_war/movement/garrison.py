@@ -134,15 +134,9 @@ def footholds(
     within: float = np.inf,
 ) -> Iterator[Stand]:
     """The team in each free place against the outside of some faces, nearest to a point first."""
-    width, depth = state.size(stand.team)
-    places = _places(faces, width, depth, -1)
+    places, others = _places(faces, *state.size(stand.team), -1), state.on_level(level)
     away = np.hypot(*(places[:, :2] - near).T)
-    places = places[away.round(9).argsort(kind="stable")][: np.count_nonzero(away <= within)]
-    others = [each for each in state.on_level(level) if each.name != stand.name]
-    # Most places that are taken have their centres on another team's, or all but.
-    spots, room = np.reshape([each.at for each in others], (-1, 1, 2)), [min(state.size(each.team)) for each in others]
-    apart = np.add(room, min(width, depth) - 4 * TOLERANCE) <= 2 * np.linalg.norm(places[:, :2] - spots, axis=-1).T
-    for place in places[apart.all(axis=1)]:
+    for place in places[away.round(9).argsort(kind="stable")][: np.count_nonzero(away <= within)]:
         there = _placed(stand, place)
         if not (
             bases_under(state, there, others)

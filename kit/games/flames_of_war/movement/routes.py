@@ -22,6 +22,7 @@ from kit.games.flames_of_war.movement.rules import (
     pinned_by,
     route_objections,
     short_of,
+    stride,
 )
 from kit.play.checked import Point
 from kit.table.geometry import paths
@@ -88,7 +89,7 @@ def as_one(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) -
     """
     centre = middle(stand.at for stand in teams)
     guide = min(teams, key=lambda stand: dist(stand.at, centre))
-    far = min(move_left(state, stand, state.rules.open_ground, double) for stand in teams)
+    far = stride(state, teams, double)
     way: Path | None = (guide.at, nearest_point(goal, guide.at))
     if far <= 0 or paths.length(way or ()) < far + 2 * state.widest_base:
         return ()

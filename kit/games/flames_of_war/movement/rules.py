@@ -68,6 +68,11 @@ def move_left(state: State, stand: Stand, going: Going, double: bool) -> float:
     )
 
 
+def stride(state: State, teams: Iterable[Stand], double: bool) -> float:
+    """How far the slowest of some teams can still go in the open."""
+    return min([move_left(state, each, state.rules.open_ground, double) for each in teams])
+
+
 def moves_open(state: State, stand: Stand, double: bool) -> dict[Going, float]:
     """What is left of each of a team's three allowances that it may still use, by the worst going that each allows."""
     goings = (each for each in ALLOWANCES if each.or_worse(stand.progress.going) is each)

@@ -28,7 +28,7 @@ class Part:
     @classmethod
     def named(cls, word: str) -> Self:
         """The part that a mission means by a word."""
-        return cls.known.get(word) or cls.known[choose(word, cls.known, cls.sort)]  # type: ignore[return-value]
+        return cls.known[choose(word, cls.known, cls.sort)]  # type: ignore[return-value]
 
 
 class Task(Part):

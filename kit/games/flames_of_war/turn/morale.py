@@ -42,9 +42,7 @@ def company_leader(state: State) -> Platoon | None:
     if not state.mission.orders(side := state.side).company_morale:
         return None
     platoons = [each.platoon for each in state.commands if each.side is side and not each.platoon.independent]
-    standing = state.platoons(side)
-    losses = ([False] if each.name in standing else _losses(state, each.name) for each in platoons)
-    if not below_half(state, [all(lost) for lost in losses if lost]):
+    if not below_half(state, [all(lost) for platoon in platoons if (lost := _losses(state, platoon.name))]):
         return None
     present = [platoon for platoon in platoons if state.survivors(platoon.name)]
     return max(present, key=lambda platoon: list(Motivation).index(platoon.motivation), default=None)

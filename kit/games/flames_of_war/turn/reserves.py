@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kit.games.flames_of_war.battle.mission import ReserveEdge, Reserves
 from kit.games.flames_of_war.battle.state import Phase, State
-from kit.games.flames_of_war.battle.troops import Progress
+from kit.games.flames_of_war.battle.troops import Fate, Progress
 from kit.games.flames_of_war.forces.teams import Platoon
 from kit.games.flames_of_war.movement.areas import area_of
 from kit.games.flames_of_war.movement.deployment import set_down
@@ -25,9 +25,9 @@ def in_reserve(state: State, independent: bool = False) -> list[Platoon]:
     """The platoons, or Independent teams, that have yet to arrive for the side whose turn it is."""
     if state.mission.orders(state.side).reserves is None:
         return []
-    waiting = state.waiting()
-    platoons = (each for each in state.force(state.side).platoons if each.name in waiting)
-    return [each for each in platoons if each.independent == independent and not state.command(each.name).in_ambush]
+    platoons = (each for each in state.force(state.side).platoons if each.independent == independent)
+    waiting = (each for each in platoons if state.roll_call(each.name, Fate.WAITING))
+    return [each for each in waiting if not state.command(each.name).in_ambush]
 
 
 def terms(state: State) -> Reserves:
