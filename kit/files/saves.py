@@ -202,8 +202,8 @@ def _record(game: type[Game[Any]], saved: _SavedGame) -> Record[Any]:
             if not all(1 <= face <= throw.sides for face in throw.faces):
                 raise impossible("Saves", f"Step {len(steps) + 1} has a die that isn't from 1 to {throw.sides}.")
         action = adapter(actions[choose(step.action, actions, "action")]).validate_python(step.given)
-        tell, find_change = partial(Entry, step.when, step.what), partial(copy, step.change)
-        steps.append(Step(action, step.turn, step.dice, step.overruled, tell, find_change))
+        told = partial(copy, step.dice), partial(Entry, step.when, step.what), partial(copy, step.change)
+        steps.append(Step(action, step.turn, step.overruled, *told))
     start, state = (adapter(game.state_type).validate_python(each) for each in (saved.start, saved.state))
     game.audit(start)
     game.audit(state)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from hashlib import shake_128
 from itertools import groupby
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from kit.play.checked import whole_number
 from kit.play.names import counted
@@ -91,7 +91,7 @@ def at_least(score: int, note: str = "", sides: int = 6) -> Die[bool]:
     return Die(tuple(face >= score for face in range(1, sides + 1)), note)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Roll(Generic[T]):
     """A rule's request for dice."""
 
@@ -119,6 +119,12 @@ class Throw:
     score: int | None = None  # what each die needed, if this was a test
     topic: str = ""
     sides: int = 6
+
+    @classmethod
+    def of(cls, roll: Roll[Any], faces: tuple[int, ...], real: bool) -> Self:
+        die = roll.die
+        needed, outcome = die.needed(faces), die.read(faces)
+        return cls(roll.purpose, roll.actor, faces, needed, outcome, real, die.score, roll.topic, len(die.outcomes))
 
     def __str__(self) -> str:
         needed = f" [{self.needed}]" if self.needed else ""
@@ -169,36 +175,38 @@ class Cup(Dice):
         earlier: Mapping[Occasion, int] | None = None,
         script: Sequence[int | None] | None = None,
     ) -> None:
-        self.throws: list[Throw] = []
+        self.counts: dict[Occasion, int] = {}  # of the rolls on each occasion that it has met, with the earlier ones
         self._seed, self._turn, self._earlier = seed, turn, earlier or {}
-        self._repeats: dict[Occasion, int] = {}
+        self._fallen: list[tuple[Roll[Any], tuple[int, ...], bool]] = []
         self._script = None if script is None else list(script)
+
+    def throws(self) -> tuple[Throw, ...]:
+        """Its rolls so far, as a log shows them."""
+        return tuple(Throw.of(*each) for each in self._fallen)
 
     def answer(self, roll: Roll[T]) -> Sequence[T]:
         faces, real = self._seeded(roll), False
         if self._script is not None:
             if len(self._script) < roll.count:
                 error = NeedsRoll(Objection("Dice", f"The next roll is {roll}. Add its faces.", firm=True))
-                error.roll, error.throws = roll, tuple(self.throws)
+                error.roll, error.throws = roll, self.throws()
                 raise error
             given, self._script = self._script[: roll.count], self._script[roll.count :]
             given = [_face(face, roll.die) for face in given]
             faces, real = tuple(mine or its for mine, its in zip(given, faces, strict=True)), any(given)
-        die, sides = roll.die, len(roll.die.outcomes)
-        needed, outcome = die.needed(faces), die.read(faces)
-        self.throws.append(Throw(roll.purpose, roll.actor, faces, needed, outcome, real, die.score, roll.topic, sides))
-        return [die.outcomes[face - 1] for face in faces]
+        self._fallen.append((roll, faces, real))
+        return [roll.die.outcomes[face - 1] for face in faces]
 
     def require_empty(self) -> None:
         """Refuse a script with faces to spare, which were surely meant for something."""
         if self._script:
-            used = counted(sum(len(throw.faces) for throw in self.throws), "die", "dice")
+            used = counted(sum(len(throw.faces) for throw in self.throws()), "die", "dice")
             raise impossible("Dice", f"This took {used}, and {self._script} went unused. Leave them out.")
 
     def _seeded(self, roll: Roll[T]) -> tuple[int, ...]:
         occasion = (self._turn, roll.actor, roll.purpose)
-        repeat = self._repeats.get(occasion, self._earlier.get(occasion, 0))
-        self._repeats[occasion] = repeat + 1
+        repeat = self.counts.get(occasion) or self._earlier.get(occasion, 0)
+        self.counts[occasion] = repeat + 1
         key = f"{self._seed}|{self._turn}|{roll.actor}|{roll.purpose}|{repeat}"
         noise = shake_128(key.encode()).digest(8 * roll.count)
         sides = len(roll.die.outcomes)

@@ -1,7 +1,9 @@
 """Making frozen data quick to copy, and letting a thing remember its own answers."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache, partial
+from dataclasses import fields
+from functools import cache, cached_property, lru_cache, partial, wraps
+from operator import is_
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -10,13 +12,42 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def changed(data: T, **changes: Any) -> T:
     """`dataclasses.replace` for a hot path, which checks nothing. Cached properties are left behind."""
-    values, fields = {**data.__dict__}, data.__dataclass_fields__  # type: ignore[attr-defined]
-    while len(values) > len(fields):  # what is cached comes after the fields
+    values, count = data.__dict__.copy(), len(data.__dataclass_fields__)  # type: ignore[attr-defined]
+    while len(values) > count:  # what is cached comes after the fields
         values.popitem()
     values |= changes
     new = object.__new__(type(data))
     object.__setattr__(new, "__dict__", values)
     return new
+
+
+def unchecked(kind: type[T], **values: Any) -> T:
+    """A dataclass made of values that the kit has worked out itself, and so needn't check."""
+    new = object.__new__(kind)
+    object.__setattr__(new, "__dict__", _defaults(kind) | values)
+    return new
+
+
+@cache
+def _defaults(kind: Any) -> dict[str, Any]:
+    return {field.name: field.default for field in fields(kind)}
+
+
+def remembered(function: F) -> F:
+    """Keep a function's last answer, for when it is asked again about the very same objects.
+
+    An action is checked and then made on one state, which would take longer to hash than the answer does to find.
+    """
+    last: tuple[tuple[Any, ...], Any] | None = None
+
+    @wraps(function)
+    def remembering(*arguments: Any) -> Any:
+        nonlocal last
+        if not ((known := last) and all(map(is_, arguments, known[0]))):
+            last = known = arguments, function(*arguments)
+        return known[1]
+
+    return cast(F, remembering)
 
 
 def cached_method(size: int | None) -> Callable[[F], F]:

@@ -154,14 +154,13 @@ class Game(Generic[S]):
         cup = Cup(self._seed, before.turn, self._thrown, dice)
         after = action.apply(before, cup)
         cup.require_empty()
-        step = Step.between(action, before, after, tuple(cup.throws), tuple(map(str, objections)))
+        step = Step.between(action, before, after, cup.throws, tuple(map(str, objections)))
         if self._position < len(self._steps):
             self._drop_later_steps()
         self._steps.append(step)
         self._position += 1
         self._states[self._position] = after
-        if step.throws:
-            self._thrown.update(step.occasions())
+        dict.update(self._thrown, cup.counts)
         self._announce()
         return step
 
@@ -271,10 +270,11 @@ class Game(Generic[S]):
         del self._steps[now:]
 
     def _announce(self) -> None:
-        self._watchers = [watcher for watcher in self._watchers if watcher()]
-        for watcher in self._watchers:
+        for watcher in self._watchers[:]:
             if method := watcher():
                 method()
+            elif watcher in self._watchers:
+                self._watchers.remove(watcher)
 
     def _reachable(self, position: int) -> bool:
         return position in self._states or self._steps[position - 1].change is not None

@@ -21,28 +21,38 @@ def _narrate(action: Action[S], before: S, after: S) -> Entry:
     return Entry(before.moment, action.describe(before, after))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Step:
-    """One action as it was played. Its words and its change are found only when read, as simulations read neither."""
+    """One action as it was played. Its dice, words and change are found only when read, as simulations read none."""
 
     action: Action[Any]
     turn: int
-    throws: tuple[Throw, ...]
     overruled: tuple[str, ...]
-    tell: Callable[[], Entry]
+    find_throws: Callable[[], tuple[Throw, ...]]
+    find_entry: Callable[[], Entry]
     find_change: Callable[[], Change | None]
 
     @classmethod
     def between(
-        cls, action: Action[S], before: S, after: S, throws: tuple[Throw, ...] = (), overruled: tuple[str, ...] = ()
+        cls,
+        action: Action[S],
+        before: S,
+        after: S,
+        find_throws: Callable[[], tuple[Throw, ...]] = tuple,
+        overruled: tuple[str, ...] = (),
     ) -> Self:
-        tell, find_change = partial(_narrate, action, before, after), partial(change_between, before, after)
-        return cls(action, before.turn, throws, overruled, tell, find_change)
+        find_entry, find_change = partial(_narrate, action, before, after), partial(change_between, before, after)
+        return cls(action, before.turn, overruled, find_throws, find_entry, find_change)
+
+    @cached_property
+    def throws(self) -> tuple[Throw, ...]:
+        """Its rolls, as they fell."""
+        return self.find_throws()
 
     @cached_property
     def entry(self) -> Entry:
         """Its words in the log."""
-        return self.tell()
+        return self.find_entry()
 
     @cached_property
     def change(self) -> Change | None:

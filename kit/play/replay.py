@@ -13,14 +13,14 @@ from kit.play.history import Record, Step
 from kit.play.objections import Illegal
 
 
-def replayed(step: Step, before: S) -> tuple[S, list[Throw]]:
+def replayed(step: Step, before: S) -> tuple[S, tuple[Throw, ...]]:
     """The state that a step's action and faces lead to today, and the rolls that they are asked for."""
     if firm := [objection for objection in step.action.objections(before) if objection.firm]:
         raise Illegal(*firm)
     cup = Cup(script=step.faces)
     after: S = step.action.apply(before, cup)
     cup.require_empty()
-    return after, cup.throws
+    return after, cup.throws()
 
 
 def difference(step: Step, before: S, after: S) -> str | None:

@@ -10,7 +10,7 @@ from kit.play.dice import D6, Cup, NeedsRoll
 
 def faces(cup, purpose="to hit", actor="A", count=12):
     cup.tally(purpose, actor, D6, count)
-    return cup.throws[-1].faces
+    return cup.throws()[-1].faces
 
 
 def test_seeded_faces_do_not_depend_on_the_order_of_rolls():
@@ -41,7 +41,7 @@ def test_seeded_dice_are_fair():
 def test_a_script_mixes_real_dice_with_seeded_ones():
     seeded, cup = faces(Cup(), count=3), Cup(script=[6, None, 1])
     assert faces(cup, count=3) == (6, seeded[1], 1)
-    assert cup.throws[0].real
+    assert cup.throws()[0].real
 
 
 def test_a_script_that_runs_out_says_which_roll_it_needs():
@@ -60,4 +60,4 @@ def test_a_throw_shows_its_faces_what_was_needed_and_what_follows():
     cup = Cup(script=[2, 4])
     cup.roll("to chart", "A", at_least(3))
     cup.roll("table", "Oasis", Die(("dry", "dry", "salt", "salt", "salt", "fresh"), " (assumed)"))
-    assert list(map(str, cup.throws)) == ["A, to chart [3+]: 2, failed", "Oasis, table [3-5 (assumed)]: 4, salt"]
+    assert list(map(str, cup.throws())) == ["A, to chart [3+]: 2, failed", "Oasis, table [3-5 (assumed)]: 4, salt"]

@@ -445,6 +445,8 @@ class State:
 
     def on_level(self, level: Level) -> list[Stand]:
         up = level is Level.BATTLEMENTS
+        if not (up or self.aloft):
+            return self._present
         return [stand for stand in self._present if (stand.name in self.aloft) is up]
 
     # The next state

@@ -35,6 +35,7 @@ from kit.games.flames_of_war.turn.starting import StartTurn
 from kit.games.flames_of_war.turn.steps import END_STEP, EndTurn
 from kit.play.actions import Action
 from kit.play.checked import Point
+from kit.play.frozen import unchecked
 from kit.table.geometry.shapes import centre_of, nearest_point
 
 START_TURN, END_TURN = StartTurn(), EndTurn()
@@ -179,7 +180,7 @@ def _shots(now: Now) -> Orders:
             if any(weapon.bombards for weapon in weapons) and (aim := _safe_bombardment(now(), name, target)):
                 yield aim
             if any(weapon.anti_tank > armour and not weapon.bombards for weapon in weapons):
-                yield Shoot(name, target)
+                yield unchecked(Shoot, who=name, target=target)
 
 
 def shot_worth(state: State, platoon: str, target: str) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, field, replace
 from math import dist, hypot
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import shapely
 from pydantic import Discriminator, Field, Tag
@@ -22,16 +22,18 @@ from kit.games.flames_of_war.movement.rules import (
     route_objections,
     short_of,
     travel,
+    travelled,
     why_still,
 )
 from kit.games.flames_of_war.movement.transports import wrecks_left
 from kit.games.flames_of_war.movement.walls import FortRouting, fort_parts
 from kit.games.flames_of_war.rules.ratings import Arm, Topic
 from kit.games.flames_of_war.terrain.fort import Level
+from kit.games.flames_of_war.terrain.ground import Passage
 from kit.play.actions import Action
 from kit.play.checked import Number, Point, checked
 from kit.play.dice import Dice
-from kit.play.frozen import changed
+from kit.play.frozen import changed, remembered
 from kit.play.names import choose, listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry import paths
@@ -52,6 +54,15 @@ def movers(state: State, who: str) -> list[Stand]:
     state.require("Moving", Phase.MOVEMENT)
     teams = state.own_teams(who)
     return [stand for stand in teams if not why_still(state, stand)] or teams
+
+
+class Leg(NamedTuple):
+    """One team's part in a move: what it will meet, and how it will stand if nothing befalls it."""
+
+    stand: Stand
+    route: Route
+    met: Passage
+    end: Stand
 
 
 @checked
@@ -131,14 +142,22 @@ class Move(Action[State]):
                 pairs.append((stand, route))
         return pairs
 
+    @remembered
+    def _planned(self, state: State) -> tuple[list[Leg], State]:
+        """Each team's part in the move, and the state if nothing befalls any of them."""
+        legs = []
+        for stand, route in self._underway(state):
+            met = state.footing(stand).passage(route.path)
+            legs.append(Leg(stand, route, met, travelled(stand, route, met, self.double)))
+        return legs, state.posting([leg.end for leg in legs], self.level or Level.GROUND)
+
     def objections(self, state: State) -> Iterator[Objection]:
-        if not (underway := self._underway(state)):
+        legs, after = self._planned(state)
+        if not legs:
             first = movers(state, self.who)[0]
             why = why_still(state, first) or "is there already, has no move left, or is stopped by what is in the way"
             raise impossible("Movement", f"{self.who} {why}.", state.base(first))
-        ends = [arrived(stand, route) for stand, route in underway]
-        after = state.posting(ends, self.level or Level.GROUND)
-        for (stand, route), end in zip(underway, ends, strict=True):
+        for stand, route, _, end in legs:
             found = list(route_objections(state, stand, route, self.double))
             if not route.leaves:
                 found += garrison.post_objections(after, end)
@@ -147,8 +166,14 @@ class Move(Action[State]):
                 yield _with_the_way_through(state, stand, each)
 
     def apply(self, state: State, dice: Dice) -> State:
+        legs, after = self._planned(state)
+        if state.fort or any([leg.met.crossings for leg in legs]):
+            after = self._one_by_one(state, legs, dice)
+        return after
+
+    def _one_by_one(self, state: State, legs: list[Leg], dice: Dice) -> State:
         stuck: list[Stand] = []  # teams that stopped where nobody planned for them to be
-        for stand, planned in self._underway(state):
+        for stand, planned, *_ in legs:
             route = _behind(state, stand, planned, stuck) if stuck else planned
             state = travel(state, stand, route, self.double, dice)
             if (now := state.stand(stand.name)).at != planned.path[-1] and now.on_table:

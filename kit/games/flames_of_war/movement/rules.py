@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import dist
+from typing import Any
 
 from pydantic import with_config
 
@@ -90,10 +91,10 @@ def worst_going(stand: Stand, passage: Passage) -> Going:
     return going
 
 
-def arrived(stand: Stand, route: Route) -> Stand:
+def arrived(stand: Stand, route: Route, **changes: Any) -> Stand:
     """The team at the end of its route, if nothing befalls it."""
     fate = Fate.ESCAPED if route.leaves else stand.fate
-    return changed(stand, at=route.path[-1], facing=route.facing % 360, fate=fate)
+    return changed(stand, at=route.path[-1], facing=route.facing % 360, fate=fate, **changes)
 
 
 def barriers_under(state: State, stand: Stand) -> list[Zone]:
@@ -245,6 +246,20 @@ def risking(state: State, stand: Stand, passage: Passage, dice: Dice) -> tuple[S
     return state, stand, None
 
 
+def travelled(stand: Stand, route: Route, met: Passage, double: bool) -> Stand:
+    """The team at the end of a route, with the move counted against its turn."""
+    so_far = stand.progress
+    progress = changed(
+        so_far,
+        origin=so_far.origin or stand.at,
+        distance=so_far.distance + paths.length(route.path),
+        going=worst_going(stand, met),
+        doubled=double or so_far.doubled,
+        legs=(*so_far.legs, route.path),
+    )
+    return arrived(stand, route, dug_in=False, progress=progress)
+
+
 def travel(state: State, stand: Stand, route: Route, double: bool, dice: Dice) -> State:
     """Move a team along a route, as far as its luck holds."""
     met = state.footing(stand).passage(route.path)
@@ -253,15 +268,7 @@ def travel(state: State, stand: Stand, route: Route, double: bool, dice: Dice) -
         route = cut_short(state, stand, route.path, stopped)
         reached = tuple(crossing for crossing in met.crossings if crossing.distance <= stopped)
         met = Passage(reached, state.footing(stand).passage(route.path).going)
-    progress = changed(
-        stand.progress,
-        origin=stand.progress.origin or stand.at,
-        distance=stand.progress.distance + paths.length(route.path),
-        going=worst_going(stand, met),
-        doubled=double or stand.progress.doubled,
-        legs=(*stand.progress.legs, route.path),
-    )
-    return state.with_stands([changed(arrived(stand, route), dug_in=False, progress=progress)])
+    return state.with_stands([travelled(stand, route, met, double)])
 
 
 def facing_after(stand: Stand, path: Path, facing: float | None = None) -> float:
