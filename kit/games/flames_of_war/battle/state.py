@@ -59,11 +59,8 @@ NO_MISSION = Mission("A battle")
 FOLLOWS_FROM = {
     "stands": ("_roster", "_present"),
     "commands": ("_commands",),
-    "targets": ("hazards",),
-    "findings": ("ground",),
-    "side": ("ground",),
-    "holder": ("ground",),
-    "door_broken": ("ground",),
+    "targets": ("hazards", "uncharted_ground"),
+    **dict.fromkeys(["findings", "side", "holder", "door_broken"], ("ground", "uncharted_ground")),
 }
 """The cached properties that each field of a state bears on."""
 
@@ -188,9 +185,17 @@ class State:
         return self.ground_for(self.side)
 
     def ground_for(self, side: Side) -> Ground:
+        return self.scenery.ground(tuple(sorted(self.findings)), self._door_for(side))
+
+    @cached_property
+    def uncharted_ground(self) -> Ground:
+        """The same, as it was before any of the mission's hazards was charted."""
+        others = sorted([pair for pair in self.findings if pair[0] not in self.hazards])
+        return self.scenery.ground(tuple(others), self._door_for(self.side))
+
+    def _door_for(self, side: Side) -> Door:
         """To the side that holds a fort, its shut door is open."""
-        door = Door.OPEN if self.holder is side and not self.door_broken else self.door
-        return self.scenery.ground(tuple(sorted(self.findings)), door)
+        return Door.OPEN if self.holder is side and not self.door_broken else self.door
 
     def footing(self, stand: Stand) -> Footing:
         return (self.ground if stand.side is self.side else self.ground_for(stand.side)).footing(stand.team)

@@ -15,6 +15,7 @@ from shapely import Geometry
 from kit.games.flames_of_war.battle.mission import MARKERS
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import FRESH, Progress, Stand
+from kit.games.flames_of_war.bots import lanes
 from kit.games.flames_of_war.bots.aims import Aim, Verb, aims, to_do, turns_left, turns_to
 from kit.games.flames_of_war.bots.players import CLOSE, pursue
 from kit.games.flames_of_war.bots.raiding import attempts, goal_of, has_enough, quarry, tag_along
@@ -160,8 +161,8 @@ def _about(state: State, teams: list[Stand], goal: Geometry | None) -> Iterator[
     spots = [carried((far, 0), here, ahead + turn) for turn in HEADINGS] + [carried((far / 2, 0), here, ahead)]
     spots += islice(cover_near(state, teams, here, far), 2)
     for by in ((x - here[0], y - here[1]) for x, y in spots):
-        if far > 0 and routes.is_open(state, teams, by, wary=False):
-            yield Move(platoon, carried(here, by), routes=routes.abreast(state, teams, by, False))
+        if far > 0 and lanes.is_open(state, teams, by, wary=False):
+            yield Move(platoon, carried(here, by), routes=lanes.abreast(state, teams, by, False))
 
 
 def _onto_markers(state: State, teams: list[Stand]) -> Iterator[Move]:

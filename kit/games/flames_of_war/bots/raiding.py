@@ -8,13 +8,13 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.bots.lanes import is_open
 from kit.games.flames_of_war.bots.marching import advance, march
 from kit.games.flames_of_war.bots.tactics import Now, Orders, gap, platoons, unmoved
 from kit.games.flames_of_war.bots.tasking import pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
 from kit.games.flames_of_war.combat.gunnery import armament, fire_hindrance
 from kit.games.flames_of_war.forces.weapons import under
-from kit.games.flames_of_war.movement.routes import is_open
 from kit.games.flames_of_war.movement.rules import allowance, double_bars
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, crew, to_hold, to_try

@@ -16,7 +16,7 @@ from kit.games.flames_of_war.movement.rules import allowance, kept_from, moves_o
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.terrain.fort import Level
-from kit.games.flames_of_war.terrain.ground import checked_findings, spot_on, ways_within
+from kit.games.flames_of_war.terrain.ground import Footing, checked_findings, spot_on, ways_within
 from kit.play.checked import Point
 from kit.table.geometry import paths
 from kit.table.geometry.paths import Path, Ways
@@ -103,17 +103,22 @@ def _near_the_enemy(state: State, stand: Stand, radius: float) -> tuple[Geometry
 
 def way_towards(state: State, stand: Stand, goal: Geometry) -> Path | None:
     """The quickest way to a goal, however many turns it takes, crossing mines only if there is no other."""
-    radius, mobility = state.footing(stand).radius, stand.team.mobility
+    return quickest_way(state.footing(stand), stand.at, goal, detour_for(state, stand.team))
 
-    spot = nearest_point(goal, stand.at) if isinstance(goal, shapely.Point) else None
+
+def detour_for(state: State, team: Team) -> float:
+    """Rough going slows one move and may bog a vehicle, which is worth a detour of about one move."""
+    return TOLERANCE + (allowance(state, team.mobility, Going.CROSS_COUNTRY) if team.arm is Arm.VEHICLE else 0)
+
+
+def quickest_way(footing: Footing, start: Point, goal: Geometry, detour: float) -> Path | None:
+    spot = nearest_point(goal, start) if isinstance(goal, shapely.Point) else None
 
     def way(going: Going, mines: bool) -> Path | None:
-        ways = state.footing(stand).ways(going, mines)
-        approaches = (spot,) if spot and ways.allows(spot) else _approaches(ways, goal, radius)
-        return ways.path(stand.at, approaches) if approaches else None
+        ways = footing.ways(going, mines)
+        ends = (spot,) if spot and ways.allows(spot) else approaches(ways, goal, footing.radius)
+        return ways.path(start, ends) if ends else None
 
-    # Rough going slows one move and may bog the team, which is worth a detour of about one move.
-    detour = TOLERANCE + (allowance(state, mobility, Going.CROSS_COUNTRY) if stand.team.arm is Arm.VEHICLE else 0)
     smooth = way(Going.CROSS_COUNTRY, True)
     if smooth and paths.length(smooth) <= dist(smooth[0], smooth[-1]) + detour / 2:
         return smooth
@@ -124,7 +129,7 @@ def way_towards(state: State, stand: Stand, goal: Geometry) -> Path | None:
 
 
 @lru_cache(maxsize=1024)
-def _approaches(ways: Ways, goal: Geometry, radius: float) -> tuple[Point, ...]:
+def approaches(ways: Ways, goal: Geometry, radius: float) -> tuple[Point, ...]:
     points = _all_round(goal, radius)
     return tuple((x, y) for x, y in points[shapely.contains_xy(ways.free, *points.T)].tolist())
 

@@ -19,10 +19,8 @@ from kit.games.flames_of_war.movement.rules import (
     facing_after,
     move_left,
     passed,
-    pinned_by,
     route_objections,
     short_of,
-    stride,
 )
 from kit.play.checked import Point
 from kit.table.geometry import paths
@@ -31,7 +29,6 @@ from kit.table.geometry.shapes import Oblong, carried, middle, nearest_point, ne
 from kit.table.units import TOLERANCE
 
 MOST_LEADERS = 3
-LOOK_AHEAD = 8  # inches past the end of a move, within which an obstacle is worth steering for
 
 
 def in_formation(
@@ -82,66 +79,11 @@ def towards(
     return tuple(routes)
 
 
-def as_one(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) -> tuple[Route, ...]:
-    """Routes that keep the teams' places round one of them, for a whole move on its way to a goal.
-
-    That takes one search instead of one a team. There are none if it would get there, or any team would be hindered.
-    """
-    centre = middle(stand.at for stand in teams)
-    guide = min(teams, key=lambda stand: dist(stand.at, centre))
-    far = stride(state, teams, double)
-    way: Path | None = (guide.at, nearest_point(goal, guide.at))
-    if far <= 0 or paths.length(way or ()) < far + 2 * state.widest_base:
-        return ()
-    if state.footing(guide).hindrances(paths.cut(way or (), far + state.inch * LOOK_AHEAD)):
-        way = way_towards(state, guide, goal)
-    if way is None:
-        return ()
-    way = paths.cut(way, far)
-    for course in (way, (way[0], way[-1]))[: len(way) - 1]:
-        lines = [
-            (s, (s.at, *(carried(point, (s.at[0] - guide.at[0], s.at[1] - guide.at[1])) for point in course[1:])))
-            for s in teams
-        ]
-        if not any(state.footing(stand).hindrances(path) for stand, path in lines):
-            return _front_first(state, lines, (way[-1][0] - way[0][0], way[-1][1] - way[0][1]))
-    return ()
-
-
 def in_file(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) -> Iterator[tuple[Route, ...]]:
     """Routes by which the teams all follow one of their number to a goal, with the nearest as leader first."""
     for leader in sorted(teams, key=lambda each: goal.distance(state.base(each)))[:MOST_LEADERS]:
         if way := way_towards(state, leader, goal):
             yield towards(state, teams, goal, way, double)
-
-
-def is_open(state: State, teams: Sequence[Stand], by: Point, wary: bool) -> bool:
-    """Whether every team may go the same way, clear of the table's edge, barriers, mines and if `wary` rough going."""
-    for stand in teams:
-        end = carried(stand.at, by)
-        if state.table.inset(end) < state.widest_base / 2 or pinned_by(state, stand, end):
-            return False
-        met = state.footing(stand).hindrances((stand.at, end))
-        if any(wary or zone.mines or zone.wire or zone.bars(stand.team) for zone in met):
-            return False
-    return True
-
-
-def abreast(state: State, teams: Sequence[Stand], by: Point, double: bool) -> tuple[Route, ...]:
-    """Routes by which every team goes the same way, which `is_open`."""
-    lines: list[tuple[Stand, Path]] = [(stand, (stand.at, carried(stand.at, by))) for stand in teams]
-    if any(state.footing(stand).hindrances(path) for stand, path in lines):
-        lines = [(stand, paths.cut(path, range_along(state, stand, path, double)[0])) for stand, path in lines]
-    return _front_first(state, lines, by)
-
-
-def _front_first(state: State, lines: list[tuple[Stand, Path]], heading: Point) -> tuple[Route, ...]:
-    """Routes along paths that all go one way, each stopping short of any team that is where it would end."""
-    settled, routes = {stand.name: stand for stand in state.on_table()}, []
-    for stand, path in sorted(lines, key=lambda line: -line[0].at[0] * heading[0] - line[0].at[1] * heading[1]):
-        routes.append(route := stopped(state, stand, path, None, False, settled.values(), short=True))
-        settled[stand.name] = arrived(stand, route)
-    return tuple(routes)
 
 
 def _alongside(state: State, stand: Stand, route: Route, goal: Geometry) -> bool:

@@ -291,7 +291,13 @@ def short_of(
     facing: float | None = None,
 ) -> Route:
     """A route along as much of a path as leaves a team clear of some bases and barriers."""
-    width, depth = state.size(stand.team)
+    return along(stand, clear_part(path, state.size(stand.team), bases, barriers, facing), facing)
+
+
+def clear_part(
+    path: Path, size: tuple[float, float], bases: Sequence[Oblong], barriers: Sequence[Zone], facing: float | None = None
+) -> Path:
+    width, depth = size
 
     def too_far(path: Path) -> float:
         course = heading(path[-2], path[-1])
@@ -299,7 +305,7 @@ def short_of(
         back = max([overrun(base, each, course) for each in bases], default=0)
         return back or max([zone.overrun(base, course) for zone in barriers], default=0)
 
-    return along(stand, paths.furthest_clear(path, too_far) if bases or barriers else path, facing)
+    return paths.furthest_clear(path, too_far) if bases or barriers else path
 
 
 def cut_short(state: State, stand: Stand, path: Path, distance: float) -> Route:

@@ -40,7 +40,8 @@ class Scenery:
         self.sizes = {
             base: (width / table.unit.mm, depth / table.unit.mm) for base, (width, depth) in footprints.items()
         }
-        self.widest_base = max(hypot(*size) for size in self.sizes.values())
+        self.swings = {base: hypot(*size) / 2 for base, size in self.sizes.items()}  # the room to turn in
+        self.widest_base = 2 * max(self.swings.values())
 
     @cached_property
     def plan(self) -> FortPlan:
@@ -179,11 +180,18 @@ class Footing:
     """The ground as one sort of team finds it. A moving team is a disc as wide as the narrow side of its base."""
 
     def __init__(self, ground: Ground, team: Team) -> None:
-        size = ground.scenery.sizes[team.footprint]
-        self.radius, self._swing = min(size) / 2, hypot(*size) / 2
+        self.size, self.swing = ground.scenery.sizes[team.footprint], ground.scenery.swings[team.footprint]
+        self.radius = min(self.size) / 2
         self._ground, self._team = ground, team
         self._hindrances = ground.boxes.only(lambda zone: zone.mines or zone.wire or zone.slows(team))
         self._barriers = self._hindrances.only(lambda zone: zone.bars(team))
+
+    @cached_property
+    def roomy(self) -> "Footing":
+        """The ground to a team that wants room to turn wherever it stops."""
+        roomy = Footing(self._ground, self._team)
+        roomy.radius = 1.03 * self.swing  # a buffer's chords cut inside its circle
+        return roomy
 
     @cached_method(16)
     def hindrances(self, path: Path) -> list[Zone]:
@@ -192,7 +200,7 @@ class Footing:
 
     def barriers_near(self, path: Path) -> list[Zone]:
         """The ground that the team may not overlap, and that its base might somewhere on a path."""
-        return self._barriers.near(path, self._swing)
+        return self._barriers.near(path, self.swing)
 
     @cached_method(16)
     def passage(self, path: Path) -> Passage:

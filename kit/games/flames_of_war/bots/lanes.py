@@ -1,0 +1,141 @@
+"""The automatic players' quick routes, on which a team has room to turn wherever it stops.
+
+That makes a team a disc, so nothing depends on its facing. The lanes to a goal mind no other team, and every journey
+to a marker ends at one of a few berths, so the same lanes come up in game after game and are kept.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from math import dist, sqrt
+
+from shapely import Geometry
+
+from kit.games.flames_of_war.battle.state import State
+from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.movement.reach import approaches, detour_for, quickest_way
+from kit.games.flames_of_war.movement.routes import range_along
+from kit.games.flames_of_war.movement.rules import Route, clear_part, facing_after, move_left, pinned_by
+from kit.games.flames_of_war.rules.ratings import Going
+from kit.games.flames_of_war.terrain.ground import Footing
+from kit.play.checked import Point
+from kit.table.geometry import paths
+from kit.table.geometry.paths import STOP_SHORT, Path
+from kit.table.geometry.shapes import carried, heading, nearest_point
+from kit.table.units import TOLERANCE
+
+MOST_BERTHS = 8  # tried by a team whose own is taken
+
+Discs = dict[str, tuple[Point, float]]
+"""Each team's centre, and its room to turn."""
+
+
+def lane(state: State, stand: Stand, goal: Geometry) -> Path | None:
+    """A team's whole way to a goal, however many turns it takes; None if the ground is too tight for one.
+
+    It goes round every hazard. Most are bad going, so little is lost, and the lanes are then the same in every game.
+    """
+    return _lane(state.uncharted_ground.footing(stand.team), stand.at, goal, detour_for(state, stand.team))
+
+
+@lru_cache(maxsize=8192)
+def _lane(footing: Footing, at: Point, goal: Geometry, detour: float) -> Path | None:
+    roomy, start = footing.roomy, at
+    if not (smooth := roomy.ways(Going.CROSS_COUNTRY, True)).allows(at) and not smooth.free.is_empty:
+        if 0 < (gap := dist(at, edge := nearest_point(smooth.free, at))) < footing.swing:  # it backs out of a berth
+            start = carried((gap + STOP_SHORT, 0), at, heading(at, edge))
+    if (way := quickest_way(roomy, start, goal, detour)) is None:
+        return None
+    if paths.length(way) > dist(start, way[-1]) + 2 * detour + 10 * footing.swing:
+        tight = quickest_way(footing, at, goal, detour)
+        if tight and paths.length(tight) + detour + 5 * footing.swing < paths.length(way):
+            return None
+    return tuple(dict.fromkeys([at, *way, *_berth(footing, way[-1], goal)]))
+
+
+@lru_cache(maxsize=2048)
+def _berth(footing: Footing, approach: Point, goal: Geometry) -> Path:
+    """The last step, from a point near a goal until the team's nose is at it."""
+    step = tuple(dict.fromkeys([approach, nearest_point(goal, approach)]))
+    return clear_part(step, footing.size, (), footing.barriers_near(step))
+
+
+def by_lanes(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) -> tuple[Route, ...]:
+    """Routes by which each team follows its lane, the nearest first; none unless they all have one."""
+    lanes = [(stand, way) for stand in teams if (way := lane(state, stand, goal))]
+    if len(lanes) < len(teams):
+        return ()
+    discs, routes = _discs(state), []
+    for stand, way in sorted(lanes, key=lambda pair: paths.length(pair[1])):
+        route = _driven(state, stand, way, double, discs)
+        if goal.geom_type == "Polygon" and route.path[-1] != way[-1] and paths.length(way) < _range(state, stand, double):
+            route = _driven(state, stand, _to_a_free_berth(state, stand, way, goal, discs), double, discs)
+        routes.append(route)
+    return tuple(routes)
+
+
+def _to_a_free_berth(state: State, stand: Stand, way: Path, goal: Geometry, discs: Discs) -> Path:
+    """A lane with its end swung aside, to come in beside the others."""
+    footing = state.uncharted_ground.footing(stand.team)
+    others = [disc for name, disc in discs.items() if name != stand.name]
+    near = approaches(footing.roomy.ways(Going.CROSS_COUNTRY, True), goal, footing.roomy.radius)
+    for approach in sorted(near, key=partial(dist, way[-1]))[1:MOST_BERTHS]:
+        berth = _berth(footing, approach, goal)
+        if all([dist(berth[-1], at) >= swing + footing.swing for at, swing in others]):
+            swung = tuple(dict.fromkeys([stand.at, *way[:-2], *berth]))
+            if not state.footing(stand).hindrances(swung):
+                return swung
+    return way
+
+
+def is_open(state: State, teams: Sequence[Stand], by: Point, wary: bool) -> bool:
+    """Whether every team may go the same way, clear of the table's edge, barriers, mines and if `wary` rough going."""
+    for stand in teams:
+        end = carried(stand.at, by)
+        if state.table.inset(end) < state.widest_base / 2 or pinned_by(state, stand, end):
+            return False
+        for zone in state.footing(stand).hindrances((stand.at, end)):
+            if wary or zone.mines or zone.wire or zone.bars(stand.team):
+                return False
+    return True
+
+
+def abreast(state: State, teams: Sequence[Stand], by: Point, double: bool) -> tuple[Route, ...]:
+    """Routes by which every team goes the same way, which `is_open`, the foremost first."""
+    discs, teams = _discs(state), sorted(teams, key=lambda each: -each.at[0] * by[0] - each.at[1] * by[1])
+    return tuple([_driven(state, each, (each.at, carried(each.at, by)), double, discs) for each in teams])
+
+
+def _discs(state: State) -> Discs:
+    swings = state.scenery.swings
+    return {each.name: (each.at, swings[each.team.footprint]) for each in state.on_table()}
+
+
+def _range(state: State, stand: Stand, double: bool) -> float:
+    return move_left(state, stand, state.rules.open_ground, double)
+
+
+def _driven(state: State, stand: Stand, way: Path, double: bool, discs: Discs) -> Route:
+    """As much of a way as a team's move, the going and the other teams allow. Its disc is moved there."""
+    swing = discs.pop(stand.name)[1]
+
+    def too_far(path: Path) -> float:
+        end, back = path[-1], 0.0
+        for at, other in discs.values():
+            if (apart := dist(end, at)) < swing + other:
+                (x, y), (to_x, to_y) = path[-2:]
+                past = ((to_x - at[0]) * (to_x - x) + (to_y - at[1]) * (to_y - y)) / dist(path[-2], end)
+                back = max(back, past + sqrt((swing + other) ** 2 - apart**2 + past**2))
+        return back
+
+    far = _range(state, stand, double)
+    path = way if paths.length(way) <= far + TOLERANCE / 2 else paths.cut(way, far)
+    if leaves := path is way and state.table.inset(way[-1]) <= TOLERANCE and bool(state.way_out(stand.side)):
+        cleared = path
+    else:
+        cleared = paths.furthest_clear(path, too_far)
+    if state.footing(stand).hindrances(cleared):
+        if (far := range_along(state, stand, cleared, double)[0]) < paths.length(cleared):
+            cleared, leaves = paths.furthest_clear(paths.cut(cleared, far), too_far), False
+    if not leaves:
+        discs[stand.name] = cleared[-1], swing
+    return Route(stand.name, cleared, facing_after(stand, cleared), leaves)
