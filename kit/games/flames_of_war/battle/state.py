@@ -1,8 +1,8 @@
 """Everything about a battle at one moment, whatever its mission."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import dist, hypot
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -22,7 +22,7 @@ from kit.play.dice import Dice
 from kit.play.frozen import changed
 from kit.play.names import Name, choose, fold, listed
 from kit.play.objections import impossible
-from kit.table.geometry.shapes import Oblong
+from kit.table.geometry.shapes import Oblong, rectangle
 from kit.table.table import OBJECTIVE, Edge, Piece, Side, Table
 from kit.table.units import TOLERANCE
 
@@ -286,6 +286,10 @@ class State:
         names = command.platoon.team_names if command else ()
         return [stand for name in names if (stand := named.get(name)) and (not fates or stand.fate in fates)]
 
+    def fates(self, platoon: str) -> Sequence[Fate]:
+        """What has become of each of a platoon's teams."""
+        return self._roster.fates.get(platoon, ())
+
     def platoons(self, side: Side) -> dict[str, list[Stand]]:
         """A side's teams on the table, by platoon."""
         return {name: [*teams] for name, teams in self._roster.platoons.items() if teams[0].side is side}
@@ -415,9 +419,7 @@ class State:
     def near(self, teams: Iterable[Stand], piece: Piece, limit: float) -> list[Stand]:
         """Those of some teams whose bases are within a limit of a piece."""
         centre, most = piece.centre, piece.radius + limit + self.widest_base / 2
-        return [
-            s for s in teams if dist(s.at, centre) <= most and piece.shape.distance(self.base(s)) <= limit + TOLERANCE
-        ]
+        return [s for s in teams if dist(s.at, centre) <= most and _gap(piece, self.oblong(s)) <= limit + TOLERANCE]
 
     # The fort
 
@@ -470,7 +472,9 @@ class State:
         return changed(self, commands=commands, stands=tuple(stand for each in commands for stand in each.stands))
 
     def with_commands(self, commands: Iterable[Command]) -> Self:
-        named = self._commands | {command.name: command for command in commands}
+        if not (new := {command.platoon.name: command for command in commands}):
+            return self
+        named = self._commands | new
         return self.but(commands=tuple(named.values()), _commands=named)
 
     def with_stands(self, stands: Iterable[Stand]) -> Self:
@@ -517,13 +521,14 @@ class State:
 
     def new_turn(self, turn: int, side: Side) -> Self:
         """The state as a side takes up its turn, with what it did in its last one forgotten."""
-        stands = [changed(s, progress=FRESH) if s.side is side and s.progress is not FRESH else s for s in self.stands]
-        return self.but(
+        rested = [changed(s, progress=FRESH) for s in self.stands if s.side is side and s.progress is not FRESH]
+        roster = self._roster.with_stands(rested)
+        return self.with_commands([changed(c, hits=0, sighting=None) for c in self.commands if c.hits or c.sighting]).but(
             turn=turn,
             side=side,
-            stands=tuple(stands),
-            commands=tuple([changed(c, hits=0, sighting=None) if c.hits or c.sighting else c for c in self.commands]),
-            stirred=tuple(name for name in self.stirred if self.stand(name).side is not side),
+            stands=tuple(roster.named.values()),
+            _roster=roster,
+            stirred=tuple([name for name in self.stirred if self.stand(name).side is not side]),
             door_tried=False,
         )
 
@@ -550,6 +555,12 @@ class State:
         state = object.__new__(type(self))
         object.__setattr__(state, "__dict__", values)
         return state
+
+
+@lru_cache(maxsize=4096)
+def _gap(piece: Piece, base: Oblong) -> float:
+    """Kept, as teams stand at a marker for turn after turn, and in the same places in game after game."""
+    return float(piece.shape.distance(rectangle(*base)))
 
 
 def holding_news(before: State, after: State) -> str:

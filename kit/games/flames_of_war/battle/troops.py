@@ -1,6 +1,6 @@
 """Teams and platoons as they stand in a battle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -97,29 +97,31 @@ class Stand:
 
 
 class Roster(NamedTuple):
-    """Every team by its name, and those on the table by platoon."""
+    """Every team by its name, those on the table by platoon, and what has become of each of a platoon's."""
 
     named: dict[str, Stand]
     platoons: dict[str, list[Stand]]
+    fates: dict[str, list[Fate]]
 
     @classmethod
-    def of(cls, stands: Sequence[Stand]) -> "Roster":
-        platoons: dict[str, list[Stand]] = {}
+    def of(cls, stands: Iterable[Stand]) -> "Roster":
+        roster, on_table = cls({}, {}, {}), Fate.ON_TABLE
         for stand in stands:
-            if stand.on_table:
-                platoons.setdefault(stand.platoon, []).append(stand)
-        return cls({stand.name: stand for stand in stands}, platoons)
+            roster.named[stand.name] = stand
+            roster.fates.setdefault(stand.platoon, []).append(stand.fate)
+            if stand.fate is on_table:
+                roster.platoons.setdefault(stand.platoon, []).append(stand)
+        return roster
 
     def with_stands(self, stands: Sequence[Stand]) -> "Roster":
         """The roster with some teams changed or added."""
-        named, platoons = self.named.copy(), self.platoons.copy()
+        named, platoons = self.named | {stand.name: stand for stand in stands}, self.platoons.copy()
         for stand in stands:
-            was, named[stand.name] = named.get(stand.name), stand
-            if was is None or was.fate is not stand.fate:
-                return Roster.of(tuple((named | {each.name: each for each in stands}).values()))
-            if teams := platoons.get(stand.platoon):
-                platoons[stand.platoon] = [stand if each is was else each for each in teams]
-        return Roster(named, platoons)
+            if (was := self.named.get(stand.name)) is None or was.fate is not stand.fate:
+                return Roster.of(named.values())
+        for platoon in platoons.keys() & [stand.platoon for stand in stands]:
+            platoons[platoon] = [named[each.name] for each in platoons[platoon]]
+        return Roster(named, platoons, self.fates)
 
 
 @with_config(STRICTURES)
@@ -152,7 +154,7 @@ class Command:
     hits: int = 0  # taken in this turn
     sighting: Number | None = None  # how far it has rolled to see, in this turn of a night
 
-    @cached_property
+    @property
     def name(self) -> str:
         return self.platoon.name
 

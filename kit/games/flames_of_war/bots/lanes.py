@@ -34,7 +34,10 @@ def lane(state: State, stand: Stand, goal: Geometry) -> Path | None:
 
     It goes round every hazard. Most are bad going, so little is lost, and the lanes are then the same in every game.
     """
-    return _lane(state.uncharted_ground.footing(stand.team), stand.at, goal, detour_for(state, stand.team))
+    footing, (x, y) = state.uncharted_ground.footing(stand.team), stand.at
+    step = footing.swing - footing.radius  # from this near its start, the lane is still clear
+    way = _lane(footing, (round(x / step) * step, round(y / step) * step), goal, detour_for(state, stand.team))
+    return way and tuple(dict.fromkeys([stand.at, *way[1:]]))
 
 
 @lru_cache(maxsize=8192)

@@ -57,8 +57,15 @@ def _choices(
     """Routes to try, and whether At the Double: by the lanes, then to the inch as a player's would be, then in file."""
     for hurry in dict.fromkeys([double, False]):
         yield hurry, lanes.by_lanes(state, teams, goal, hurry)
+    yield False, routes.towards(_shunning_hazards(state, teams), teams, goal, (), False)
     yield False, routes.towards(state, teams, goal, (), False)
     yield from ((False, found) for found in (routes.in_file(state, teams, goal, False) if teams[1:] else ()))
+
+
+def _shunning_hazards(state: State, teams: list[Stand]) -> State:
+    """The state as if no hazard were charted but those that some teams are in, whose ways round are seldom new."""
+    shunned = [name for name in state.hazards if not state.near(teams, state.table[name], 0)]
+    return state.but(findings=tuple([pair for pair in state.findings if pair[0] not in shunned]))
 
 
 def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:

@@ -1,7 +1,7 @@
 """Which platoon should take which hazards, and in what order."""
 
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import pairwise, permutations
 from math import inf
 from operator import add
@@ -22,6 +22,8 @@ from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import adjacent, worth_odds
 from kit.games.flames_of_war.scenarios.scoring import charted, goals
+from kit.games.flames_of_war.terrain.ground import Scenery
+from kit.play.checked import Point
 from kit.play.odds import Odds
 from kit.table.geometry import paths
 from kit.table.table import Edge, Side, Table
@@ -40,6 +42,22 @@ SPLITS = np.where(SETS[:, None] & SETS == SETS, SETS[:, None] ^ SETS, -1)
 
 Kinds = tuple[tuple[Marker, str], ...]
 """The sort and the kind of each hazard."""
+
+
+class Survey(NamedTuple):
+    """The hazards, those of them that are left as bits, and the edge to leave by."""
+
+    scenery: Scenery
+    hazards: tuple[str, ...]
+    left: int
+    edge: Edge
+
+
+class Tours(NamedTuple):
+    """For each set of the hazards that are left, the turns that a platoon takes to chart it and leave, and the order."""
+
+    turns: np.ndarray
+    orders: Callable[[int], tuple[str, ...]]
 
 
 class Tasking(NamedTuple):
@@ -79,37 +97,45 @@ def tasking(state: State, wanted: int | None = None, confidence: float = 0.9, op
     counts = goals(state.mission, Side.ATTACKER)
     wanted = counts[0] if wanted is None else wanted
     uncharted = {name: 1 << state.hazards.index(name) for name in state.uncharted}
-    # The sets of uncharted hazards are in the same order as those of so many bits, and so split in the same way.
-    sets = SETS[SETS & ~sum(uncharted.values()) == 0]
-    rows, splits = SETS[: len(sets)], SPLITS[: len(sets), : len(sets)]
-    slowest, total = np.where(sets == 0, 0.0, inf), np.zeros(len(sets))
-    rounds = []
-    for name, teams in patrols(state, Side.ATTACKER).items():
-        turns, orders = _tours(state, teams)
-        if opposed and teams[0].team.armour is None:
-            turns = turns + FRAIL / len(teams) * SIZES
-        turns = turns[sets]
+    survey = Survey(state.scenery, state.hazards, sum(uncharted.values()), state.way_out(Side.ATTACKER) or Edge.EAST)
+    tours = {name: _tours(state, teams, survey, opposed) for name, teams in patrols(state, Side.ATTACKER).items()}
+    sets = _sets(survey.left)
+    costs, shares = _shared_out([each.turns for each in tours.values()], len(sets))
+    kinds = tuple([(state.mission.marker(each.marker), each.kind) for each in state.targets])
+    have = charted(state, if_escaped=True)
+    chances, spares = (_chances(kinds, needed - have, state.rules) for needed in (wanted, wanted + 1))
+    possible = [number for number, cost in enumerate(costs) if cost < inf]
+    if enough := min(confidence, max([chances[sets[each]] for each in possible])):
+        sure = (each for each in possible if chances[sets[each]] >= enough)
+        chosen = min(sure, key=lambda each: costs[each] - opposed * SPARE * spares[sets[each]])
+    else:  # with no hope of enough, every hazard still adds to the score
+        chosen = max(possible, key=int.bit_count)
+    left, tasks = chosen, {}
+    for (name, tour), share in reversed(list(zip(tours.items(), shares, strict=True))):
+        tasks[name], left = tour.orders(sets[share[left]]), left ^ share[left]
+    unreachable = tuple([name for name, bit in uncharted.items() if costs[sets.index(bit)] == inf])
+    return Tasking(dict(reversed(tasks.items())), _count(kinds, sets[chosen], have, counts[-1], state.rules), unreachable)
+
+
+@cache
+def _sets(left: int) -> list[int]:
+    """The sets of some hazards. They are in the same order as those of so many bits, and so split in the same way."""
+    return [each for each in range(2**MOST_PLANNED) if each & left == each]
+
+
+def _shared_out(platoons: list[np.ndarray], count: int) -> tuple[list[float], list[list[int]]]:
+    """The least cost of each set, and the part of it that each platoon takes if those before it take the rest."""
+    if not platoons:
+        return [0, *[inf] * (count - 1)], []
+    rows, splits = SETS[:count], SPLITS[:count, :count]
+    slowest, total, shares = platoons[0], np.minimum(platoons[0], 1e6), [rows.tolist()]
+    for turns in platoons[1:]:
         longest = np.where(splits >= 0, np.maximum(slowest[splits], turns), inf)
         sums = total[splits] + np.minimum(turns, 1e6)
         share = (longest + sums / 4).argmin(axis=1)  # the sum keeps platoons from being sent far for little gain
         slowest, total = longest[rows, share], sums[rows, share]
-        rounds.append((name, share, orders))
-    kinds = tuple((state.mission.marker(each.marker), each.kind) for each in state.targets)
-    have = charted(state, if_escaped=True)
-    chances, spares = (_chances(kinds, needed - have, state.rules)[sets] for needed in (wanted, wanted + 1))
-    possible = slowest < inf
-    if enough := min(confidence, chances[possible].max()):
-        chosen = np.where(possible & (chances >= enough), slowest + total / 4 - opposed * SPARE * spares, inf).argmin()
-    else:  # with no hope of enough, every hazard still adds to the score
-        chosen = (possible * SIZES[sets]).argmax()
-    left = chosen
-    tasks = {}
-    for name, share, orders in reversed(rounds):
-        tasks[name], left = tuple(state.hazards[n] for n in orders(sets[share[left]])), left ^ share[left]
-    unreachable = tuple(name for name, bit in uncharted.items() if slowest[sets.searchsorted(bit)] == inf)
-    return Tasking(
-        dict(reversed(tasks.items())), _count(kinds, int(sets[chosen]), have, counts[-1], state.rules), unreachable
-    )
+        shares.append(share.tolist())
+    return (slowest + total / 4).tolist(), shares
 
 
 @lru_cache(maxsize=512)
@@ -124,27 +150,32 @@ def _worths(kinds: Kinds, rules: HouseRules) -> list[Odds[int]]:
 
 
 @lru_cache(maxsize=256)
-def _chances(kinds: Kinds, needed: int, rules: HouseRules) -> np.ndarray:
-    return np.array([float(odds.chance(lambda count: count >= needed)) for odds in _worths(kinds, rules)])
+def _chances(kinds: Kinds, needed: int, rules: HouseRules) -> list[float]:
+    return [float(odds.chance(lambda count: count >= needed)) for odds in _worths(kinds, rules)]
 
 
-def _tours(state: State, teams: list[Stand]) -> tuple[np.ndarray, Callable[[int], tuple[int, ...]]]:
-    """For each set of hazards, the turns that a platoon takes to chart it and leave, and the best order."""
-    edge, speed, spot = state.way_out(Side.ATTACKER) or Edge.EAST, pace(state, teams), shapely.points(teams[0].at)
-    lengths, orders = _onward(state.table, state.hazards, edge, teams[0].team, state.rules)
+def _tours(state: State, teams: list[Stand], survey: Survey, opposed: bool) -> Tours:
+    team, (x, y), inch = teams[0].team, teams[0].at, state.inch
+    frailty = FRAIL / len(teams) if opposed and team.armour is None else 0
+    there = tuple([name for name in state.uncharted if adjacent(state, teams, name)])
+    return _tours_from(survey, team, pace(state, teams), frailty, (round(x / inch) * inch, round(y / inch) * inch), there)
 
-    def turns_to(hazard: str) -> float:
-        turns = float(state.table[hazard].shape.distance(spot) / speed)
-        if turns >= 1:
-            return turns
-        # Having got there, or nearly, it shouldn't be drawn off by a small gain.
-        return -1 if adjacent(state, teams, hazard) else turns - 1
 
-    uncharted = state.uncharted
-    turns = lengths / speed + [inf, *(turns_to(name) if name in uncharted else inf for name in state.hazards)]
-    turns[0, 0] = state.table.edge(edge).distance(spot) / speed
+@lru_cache(maxsize=4096)
+def _tours_from(survey: Survey, team: Team, speed: float, frailty: float, spot: Point, there: tuple[str, ...]) -> Tours:
+    (scenery, hazards, left, edge), table = survey, survey.scenery.table
+    lengths, orders = _onward(table, hazards, edge, team, scenery.rules)
+    goals = [table.edge(edge), *(table[name].shape for name in hazards)]
+    home, *away = (shapely.distance(goals, shapely.points(spot)) / speed).tolist()
+    # Having got there, or nearly, it shouldn't be drawn off by a small gain.
+    firsts = [-1 if name in there else turns - (turns < 1) for name, turns in zip(hazards, away, strict=True)]
+    turns = lengths / speed + [inf, *firsts]
+    turns[0, 0] = home
     best = turns.argmin(axis=1)
-    return turns[SETS, best] + STOP * SIZES, lambda each: orders.get((each, best[each]), ())
+    return Tours(
+        (turns[SETS, best] + (STOP + frailty) * SIZES)[_sets(left)],
+        lambda each: tuple([hazards[number] for number in orders.get((each, best[each]), ())]),
+    )
 
 
 @lru_cache(maxsize=64)

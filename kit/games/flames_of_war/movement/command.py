@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from math import dist
 
 import shapely
@@ -11,6 +10,7 @@ import shapely
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Progress, Stand
 from kit.games.flames_of_war.movement.rules import Route, arrived
+from kit.play.checked import Point
 from kit.play.frozen import changed
 from kit.play.objections import Objection
 from kit.table.units import TOLERANCE
@@ -38,10 +38,23 @@ def main_body(state: State, platoon: str) -> list[Stand]:
     return max(chains, key=strength, default=[])
 
 
+def _huddled(state: State, teams: Sequence[Stand], spots: list[Point]) -> bool:
+    """Whether some teams would be in command at some spots, by their centres alone. Most often that settles it."""
+    if not spots[1:]:
+        return True
+    reach = min([state.command_distance(each) + min(state.size(each.team)) for each in teams])
+    chain, loose = spots[:1], spots[1:]
+    for link in chain:  # which grows as it goes
+        chain += (joined := [spot for spot in loose if dist(spot, link) <= reach])
+        if not (loose := [spot for spot in loose if spot not in joined]):
+            return True
+    return False
+
+
 def stragglers(state: State, platoon: str) -> list[Stand]:
     """The platoon's teams that are out of command. Independent teams need none."""
     teams = state.members(platoon)
-    if state.command(platoon).platoon.independent or all(state.in_reach(*pair) for pair in pairwise(teams)):
+    if state.command(platoon).platoon.independent or _huddled(state, teams, [each.at for each in teams]):
         return []
     body = {stand.name for stand in main_body(state, platoon)}
     return [stand for stand in teams if stand.name not in body]
@@ -80,7 +93,7 @@ def keeps_together(state: State, routes: Sequence[Route]) -> bool:
         return False
     teams = state.members(platoon := state.stand(routes[0].team).platoon)
     spots = [going[each.name].path[-1] if each.name in going else each.at for each in teams]
-    if max(map(dist, spots, spots[1:]), default=0) <= min(state.command_distance(each) for each in teams):
+    if _huddled(state, teams, spots):
         return True
     arrivals = (arrived(each, going[each.name]) for each in teams if each.name in going)
     after = state.with_stands(changed(each, progress=Progress(origin=going[each.name].path[0])) for each in arrivals)

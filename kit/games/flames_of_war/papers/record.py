@@ -111,7 +111,7 @@ def _platoons(state: State, side: Side) -> Section:
 
     def row(platoon: Platoon) -> tuple[str, ...]:
         count, test = len(platoon.teams), state.rules.test("motivation_test", platoon.motivation).legend
-        lost = next((n for n in range(1, count) if morale.below_half(state, [True] * n + [False] * (count - n))), None)
+        lost = next((n for n in range(1, count) if morale.below_half(state, n, count - n)), None)
         check = f"{test} at {lost}" if lost and not platoon.independent else "–"
         return platoon.name, " ".join(BOX * count), check, *(BOX for _ in ticks)
 

@@ -117,7 +117,7 @@ def _objections(state: State, stand: Stand, target: Target) -> Iterator[Objectio
             f"{stand.name} {task.does} for the platoon that it is with (assumed), and none is in command distance."
         )
         yield Objection(rule, message, base, firm=True)
-    elif state.roll_call(platoon, Fate.ESCAPED):
+    elif Fate.ESCAPED in state.fates(platoon):
         yield Objection(rule, f"Part of {platoon} has escaped, and a platoon must {verb} before it leaves.", base)
 
 

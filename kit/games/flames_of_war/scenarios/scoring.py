@@ -104,7 +104,7 @@ def _platoons(force: Force) -> list[Platoon]:
 
 
 def is_lost(state: State, platoon: str) -> bool:
-    fates = {stand.fate for stand in state.roll_call(platoon)} - {Fate.SENT_BACK}
+    fates = set(state.fates(platoon)) - {Fate.SENT_BACK}
     return bool(fates) and fates <= {Fate.DESTROYED, Fate.SCATTERED}
 
 

@@ -66,6 +66,7 @@ class Zone:
         """Whether it is rough going to a team, or worse."""
         return self.going(team) not in EASY
 
+    @cached_method(1024)
     def lies_under(self, base: Oblong) -> bool:
         """Whether a base more than touches it."""
         return bool(self.shape.intersects(_footprint(base)))

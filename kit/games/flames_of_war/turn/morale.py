@@ -10,20 +10,21 @@ from kit.play.frozen import changed
 from kit.table.table import Side
 
 
-def below_half(state: State, lost: list[bool]) -> bool:
-    destroyed, remaining = lost.count(True), lost.count(False)
+def below_half(state: State, destroyed: int, remaining: int) -> bool:
     return destroyed > remaining or (state.rules.morale_at_half and destroyed == remaining > 0)
 
 
-def _losses(state: State, platoon: str) -> list[bool]:
-    """For each team, whether it is destroyed. One that escaped still counts as there, and one sent back not at all."""
-    return [stand.fate is Fate.DESTROYED for stand in state.roll_call(platoon) if stand.fate is not Fate.SENT_BACK]
+def _losses(state: State, platoon: str) -> tuple[int, int]:
+    """Its teams destroyed and remaining. One that escaped still counts as there, and one sent back not at all."""
+    fates = state.fates(platoon)
+    destroyed = fates.count(Fate.DESTROYED)
+    return destroyed, len(fates) - destroyed - fates.count(Fate.SENT_BACK)
 
 
 def checks_due(state: State) -> list[Platoon]:
     """The platoons that lost a team in this step, and are below half."""
     shaken = (each.platoon for each in state.commands if each.shaken and state.survivors(each.name))
-    return [each for each in shaken if not each.independent and below_half(state, _losses(state, each.name))]
+    return [each for each in shaken if not each.independent and below_half(state, *_losses(state, each.name))]
 
 
 def platoon_morale(state: State, dice: Dice) -> State:
@@ -42,7 +43,8 @@ def company_leader(state: State) -> Platoon | None:
     if not state.mission.orders(side := state.side).company_morale:
         return None
     platoons = [each.platoon for each in state.commands if each.side is side and not each.platoon.independent]
-    if not below_half(state, [all(lost) for platoon in platoons if (lost := _losses(state, platoon.name))]):
+    lost = [not remaining for destroyed, remaining in (_losses(state, p.name) for p in platoons) if destroyed or remaining]
+    if not below_half(state, lost.count(True), lost.count(False)):
         return None
     present = [platoon for platoon in platoons if state.survivors(platoon.name)]
     return max(present, key=lambda platoon: list(Motivation).index(platoon.motivation), default=None)

@@ -26,7 +26,7 @@ def in_reserve(state: State, independent: bool = False) -> list[Platoon]:
     if state.mission.orders(state.side).reserves is None:
         return []
     platoons = (each for each in state.force(state.side).platoons if each.independent == independent)
-    waiting = (each for each in platoons if state.roll_call(each.name, Fate.WAITING))
+    waiting = (each for each in platoons if Fate.WAITING in state.fates(each.name))
     return [each for each in waiting if not state.command(each.name).in_ambush]
 
 
