@@ -4,7 +4,6 @@ import cmath
 import math
 import struct
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from functools import partial
 from typing import Annotated, Any, Generic, Protocol, TypeVar
 
@@ -222,25 +221,31 @@ class Shaped(Protocol):
 
 
 T = TypeVar("T", bound=Shaped)
+Box = tuple[float, float, float, float, T]
+"""A thing's west, south, east and north, and the thing."""
 
 
 class Boxes(Generic[T]):
     """Things with shapes, made ready for many questions. On a table's few dozen, this beats an STRtree."""
 
-    def __init__(self, things: Iterable[T]) -> None:
+    def __init__(self, boxes: list[Box[T]]) -> None:
+        self._boxes = boxes
+
+    @classmethod
+    def of(cls, things: Iterable[T]) -> "Boxes[T]":
         things = list(things)
         shapely.prepare(shapes := np.array([thing.shape for thing in things], object))
-        self._boxes: list[tuple[float, float, float, float, T]] = list(
-            zip(*shapely.bounds(shapes).T.tolist(), things, strict=True)
-        )
+        return cls(list(zip(*shapely.bounds(shapes).T.tolist(), things, strict=True)))
+
+    @classmethod
+    def joined(cls, parts: Iterable["Boxes[T]"]) -> "Boxes[T]":
+        return cls([box for part in parts for box in part._boxes])
 
     def __iter__(self) -> Iterator[T]:
-        return (thing for *_, thing in self._boxes)
+        return (box[-1] for box in self._boxes)
 
     def only(self, wanted: Callable[[T], bool]) -> "Boxes[T]":
-        fewer = copy(self)
-        fewer._boxes = [box for box in self._boxes if wanted(box[-1])]
-        return fewer
+        return Boxes([box for box in self._boxes if wanted(box[-1])])
 
     def near(self, points: Sequence[Point], reach: float = 0) -> list[T]:
         """Those whose boxes come within reach of the box round some points."""

@@ -48,7 +48,7 @@ def test_a_rectangle_is_a_box_turned_and_slid(x, along, across, facing):
 def test_boxes_miss_nothing_within_reach(seed, reach):
     table, points = layout(seed), spots(random.Random(seed), 3)
     within = {each.name for each in table if each.shape.distance(shapely.LineString(points)) <= reach}
-    assert within <= {each.name for each in Boxes(table).near(points, reach)}
+    assert within <= {each.name for each in Boxes.of(table).near(points, reach)}
 
 
 @settings(max_examples=25)

@@ -4,7 +4,7 @@ That makes a team a disc, so nothing depends on its facing. The lanes to a goal 
 to a marker ends at one of a few berths, so the same lanes come up in game after game and are kept.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from math import dist, sqrt
 
@@ -62,15 +62,22 @@ def _berth(footing: Footing, approach: Point, goal: Geometry) -> Path:
     return clear_part(step, footing.size, (), footing.barriers_near(step))
 
 
-def by_lanes(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) -> tuple[Route, ...]:
-    """Routes by which each team follows its lane, the nearest first; none unless they all have one."""
+def by_lanes(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) -> Iterator[tuple[Route, ...]]:
+    """Routes by which each team follows its own lane; and then, in case those part them, all that of the nearest."""
     lanes = [(stand, way) for stand in teams if (way := lane(state, stand, goal))]
-    if len(lanes) < len(teams):
-        return ()
+    if len(lanes) == len(teams):
+        lanes.sort(key=lambda pair: paths.length(pair[1]))
+        yield _following(state, lanes, goal, double)
+        (_, lead), *others = lanes
+        if others:
+            yield _following(state, [lanes[0], *((each, (each.at, *lead)) for each, _ in others)], goal, double)
+
+
+def _following(state: State, lanes: list[tuple[Stand, Path]], goal: Geometry, double: bool) -> tuple[Route, ...]:
     discs, routes = _discs(state), []
-    for stand, way in sorted(lanes, key=lambda pair: paths.length(pair[1])):
+    for stand, way in lanes:
         route = _driven(state, stand, way, double, discs)
-        if goal.geom_type == "Polygon" and route.path[-1] != way[-1] and paths.length(way) < _range(state, stand, double):
+        if route.path[-1] != way[-1] and paths.length(way) < _range(state, stand, double) and goal.area:
             route = _driven(state, stand, _to_a_free_berth(state, stand, way, goal, discs), double, discs)
         routes.append(route)
     return tuple(routes)

@@ -85,7 +85,7 @@ def _hold(now: Now, platoon: str, teams: list[Stand], aim: Aim) -> Orders:
             may_wait = holder_of(state, target) is not state.side.enemy and turns_to(state, teams, piece.shape) < 1
         if not (may_wait and pays_to_stand(state, platoon, rivals or state.on_table(state.side.enemy))):
             yield from advance(
-                now, platoon, piece.shape, piece.name, may_double(state, teams, line_to(teams, piece.shape), 1)
+                now, platoon, piece.shape, piece.name, may_double(state, teams, line_to(state, teams, piece.shape), 1)
             )
     elif aim.verb is Verb.TAKE and rivals:
         charges = (

@@ -8,7 +8,7 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.bots.lanes import is_open
+from kit.games.flames_of_war.bots.lanes import is_open, lane
 from kit.games.flames_of_war.bots.marching import advance, march
 from kit.games.flames_of_war.bots.tactics import Now, Orders, gap, platoons, unmoved
 from kit.games.flames_of_war.bots.tasking import pace, patrols
@@ -71,16 +71,15 @@ def _swerve(state: State, teams: list[Stand], here: Point, straight: Point) -> P
     return next(((x, y) for x, y in safer if is_open(state, teams, (x - here[0], y - here[1]), wary=True)), None)
 
 
-def line_to(teams: list[Stand], goal: Geometry) -> Path:
-    """From the middle of some teams, as the crow flies."""
-    here = middle([each.at for each in teams])
-    return here, nearest_point(goal, here)
+def line_to(state: State, teams: list[Stand], goal: Geometry) -> Path:
+    """The first team's lane, or else its line as the crow flies."""
+    return lane(state, teams[0], goal) or (teams[0].at, nearest_point(goal, teams[0].at))
 
 
 def may_double(state: State, teams: list[Stand], line: Path, moves: float) -> bool:
     """Whether a line is over so many moves long, and no enemy could fire on teams that doubled along it."""
     speed = pace(state, teams)
-    return dist(*line) > moves * speed and _free_to_double(state, teams) and not _threat(state, _ahead(line, 2 * speed))
+    return paths.length(line) > moves * speed and _free_to_double(state, teams) and not _threat(state, _ahead(line, 2 * speed))
 
 
 def _free_to_double(state: State, teams: list[Stand]) -> bool:
@@ -93,13 +92,13 @@ def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:
     """Doubling when out of danger, swerving from fire, and stepping aside if other teams are in the way."""
     state = now()
     teams = unmoved(state, platoon)
-    line, speed = line_to(teams, goal), pace(state, teams)
-    here = line[0]
+    line, speed = line_to(state, teams, goal), pace(state, teams)
+    here, far = middle([each.at for each in teams]), paths.length(line)
     double = may_double(state, teams, line, 1 if name in state.table else 2)  # it can't take a platoon off the table
-    if dist(*line) > 1.5 * speed and not double and (spot := _swerve(state, teams, here, _ahead(line, speed))):
+    if far > 1.5 * speed and not double and (spot := _swerve(state, teams, here, _ahead(line, speed))):
         yield from march(now, platoon, spot)
     yield from advance(now, platoon, goal, name, double)
-    if now() is state and dist(*line) > state.inch:
+    if now() is state and far > state.inch:
         for turn in (90, -90):
             yield from march(now, platoon, carried(_ahead(line, speed / 2), turn=turn, about=here))
 
@@ -158,7 +157,7 @@ def hunt(now: Now, platoon: str) -> Orders:
     aim = middle(each.at for each in prey)
     # Aim off by as far as the enemy will go while the gap closes, which for the slow is the edge itself.
     if (edge := state.way_out(state.side.enemy)) and (lead := pace(state, prey) * max(far - reach / 2, 0) / speed / 2):
-        aim = _ahead((aim, nearest_point(state.table.edge(edge), aim)), lead)
+        aim = _ahead((aim, state.table.foot(edge, aim)), lead)
     double = far > 2 * speed + 10 * state.inch and _free_to_double(state, teams)
     if dist(teams[0].at, aim) > speed / 2:
         yield from march(now, platoon, aim, double)

@@ -1,6 +1,6 @@
 """A whole table under some house rules, and what a moving team meets on it. Each part keeps its own answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, pairwise, takewhile
 from math import dist, hypot
@@ -63,13 +63,12 @@ class Scenery:
     def ground(self, findings: HazardResults, door: Door) -> "Ground":
         """The ground once some hazards are known, with the fort's door as a team finds it."""
         known = dict(findings)
-        zones = (self._zones(piece, known.get(piece.name), self._door_of(piece, door)) for piece in self.pieces)
-        return Ground(self, tuple(chain.from_iterable(zones)))
+        return Ground(self, [self._patch(p.name, known.get(p.name), self._door_of(p, door)) for p in self.pieces])
 
     @cached_method(None)
     def screens(self, door: Door) -> Boxes[Screen]:
         found = (screens_of(piece, self._door_of(piece, door), self.table, self.rules) for piece in self.pieces)
-        return Boxes(screen for screen in chain.from_iterable(found) if screen.effect is not Screening.CLEAR)
+        return Boxes.of(screen for screen in chain.from_iterable(found) if screen.effect is not Screening.CLEAR)
 
     @cached_method(64)
     def joined(self, zones: tuple[Zone, ...]) -> Geometry:
@@ -78,14 +77,19 @@ class Scenery:
         shapely.prepare(joined)
         return joined
 
+    @cached_method(64)
+    def pavings(self, layers: tuple[tuple[Going, tuple[Zone, ...]], ...]) -> Boxes["Paving"]:
+        return Boxes.of(Paving(going, self.joined(zones)) for going, zones in layers)
+
     @cached_method(256)
     def ways_round(self, zones: tuple[Zone, ...], radius: float) -> Ways:
         """Grounds that differ only in what a team can cross share its ways."""
         return ways_within(self.table.shape, tuple(zone.grown(radius) for zone in zones))
 
     @cached_method(None)
-    def _zones(self, piece: Piece, finding: Finding | None, door: Door) -> list[Zone]:
-        return [zone for zone in zones_of(piece, finding, door, self.table, self.rules) if not zone.shape.is_empty]
+    def _patch(self, name: str, finding: Finding | None, door: Door) -> "Patch":
+        piece = next(each for each in self.pieces if each.name == name)
+        return Patch(zone for zone in zones_of(piece, finding, door, self.table, self.rules) if not zone.shape.is_empty)
 
     def _door_of(self, piece: Piece, door: Door) -> Door:
         """Only the first fort is ever held."""
@@ -107,25 +111,47 @@ class Paving(NamedTuple):
     shape: Geometry
 
 
+class Patch:
+    """One piece's zones. A newly charted hazard makes new ground, which is put together from patches that are kept."""
+
+    def __init__(self, zones: Iterable[Zone]) -> None:
+        self.boxes = Boxes.of(zones)
+        self._sorted: dict[tuple[Mobility, Base, bool], tuple[Boxes[Zone], Boxes[Zone]]] = {}
+
+    def against(self, team: Team) -> tuple[Boxes[Zone], Boxes[Zone]]:
+        """Those that hinder a team, and those of them that bar it."""
+        if team.build not in self._sorted:
+            hindrances = self.boxes.only(lambda zone: zone.mines or zone.wire or zone.slows(team))
+            self._sorted[team.build] = hindrances, hindrances.only(lambda zone: zone.bars(team))
+        return self._sorted[team.build]
+
+
 class Ground:
     """A table's zones, as far as its hazards are known."""
 
-    def __init__(self, scenery: Scenery, zones: tuple[Zone, ...]) -> None:
-        self.scenery, self.zones, self.boxes = scenery, zones, Boxes(zones)
+    def __init__(self, scenery: Scenery, patches: list[Patch]) -> None:
+        self.scenery, self.patches, self.boxes = scenery, patches, Boxes.joined([each.boxes for each in patches])
         self._footings: dict[tuple[Mobility, Base, bool], Footing] = {}
+
+    @cached_property
+    def zones(self) -> tuple[Zone, ...]:
+        return tuple(self.boxes)
 
     def footing(self, team: Team) -> "Footing":
         return self._footings.get(team.build) or self._footings.setdefault(team.build, Footing(self, team))
 
     def paved(self, going: Going) -> Geometry:
         """The roads, and whatever else is laid down as this going or better, whatever the bare table is."""
-        return self.scenery.joined(tuple(zone for zone in self.zones if going.or_worse(zone.effect.going) is going))
+        return self.scenery.joined(self._as_good_as(going))
 
     @cached_property
     def _pavings(self) -> Boxes[Paving]:
         """Best first, and only those that are better than the bare table."""
         better = takewhile(lambda going: going is not self.scenery.rules.open_ground, EASY)
-        return Boxes(Paving(going, self.paved(going)) for going in better)
+        return self.scenery.pavings(tuple([(going, self._as_good_as(going)) for going in better]))
+
+    def _as_good_as(self, going: Going) -> tuple[Zone, ...]:
+        return tuple([zone for zone in self.zones if going.or_worse(zone.effect.going) is going])
 
     def surface(self, path: Path) -> Going:
         """The best going that carries a team's centre all the way: a road's, or else the bare table's."""
@@ -183,8 +209,8 @@ class Footing:
         self.size, self.swing = ground.scenery.sizes[team.footprint], ground.scenery.swings[team.footprint]
         self.radius = min(self.size) / 2
         self._ground, self._team = ground, team
-        self._hindrances = ground.boxes.only(lambda zone: zone.mines or zone.wire or zone.slows(team))
-        self._barriers = self._hindrances.only(lambda zone: zone.bars(team))
+        sorts = zip(*[each.against(team) for each in ground.patches], strict=True) if ground.patches else ((), ())
+        self._hindrances, self._barriers = map(Boxes.joined, sorts)
 
     @cached_property
     def roomy(self) -> "Footing":
