@@ -40,6 +40,17 @@ def cut(path: Path, distance: float) -> Path:
     return path
 
 
+def chained(points: Sequence[Point], reach: float) -> bool:
+    """Whether some points all hang together, by links of no more than a length."""
+    chain, loose = list(points[:1]), points[1:]
+    for link in chain:  # which grows as it goes
+        chain += (joined := [point for point in loose if dist(point, link) <= reach])
+        if len(chain) == len(points):
+            break
+        loose = [point for point in loose if point not in joined]
+    return len(chain) == len(points)
+
+
 def line_of(path: Sequence[Point]) -> Geometry:
     """The path as a shape: a point, if it goes nowhere."""
     return _line(tuple(path))

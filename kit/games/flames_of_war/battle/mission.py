@@ -329,7 +329,7 @@ class Mission:
         return TimeOfDay.DAYLIGHT if self.time is Time.CHOSEN else TimeOfDay(self.time)
 
     def marker(self, name: str) -> Marker:
-        return self._markers[choose(name, self._markers, "sort of marker")]
+        return self._markers.get(name) or self._markers[choose(name, self._markers, "sort of marker")]
 
     @cached_property
     def _markers(self) -> dict[str, Marker]:

@@ -208,10 +208,10 @@ def _charges(now: Now) -> Orders:
     prey = {name: teams for name, teams in platoons(state, enemy=True).items() if teams[0].team.armour is None}
     reach = state.rules.charge_range * state.inch
     for name, teams in platoons(state).items() if prey else ():
-        able = sum(not why_not_charge(state, each.team) for each in teams)
-        for target, theirs in prey.items() if able else ():
+        for target, theirs in prey.items():
             if gap(teams, theirs) > reach + state.inch:
                 continue
+            able = sum(not why_not_charge(state, each.team) for each in teams)
             near = [each for each in theirs if gap(teams, [each]) <= 2 * reach]
             if able > len(near) / (1 + state.command(target).pinned):
                 yield Assault(name, target, blow_by_blow=False)

@@ -58,7 +58,7 @@ class Assault(Action[State]):
 
     def objections(self, state: State) -> Iterator[Objection]:
         mine, theirs = state.members(self.platoon), state.members(self.target)
-        line = shapely.shortest_line(*(shapely.union_all([state.base(s) for s in side]) for side in (mine, theirs)))
+        line = shapely.shortest_line(*(shapely.multipolygons([*map(state.base, side)]) for side in (mine, theirs)))
         if not any(contact.may_fight(state, stand, enemy) for stand in mine for enemy in theirs):
             raise impossible(RULE, f"Only infantry assault from outside the fort, and {self.platoon} has none.", line)
         if all(bars := [contact.why_not_charge(state, stand.team) for stand in mine]):

@@ -199,11 +199,13 @@ def _clear_places(state: State, stand: Stand, against: str) -> Iterator[Stand]:
     """A team at places all round it, nearest first, that are clear of an enemy platoon and not astride a wall."""
     enemies = shapely.multipolygons([state.base(each) for each in state.members(against)])
     (width, depth), ways = state.size(stand.team), np.linspace(0, 360, BEARINGS, endpoint=False).tolist()
-    for pace in np.linspace(0, move_left(state, stand, Going.CROSS_COUNTRY, double=False), PACES + 1)[1:].tolist():
+    paces = np.linspace(0, move_left(state, stand, Going.CROSS_COUNTRY, double=False), PACES + 1)[1:]
+    least = state.rules.charge_range * state.inch + min(width, depth) / 2 - enemies.distance(shapely.points(stand.at))
+    for pace in paces[paces >= least].tolist():
         places = np.array([(*carried((pace, 0), stand.at, way), way) for way in ways])
         bases = rectangles(places, depth, width)
         clear = ~shapely.dwithin(enemies, bases, state.rules.charge_range * state.inch + TOLERANCE)
-        clear &= shapely.covers(state.table.shape, bases)
+        clear[clear] = shapely.covers(state.table.shape, bases[clear])
         if state.fort:
-            clear &= ~shapely.intersects(state.plan.outside, bases)
+            clear[clear] = ~shapely.intersects(state.plan.outside, bases[clear])
         yield from (changed(stand, at=(x, y), facing=way, dug_in=False) for x, y, way in places[clear].tolist())

@@ -61,7 +61,7 @@ class View(NamedTuple):
     concealed: bool
     bulletproof: bool
     gone_to_ground: bool
-    from_the_front: bool
+    from_the_front: bool  # or from anywhere, if it is the same all round
 
 
 class Prevented(NamedTuple):
@@ -114,7 +114,6 @@ def view_of(state: State, shooter: Stand, target: Stand, sighting: float | None 
         return _beyond(state, shooter, target, "tonight it sees", sighting)
     if not (line := team_line(state, shooter, target, to_shoot=True)).seen:
         return Prevented("Line of sight", lambda: f"can't see {target.name}, for {line.by} is in the way")
-    ahead = carried((shooter.at[0] - target.at[0], shooter.at[1] - target.at[1]), turn=-target.facing)[0]
     return View(
         target,
         dist(shooter.at, target.at),
@@ -123,8 +122,13 @@ def view_of(state: State, shooter: Stand, target: Stand, sighting: float | None 
         line.concealed,
         line.bulletproof,
         line.concealed and gone_to_ground(state, target),
-        from_the_front=ahead >= state.size(target.team)[1] / 2 - TOLERANCE,
+        not (target.team.shield or target.team.side_armour is not None) or _in_front(state, shooter, target),
     )
+
+
+def _in_front(state: State, shooter: Stand, target: Stand) -> bool:
+    ahead = carried((shooter.at[0] - target.at[0], shooter.at[1] - target.at[1]), turn=-target.facing)[0]
+    return ahead >= state.size(target.team)[1] / 2 - TOLERANCE
 
 
 def _beyond(state: State, shooter: Stand, target: Stand, words: str, limit: float) -> Prevented:

@@ -13,6 +13,7 @@ from kit.games.flames_of_war.movement.rules import Route, arrived
 from kit.play.checked import Point
 from kit.play.frozen import changed
 from kit.play.objections import Objection
+from kit.table.geometry import paths
 from kit.table.units import TOLERANCE
 
 
@@ -40,15 +41,8 @@ def main_body(state: State, platoon: str) -> list[Stand]:
 
 def _huddled(state: State, teams: Sequence[Stand], spots: list[Point]) -> bool:
     """Whether some teams would be in command at some spots, by their centres alone. Most often that settles it."""
-    if not spots[1:]:
-        return True
-    reach = min([state.command_distance(each) + min(state.size(each.team)) for each in teams])
-    chain, loose = spots[:1], spots[1:]
-    for link in chain:  # which grows as it goes
-        chain += (joined := [spot for spot in loose if dist(spot, link) <= reach])
-        if not (loose := [spot for spot in loose if spot not in joined]):
-            return True
-    return False
+    reaches = [state.command_distance(each) + min(state.size(each.team)) for each in teams if spots[1:]]
+    return paths.chained(spots, min(reaches, default=0))
 
 
 def stragglers(state: State, platoon: str) -> list[Stand]:
@@ -70,20 +64,20 @@ def out_of_command(state: State, stand: Stand, body: Sequence[Stand], whom: str)
 
 def command_objections(state: State, platoon: str | None = None) -> Iterator[Objection]:
     """The teams that have moved out of command. One that is closing up is excused, as is a platoon that met trouble."""
-    for command in state.commands:
-        if command.side is not state.side or command.shaken or platoon not in (None, command.name):
+    for name, teams in state.platoons(state.side).items():
+        if not teams[1:] or platoon not in (None, name) or state.command(name).shaken:
             continue
-        moved = [stand for stand in state.members(command.name) if stand.moved]
-        if not moved or any(stand.hindrance for stand in moved):
+        moved = [stand for stand in teams if stand.moved]
+        if not moved or any([stand.hindrance for stand in moved]):
             continue
-        for stand in stragglers(state, command.name):
+        for stand in stragglers(state, name):
             if stand.progress.origin is None:
                 continue
-            body = main_body(state, command.name)
+            body = main_body(state, name)
             spots = shapely.multipoints([each.at for each in body])
             before, now = shapely.distance(spots, shapely.points([stand.progress.origin, stand.at]))
             if now > before + TOLERANCE:
-                fault = out_of_command(state, stand, body, f"the rest of {command.name}")
+                fault = out_of_command(state, stand, body, f"the rest of {name}")
                 yield replace(fault, message=f"{fault.message} Close up, or undo the move.")
 
 

@@ -26,6 +26,7 @@ from kit.play.dice import Dice
 from kit.play.frozen import changed
 from kit.play.names import listed
 from kit.play.objections import Objection, impossible
+from kit.table.geometry import paths
 from kit.table.geometry.shapes import Oblong, carried, middle, rectangle
 from kit.table.table import Edge, Table
 from kit.table.units import TOLERANCE
@@ -180,7 +181,7 @@ def _gathered(
     # Of the spots nearest the focus, start from the first round which the whole group is close together.
     starts = (shunned + from_focus).round(6).argsort(kind="stable")[:20]
     groups = (gathered(first) for first in starts if free[first])
-    close = (group for group in groups if shapely.multipoints(spots[group]).buffer(1.2 * room).geom_type == "Polygon")
+    close = (group for group in groups if paths.chained(spots[group].tolist(), 2.4 * room))
     return [(x, y) for x, y in spots[next(close, None) or gathered(starts[0])].round(6).tolist()]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
+from math import dist
 
 import numpy as np
 import shapely
@@ -134,7 +135,11 @@ def footholds(
     within: float = np.inf,
 ) -> Iterator[Stand]:
     """The team in each free place against the outside of some faces, nearest to a point first."""
-    places, others = _places(faces, *state.size(stand.team), -1), state.on_level(level)
+    places = _places(faces, *state.size(stand.team), -1)
+    others = [each for each in state.on_level(level) if dist(each.at, near) < within + state.widest_base]
+    for each in (each for each in others if each.name != stand.name):  # too near to be clear, at any facing
+        least = (min(state.size(stand.team)) + min(state.size(each.team))) / 2 - 10 * TOLERANCE
+        places = places[np.hypot(*(places[:, :2] - each.at).T) >= least]
     away = np.hypot(*(places[:, :2] - near).T)
     for place in places[away.round(9).argsort(kind="stable")][: np.count_nonzero(away <= within)]:
         there = _placed(stand, place)

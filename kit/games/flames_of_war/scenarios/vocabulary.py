@@ -28,7 +28,7 @@ class Part:
     @classmethod
     def named(cls, word: str) -> Self:
         """The part that a mission means by a word."""
-        return cls.known[choose(word, cls.known, cls.sort)]  # type: ignore[return-value]
+        return cls.known.get(word) or cls.known[choose(word, cls.known, cls.sort)]  # type: ignore[return-value]
 
 
 class Task(Part):
@@ -48,7 +48,7 @@ class Task(Part):
         if not target.platoon or state.command(target.platoon).side is not side:
             return 0
         fates = (Fate.ESCAPED, Fate.ON_TABLE, Fate.MOUNTED) if hoped else (Fate.ESCAPED,)
-        home = state.roll_call(target.platoon, *fates)
+        home = not set(fates).isdisjoint(state.fates(target.platoon))
         return target.worth if home or not state.mission.marker(target.marker).must_escape else 0
 
 

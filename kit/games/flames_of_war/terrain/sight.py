@@ -16,7 +16,7 @@ from kit.games.flames_of_war.terrain.ground import Ground, Scenery, bare_ground,
 from kit.games.flames_of_war.terrain.zones import Screen
 from kit.play.checked import Point
 from kit.play.objections import impossible
-from kit.table.geometry.paths import line_of
+from kit.table.geometry.paths import cut, line_of
 from kit.table.geometry.shadows import shadows
 from kit.table.geometry.shapes import sound
 from kit.table.table import Table
@@ -60,7 +60,7 @@ class Viewpoint(NamedTuple):
         blocks = [(gone, screen.name) for screen in crossed for gone in self._blocks(screen, line, point)]
         if blocks:
             gone, name = min(blocks)
-            return SightLine(False, blocked_at=line.interpolate(gone).coords[0], by=name)
+            return SightLine(False, blocked_at=cut((self.eye, point), gone)[-1], by=name)
         shelters = (Screening.VEIL, Screening.WALL)
         between = [screen for screen in crossed if screen.effect in shelters and self._lies_beyond(screen, line)]
         near = self.scenery.rules.wall_reach * self.scenery.inch
@@ -73,7 +73,7 @@ class Viewpoint(NamedTuple):
 
     def _blocks(self, screen: Screen, line: Geometry, point: Point) -> Iterator[float]:
         """How far along a line that it touches a screen stops it, if it does."""
-        stretches = partial(_stretches, line, screen.shape, self.eye)
+        stretches, length = partial(_stretches, line, screen.shape, self.eye), dist(self.eye, point)
         match screen.effect:
             case Screening.SOLID:
                 yield from (start for start, end in stretches() if end - start > TOLERANCE)
@@ -83,13 +83,13 @@ class Viewpoint(NamedTuple):
                 if (self.viewer if from_inside else self.target) is Arm.VEHICLE:
                     yield stretches()[0][1] if from_inside else stretches()[-1][0]
             case Screening.CREST:  # but not by the stretch that either end stands on
-                yield from (end for start, end in stretches() if min(start, end - start, line.length - end) > TOLERANCE)
+                yield from (end for start, end in stretches() if min(start, end - start, length - end) > TOLERANCE)
             case Screening.THICKET:
                 depth = self.scenery.rules.wood_depth * self.scenery.inch
                 for start, end in stretches():
                     if end - start > depth + TOLERANCE:
                         yield start + depth
-                    elif min(start, end - start, line.length - end) > TOLERANCE:
+                    elif min(start, end - start, length - end) > TOLERANCE:
                         yield end
 
     def seen(self) -> Geometry:

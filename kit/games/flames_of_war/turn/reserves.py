@@ -25,9 +25,8 @@ def in_reserve(state: State, independent: bool = False) -> list[Platoon]:
     """The platoons, or Independent teams, that have yet to arrive for the side whose turn it is."""
     if state.mission.orders(state.side).reserves is None:
         return []
-    platoons = (each for each in state.force(state.side).platoons if each.independent == independent)
-    waiting = (each for each in platoons if Fate.WAITING in state.fates(each.name))
-    return [each for each in waiting if not state.command(each.name).in_ambush]
+    mine = [each.platoon for each in state.commands if each.side is state.side and not each.in_ambush]
+    return [each for each in mine if each.independent == independent and Fate.WAITING in state.fates(each.name)]
 
 
 def terms(state: State) -> Reserves:
