@@ -96,7 +96,7 @@ def _replay(start: S, steps: tuple[Step, ...]) -> tuple[list[S], int]:
     return states, agreed
 
 
-def _same_rolls(throws: list[Throw], step: Step) -> bool:
+def _same_rolls(throws: tuple[Throw, ...], step: Step) -> bool:
     return [(t.faces, t.needed, t.outcome) for t in throws] == [(t.faces, t.needed, t.outcome) for t in step.throws]
 
 

@@ -9,20 +9,24 @@ import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import distance_matrix
 from shapely import affinity
 
 from kit.games.flames_of_war import chart, sight_line
 from kit.games.flames_of_war.battle.sight import team_line
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.bots import marching
+from kit.games.flames_of_war.bots import lanes
 from kit.games.flames_of_war.bots.players import naive
 from kit.games.flames_of_war.movement import rules as movement
 from kit.games.flames_of_war.movement.areas import Area
 from kit.games.flames_of_war.movement.command import main_body, stragglers
 from kit.games.flames_of_war.movement.deployment import draw_up
+from kit.games.flames_of_war.movement.garrison import footholds
 from kit.games.flames_of_war.rules.hazards import findings_of
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import crew
+from kit.games.flames_of_war.terrain.fort import faces_of
 from kit.table.geometry import paths
 from kit.table.geometry.shapes import Boxes, rectangle
 from kit.table.table import Side
@@ -184,22 +188,81 @@ def test_what_a_state_keeps_from_the_last_is_what_it_would_work_out(states):
     for state in states:
         fresh = replace(state)
         assert state.ground.zones == fresh.ground.zones
+        assert state.uncharted_ground.zones == fresh.uncharted_ground.zones
         assert state.hazards == fresh.hazards
         assert state.on_table() == (present := [each for each in state.stands if each.fate == "on the table"])
         for command in state.commands:
             assert state.members(command.name) == [each for each in present if each.platoon == command.name]
+            assert state.fates(command.name) == [each.fate for each in state.stands if each.platoon == command.name]
         assert [state.stand(each.name) for each in state.stands] == list(state.stands)
         assert [state.command(each.name) for each in state.commands] == list(state.commands)
 
 
 def test_a_game_is_the_same_whatever_routes_earlier_games_have_left():
     raid = chart.example()
-    marching._usual_routes.cache_clear()
+    # A table with another title shares nothing that was worked out for this one.
+    raid, other = (raid.afresh(table=replace(raid.table, title=title)) for title in ("Alone", "After others"))
     alone = chart.autoplay(4, raid=raid)
-    marching._usual_routes.cache_clear()
-    *_, after_others = (chart.autoplay(seed, raid=raid) for seed in (*range(5, 12), 4))
-    assert marching._usual_routes.cache_info().hits
-    assert after_others == alone
+    *_, after_others = (chart.autoplay(seed, raid=other) for seed in (*range(5, 12), 4))
+    assert after_others.steps == alone.steps
+
+
+@settings(max_examples=25)
+@given(seeds, teams)
+def test_a_platoon_on_its_lanes_breaks_no_rule_and_comes_to_its_goal(seed, team):
+    luck = random.Random(seed)
+    obstacles = [piece("building", x, y, x + 4, y + 6, name=f"{x}") for x, y in spots(luck, 3, 18, 8, 36, 34)]
+    troops = {"A": (team, (8, 20), (8, 23), (5, 21))}
+    raid = raid_with(
+        troops, piece("oasis", 48, 16, 56, 30, name="Goal"), *obstacles, rules={"command_others": (9, 9, 9)}
+    )
+    goal, moves = raid.table["Goal"].shape, 0
+    while not crew(state := raid.state, state.target("Goal")) and moves < 12:
+        routes = next(lanes.by_lanes(state, state.members("A"), goal, double=False))
+        raid.do(chart.Move("A", "Goal", routes=routes))
+        raid.restore(replace(raid.record(), state=raid.state.new_turn(1, Side.ATTACKER)))
+        moves += 1
+    assert crew(state, state.target("Goal"))
+
+
+def test_every_team_of_a_platoon_finds_a_berth():
+    raid = raid_with({"A": (JEEP, (24, 24), (22, 24), (20, 24))}, piece("oasis", 30, 18, 38, 30, name="Goal"))
+    state, goal = raid.state, raid.table["Goal"].shape
+    raid.do(chart.Move("A", "Goal", routes=next(lanes.by_lanes(state, state.members("A"), goal, double=False))))
+    assert all(0 < goal.distance(raid.state.base(each)) < 0.1 for each in raid.state.members("A"))
+
+
+def test_a_narrow_way_that_saves_a_long_one_is_not_left_for_a_lane():
+    walls = piece("building", 30, 6, 32, 23.4, name="South"), piece("building", 30, 24.6, 32, 48, name="North")
+    raid = raid_with({"A": (JEEP, (26, 24))}, *walls, piece("oasis", 36, 22, 40, 26, name="Goal"))
+    raid.play_turn("naive")
+    assert raid.teams.loc["A", "x"] > 34
+
+
+@given(seeds, st.floats(0, 30))
+def test_points_are_chained_just_when_their_discs_join(seed, reach):
+    points = spots(random.Random(seed), 5)
+    joined = connected_components(distance_matrix(points, points) <= reach)[0] == 1
+    assert paths.chained(points, reach) == joined
+
+
+@settings(max_examples=20)
+@given(seeds, teams)
+def test_the_footholds_round_an_enemy_are_all_the_free_places(seed, team):
+    others = spots(random.Random(seed), 4, 27, 21, 33, 27)
+    state = raid_with({"A": (team, (27, 24)), "Z": (TANK, (30, 24), *others)}).state
+    stand, faces = state.stand("A"), faces_of(state.base(state.stand("Z 1")))
+    everywhere = footholds(state.but(stands=(stand,)), stand, faces, stand.at, within=4)
+    free = [each for each in everywhere if not movement.bases_under(state, each, state.on_table())]
+    assert list(footholds(state, stand, faces, stand.at, within=4)) == free
+
+
+def test_a_move_that_was_checked_on_one_state_is_made_afresh_on_another():
+    here, there = (raid_with({"A": (JEEP, (10, 10)), "Z": (JEEP, (60, y))}) for y in (10, 40))
+    move = chart.Move("A", (15, 10)).resolved(here.state)
+    assert not here.objections(move)
+    there.do(move)
+    assert there.teams.y.to_dict() == {"A": 10, "Z": 40}
 
 
 def test_a_way_round_an_uncharted_wadi_is_good_once_it_is_charted():

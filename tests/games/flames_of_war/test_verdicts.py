@@ -118,7 +118,9 @@ def test_a_games_facts_are_those_of_its_score_sheet():
     assert {name for name, by in raid.markers.by.items() if by} == {
         n for n in raid.markers.index if f"{n} is charted" in said
     }
-    gone = raid.teams.groupby("platoon").fate.agg(lambda fates: set(fates) <= {"destroyed", "scattered"})
+    gone = raid.teams.groupby("platoon").fate.agg(
+        lambda fates: set(fates) - {"sent to the rear"} <= {"destroyed", "scattered"}
+    )
     assert {f"{name} is lost" for name in gone.index[gone]} == {words for words in said if words.endswith("is lost")}
 
 

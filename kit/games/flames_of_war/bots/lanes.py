@@ -24,6 +24,7 @@ from kit.table.geometry.shapes import carried, heading, nearest_point
 from kit.table.units import TOLERANCE
 
 MOST_BERTHS = 8  # tried by a team whose own is taken
+SQUEEZE = 6  # times its room to turn: the distance that a team must save, to leave its lane for a narrow way
 
 Discs = dict[str, tuple[Point, float]]
 """Each team's centre, and its room to turn."""
@@ -42,17 +43,21 @@ def lane(state: State, stand: Stand, goal: Geometry) -> Path | None:
 
 @lru_cache(maxsize=8192)
 def _lane(footing: Footing, at: Point, goal: Geometry, detour: float) -> Path | None:
-    roomy, start = footing.roomy, at
-    if not (smooth := roomy.ways(Going.CROSS_COUNTRY, True)).allows(at) and not smooth.free.is_empty:
-        if 0 < (gap := dist(at, edge := nearest_point(smooth.free, at))) < footing.swing:  # it backs out of a berth
-            start = carried((gap + STOP_SHORT, 0), at, heading(at, edge))
-    if (way := quickest_way(roomy, start, goal, detour)) is None:
+    start = _backed_out(footing, at)
+    if (way := quickest_way(footing.roomy, start, goal, detour)) is None:
         return None
-    if paths.length(way) > dist(start, way[-1]) + 2 * detour + 10 * footing.swing:
-        tight = quickest_way(footing, at, goal, detour)
-        if tight and paths.length(tight) + detour + 5 * footing.swing < paths.length(way):
+    if (worth_it := paths.length(way) - detour - SQUEEZE * footing.swing) > dist(start, way[-1]):
+        narrow = quickest_way(footing, at, goal, detour)
+        if narrow and paths.length(narrow) < worth_it:
             return None
     return tuple(dict.fromkeys([at, *way, *_berth(footing, way[-1], goal)]))
+
+
+def _backed_out(footing: Footing, at: Point) -> Point:
+    """Where a team has room to turn, if it is at a berth or has stopped as near to something."""
+    ways = footing.roomy.ways(Going.CROSS_COUNTRY, True)
+    edge = at if ways.allows(at) or ways.free.is_empty else nearest_point(ways.free, at)
+    return carried((gap + STOP_SHORT, 0), at, heading(at, edge)) if 0 < (gap := dist(at, edge)) < footing.swing else at
 
 
 @lru_cache(maxsize=2048)
@@ -90,7 +95,7 @@ def _to_a_free_berth(state: State, stand: Stand, way: Path, goal: Geometry, disc
     near = approaches(footing.roomy.ways(Going.CROSS_COUNTRY, True), goal, footing.roomy.radius)
     for approach in sorted(near, key=partial(dist, way[-1]))[1:MOST_BERTHS]:
         berth = _berth(footing, approach, goal)
-        if all([dist(berth[-1], at) >= swing + footing.swing for at, swing in others]):
+        if all(dist(berth[-1], at) >= swing + footing.swing for at, swing in others):
             swung = tuple(dict.fromkeys([stand.at, *way[:-2], *berth]))
             if not state.footing(stand).hindrances(swung):
                 return swung
@@ -126,26 +131,25 @@ def _range(state: State, stand: Stand, double: bool) -> float:
 
 def _driven(state: State, stand: Stand, way: Path, double: bool, discs: Discs) -> Route:
     """As much of a way as a team's move, the going and the other teams allow. Its disc is moved there."""
-    swing = discs.pop(stand.name)[1]
-
-    def too_far(path: Path) -> float:
-        end, back = path[-1], 0.0
-        for at, other in discs.values():
-            if (apart := dist(end, at)) < swing + other:
-                (x, y), (to_x, to_y) = path[-2:]
-                past = ((to_x - at[0]) * (to_x - x) + (to_y - at[1]) * (to_y - y)) / dist(path[-2], end)
-                back = max(back, past + sqrt((swing + other) ** 2 - apart**2 + past**2))
-        return back
-
-    far = _range(state, stand, double)
+    swing, far = discs.pop(stand.name)[1], _range(state, stand, double)
+    overrun = partial(_overrun, swing, discs)
     path = way if paths.length(way) <= far + TOLERANCE / 2 else paths.cut(way, far)
-    if leaves := path is way and state.table.inset(way[-1]) <= TOLERANCE and bool(state.way_out(stand.side)):
-        cleared = path
-    else:
-        cleared = paths.furthest_clear(path, too_far)
-    if state.footing(stand).hindrances(cleared):
-        if (far := range_along(state, stand, cleared, double)[0]) < paths.length(cleared):
-            cleared, leaves = paths.furthest_clear(paths.cut(cleared, far), too_far), False
+    leaves = path is way and state.table.inset(way[-1]) <= TOLERANCE and bool(state.way_out(stand.side))
+    path = path if leaves else paths.furthest_clear(path, overrun)
+    if state.footing(stand).hindrances(path) and (far := range_along(state, stand, path, double)[0]) < paths.length(
+        path
+    ):
+        path, leaves = paths.furthest_clear(paths.cut(path, far), overrun), False
     if not leaves:
-        discs[stand.name] = cleared[-1], swing
-    return Route(stand.name, cleared, facing_after(stand, cleared), leaves)
+        discs[stand.name] = path[-1], swing
+    return Route(stand.name, path, facing_after(stand, path), leaves)
+
+
+def _overrun(swing: float, discs: Discs, path: Path) -> float:
+    """How far a disc at the end of a path must go back along its last leg, to be clear of some others."""
+    (x, y), end, back = path[-2], path[-1], 0.0
+    for at, other in discs.values():
+        if (apart := dist(end, at)) < swing + other:
+            past = ((end[0] - at[0]) * (end[0] - x) + (end[1] - at[1]) * (end[1] - y)) / dist((x, y), end)
+            back = max(back, past + sqrt((swing + other) ** 2 - apart**2 + past**2))
+    return back

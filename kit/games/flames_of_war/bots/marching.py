@@ -39,7 +39,7 @@ def advance(now: Now, platoon: str, goal: Geometry, name: str = "", double: bool
         ends = (paths.cut((each.at, nearest_point(goal, each.at)), far)[-1] for each in teams)
         if any(map(partial(pinned_by, state), teams, ends)):
             return
-    to = name or nearest_point(goal, teams[0].at)
+    to = str(name) or nearest_point(goal, teams[0].at)
     for hurry, found in _choices(state, teams, goal, double):
         if keeps_together(state, found):
             yield unchecked(Move, who=platoon, to=to, double=hurry, routes=found)
@@ -63,7 +63,7 @@ def _choices(
 
 
 def _shunning_hazards(state: State, teams: list[Stand]) -> State:
-    """The state as if no hazard were charted but those that some teams are in, whose ways round are seldom new."""
+    """The state as if no hazard were charted but those that some teams are in. The ways round are then seldom new."""
     shunned = [name for name in state.hazards if not state.near(teams, state.table[name], 0)]
     return state.but(findings=tuple([pair for pair in state.findings if pair[0] not in shunned]))
 

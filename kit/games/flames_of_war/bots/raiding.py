@@ -79,7 +79,11 @@ def line_to(state: State, teams: list[Stand], goal: Geometry) -> Path:
 def may_double(state: State, teams: list[Stand], line: Path, moves: float) -> bool:
     """Whether a line is over so many moves long, and no enemy could fire on teams that doubled along it."""
     speed = pace(state, teams)
-    return paths.length(line) > moves * speed and _free_to_double(state, teams) and not _threat(state, _ahead(line, 2 * speed))
+    return (
+        paths.length(line) > moves * speed
+        and _free_to_double(state, teams)
+        and not _threat(state, _ahead(line, 2 * speed))
+    )
 
 
 def _free_to_double(state: State, teams: list[Stand]) -> bool:
@@ -147,7 +151,8 @@ def hunt(now: Now, platoon: str) -> Orders:
     if far < reach and any(gun.bombards for each in teams for gun in each.team.weapons):
         return
     ready = [each for each in armed if each.on_table and not fire_hindrance(state, each)]
-    if far < reach and fire_worth(state, ready, prey) > STAND_FOR:
+    close = far < (state.rules.charge_range + 1) * state.inch  # so that a move would only cost it dice
+    if far < reach and fire_worth(state, ready, prey) > (0 if close else STAND_FOR):
         return
     if OUTPACED * speed < pace(state, prey) and far > reach + speed and (lures := to_try(state, state.side.enemy)):
         lure = min((state.table[each.name] for each in lures), key=lambda piece: dist(piece.centre, teams[0].at))

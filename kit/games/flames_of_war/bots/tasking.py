@@ -54,7 +54,7 @@ class Survey(NamedTuple):
 
 
 class Tours(NamedTuple):
-    """For each set of the hazards that are left, the turns that a platoon takes to chart it and leave, and the order."""
+    """For each set of the hazards that are left, a platoon's turns to chart it and leave, and the best order."""
 
     turns: np.ndarray
     orders: Callable[[int], tuple[str, ...]]
@@ -114,7 +114,9 @@ def tasking(state: State, wanted: int | None = None, confidence: float = 0.9, op
     for (name, tour), share in reversed(list(zip(tours.items(), shares, strict=True))):
         tasks[name], left = tour.orders(sets[share[left]]), left ^ share[left]
     unreachable = tuple([name for name, bit in uncharted.items() if costs[sets.index(bit)] == inf])
-    return Tasking(dict(reversed(tasks.items())), _count(kinds, sets[chosen], have, counts[-1], state.rules), unreachable)
+    return Tasking(
+        dict(reversed(tasks.items())), _count(kinds, sets[chosen], have, counts[-1], state.rules), unreachable
+    )
 
 
 @cache
@@ -158,7 +160,9 @@ def _tours(state: State, teams: list[Stand], survey: Survey, opposed: bool) -> T
     team, (x, y), inch = teams[0].team, teams[0].at, state.inch
     frailty = FRAIL / len(teams) if opposed and team.armour is None else 0
     there = tuple([name for name in state.uncharted if adjacent(state, teams, name)])
-    return _tours_from(survey, team, pace(state, teams), frailty, (round(x / inch) * inch, round(y / inch) * inch), there)
+    return _tours_from(
+        survey, team, pace(state, teams), frailty, (round(x / inch) * inch, round(y / inch) * inch), there
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -68,7 +68,7 @@ def command_objections(state: State, platoon: str | None = None) -> Iterator[Obj
         if not teams[1:] or platoon not in (None, name) or state.command(name).shaken:
             continue
         moved = [stand for stand in teams if stand.moved]
-        if not moved or any([stand.hindrance for stand in moved]):
+        if not moved or any(stand.hindrance for stand in moved):
             continue
         for stand in stragglers(state, name):
             if stand.progress.origin is None:

@@ -167,9 +167,8 @@ class Move(Action[State]):
 
     def apply(self, state: State, dice: Dice) -> State:
         legs, after = self._planned(state)
-        if state.fort or any([leg.met.crossings for leg in legs]):
-            after = self._one_by_one(state, legs, dice)
-        return after
+        eventful = state.fort or any(leg.met.crossings for leg in legs)
+        return self._one_by_one(state, legs, dice) if eventful else after
 
     def _one_by_one(self, state: State, legs: list[Leg], dice: Dice) -> State:
         stuck: list[Stand] = []  # teams that stopped where nobody planned for them to be

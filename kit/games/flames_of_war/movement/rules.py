@@ -295,7 +295,11 @@ def short_of(
 
 
 def clear_part(
-    path: Path, size: tuple[float, float], bases: Sequence[Oblong], barriers: Sequence[Zone], facing: float | None = None
+    path: Path,
+    size: tuple[float, float],
+    bases: Sequence[Oblong],
+    barriers: Sequence[Zone],
+    facing: float | None = None,
 ) -> Path:
     width, depth = size
 

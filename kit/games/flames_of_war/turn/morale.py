@@ -43,7 +43,9 @@ def company_leader(state: State) -> Platoon | None:
     if not state.mission.orders(side := state.side).company_morale:
         return None
     platoons = [each.platoon for each in state.commands if each.side is side and not each.platoon.independent]
-    lost = [not remaining for destroyed, remaining in (_losses(state, p.name) for p in platoons) if destroyed or remaining]
+    lost = [
+        not remaining for destroyed, remaining in (_losses(state, p.name) for p in platoons) if destroyed or remaining
+    ]
     if not below_half(state, lost.count(True), lost.count(False)):
         return None
     present = [platoon for platoon in platoons if state.survivors(platoon.name)]
