@@ -20,6 +20,7 @@ from kit.play.names import Name
 from kit.table.table import Edge, Side
 
 SLACK = 2  # turns in hand that a guard wants over the enemy
+CONFIDENCE = 0.6  # that a plan charts enough. Against an enemy a surer plan takes longer, and wins less often
 
 
 class Verb(Name):
@@ -76,7 +77,7 @@ def aims(state: State) -> dict[str, Aim]:
     """Independent teams have none while there is a platoon to go with."""
     if has_a_plan(state):
         wanted_more = state.turn <= LAST_SURVEY and state.uncharted and not has_enough(state)
-        tasks = tasking(state, opposed=True).orders if wanted_more else {}
+        tasks = tasking(state, confidence=CONFIDENCE, opposed=True).orders if wanted_more else {}
         return {
             name: Aim(Verb.TRY, tasks[name][0]) if tasks.get(name) else Aim(Verb.LEAVE)
             for name in patrols(state, state.side)

@@ -30,7 +30,6 @@ from kit.table.table import Edge, Side, Table
 
 STOP = 1.6  # turns that a hazard takes: part of a move lost in pulling up, and the survey
 FRAIL = 8  # turns that a lone unarmoured team's survey is marked down by, for the risk of losing it
-SPARE = 3  # turns that one survey to spare is worth, against an enemy
 
 MOST_PLANNED = 6  # hazards, as every order of them is tried
 SETS = np.arange(2**MOST_PLANNED)
@@ -103,11 +102,11 @@ def tasking(state: State, wanted: int | None = None, confidence: float = 0.9, op
     costs, shares = _shared_out([each.turns for each in tours.values()], len(sets))
     kinds = tuple([(state.mission.marker(each.marker), each.kind) for each in state.targets])
     have = charted(state, if_escaped=True)
-    chances, spares = (_chances(kinds, needed - have, state.rules) for needed in (wanted, wanted + 1))
+    chances = _chances(kinds, wanted - have, state.rules)
     possible = [number for number, cost in enumerate(costs) if cost < inf]
     if enough := min(confidence, max([chances[sets[each]] for each in possible])):
         sure = (each for each in possible if chances[sets[each]] >= enough)
-        chosen = min(sure, key=lambda each: costs[each] - opposed * SPARE * spares[sets[each]])
+        chosen = min(sure, key=costs.__getitem__)
     else:  # with no hope of enough, every hazard still adds to the score
         chosen = max(possible, key=int.bit_count)
     left, tasks = chosen, {}
