@@ -1,6 +1,5 @@
 """How the automatic players make for a marker or an exit, and how they hunt."""
 
-from functools import partial
 from math import dist
 
 import shapely
@@ -15,7 +14,8 @@ from kit.games.flames_of_war.bots.tasking import pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
 from kit.games.flames_of_war.combat.gunnery import armament, fire_hindrance
 from kit.games.flames_of_war.forces.weapons import under
-from kit.games.flames_of_war.movement.rules import allowance, double_bars
+from kit.games.flames_of_war.movement.command import escort
+from kit.games.flames_of_war.movement.rules import double_bars
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, crew, to_hold, to_try
 from kit.games.flames_of_war.scenarios.scoring import earned, goals
@@ -54,7 +54,7 @@ def _threat(state: State, point: Point) -> float:
         if far <= inches * state.inch:
             dice += max([gun.rof for gun, _ in guns if far <= gun.range * state.inch], default=0)
         elif guns:
-            dice += far <= inches * state.inch + allowance(state, enemy.team.mobility, Going.CROSS_COUNTRY)
+            dice += far <= inches * state.inch + pace(state, [enemy])
     return dice
 
 
@@ -116,10 +116,9 @@ def has_enough(state: State) -> bool:
 def tag_along(now: Now) -> Orders:
     """Independent teams keep up with the nearest platoon."""
     for platoon in (each for each in now().force(now().side).platoons if each.independent):
-        teams = [] if now().over else unmoved(now(), platoon.name)
-        friends = [each for patrol in patrols(now(), now().side).values() for each in patrol] if teams else []
-        if friends and not any(now().in_reach(teams[0], each) for each in friends):
-            yield from march(now, platoon.name, min((each.at for each in friends), key=partial(dist, teams[0].at)))
+        teams = [] if (state := now()).over else unmoved(state, platoon.name)
+        if teams and (friend := escort(state, teams[0])) and not state.in_reach(teams[0], friend):
+            yield from march(now, platoon.name, friend.at)
 
 
 def quarry(state: State, hunters: list[Stand]) -> list[Stand]:
