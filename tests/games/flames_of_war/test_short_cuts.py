@@ -232,6 +232,12 @@ def test_every_team_of_a_platoon_finds_a_berth():
     assert all(0 < goal.distance(raid.state.base(each)) < 0.1 for each in raid.state.members("A"))
 
 
+def test_teams_that_are_sent_nowhere_stay_put_however_close_they_stand():
+    state = raid_with({"A": (JEEP, (24, 24), (24, 24.8))}).state
+    routes = lanes.abreast(state, state.members("A"), (0, 0), double=False)
+    assert [each.path for each in routes] == [((24, 24),), ((24, 24.8),)]
+
+
 def test_a_narrow_way_that_saves_a_long_one_is_not_left_for_a_lane():
     walls = piece("building", 30, 6, 32, 23.4, name="South"), piece("building", 30, 24.6, 32, 48, name="North")
     raid = raid_with({"A": (JEEP, (26, 24))}, *walls, piece("oasis", 36, 22, 40, 26, name="Goal"))

@@ -38,7 +38,7 @@ def lane(state: State, stand: Stand, goal: Geometry) -> Path | None:
     footing, (x, y) = state.uncharted_ground.footing(stand.team), stand.at
     step = footing.swing - footing.radius  # from this near its start, the lane is still clear
     way = _lane(footing, (round(x / step) * step, round(y / step) * step), goal, detour_for(state, stand.team))
-    return way and tuple(dict.fromkeys([stand.at, *way[1:]]))
+    return way and _tidied(stand.at, *way[1:])
 
 
 @lru_cache(maxsize=8192)
@@ -50,7 +50,7 @@ def _lane(footing: Footing, at: Point, goal: Geometry, detour: float) -> Path | 
         narrow = quickest_way(footing, at, goal, detour)
         if narrow and paths.length(narrow) < worth_it:
             return None
-    return tuple(dict.fromkeys([at, *way, *_berth(footing, way[-1], goal)]))
+    return _tidied(at, *way, *_berth(footing, way[-1], goal))
 
 
 def _backed_out(footing: Footing, at: Point) -> Point:
@@ -63,7 +63,7 @@ def _backed_out(footing: Footing, at: Point) -> Point:
 @lru_cache(maxsize=2048)
 def _berth(footing: Footing, approach: Point, goal: Geometry) -> Path:
     """The last step, from a point near a goal until the team's nose is at it."""
-    step = tuple(dict.fromkeys([approach, nearest_point(goal, approach)]))
+    step = _tidied(approach, nearest_point(goal, approach))
     return clear_part(step, footing.size, (), footing.barriers_near(step))
 
 
@@ -96,7 +96,7 @@ def _to_a_free_berth(state: State, stand: Stand, way: Path, goal: Geometry, disc
     for approach in sorted(near, key=partial(dist, way[-1]))[1:MOST_BERTHS]:
         berth = _berth(footing, approach, goal)
         if all(dist(berth[-1], at) >= swing + footing.swing for at, swing in others):
-            swung = tuple(dict.fromkeys([stand.at, *way[:-2], *berth]))
+            swung = _tidied(stand.at, *way[:-2], *berth)
             if not state.footing(stand).hindrances(swung):
                 return swung
     return way
@@ -117,7 +117,11 @@ def is_open(state: State, teams: Sequence[Stand], by: Point, wary: bool) -> bool
 def abreast(state: State, teams: Sequence[Stand], by: Point, double: bool) -> tuple[Route, ...]:
     """Routes by which every team goes the same way, which `is_open`, the foremost first."""
     discs, teams = _discs(state), sorted(teams, key=lambda each: -each.at[0] * by[0] - each.at[1] * by[1])
-    return tuple([_driven(state, each, (each.at, carried(each.at, by)), double, discs) for each in teams])
+    return tuple([_driven(state, each, _tidied(each.at, carried(each.at, by)), double, discs) for each in teams])
+
+
+def _tidied(*points: Point) -> Path:
+    return tuple(dict.fromkeys(points))
 
 
 def _discs(state: State) -> Discs:
@@ -147,9 +151,9 @@ def _driven(state: State, stand: Stand, way: Path, double: bool, discs: Discs) -
 
 def _overrun(swing: float, discs: Discs, path: Path) -> float:
     """How far a disc at the end of a path must go back along its last leg, to be clear of some others."""
-    (x, y), end, back = path[-2], path[-1], 0.0
+    end, back = path[-1], 0.0
     for at, other in discs.values():
         if (apart := dist(end, at)) < swing + other:
-            past = ((end[0] - at[0]) * (end[0] - x) + (end[1] - at[1]) * (end[1] - y)) / dist((x, y), end)
+            past, _ = carried((end[0] - at[0], end[1] - at[1]), turn=-heading(path[-2], end))
             back = max(back, past + sqrt((swing + other) ** 2 - apart**2 + past**2))
     return back

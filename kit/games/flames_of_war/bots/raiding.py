@@ -134,7 +134,8 @@ def quarry(state: State, hunters: list[Stand]) -> list[Stand]:
 
 def _fighters(state: State, teams: list[Stand]) -> list[Stand]:
     """The armed teams among some, and among their passengers."""
-    return [each for stand in teams for each in (stand, *state.passengers(stand.name)) if each.team.weapons]
+    riders = [each for stand in teams if stand.team.is_transport for each in state.passengers(stand.name)]
+    return [each for each in teams + riders if each.team.weapons]
 
 
 def hunt(now: Now, platoon: str) -> Orders:

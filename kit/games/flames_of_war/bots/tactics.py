@@ -35,7 +35,7 @@ from kit.games.flames_of_war.turn.starting import StartTurn
 from kit.games.flames_of_war.turn.steps import END_STEP, EndTurn
 from kit.play.actions import Action
 from kit.play.checked import Point
-from kit.play.frozen import unchecked
+from kit.play.frozen import remembered, unchecked
 from kit.table.geometry.shapes import centre_of, nearest_point
 
 START_TURN, END_TURN = StartTurn(), EndTurn()
@@ -92,6 +92,7 @@ def platoons(state: State, enemy: bool = False) -> dict[str, list[Stand]]:
     return state.platoons(state.side.enemy if enemy else state.side)
 
 
+@remembered
 def unmoved(state: State, platoon: str) -> list[Stand]:
     """A platoon's teams that can move, unless it has already begun to, or is being set down."""
     teams = state.members(platoon)

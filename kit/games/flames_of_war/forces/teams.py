@@ -89,7 +89,7 @@ class Team:
     def __hash__(self) -> int:
         return hash(self.name)
 
-    @property
+    @cached_property
     def is_transport(self) -> bool:
         return bool(self.carries or self.tows)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, field, replace
-from math import dist, hypot
+from math import dist
 from typing import Annotated, Any, NamedTuple
 
 import shapely
@@ -239,8 +239,9 @@ def _behind(state: State, stand: Stand, route: Route, stuck: list[Stand]) -> Rou
 
 def _off_table(state: State, stand: Stand, route: Route) -> Iterator[Objection]:
     """A path stays on the table, and so does a base, except over its side's way out."""
-    swing = hypot(*state.size(stand.team)) / 2
-    if not route.leaves and min(map(state.table.inset, route.path)) > swing:  # nowhere near an edge
+    if (
+        not route.leaves and min(map(state.table.inset, route.path)) > state.footing(stand).swing
+    ):  # nowhere near an edge
         return
     way_out, line = state.way_out(stand.side), paths.line_of(route.path)
     on_the_way = state.table.margins(line)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from math import prod
 
 import shapely
@@ -22,6 +22,7 @@ from kit.games.flames_of_war.scenarios.vocabulary import Task
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice, Die
+from kit.play.frozen import remembered
 from kit.play.names import choose, listed
 from kit.play.objections import Illegal, Objection, impossible
 from kit.play.odds import Odds
@@ -195,6 +196,7 @@ class Attempt(Action[State]):
         who = self.who and state.spelling(self.who, state.side)
         return Chart(name, who) if name in state.hazards else Attempt(name, who)
 
+    @remembered
     def _trying(self, state: State) -> list[Stand]:
         """Those that may try or else, so that the refusal says why, the nearest."""
         teams = state.own_teams(self.who) if self.who else state.on_table(state.side)
@@ -256,16 +258,20 @@ class Chart(Action[State]):
 
     def resolved(self, state: State) -> Action[State]:
         state.require("Charting", Phase.MOVEMENT)
-        return Attempt(self.hazard, self.who).resolved(state)
+        return self._attempt.resolved(state)
+
+    @cached_property
+    def _attempt(self) -> Attempt:
+        return Attempt(self.hazard, self.who)
 
     def objections(self, state: State) -> Iterator[Objection]:
-        return Attempt(self.hazard, self.who).objections(state)
+        return self._attempt.objections(state)
 
     def apply(self, state: State, dice: Dice) -> State:
-        return Attempt(self.hazard, self.who).apply(state, dice)
+        return self._attempt.apply(state, dice)
 
     def describe(self, before: State, after: State) -> str:
-        return Attempt(self.hazard, self.who).describe(before, after)
+        return self._attempt.describe(before, after)
 
 
 @checked
