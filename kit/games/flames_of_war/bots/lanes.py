@@ -14,7 +14,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.movement.reach import approaches, detour_for, quickest_way
 from kit.games.flames_of_war.movement.routes import range_along
-from kit.games.flames_of_war.movement.rules import Route, clear_part, facing_after, move_left, pinned_by
+from kit.games.flames_of_war.movement.rules import Route, clear_part, facing_after, move_left, pinned_by, stride
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.terrain.ground import Footing
 from kit.play.checked import Point
@@ -68,7 +68,12 @@ def _berth(footing: Footing, approach: Point, goal: Geometry) -> Path:
 
 
 def by_lanes(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) -> Iterator[tuple[Route, ...]]:
-    """Routes by which each team follows its own lane; and then, in case those part them, all that of the nearest."""
+    """Routes to a goal: in formation over open ground, then each team by its own lane, and then all in file."""
+    far, first = stride(state, teams, double), teams[0]
+    if teams[1:] and (way := lane(state, first, goal)) and paths.length(way) > far + 2 * state.widest_base:
+        x, y = paths.cut(way, far)[-1]
+        if is_open(state, teams, by := (x - first.at[0], y - first.at[1]), wary=True):
+            yield abreast(state, teams, by, double)
     lanes = [(stand, way) for stand in teams if (way := lane(state, stand, goal))]
     if len(lanes) == len(teams):
         lanes.sort(key=lambda pair: paths.length(pair[1]))

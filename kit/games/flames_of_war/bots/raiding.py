@@ -62,9 +62,13 @@ def _ahead(line: Path, distance: float) -> Point:
     return paths.cut(line, distance)[-1]
 
 
-def _swerve(state: State, teams: list[Stand], here: Point, straight: Point) -> Point | None:
-    """The safest spot that halves the danger ahead. It must be open: steering as well would lose the way."""
-    if not (danger := _threat(state, straight)):
+def _swerve(state: State, teams: list[Stand], here: Point, line: Path) -> Point | None:
+    """The safest spot that halves the danger ahead, unless there is as much at the end of the line.
+
+    It must be open: steering as well would lose the way.
+    """
+    danger = _threat(state, straight := _ahead(line, pace(state, teams)))
+    if not danger or _threat(state, line[-1]) >= danger / 2:
         return None
     risks = {spot: _threat(state, spot) for spot in (carried(straight, turn=turn, about=here) for turn in SWERVES)}
     safer = (spot for spot in sorted(risks, key=risks.__getitem__) if risks[spot] < danger / 2)
@@ -99,7 +103,7 @@ def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:
     line, speed = line_to(state, teams, goal), pace(state, teams)
     here, far = middle([each.at for each in teams]), paths.length(line)
     double = may_double(state, teams, line, 1 if name in state.table else 2)  # it can't take a platoon off the table
-    if far > 1.5 * speed and not double and (spot := _swerve(state, teams, here, _ahead(line, speed))):
+    if far > 1.5 * speed and not double and (spot := _swerve(state, teams, here, line)):
         yield from march(now, platoon, spot)
     yield from advance(now, platoon, goal, name, double)
     if now() is state and far > state.inch:
