@@ -1,5 +1,6 @@
 """How the automatic players make for a marker or an exit, and how they hunt."""
 
+from functools import partial
 from math import dist
 
 import shapely
@@ -14,7 +15,6 @@ from kit.games.flames_of_war.bots.tasking import pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
 from kit.games.flames_of_war.combat.gunnery import armament, fire_hindrance
 from kit.games.flames_of_war.forces.weapons import under
-from kit.games.flames_of_war.movement.command import escort
 from kit.games.flames_of_war.movement.rules import double_bars
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, crew, to_hold, to_try
@@ -121,8 +121,9 @@ def tag_along(now: Now) -> Orders:
     """Independent teams keep up with the nearest platoon."""
     for platoon in (each for each in now().force(now().side).platoons if each.independent):
         teams = [] if (state := now()).over else unmoved(state, platoon.name)
-        if teams and (friend := escort(state, teams[0])) and not state.in_reach(teams[0], friend):
-            yield from march(now, platoon.name, friend.at)
+        friends = [each for patrol in patrols(state, state.side).values() for each in patrol] if teams else []
+        if friends and not any(state.in_reach(teams[0], each) for each in friends):
+            yield from march(now, platoon.name, min((each.at for each in friends), key=partial(dist, teams[0].at)))
 
 
 def quarry(state: State, hunters: list[Stand]) -> list[Stand]:
