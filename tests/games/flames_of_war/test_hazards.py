@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import kit
 from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.battle.sight import shelter
 from kit.games.flames_of_war.terrain.features import with_features
 from kit.table.geometry.outlines import blob, ribbon
 from tests.games.flames_of_war.raids import JEEP, RIFLES, TANK, causes, piece, raid_with
@@ -55,16 +54,16 @@ def test_what_each_ground_does(kind, found, inches, tests, conceals, foxholes):
     assert "too far" in causes(raid, chart.Move("A", (14.01 + inches, 22)))
     step = raid.do(chart.Move("A", (14 + inches, 22)), dice=[6] * len(tests))
     assert [throw.needed for throw in step.throws] == tests
-    assert shelter(raid.state, raid.state.stand("A")) == (conceals, False)
+    assert raid.cover("A") == (conceals, False)
     assert (causes(raid, chart.DigIn("B")) == "") == foxholes
 
 
 def test_rocks_shelter_only_infantry_that_keep_still():
     rocks = piece("uneven ground", 10, 20, 50, 28, name="It")
     raid = raid_with({"B": (RIFLES, (14, 26))}, rocks, found={"It": "rocky ground"})
-    assert shelter(raid.state, raid.state.stand("B")) == (True, True)
+    assert raid.cover("B") == (True, True)
     raid.do(chart.Move("B", (15, 26)))
-    assert shelter(raid.state, raid.state.stand("B")) == (False, False)
+    assert raid.cover("B") == (False, False)
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,7 @@ import shapely
 
 import kit
 from kit.games.flames_of_war import Team, chart
-from kit.games.flames_of_war.battle.sight import shelter
 from kit.games.flames_of_war.fort import fort_piece
-from kit.games.flames_of_war.movement import routes
-from kit.games.flames_of_war.movement import rules as movement
 from tests.games.flames_of_war.raids import JEEP, RIFLES, TANK, causes, piece, raid_with
 
 SPEEDS = {
@@ -207,11 +204,11 @@ def test_a_foxhole_shelters_its_team_until_it_moves():
     raid = raid_with({"A": (RIFLES, (10, 24), (10, 27)), "B": (JEEP, (20, 20))})
     assert "Only infantry and guns" in causes(raid, chart.DigIn("B"))
     raid.do(chart.DigIn("A"), dice=[3, 2])
-    assert [shelter(raid.state, stand) for stand in raid.state.teams("A")] == [(True, True), (False, False)]
+    assert [raid.cover("A 1"), raid.cover("A 2")] == [(True, True), (False, False)]
     assert "dug this turn" in causes(raid, chart.Move("A", (12, 25)))
     for action in (chart.EndTurn(), chart.EndTurn(), chart.Move("A", (12, 25))):
         raid.do(action)
-    assert shelter(raid.state, raid.state.stand("A 1")) == (False, False)
+    assert raid.cover("A 1") == (False, False)
 
 
 @pytest.mark.parametrize(("team", "held", "enters"), [(JEEP, False, True), (JEEP, True, False), (TANK, True, True)])
@@ -234,9 +231,10 @@ def test_a_team_can_drive_along_the_side_of_a_long_barrier(slant):
     block = kit.Piece("Block", "building", shapely.box(16, 22, 56, 26)).moved(turn=slant)
     at = shapely.affinity.rotate(shapely.Point(12.5, 24), slant, (36, 24)).coords[0]
     goal = shapely.affinity.rotate(shapely.Point(59, 24), slant, (36, 24))
-    raid = raid_with({"A": (JEEP, at)}, block, rules={"move_jeep": [12, 12, 4]})
-    state = raid.state
+    raid = raid_with(
+        {"A": (JEEP, at)}, block, kit.Piece("Goal", "crops", goal.buffer(0.1)), rules={"move_jeep": [12, 12, 4]}
+    )
     for _ in range(4):  # 46.5" as the crow flies, and about 48" round the side
-        [route] = routes.towards(state, [state.stand("A")], goal, (), False)
-        state = state.with_stands([movement.arrived(state.stand("A"), route)])
-    assert goal.distance(shapely.Point(state.stand("A").at)) < 1
+        for action in (chart.Move("A", "Goal"), chart.EndTurn(), chart.EndTurn()):
+            raid.do(action)
+    assert goal.distance(shapely.Point(raid.state.stand("A").at)) < 1

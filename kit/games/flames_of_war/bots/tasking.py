@@ -1,7 +1,7 @@
 """Which platoon should take which hazards, and in what order."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache, reduce
+from functools import lru_cache, reduce
 from itertools import pairwise, permutations
 from math import inf
 from operator import add
@@ -118,7 +118,6 @@ def tasking(state: State, wanted: int | None = None, confidence: float = 0.9, op
     )
 
 
-@cache
 def _sets(left: int) -> list[int]:
     """The sets of some hazards. They are in the same order as those of so many bits, and so split in the same way."""
     return [each for each in range(2**MOST_PLANNED) if each & left == each]

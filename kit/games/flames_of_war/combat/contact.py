@@ -178,7 +178,6 @@ def broken_off(state: State, platoon: str, against: str, leave: bool, dice: Dice
     return state
 
 
-@lru_cache(maxsize=64)
 def _flight(state: State, stand: Stand, against: str, leave: bool) -> Dash | None:
     """The shortest straight flight that takes a team far enough. Walls don't stop one from inside."""
     if stand.stuck:

@@ -134,7 +134,6 @@ def approaches(ways: Ways, goal: Geometry, radius: float) -> tuple[Point, ...]:
     return tuple((x, y) for x, y in points[shapely.contains_xy(ways.free, *points.T)].tolist())
 
 
-@lru_cache(maxsize=512)
 def _all_round(goal: Geometry, radius: float) -> np.ndarray:
     """Points just short of a goal, all round it."""
     rings = shapely.get_parts(goal.buffer(radius * 1.1 + 100 * TOLERANCE, quad_segs=2).boundary)

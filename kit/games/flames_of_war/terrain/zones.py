@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import shapely
 from shapely import Geometry
@@ -86,7 +86,6 @@ class Zone:
         return float(far) + GRAZE
 
 
-@lru_cache(maxsize=64)
 def _footprint(base: Oblong) -> Geometry:
     (at, depth, width, facing), lean = base, GRAZE - TOLERANCE
     return rectangle(at, depth - 2 * lean, width - 2 * lean, facing)

@@ -1,6 +1,7 @@
 """What the automatic players choose, and the reasons that a hint gives."""
 
 from dataclasses import replace
+from itertools import islice
 from math import dist
 
 import pytest
@@ -9,7 +10,6 @@ import shapely
 import kit
 from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.bots.players import clever
 from tests.games.flames_of_war.missions.test_mission_play import HILL, at_the_dump, battle, pass_turns, play
 from tests.games.flames_of_war.raids import JEEP, RIFLES, causes, piece, raid_with
 
@@ -66,6 +66,6 @@ def test_infantry_lie_in_wait_for_jeeps_that_they_could_not_catch():
 def test_a_pinned_platoon_asks_for_no_move_towards_an_enemy_that_it_sees():
     raid = raid_with({"A": (JEEP, (30, 24), (30, 27)), "Z": (RIFLES, (50, 25))}, piece("wreckage", 56, 20, 62, 28))
     raid = chart.Raid.from_record(replace(raid.record(), state=raid.state.pinning("A")))
-    moves = [each for each in clever(lambda: raid.state) if isinstance(each, chart.Move)]
+    moves = [each for each in islice(raid.orders(), 50) if isinstance(each, chart.Move)]
     assert "Pinned down" in causes(raid, chart.Move("A", (38, 25)))
     assert not any("Pinned down" in causes(raid, each) for each in moves)

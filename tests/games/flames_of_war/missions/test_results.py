@@ -6,7 +6,6 @@ import pytest
 
 from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.scenarios.markers import holder_of
 from tests.games.flames_of_war.missions.test_mission_play import (
     DUMP,
     EAST,
@@ -17,6 +16,7 @@ from tests.games.flames_of_war.missions.test_mission_play import (
     pass_turns,
     play,
 )
+from tests.outside import starting_at
 
 WON, LOST = RESULTS
 POST = HILL | {"name": "Post", "at": [[20, 20]]}
@@ -38,7 +38,8 @@ def at_the_post(**parts):
 def test_a_bailed_out_crew_or_an_unarmed_transport_holds_nothing(change, holder):
     state = at_the_post().state
     state = state.with_stands([replace(state.stand("A"), **change)])
-    assert holder_of(state, state.target("Post")) == holder
+    status = starting_at(fow.Battle, state).markers.status["Post"]
+    assert status == (f"held by the {holder}" if holder else "not held")
 
 
 def test_a_marker_scores_only_for_its_own_side_and_only_in_a_row_that_counts_its_sort():
