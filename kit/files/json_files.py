@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -24,16 +24,31 @@ class JsonFormat:
     if_foreign: str  # the mend for a file of another sort
     if_damaged: str
     deepest: int | None = None  # brackets within brackets, if it must be fewer than Python can parse
+    longest: dict[str, int] = field(default_factory=dict)  # the most items in any list that has one of these keys
 
-    def read(self, content: bytes, name: str, members: Callable[[Members], Members] = list, **options: Any) -> Any:
-        """The document. Each object's `members` may be checked or changed first; `options` go to `json.loads`."""
+    def read(
+        self, content: bytes, name: str, members: Callable[[Members], Members] | None = None, **options: Any
+    ) -> Any:
+        """The document. Each object's `members` may be changed first; `options` go to `json.loads`."""
+
+        def checked(pairs: Members) -> dict[str, Any]:
+            fields = dict(pairs := members(pairs) if members else pairs)
+            if len(fields) < len(pairs):
+                for key in (key for key, value in pairs if value is not fields[key] and value != fields[key]):
+                    raise BadFile(f"{name}: it gives {key!r:.60} twice, and either might be meant. Delete one.")
+            for key in self.longest:
+                if key in fields and isinstance(items := fields[key], list) and len(items) > self.longest[key]:
+                    limit = f"the limit is {self.longest[key]:,}"
+                    raise BadFile(f"{name}: it has {len(items):,} {key}; {limit}. Open an earlier copy.")
+            return fields
+
         text = decode(content).strip("\0\x1a\ufeff")
         if not text.strip():
             raise BadFile(f"{name}: the file is empty. {self.if_damaged}")
         if self.deepest and depth_of(re.sub(r'"(?:[^"\\]++|\\.)*+"?', "", text), b"[{", b"]}") > self.deepest:
             raise self.foreign(name, f"its brackets nest more than {self.deepest} deep")
         try:
-            return json.loads(text, object_pairs_hook=lambda pairs: _once_each(name, members(pairs)), **options)
+            return json.loads(text, object_pairs_hook=checked, **options)
         except json.JSONDecodeError as error:
             if f'"{self.key}"' not in text and not f'{{"{self.key}"'.startswith("".join(text.split())):
                 raise self.foreign(name, "it isn't JSON") from None
@@ -47,14 +62,6 @@ class JsonFormat:
 
     def foreign(self, name: str, cause: str) -> BadFile:
         return BadFile(f"{name}: this is not {self.title}: {cause}. {self.if_foreign}")
-
-
-def _once_each(name: str, pairs: Members) -> dict[str, Any]:
-    fields = dict(pairs)
-    for key, value in pairs if len(fields) < len(pairs) else ():
-        if value is not fields[key] and value != fields[key]:
-            raise BadFile(f"{name}: it gives {key!r:.60} twice, and either might be meant. Delete one.")
-    return fields
 
 
 def depth_of(text: str, opening: bytes, closing: bytes) -> int:

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from pydantic import Field, FiniteFloat, ValidationError, with_config
 
 from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes, write_bytes
-from kit.files.json_files import JsonFormat, Members
+from kit.files.json_files import JsonFormat
 from kit.files.migrations import UPGRADES
 from kit.play.changes import Change, adapter
 from kit.play.checked import STRICTURES, faults
@@ -49,10 +49,9 @@ _JSON = JsonFormat(
     "zerzura",
     "Choose a file made by Save or Download.",
     "Open an earlier copy, or the autosave.",
+    # Checked as the JSON is parsed, since pydantic would first find fault with each of a million items.
+    longest={"steps": MOST_STEPS, "pieces": MOST_PIECES, "parts": MOST_PARTS},
 )
-
-# Checked as the JSON is parsed, since pydantic would first find fault with each of a million items.
-_LONGEST = {"steps": MOST_STEPS, "pieces": MOST_PIECES, "parts": MOST_PARTS}
 
 
 @with_config(STRICTURES)
@@ -143,7 +142,7 @@ def from_bytes(content: bytes, name: str) -> Table | Game[Any]:
 
 def _envelope(content: bytes, name: str) -> dict[str, Any]:
     """The fields of a save whose format this release can read."""
-    fields = _JSON.read(content, name, partial(_within_limits, name))
+    fields = _JSON.read(content, name)
     version = fields.pop("zerzura", None) if isinstance(fields, dict) else None
     if version is None:
         raise _JSON.foreign(name, "it names no format")
@@ -162,13 +161,6 @@ def _envelope(content: bytes, name: str) -> dict[str, Any]:
         cause = f"{error} is missing" if isinstance(error, KeyError) else "A part of it is of the wrong sort"
         raise BadFile(f"{name}: this save is damaged. {cause}. Mend that, or open an earlier copy.") from None
     return dict(fields)
-
-
-def _within_limits(name: str, pairs: Members) -> Members:
-    for key, value in pairs:
-        if key in _LONGEST and isinstance(value, list) and len(value) > _LONGEST[key]:
-            raise BadFile(f"{name}: it has {len(value):,} {key}; the limit is {_LONGEST[key]:,}. Open an earlier copy.")
-    return pairs
 
 
 def _game_of(kind: object, name: str) -> type[Game[Any]]:

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
-from itertools import chain, combinations, compress, zip_longest
+from itertools import chain, combinations, zip_longest
 from math import dist, isclose, sqrt
 from typing import Annotated, Any, NamedTuple
 
@@ -112,7 +112,6 @@ def _unplaced(plan: Plan) -> list[Piece]:
 
 
 class _Trial(NamedTuple):
-    room: float
     spot: Spot
     outline: Geometry
 
@@ -136,7 +135,7 @@ class _Search:
         loose = [piece for piece in pieces if not self.plan.palette[piece.kind].through]
         self.margins = self.plan.margins([*self.table, *loose])
         wanted = (cover - self.table.cover.table) / 100 * self.table.shape.area
-        loose = [piece for piece in loose if self.trials(piece, {}, TRIES[0]) or self.trials(piece, {}, TRIES[-1])]
+        loose = [piece for piece in loose if self.has_room(piece)]
         for start in range(FRESH_STARTS):
             laid = self.lines(sections, wanted / 3)
             order = self.chosen(loose, wanted - sum(each.outline.area for each in laid.values()))
@@ -145,6 +144,10 @@ class _Search:
                 break
         self.ease([piece for piece in order if piece.name in laid] * EASINGS, laid)
         return laid
+
+    def has_room(self, piece: Piece) -> bool:
+        """Whether a piece can be laid at all, with no other down."""
+        return any(self.is_clear(self.spots(piece, count)[2], {}).any() for count in (TRIES[0], TRIES[-1]))
 
     def chosen(self, pieces: Sequence[Piece], area: float) -> list[Piece]:
         """Those that the game wants, and then one of each kind in turn while they fit an area; the awkward first."""
@@ -195,7 +198,7 @@ class _Search:
                 shapely.intersection(outline.buffer(2 * breadth), each).length > 16 * breadth for each in lines
             )
             if not (outline.intersects(blocked) or any(alongside)) and self.leaves_room(np.array([outline]), laid)[0]:
-                found.append(_Trial(0, Spot(centre_of(outline), 0, course), outline))
+                found.append(_Trial(Spot(centre_of(outline), 0, course), outline))
                 if one.disjoint(other):  # right across the table is better than across a corner
                     return found[-1]
         return max(found, key=lambda trial: trial.outline.area, default=None)
@@ -203,9 +206,8 @@ class _Search:
     def fit(self, pieces: Sequence[Piece], laid: Laid, tight: bool, last: bool) -> bool:
         """Lay the pieces in turn, and tell whether all found room. Only the `last` try goes on after one that fails."""
         for piece in pieces:
-            batches = (self.trials(piece, laid, count) for count in TRIES[tight:])
-            if trials := next(filter(None, batches), []):
-                laid[piece.name] = max(trials, key=lambda trial: -sum(trial.spot.at) if tight else trial.room)
+            if trial := next(filter(None, (self.best(piece, laid, count, tight) for count in TRIES[tight:])), None):
+                laid[piece.name] = trial
             elif not last:
                 return False
         return True
@@ -213,12 +215,23 @@ class _Search:
     def ease(self, pieces: Sequence[Piece], laid: Laid) -> None:
         for piece in pieces:
             present = laid.pop(piece.name)
-            outlines = np.array([present.outline])
-            present = present._replace(room=(self.room(outlines, laid) - self.crowding(outlines, laid))[0])
-            laid[piece.name] = max([present, *self.trials(piece, laid, TRIES[0])], key=lambda trial: trial.room)
+            laid[piece.name] = self.best(piece, laid, TRIES[0], present=present) or present
 
-    def trials(self, piece: Piece, laid: Laid, count: int) -> list[_Trial]:
-        """Those of so many random spots where a piece is on the table and clear of all others."""
+    def best(
+        self, piece: Piece, laid: Laid, count: int, tight: bool = False, present: _Trial | None = None
+    ) -> _Trial | None:
+        """The roomiest clear spot of so many and any `present` one; or if `tight`, the nearest to the south-west."""
+        centres, angles, outlines = self.spots(piece, count)
+        clear = self.is_clear(outlines, laid)
+        trials = [present] if present else []
+        for at, angle, outline in zip(centres[clear].tolist(), angles[clear].tolist(), outlines[clear], strict=True):
+            trials.append(_Trial(Spot(tuple(at), angle), outline))
+        if tight or not trials:
+            return min(trials, key=lambda trial: sum(trial.spot.at), default=None)
+        return trials[self.roomiest(np.array([trial.outline for trial in trials]), laid)]
+
+    def spots(self, piece: Piece, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The centres, angles and outlines of those of so many random spots where a piece is on the table."""
         whole = piece.shape if piece.shape.geom_type == "Polygon" else piece.shape.convex_hull
         x, y = shapely.get_coordinates(moved(whole.exterior, (-piece.centre[0], -piece.centre[1]))).T
         luck = np.reshape([self.luck.random() for _ in range(3 * count)], (count, 3))
@@ -232,14 +245,7 @@ class _Search:
         high = (self.table.width - margin, self.table.depth - margin) - turned.max(axis=1)
         fits = (high - low > -TOLERANCE / 2).all(axis=1)
         centres = (low + luck[:, :2] * (high - low))[fits]
-        outlines = shapely.polygons(turned[fits] + centres[:, None])
-        rooms = self.room(outlines, laid)
-        found = zip(
-            rooms - self.crowding(outlines, laid), centres.tolist(), angles[fits].tolist(), outlines, strict=True
-        )
-        return [
-            _Trial(room, Spot(tuple(at), angle), outline) for room, at, angle, outline in compress(found, rooms > 0)
-        ]
+        return centres, angles[fits], shapely.polygons(turned[fits] + centres[:, None])
 
     def crowding(self, outlines: np.ndarray, laid: Laid) -> np.ndarray:
         """How much less each outline's room is worth for the terrain that is already in its quarter of the table."""
@@ -252,25 +258,38 @@ class _Search:
         areas = self.locked_cover + np.bincount(quarters(down), shapely.area(down), minlength=4)
         return np.asarray(areas[quarters(outlines)] * 3 / sqrt(self.table.shape.area))
 
-    def room(self, outlines: np.ndarray, laid: Laid) -> np.ndarray:
-        """The gap from each outline to its nearest neighbour, counting its own reflection in an edge as one."""
-        bounds = shapely.bounds(outlines)
+    def roomiest(self, outlines: np.ndarray, laid: Laid) -> int:
+        """Which outline is furthest from its neighbours, less its crowding. Its image in an edge is a neighbour."""
+        bounds, others = shapely.bounds(outlines), shapely.STRtree(self.down(laid))
         inside = np.hstack([bounds[:, :2], (self.table.width, self.table.depth) - bounds[:, 2:]])
-        room = 2 * inside.min(axis=1) + 4 * TOLERANCE
-        others = shapely.STRtree(self.staying + [each.outline for each in laid.values()])
-        room[others.query(outlines, "intersects")[0]] = 0
-        room[room > 0] *= self.leaves_room(outlines[room > 0], laid)
-        clear = np.flatnonzero(room)
-        (which, _), gaps = others.query_nearest(outlines[clear], return_distance=True, all_matches=False)
-        room[clear[which]] = np.minimum(room[clear[which]], gaps)
-        return np.asarray(room)
+        rooms, crowding = 2 * inside.min(axis=1) + 4 * TOLERANCE, self.crowding(outlines, laid)
+        # A gap is slow to measure and no wider than between any two corners, so only the hopeful ones are measured.
+        ours, theirs = (shapely.get_coordinates(each) @ [1, 1j] for each in (outlines, others.geometries))
+        ours = ours.reshape(len(outlines), -1, 1)
+        apart = abs(ours[:, :: 1 + ours.shape[1] // 8] - theirs[:: 1 + len(theirs) // 400])
+        rooms = np.minimum(rooms, apart.min(axis=(1, 2), initial=np.inf) + TOLERANCE)
+        measured = set()
+        while (best := int((rooms - crowding).argmax())) not in measured:
+            _, gaps = others.query_nearest(outlines[best], return_distance=True, all_matches=False)
+            rooms[best] = gaps.min(initial=rooms[best])
+            measured.add(best)
+        return best
+
+    def down(self, laid: Laid) -> list[Geometry]:
+        return [*self.staying, *(each.outline for each in laid.values())]
+
+    def is_clear(self, outlines: np.ndarray, laid: Laid) -> np.ndarray:
+        """Which outlines touch nothing, and leave room to deploy."""
+        clear = np.ones(len(outlines), bool)
+        clear[shapely.STRtree(self.down(laid)).query(outlines, "intersects")[0]] = False
+        clear[clear] = self.leaves_room(outlines[clear], laid)
+        return clear
 
     def leaves_room(self, outlines: np.ndarray, laid: Laid) -> np.ndarray:
         """Which outlines would leave enough of every deployment area clear."""
-        down = [*self.staying, *(each.outline for each in laid.values())]
         allowed = np.ones(len(outlines), bool)
         for area in self.areas:
-            spare = DEPLOYMENT_COVER * area.area - shapely.area(shapely.intersection(down, area)).sum()
+            spare = DEPLOYMENT_COVER * area.area - shapely.area(shapely.intersection(self.down(laid), area)).sum()
             allowed &= shapely.area(shapely.intersection(outlines, area)) <= max(spare, 0)
         return allowed
 
