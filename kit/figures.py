@@ -7,9 +7,8 @@ from typing import Any
 
 from shapely import Geometry
 
-from kit.desk.bridge import show
 from kit.desk.live_map import LiveMap
-from kit.desk.notebook import join_cell
+from kit.draw.bridge import join_cell, show
 from kit.draw.charts import Bars, bars_figure
 from kit.draw.live import scene_figure
 from kit.draw.marks import Layer, Mark, Role

@@ -14,7 +14,7 @@ from bokeh.plotting import figure
 from PIL import Image
 
 import kit
-from kit.desk import bridge
+from kit.draw import bridge
 from kit.games import megablitz, memoir, mortem
 from kit.maker import Mark, Role, table_scene
 from kit.paper import report

@@ -12,7 +12,6 @@ from weakref import WeakValueDictionary
 
 import ipywidgets
 
-from kit.desk.bridge import ClickGuard, discard
 from kit.desk.file_panel import FilePanel
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture, LiveMap
@@ -21,6 +20,7 @@ from kit.desk.safety_copy import SafetyCopy
 from kit.desk.setting import Setting
 from kit.desk.tabs import fill_links, fill_log, fill_print, fill_report, fill_rules, fill_step
 from kit.desk.tray import Tray
+from kit.desk.widgets import ClickGuard, discard
 from kit.draw.marks import Mark
 from kit.draw.scene import Scene
 from kit.files.autosave import Autosave

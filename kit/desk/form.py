@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 import ipywidgets
 
-from kit.desk.bridge import Attempt, FileButton, Plot, discard
+from kit.desk.widgets import Attempt, FileButton, discard
+from kit.draw.bridge import Plot
 from kit.draw.charts import Bars, figure_json
 
 T = TypeVar("T")

@@ -7,7 +7,8 @@ from typing import Any, Literal
 import shapely
 import traitlets
 
-from kit.desk.bridge import Bridge, static
+from kit.desk.widgets import static
+from kit.draw.bridge import BRIDGE, Bridge
 from kit.draw.live import empty_plot, label_rows, layer_rows
 from kit.draw.marks import PALETTE, Mark
 from kit.draw.scene import Scene, grips_of
@@ -37,7 +38,7 @@ class Gesture:
 class LiveMap(Bridge):
     """Every trait holds the present truth, so a reloaded page or a second view starts right."""
 
-    _esm = static("bridge.js", "shapes.js", "camera.js", "overlay.js", "gestures.js", "map.js")
+    _esm = BRIDGE + static("shapes.js", "camera.js", "overlay.js", "gestures.js", "map.js")
     _css = static("desk.css", "designer.css", "touch.css")
 
     palette = traitlets.Any(PALETTE).tag(sync=True)

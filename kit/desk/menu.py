@@ -7,8 +7,8 @@ from typing import Any
 import ipywidgets
 import traitlets
 
-from kit.desk.bridge import Messenger, discard, static
-from kit.desk.notebook import join_cell
+from kit.desk.widgets import discard, static
+from kit.draw.bridge import BRIDGE, Messenger, join_cell
 
 Entries = Mapping[str, tuple[str, str]]
 """By its name, a line about each desk and what makes it, as "module:name". A desk is loaded when it is chosen."""
@@ -17,7 +17,7 @@ Entries = Mapping[str, tuple[str, str]]
 class Contents(Messenger):
     """The lists while nothing is `chosen`, and then the way back to them. A window remembers its choice."""
 
-    _esm = static("bridge.js", "menu.js")
+    _esm = BRIDGE + static("menu.js")
     _css = static("menu.css")
     sections = traitlets.Any().tag(sync=True)
     chosen = traitlets.Unicode().tag(sync=True)

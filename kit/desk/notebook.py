@@ -1,39 +1,16 @@
-"""Where a desk is running: its notebook and cell, so that running the cell again carries on its game, and its host."""
+"""Where a desk is running: its notebook and cell, so that running the cell again carries on its game; and its host."""
 
 import os
 from collections import Counter
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Protocol
 
-from IPython.core.getipython import get_ipython
-
+from kit.draw.bridge import Closable, join_cell
 from kit.files.disk import file_name, saves_folder
 from kit.files.saves import kind_of
 
-
-class Closable(Protocol):
-    def close(self) -> None: ...
-
-
-_latest: dict[str, tuple[str, list[Closable]]] = {}
-"""For each cell, its latest run and the desks that the run made."""
-
 _made: Counter[tuple[str, bytes]] = Counter()
 """How many desks the app has made for each game. Voila names no cell, and runs each only once."""
-
-
-def join_cell(widget: Closable) -> tuple[str, int]:
-    """Close the widgets of this cell's last run; give the cell's id, and how many this run has made before."""
-    request: dict[str, Any] = getattr(get_ipython(), "parent_header", None) or {}
-    cell, run = request.get("metadata", {}).get("cellId", ""), request.get("msg_id", "")
-    if not cell:
-        return "", 0
-    last_run, widgets = _latest.get(cell, (run, []))
-    while last_run != run and widgets:
-        widgets.pop().close()
-    _latest[cell] = (run, [*widgets, widget])
-    return cell, len(widgets)
 
 
 def autosave_path(desk: Closable, kind: str, game: bytes) -> Path:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import traitlets
 
-from kit.desk.bridge import Attempt, FileButton, static
 from kit.desk.notebook import binder_repository, in_app
+from kit.desk.widgets import Attempt, FileButton, static
+from kit.draw.bridge import BRIDGE
 from kit.files.autosave import Autosave, Copy
 from kit.files.disk import guest
 from kit.files.saves import LARGEST
@@ -20,7 +21,7 @@ class SafetyCopy(FileButton):
     A copy is a message and never a trait, as traits reach every page that opens later.
     """
 
-    _esm = static("bridge.js", "transfer.js", "browser_store.js", "safety_copy.js")
+    _esm = BRIDGE + static("transfer.js", "browser_store.js", "safety_copy.js")
 
     advice = traitlets.Unicode().tag(sync=True)
     trouble = traitlets.Unicode().tag(sync=True)

@@ -78,7 +78,7 @@ class Bars:
             yield name, LIGHT[SERIES_INKS[number % len(SERIES_INKS)]], bars, places, 0.92 * room
 
     def _ipython_display_(self) -> None:
-        from kit.desk.bridge import show
+        from kit.draw.bridge import show
 
         show(bars_figure(self), self.picture)
 

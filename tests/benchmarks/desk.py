@@ -16,7 +16,7 @@ import ipywidgets
 from playwright.sync_api import sync_playwright
 
 import kit
-from kit.desk import notebook as cells
+from kit.draw import bridge
 from kit.draw.terrain import piece_key
 from kit.games import flames_of_war
 from kit.games.flames_of_war import chart, design
@@ -126,7 +126,7 @@ def reruns():
     kit.save(raid, "raid.json")
     for run in range(1, 501):
         shell = SimpleNamespace(parent_header={"metadata": {"cellId": "cell"}, "msg_id": str(run)})
-        with patch.object(cells, "get_ipython", return_value=shell):
+        with patch.object(bridge, "get_ipython", return_value=shell):
             press(chart.desk(kit.load("raid.json")), "Score", "Log", "Rules", "Print", "File")
         if run in (5, 50, 500):
             gc.collect()

@@ -11,7 +11,7 @@ import ipywidgets
 import pytest
 
 import kit
-from kit.desk import notebook as cells
+from kit.draw import bridge
 from kit.games import flames_of_war, megablitz, memoir, mortem
 from kit.games.flames_of_war import chart
 from kit.maker import Layer
@@ -36,12 +36,12 @@ def run_cell(monkeypatch):
 
     def run(make=chart.desk, cell="one", notebook="start.ipynb"):
         shell = SimpleNamespace(parent_header={"metadata": {"cellId": cell}, "msg_id": str(next(runs))})
-        monkeypatch.setattr(cells, "get_ipython", lambda: shell)
+        monkeypatch.setattr(bridge, "get_ipython", lambda: shell)
         monkeypatch.setenv("JPY_SESSION_NAME", notebook)
         return make()
 
     yield run
-    for _, desks in cells._latest.values():
+    for _, desks in bridge._latest.values():
         while desks:
             desks.pop().close()
 

@@ -9,9 +9,9 @@ from zlib import crc32
 
 import ipywidgets
 
-from kit.desk.bridge import static
 from kit.desk.desk import refusals
 from kit.desk.form import Form
+from kit.desk.widgets import static
 from kit.draw.charts import Bars
 from kit.files.disk import file_name, saves_folder
 from kit.games.flames_of_war.analysis.calculator import MEASURES, fire_odds, mean_of

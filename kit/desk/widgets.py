@@ -1,46 +1,18 @@
-"""The widgets that talk to the browser: a bokeh figure's, with BokehJS itself, a file button and a click guard."""
+"""A desk's own widgets, a file button and a click guard, and the scripts and styles that they all use."""
 
-import json
 from collections.abc import Callable
 from importlib.resources import files
-from typing import Any
 
-import anywidget
 import ipywidgets
 import traitlets
-from IPython.display import display
 
-from kit.desk.notebook import join_cell
-from kit.draw.marks import PALETTE
+from kit.draw.bridge import BRIDGE, Messenger
 from kit.files.disk import too_large
 
 
 def static(*names: str) -> str:
     """Some of the desk's own scripts or styles, joined. Joining stands in for a build step."""
     return "\n".join((files("kit.desk") / "static" / name).read_text(encoding="utf-8") for name in names)
-
-
-class Messenger(anywidget.AnyWidget):
-    """A widget that hands each message from the browser to its method `hear_<type>`."""
-
-    def __init__(self, **traits: Any) -> None:
-        super().__init__(**traits)
-        self.on_msg(self._receive)
-
-    def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
-        fields = dict(message) | ({"buffers": buffers} if buffers else {})
-        getattr(self, f"hear_{fields.pop('type')}")(**fields)
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}>"
-
-
-class Bridge(Messenger):
-    figure = traitlets.Unicode().tag(sync=True)
-
-    def hear_bokeh(self) -> None:
-        script = files("bokeh") / "server" / "static" / "js" / "bokeh.min.js"
-        self.send({"type": "bokeh"}, [script.read_bytes()])
 
 
 def discard(widget: ipywidgets.Widget) -> None:
@@ -94,21 +66,4 @@ class FileButton(Messenger):
 class ClickGuard(Messenger):
     """It shows nothing, and keeps a click from landing on a control of its desk that has only just come."""
 
-    _esm = static("bridge.js", "clicks.js")
-
-
-class Plot(Bridge):
-    _esm = static("bridge.js", "plot.js")
-
-    palette = traitlets.Any(PALETTE).tag(sync=True)
-    height = traitlets.Int(240).tag(sync=True)
-
-
-def show(figure: Any, picture: Callable[[], bytes]) -> None:
-    """Display a bokeh figure with no need of the internet, and with a picture for the saved notebook."""
-    from bokeh.embed import json_item
-
-    plot = Plot(figure=json.dumps(json_item(figure)), height=figure.height)
-    join_cell(plot)
-    data, _ = plot._repr_mimebundle_() or ({}, {})
-    display(data | {"image/png": picture()}, raw=True)
+    _esm = BRIDGE + static("clicks.js")
