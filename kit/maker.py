@@ -1,9 +1,8 @@
 """The parts that a new game is made from. examples/minefield.py is a whole game that uses them."""
 
-from kit.desk.desk import Desk
+from kit.desk.desk import Desk, MaplessDesk
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
-from kit.desk.mapless import MaplessDesk
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Pictured, Scene
 from kit.draw.terrain import table_scene

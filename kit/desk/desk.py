@@ -17,8 +17,7 @@ from kit.desk.form import Form
 from kit.desk.live_map import Gesture, LiveMap
 from kit.desk.notebook import autosave_path, binder_reminder, in_app
 from kit.desk.safety_copy import SafetyCopy
-from kit.desk.setting import Setting
-from kit.desk.tabs import fill_links, fill_log, fill_print, fill_report, fill_rules, fill_step
+from kit.desk.tabs import fill_log, fill_print, fill_rules, fill_step
 from kit.desk.tray import Tray
 from kit.desk.widgets import ClickGuard, discard
 from kit.draw.marks import Mark
@@ -30,6 +29,7 @@ from kit.play.game import Game
 from kit.play.history import Record, Step
 from kit.play.objections import BadFile, Illegal, Objection, impossible
 
+T = TypeVar("T", bound=bool | int | float | str)
 G = TypeVar("G", bound=Game[Any])
 
 log = logging.getLogger("kit")
@@ -39,6 +39,30 @@ MOST_REPLACED = 30  # games that the desk can bring back; the File tab has the r
 
 _autosaves: WeakValueDictionary[int, Autosave] = WeakValueDictionary()
 """By the id of their game, so that all the desks on one game share one."""
+
+
+class Setting(Generic[T]):
+    """Declare `own = Setting(False)` in a desk's class, and use it as a plain attribute once the desk has its game.
+
+    It is in the save and the autosave, passes on to a new game, and is no step in the history.
+    The default gives its type: a bool, a number, a string or a `StrEnum`.
+    """
+
+    def __init__(self, default: T) -> None:
+        self._default = default
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, desk: Any, _: type | None = None) -> T:
+        try:
+            return type(self._default)(desk.game.settings[self._name])
+        except (KeyError, ValueError):
+            return self._default
+
+    def __set__(self, desk: Any, value: T) -> None:
+        desk.game.settings[self._name] = value
+        desk._autosave.changed()
 
 
 class Desk(ipywidgets.Box, Generic[G]):
@@ -72,14 +96,12 @@ class Desk(ipywidgets.Box, Generic[G]):
         )
         self.safety_copy.secret = self.has_secrets
         self.map = LiveMap(lambda fields: self.attempt(lambda: self._gesture(Gesture(**fields))))
-        fills = {
-            "tabs": self._fill_tabs,
-            "panel": self._fill_panel,
-            "tray": self._fill_tray,
-            "history": self._fill_history,
+        self.forms = {
+            "tabs": Form(self._fill_tabs, self.attempt, "zz-tabs"),
+            "panel": Form(lambda form: self._all_tabs()[self.tab](form), self._attempt_in_panel, "zz-panel"),
+            "tray": Form(self._fill_tray, self.attempt, "zz-tray"),
+            "history": Form(self._fill_history, self.attempt, "zz-history"),
         }
-        attempts = {"panel": self._attempt_in_panel}
-        self.forms = {name: Form(fill, attempts.get(name, self.attempt), f"zz-{name}") for name, fill in fills.items()}
         tabs, panel, tray, history = self.forms.values()
         side = ipywidgets.VBox([tabs, panel, self.safety_copy, tray, ClickGuard()], _dom_classes=["zz-side"])
         self.children = [self.map, history, side]
@@ -311,7 +333,7 @@ class Desk(ipywidgets.Box, Generic[G]):
         usual: dict[str, Callable[[Form], None]] = {
             "Log": partial(fill_log, game=self.game, latest=self.shown_steps),
             "Rules": partial(fill_rules, rules=self.game.state.rules, do=self.do),
-            "Print": self._fill_print,
+            "Print": partial(fill_print, game=self.game),
             "File": lambda form: self._files.fill(form, kinds, self.fill_side_saves, self.fill_new_game),
         }
         return own | {name: fill for name, fill in usual.items() if name not in own}
@@ -319,32 +341,48 @@ class Desk(ipywidgets.Box, Generic[G]):
     def _fill_tabs(self, form: Form) -> None:
         self.tab = form.toggles("tabs", self._all_tabs(), self.tab, partial(setattr, self, "tab"))
 
-    def _fill_panel(self, form: Form) -> None:
-        self._all_tabs()[self.tab](form)
-
-    def _fill_print(self, form: Form) -> None:
-        fill_print(form, self.game)
-        fill_report(form, self.game)
-        fill_links(form)
-
     def _fill_tray(self, form: Form) -> None:
         self.tray.fill(form, self.fill_latest)
-
-    def _fill_undo(self, form: Form) -> None:
-        game = self.game
-        form.button("Undo", self._undo, enabled=game.position > 0 or self._undo_brings_back)
-        form.button("Redo", game.redo, enabled=game.position < len(game.steps))
 
     def _fill_history(self, form: Form) -> None:
         game = self.game
         with form.row():
             if self.trusted:
-                self._fill_undo(form)
-                form.slider("Step", game.position, len(game.steps), game.goto)
-                if self._replaced:
-                    form.button(f"Previous {self.noun}", self._bring_back, tip="Bring back the one that this replaced")
+                form.button("Undo", self._undo, enabled=game.position > 0 or self._undo_brings_back)
+                form.button("Redo", game.redo, enabled=game.position < len(game.steps))
+                self._fill_steps(form)
                 form.tick("Real dice", self.real_dice, partial(setattr, self, "real_dice"))
             self.fill_bar(form)
+
+    def _fill_steps(self, form: Form) -> None:
+        form.slider("Step", self.game.position, len(self.game.steps), self.game.goto)
+        if self._replaced:
+            form.button(f"Previous {self.noun}", self._bring_back, tip="Bring back the one that this replaced")
+
+
+class MaplessDesk(Desk[G]):
+    """A scorekeeper's desk supplies `game_type`, `new_game` and `fill_play`, and gets all the rest that a desk has."""
+
+    def __init__(self, game: G | None = None) -> None:
+        super().__init__(game)
+        self.add_class("zz-mapless")  # one column of big controls, which fits a phone
+
+    def planned_map(self) -> Scene | None:
+        """A map to look at, on a tab of its own, if the game was planned on one."""
+        return None
+
+    def _all_tabs(self) -> dict[str, Callable[[Form], None]]:
+        own = self.tabs() | ({"Map": lambda form: None} if self.planned_map() else {})
+        return own | super()._all_tabs()
+
+    def _draw(self) -> None:
+        *_, history, side = self.children
+        if scene := self.planned_map() if self.tab == "Map" else None:
+            self.map.show(scene)
+        self.children = [self.map, history, side] if scene else [history, side]
+
+    def _fill_steps(self, form: Form) -> None:
+        """A phone has room for no more than Undo and Redo."""
 
 
 def fresh_seed() -> int:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from html import escape
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ import ipywidgets
 from kit.desk.widgets import Attempt, FileButton, discard
 from kit.draw.bridge import Plot
 from kit.draw.charts import Bars, figure_json
+from kit.play.objections import Objection
 
 T = TypeVar("T")
 
@@ -55,6 +57,9 @@ class Form(ipywidgets.VBox):
         if style in ("heading", "asking"):
             self._heading = words
         self.html(f'<p class="zz-{style}">{escape(words)}</p>')
+
+    def objection(self, objection: Objection) -> None:
+        self.html(f'<p class="zz-objection"><b>{escape(objection.rule)}.</b> {escape(objection.message)}</p>')
 
     def banner(self, figure: object, heading: str, detail: str = "") -> None:
         """A figure to be read from across the table, beside a heading and some small print."""
@@ -184,6 +189,13 @@ class Form(ipywidgets.VBox):
             children, self._items = self._gathered(), outer
             self._place("row", lambda: ipywidgets.HBox(_dom_classes=["zz-row"]), children=children)
 
+    def in_rows(self, items: Iterable[T], across: int) -> Iterator[T]:
+        """Each item in turn, with what is added for so many of them side by side."""
+        every = list(items)
+        for first in range(0, len(every), across):
+            with self.row():
+                yield from every[first : first + across]
+
     def empty(self) -> None:
         """Close every widget, for those that are kept out of sight still hold what they last showed."""
         self.children = []
@@ -255,3 +267,44 @@ class Form(ipywidgets.VBox):
         self._defaults.pop(widget, None)
         self._callbacks.pop(widget, None)
         discard(widget)
+
+
+Put = Callable[[Any], object]
+
+
+class Fields:
+    """Controls for the fields of some frozen data. `put` takes the changed copy, which `remake` makes."""
+
+    def __init__(self, form: Form, part: Any, put: Put, remake: Callable[..., Any] = replace) -> None:
+        self.form, self.part, self._put, self._remake = form, part, put, remake
+
+    def change(self, **changes: Any) -> object:
+        return self._put(self._remake(self.part, **changes))
+
+    def setter(self, key: str) -> Put:
+        return lambda value: self.change(**{key: value})
+
+    def of(self, key: str) -> "Fields":
+        return Fields(self.form, getattr(self.part, key), self.setter(key))
+
+    def entry(self, label: str, key: str) -> None:
+        self.form.entry(label, getattr(self.part, key) or "", self.setter(key))
+
+    def paragraphs(self, label: str, key: str) -> None:
+        self.form.paragraphs(label, getattr(self.part, key), self.setter(key))
+
+    def number(self, label: str, key: str, step: float = 1) -> None:
+        value = getattr(self.part, key)
+        self.form.number(label, 0 if value is None else value, self.setter(key), step)
+
+    def tick(self, label: str, key: str, when_on: object = True, when_off: object = False) -> bool:
+        put = self.setter(key)
+        return self.form.tick(label, bool(getattr(self.part, key)), lambda on: put(when_on if on else when_off))
+
+    def toggles(self, key: str, options: Iterable[str]) -> None:
+        self.form.toggles(key, options, getattr(self.part, key), self.setter(key))
+
+    def choice(self, label: str, key: str, options: Iterable[str], none: str = "") -> None:
+        """`none` is the word for leaving it out, if it may be."""
+        shown, put = [none, *options] if none else options, self.setter(key)
+        self.form.choice(label, shown, getattr(self.part, key) or none, lambda new: put(None if new == none else new))

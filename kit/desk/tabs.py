@@ -13,7 +13,7 @@ from kit.desk.tray import throw_html
 from kit.files.disk import file_name
 from kit.files.toml_rules import LARGEST, rules_from_bytes, rules_to_bytes
 from kit.paper.links import START, binder_links
-from kit.paper.papers import papers_of
+from kit.paper.papers import Papers, papers_of
 from kit.paper.printing import Sheet, map_bytes, printed, sheets_of
 from kit.paper.report import report
 from kit.play.actions import Action, AmendRules
@@ -138,6 +138,8 @@ def fill_print(form: Form, game: Game[Any]) -> None:
     fill_map_downloads(form, game)
     if ticking and papers.table:  # last, so that a long list leaves the button in sight
         options["pieces"] = [piece.name for piece in papers.table if form.tick(piece.name)]
+    _fill_report(form, papers)
+    _fill_links(form)
 
 
 def fill_map_downloads(form: Form, game: Game[Any]) -> None:
@@ -165,8 +167,7 @@ def _download(game: Game[Any], name: str, **options: Any) -> tuple[str, bytes]:
 ANYONE = "anyone"
 
 
-def fill_report(form: Form, game: Game[Any]) -> None:
-    papers = papers_of(game)
+def _fill_report(form: Form, papers: Papers[Any]) -> None:
     form.heading("Battle report, as a web page")
     reader = form.choice("Report for", (ANYONE, *papers.insiders)) if papers.insiders else ANYONE
     side = None if reader == ANYONE else reader
@@ -174,7 +175,7 @@ def fill_report(form: Form, game: Game[Any]) -> None:
     form.download("Download report", lambda: (name, report(papers, side)))
 
 
-def fill_links(form: Form) -> None:
+def _fill_links(form: Form) -> None:
     if not form.tick("Make a Binder link"):
         return None
     repository = form.entry("Repository", hint="https://github.com/NAME/REPOSITORY")

@@ -84,7 +84,7 @@ class Tray:
         # A file's faults are all to be mended in one sitting.
         most = len(self.objections) if all(each.rule == "File" for each in self.objections) else MOST_SHOWN
         for objection in self.objections[:most]:
-            form.html(f'<p class="zz-objection"><b>{escape(objection.rule)}.</b> {escape(objection.message)}</p>')
+            form.objection(objection)
         if len(self.objections) > most:
             form.say(f"And {len(self.objections) - most} more.", "faint")
         if self._held and self._roll:
@@ -112,14 +112,12 @@ class Tray:
 
         form.say(f"Roll {counted(roll.count, 'die', 'dice')} for {roll.actor}: {roll.purpose}", "asking")
         form.html(f'<p class="zz-faint">{dice_html(self._given)} {escape(roll.die.legend)}</p>')
-        faces = list(enumerate(roll.die.outcomes, 1)) if sides <= MOST_BUTTONS or roll.die.symbols else []
-        for first in range(0, len(faces), 6):
-            with form.row():
-                for face, outcome in faces[first : first + 6]:
-                    if not roll.die.symbols:
-                        form.button(str(face), partial(give, face), tip="" if roll.die.is_test else str(outcome))
-                    elif outcome not in roll.die.outcomes[: face - 1]:
-                        form.button(str(outcome), partial(give, face))
+        faces = enumerate(roll.die.outcomes, 1) if sides <= MOST_BUTTONS or roll.die.symbols else ()
+        for face, outcome in form.in_rows(faces, 6):
+            if not roll.die.symbols:
+                form.button(str(face), partial(give, face), tip="" if roll.die.is_test else str(outcome))
+            elif outcome not in roll.die.outcomes[: face - 1]:
+                form.button(str(outcome), partial(give, face))
         with form.row():
             form.entry("", changed=lambda typed: give(*_faces(typed, wanted, sides)), hint="or type")
             form.button("Roll for me", lambda: give(*[None] * wanted))

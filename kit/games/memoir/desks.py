@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from html import escape
 from pathlib import Path
 from typing import Any
 
-from kit.desk.desk import Desk, fresh_seed
+from kit.desk.desk import Desk, MaplessDesk, fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
-from kit.desk.mapless import MaplessDesk
 from kit.draw.charts import Bars
 from kit.draw.scene import Scene
 from kit.files.disk import file_name, guest
@@ -292,7 +290,7 @@ def _target(form: Form, desk: BattleDesk, unit: Unit, at: Hex) -> None:
     firer = Firer.at(desk.game.state, unit.at)
     objections, enemy = firer.objections(at), firer.target(at)
     for objection in objections:
-        form.html(f'<p class="zz-objection"><b>{objection.rule}.</b> {escape(objection.message)}</p>')
+        form.objection(objection)
     if not objections:
         odds = f": {per_cent(firer.hits(at).chance(bool))} to hit{firer.rules.note('hit_by')}" if enemy else ""
         form.say(f"{firer.shot(at)}{odds}." + ("" if firer.needs_sight else " It needs no line of sight."))

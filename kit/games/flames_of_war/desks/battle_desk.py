@@ -8,9 +8,8 @@ from typing import TypeVar
 import numpy as np
 import shapely
 
-from kit.desk.desk import Desk
+from kit.desk.desk import Desk, Setting
 from kit.desk.live_map import Gesture
-from kit.desk.setting import Setting
 from kit.desk.uploads import NEW_KIND
 from kit.draw.marks import Mark
 from kit.games.flames_of_war.battle.state import Phase

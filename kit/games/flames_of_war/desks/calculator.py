@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from html import escape
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -105,15 +104,13 @@ class Calculator(ipywidgets.Box):
         self._situation = {"range": form.number('Range "', 12.0)}
         for heading, options in SITUATIONS.items():
             form.say(heading, "faint")
-            for pair in (list(options)[at : at + 2] for at in range(0, len(options), 2)):
-                with form.row():
-                    self._situation |= {key: form.tick(options[key]) for key in pair}
+            self._situation |= {key: form.tick(options[key]) for key in form.in_rows(options, 2)}
         form.button("Swap the armies", self._swap)
         return chosen, target
 
     def _fill_answers(self, form: Form) -> None:
         for objection in self._objections or refusals(partial(self._fill_odds, form)):
-            form.html(f'<p class="zz-objection"><b>{escape(objection.rule)}.</b> {escape(objection.message)}</p>')
+            form.objection(objection)
 
     def _fill_odds(self, form: Form) -> None:
         counting = form.toggles("counting", MEASURES)
@@ -124,11 +121,8 @@ class Calculator(ipywidgets.Box):
             if bailed := mean_of(odds, "bailed out"):
                 means.append(f"{bailed:.2f} bailed out")
             form.say(f"On average {listed(means)}; {per_cent(odds.pinned)} to pin.")
-            if (
-                odds.pinned
-                and self.rules.armour_ignores_pinning
-                and any(t.armour is not None for t in self._target.teams)
-            ):
+            armoured = any(team.armour is not None for team in self._target.teams)
+            if odds.pinned and armoured and self.rules.armour_ignores_pinning:
                 form.say(f"Its armoured vehicles ignore pinning{self.rules.note('armour_ignores_pinning')}.", "faint")
             shown = {"destroyed": odds.destroyed, "bailed out": odds.bailed_out}.get(counting, odds.hits)
             likely = {count: chance for count, chance in shown.items() if chance >= 0.001}

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kit.desk.form import Form
+from kit.desk.form import Fields, Form, Put
 from kit.desk.uploads import fill_downloads, fill_upload
 from kit.files.disk import saves_folder
 from kit.files.sheets.cells import File
@@ -23,7 +23,6 @@ RIFLES = Team("Rifle team", Mobility.INFANTRY)
 INCHES = '{:g}"'.format
 
 Mustering = Callable[[Force], object]
-Change = Callable[..., object]
 
 
 def own_arsenal() -> dict[str, Weapon]:
@@ -32,10 +31,6 @@ def own_arsenal() -> dict[str, Weapon]:
 
 def _arsenal_file() -> Path:
     return saves_folder() / "arsenal.csv"
-
-
-def _setter(change: Change, name: str) -> Callable[[Any], object]:
-    return lambda value: change(**{name: value})
 
 
 def _summary(platoon: Platoon) -> str:
@@ -88,18 +83,13 @@ class ForceEditor:
             others = force.platoons[:number], force.platoons[number + 1 :]
             return muster and muster(replace(force, platoons=(*others[0], *platoons, *others[1])))
 
-        def change(**changes: Any) -> object:
-            return put(replace(platoon, **changes))
-
-        if (
-            muster
-            and form.toggles("page", ["platoon", "teams", "weapons"], self.page, partial(setattr, self, "page"))
-            != "platoon"
-        ):
-            self._fill_teams(form, force, platoon, rules, change)
-            return
         if muster:
-            _fill_platoon(form, platoon, change)
+            fields = Fields(form, platoon, put)
+            form.toggles("page", ["platoon", "teams", "weapons"], self.page, partial(setattr, self, "page"))
+            if self.page != "platoon":
+                self._fill_teams(form, force, platoon, rules, fields.setter("teams"))
+                return
+            _fill_platoon(form, fields)
             with form.row():
                 form.button("Copy", partial(add, platoon, f"{platoon.name[:70]} copy"))
                 form.button(f"Remove {platoon.name}", put)
@@ -131,7 +121,7 @@ class ForceEditor:
             form.choice(label, shown, shown[number], lambda name: self._open.update({label: shown.index(name)}))
         return number
 
-    def _fill_teams(self, form: Form, force: Force, platoon: Platoon, rules: HouseRules, change: Change) -> None:
+    def _fill_teams(self, form: Form, force: Force, platoon: Platoon, rules: HouseRules, put_teams: Put) -> None:
         sorts = platoon.sorts
         number = self._pick(form, "Team", [f"{count} × {team.name}" for team, count in sorts])
         team, count = sorts[number]
@@ -139,26 +129,21 @@ class ForceEditor:
         def put(new: Team, many: int, at: int = number) -> object:
             whole_number(many, "teams", 0, MOST_TEAMS)
             self._open["Team"] = at
-            return change(
-                teams=tuple(each for sort, n in [*sorts[:at], (new, many), *sorts[at + 1 :]] for each in [sort] * n)
-            )
+            sorts_now = [*sorts[:at], (new, many), *sorts[at + 1 :]]
+            return put_teams(tuple(each for sort, n in sorts_now for each in [sort] * n))
 
-        def change_team(**changes: Any) -> object:
-            return put(replace(team, **changes), count)
-
+        fields = Fields(form, team, lambda new: put(new, count))
         if self.page == "weapons":
-            self._fill_weapons(form, force, team, rules, lambda weapons: change_team(weapons=weapons))
+            self._fill_weapons(form, force, team, rules, fields.setter("weapons"))
             return
         with form.row():
             form.number("Teams", count, partial(put, team))
-            form.entry("", team.name, _setter(change_team, "name"))
-        _fill_team(form, team, change_team)
+            fields.entry("", "name")
+        _fill_team(form, team, fields)
         another = replace(RIFLES, name=unused(RIFLES.name, (each.name for each in platoon.teams)))
         form.button("Add another sort of team", partial(put, another, 1, len(sorts)))
 
-    def _fill_weapons(
-        self, form: Form, force: Force, team: Team, rules: HouseRules, arm: Callable[[tuple[Weapon, ...]], object]
-    ) -> None:
+    def _fill_weapons(self, form: Form, force: Force, team: Team, rules: HouseRules, arm: Put) -> None:
         kept = own_arsenal()
         used = (weapon for each in force.platoons for sort in each.teams for weapon in sort.weapons)
         known = {weapon.name: weapon for weapon in (*STOCK_WEAPONS.values(), *used, *kept.values())}
@@ -178,7 +163,7 @@ class ForceEditor:
         def put(*weapons: Weapon) -> object:
             return arm((*team.weapons[:number], *weapons, *team.weapons[number + 1 :]))
 
-        _fill_stat_line(form, weapon, put)
+        _fill_stat_line(form, weapon, Fields(form, weapon, put, _restated))
         with form.row():
             form.button("Take it off", put)
             keep = partial(write_arsenal, (kept | {weapon.name: weapon}).values(), _arsenal_file())
@@ -186,59 +171,62 @@ class ForceEditor:
             form.button("In my arsenal" if is_kept else "Keep in my arsenal", keep, enabled=not is_kept)
 
 
-def _fill_platoon(form: Form, platoon: Platoon, change: Change) -> None:
-    form.entry("Name", platoon.name, _setter(change, "name"))
+def _fill_platoon(form: Form, fields: Fields) -> None:
+    fields.entry("Name", "name")
     with form.row():
-        form.number("Points", platoon.points, _setter(change, "points"), step=5)
-        form.tick("Independent", platoon.independent, _setter(change, "independent"))
-    form.toggles("motivation", Motivation, platoon.motivation, _setter(change, "motivation"))
-    form.toggles("skill", Skill, platoon.skill, _setter(change, "skill"))
+        fields.number("Points", "points", step=5)
+        fields.tick("Independent", "independent")
+    fields.toggles("motivation", Motivation)
+    fields.toggles("skill", Skill)
 
 
-def _fill_team(form: Form, team: Team, change: Change) -> None:
+def _fill_team(form: Form, team: Team, fields: Fields) -> None:
     unarmoured = {"armour": None, "side_armour": None, "top_armour": 0}
 
     def moving_as(mobility: Mobility) -> object:
         only_a_vehicles = unarmoured | {"carries": 0, "tows": False, "portee": False}
         was_usual, usual = (Team(team.name, each).weapons for each in (team.mobility, mobility))
         weapons = usual if team.weapons == was_usual else team.weapons  # or a new tank would keep a rifle
-        return change(mobility=mobility, weapons=weapons, **{} if mobility.arm is Arm.VEHICLE else only_a_vehicles)
+        return fields.change(
+            mobility=mobility, weapons=weapons, **{} if mobility.arm is Arm.VEHICLE else only_a_vehicles
+        )
 
     form.choice("Mobility", Mobility, team.mobility, moving_as)
-    form.choice("Base", Base, team.footprint, _setter(change, "base"))
-    ranks = {"none": None, **{rank.value: rank for rank in Rank}}
-    form.choice("Rank", ranks, team.rank or "none", lambda name: change(rank=ranks[name]))
+    form.choice("Base", Base, team.footprint, fields.setter("base"))
+    fields.choice("Rank", "rank", Rank, "none")
     with form.row():
-        form.tick("Recce", team.recce, _setter(change, "recce"))
-        form.tick("Gun shield", team.shield, _setter(change, "shield"))
+        fields.tick("Recce", "recce")
+        fields.tick("Gun shield", "shield")
         if team.arm is Arm.VEHICLE:
-            form.tick("Portee", team.portee, _setter(change, "portee"))
+            fields.tick("Portee", "portee")
     if team.arm is not Arm.VEHICLE:
         return
     with form.row():
-        form.number("Carries", team.carries, _setter(change, "carries"))
-        form.tick("Tows", team.tows, _setter(change, "tows"))
-        form.tick("Armour", team.armour is not None, lambda has: change(armour=1) if has else change(**unarmoured))
-    if team.armour is not None:
+        fields.number("Carries", "carries")
+        fields.tick("Tows", "tows")
+        armoured = team.armour is not None
+        form.tick("Armour", armoured, lambda has: fields.change(armour=1) if has else fields.change(**unarmoured))
+    if armoured:
         with form.row():
-            form.number("Front", team.armour, _setter(change, "armour"))
-            form.number("Side", team.armour_from(front=False) or 0, _setter(change, "side_armour"))
-            form.number("Top", team.top_armour, _setter(change, "top_armour"))
+            fields.number("Front", "armour")
+            form.number("Side", team.armour_from(front=False) or 0, fields.setter("side_armour"))
+            fields.number("Top", "top_armour")
 
 
-def _fill_stat_line(form: Form, weapon: Weapon, put: Callable[[Weapon], object]) -> None:
-    def change(**changes: Any) -> object:
-        """A type that only followed from the figures goes on following from them."""
-        new = asdict(weapon) | changes
-        if "type" not in changes and weapon.type is usual_type(weapon.range, weapon.rof, weapon.anti_tank):
-            del new["type"]
-        return put(Weapon(**new))
+def _restated(weapon: Weapon, **changes: Any) -> Weapon:
+    """A type that only followed from the figures goes on following from them."""
+    new = asdict(weapon) | changes
+    if "type" not in changes and weapon.type is usual_type(weapon.range, weapon.rof, weapon.anti_tank):
+        del new["type"]
+    return Weapon(**new)
 
-    form.entry("Name", weapon.name, _setter(change, "name"))
+
+def _fill_stat_line(form: Form, weapon: Weapon, fields: Fields) -> None:
+    fields.entry("Name", "name")
     with form.row():
-        form.number('Range "', float(weapon.range), _setter(change, "range"))
-        form.number("ROF", weapon.rof, _setter(change, "rof"))
+        form.number('Range "', float(weapon.range), fields.setter("range"))
+        fields.number("ROF", "rof")
     with form.row():
-        form.number("Anti-tank", weapon.anti_tank, _setter(change, "anti_tank"))
-        form.number("Firepower", weapon.firepower, _setter(change, "firepower"))
-    form.choice("Type", WeaponType, weapon.type, lambda sort: change(type=sort, rof=weapon.rof or 1))
+        fields.number("Anti-tank", "anti_tank")
+        fields.number("Firepower", "firepower")
+    form.choice("Type", WeaponType, weapon.type, lambda sort: fields.change(type=sort, rof=weapon.rof or 1))

@@ -7,9 +7,8 @@ from html import escape
 from itertools import takewhile
 from typing import Any
 
-from kit.desk.desk import fresh_seed
+from kit.desk.desk import MaplessDesk, fresh_seed
 from kit.desk.form import Form
-from kit.desk.mapless import MaplessDesk
 from kit.desk.tabs import fill_step
 from kit.draw.scene import Scene
 from kit.games.flames_of_war.battle.mission import Mission, Reserves, Stage

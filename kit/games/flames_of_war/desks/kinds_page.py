@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from kit.desk.designer.page import Page, PlanDesk
-from kit.desk.form import Form
+from kit.desk.form import Fields, Form
 from kit.desk.uploads import fill_downloads, fill_upload
 from kit.draw.terrain import COLOURS, LOOKS
 from kit.files.problems import first_few
@@ -18,16 +18,7 @@ from kit.play.actions import AmendRules
 from kit.play.names import require_unique
 from kit.table.table import MARKERS
 
-PLAIN, AS_ITS_LOOK = "open ground", "as its look"
-WORDS = {
-    "going": ("Going", Going),
-    "conceals": ("Conceals", Sheltered),
-    "bulletproof": ("Bulletproof", Sheltered),
-    "sight": ("Sight", Screening),
-    "open_to": ("Open to", Access),
-    "danger": ("Danger", Danger),
-    "outline": ("Drawn as", Outline),
-}
+PLAIN = "open ground"
 
 
 class KindsPage(Page):
@@ -71,24 +62,22 @@ class KindsPage(Page):
                 form.button("Cancel", partial(setattr, self, "_adding", False))
 
     def _fill_kind(self, form: Form, kind: TerrainKind) -> None:
-        is_line = kind.outline.is_line
-
-        def changed(key: str, value: Any) -> None:
-            change: dict[str, Any] = {key: "" if value in (PLAIN, AS_ITS_LOOK) else value}
-            if key == "outline" and value.is_line != is_line:
-                change["depth"] = TerrainKind(PLAIN, outline=value).depth
-            self._keep(replace(kind, **change))
-
-        for key, (label, words) in WORDS.items():
-            form.choice(label, words, getattr(kind, key), partial(changed, key))
+        fields, is_line = Fields(form, kind, self._keep, _changed), kind.outline.is_line
+        fields.choice("Going", "going", Going)
+        fields.choice("Conceals", "conceals", Sheltered)
+        fields.choice("Bulletproof", "bulletproof", Sheltered)
+        fields.choice("Sight", "sight", Screening)
+        fields.choice("Open to", "open_to", Access)
+        fields.choice("Danger", "danger", Danger)
+        fields.choice("Drawn as", "outline", Outline)
         with form.row():
-            form.tick("Foxholes", kind.foxholes, partial(changed, "foxholes"))
-            form.tick("Bridges, as a road", kind.bridges, partial(changed, "bridges"))
-        form.choice("Looks like", [PLAIN, *sorted(LOOKS.keys() - MARKERS)], kind.look, partial(changed, "look"))
-        form.choice("Colour", [AS_ITS_LOOK, *COLOURS], kind.colour, partial(changed, "colour"))
+            fields.tick("Foxholes", "foxholes")
+            fields.tick("Bridges, as a road", "bridges")
+        fields.choice("Looks like", "look", sorted(LOOKS.keys() - MARKERS), PLAIN)
+        fields.choice("Colour", "colour", COLOURS, "as its look")
         with form.row():
-            form.number("Length, in" if is_line else "Width, in", kind.width, partial(changed, "width"), step=0.5)
-            form.number("Width, in" if is_line else "Depth, in", kind.depth, partial(changed, "depth"), step=0.5)
+            fields.number("Length, in" if is_line else "Width, in", "width", step=0.5)
+            fields.number("Width, in" if is_line else "Depth, in", "depth", step=0.5)
 
     def _keep(self, kind: TerrainKind) -> None:
         if self.desk.do(AddKind(kind)):
@@ -100,3 +89,12 @@ class KindsPage(Page):
         if self.desk.do(AmendRules({"own_terrain": list(merged.values())})):
             self._chosen, self._adding = kinds[0].name, False
             self.desk.tray.tell(f"The palette now has {first_few([kind.name for kind in kinds])}. {problems.remarks}")
+
+
+def _changed(kind: TerrainKind, **changes: Any) -> TerrainKind:
+    """An area that becomes a line, or a line an area, takes the usual depth of one."""
+    changes = {key: "" if value is None else value for key, value in changes.items()}
+    outline = changes.get("outline", kind.outline)
+    if outline.is_line != kind.outline.is_line:
+        changes["depth"] = TerrainKind(PLAIN, outline=outline).depth
+    return replace(kind, **changes)

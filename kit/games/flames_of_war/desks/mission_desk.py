@@ -7,10 +7,9 @@ from typing import ClassVar, Self, cast
 
 import shapely
 
-from kit.desk.desk import fresh_seed
+from kit.desk.desk import Setting, fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
-from kit.desk.setting import Setting
 from kit.draw.marks import Mark
 from kit.draw.scene import Scene
 from kit.draw.terrain import piece_and_part

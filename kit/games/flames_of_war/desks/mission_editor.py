@@ -1,6 +1,6 @@
 """The table designer's Mission tab: a form for each part of a mission, with its areas and markers on the map."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -10,7 +10,7 @@ from typing import Any
 import shapely
 
 from kit.desk.desk import Desk
-from kit.desk.form import Form
+from kit.desk.form import Fields, Form, Put
 from kit.draw.marks import Layer, Mark, Role
 from kit.files.disk import file_name
 from kit.games.flames_of_war.battle.mission import (
@@ -68,42 +68,6 @@ NEW_ROWS = {
     "events": Event(3, text="Something happens."),
     "results": Result("A result", Winner.ATTACKER, at_least=1),
 }
-
-Put = Callable[[Any], object]
-
-
-class Fields:
-    """Controls for the fields of one part. `put` takes the part with one of them changed."""
-
-    def __init__(self, form: Form, part: Any, put: Put) -> None:
-        self.form, self.part, self._put = form, part, put
-
-    def setter(self, key: str) -> Put:
-        return lambda value: self._put(replace(self.part, **{key: value}))
-
-    def of(self, key: str) -> "Fields":
-        return Fields(self.form, getattr(self.part, key), self.setter(key))
-
-    def entry(self, label: str, key: str) -> None:
-        self.form.entry(label, getattr(self.part, key) or "", self.setter(key))
-
-    def paragraphs(self, label: str, key: str) -> None:
-        self.form.paragraphs(label, getattr(self.part, key), self.setter(key))
-
-    def number(self, label: str, key: str, step: float = 1) -> None:
-        self.form.number(label, getattr(self.part, key) or 0, self.setter(key), step)
-
-    def tick(self, label: str, key: str, when_on: object = True, when_off: object = False) -> bool:
-        return self.form.tick(
-            label, bool(getattr(self.part, key)), lambda on: self.setter(key)(when_on if on else when_off)
-        )
-
-    def choice(self, label: str, key: str, options: Iterable[str], none: str = "") -> None:
-        """`none` is the word for leaving it out, if it may be."""
-        shown = [none, *options] if none else options
-        self.form.choice(
-            label, shown, getattr(self.part, key) or none, lambda new: self.setter(key)(None if new == none else new)
-        )
 
 
 class MissionEditor:

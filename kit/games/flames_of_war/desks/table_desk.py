@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from math import dist
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -11,7 +11,7 @@ import shapely
 from kit.desk.designer.designer import Designer
 from kit.desk.designer.page import Page
 from kit.desk.desk import fresh_seed
-from kit.desk.form import Form
+from kit.desk.form import Fields, Form
 from kit.desk.live_map import Gesture
 from kit.desk.uploads import NEW_KIND
 from kit.draw.marks import Layer, Mark, Role
@@ -32,6 +32,7 @@ from kit.games.flames_of_war.rules.ratings import Mobility
 from kit.games.flames_of_war.terrain.sight import exposure, sight, sight_line
 from kit.play.actions import AmendRules
 from kit.play.checked import Point
+from kit.play.frozen import cached_method
 from kit.play.names import Name
 from kit.play.objections import Illegal
 from kit.table.geometry.shapes import carried
@@ -89,49 +90,41 @@ class SightPanel:
         self.in_hand: Question | None = None  # the question, with the team that is being dragged where it is now
 
     def fill(self, form: Form, table: Table, rules: HouseRules) -> None:
-        question = self.question
-
-        def choice(label: str, options: Any, key: str) -> None:
-            form.choice(label, options, getattr(question, key), lambda value: self._ask(**{key: value}))
-
-        form.toggles("overlay", Overlay, question.overlay, lambda overlay: self._ask(overlay=overlay))
-        form.say(_answer(table, rules, self.in_hand or question).words, "strong")
+        question, fields = self.question, Fields(form, self.question, partial(setattr, self, "question"))
+        fields.toggles("overlay", Overlay)
+        form.say(self._answer(table, rules, self.in_hand or question).words, "strong")
         if question.spots(table):
             form.say("Drag a team, or click where A stands.")
-            choice("A is", Mobility, "team")
+            fields.choice("A is", "team", Mobility)
         if question.overlay is Overlay.EXPOSURE and _areas(table):
-            choice("Seen from", _areas(table), "area")
+            fields.choice("Seen from", "area", _areas(table))
         if question.overlay is Overlay.REACH:
-            choice("Hazards", HAZARDS_AS, "hazards")
+            fields.choice("Hazards", "hazards", HAZARDS_AS)
             with form.row():
-                form.tick("At the Double", question.double, lambda double: self._ask(double=double))
-                form.tick("At night", question.night, lambda night: self._ask(night=night))
+                fields.tick("At the Double", "double")
+                fields.tick("At night", "night")
         elif question.overlay is not Overlay.OFF:
-            choice("B is" if question.overlay is Overlay.LINE else "Target", Mobility, "target")
+            fields.choice("B is" if question.overlay is Overlay.LINE else "Target", "target", Mobility)
         form.say("The overlay stays on in the other tabs, and follows every edit. Teams are points here.", "faint")
 
     def marks(self, table: Table, rules: HouseRules) -> Iterator[Mark]:
-        yield from _answer(table, rules, self.in_hand or self.question).marks
+        yield from self._answer(table, rules, self.in_hand or self.question).marks
         for key, role, spot in zip(TEAM_KEYS, TOKENS, self.question.spots(table), strict=False):
             yield Mark(shapely.Point(spot).buffer(pen_for(table), quad_segs=5), role, key[-1], key=key, movable=True)
 
-    def _ask(self, **changes: Any) -> None:
-        self.question = replace(self.question, **changes)
+    @cached_method(16)
+    def _answer(self, table: Table, rules: HouseRules, question: Question) -> Answer:
+        answers = {Overlay.SIGHT: _sight, Overlay.LINE: _line, Overlay.REACH: _reach, Overlay.EXPOSURE: _exposure}
+        if question.overlay is Overlay.OFF:
+            return Answer("Choose what to lay over the table.")
+        try:
+            return answers[question.overlay](table, rules, question)
+        except Illegal as refusal:  # the map must still be drawn
+            return Answer(refusal.objections[0].message)
 
 
 def _areas(table: Table) -> list[str]:
     return [piece.name for piece in table if piece.kind == DEPLOYMENT_AREA]
-
-
-@lru_cache(maxsize=16)
-def _answer(table: Table, rules: HouseRules, question: Question) -> Answer:
-    answers = {Overlay.SIGHT: _sight, Overlay.LINE: _line, Overlay.REACH: _reach, Overlay.EXPOSURE: _exposure}
-    if question.overlay is Overlay.OFF:
-        return Answer("Choose what to lay over the table.")
-    try:
-        return answers[question.overlay](table, rules, question)
-    except Illegal as refusal:  # the map must still be drawn
-        return Answer(refusal.objections[0].message)
 
 
 def _sight(table: Table, rules: HouseRules, question: Question) -> Answer:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from kit.desk.desk import MaplessDesk
 from kit.desk.form import Form
-from kit.desk.mapless import MaplessDesk
 from kit.games.megablitz.keeper import (
     REMINDERS,
     ROUTES,

@@ -59,10 +59,8 @@ def fill_orders(form: Form, desk: ViewerDesk) -> None:
     stands = awaiting(state, who)
     barred = {order: [bar for each in stands for bar in menu[each.name][order]] for order in Order}
     barred = {order: bars for order, bars in barred.items() if all(menu[each.name][order] for each in stands)}
-    for row in (list(Order)[:3], list(Order)[3:]):
-        with form.row():
-            for order in row:
-                desk.action_button(form, order.title(), PlaceOrder(who, order), enabled=order not in barred)
+    for order in form.in_rows(Order, 3):
+        desk.action_button(form, order.title(), PlaceOrder(who, order), enabled=order not in barred)
     for order, bars in barred.items():
         form.say(f"No {order.title()}. {' '.join(dict.fromkeys(bar.message for bar in bars))}", "faint")
     if len(stands) == 1 and stands[0].role is Role.ENGINEER and state.phase is Phase.ORDERS:

@@ -4,15 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from math import hypot
-from typing import Any
 
 import shapely
 from shapely import Geometry
 
-from kit.desk.desk import Desk, fresh_seed
-from kit.desk.form import Form
+from kit.desk.desk import Desk, Setting, fresh_seed
+from kit.desk.form import Fields, Form
 from kit.desk.live_map import Gesture
-from kit.desk.setting import Setting
 from kit.draw.scene import Scene
 from kit.draw.terrain import piece_key
 from kit.games.mortem.actions import (
@@ -36,9 +34,9 @@ from kit.games.mortem.actions import (
     shifts,
     wanted,
 )
-from kit.games.mortem.desks.tabs import OddsTab, SizeTab, SpotQuery, fill_types
+from kit.games.mortem.desks.tabs import OddsTab, SizeTab, SpotQuery, fill_scale, fill_types
 from kit.games.mortem.drawing import layout_scene
-from kit.games.mortem.house_rules import Density, Extent, Format
+from kit.games.mortem.house_rules import Density, Extent
 from kit.games.mortem.layout import Layout
 from kit.games.mortem.positions import moving_constraints, placing_constraints
 from kit.games.mortem.sizing import outline, serves
@@ -59,11 +57,8 @@ class LayoutDesk(Desk[Layout]):
     own = Setting(False)
 
     def __init__(self, game: Layout | None = None) -> None:
-        self.size_tab, self.spot_query, self.odds_tab = (
-            SizeTab(self, partial(setattr, self, "own", True)),
-            SpotQuery(),
-            OddsTab(),
-        )
+        self.size_tab = SizeTab(self, partial(setattr, self, "own", True))
+        self.spot_query, self.odds_tab = SpotQuery(), OddsTab()
         self._hovering: tuple[State, Place] | None = None
         self._trying: tuple[State, Shift | Pivot] | None = None
         self._ticked: dict[str, State | None] = {}
@@ -249,30 +244,24 @@ def fill_play(form: Form, desk: LayoutDesk) -> None:
 
 def _battlefield(form: Form, desk: LayoutDesk, state: State) -> None:
     field, scale, table = state.battlefield, state.scale, state.table
-
-    def agree(key: str, value: Any) -> None:
-        desk.do(Agree(replace(field, **{key: value})))
-
-    def rescale(key: str, value: Any) -> None:
-        agree("scale", replace(replace(scale, table=None), **{key: value}))
-
+    fields = Fields(form, field, lambda new: desk.do(Agree(new)))
+    rescale = Fields(form, replace(scale, table=None), fields.setter("scale"))
     form.heading("Agree the battlefield")
-    form.choice("Territory", Territory, field.territory, partial(agree, "territory"))
-    form.choice("Density", Density, field.density, partial(agree, "density"))
+    fields.choice("Territory", "territory", Territory)
+    fields.choice("Density", "density", Density)
     quota, note = state.rules.quota(field.density), state.rules.note(field.density.key)
     form.say(f"Compulsory: {wanted(state) or 'none'}. Optional: up to {quota.optional} each{note}.", "faint")
-    for edge, flank in field.flanks.items():
-        form.choice(f"{edge.capitalize()} flank", Flank, flank, partial(agree, edge.value))
+    for edge in field.flanks:
+        fields.choice(f"{edge.capitalize()} flank", edge.value, Flank)
     waterways = WATERWAY_CHOICES | (
         {} if field.waterways in WATERWAY_CHOICES.values() else {listed(field.waterways): field.waterways}
     )
     present = next(name for name, each in waterways.items() if each == field.waterways)
-    form.choice("Waterway", waterways, present, lambda name: agree("waterways", waterways[name]))
-    form.choice("Game", Format, scale.format, partial(rescale, "format"))
-    form.number("Bases, mm", float(scale.base_width), partial(rescale, "base_width"), step=5)
+    form.choice("Waterway", waterways, present, lambda name: fields.change(waterways=waterways[name]))
+    fill_scale(rescale)
     with form.row():
-        form.number("Table, cm", float(table.width), lambda width: rescale("table", Extent(width, table.depth)), 10)
-        form.number("by", float(table.depth), lambda depth: rescale("table", Extent(table.width, depth)), 10)
+        form.number("Table, cm", float(table.width), lambda width: rescale.change(table=Extent(width, table.depth)), 10)
+        form.number("by", float(table.depth), lambda depth: rescale.change(table=Extent(table.width, depth)), 10)
     if state.collection:
         form.tick("Generate from my collection only", desk.own, partial(setattr, desk, "own"))
     with form.row():

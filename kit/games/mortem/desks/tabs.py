@@ -1,7 +1,6 @@
 """The Size, Types and Odds tabs, and asking a finished table about one spot or two."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,7 +8,7 @@ import shapely
 from shapely import Geometry
 
 from kit.desk.desk import Desk
-from kit.desk.form import Form
+from kit.desk.form import Fields, Form
 from kit.desk.live_map import Gesture
 from kit.desk.photos import PiecePhoto
 from kit.desk.uploads import CollectionUpload, fill_downloads
@@ -22,7 +21,17 @@ from kit.games.mortem.drawing import sectored_scene
 from kit.games.mortem.house_rules import Density, Format, Scale
 from kit.games.mortem.layout import GOINGS, Forecast, Layout, forecast
 from kit.games.mortem.sight import Encounter, Footing, Spot, Troop, View, encounter, footing, hidden_from
-from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Figure, Sizing, cutting_mat, in_cm, outline, polygon
+from kit.games.mortem.sizing import (
+    COMPULSORY,
+    OPTIONAL,
+    Figure,
+    Measurements,
+    Sizing,
+    cutting_mat,
+    in_cm,
+    outline,
+    polygon,
+)
 from kit.games.mortem.state import State
 from kit.games.mortem.terrain import (
     OTHER_WORDS,
@@ -50,7 +59,7 @@ class SizeTab:
 
     def __init__(self, desk: Desk[Layout], on_upload: Callable[[], None]) -> None:
         self.desk, self._on_upload, self.source, self.picked = desk, on_upload, DRAW, ""
-        self.typed: dict[str, Any] = {"width": 30.0, "depth": 22.0, "figure": Figure.OVAL}
+        self.typed = Measurements(30, 22, Figure.OVAL)
         self.unit, self.drawn, self._photo = Unit.CM, None, PiecePhoto()
         self._scale: Scale | None = None
         self._upload = CollectionUpload(lambda piece: Collection((piece,)), self._collect)
@@ -68,7 +77,7 @@ class SizeTab:
         """The drawn, typed or photographed outline, in centimetres."""
         if self.source == PHOTO:
             return self._photo.outline(Unit.CM)
-        return {DRAW: self.drawn, TYPE: in_cm(outline(**self.typed), self.unit)}.get(self.source)
+        return {DRAW: self.drawn, TYPE: in_cm(outline(**vars(self.typed)), self.unit)}.get(self.source)
 
     @property
     def sizing(self) -> Sizing | None:
@@ -101,8 +110,7 @@ class SizeTab:
 
     def fill(self, form: Form) -> None:
         form.toggles("source", SOURCES, self.source, partial(setattr, self, "source"))
-        form.choice("Game", Format, self.scale.format, partial(self._rescale, "format"))
-        form.number("Bases, mm", float(self.scale.base_width), partial(self._rescale, "base_width"), step=5)
+        fill_scale(Fields(form, self.scale, partial(setattr, self, "_scale")))
         fills: dict[str, Callable[[Form], None]] = {
             DRAW: self._fill_drawing,
             TYPE: self._fill_typing,
@@ -117,9 +125,6 @@ class SizeTab:
         elif self.source == COLLECTION and sizing:
             self._fill_supplies(form)
 
-    def _rescale(self, key: str, value: Any) -> None:
-        self._scale = replace(self.scale, **{key: value})
-
     def _fill_drawing(self, form: Form) -> None:
         if self.drawn:
             form.button("Rub it out", partial(setattr, self, "drawn", None))
@@ -128,17 +133,17 @@ class SizeTab:
             form.say(f"Is the hill you made legal? Draw round it on the mat, whose squares are {self.scale.bw:g} cm.")
 
     def _fill_typing(self, form: Form) -> None:
-        def typed(key: str, value: Any) -> None:
-            outline(**self.typed | {key: value})
-            self.typed[key] = value
+        def put(typed: Measurements) -> None:
+            self.typed = typed
             self.desk.tray.clear()
 
+        fields = Fields(form, self.typed, put)
         with form.row():
-            form.number("Width", self.typed["width"], partial(typed, "width"))
-            form.number("Depth", self.typed["depth"], partial(typed, "depth"))
+            fields.number("Width", "width")
+            fields.number("Depth", "depth")
         with form.row():
             form.choice("Unit", Unit, self.unit, partial(setattr, self, "unit"))
-            form.choice("Shape", Figure, self.typed["figure"], partial(typed, "figure"))
+            fields.choice("Shape", "figure", Figure)
 
     def _fill_picking(self, form: Form) -> None:
         collection = self.desk.game.state.collection
@@ -176,6 +181,11 @@ class SizeTab:
             verdict = "Can't be played" if short[Going.DIFFICULT] else "Playable"
             rows.append((density.capitalize(), verdict + (f"\nmissing {in_short(short)}" if short else "")))
         form.table(rows)
+
+
+def fill_scale(scale: Fields) -> None:
+    scale.choice("Game", "format", Format)
+    scale.form.number("Bases, mm", float(scale.part.base_width), scale.setter("base_width"), step=5)
 
 
 def _fill_verdict(form: Form, sizing: Sizing) -> None:
