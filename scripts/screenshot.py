@@ -19,7 +19,7 @@ import kit
 from kit.games.flames_of_war import chart
 from kit.table.geometry.outlines import blob
 from kit.table.geometry.shapes import moved, rectangle
-from kit.table.photos.perspective import upright
+from kit.table.photos.photo import upright
 from tests.browser.lab import PHONE, QUIET, SCREEN, Finger, Lab, find_chromium, serving
 from tests.table.photos.camera import CLOTHS, PAINTS, shoot
 

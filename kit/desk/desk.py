@@ -87,12 +87,9 @@ class Desk(ipywidgets.Box, Generic[G]):
         shared = _autosaves.get(id(self.game))
         path = autosave_path(self, self.game.kind, type(self).__name__.encode() if game is None else to_bytes(game))
         self._autosave = _autosaves[id(self.game)] = shared or Autosave(self.game, path)
-        self._files = FilePanel(self._autosave, self._open, self.tray.tell, self.game_from)
+        self.files = FilePanel(self._autosave, self._open, self.tray.tell, self.game_from)
         self.safety_copy = SafetyCopy(
-            self._autosave,
-            self.attempt,
-            lambda content, name: self._open(from_bytes(content, name), name),
-            lambda path: self._guarded(partial(self.resume, path)),
+            self._autosave, self.attempt, self.open_upload, lambda path: self._guarded(partial(self.resume, path))
         )
         self.safety_copy.secret = self.has_secrets
         self.map = LiveMap(lambda fields: self.attempt(lambda: self._gesture(Gesture(**fields))))
@@ -223,9 +220,12 @@ class Desk(ipywidgets.Box, Generic[G]):
         self.tray.clear()
         self._autosave.set_aside()
         self._replaced.append(self.game.record())
-        self._files.forget()
+        self.files.forget()
         self.game.restore(replace(game.record(), settings=self.game.settings | game.settings))
         self.selected = self.tab = ""
+
+    def open_upload(self, content: bytes, name: str) -> None:
+        self._open(from_bytes(content, name), name)
 
     def attempt(self, task: Callable[[], object]) -> None:
         """Do something that the player asked for, then redraw once. If it goes well, an old error goes."""
@@ -334,7 +334,7 @@ class Desk(ipywidgets.Box, Generic[G]):
             "Log": partial(fill_log, game=self.game, latest=self.shown_steps),
             "Rules": partial(fill_rules, rules=self.game.state.rules, do=self.do),
             "Print": partial(fill_print, game=self.game),
-            "File": lambda form: self._files.fill(form, kinds, self.fill_side_saves, self.fill_new_game),
+            "File": lambda form: self.files.fill(form, kinds, self.fill_side_saves, self.fill_new_game),
         }
         return own | {name: fill for name, fill in usual.items() if name not in own}
 

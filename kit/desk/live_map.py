@@ -11,7 +11,7 @@ from kit.desk.widgets import static
 from kit.draw.bridge import BRIDGE, Bridge
 from kit.draw.live import empty_plot, label_rows, layer_rows
 from kit.draw.marks import PALETTE, Mark
-from kit.draw.scene import Scene, grips_of
+from kit.draw.scene import Scene
 from kit.play.checked import Number, Point, checked
 
 
@@ -78,7 +78,7 @@ class LiveMap(Bridge):
         self.scene, self.sheet = scene, sheet | {"legend": [vars(role) for role in scene.legend]}
         for layer, rows in enumerate(layer_rows(scene)):
             setattr(self, f"layer_{layer}", rows)
-        self.labels, self.grips, self.backdrop = label_rows(scene), grips_of(scene), scene.backdrop
+        self.labels, self.grips, self.backdrop = label_rows(scene), scene.grips, scene.backdrop
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if message["type"] in ("bokeh", "measure"):

@@ -17,7 +17,7 @@ from kit.files.disk import file_name, shipped
 from kit.files.problems import first_few
 from kit.files.sheets.cells import LARGEST, File
 from kit.files.sheets.writing import ENDINGS
-from kit.files.terrain import parse_collection, parse_terrain
+from kit.files.terrain import parse_terrain
 from kit.files.terrain.pieces import TerrainFile
 from kit.play.names import counted, fold, listed
 from kit.play.objections import BadFile, Illegal
@@ -251,7 +251,7 @@ class CollectionUpload:
             return form.button("Cancel", partial(setattr, self, "waiting", None))
 
     def _read(self, file: File, unit: Unit) -> None:
-        self._terrain: TerrainFile = parse_collection(file, unit)
+        self._terrain: TerrainFile = parse_terrain(file, unit, owned=True)
         self._unit: Unit = unit
 
     def _take(self, unit: Unit, kinds: Collection[str], file: File) -> None:

@@ -9,7 +9,7 @@ from shapely import Geometry
 
 from kit.draw.marks import FAULT, Layer, Mark, Role
 from kit.draw.scene import Scene
-from kit.draw.terrain import GRID, SURFACE, bare_scene, pen_for, piece_marks
+from kit.draw.terrain import GRID, SURFACE, bare_scene, pen_for
 from kit.table.design.plan import Placed, Plan
 from kit.table.photos.photo import Photo
 from kit.table.table import DEPLOYMENT_AREA, Piece, Side
@@ -24,11 +24,7 @@ Painter = Callable[[Piece, float, str, bool], Iterable[Mark]]
 """The marks of a piece, given the pen, its label and whether it can be moved."""
 
 
-def usual_marks(piece: Piece, pen: float, label: str, movable: bool) -> Iterable[Mark]:
-    return piece_marks(piece, pen, label=label, movable=movable)
-
-
-def plan_scene(plan: Plan, paint: Painter = usual_marks, foreseen: Plan | None = None) -> Scene:
+def plan_scene(plan: Plan, paint: Painter, foreseen: Plan | None = None) -> Scene:
     """The table with its snapping grid, its pieces and its faults; or the faults of an edit that is `foreseen`."""
     bare, pen = bare_scene(plan.table, movable=True), pen_for(plan.table)
     # Deployment areas go underneath, so that the mouse finds the terrain in them.

@@ -1,15 +1,12 @@
 """A drawing as data, for either renderer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-import shapely
-
 from kit.draw.labels import Label, pixel_of, place_labels
-from kit.draw.marks import FAULT, Layer, Mark, Role, take_apart
-from kit.play.checked import Point
+from kit.draw.marks import FAULT, Mark, Role
 from kit.play.objections import Objection
 
 
@@ -18,7 +15,9 @@ class Scene:
     """Marks on a surface whose south-west corner is the origin.
 
     `scales` are the ruler's readings, each a factor and a sign; `nudge` is an arrow key's step. On the live map
-    alone, a `backdrop` is the address of a picture that lies under the whole surface.
+    alone, a `backdrop` is the address of a picture that lies under the whole surface, and the selection has
+    `grips`: {"box": True, "points": ...} for the corners of a box, anticlockwise, which stretch it; or
+    {"box": False, "runs": ...} for lines or rings, whose points move one by one and may be added to.
     """
 
     width: float
@@ -27,6 +26,7 @@ class Scene:
     scales: tuple[tuple[float, str], ...] = ((1, ""),)
     nudge: float = 0.1
     backdrop: str = ""
+    grips: dict[str, Any] | None = None
 
     @property
     def margin(self) -> float:
@@ -87,27 +87,3 @@ class Pictured:
 
     def _repr_png_(self) -> bytes:
         return self.scene()._repr_png_()
-
-
-CORNERS = Role(layer=Layer.ALERT)
-BENDS = Role(layer=Layer.ALERT, dashed=True)
-
-
-def box_grips(corners: Sequence[Point]) -> Mark:
-    """The corners of a box, anticlockwise, which stretch it."""
-    return Mark(shapely.multipoints(corners), CORNERS)
-
-
-def bend_grips(runs: Sequence[Sequence[Point]]) -> Mark:
-    """The points of some lines or rings, which move one by one, and between which more can be pulled out."""
-    return Mark(shapely.MultiLineString(runs), BENDS)
-
-
-def grips_of(scene: Scene) -> dict[str, Any] | None:
-    """A scene's grips, as the live map takes them."""
-    for mark in scene.marks:
-        if mark.role is CORNERS:
-            return {"box": True, "points": shapely.get_coordinates(mark.shape).tolist()}
-        if mark.role is BENDS:
-            return {"box": False, "runs": [run.tolist() for run in take_apart(mark.shape)[1]]}
-    return None

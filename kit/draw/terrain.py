@@ -160,7 +160,6 @@ def pen_for(table: Table) -> float:
     return span_of(table.width, table.depth) / 72
 
 
-@lru_cache(maxsize=256)
 def look_of(kind: Kind) -> Look:
     """How a player's own kind is drawn."""
     look = LOOKS.get(kind.look or kind.name, PLAIN)

@@ -49,13 +49,10 @@ class _TablePapers(Papers[Any]):
     """The papers of a table that belongs to no game."""
 
     has_map = True
+    title = "The table"
 
     def __init__(self, table: Table) -> None:
         self._table = table
-
-    @property
-    def title(self) -> str:
-        return "The table"
 
     @property
     def table(self) -> Table:

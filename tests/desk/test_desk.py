@@ -242,7 +242,7 @@ def test_the_apps_desks_each_have_an_autosave_of_their_own(run_cell, monkeypatch
     makers = [flames_of_war.designer, megablitz.designer, megablitz.desk, memoir.desk, chart.desk, chart.desk]
 
     def load_the_page():
-        monkeypatch.setattr(bridge, "_made", Counter())
+        monkeypatch.setattr("kit.desk.notebook._made", Counter())
         return [run_cell(make, cell="") for make in makers]
 
     played = load_the_page()

@@ -1,24 +1,23 @@
 """The desk for designing a table: it turns gestures and buttons into edits."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from html import escape
 from typing import Any, ClassVar
 
-from kit.desk.designer.collection_page import CollectionPage
-from kit.desk.designer.notes_page import NotesPage
 from kit.desk.designer.page import D, Page, PlanDesk
+from kit.desk.designer.pages import CollectionPage, MirrorPage, NotesPage, SheetPage, SizePage
 from kit.desk.designer.pen import Pen
 from kit.desk.designer.photo_page import PiecePhotoPage, TablePhotoPage
 from kit.desk.file_panel import Saver
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
 from kit.draw.marks import Mark
-from kit.draw.plans import over_photo, plan_scene, usual_marks
-from kit.draw.scene import Scene, bend_grips, box_grips
-from kit.draw.terrain import ANNOTATION, piece_and_part, piece_key
+from kit.draw.plans import over_photo, plan_scene
+from kit.draw.scene import Scene
+from kit.draw.terrain import ANNOTATION, piece_and_part, piece_key, piece_marks
 from kit.files.disk import saves_folder
 from kit.play.names import counted
 from kit.play.objections import Illegal
@@ -27,13 +26,11 @@ from kit.table.design.edits import (
     Duplicate,
     Edit,
     Lock,
-    Mirror,
     Move,
     Pull,
     Remove,
     Rename,
     Resize,
-    ResizeTable,
     SetSide,
     Shift,
     Snap,
@@ -41,7 +38,7 @@ from kit.table.design.edits import (
 from kit.table.design.plan import Placed, Plan
 from kit.table.design.words import Relabel
 from kit.table.geometry.shapes import carried
-from kit.table.table import CUSTOM, SIZES, Edge, Piece, Side, Table
+from kit.table.table import SIZES, Piece, Side, Table
 from kit.table.units import Unit
 
 MOST_FAULTS = 12
@@ -80,7 +77,7 @@ class Designer(PlanDesk[D]):
     """The file names of the notebooks that can play on a designed table, by title."""
 
     def paint(self, piece: Piece, pen: float, label: str, movable: bool) -> Iterable[Mark]:
-        return usual_marks(piece, pen, label, movable)
+        return piece_marks(piece, pen, label=label, movable=movable)
 
     def overlays(self) -> Iterable[Mark]:
         return ()
@@ -146,17 +143,20 @@ class Designer(PlanDesk[D]):
 
     def scene(self) -> Scene:
         scene = plan_scene(self.plan, self.paint, self._foreseen)
-        scene = scene.plus([*self.overlays(), *self.pen.marks(self.plan), *self._grips()])
+        scene = replace(scene, grips=self._grips()).plus([*self.overlays(), *self.pen.marks(self.plan)])
         if self.plan.photo and self._table_photo.showing:
             scene = over_photo(scene, self.plan.photo)
         return self.page.scene(scene)
 
-    def _grips(self) -> Iterator[Mark]:
+    def _grips(self) -> dict[str, Any] | None:
         placed = self.chosen()
-        if not placed or self.selected != piece_key(placed.name):
-            return
-        if not (placed.locked or self.plan.palette[placed.piece.kind].fixed):
-            yield bend_grips(runs_of(placed)) if self._reshapes(placed) else box_grips(placed.grips)
+        if not placed or self.selected != piece_key(placed.name) or placed.locked:
+            return None
+        if self.plan.palette[placed.piece.kind].fixed:
+            return None
+        if self._reshapes(placed):
+            return {"box": False, "runs": [list(map(list, run)) for run in runs_of(placed)]}
+        return {"box": True, "points": list(map(list, placed.grips))}
 
     def _reshapes(self, placed: Placed) -> bool:
         return bool(placed.course) or self.by_corners or self.page is self._table_photo
@@ -176,7 +176,7 @@ class Designer(PlanDesk[D]):
             self.add(self.pen.sketched(self.plan, sketch.points))
 
     def attempt(self, task: Callable[[], object]) -> None:
-        self._foreseen, self._files.terrain_kinds = None, [*self.plan.palette, *self.new_kinds]
+        self._foreseen, self.files.terrain_kinds = None, [*self.plan.palette, *self.new_kinds]
         super().attempt(task)
 
     def on_drag(self, drag: Gesture) -> None:
@@ -320,53 +320,6 @@ def _fill_piece(form: Form, desk: Designer[Any], placed: Placed) -> None:
         desk.action_button(form, "Delete", Remove(name), enabled=not placed.locked)
     if (placed.course or desk.by_corners) and not (usual.fixed or placed.locked):
         form.say("Drag a square to move it, or click it to take it out. Drag a dot to add one.", "faint")
-
-
-class SizePage(Page):
-    def fill(self, form: Form) -> None:
-        desk, plan = self.desk, self.desk.plan
-
-        def usual(name: str) -> None:
-            if size := SIZES.get(name):
-                desk.do(ResizeTable(size.width, size.depth, size.unit))
-
-        def convert(unit: Unit) -> None:
-            factor = plan.unit.mm / unit.mm
-            desk.do(ResizeTable(round(plan.width * factor, 6), round(plan.depth * factor, 6), unit))
-
-        present = next(
-            (name for name, size in SIZES.items() if size == Table(plan.width, plan.depth, plan.unit)), CUSTOM
-        )
-        form.choice("Usual", [*SIZES, *([CUSTOM] if present == CUSTOM else [])], present, usual)
-        form.say("Or type your own:")
-        with form.row():
-            form.number("Width", plan.width, lambda width: desk.do(ResizeTable(width, plan.depth)))
-            form.number("Depth", plan.depth, lambda depth: desk.do(ResizeTable(plan.width, depth)))
-        form.choice("Unit", Unit, plan.unit, convert)
-        form.say(
-            "Pieces keep their real size, and their places in proportion. "
-            "Deployment areas stretch, as do roads and rivers that reach an edge.",
-            "faint",
-        )
-        bare = Table(plan.width, plan.depth, plan.unit)
-        form.button(
-            "Start a bare table of this size", lambda: desk.start(desk.game_from(bare)), tip="Undo brings this one back"
-        )
-
-
-class MirrorPage(Page):
-    def fill(self, form: Form) -> None:
-        desk = self.desk
-        form.say("Design one half, and the other is made to match.")
-        keep = form.choice("Keep the", [f"{edge} half" for edge in Edge], "south half")
-        turned = form.tick("Turn it half way round instead")
-        desk.action_button(form, "Mirror the table", Mirror(Edge(keep.split()[0]), turned=turned), primary=True)
-        form.say("Unlocked pieces centred in the other half are taken off. Undo brings them back.", "faint")
-
-
-class SheetPage(Page):
-    def fill(self, form: Form) -> None:
-        self.desk.fill_terrain(form)
 
 
 def fill_hand_over(form: Form, plan: Plan, saver: Saver, notebooks: Mapping[str, str]) -> None:

@@ -43,9 +43,6 @@ class PlanDesk(Desk[D]):
         if edit and self.do(edit):
             self.select(self.plan.placed[-1].name)
 
-    def fill_terrain(self, form: Form) -> None:
-        self._files.fill_terrain(form)
-
     def adopt(self, kind: Kind) -> None:
         """Add a kind of the player's own, in a game that has `new_kinds`."""
 

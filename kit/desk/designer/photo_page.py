@@ -16,7 +16,7 @@ from kit.draw.terrain import piece_and_part
 from kit.play.checked import Point
 from kit.play.names import unused
 from kit.play.objections import Illegal
-from kit.table.design.collection import Collect
+from kit.table.design.layout import Collect
 from kit.table.design.plan import Plan
 from kit.table.design.tracing import Trace, Underlay, traced
 from kit.table.photos.photo import NEAR_EDGES, Photo

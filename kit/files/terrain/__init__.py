@@ -7,8 +7,8 @@ from kit.files.sheets.cells import File, Source, fetched
 from kit.files.sheets.columns import distance, size
 from kit.files.sheets.reading import read_sheet
 from kit.files.sheets.writing import ENDINGS, records, sheet_bytes
-from kit.files.terrain.geojson import NO_KIND, geojson_bytes, is_json, read_geojson
-from kit.files.terrain.pieces import TerrainFile
+from kit.files.terrain.geojson import geojson_bytes, is_json, read_geojson
+from kit.files.terrain.pieces import NO_KIND, TerrainFile
 from kit.files.terrain.sheet import COLLECTION, PLACE, SIZE, TERRAIN, outline_cells, pieces_in
 from kit.files.terrain.svg import is_svg, read_svg
 from kit.play.checked import instance
@@ -32,7 +32,7 @@ def read_terrain(path: Source, unit: str = "in", *, sheet: str | None = None, fi
 
 def read_collection(path: Source, unit: str = "in", *, sheet: str | None = None) -> list[Piece]:
     """The pieces that a player owns, measured in `unit`: as `read_terrain`, but with a count and no need of a place."""
-    terrain = parse_collection(path, Unit(unit), sheet)
+    terrain = parse_terrain(path, Unit(unit), sheet, owned=True)
     terrain.problems.warn()
     return terrain.pieces
 
@@ -52,22 +52,17 @@ def parse_terrain(
     fit: Table | None = None,
     kind: str = NO_KIND,
     of_a_table: bool = False,
+    owned: bool = False,
 ) -> TerrainFile:
+    """The pieces in any sort of file: those on a table, or those that are `owned`."""
+    most, what, columns = (MOST_OWNED, "collection", COLLECTION) if owned else (MOST_PIECES, "terrain", TERRAIN)
     if isinstance(file := fetched(source), File) and is_json(file):
-        return read_geojson(file, unit, fit, kind, MOST_PIECES, of_a_table)
+        return read_geojson(file, unit, fit, kind, most, of_a_table)
     if fit:
         raise impossible("Terrain", "Only a GeoJSON map is fitted to a table. Leave fit out for a sheet or SVG.")
     if isinstance(file, File) and is_svg(file):
-        return read_svg(file, unit, kind, MOST_PIECES)
-    return pieces_in(read_sheet(file, "terrain", TERRAIN, unit, worksheet), owned=False)
-
-
-def parse_collection(source: Source, unit: Unit, worksheet: str | None = None) -> TerrainFile:
-    if isinstance(file := fetched(source), File) and is_json(file):
-        return read_geojson(file, unit, None, NO_KIND, MOST_OWNED)
-    if isinstance(file, File) and is_svg(file):
-        return read_svg(file, unit, NO_KIND, MOST_OWNED)
-    return pieces_in(read_sheet(file, "collection", COLLECTION, unit, worksheet), owned=True)
+        return read_svg(file, unit, kind, most)
+    return pieces_in(read_sheet(file, what, columns, unit, worksheet), owned)
 
 
 def terrain_bytes(thing: Table | Iterable[Piece], path: FilePath, unit: str | None = None) -> bytes:

@@ -19,13 +19,12 @@ from kit.files.sheets.columns import Context, Reading, length_unit, size, title
 from kit.files.sheets.reading import MOST_ROWS
 from kit.files.terrain.pieces import Entry, TerrainFile
 from kit.files.terrain.sheet import DEEPEST
-from kit.play.names import counted, fold, listed
+from kit.play.names import fold, listed
 from kit.play.objections import BadFile
 from kit.table.geometry.shapes import FURTHEST, MOST_CORNERS, fitting, from_geojson, mended, scaled, sound, widened
 from kit.table.table import MOST_PIECES, Piece, Table
 from kit.table.units import Unit
 
-NO_KIND = "terrain"
 LEAST_LARGEST = 2  # units: a map that spans less is probably in degrees
 SPECK = 0.1  # and so is one with no piece as large as this
 MARGIN = 0.02  # of the table, left bare round a fitted map
@@ -75,6 +74,7 @@ TAGS = (
 # For a line with no width of its own: inches on a six-foot table, by its tag or else its kind.
 WIDTHS = {"road": 1.5, "track": 1, "service": 1, "river": 2.5, "stream": 1, "wadi": 3, "railway": 1, "wall": 0.4}
 WIDTHS |= {"escarpment": 1.5, "tree_row": 1}
+_MAP_TYPES = (None, "node", "way", "relation", "multipolygon", "boundary")  # which name no kind of terrain
 _MAP_KEYS = {key for key, *_ in TAGS} | {"@id", "osm id", "amenity", "leisure", "boundary", "power", "man made"}
 
 
@@ -158,10 +158,8 @@ def read_geojson(
         with terrain.problems.checking(feature.number, feature.place):
             entries.append(_entry(feature._replace(shape=shape), context, kind, fit, surface))
     terrain.gather(entries, renaming=True)
-    terrain.kindless = sum(not _kind(each.properties, context) for each in features)
-    if terrain.kindless and kind == NO_KIND:
-        plural = counted(terrain.kindless, "feature has", "features have")
-        terrain.problems.notes.append(f"{plural} no property called kind, so the kind is just {NO_KIND!r}.")
+    kindless = sum(not _kind(each.properties, context) for each in features)
+    terrain.note_kindless(kindless, kind, "feature", "property called kind")
     return terrain
 
 
@@ -243,21 +241,10 @@ def _sorted_out(shape: Geometry | None, properties: dict[str, Any]) -> tuple[Geo
     if shape is None:
         return None, ["has no geometry"]
     if _is_from_a_map(properties):
-        if not _tagged(properties)[0] and properties.get("type") in (
-            None,
-            "node",
-            "way",
-            "relation",
-            "multipolygon",
-            "boundary",
-        ):
+        if not _tagged(properties)[0] and properties.get("type") in _MAP_TYPES:
             return None, ["has no tag that is known here"]
-        if (
-            shape.geom_type == "LineString"
-            and shape.is_closed
-            and len(shape.coords) > 3
-            and not _usual_width(properties)
-        ):
+        is_ring = shape.geom_type == "LineString" and shape.is_closed and len(shape.coords) > 3
+        if is_ring and not _usual_width(properties):
             return shapely.Polygon(shape), []
     has_width = properties.get("width") or _usual_width(properties)
     if properties.get("part of") or shape.geom_type in _AREAS or (shape.geom_type in _LINES and has_width):

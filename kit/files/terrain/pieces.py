@@ -10,10 +10,12 @@ from shapely import Geometry
 
 from kit.files.problems import Problems
 from kit.play.checked import LONGEST_NAME
-from kit.play.names import choose, fold
+from kit.play.names import choose, counted, fold
 from kit.play.objections import BadFile
 from kit.table.table import Part, Piece, Side
 from kit.table.units import Unit
+
+NO_KIND = "terrain"
 
 
 class Entry(NamedTuple):
@@ -75,6 +77,13 @@ class TerrainFile:
                     self.pieces.append(piece if keeps else replace(piece, name=names.fresh(piece.name)))
                 self._origins += [(entry, self.pieces[-1])] if entry.copies else []
         self.problems.raise_faults()
+
+    def note_kindless(self, count: int, kind: str, what: str, lack: str) -> None:
+        """So many features or outlines have no kind of their own, and are given this one."""
+        self.kindless = count
+        if count and kind == NO_KIND:
+            some = counted(count, f"{what} has", f"{what}s have")
+            self.problems.notes.append(f"{some} no {lack}, so the kind is just {NO_KIND!r}.")
 
     def check_each(self, check: Callable[[Piece], object]) -> None:
         """Raise `BadFile` with the place of every piece that `check` refuses."""

@@ -16,7 +16,6 @@ from shapely import Geometry
 from kit.files.disk import decode
 from kit.files.problems import Problems
 from kit.files.sheets.cells import File
-from kit.files.terrain.geojson import NO_KIND
 from kit.files.terrain.pieces import Entry, TerrainFile
 from kit.play.checked import LONGEST_NAME
 from kit.play.names import counted
@@ -76,10 +75,7 @@ def read_svg(file: File, unit: Unit, kind: str, most: int) -> TerrainFile:
         outline = shapely.transform(shape.simplify(SMOOTHING), lambda corners: (corners / unit.mm).round(6) + 0.0)
         entries.append(Entry(number, place, name, own_kind or kind, mended(outline)))
     terrain.gather(entries, renaming=True)
-    terrain.kindless = sum(not each.kind for each in drawn)
-    if terrain.kindless and kind == NO_KIND:
-        plural = counted(terrain.kindless, "outline has", "outlines have")
-        terrain.problems.notes.append(f"{plural} no name or named layer, so the kind is just {NO_KIND!r}.")
+    terrain.note_kindless(sum(not each.kind for each in drawn), kind, "outline", "name or named layer")
     return terrain
 
 

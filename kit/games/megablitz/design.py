@@ -14,7 +14,6 @@ from kit.games.megablitz.views.drawing import in_kilometres, terrain_marks
 from kit.play.checked import checked
 from kit.play.objections import Objection
 from kit.table.design import design
-from kit.table.design.collection import Collect, Disown, Own
 from kit.table.design.corners import AddCorner, FindBends, MoveCorner, RemoveCorner
 from kit.table.design.edits import (
     Add,
@@ -33,7 +32,7 @@ from kit.table.design.edits import (
     Shift,
     Snap,
 )
-from kit.table.design.layout import LayOut
+from kit.table.design.layout import Collect, Disown, LayOut, Own
 from kit.table.design.plan import Cut, Fault, Plan, ReadyMade
 from kit.table.design.tracing import Trace, Underlay
 from kit.table.design.words import Arrow, Describe, Erase, Label, Relabel

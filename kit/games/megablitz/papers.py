@@ -54,10 +54,7 @@ class BattlePapers(Papers[Battle]):
     kind = Battle.kind
     sides = tuple(side.value for side in Side)
     insiders = (*sides, Viewer.UMPIRE.value)
-
-    @property
-    def title(self) -> str:
-        return "Megablitz"
+    title = "Megablitz"
 
     def _viewer(self, side: str | None) -> Viewer:
         """With no side named it is an onlooker, unless the game is one side's save."""
@@ -141,10 +138,7 @@ class BattlePapers(Papers[Battle]):
 
 class KeeperPapers(Papers[Keeper]):
     kind = Keeper.kind
-
-    @property
-    def title(self) -> str:
-        return "Megablitz"
+    title = "Megablitz"
 
     def reference(self) -> list[Section]:
         return card(self.game.state.rules, Unit.CM)
@@ -165,10 +159,7 @@ def supply_table(state: KeptState) -> Section:
 
 class TablePapers(DesignPapers[Design]):
     kind = Design.kind
-
-    @property
-    def title(self) -> str:
-        return "A Megablitz table"
+    title = "A Megablitz table"
 
     def scene(self, side: str | None = None) -> Scene:
         return terrain_scene(self.game.table, self.game.state.km)

@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from kit.games.memoir.actions import AirCheck, EndTurn, Losses, Move, Place, Remove, Rotate, SetTime
-from kit.games.memoir.battle import Battle, example
+from kit.games.memoir.actions import AirCheck, EndTurn, Losses, Medal, Move, Place, Remove, Rotate, SetTime
+from kit.games.memoir.battle import Battle, Dial, example, scorekeeper
 from kit.games.memoir.board import Board, read_scenario, write_scenario
 from kit.games.memoir.day import visibility
-from kit.games.memoir.dial import Dial, Medal, scorekeeper
 from kit.games.memoir.house_rules import HouseRules
 from kit.play.actions import AmendRules
 

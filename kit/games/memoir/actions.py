@@ -30,7 +30,7 @@ from kit.games.memoir.pieces import (
 )
 from kit.games.memoir.state import State, medal_won
 from kit.play.actions import Action
-from kit.play.checked import checked
+from kit.play.checked import NotASwitch, checked
 from kit.play.dice import Dice
 from kit.play.names import choose, counted
 from kit.play.objections import Objection, impossible
@@ -236,6 +236,27 @@ class Losses(Action[State]):
             return f"{unit} is eliminated.{medal_won(before, after)}"
         verb = "gains" if self.figures < 0 else "loses"
         return f"{unit} {verb} {counted(abs(self.figures), 'figure')}, and has {left}."
+
+
+@checked
+class Medal(Action[State]):
+    """Give the "allies" or the "axis" so many medals, or take some back with a negative number."""
+
+    side: Side
+    count: Annotated[int, NotASwitch, Field(ge=-99, le=99)] = 1
+
+    def resolved(self, state: State) -> "Medal":
+        if (held := getattr(state.medals, self.side)) + self.count < 0:
+            raise impossible("Medals", f"The {self.side.capitalize()} have only {counted(held, 'medal')} to lose.")
+        return self
+
+    def apply(self, state: State, dice: Dice) -> State:
+        held = getattr(state.medals, self.side) + self.count
+        return replace(state, medals=state.medals._replace(**{self.side.value: held}))
+
+    def describe(self, before: State, after: State) -> str:
+        deed = f"{'lose' if self.count < 0 else 'win'} {counted(abs(self.count), 'medal')}"
+        return f"The {self.side.capitalize()} {deed}: Allies {after.medals.allies}, Axis {after.medals.axis}."
 
 
 MOST_TERRAIN = 6

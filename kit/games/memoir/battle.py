@@ -1,10 +1,10 @@
-"""A battle under the Day Cycle."""
+"""A battle under the Day Cycle, and the dial alone for a game on the players' own board."""
 
 from collections.abc import Mapping
 from fractions import Fraction
 
 from kit.draw.scene import Pictured, Scene
-from kit.games.memoir.actions import AirCheck, EndTurn, Losses, Move, Place, Remove, Rotate, SetTime, air_dice
+from kit.games.memoir.actions import AirCheck, EndTurn, Losses, Medal, Move, Place, Remove, Rotate, SetTime, air_dice
 from kit.games.memoir.board import Board, example_board, unit_at
 from kit.games.memoir.day import Light, day_of, survival
 from kit.games.memoir.drawing import battle_scene, tracker_scene
@@ -101,3 +101,28 @@ class Battle(Game[State], Pictured):
 def example(seed: int = 1, *, rules: HouseRules | None = None) -> Battle:
     """Last Light, a scenario of the kit's own, in the Afternoon of its first turn."""
     return Battle(example_board(), rules=rules, seed=seed)
+
+
+class Dial(Game[State], Pictured):
+    """A game with no board. It takes `EndTurn`, `SetTime`, `AirCheck` and `Medal`."""
+
+    kind = "memoir.dial"
+    state_type = State
+    actions = (EndTurn, SetTime, AirCheck, Medal)
+
+    def scene(self) -> Scene:
+        """A picture of the chart, its token and what holds now."""
+        return tracker_scene(self.state)
+
+
+def scorekeeper(
+    *,
+    cycle: str = "fixed",
+    start: str | None = None,
+    lengths: Mapping[str, int] | None = None,
+    rules: HouseRules | None = None,
+    seed: int = 1,
+) -> Dial:
+    """The Day Cycle's dial, for a game on your own board. The arguments are those of a `Battle`."""
+    day = day_of(cycle, lengths, rules)
+    return Dial(State(Board(), day.rules, day.cycle, day.start(start)), seed)

@@ -16,6 +16,7 @@ from kit.games.memoir.actions import (
     AirCheck,
     EndTurn,
     Losses,
+    Medal,
     Move,
     Place,
     Remove,
@@ -24,7 +25,7 @@ from kit.games.memoir.actions import (
     air_dice,
 )
 from kit.games.memoir.artwork import key_of
-from kit.games.memoir.battle import Battle, example
+from kit.games.memoir.battle import Battle, Dial, example, scorekeeper
 from kit.games.memoir.board import (
     Board,
     example_board,
@@ -35,7 +36,6 @@ from kit.games.memoir.board import (
     scenario_to_bytes,
 )
 from kit.games.memoir.day import CYCLES, Cycle, survival
-from kit.games.memoir.dial import Dial, Medal, scorekeeper
 from kit.games.memoir.drawing import TOKEN_KEY, battle_scene, piece_of, provenance, step_at, token_centre
 from kit.games.memoir.fire import Firer
 from kit.games.memoir.house_rules import CHART, TimeOfDay

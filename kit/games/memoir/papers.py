@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from kit.games.memoir.battle import Battle
+from kit.games.memoir.battle import Battle, Dial
 from kit.games.memoir.day import STAR_DICE, Cycle, Light
-from kit.games.memoir.dial import Dial
 from kit.games.memoir.house_rules import Reductions
 from kit.games.memoir.pieces import Arm, Side, Tile, Unit
 from kit.paper.papers import STANDINGS, Papers, Section, changes, rule_table, rulings
@@ -17,14 +16,11 @@ GROUND_ARMS = [arm for arm in Arm if arm is not Arm.PLANE]
 class BattlePapers(Papers[Battle]):
     kind = Battle.kind
     sides = tuple(side.value for side in Side)
+    subtitle = "Memoir '44"
 
     @property
     def title(self) -> str:
         return self.game.board.name
-
-    @property
-    def subtitle(self) -> str:
-        return "Memoir '44"
 
     def set_up(self) -> list[Section]:
         board = self.game.board
@@ -158,14 +154,8 @@ class BattlePapers(Papers[Battle]):
 
 class DialPapers(Papers[Dial]):
     kind = Dial.kind
-
-    @property
-    def title(self) -> str:
-        return "The Day Cycle"
-
-    @property
-    def subtitle(self) -> str:
-        return "Memoir '44"
+    title = "The Day Cycle"
+    subtitle = "Memoir '44"
 
     def reference(self) -> list[Section]:
         state = self.game.state

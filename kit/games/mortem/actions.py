@@ -67,7 +67,7 @@ from kit.play.dice import Dice, Die
 from kit.play.names import Name, counted, listed
 from kit.play.objections import Objection, impossible
 from kit.play.odds import Odds
-from kit.table.geometry.shapes import Shape
+from kit.table.geometry.shapes import Shape, nearest_point
 from kit.table.table import Edge, Piece
 from kit.table.units import TOLERANCE
 
@@ -502,12 +502,7 @@ def pivoted(state: State, angle: float) -> Piece:
     slides = slides_into(state.table.shape.buffer(TOLERANCE / 4, join_style="mitre"), piece.shape)
     for contact in moving_constraints(state).contacts:
         slides = slides.intersection(touching(state.table, contact, piece.shape))
-    return piece if slides.is_empty else piece.moved(nearest(slides, (0, 0)))
-
-
-def nearest(region: Geometry, point: Point) -> Point:
-    x, y = shapely.shortest_line(region, shapely.Point(point)).coords[0]
-    return x, y
+    return piece if slides.is_empty else piece.moved(nearest_point(slides, (0, 0)))
 
 
 @checked

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Self
 from pydantic import AfterValidator, Field
 
 from kit.files.sheets.cells import Source
-from kit.files.terrain import parse_collection
+from kit.files.terrain import parse_terrain
 from kit.games.mortem.house_rules import Density, HouseRules, Scale, rules_of, scale_of
 from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Sizing, polygon
 from kit.games.mortem.terrain import Going, Terrain, Territory, defenders_one, found_in, slope_of, slot_for
@@ -36,7 +36,7 @@ class Collection:
     @classmethod
     def read(cls, path: Source, unit: str = "cm", *, sheet: str | None = None) -> Self:
         """The collection in a CSV, xlsx or GeoJSON file or a DataFrame, whose bare numbers are in `unit`."""
-        parsed = parse_collection(path, Unit(unit), sheet)
+        parsed = parse_terrain(path, Unit(unit), sheet, owned=True)
         parsed.check_each(lambda piece: cls((piece,)))
         parsed.problems.warn()
         return cls(tuple(parsed.pieces), Unit(unit))

@@ -30,9 +30,8 @@ def terrain_marks(piece: Piece, pen: float, sign: str, movable: bool = False) ->
     look = replace(LOOKS[kind], texture=LOOKS[slope].texture) if slope else LOOKS[kind]
     layer = Layer.TOKENS if movable else Layer.TERRAIN
     tip = f"{piece.name}\n{kind}{f' with {slope}' if slope else ''}\n{summary(kind, slope, sign)}"
-    label = (
-        "" if piece.shape.length > 100 * pen and kind in (*WATERWAYS, Terrain.DEEP_WATER) else None
-    )  # it would land on a neighbour
+    is_long = piece.shape.length > 100 * pen and kind in (*WATERWAYS, Terrain.DEEP_WATER)
+    label = "" if is_long else None  # its name would land on a neighbour
     marks = piece_marks(piece, pen, replace(look, layer=layer), label, tip, movable)
     return (*marks, Mark(ridge_of(piece), replace(RIDGE, layer=layer))) if is_hill(piece) else marks
 

@@ -19,7 +19,6 @@ from kit.games.mortem.actions import (
     RollSector,
     Shift,
     limits,
-    nearest,
     own_choices,
     pivoted,
     ready_made_choices,
@@ -33,7 +32,7 @@ from kit.play.actions import Action
 from kit.play.checked import Point
 from kit.play.names import listed
 from kit.play.objections import impossible
-from kit.table.geometry.shapes import centre_of
+from kit.table.geometry.shapes import centre_of, nearest_point
 from kit.table.table import Piece
 
 SPOTS = 6  # tried for each piece, of which the roomiest is taken
@@ -145,7 +144,7 @@ def _position(state: State, rng: random.Random) -> Action[State]:
         return Pass()
     centres = room(constraints, piece.moved(turn=turn).shape)
     if flank := state.duty.flank:  # the two pieces meet in the middle, to close the flank
-        return Place(nearest(centres, centre_of(state.table.edge(flank))), turn)
+        return Place(nearest_point(centres, centre_of(state.table.edge(flank))), turn)
     centre = _roomiest(centres, constraints, (0, 0), rng)
     # Any turn that is legal here breaks up the pieces' squareness to the table.
     angle = round(rng.uniform(0, 360))

@@ -13,6 +13,7 @@ from shapely import Geometry
 
 from kit.draw.charts import Bars
 from kit.draw.scene import Pictured, Scene
+from kit.draw.textures import heat_marks
 from kit.games.mortem import generator
 from kit.games.mortem.actions import (
     Agree,
@@ -230,8 +231,6 @@ class Forecast(Pictured):
 
     def scene(self, going: str = "rough or difficult") -> Scene:
         """The heat map of "rough" going, "difficult" going or both."""
-        from kit.draw.textures import heat_marks
-
         table, heat, going = self._start.table, self.heat(going), choose(going, GOINGS, "going")
         top = max(np.ceil(heat.max() * 5) / 5, 0.2)
         return sectored_scene(self._start).plus(heat_marks(heat, table.width, table.depth, going, top, INKS[going]))

@@ -17,10 +17,7 @@ SEATS = {Player.DEFENDER: "south", Player.INVADER: "north"}
 class LayoutPapers(Papers[Layout]):
     kind = Layout.kind
     sides = tuple(player.value for player in Player)
-
-    @property
-    def title(self) -> str:
-        return "Mortem et Gloriam"
+    title = "Mortem et Gloriam"
 
     @property
     def subtitle(self) -> str:

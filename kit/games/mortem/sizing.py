@@ -11,6 +11,7 @@ from shapely import Geometry
 
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Pictured, Scene
+from kit.draw.terrain import SURFACE
 from kit.games.mortem.house_rules import HouseRules, Scale, rules_of, scale_of
 from kit.games.mortem.squares import Square, largest_within, smallest_around
 from kit.games.mortem.terrain import Terrain
@@ -33,7 +34,6 @@ class Limits(NamedTuple):
 COMPULSORY, OPTIONAL = Limits("compulsory", 6, 10), Limits("optional", 4, 8)
 
 MAT = (21, 14)  # BW
-SURFACE = Role(fill="table", line="pencil", width=1.5, layer=Layer.GROUND)
 RULING = Role("squares of one base width", line="grid", layer=Layer.GROUND)
 OUTLINE = Role("the piece", fill="ochre", line="earth", width=1.5, opacity=0.85)
 WITHIN = Role(

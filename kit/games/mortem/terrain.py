@@ -204,10 +204,8 @@ def ridge_of(piece: Piece) -> Geometry:
 
 def _spine(shape: Geometry) -> Geometry:
     legs = np.diff(shapely.get_coordinates(shapely.oriented_envelope(shape))[:3], axis=0)
-    along, summit = (
-        max(legs, key=lambda leg: round(np.hypot(*leg), 6)),
-        shapely.maximum_inscribed_circle(shape).coords[0],
-    )
+    along = max(legs, key=lambda leg: round(np.hypot(*leg), 6))
+    summit = shapely.maximum_inscribed_circle(shape).coords[0]
     chords = shapely.get_parts(shapely.LineString([summit - along, summit + along]).intersection(shape))
     chord = min(chords, key=shapely.Point(summit).distance)
     return shapely.LineString([chord.interpolate(0.5 + way * RIDGE_SHARE / 2, normalized=True) for way in (-1, 1)])

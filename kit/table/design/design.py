@@ -8,7 +8,6 @@ from kit.play.game import Game
 from kit.play.house_rules import Rules
 from kit.play.names import require_unique
 from kit.play.objections import Objection, impossible
-from kit.table.design.collection import Collect, Disown, Own
 from kit.table.design.corners import AddCorner, FindBends, MoveCorner, RemoveCorner
 from kit.table.design.edits import (
     Add,
@@ -27,7 +26,7 @@ from kit.table.design.edits import (
     Shift,
     Snap,
 )
-from kit.table.design.layout import USUAL_COVER, LayOut, Offer, offers
+from kit.table.design.layout import USUAL_COVER, Collect, Disown, LayOut, Offer, Own, offers
 from kit.table.design.plan import Placed, Plan
 from kit.table.design.tracing import Trace, Underlay
 from kit.table.design.words import Arrow, Describe, Erase, Label, Relabel

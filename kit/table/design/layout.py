@@ -1,8 +1,8 @@
-"""Laying out a table from a collection, the same for the same seed, and how open and even the result is."""
+"""The pieces that a player owns, laying out a table from them by a seed, and how open and even the result is."""
 
 import random
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import field, replace
 from itertools import chain, combinations, zip_longest
 from math import dist, isclose, sqrt
@@ -13,17 +13,79 @@ import shapely
 from pydantic import Field
 from shapely import Geometry
 
-from kit.play.checked import Number, Point, checked, whole_number
+from kit.play.checked import LONGEST_NAME, Number, Point, Title, checked, whole_number
 from kit.play.names import counted, listed, unused
 from kit.play.objections import impossible
-from kit.table.design.collection import numbered
-from kit.table.design.edits import Edit
+from kit.table.design.edits import Edit, Size
 from kit.table.design.plan import Placed, Plan, strip
 from kit.table.geometry.outlines import winding
 from kit.table.geometry.paths import length
 from kit.table.geometry.shapes import centre_of, moved, straightened
-from kit.table.table import DEPLOYMENT_AREA, MARKERS, Edge, Piece, Table, terrain_of
+from kit.table.table import DEPLOYMENT_AREA, MARKERS, MOST_OWNED, Edge, Piece, Table, owned, terrain_of
 from kit.table.units import TOLERANCE
+
+
+def numbered(name: str, taken: list[str]) -> str:
+    """As `unused`, but with room for the number however long the name."""
+    return name if unused(name, taken) == name else unused(name[: LONGEST_NAME - 5], taken)
+
+
+def _owning(plan: Plan, pieces: Iterable[Piece]) -> Plan:
+    kept = list(plan.collection)
+    for piece in map(plan.readied, pieces):
+        if piece.kind in MARKERS:
+            raise impossible("Collection", f"{piece.name} is a marker, not terrain. Place it on the table instead.")
+        if len(kept) == MOST_OWNED:
+            raise impossible("Collection", f"A collection holds up to {MOST_OWNED} pieces. Leave some out.")
+        kept.append(replace(piece, name=numbered(piece.name, [each.name for each in kept])))
+    return replace(plan, collection=tuple(kept))
+
+
+class CollectionEdit(Edit):
+    def describe(self, before: Plan, after: Plan) -> str:
+        return f"The collection now has {counted(len(after.collection), 'piece')}."
+
+
+@checked
+class Own(CollectionEdit):
+    """Add some pieces of one kind to the collection; by default of the usual size."""
+
+    kind: str
+    count: Annotated[int, Field(ge=1, le=MOST_OWNED)] = 1
+    width: Size | None = None
+    depth: Size | None = None
+
+    def edited(self, plan: Plan) -> Plan:
+        kind = plan.kind(self.kind)
+        ready_made, names = plan.palette[kind], [piece.name for piece in plan.collection]
+        if not ready_made.fixed:
+            ready_made = replace(ready_made, width=self.width or ready_made.width, depth=self.depth or ready_made.depth)
+        for _ in range(self.count):
+            names.append(unused(kind.capitalize(), names))
+        return _owning(plan, (Piece(name, kind, ready_made.outline(name)) for name in names[-self.count :]))
+
+
+@checked
+class Collect(CollectionEdit):
+    """Make the collection just these pieces, with their own outlines; by default, the terrain on the table."""
+
+    pieces: tuple[Piece, ...] | None = None
+
+    def edited(self, plan: Plan) -> Plan:
+        on_table = (each.at((0, 0), 0).piece for each in plan.placed if each.piece.kind not in MARKERS)
+        return _owning(replace(plan, collection=()), on_table if self.pieces is None else self.pieces)
+
+
+@checked
+class Disown(CollectionEdit):
+    """Take one piece out of the collection."""
+
+    piece: Title
+
+    def edited(self, plan: Plan) -> Plan:
+        gone = owned(self.piece, plan.collection)
+        return replace(plan, collection=tuple(piece for piece in plan.collection if piece is not gone))
+
 
 USUAL_COVER = 30  # per cent
 DEPLOYMENT_COVER = 0.25  # the most of a deployment area that a layout puts terrain on

@@ -294,10 +294,10 @@ class Plan:
     def faults(self) -> tuple[Fault, ...]:
         return tuple(self.find_faults())
 
-    def clash(self, rule: str, one: Piece, other: Piece, shared: shapely.Geometry, note: str = "") -> Fault:
+    def clash(self, rule: str, one: Piece, other: Piece, shared: shapely.Geometry) -> Fault:
         """The fault of two pieces that overlap."""
         depth = self.unit.show(2 * shapely.maximum_inscribed_circle(shared).length, 0)
-        message = f"{one.name} overlaps {other.name} by {depth}{note}."
+        message = f"{one.name} overlaps {other.name} by {depth}."
         return Fault(Objection(rule, message, shared), (one.name, other.name))
 
     def converted(self, placed: Placed, unit: Unit) -> Placed:

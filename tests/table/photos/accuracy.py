@@ -8,8 +8,7 @@ import kit
 from kit.games.flames_of_war import design
 from kit.table.geometry.outlines import blob, ribbon
 from kit.table.geometry.shapes import moved, rectangle
-from kit.table.photos.perspective import upright
-from kit.table.photos.photo import PAPERS, Photo
+from kit.table.photos.photo import PAPERS, Photo, upright
 from tests.table.photos.camera import CLOTHS, PAINTS, PAPER, overlap, shoot, size_error
 
 SIZE = (2400, 1800)

@@ -16,8 +16,7 @@ from kit.games import flames_of_war, mortem
 from kit.games.flames_of_war import design
 from kit.table.geometry.outlines import blob
 from kit.table.geometry.shapes import scaled
-from kit.table.photos.perspective import upright
-from kit.table.photos.photo import PAPERS, Photo
+from kit.table.photos.photo import PAPERS, Photo, upright
 from tests.hands import gesture, press, upload, words
 from tests.outside import moved, rectangle
 from tests.table.photos.camera import CLOTHS, PAINTS, PAPER, overlap, shoot, size_error

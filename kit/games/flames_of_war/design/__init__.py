@@ -2,7 +2,6 @@
 
 from kit.games.flames_of_war.design.plan import AddKind, Design, HouseRules, SetForces, SetMission, example
 from kit.play.actions import AmendRules
-from kit.table.design.collection import Collect, Disown, Own
 from kit.table.design.corners import AddCorner, FindBends, MoveCorner, RemoveCorner
 from kit.table.design.edits import (
     Add,
@@ -21,7 +20,7 @@ from kit.table.design.edits import (
     Shift,
     Snap,
 )
-from kit.table.design.layout import LayOut
+from kit.table.design.layout import Collect, Disown, LayOut, Own
 from kit.table.design.tracing import Trace, Underlay
 from kit.table.design.words import Arrow, Describe, Erase, Label, Relabel
 

@@ -32,8 +32,8 @@ from kit.play.house_rules import assumed
 from kit.play.names import fold, listed
 from kit.play.objections import Illegal, Objection, impossible
 from kit.table.design import design
-from kit.table.design.collection import Own
 from kit.table.design.edits import Draw, Edit, Lock, Place, Resize
+from kit.table.design.layout import Own
 from kit.table.design.plan import Cut, Fault, Plan, ReadyMade
 from kit.table.geometry.shapes import overlap
 from kit.table.table import DEPLOYMENT_AREA, OBJECTIVE, Kind, Piece, Side, Table, terrain_of

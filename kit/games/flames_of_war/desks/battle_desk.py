@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from math import dist
 from typing import TypeVar
 
@@ -14,9 +15,9 @@ from kit.desk.uploads import NEW_KIND
 from kit.draw.marks import Mark
 from kit.games.flames_of_war.battle.state import Phase
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.combat.assault import Assault
 from kit.games.flames_of_war.combat.shooting import Bombard
 from kit.games.flames_of_war.desks.force_editor import ForceEditor
+from kit.games.flames_of_war.desks.solo import Solo
 from kit.games.flames_of_war.drawing.overlays import TEMPLATE, lines_from, nearest_enemies, reach_of
 from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.battle import Battle
@@ -59,7 +60,7 @@ class BattleDesk(Desk[G]):
     def __init__(self, game: G | None = None) -> None:
         self.editor = ForceEditor()
         super().__init__(game)
-        self._files.terrain_kinds = [*kind_names(self.game.state.rules), NEW_KIND]
+        self.files.terrain_kinds = [*kind_names(self.game.state.rules), NEW_KIND]
 
     @property
     def together(self) -> bool:
@@ -75,8 +76,9 @@ class BattleDesk(Desk[G]):
         state = self.game.state
         return self.do(Muster(2 if state.player(side) else 1, replace(force, type=state.force(side).type)))
 
-    def assault(self, platoon: str, target: str) -> Assault:
-        return Assault(platoon, target)
+    @cached_property
+    def solo(self) -> Solo:
+        return Solo(self.game, self.tray, self._autosave.path.with_suffix(".opponent"))
 
     def is_deploying(self, stand: Stand) -> bool:
         return bool(self.game.state.command(stand.platoon).area)
@@ -101,14 +103,10 @@ class BattleDesk(Desk[G]):
         """The chosen level; but teams that may be on no battlements, such as big guns, go in below."""
         return self.level if all(stand.team.arm in ON_FOOT for stand in teams) else Level.GROUND
 
-    @property
-    def shows_reach(self) -> bool:
-        return not self.seeing or self.game.mission.fort
-
     def shading(self) -> Iterator[Mark]:
         """Where the selected teams can get to, or their lines of fire."""
         state, teams, target = self.game.state, self.chosen_teams(), self.chosen_target()
-        reach = self.shows_reach
+        reach = not self.seeing or self.game.mission.fort
         if (aim := self.bombardment(teams)) and not self.game.objections(aim):
             yield Mark(aim.template(state), TEMPLATE)
         if teams and reach:

@@ -44,23 +44,17 @@ def facing_of(desk: BattleDesk[Any]) -> float:
 
 def preview(desk: BattleDesk[Any]) -> PlaceFort:
     """The placing that the panel describes."""
-    state = desk.game.state
-    return (
-        desk.pending
-        if desk.pending.door in door_facings(marked(state))
-        else replace(desk.pending, door=clearest_door(state))
-    )
+    state, order = desk.game.state, desk.pending
+    return order if order.door in door_facings(marked(state)) else replace(order, door=clearest_door(state))
 
 
 def placing_marks(desk: BattleDesk[Any]) -> Iterable[Mark]:
     state = desk.game.state
     if state.at(Stage.SITE):
         return choice_marks(siting_in(state), None if desk.any_facing else facing_of(desk))
-    return (
-        fort_marks(fort_for(state, preview(desk)), pen_for(state.table), door=Door.OPEN)
-        if state.at(Stage.FACING)
-        else ()
-    )
+    if state.at(Stage.FACING):
+        return fort_marks(fort_for(state, preview(desk)), pen_for(state.table), door=Door.OPEN)
+    return ()
 
 
 def mark_out(desk: BattleDesk[Any], point: Point) -> None:

@@ -17,7 +17,7 @@ from kit.games.flames_of_war.battle.troops import Command
 from kit.games.flames_of_war.combat.by_hand import Casualty, Pin
 from kit.games.flames_of_war.desks.force_editor import ForceEditor
 from kit.games.flames_of_war.desks.set_up_panel import TIMES, fill_held_back
-from kit.games.flames_of_war.desks.turn_panel import fill_briefing, fill_score
+from kit.games.flames_of_war.desks.turn_panel import ask_for_mission, fill_briefing, fill_score, own_missions
 from kit.games.flames_of_war.forces.teams import MOST_TEAMS, Force, Platoon, names_in
 from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.games.keeper import (
@@ -37,14 +37,13 @@ from kit.games.flames_of_war.rules.house_rules import Quarter
 from kit.games.flames_of_war.rules.ratings import Motivation, Skill
 from kit.games.flames_of_war.scenarios import words
 from kit.games.flames_of_war.scenarios.deployment import Ambush, RandomDeployment, at_random, in_ambush
-from kit.games.flames_of_war.scenarios.files import LARGEST, mission, mission_from_bytes, missions
 from kit.games.flames_of_war.scenarios.forces import Muster
 from kit.games.flames_of_war.scenarios.markers import Attempt, chance_of, crew, task_of, to_try
 from kit.games.flames_of_war.turn import morale, reserves
 from kit.games.flames_of_war.turn.reserves import CallUp
 from kit.games.flames_of_war.turn.set_up import ChooseEdge, ChooseTime
 from kit.games.flames_of_war.turn.starting import StartTurn
-from kit.games.flames_of_war.turn.steps import Concede, EndStep, EndTurn
+from kit.games.flames_of_war.turn.steps import EndStep, EndTurn
 from kit.play.actions import Action
 from kit.play.names import counted, listed, unused
 from kit.play.odds import per_cent
@@ -124,20 +123,18 @@ class KeeperDesk(MaplessDesk[Keeper]):
             steps.get(state.stage, self._time)(form, state)
 
     def _fill_score(self, form: Form) -> None:
-        fill_score(form, self.game)
-        with form.row():
-            for side in Side if self.game.turn and not self.game.over else ():
-                self.action_button(form, f"The {side} concedes", Concede(side))
+        fill_score(form, self)
         if form.tick("Show the mission's rules"):
             fill_briefing(form, self.game.state)
 
     # The set-up
 
     def _forces(self, form: Form, state: State) -> None:
-        choices = {state.mission.name: state.mission} | {mission(name).name: mission(name) for name in missions()}
-        form.choice(
-            "Mission", choices, state.mission.name, lambda name: self.start(self._of(choices[name], fresh_seed()))
-        )
+        def start(chosen: Mission) -> None:
+            self.start(self._of(chosen, fresh_seed()))
+
+        choices = {state.mission.name: state.mission} | own_missions()
+        form.choice("Mission", choices, state.mission.name, lambda name: start(choices[name]))
         self._button(form, "The table and the forces are ready", EndStep())
         page = form.toggles("set-up page", [*Side, *(["hazards"] if state.hazards else [])])
         if page == "hazards":
@@ -146,21 +143,14 @@ class KeeperDesk(MaplessDesk[Keeper]):
             self._platoons(form, state, Side(page))
         for marker in state.mission.markers:
             form.say(words.marker_rule(state, marker), "faint")
-        form.upload(
-            "Upload a mission",
-            lambda content, name: self.start(self._of(mission_from_bytes(content, name), fresh_seed())),
-            ".toml",
-            LARGEST,
-        )
+        ask_for_mission(form, "Upload a mission", start)
 
     def _hazards(self, form: Form, kinds: list[Hazard]) -> None:
         def name(number: int, kind: Hazard) -> None:
             self.do(NameHazards((*kinds[:number], kind, *kinds[number + 1 :])))
 
-        for first in range(0, len(kinds), 2):
-            with form.row():
-                for number, kind in list(enumerate(kinds))[first : first + 2]:
-                    form.choice(str(number + 1), Hazard, kind, partial(name, number))
+        for number, kind in form.in_rows(enumerate(kinds), 2):
+            form.choice(str(number + 1), Hazard, kind, partial(name, number))
 
     def _platoons(self, form: Form, state: State, side: Side) -> None:
         force = state.forces[state.player(side)]
@@ -247,11 +237,9 @@ class KeeperDesk(MaplessDesk[Keeper]):
         verb = task_of(state, left[0]).word
         form.say(f"Which platoon has a team that tries to {verb}? Tap once for each team.")
         stand = teams[form.toggles("crew", reversed(teams))]
-        for first in range(0, len(left), 2):
-            with form.row():
-                for target in left[first : first + 2]:
-                    chance = per_cent(chance_of(state, target, [stand]))
-                    self.action_button(form, f"{target.name}, {chance}", Attempt(target.name, stand.name))
+        for target in form.in_rows(left, 2):
+            chance = per_cent(chance_of(state, target, [stand]))
+            self.action_button(form, f"{target.name}, {chance}", Attempt(target.name, stand.name))
 
     def _fill_losses(self, form: Form, state: State, command: Command) -> None:
         teams, name = state.members(command.name), command.name

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import ClassVar, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 import shapely
 
@@ -17,13 +17,11 @@ from kit.files.disk import FilePath
 from kit.games.flames_of_war.battle.mission import Mission, Stage
 from kit.games.flames_of_war.battle.state import Phase
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.combat.assault import Assault
 from kit.games.flames_of_war.desks import fort_panel, set_up_panel
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk, G
 from kit.games.flames_of_war.desks.orders_panel import fill_forces
-from kit.games.flames_of_war.desks.solo import Solo
 from kit.games.flames_of_war.desks.trials_panel import Question, TrialsPanel
-from kit.games.flames_of_war.desks.turn_panel import fill_briefing, fill_score, fill_turn
+from kit.games.flames_of_war.desks.turn_panel import ask_for_mission, fill_briefing, fill_score, fill_turn, own_missions
 from kit.games.flames_of_war.drawing.overlays import sight_of
 from kit.games.flames_of_war.drawing.scenes import SQUARE_KEY, battle_scene, fire_marks
 from kit.games.flames_of_war.forces.teams import Force
@@ -32,12 +30,11 @@ from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.games.raid import Raid
 from kit.games.flames_of_war.games.siege import Siege
 from kit.games.flames_of_war.movement.move import Move
-from kit.games.flames_of_war.scenarios.files import LARGEST, mission, mission_from_bytes, missions
 from kit.games.flames_of_war.scenarios.forces import may_muster
 from kit.games.flames_of_war.scenarios.fort_placing import PlaceFort
 from kit.games.flames_of_war.scenarios.markers import to_try
 from kit.games.flames_of_war.scenarios.objectives import objective_objections
-from kit.games.flames_of_war.turn.steps import Concede, EndTurn
+from kit.games.flames_of_war.turn.steps import EndTurn
 from kit.table.table import Side, Table
 from kit.table.units import Unit
 
@@ -46,6 +43,7 @@ Tables = Mapping[str, Callable[[], Table]]
 
 class MissionDesk(BattleDesk[G]):
     game_type: ClassVar[type[Battle]] = Battle
+    example: Any = staticmethod(partial(examples.example, "free-for-all"))  # it takes a seed
     questions: ClassVar[Mapping[str, Question]] = {}
     back: Callable[[], object] | None = None  # to the design that it was opened from
 
@@ -56,14 +54,6 @@ class MissionDesk(BattleDesk[G]):
             return cls(cls.example(1).afresh(table=given))
         is_mission = cls.game_type is Battle and not (given is None or isinstance(given, Battle))
         return cls(cast(G, examples.example(cast(Mission, given), fresh_seed()) if is_mission else given))
-
-    @classmethod
-    def example(cls, seed: int) -> G:
-        return cast(G, examples.example("free-for-all", seed))
-
-    @cached_property
-    def solo(self) -> Solo:
-        return Solo(self.game, self.tray, self._autosave.path.with_suffix(".opponent"))
 
     @cached_property
     def trials(self) -> TrialsPanel:
@@ -99,55 +89,41 @@ class MissionDesk(BattleDesk[G]):
         super().attempt(answered)
 
     def new_game(self, seed: int) -> G:
-        return self.example(seed)
+        return cast(G, self.example(seed))
 
     def game_from(self, saved: Table) -> G:
         return self.game.afresh(fresh_seed(), table=saved)
 
     def fill_new_game(self, form: Form) -> None:
-        choices = {"This one": self.game.mission} | {mission(name).name: mission(name) for name in missions()}
+        choices = {"This one": self.game.mission} | own_missions()
         chosen = choices[form.choice("Mission", choices)]
         ours = form.toggles("with", ["this table and forces", "the example's"]) != "the example's"
 
         def started(chosen: Mission, seed: int) -> G:
             return self.game.afresh(seed, mission=chosen) if ours else cast(G, examples.example(chosen, seed))
 
-        def take(content: bytes, name: str) -> None:
-            self.start(started(mission_from_bytes(content, name), fresh_seed()))
-
-        form.upload("Upload a mission", take, ".toml", LARGEST)
+        ask_for_mission(form, "Upload a mission", lambda own: self.start(started(own, fresh_seed())))
         self.fill_restart(form, partial(started, chosen))
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
-        forces = {} if Stage.FORCES in self.game.mission.stages else {"Forces": self._fill_forces}
-        own = {
+        tabs: dict[str, Callable[[Form], None]] = {
             "Play": self.fill_play,
-            "Score": self.fill_score,
-            "Mission": self.fill_mission,
+            "Score": partial(fill_score, desk=self),
+            "Mission": partial(fill_briefing, state=self.game.state),
             "Trials": self.trials.fill,
         }
-        return {**own, **forces}
+        if Stage.FORCES not in self.game.mission.stages:
+            tabs["Forces"] = partial(fill_forces, desk=self, editable=may_muster(self.game.state))
+        return tabs
 
     def fill_play(self, form: Form) -> None:
         if self.game.over:
-            fill_score(form, self.game)
+            fill_score(form, self)
         elif self.game.state.phase is Phase.SET_UP:
             set_up_panel.fill_set_up(form, self)
         else:
             fill_turn(form, self)
             self.solo.fill(form, self.do)
-
-    def fill_score(self, form: Form) -> None:
-        fill_score(form, self.game)
-        with form.row():
-            for side in Side if self.game.turn and not self.game.over else ():
-                self.action_button(form, f"The {side} concedes", Concede(side))
-
-    def fill_mission(self, form: Form) -> None:
-        fill_briefing(form, self.game.state)
-
-    def _fill_forces(self, form: Form) -> None:
-        fill_forces(form, self, may_muster(self.game.state))
 
     def fill_bar(self, form: Form) -> None:
         if self.back:
@@ -166,10 +142,6 @@ class MissionDesk(BattleDesk[G]):
         if not (self.seeing and state.on_table()):
             return []
         return fire_marks(state, teams) if state.mission.fort else sight_of(state, teams[0]) if teams else []
-
-    def assault(self, platoon: str, target: str) -> Assault:
-        """Two players each choose whether to fight on; against the automatic one, it is fought straight through."""
-        return Assault(platoon, target, blow_by_blow=self.solo.side is None)
 
     def on_click(self, click: Gesture) -> None:
         super().on_click(click)
@@ -192,16 +164,13 @@ class MissionDesk(BattleDesk[G]):
 
 class RaidDesk(MissionDesk[Raid]):
     game_type = Raid
+    example = staticmethod(example_raid.example)
     tables: ClassVar[Tables] = {
         "The example, 6 × 4 ft": example_raid.example_table,
         "The example, 180 × 120 cm": lambda: example_raid.example_table("cm"),
         "Bare, 6 × 4 ft": lambda: Table(72, 48),
         "Bare, 180 × 120 cm": lambda: Table(180, 120, Unit.CM),
     }
-
-    @classmethod
-    def example(cls, seed: int) -> Raid:
-        return example_raid.example(seed)
 
     def fill_new_game(self, form: Form) -> None:
         tables = {"This one": lambda: self.game.table, **self.tables}
@@ -211,11 +180,12 @@ class RaidDesk(MissionDesk[Raid]):
         self.fill_restart(form, lambda seed: self.game.afresh(seed, table=table(), forces=chosen), "the house rules")
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
-        return {"Play": self.fill_play, "Score": self.fill_score, "Trials": self.trials.fill}
+        return {"Play": self.fill_play, "Score": partial(fill_score, desk=self), "Trials": self.trials.fill}
 
 
 class SiegeDesk(MissionDesk[Siege]):
     game_type = Siege
+    example = staticmethod(example_siege.example)
     tables: ClassVar[Tables] = {
         "The example, 6 × 4 ft": example_siege.example_table,
         "With no clear space": lambda: example_siege.example_table(crowded=True),
@@ -223,10 +193,6 @@ class SiegeDesk(MissionDesk[Siege]):
         "Bare, 6 × 4 ft": lambda: Table(72, 48),
     }
     together_in_set_up = Setting(False)  # walls are manned a team at a time
-
-    @classmethod
-    def example(cls, seed: int) -> Siege:
-        return example_siege.example(seed)
 
     def fill_new_game(self, form: Form) -> None:
         table = self.tables[form.choice("Table", self.tables)]

@@ -12,7 +12,6 @@ import shapely
 from kit.desk.desk import Desk
 from kit.desk.form import Fields, Form, Put
 from kit.draw.marks import Layer, Mark, Role
-from kit.files.disk import file_name
 from kit.games.flames_of_war.battle.mission import (
     LAST_STAGES,
     MARKERS,
@@ -33,13 +32,13 @@ from kit.games.flames_of_war.battle.mission import (
     Winner,
 )
 from kit.games.flames_of_war.design.plan import Design, SetMission
+from kit.games.flames_of_war.desks.turn_panel import ask_for_mission, fill_own_rules, offer_mission, own_missions
 from kit.games.flames_of_war.drawing.scenes import area_marks, escape_band
 from kit.games.flames_of_war.movement.areas import deployment_areas
 from kit.games.flames_of_war.rules.house_rules import inch
 from kit.games.flames_of_war.scenarios import words
 from kit.games.flames_of_war.scenarios.checks import mission_faults
 from kit.games.flames_of_war.scenarios.events import event_in_words
-from kit.games.flames_of_war.scenarios.files import LARGEST, mission, mission_bytes, mission_from_bytes, missions
 from kit.games.flames_of_war.scenarios.objectives import objectives_of
 from kit.games.flames_of_war.scenarios.vocabulary import Count, Effect, Task
 from kit.play.checked import Point
@@ -113,13 +112,13 @@ class MissionEditor:
     def _fill_start(self, form: Form) -> None:
         table = self._desk.game.table
         size = table.width / inch(table.unit), table.depth / inch(table.unit)
-        starts = {"a blank page": _blank(table)} | {mission(name).name: mission(name) for name in missions()}
+        starts = {"a blank page": _blank(table)} | own_missions()
         start = starts[form.choice("Start from", starts)]
         with form.row():
             form.button(
                 "Start this mission", lambda: self._set(replace(start, table_size=size)), primary=not self._mission
             )
-            form.upload("Upload", lambda content, name: self._set(mission_from_bytes(content, name)), ".toml", LARGEST)
+            ask_for_mission(form, "Upload", self._set)
 
     def _fill_mission(self, fields: Fields) -> None:
         form = fields.form
@@ -137,8 +136,7 @@ class MissionEditor:
             with form.row():
                 fields.of("points").number("Up to", "most", 50)
                 fields.of("points").number("Defender ×", "defender", 0.25)
-        written = fields.part
-        form.download("Download it", lambda: (f"{file_name(written.name)}.toml", mission_bytes(written)))
+        offer_mission(form, "Download it", fields.part)
         form.heading("Start again")
         self._fill_start(form)
 
@@ -162,18 +160,11 @@ class MissionEditor:
                 form.button("Drop them", partial(fields.setter("rules"), {}))
         if written.rules:
             form.say(f"It has its own {listed([key.replace('_', ' ') for key in written.rules])}.", "faint")
-        if changed := words.house_rule_rows(written):
-            form.table(changed, ["House rule", "Here", "Original"])
+        fill_own_rules(form, written)
 
     def _fill_side(self, fields: Fields) -> None:
         form = fields.form
-        self._fill_region(
-            form,
-            "Deploys",
-            fields.part.deploy,
-            fields.setter("deploy"),
-            {"in its drawn areas": None, "at random": Region(random=True)},
-        )
+        self._fill_region(fields, "Deploys", "deploy", {"in its drawn areas": None, "at random": Region(random=True)})
         with form.row():
             has_reserves = fields.tick("Reserves", "reserves", Reserves(), None)
             fields.tick("Dug in", "dug_in")
@@ -189,9 +180,8 @@ class MissionEditor:
             fields.number("Ambush", "ambush")
         fields.paragraphs("Orders", "briefing")
 
-    def _fill_region(
-        self, form: Form, label: str, region: Region | None, put: Put, own: dict[str, Region | None]
-    ) -> None:
+    def _fill_region(self, fields: Fields, label: str, key: str, own: dict[str, Region | None]) -> None:
+        form, region, put = fields.form, getattr(fields.part, key), fields.setter(key)
         drawn = {f"in {piece.name}": Region(drawn=piece.name) for piece in deployment_areas(self._desk.game.table)}
         ways = own | {f"along the {edge} edge": Region(edge=edge, depth=12) for edge in Edge} | drawn
         bare = region and (Region(edge=region.edge, depth=12) if region.edge else replace(region, margin=0))
@@ -202,16 +192,12 @@ class MissionEditor:
         form.choice(label, {**ways, present: region}, present, lambda name: put(ways.get(name, region)))
         with form.row():
             if region and region.edge:
-                Fields(form, region, put).number(
-                    *("Depth", "depth") if region.from_centre is None else ("From centre", "from_centre")
-                )
-            form.button(
-                "Drag on the map…" if self.boxing else "Draw a box",
-                partial(self._draw_box, None if self.boxing else put),
-            )
+                along = ("Depth", "depth") if region.from_centre is None else ("From centre", "from_centre")
+                fields.of(key).number(*along)
+            form.button("Drag on the map…" if self.boxing else "Draw a box", partial(self._draw_box, put))
 
-    def _draw_box(self, put: Put | None) -> None:
-        self.boxing, self.dropping = put, False
+    def _draw_box(self, put: Put) -> None:
+        self.boxing, self.dropping = None if self.boxing else put, False
 
     def _pick_row(self, fields: Fields, key: str) -> Fields | None:
         """The chosen one of a list of rows, after the controls that add, remove and reorder them."""
@@ -258,7 +244,7 @@ class MissionEditor:
             with form.row():
                 fields.tick("Must escape", "must_escape")
                 fields.tick("Are hazards", "hazards")
-        self._fill_region(form, "Placed", marker.area, fields.setter("area"), {"anywhere": Region()})
+        self._fill_region(fields, "Placed", "area", {"anywhere": Region()})
         with form.row():
             form.tick("Click to drop them", self.dropping, self._drop_mode)
             if marker.at:
@@ -294,10 +280,8 @@ class MissionEditor:
             yield from (escape_band(table, Edge(way)) for way in exits if way and way is not Exit.CHOSEN)
             for sort, marker in enumerate(written.markers):
                 for number, (x, y) in enumerate(marker.at):
-                    spot, key = (
-                        shapely.Point(x * scale, y * scale).buffer(scale, quad_segs=5),
-                        f"{SPOT_KEY}{sort} {number}",
-                    )
+                    spot = shapely.Point(x * scale, y * scale).buffer(scale, quad_segs=5)
+                    key = f"{SPOT_KEY}{sort} {number}"
                     yield Mark(spot, SPOT, str(number + 1), f"{marker.name} {number + 1}", key=key, movable=True)
 
     def _inches(self, point: Point) -> Point:

@@ -129,7 +129,7 @@ def fill_endings(form: Form, desk: BattleDesk[Any], primary: bool, stepwise: boo
     fill_odds(form, desk.game, EndTurn())
 
 
-def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> Side:
+def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> None:
     """One side's platoons. Once they are no longer `editable`, they can still be rated as specialists."""
     state, side = desk.game.state, form.toggles("side", Side)
     form.say(_force_heading(state, side), "strong")
@@ -147,7 +147,6 @@ def fill_forces(form: Form, desk: BattleDesk[Any], editable: bool = True) -> Sid
         form.say(f"Special ratings. {'; '.join(rated)}.", "faint")
     if force.platoons in (each.platoons for each in (RAIDERS, GARRISON, MOTOR_COMPANY, BERSAGLIERI)):
         form.say("The example's points are invented and its figures unchecked. Enter your own from your list.", "faint")
-    return side
 
 
 def _force_heading(state: State, side: Side) -> str:
@@ -308,7 +307,9 @@ def _attacks(form: Form, desk: BattleDesk[Any], teams: list[Stand], target: Stan
         _shelter(form, state, teams[0], target)
     who = teams[0].platoon if desk.together else teams[0].name
     weapon = _weapon_choice(form, teams) if shooting else None
-    attacks = {name: Shoot(who, name, weapon=weapon) if shooting else desk.assault(who, name) for name in names}
+    # Two players each choose whether to fight on; against the automatic one, an assault is fought straight through.
+    assault = partial(Assault, who, blow_by_blow=desk.solo.side is None)
+    attacks = {name: Shoot(who, name, weapon=weapon) if shooting else assault(name) for name in names}
     objections = {name: desk.game.objections(action) for name, action in attacks.items()}
     for name in (name for name in names if not objections[name]):
         desk.action_button(form, f"{'Fire at' if shooting else 'Assault'} {name}", attacks[name], primary=True)

@@ -66,21 +66,13 @@ class PlanningDesk(RaidDesk):
             title, odds = "When dawn or dusk comes", light_odds(5)
         elif subject == "Reserves":
             platoons = sum(not each.independent for each in state.force(Side.DEFENDER).platoons)
-            title, odds = (
-                "Platoons arrived",
-                reserve_odds(form.number("By turn", 3), platoons, rules=state.rules),
-            )
+            title, odds = "Platoons arrived", reserve_odds(form.number("By turn", 3), platoons, rules=state.rules)
         else:
-            kinds, skill = (
-                [state.table[name].kind for name in state.hazards],
-                form.toggles("skill", Skill, Skill.VETERAN),
-            )
+            kinds = [state.table[name].kind for name in state.hazards]
+            skill = form.toggles("skill", Skill, Skill.VETERAN)
             with form.row():
                 tries = form.number("Teams", 3), form.number("Turns", 1)
-            title, odds = (
-                "Charted, if each hazard is tried",
-                survey_odds(kinds, skill, *tries, rules=state.rules),
-            )
+            title, odds = "Charted, if each hazard is tried", survey_odds(kinds, skill, *tries, rules=state.rules)
             odds = odds.map(lambda count: score(count).result) if subject == "Result" else odds
         form.chart(Bars.of(title, odds), height=170)
         form.table(((outcome, per_cent(chance)) for outcome, chance in odds.items()), [ODDS[subject], "Chance"])

@@ -198,9 +198,7 @@ def _deployment(form: Form, desk: BattleDesk[Any], state: State) -> None:
         form.say("Drag each platoon where you want it in its area. Keep Independent teams near a platoon.")
     fill_grip(form, desk)
     ready = f"The {mission.troops(Side.ATTACKER)} are ready" if alone else "Both sides are ready"
-    desk.action_button(
-        form, f"Begin the {mission.called}" if state.stage is state.stages[-1] else ready, EndStep(), primary=True
-    )
+    desk.action_button(form, _onward(state, ready), EndStep(), primary=True)
     if teams := desk.chosen_teams():
         fill_post(form, desk, teams)
         fill_transports(form, desk)
@@ -259,12 +257,12 @@ def _time(form: Form, desk: BattleDesk[Any], state: State) -> None:
     form.say(TIMES[time])
     night = f"every team is Concealed, and no move is over {state.show(rules.night_move * state.inch)}"
     form.say(f"In the dark {night}{rules.note('night_move')}.", "faint")
-    desk.action_button(
-        form,
-        f"Begin the {state.mission.called}" if state.stage is state.stages[-1] else "Choose this time",
-        ChooseTime(time),
-        primary=True,
-    )
+    desk.action_button(form, _onward(state, "Choose this time"), ChooseTime(time), primary=True)
+
+
+def _onward(state: State, usual: str) -> str:
+    """The words on the button that ends a step."""
+    return f"Begin the {state.mission.called}" if state.stage is state.stages[-1] else usual
 
 
 STEPS: dict[Stage, Callable[[Form, BattleDesk[Any], State], None]] = {

@@ -1,13 +1,15 @@
 """Any mission's battle at the desk: what the Play tab says at each step, and the Score and Mission tabs."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from kit.desk.desk import Desk
 from kit.desk.form import Form
 from kit.files.disk import file_name
 from kit.games.flames_of_war.analysis.odds import luck_report
-from kit.games.flames_of_war.battle.mission import ReserveEdge, Time
+from kit.games.flames_of_war.battle.mission import Mission, ReserveEdge, Time
 from kit.games.flames_of_war.battle.state import Phase, State, Target
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.desks.battle_desk import BattleDesk
@@ -20,11 +22,10 @@ from kit.games.flames_of_war.desks.orders_panel import (
     fill_transports,
     table_line,
 )
-from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.scenarios import words
 from kit.games.flames_of_war.scenarios.deployment import Ambush, in_ambush
 from kit.games.flames_of_war.scenarios.events import event_in_words, events_due
-from kit.games.flames_of_war.scenarios.files import mission_bytes
+from kit.games.flames_of_war.scenarios.files import LARGEST, mission, mission_bytes, mission_from_bytes, missions
 from kit.games.flames_of_war.scenarios.markers import (
     Attempt,
     Enter,
@@ -37,7 +38,7 @@ from kit.games.flames_of_war.scenarios.markers import (
 )
 from kit.games.flames_of_war.scenarios.scoring import credit, result_of
 from kit.games.flames_of_war.turn import reserves
-from kit.games.flames_of_war.turn.steps import EndStep
+from kit.games.flames_of_war.turn.steps import Concede, EndStep
 from kit.play.names import counted
 from kit.play.odds import per_cent
 from kit.table.table import Side
@@ -47,9 +48,7 @@ def fill_turn(form: Form, desk: BattleDesk[Any]) -> None:
     state = desk.game.state
     last = f" of {state.mission.turn_limit}" if state.mission.turn_limit else ""
     form.heading(f"Turn {state.turn}{last}: {state.force(state.side).name}")
-    light = (
-        "" if state.mission.time is Time.DAYLIGHT and not state.night else f", {'night' if state.night else 'daylight'}"
-    )
+    light = ", night" if state.night else "" if state.mission.time is Time.DAYLIGHT else ", daylight"
     form.say(f"{state.phase.capitalize()}{light}. {_fort(state)}{words.standing(state)}", "faint")
     if state.phase is Phase.RESERVES:
         _reserves(form, desk, state)
@@ -140,8 +139,8 @@ def _orders(form: Form, desk: BattleDesk[Any], state: State, teams: list[Stand])
             desk.action_button(form, f"Drive into {name} uncharted", Enter(name, desk.selected))
 
 
-def fill_score(form: Form, game: Battle) -> None:
-    state = game.state
+def fill_score(form: Form, desk: Desk[Any]) -> None:
+    game, state = desk.game, desk.game.state
     if state.over:
         form.heading(words.standing(state))
         form.say(f"{_fort(state)}Print has the battle report, and File a new game.", "faint")
@@ -154,10 +153,8 @@ def fill_score(form: Form, game: Battle) -> None:
     if rows:
         form.table(rows, ["Marker", "Now", "Worth"])
     form.table(((each.name, _fates(state, each.name)) for each in state.commands), ["Platoon", "Teams"])
-    now, results = (
-        result_of(state, hoped=not state.over),
-        zip(state.mission.results, words.result_rows(state.mission), strict=True),
-    )
+    now = result_of(state, hoped=not state.over)
+    results = zip(state.mission.results, words.result_rows(state.mission), strict=True)
     form.table(
         ((f"{'▶ ' if row is now else ''}{name}\n{when}", who) for row, (name, when, who) in results),
         ["Result", "Winner"],
@@ -173,6 +170,8 @@ def fill_score(form: Form, game: Battle) -> None:
         )
         form.table(luck, ["Luck", "Passed", "Expected"])
         form.say("Fair dice fall in the range at least nine times in ten, so expect the odd line outside it.", "faint")
+    for side in form.in_rows(Side if state.turn and not state.over else (), 2):
+        desk.action_button(form, f"The {side} concedes", Concede(side))
 
 
 def _fates(state: State, platoon: str) -> str:
@@ -185,9 +184,24 @@ def fill_briefing(form: Form, state: State) -> None:
     form.heading(state.mission.name)
     for sentence in (*words.aim(state, side), *words.deployment(state, side), *words.special_rules(state)):
         form.say(sentence)
-    if changed := words.house_rule_rows(state.mission):
-        form.table(changed, ["House rule", "Here", "Original"])
+    fill_own_rules(form, state.mission)
     form.say(state.mission.source, "faint")
-    form.download(
-        "Download this mission", lambda: (f"{file_name(state.mission.name)}.toml", mission_bytes(state.mission))
-    )
+    offer_mission(form, "Download this mission", state.mission)
+
+
+def fill_own_rules(form: Form, written: Mission) -> None:
+    if changed := words.house_rule_rows(written):
+        form.table(changed, ["House rule", "Here", "Original"])
+
+
+def offer_mission(form: Form, label: str, written: Mission) -> None:
+    form.download(label, lambda: (f"{file_name(written.name)}.toml", mission_bytes(written)))
+
+
+def ask_for_mission(form: Form, label: str, take: Callable[[Mission], object]) -> None:
+    form.upload(label, lambda content, name: take(mission_from_bytes(content, name)), ".toml", LARGEST)
+
+
+def own_missions() -> dict[str, Mission]:
+    """The kit's own, by their titles."""
+    return {each.name: each for each in map(mission, missions())}

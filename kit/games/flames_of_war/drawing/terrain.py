@@ -61,7 +61,7 @@ def terrain_marks(state: State, movable: bool = False) -> Iterator[Mark]:
         if piece.kind in HAZARDS and not finding:
             yield _uncharted_marker(piece, pen)
     if state.night:
-        yield _darkness(state.table.shape)
+        yield Mark(state.table.shape, NIGHT)
 
 
 def _manned_fort_marks(state: State, fort: Piece, pen: float, movable: bool) -> tuple[Mark, ...]:
@@ -101,11 +101,6 @@ def _uncharted_marker(piece: Piece, pen: float) -> Mark:
         UNCHARTED,
         "?",
     )
-
-
-@lru_cache(maxsize=4)
-def _darkness(table: Geometry) -> Mark:
-    return Mark(table, NIGHT)
 
 
 @lru_cache(maxsize=64)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import shapely
 from shapely import Geometry
@@ -24,6 +24,11 @@ from kit.table.table import Side
 from kit.table.units import Unit
 
 INKS = {Side.ATTACKER: "blue", Side.DEFENDER: "red"}
+# The defender's bases are rimmed, so that greyscale tells them apart.
+BASES = {
+    side: Role(side, fill=INKS[side], line="ink", width=rim, layer=Layer.TOKENS)
+    for side, rim in {Side.ATTACKER: 0.6, Side.DEFENDER: 1.8}.items()
+}
 INSIGNIA = Role(line="paper", layer=Layer.TOKENS)
 FOXHOLE = Role("dug in", line="earth", width=2.5, layer=Layer.OVERLAY)
 STUCK = Role("bogged or bailed out", fill="amber", line="ink", opacity=0.8, layer=Layer.OVERLAY)
@@ -69,14 +74,6 @@ def conditions(state: State, stand: Stand) -> list[str]:
     return [words for words, held in holds.items() if held]
 
 
-@cache
-def _roles(side: Side) -> tuple[Role, Role]:
-    """A side's bases and its platoons' tags. The defender's bases are rimmed, so that greyscale tells them apart."""
-    rim = 0.6 if side is Side.ATTACKER else 1.8
-    base = Role(side, fill=INKS[side], line="ink", width=rim, layer=Layer.TOKENS)
-    return base, Role(layer=Layer.TOKENS, text=INKS[side], size=11.5)
-
-
 def _platoon_marks(state: State, together: bool) -> Iterator[Mark]:
     """Every team on the table, under its platoon's tag. If `together`, a drag takes the whole platoon."""
     for command in state.commands:
@@ -103,13 +100,13 @@ def _card(team: Team, rules: HouseRules, unit: Unit) -> str:
 
 @lru_cache(maxsize=512)
 def _tag(text: str, side: Side, bases: tuple[Geometry, ...]) -> Mark:
-    return Mark(shapely.GeometryCollection(bases), _roles(side)[1], text)
+    return Mark(shapely.GeometryCollection(bases), Role(layer=Layer.TOKENS, text=INKS[side], size=11.5), text)
 
 
 @lru_cache(maxsize=1024)
 def _team_marks(stand: Stand, base: Geometry, tip: str, movable: bool, grouped: bool, astray: bool) -> tuple[Mark, ...]:
     group = stand.platoon if grouped else ""
-    token = Mark(base, _roles(stand.side)[0], "", tip, key=stand.name, group=group, movable=movable, turnable=movable)
+    token = Mark(base, BASES[stand.side], "", tip, key=stand.name, group=group, movable=movable, turnable=movable)
     halo = base.buffer(base.length / 14, quad_segs=3)
     rings = {FOXHOLE: stand.dug_in, STUCK: stand.stuck, STRAGGLER: astray}
     return (

@@ -191,10 +191,7 @@ def _fates(platoon: Platoon, state: State) -> str:
 
 class DesertPapers(DesignPapers[Design]):
     kind = Design.kind
-
-    @property
-    def title(self) -> str:
-        return "A Flames of War table"
+    title = "A Flames of War table"
 
     def scene(self, side: str | None = None) -> Scene:
         table, paint = self.game.table, painter(self.game.state.rules)

@@ -10,9 +10,15 @@ from kit.desk.tabs import fill_rules
 from kit.draw.scene import Scene
 from kit.games.megablitz.battle import Battle
 from kit.games.megablitz.design import Design
-from kit.games.megablitz.desks.curtain import fill_curtain
 from kit.games.megablitz.desks.play_tab import fill_play
-from kit.games.megablitz.desks.tabs import fill_edit, fill_house_rules, fill_signals, fill_staff, offer_save
+from kit.games.megablitz.desks.tabs import (
+    fill_curtain,
+    fill_edit,
+    fill_house_rules,
+    fill_signals,
+    fill_staff,
+    offer_save,
+)
 from kit.games.megablitz.desks.viewer import ViewerDesk
 from kit.games.megablitz.example_battle import example
 from kit.games.megablitz.map.ground import Terrain
@@ -32,7 +38,7 @@ class BattleDesk(ViewerDesk):
 
     def __init__(self, battle: Battle | None = None, viewer: str | None = None) -> None:
         super().__init__(battle, viewer)
-        self._files.terrain_kinds = [kind.value for kind in Terrain]
+        self.files.terrain_kinds = [kind.value for kind in Terrain]
 
     def tabs(self) -> dict[str, Callable[[Form], None]]:
         if self.viewer is Viewer.ONLOOKER and not self.one_sided:

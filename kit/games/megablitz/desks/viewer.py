@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from kit.desk.desk import Desk
 from kit.desk.form import Form
-from kit.files.saves import from_bytes
 from kit.games.megablitz.battle import Battle
 from kit.games.megablitz.ratings import Phase, Viewer
 from kit.games.megablitz.state.stands import Stand
@@ -96,9 +95,6 @@ class ViewerDesk(Desk[Battle]):
             self.had_it.clear()
         elif not (self.one_sided or game.state.rules.umpire):
             self.draw_curtain()
-
-    def open_upload(self, content: bytes, name: str) -> None:
-        self._open(from_bytes(content, name), name)
 
     def draw_curtain(self) -> None:
         self.hand_to(Viewer.ONLOOKER)

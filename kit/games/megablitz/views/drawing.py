@@ -167,25 +167,20 @@ def _routes(state: State, lines: dict[str, Line], picked: list[Stand], every: bo
     names = {stand.name for stand in picked}
     for name, line in lines.items():
         if line.route and (every or name in names):
-            yield _stroke(line.route.path, CHOSEN_ROUTE if name in names else ROUTE)
-
-
-@lru_cache(maxsize=2048)
-def _stroke(path: tuple[Point, ...], role: Role) -> Mark:
-    return Mark(line_of(path), role)
+            yield Mark(line_of(line.route.path), CHOSEN_ROUTE if name in names else ROUTE)
 
 
 def _intentions(state: State) -> Iterator[Mark]:
     size = _size(state)
     for plot in state.plots:
-        yield _stroke(plot.path, PLOT)
+        yield Mark(line_of(plot.path), PLOT)
         yield Mark(rectangle(plot.path[-1], size, 0.7 * size).boundary, PLOT)
     for pair in state.disputes:
-        yield _stroke(tuple(state.stand(marker).spot for marker in pair), DISPUTE)
+        yield Mark(line_of(tuple(state.stand(marker).spot for marker in pair)), DISPUTE)
     for attempt in recce.announced(state) if state.phase in (Phase.RECCE, Phase.COUNTER_RECCE) else ():
         post, target = recce.vantage(state, state.stand(attempt.scout)), state.stand(attempt.target)
         if post and target.on_table:
-            yield _stroke((post[0], target.spot), LOOK)
+            yield Mark(line_of((post[0], target.spot)), LOOK)
     for work in state.works:
         label = "fieldworks" if work.done else f"to {work.job}"
         yield Mark(rectangle(work.at, size / 2, size / 2, 45), WORK, label)
@@ -200,11 +195,8 @@ def _troops(state: State, lines: dict[str, Line], together: bool) -> Iterator[Ma
             movable = state.phase in (Phase.SET_UP, Phase.MOVEMENT)
             yield from _known_token(stand, size, _tip(stand, line), line.state, movable, together)
         else:
-            guess = (
-                ""
-                if not report or report.sp is None
-                else f"{report.sp}" + ("?" if recce.is_stale(state, report) else "")
-            )
+            doubt = "?" if report and recce.is_stale(state, report) else ""
+            guess = f"{report.sp}{doubt}" if report and report.sp is not None else ""
             yield from _hidden_token(stand, size, news or "No report", guess)
     for formation, members in state.formations.items():
         if standing := sorted(

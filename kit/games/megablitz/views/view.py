@@ -41,9 +41,8 @@ class View(Pictured):
     """One viewer's knowledge at one moment. It holds nothing else, so it is safe to hand to that side."""
 
     state: State
-    _lines: tuple[tuple[str, str], ...] = field(
-        init=False
-    )  # states are compared without their logs, and views with them
+    # States are compared without their logs, and views with them.
+    _lines: tuple[tuple[str, str], ...] = field(init=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "_lines", tuple(log_rows(self.state).rows))

@@ -28,7 +28,6 @@ from kit.games.mortem.actions import (
     RollSector,
     Shift,
     limits,
-    nearest,
     pivoted,
     prospects,
     shifts,
@@ -45,7 +44,7 @@ from kit.games.mortem.terrain import Terrain, Territory, slope_of, small_print, 
 from kit.play.checked import Point
 from kit.play.names import counted, listed
 from kit.play.odds import Odds, per_cent
-from kit.table.geometry.shapes import carried
+from kit.table.geometry.shapes import carried, nearest_point
 
 
 class LayoutDesk(Desk[Layout]):
@@ -210,7 +209,7 @@ class LayoutDesk(Desk[Layout]):
 
 def _snapped(region: Geometry, point: Point, within: float) -> Point | None:
     """No mouse can land exactly on an edge or a limit."""
-    return nearest(region, point) if shapely.dwithin(region, shapely.Point(point), within) else None
+    return nearest_point(region, point) if shapely.dwithin(region, shapely.Point(point), within) else None
 
 
 WATERWAY_CHOICES = {
