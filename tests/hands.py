@@ -46,6 +46,12 @@ def upload(desk, label, name, content):
     button._handle_custom_msg({"type": "file", "name": name, "size": len(content)}, [])
 
 
+def rules_file(desk):
+    """The TOML that the Rules tab downloads."""
+    press(desk, "Rules")
+    return find(desk, "Download TOML").give()[1]
+
+
 def words(desk):
     """All the text on the desk."""
     markup = " ".join(widget.value for widget in widgets(desk) if isinstance(widget, ipywidgets.HTML))

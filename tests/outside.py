@@ -24,6 +24,13 @@ def from_bytes(content):
         return kit.load(path)
 
 
+def read_by(reader, content, name):
+    """What a public reader makes of a file with this content and name."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, name)).write_bytes(content)
+        return reader(path)
+
+
 def starting_at(game_type, state, seed=1):
     """A game with no history, as a save of one state would open."""
     return game_type.from_record(Record(seed, state, (), 0, state))

@@ -15,9 +15,7 @@ class Scene:
     """Marks on a surface whose south-west corner is the origin.
 
     `scales` are the ruler's readings, each a factor and a sign; `nudge` is an arrow key's step. On the live map
-    alone, a `backdrop` is the address of a picture that lies under the whole surface, and the selection has
-    `grips`: {"box": True, "points": ...} for the corners of a box, anticlockwise, which stretch it; or
-    {"box": False, "runs": ...} for lines or rings, whose points move one by one and may be added to.
+    alone, a `backdrop` is the address of a picture that lies under the whole surface.
     """
 
     width: float
@@ -26,6 +24,7 @@ class Scene:
     scales: tuple[tuple[float, str], ...] = ((1, ""),)
     nudge: float = 0.1
     backdrop: str = ""
+    # The selection's: the "points" of a "box", anticlockwise, which stretch it; or "runs" of points that move singly.
     grips: dict[str, Any] | None = None
 
     @property

@@ -9,8 +9,8 @@ from pathlib import Path
 import kit
 from kit.files import autosave as autosaving
 from kit.files.autosave import Autosave
-from kit.files.saves import from_bytes
 from kit.games.flames_of_war import chart
+from tests.outside import from_bytes
 
 
 def armed(game):
@@ -42,7 +42,7 @@ def test_a_full_disk_is_told_of_and_tried_again_with_no_further_change(monkeypat
         disk.setattr(os, "fsync", full)
         game.do(game.suggestion())
         autosave.flush()
-        assert from_bytes(autosave.latest.content, "the browser's copy") == game
+        assert from_bytes(autosave.latest.content) == game
         assert "no space left on device" in autosave.trouble
     assert written.wait(20)
     assert kit.load("auto.json") == game

@@ -14,6 +14,7 @@ import kit
 from kit.files import saves
 from kit.games.flames_of_war import chart
 from kit.play.game import GAMES
+from tests.outside import to_bytes
 
 ROOT = Path(__file__).parents[2]
 NEW_IN_FORMAT_2 = {"flames_of_war.keeper", "flames_of_war.battle", "megablitz.keeper", "memoir.dial"}
@@ -26,7 +27,7 @@ def raid():
 
 @pytest.fixture(scope="module")
 def text(raid):
-    return saves.to_bytes(raid).decode()
+    return to_bytes(raid).decode()
 
 
 def loaded(content):
@@ -43,7 +44,7 @@ def test_a_table_loads_equal():
 def test_a_save_keeps_what_can_be_redone_and_the_dice_to_come(raid, text):
     game = loaded(text)
     game.goto(10)
-    again = loaded(saves.to_bytes(game))
+    again = loaded(to_bytes(game))
     again.goto(raid.position)
     assert again == raid
     game.goto(raid.position)

@@ -4,21 +4,21 @@ from typing import Annotated
 import pytest
 
 import kit
-from kit.files.toml_rules import rules_from_bytes, rules_to_bytes
 from kit.games.flames_of_war import chart
 from kit.maker import Rules
 from kit.table.units import Measured
+from tests.hands import rules_file
 from tests.outside import ROOT
 
 
-def read(content):
+def read(content, kind=chart.HouseRules):
     Path("rules.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
-    return chart.HouseRules.read("rules.toml")
+    return kind.read("rules.toml")
 
 
 def test_every_value_round_trips():
     rules = chart.HouseRules(adjacent=0.25, faces_oasis=["fresh water"] * 6, terrain_wood={"going": "very difficult"})
-    assert read(rules_to_bytes(rules)) == rules
+    assert read(rules_file(chart.desk(chart.example(rules=rules)))) == rules
 
 
 def test_the_example_file_changes_only_what_it_names():
@@ -56,10 +56,10 @@ class Yardsticks(Rules):
 
 
 def test_a_typed_unit_is_converted_only_within_its_own_system():
-    assert rules_from_bytes(Yardsticks, "reach = 8”\nbase = 2,5 cm".encode(), "a") == Yardsticks(reach=8, base=25)
-    assert rules_from_bytes(Yardsticks, b"reach = 2 ft", "a").reach == 24
+    assert read("reach = 8”\nbase = 2,5 cm", Yardsticks) == Yardsticks(reach=8, base=25)
+    assert read(b"reach = 2 ft", Yardsticks).reach == 24
     with pytest.raises(kit.BadFile, match=r"reach is '20 cm'\. This rule is measured in inches"):
-        rules_from_bytes(Yardsticks, b"reach = 20 cm", "a")
+        read(b"reach = 20 cm", Yardsticks)
 
 
 def test_one_part_of_a_row_keeps_the_others():

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import strategies as st
 
 import kit
-from kit.files.toml_rules import rules_from_bytes, rules_to_bytes
 from kit.games import megablitz as mb
 from kit.games.megablitz.ratings import Viewer
 from kit.games.megablitz.views.knowledge import known_to
 from kit.games.megablitz.views.view import View
 from tests.games.megablitz.players import any_action, disguised, skirmish
-from tests.outside import ROOT, from_bytes, to_bytes
+from tests.hands import rules_file
+from tests.outside import ROOT, from_bytes, read_by, to_bytes
 from tests.promises import promises_test
 
 SAVE = Path(__file__).parents[2] / "saves" / "megablitz-1.json"
@@ -65,5 +65,5 @@ def test_house_rules_come_from_a_file():
     Path("club.toml").write_text('ground_scale = 2\nseason = "Winter"\nhit_static = [7, 6, 5, 7, 7]\n')
     rules = mb.HouseRules.read("club.toml")
     assert (rules.ground_scale, rules.season, rules.standing("hit_static")) == (2, "winter", "house rule")
-    assert rules_from_bytes(mb.HouseRules, rules_to_bytes(rules), "again") == rules
+    assert read_by(mb.HouseRules.read, rules_file(mb.desk(mb.scorekeeper(rules=rules))), "again.toml") == rules
     assert mb.combat_odds(1, "mobile", "static", rules=rules).mean() * 6 == 1

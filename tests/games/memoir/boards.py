@@ -4,7 +4,10 @@ import json
 import random
 
 from kit.games import memoir
+from kit.games.memoir import HouseRules
 from kit.games.memoir.pieces import SLOTS, Tile, Unit
+
+CHART = HouseRules().chart
 
 STAR, GRENADE, FLAG = 5, 4, 6
 

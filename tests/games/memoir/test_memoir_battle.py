@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 import kit
 from kit.games import memoir
 from kit.games.memoir import AirCheck, AmendRules, Battle, EndTurn, HouseRules, Losses, Move, Place, Remove, Rotate
-from kit.games.memoir.day import Cycle
-from kit.games.memoir.house_rules import CHART
-from kit.games.memoir.pieces import SLOTS, UNITS, Slot
-from tests.games.memoir.boards import FLAG, GRENADE, board_of, m44
+from kit.games.memoir.pieces import SLOTS, UNITS
+from tests.games.memoir.boards import CHART, FLAG, GRENADE, board_of, m44
 from tests.promises import promises_test
+
+slots = st.sampled_from(["terrain", "structure", "obstacle", "unit"])
 
 SAVE = Path(__file__).parents[2] / "saves" / "memoir-1.json"
 EAST = [(4, col) for col in range(6, 20, 2)]  # from (4, 4)
@@ -272,12 +272,16 @@ def actions(battle):
     return st.one_of(
         st.just(EndTurn()),
         st.builds(Place, st.sampled_from([*SLOTS, *UNITS]) | st.just("axis plane"), hexes),
-        st.builds(Move, taken, hexes, slot=st.sampled_from(Slot)),
+        st.builds(Move, taken, hexes, slot=slots),
         st.builds(Rotate, taken),
-        st.builds(Remove, taken, slot=st.sampled_from(Slot)),
+        st.builds(Remove, taken, slot=slots),
         st.builds(Losses, taken, st.integers(-2, 4)),
         st.builds(AirCheck, planes, terrain=st.integers(0, 2)),
-        st.builds(memoir.SetTime, st.sampled_from([None, "night", "sunset"]), cycle=st.sampled_from([None, *Cycle])),
+        st.builds(
+            memoir.SetTime,
+            st.sampled_from([None, "night", "sunset"]),
+            cycle=st.sampled_from([None, "fixed", "random", "night", "reversed"]),
+        ),
         st.builds(lambda first: AmendRules({"chart": CHART[first:]}), st.integers(0, 9)),
     )
 

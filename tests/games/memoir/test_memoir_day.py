@@ -1,12 +1,11 @@
 import pytest
 
 import kit
-from kit.files.toml_rules import rules_from_bytes, rules_to_bytes
 from kit.games import memoir
 from kit.games.memoir import AmendRules, Battle, EndTurn, HouseRules, SetTime
-from kit.games.memoir.house_rules import CHART
-from tests.games.memoir.boards import stars
-from tests.outside import ROOT
+from tests.games.memoir.boards import CHART, stars
+from tests.hands import rules_file
+from tests.outside import ROOT, read_by
 
 DAY = [6, 6, 5, 4, 3, 2, 1, 1, 2, 3, 4, 5]
 
@@ -124,7 +123,7 @@ def test_the_token_keeps_its_place_when_the_chart_is_edited(chart, time):
 def test_a_chart_comes_from_toml_and_goes_back():
     rules = HouseRules.read(ROOT / "examples/memoir-short-day.toml")
     assert [memoir.visibility(turn, rules=rules) for turn in range(1, 10)] == [6, 6, 4, 2, 1, 1, 1, 3, 6]
-    assert rules_from_bytes(HouseRules, rules_to_bytes(rules), "mine.toml") == rules
+    assert read_by(HouseRules.read, rules_file(memoir.desk(Battle(rules=rules))), "mine.toml") == rules
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,7 @@ import pytest
 
 from kit.games import memoir
 from kit.games.memoir import Battle
-from kit.games.memoir.house_rules import CHART
-from tests.games.memoir.boards import board_of
+from tests.games.memoir.boards import CHART, board_of
 
 TURNS = 5
 STARS = [Fraction(comb(4, count) * 5 ** (4 - count), 6**4) for count in range(5)]

@@ -7,20 +7,24 @@ import pytest
 import kit
 from kit.draw.live import label_rows
 from kit.games import memoir
-from kit.games.memoir.board import EXAMPLE, scenario_from_bytes, scenario_to_bytes
 from kit.games.memoir.pieces import SLOTS, UNITS
 from tests.games.memoir.boards import MOTLEY, m44
-from tests.outside import ROOT
+from tests.outside import ROOT, read_by
 
 TEXT = json.dumps(MOTLEY, ensure_ascii=False, indent=2)
 
 
 def motley():
-    return scenario_from_bytes(TEXT.encode(), "motley.m44")
+    return read_by(memoir.read_scenario, TEXT.encode(), "motley.m44")
+
+
+def content_of(board):
+    memoir.write_scenario(board, "written.m44")
+    return Path("written.m44").read_bytes()
 
 
 def written(board):
-    return json.loads(scenario_to_bytes(board))
+    return json.loads(content_of(board))
 
 
 def test_a_motley_file_is_read():
@@ -46,7 +50,9 @@ def test_unknown_pieces_are_listed_and_drawn_under_their_names():
     }
 
 
-@pytest.mark.parametrize("content", [TEXT.encode(), ((ROOT / "examples") / EXAMPLE).read_bytes(), b'{"board": {}}'])
+@pytest.mark.parametrize(
+    "content", [TEXT.encode(), (ROOT / "examples/memoir-last-light.m44").read_bytes(), b'{"board": {}}']
+)
 def test_a_file_is_written_back_as_it_was(content):
     Path("in.m44").write_bytes(content)
     memoir.write_scenario(memoir.read_scenario("in.m44"), "out.m44")
@@ -77,7 +83,7 @@ def test_every_known_piece_is_drawn_written_and_read_on_a_new_board(type, face):
     names = [*SLOTS, *UNITS][:: 1 if type == "overlord" else 20]
     for number, (name, at) in enumerate(zip(names, battle.board.grid.hexes, strict=False)):
         battle.do(memoir.Place(name, at, orientation=number % 6 + 1))
-    again = scenario_from_bytes(scenario_to_bytes(battle.board), "mine.m44")
+    again = read_by(memoir.read_scenario, content_of(battle.board), "mine.m44")
     assert (again.type, again.face, again.pieces, again.unknown) == (type, face, battle.board.pieces, [])
     assert sum(bool(mark.key) for mark in again.scene().marks) == len(names)
 
@@ -102,13 +108,13 @@ def test_a_standard_beach_has_four_rows_of_land_three_of_beach_and_two_of_water(
     ids=["bom", "utf-16", "windows", "raw tabs"],
 )
 def test_a_file_reads_the_same_however_it_was_saved(content):
-    assert scenario_from_bytes(content, "motley.m44") == motley()
+    assert read_by(memoir.read_scenario, content, "motley.m44") == motley()
 
 
 def test_a_place_name_runs_on_after_a_hyphen_and_keeps_off_the_obstacles():
     labels = [{"row": 4, "col": 8, "text": ["Coleville-", "sur-Mer"]}, {"row": 0, "col": 0, "text": ["A -", "B "]}]
     hexagons = [{"row": 4, "col": col, "obstacle": {"name": "wire"}} for col in (6, 8, 10)]
-    board = scenario_from_bytes(m44(*hexagons, labels=labels), "beach.m44")
+    board = read_by(memoir.read_scenario, m44(*hexagons, labels=labels), "beach.m44")
     assert board.labels == {(4, 8): "Coleville-sur-Mer", (0, 0): "A - B"}
     [label] = (each for each in json.loads(label_rows(board.scene())) if each["text"].startswith("Cole"))
     wire = [mark.shape for mark in board.scene().marks if mark.role.name == "wire"]
@@ -128,7 +134,7 @@ def test_the_set_up_sheet_names_its_board_and_shows_the_sea_in_blue(type):
 
 def test_a_piece_that_is_listed_twice_over_is_one_piece():
     hexagon = {"row": 0, "col": 0, "terrain": {"name": "woods"}}
-    assert written(scenario_from_bytes(m44(hexagon, hexagon), "twice.m44"))["board"]["hexagons"] == [hexagon]
+    assert written(read_by(memoir.read_scenario, m44(hexagon, hexagon), "twice.m44"))["board"]["hexagons"] == [hexagon]
 
 
 BAD_FILES = [

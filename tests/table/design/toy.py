@@ -1,6 +1,6 @@
 """The least that a game must write to have a designer."""
 
-from kit.play.checked import checked
+from kit.maker import checked
 from kit.table.design.design import Design
 from kit.table.design.plan import Cut, Plan, ReadyMade
 

@@ -8,7 +8,8 @@ import kit
 from kit.games.flames_of_war import design
 from kit.table.geometry.outlines import blob, ribbon
 from kit.table.geometry.shapes import moved, rectangle
-from kit.table.photos.photo import PAPERS, Photo, upright
+from kit.table.photos.photo import PAPERS, upright
+from tests.outside import read_by
 from tests.table.photos.camera import CLOTHS, PAINTS, PAPER, overlap, shoot, size_error
 
 SIZE = (2400, 1800)
@@ -31,7 +32,7 @@ def tables(count, slip):
         view = {"tilt": luck.uniform(10, 50), "bearing": luck.uniform(-12, 12), "size": SIZE, "seed": seed}
         shot = shoot(72, 48, [(shape, PAINTS[kind]) for kind, shape in truth.items()], CLOTHS[cloth], **view)
         corners = shot.pixels(upright(72, 48)) + luck.uniform(-slip, slip, (4, 2))
-        photo = Photo.from_bytes(shot.jpeg, "table").straightened(corners.tolist(), kit.Table(72, 48))
+        photo = read_by(kit.read_photo, shot.jpeg, "table").straightened(corners.tolist(), kit.Table(72, 48))
         desert = design.Design()
         desert.do(design.Underlay(photo))
         for kind, shape in truth.items():
@@ -47,7 +48,9 @@ def pieces(count):
         things = [(rectangle((61, 60), *PAPERS[paper], turn), PAPER), (hill, PAINTS["hill"])]
         things += [(hill.buffer(-3), PAINTS["wood"])] if seed % 4 > 1 else []
         view = {"tilt": luck.uniform(0, 35), "bearing": luck.uniform(-25, 25), "size": SIZE, "seed": seed}
-        found = Photo.from_bytes(shoot(160, 120, things, CLOTHS[cloth], away=0.47, **view).jpeg, "hill").measure(paper)
+        found = read_by(kit.read_photo, shoot(160, 120, things, CLOTHS[cloth], away=0.47, **view).jpeg, "hill").measure(
+            paper
+        )
         yield "piece beside paper", cloth, seed, moved(found, hill.centroid.coords[0]), hill
 
 

@@ -16,9 +16,9 @@ from kit.games import flames_of_war, mortem
 from kit.games.flames_of_war import design
 from kit.table.geometry.outlines import blob
 from kit.table.geometry.shapes import scaled
-from kit.table.photos.photo import PAPERS, Photo, upright
+from kit.table.photos.photo import PAPERS, upright
 from tests.hands import gesture, press, upload, words
-from tests.outside import moved, rectangle
+from tests.outside import moved, read_by, rectangle
 from tests.table.photos.camera import CLOTHS, PAINTS, PAPER, overlap, shoot, size_error
 
 TABLE = kit.Table(72, 48)
@@ -76,11 +76,11 @@ def test_a_phone_s_picture_is_turned_straightened_traced_and_saved_without_its_m
 
 def test_a_table_that_is_photographed_from_its_end_is_known_to_be():
     end_on = shoot(72, 48, [], CLOTHS["grey"], bearing=-90, tilt=55, size=(200, 150))
-    assert Photo.from_bytes(end_on.jpeg, "it").near_edge(end_on.pixels(upright(72, 48)), TABLE) == "west"
+    assert read_by(kit.read_photo, end_on.jpeg, "it").near_edge(end_on.pixels(upright(72, 48)), TABLE) == "west"
 
 
 def test_a_piece_of_two_colours_is_measured_beside_paper(beside_paper):
-    found = Photo.from_bytes(beside_paper.jpeg, "it").measure("a4", "in")
+    found = read_by(kit.read_photo, beside_paper.jpeg, "it").measure("a4", "in")
     assert is_true(moved(scaled(found, 2.54), HILL.centroid.coords[0]), HILL)
 
 
@@ -88,7 +88,7 @@ def test_a_piece_on_a_black_and_white_map_is_found_by_the_line_round_it():
     page = Image.new("L", (720, 480), "white")
     ImageDraw.Draw(page).line([(10 * x, 480 - 10 * y) for x, y in TRUTH["hill"].exterior.coords], width=2)
     desert = design.Design()
-    desert.do(design.Underlay(Photo.from_bytes(saved(page, "PNG"), "map")))
+    desert.do(design.Underlay(read_by(kit.read_photo, saved(page, "PNG"), "map")))
     desert.do(design.Trace("hill", (18, 14)))
     assert is_true(desert.table["Hill"].shape, TRUTH["hill"])
 
@@ -143,11 +143,11 @@ def png_of(width, height):
 )
 def test_a_huge_or_damaged_picture_is_refused(content, cause):
     with pytest.raises(kit.BadFile, match=cause):
-        Photo.from_bytes(content, "it.png")
+        read_by(kit.read_photo, content, "it.png")
 
 
 def test_bad_corners_and_a_missing_sheet_are_refused():
-    blank = Photo.from_bytes(saved(Image.new("RGBA", (80, 60)), "PNG"), "it")
+    blank = read_by(kit.read_photo, saved(Image.new("RGBA", (80, 60)), "PNG"), "it")
     for corners in [(0, 0), (80, 0), (80, 60)], [(0, 0), (80, 0), (80, 60), (60, 20)]:
         with pytest.raises(kit.Illegal, match="not the corners"):
             blank.straightened(corners, TABLE)

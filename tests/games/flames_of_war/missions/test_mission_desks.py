@@ -57,6 +57,14 @@ def test_the_form_gives_victory_points_the_order_of_the_set_up_and_house_rules(t
     assert (game.state.rules.adjacent, game.state.rules.own_terrain) == (0.5, desk.game.state.rules.own_terrain)
 
 
+def test_a_share_of_reserves_takes_a_fraction_after_it_has_been_nothing():
+    desk = fow.designer(kit.Table(72, 48))
+    press(desk, "Mission", "Start this mission", "sides", "Reserves")
+    enter(desk, "Share", 0)
+    enter(desk, "Share", 0.25)
+    assert desk.game.state.mission.attacker.reserves.share == 0.25
+
+
 def test_an_upload_that_starts_from_a_file_is_refused_and_a_good_one_is_played():
     desk = fow.desk("no-retreat")
     press(desk, "File")
