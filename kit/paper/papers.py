@@ -12,7 +12,7 @@ from kit.draw.marks import Role
 from kit.draw.scene import Scene
 from kit.play.dice import Throw
 from kit.play.game import GAMES, Game
-from kit.play.history import Record, in_log
+from kit.play.history import Record
 from kit.play.house_rules import Rules, Standing, in_words
 from kit.play.names import choose, counted
 from kit.play.objections import impossible
@@ -52,10 +52,6 @@ class Line(NamedTuple):
     throws: Sequence[Throw] = ()
     overruled: Sequence[str] = ()
     undone: bool = False
-
-    @property
-    def dice(self) -> str:
-        return in_log(self.throws)
 
 
 class Papers(Generic[G]):
