@@ -7,10 +7,11 @@ from typing import Any, Literal
 import shapely
 import traitlets
 
-from kit.desk.bridge import Bridge, static
+from kit.desk.widgets import static
+from kit.draw.bridge import BRIDGE, Bridge
 from kit.draw.live import empty_plot, label_rows, layer_rows
 from kit.draw.marks import PALETTE, Mark
-from kit.draw.scene import Scene, grips_of
+from kit.draw.scene import Scene
 from kit.play.checked import Number, Point, checked
 
 
@@ -37,7 +38,7 @@ class Gesture:
 class LiveMap(Bridge):
     """Every trait holds the present truth, so a reloaded page or a second view starts right."""
 
-    _esm = static("bridge.js", "shapes.js", "camera.js", "overlay.js", "gestures.js", "map.js")
+    _esm = BRIDGE + static("shapes.js", "camera.js", "overlay.js", "gestures.js", "map.js")
     _css = static("desk.css", "designer.css", "touch.css")
 
     palette = traitlets.Any(PALETTE).tag(sync=True)
@@ -77,7 +78,7 @@ class LiveMap(Bridge):
         self.scene, self.sheet = scene, sheet | {"legend": [vars(role) for role in scene.legend]}
         for layer, rows in enumerate(layer_rows(scene)):
             setattr(self, f"layer_{layer}", rows)
-        self.labels, self.grips, self.backdrop = label_rows(scene), grips_of(scene), scene.backdrop
+        self.labels, self.grips, self.backdrop = label_rows(scene), scene.grips, scene.backdrop
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if message["type"] in ("bokeh", "measure"):

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from html import escape
 from pathlib import Path
 from typing import Any
 
-from kit.desk.desk import Desk, fresh_seed
+from kit.desk.desk import Desk, MaplessDesk, fresh_seed
 from kit.desk.form import Form
 from kit.desk.live_map import Gesture
-from kit.desk.mapless import MaplessDesk
 from kit.draw.charts import Bars
 from kit.draw.scene import Scene
 from kit.files.disk import file_name, guest
@@ -18,6 +16,7 @@ from kit.games.memoir.actions import (
     AirCheck,
     EndTurn,
     Losses,
+    Medal,
     Move,
     Place,
     Remove,
@@ -26,7 +25,7 @@ from kit.games.memoir.actions import (
     air_dice,
 )
 from kit.games.memoir.artwork import key_of
-from kit.games.memoir.battle import Battle, example
+from kit.games.memoir.battle import Battle, Dial, example, scorekeeper
 from kit.games.memoir.board import (
     Board,
     example_board,
@@ -37,7 +36,6 @@ from kit.games.memoir.board import (
     scenario_to_bytes,
 )
 from kit.games.memoir.day import CYCLES, Cycle, survival
-from kit.games.memoir.dial import Dial, Medal, scorekeeper
 from kit.games.memoir.drawing import TOKEN_KEY, battle_scene, piece_of, provenance, step_at, token_centre
 from kit.games.memoir.fire import Firer
 from kit.games.memoir.house_rules import CHART, TimeOfDay
@@ -292,7 +290,7 @@ def _target(form: Form, desk: BattleDesk, unit: Unit, at: Hex) -> None:
     firer = Firer.at(desk.game.state, unit.at)
     objections, enemy = firer.objections(at), firer.target(at)
     for objection in objections:
-        form.html(f'<p class="zz-objection"><b>{objection.rule}.</b> {escape(objection.message)}</p>')
+        form.objection(objection)
     if not objections:
         odds = f": {per_cent(firer.hits(at).chance(bool))} to hit{firer.rules.note('hit_by')}" if enemy else ""
         form.say(f"{firer.shot(at)}{odds}." + ("" if firer.needs_sight else " It needs no line of sight."))

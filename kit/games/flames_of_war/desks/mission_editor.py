@@ -1,6 +1,6 @@
 """The table designer's Mission tab: a form for each part of a mission, with its areas and markers on the map."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -10,9 +10,8 @@ from typing import Any
 import shapely
 
 from kit.desk.desk import Desk
-from kit.desk.form import Form
+from kit.desk.form import Fields, Form, Put
 from kit.draw.marks import Layer, Mark, Role
-from kit.files.disk import file_name
 from kit.games.flames_of_war.battle.mission import (
     LAST_STAGES,
     MARKERS,
@@ -33,13 +32,13 @@ from kit.games.flames_of_war.battle.mission import (
     Winner,
 )
 from kit.games.flames_of_war.design.plan import Design, SetMission
+from kit.games.flames_of_war.desks.turn_panel import ask_for_mission, fill_own_rules, offer_mission, own_missions
 from kit.games.flames_of_war.drawing.scenes import area_marks, escape_band
 from kit.games.flames_of_war.movement.areas import deployment_areas
 from kit.games.flames_of_war.rules.house_rules import inch
 from kit.games.flames_of_war.scenarios import words
 from kit.games.flames_of_war.scenarios.checks import mission_faults
 from kit.games.flames_of_war.scenarios.events import event_in_words
-from kit.games.flames_of_war.scenarios.files import LARGEST, mission, mission_bytes, mission_from_bytes, missions
 from kit.games.flames_of_war.scenarios.objectives import objectives_of
 from kit.games.flames_of_war.scenarios.vocabulary import Count, Effect, Task
 from kit.play.checked import Point
@@ -68,42 +67,6 @@ NEW_ROWS = {
     "events": Event(3, text="Something happens."),
     "results": Result("A result", Winner.ATTACKER, at_least=1),
 }
-
-Put = Callable[[Any], object]
-
-
-class Fields:
-    """Controls for the fields of one part. `put` takes the part with one of them changed."""
-
-    def __init__(self, form: Form, part: Any, put: Put) -> None:
-        self.form, self.part, self._put = form, part, put
-
-    def setter(self, key: str) -> Put:
-        return lambda value: self._put(replace(self.part, **{key: value}))
-
-    def of(self, key: str) -> "Fields":
-        return Fields(self.form, getattr(self.part, key), self.setter(key))
-
-    def entry(self, label: str, key: str) -> None:
-        self.form.entry(label, getattr(self.part, key) or "", self.setter(key))
-
-    def paragraphs(self, label: str, key: str) -> None:
-        self.form.paragraphs(label, getattr(self.part, key), self.setter(key))
-
-    def number(self, label: str, key: str, step: float = 1) -> None:
-        self.form.number(label, getattr(self.part, key) or 0, self.setter(key), step)
-
-    def tick(self, label: str, key: str, when_on: object = True, when_off: object = False) -> bool:
-        return self.form.tick(
-            label, bool(getattr(self.part, key)), lambda on: self.setter(key)(when_on if on else when_off)
-        )
-
-    def choice(self, label: str, key: str, options: Iterable[str], none: str = "") -> None:
-        """`none` is the word for leaving it out, if it may be."""
-        shown = [none, *options] if none else options
-        self.form.choice(
-            label, shown, getattr(self.part, key) or none, lambda new: self.setter(key)(None if new == none else new)
-        )
 
 
 class MissionEditor:
@@ -149,13 +112,13 @@ class MissionEditor:
     def _fill_start(self, form: Form) -> None:
         table = self._desk.game.table
         size = table.width / inch(table.unit), table.depth / inch(table.unit)
-        starts = {"a blank page": _blank(table)} | {mission(name).name: mission(name) for name in missions()}
+        starts = {"a blank page": _blank(table)} | own_missions()
         start = starts[form.choice("Start from", starts)]
         with form.row():
             form.button(
                 "Start this mission", lambda: self._set(replace(start, table_size=size)), primary=not self._mission
             )
-            form.upload("Upload", lambda content, name: self._set(mission_from_bytes(content, name)), ".toml", LARGEST)
+            ask_for_mission(form, "Upload", self._set)
 
     def _fill_mission(self, fields: Fields) -> None:
         form = fields.form
@@ -173,8 +136,7 @@ class MissionEditor:
             with form.row():
                 fields.of("points").number("Up to", "most", 50)
                 fields.of("points").number("Defender ×", "defender", 0.25)
-        written = fields.part
-        form.download("Download it", lambda: (f"{file_name(written.name)}.toml", mission_bytes(written)))
+        offer_mission(form, "Download it", fields.part)
         form.heading("Start again")
         self._fill_start(form)
 
@@ -198,18 +160,11 @@ class MissionEditor:
                 form.button("Drop them", partial(fields.setter("rules"), {}))
         if written.rules:
             form.say(f"It has its own {listed([key.replace('_', ' ') for key in written.rules])}.", "faint")
-        if changed := words.house_rule_rows(written):
-            form.table(changed, ["House rule", "Here", "Original"])
+        fill_own_rules(form, written)
 
     def _fill_side(self, fields: Fields) -> None:
         form = fields.form
-        self._fill_region(
-            form,
-            "Deploys",
-            fields.part.deploy,
-            fields.setter("deploy"),
-            {"in its drawn areas": None, "at random": Region(random=True)},
-        )
+        self._fill_region(fields, "Deploys", "deploy", {"in its drawn areas": None, "at random": Region(random=True)})
         with form.row():
             has_reserves = fields.tick("Reserves", "reserves", Reserves(), None)
             fields.tick("Dug in", "dug_in")
@@ -225,9 +180,8 @@ class MissionEditor:
             fields.number("Ambush", "ambush")
         fields.paragraphs("Orders", "briefing")
 
-    def _fill_region(
-        self, form: Form, label: str, region: Region | None, put: Put, own: dict[str, Region | None]
-    ) -> None:
+    def _fill_region(self, fields: Fields, label: str, key: str, own: dict[str, Region | None]) -> None:
+        form, region, put = fields.form, getattr(fields.part, key), fields.setter(key)
         drawn = {f"in {piece.name}": Region(drawn=piece.name) for piece in deployment_areas(self._desk.game.table)}
         ways = own | {f"along the {edge} edge": Region(edge=edge, depth=12) for edge in Edge} | drawn
         bare = region and (Region(edge=region.edge, depth=12) if region.edge else replace(region, margin=0))
@@ -238,16 +192,12 @@ class MissionEditor:
         form.choice(label, {**ways, present: region}, present, lambda name: put(ways.get(name, region)))
         with form.row():
             if region and region.edge:
-                Fields(form, region, put).number(
-                    *("Depth", "depth") if region.from_centre is None else ("From centre", "from_centre")
-                )
-            form.button(
-                "Drag on the map…" if self.boxing else "Draw a box",
-                partial(self._draw_box, None if self.boxing else put),
-            )
+                along = ("Depth", "depth") if region.from_centre is None else ("From centre", "from_centre")
+                fields.of(key).number(*along)
+            form.button("Drag on the map…" if self.boxing else "Draw a box", partial(self._draw_box, put))
 
-    def _draw_box(self, put: Put | None) -> None:
-        self.boxing, self.dropping = put, False
+    def _draw_box(self, put: Put) -> None:
+        self.boxing, self.dropping = None if self.boxing else put, False
 
     def _pick_row(self, fields: Fields, key: str) -> Fields | None:
         """The chosen one of a list of rows, after the controls that add, remove and reorder them."""
@@ -294,7 +244,7 @@ class MissionEditor:
             with form.row():
                 fields.tick("Must escape", "must_escape")
                 fields.tick("Are hazards", "hazards")
-        self._fill_region(form, "Placed", marker.area, fields.setter("area"), {"anywhere": Region()})
+        self._fill_region(fields, "Placed", "area", {"anywhere": Region()})
         with form.row():
             form.tick("Click to drop them", self.dropping, self._drop_mode)
             if marker.at:
@@ -330,10 +280,8 @@ class MissionEditor:
             yield from (escape_band(table, Edge(way)) for way in exits if way and way is not Exit.CHOSEN)
             for sort, marker in enumerate(written.markers):
                 for number, (x, y) in enumerate(marker.at):
-                    spot, key = (
-                        shapely.Point(x * scale, y * scale).buffer(scale, quad_segs=5),
-                        f"{SPOT_KEY}{sort} {number}",
-                    )
+                    spot = shapely.Point(x * scale, y * scale).buffer(scale, quad_segs=5)
+                    key = f"{SPOT_KEY}{sort} {number}"
                     yield Mark(spot, SPOT, str(number + 1), f"{marker.name} {number + 1}", key=key, movable=True)
 
     def _inches(self, point: Point) -> Point:
