@@ -1,8 +1,11 @@
 """Saves: versioned JSON that holds a table, or a game with its whole history."""
 
+import gc
 import importlib
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
@@ -125,6 +128,19 @@ def _written(kind: str, body: dict[str, Any]) -> bytes:
     return ("{\n" + ",\n".join(rows) + "\n}\n").encode()
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A long save is many small objects and no garbage, and Python would search them for some again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_uncollected()
 def from_bytes(content: bytes, name: str) -> Table | Game[Any]:
     fields = _envelope(content, name)
     kind = fields.pop("kind", None)
