@@ -225,11 +225,12 @@ def test_a_platoon_on_its_lanes_breaks_no_rule_and_comes_to_its_goal(seed, team)
     assert crew(state, state.target("Goal"))
 
 
-def test_every_team_of_a_platoon_finds_a_berth():
-    raid = raid_with({"A": (JEEP, (24, 24), (22, 24), (20, 24))}, piece("oasis", 30, 18, 38, 30, name="Goal"))
+@pytest.mark.parametrize(("kind", "box"), [("oasis", (30, 18, 38, 30)), ("objective", (30, 23, 32, 25))])
+def test_every_team_of_a_platoon_finds_a_berth(kind, box):
+    raid = raid_with({"A": (JEEP, (25, 24), (23, 24), (21, 24))}, piece(kind, *box, name="Goal"))
     state, goal = raid.state, raid.table["Goal"].shape
     raid.do(chart.Move("A", "Goal", routes=next(lanes.by_lanes(state, state.members("A"), goal, double=False))))
-    assert all(0 < goal.distance(raid.state.base(each)) < 0.1 for each in raid.state.members("A"))
+    assert all(goal.distance(raid.state.base(each)) < 0.1 for each in raid.state.members("A"))
 
 
 def test_teams_that_are_sent_nowhere_stay_put_however_close_they_stand():

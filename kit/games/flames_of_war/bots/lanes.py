@@ -23,7 +23,7 @@ from kit.table.geometry.paths import STOP_SHORT, Path
 from kit.table.geometry.shapes import carried, heading, nearest_point
 from kit.table.units import TOLERANCE
 
-MOST_BERTHS = 8  # tried by a team whose own is taken
+MOST_BERTHS = 20  # tried by a team whose own is taken
 SQUEEZE = 6  # times its room to turn: the distance that a team must save, to leave its lane for a narrow way
 
 Discs = dict[str, tuple[Point, float]]
@@ -64,6 +64,8 @@ def _backed_out(footing: Footing, at: Point) -> Point:
 def _berth(footing: Footing, approach: Point, goal: Geometry) -> Path:
     """The last step, from a point near a goal until the team's nose is at it."""
     step = _tidied(approach, nearest_point(goal, approach))
+    if goal.area:
+        step = paths.cut(step, paths.length(step) - footing.size[1] / 2 + STOP_SHORT)
     return clear_part(step, footing.size, (), footing.barriers_near(step))
 
 
@@ -87,14 +89,14 @@ def _following(state: State, lanes: list[tuple[Stand, Path]], goal: Geometry, do
     discs, routes = _discs(state), []
     for stand, way in lanes:
         route = _driven(state, stand, way, double, discs)
-        if route.path[-1] != way[-1] and paths.length(way) < _range(state, stand, double) and goal.area:
-            route = _driven(state, stand, _to_a_free_berth(state, stand, way, goal, discs), double, discs)
+        if route.path[-1] != way[-1] and paths.length(way) < (far := _range(state, stand, double)) and goal.area:
+            route = _driven(state, stand, _to_a_free_berth(state, stand, way, goal, discs, far), double, discs)
         routes.append(route)
     return tuple(routes)
 
 
-def _to_a_free_berth(state: State, stand: Stand, way: Path, goal: Geometry, discs: Discs) -> Path:
-    """A lane with its end swung aside, to come in beside the others."""
+def _to_a_free_berth(state: State, stand: Stand, way: Path, goal: Geometry, discs: Discs, far: float) -> Path:
+    """A lane with its end swung aside, to come in beside the others after going no further than so far."""
     footing = state.uncharted_ground.footing(stand.team)
     others = [disc for name, disc in discs.items() if name != stand.name]
     near = approaches(footing.roomy.ways(Going.CROSS_COUNTRY, True), goal, footing.roomy.radius)
@@ -102,7 +104,7 @@ def _to_a_free_berth(state: State, stand: Stand, way: Path, goal: Geometry, disc
         berth = _berth(footing, approach, goal)
         if all(dist(berth[-1], at) >= swing + footing.swing for at, swing in others):
             swung = _tidied(stand.at, *way[:-2], *berth)
-            if not state.footing(stand).hindrances(swung):
+            if paths.length(swung) <= far and not state.footing(stand).hindrances(swung):
                 return swung
     return way
 
@@ -113,9 +115,14 @@ def is_open(state: State, teams: Sequence[Stand], by: Point, wary: bool) -> bool
         end = carried(stand.at, by)
         if state.table.inset(end) < state.widest_base / 2 or pinned_by(state, stand, end):
             return False
-        for zone in state.footing(stand).hindrances((stand.at, end)):
-            if wary or zone.mines or zone.wire or zone.bars(stand.team):
-                return False
+        footing = state.footing(stand)
+        if any(
+            wary or zone.mines or zone.wire or zone.bars(stand.team) for zone in footing.hindrances((stand.at, end))
+        ):
+            return False
+        width, depth = footing.size
+        if any(zone.lies_under((end, depth, width, heading(stand.at, end))) for zone in footing.barriers_near((end,))):
+            return False
     return True
 
 
