@@ -160,7 +160,7 @@ class Game(Generic[S]):
         self._steps.append(step)
         self._position += 1
         self._states[self._position] = after
-        dict.update(self._thrown, cup.counts)
+        dict.update(self._thrown, cup.counts)  # which replaces, where a Counter would add
         self._announce()
         return step
 

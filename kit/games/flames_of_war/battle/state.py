@@ -523,9 +523,8 @@ class State:
         """The state as a side takes up its turn, with what it did in its last one forgotten."""
         rested = [changed(s, progress=FRESH) for s in self.stands if s.side is side and s.progress is not FRESH]
         roster = self._roster.with_stands(rested)
-        return self.with_commands(
-            [changed(c, hits=0, sighting=None) for c in self.commands if c.hits or c.sighting]
-        ).but(
+        calmed = [changed(c, hits=0, sighting=None) for c in self.commands if c.hits or c.sighting]
+        return self.with_commands(calmed).but(
             turn=turn,
             side=side,
             stands=tuple(roster.named.values()),

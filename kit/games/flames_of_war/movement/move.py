@@ -56,7 +56,7 @@ def movers(state: State, who: str) -> list[Stand]:
     return [stand for stand in teams if not why_still(state, stand)] or teams
 
 
-class Leg(NamedTuple):
+class Trip(NamedTuple):
     """One team's part in a move: what it will meet, and how it will stand if nothing befalls it."""
 
     stand: Stand
@@ -143,21 +143,21 @@ class Move(Action[State]):
         return pairs
 
     @remembered
-    def _planned(self, state: State) -> tuple[list[Leg], State]:
+    def _planned(self, state: State) -> tuple[list[Trip], State]:
         """Each team's part in the move, and the state if nothing befalls any of them."""
-        legs = []
+        trips = []
         for stand, route in self._underway(state):
             met = state.footing(stand).passage(route.path)
-            legs.append(Leg(stand, route, met, travelled(stand, route, met, self.double)))
-        return legs, state.posting([leg.end for leg in legs], self.level or Level.GROUND)
+            trips.append(Trip(stand, route, met, travelled(stand, route, met, self.double)))
+        return trips, state.posting([trip.end for trip in trips], self.level or Level.GROUND)
 
     def objections(self, state: State) -> Iterator[Objection]:
-        legs, after = self._planned(state)
-        if not legs:
+        trips, after = self._planned(state)
+        if not trips:
             first = movers(state, self.who)[0]
             why = why_still(state, first) or "is there already, has no move left, or is stopped by what is in the way"
             raise impossible("Movement", f"{self.who} {why}.", state.base(first))
-        for stand, route, _, end in legs:
+        for stand, route, _, end in trips:
             found = list(route_objections(state, stand, route, self.double))
             if not route.leaves:
                 found += garrison.post_objections(after, end)
@@ -166,13 +166,13 @@ class Move(Action[State]):
                 yield _with_the_way_through(state, stand, each)
 
     def apply(self, state: State, dice: Dice) -> State:
-        legs, after = self._planned(state)
-        eventful = state.fort or any(leg.met.crossings for leg in legs)
-        return self._one_by_one(state, legs, dice) if eventful else after
+        trips, after = self._planned(state)
+        eventful = state.fort or any(trip.met.crossings for trip in trips)
+        return self._one_by_one(state, trips, dice) if eventful else after
 
-    def _one_by_one(self, state: State, legs: list[Leg], dice: Dice) -> State:
+    def _one_by_one(self, state: State, trips: list[Trip], dice: Dice) -> State:
         stuck: list[Stand] = []  # teams that stopped where nobody planned for them to be
-        for stand, planned, *_ in legs:
+        for stand, planned, *_ in trips:
             route = _behind(state, stand, planned, stuck) if stuck else planned
             state = travel(state, stand, route, self.double, dice)
             if (now := state.stand(stand.name)).at != planned.path[-1] and now.on_table:
@@ -239,9 +239,8 @@ def _behind(state: State, stand: Stand, route: Route, stuck: list[Stand]) -> Rou
 
 def _off_table(state: State, stand: Stand, route: Route) -> Iterator[Objection]:
     """A path stays on the table, and so does a base, except over its side's way out."""
-    if (
-        not route.leaves and min(map(state.table.inset, route.path)) > state.footing(stand).swing
-    ):  # nowhere near an edge
+    inset = min(map(state.table.inset, route.path))
+    if not route.leaves and inset > state.footing(stand).swing:  # nowhere near an edge
         return
     way_out, line = state.way_out(stand.side), paths.line_of(route.path)
     on_the_way = state.table.margins(line)

@@ -63,7 +63,8 @@ class Scenery:
     def ground(self, findings: HazardResults, door: Door) -> "Ground":
         """The ground once some hazards are known, with the fort's door as a team finds it."""
         known = dict(findings)
-        return Ground(self, [self._patch(p.name, known.get(p.name), self._door_of(p, door)) for p in self.pieces])
+        pieces = enumerate(self.pieces)
+        return Ground(self, [self._patch(n, known.get(each.name), self._door_of(each, door)) for n, each in pieces])
 
     @cached_method(None)
     def screens(self, door: Door) -> Boxes[Screen]:
@@ -87,9 +88,9 @@ class Scenery:
         return ways_within(self.table.shape, tuple(zone.grown(radius) for zone in zones))
 
     @cached_method(None)
-    def _patch(self, name: str, finding: Finding | None, door: Door) -> "Patch":
-        piece = next(each for each in self.pieces if each.name == name)
-        return Patch(zone for zone in zones_of(piece, finding, door, self.table, self.rules) if not zone.shape.is_empty)
+    def _patch(self, number: int, finding: Finding | None, door: Door) -> "Patch":
+        zones = zones_of(self.pieces[number], finding, door, self.table, self.rules)
+        return Patch(zone for zone in zones if not zone.shape.is_empty)
 
     def _door_of(self, piece: Piece, door: Door) -> Door:
         """Only the first fort is ever held."""
@@ -209,8 +210,9 @@ class Footing:
         self.size, self.swing = ground.scenery.sizes[team.footprint], ground.scenery.swings[team.footprint]
         self.radius = min(self.size) / 2
         self._ground, self._team = ground, team
-        sorts = zip(*[each.against(team) for each in ground.patches], strict=True) if ground.patches else ((), ())
-        self._hindrances, self._barriers = map(Boxes.joined, sorts)
+        against = [each.against(team) for each in ground.patches]
+        self._hindrances = Boxes.joined(hindrances for hindrances, _ in against)
+        self._barriers = Boxes.joined(barriers for _, barriers in against)
 
     @cached_property
     def roomy(self) -> "Footing":
