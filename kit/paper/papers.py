@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import shapely
 
-from kit.draw.marks import Role
+from kit.draw.marks import Mark, Role
 from kit.draw.scene import Scene
 from kit.play.dice import Throw
 from kit.play.game import GAMES, Game
@@ -113,6 +113,10 @@ class Papers(Generic[G]):
     def scene(self, side: str | None = None) -> Scene:
         scene: Scene = self.game.scene()  # type: ignore[attr-defined]
         return scene
+
+    def areas(self) -> list[Mark]:
+        """What the set-up sheet's map shades besides the table's pieces, such as where each side deploys."""
+        return []
 
     def set_up(self) -> list[Section]:
         """What the set-up sheet says besides its measurements."""
@@ -244,13 +248,16 @@ D = TypeVar("D", bound=Design[Any])
 
 class DesignPapers(Papers[D]):
     def set_up(self) -> list[Section]:
+        return self._objections()
+
+    def _objections(self) -> list[Section]:
         faults = [str(fault) for fault in self.game.faults]
         return [Section("Objections to this table", faults)] if faults else []
 
     def score(self, side: str | None = None) -> list[Section]:
         parts = self.game.cover._asdict().items()
         rows = [(part.replace("_", "-").capitalize(), f"{share:.0f}%") for part, share in parts]
-        return [Section("Terrain cover", (), ("Part", "Under terrain"), rows), *self.set_up()]
+        return [Section("Terrain cover", (), ("Part", "Under terrain"), rows), *self._objections()]
 
 
 def _length_and_breadth(piece: Piece) -> tuple[float, float]:

@@ -215,7 +215,7 @@ def set_up_pages(papers: Papers[Any], title: str, paper: Paper) -> list[Page]:
     require_few_pieces(len(table.pieces), "Take some off, or print templates of those that you need.")
     size = f"{table.width:g} × {table.depth:g}{table.unit.sign}"
     about = dotted("Set-up sheet", size, counted(len(table.pieces), "piece"), papers.subtitle)
-    scene, numbered = _cleared(papers.scene(), table), list(enumerate(table, 1))
+    scene, numbered = _cleared(papers.scene(), table).plus(papers.areas()), list(enumerate(table, 1))
     maps = []
     if len(numbered) > CROWD:
         count = math.ceil(len(numbered) / MOST_ON_A_MAP)

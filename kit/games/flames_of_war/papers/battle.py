@@ -73,14 +73,17 @@ class BattlePapers(Papers[Battle]):
             return bare_scene(state.table).plus([*terrain_marks(state), *square])
         scene = without(battle_scene(state), HAZARD_AREA, DEPLOYMENT, KEEP_CLEAR, *on_offer)
         deployed = state.turn == 1 or (state.on_table() and not state.turn)  # a plan is often saved as turn 1 begins
-        return scene.plus(area_marks(state.mission, state.table, False) if deployed else ())
+        return scene.plus(self.areas() if deployed else ())
+
+    def areas(self) -> list[Mark]:
+        return list(area_marks(self.game.mission, self.game.table, markers=False))
 
     def set_up(self) -> list[Section]:
         state, notes = self.game.state, []
         if state.uncharted:
             notes.append(f"Put an Uncharted marker in the middle of {listed(state.uncharted)}.")
         if (sort := state.mission.hazards) and (wanting := hazards_wanted(state)):
-            where = words.region_in_words(state, sort.area)
+            where = words.region_in_words(sort.area, words.showing(state))
             notes.append(f"Take turns to place {counted(wanting, 'more hazard')}, {where}.")
         if spares := spare_hazards(state):
             notes.append(f"No marker, and no score, for {listed(spares)}.")
@@ -91,7 +94,8 @@ class BattlePapers(Papers[Battle]):
         hazards = Section(
             "Hazards" if sort or spares else "Exits", notes, ("Hazard", "Known to be") if found else (), found
         )
-        return [*([hazards] if notes else []), *(fort.set_up(state, self.card) if state.mission.fort else [])]
+        site = fort.set_up(state, self.card) if state.mission.fort else []
+        return [*self.card.deployment(state.mission), *([hazards] if notes else []), *site]
 
     def briefing(self, side: str) -> list[Section]:
         state, us = self.game.state, Side(side)

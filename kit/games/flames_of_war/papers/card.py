@@ -6,16 +6,20 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
+from kit.draw.marks import Mark
 from kit.draw.scene import Scene
 from kit.draw.terrain import bare_scene, pen_for
+from kit.games.flames_of_war.battle.mission import Mission
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.design.plan import Design, painter
+from kit.games.flames_of_war.drawing.scenes import area_marks
 from kit.games.flames_of_war.forces.teams import Force, Platoon, build_in_words
 from kit.games.flames_of_war.forces.weapons import STOCK_WEAPONS, Weapon, house_rule_for, under, weapon_name
 from kit.games.flames_of_war.rules.hazards import Hazard, effect_in_words, findings_of
 from kit.games.flames_of_war.rules.house_rules import HouseRules, inch, key_for
 from kit.games.flames_of_war.rules.ratings import Mobility, Motivation, Skill
+from kit.games.flames_of_war.scenarios.words import region_in_words
 from kit.games.flames_of_war.terrain.kinds import kind_note, terrain_kinds
 from kit.paper.papers import (
     STANDINGS,
@@ -31,7 +35,7 @@ from kit.paper.papers import (
 )
 from kit.play.dice import Die
 from kit.play.names import counted
-from kit.table.table import DEPLOYMENT_AREA, Table
+from kit.table.table import DEPLOYMENT_AREA, Side, Table
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,15 @@ class Card:
             *(self._ratings(), self._moves(), self._going(), self._weapons(), self._fighting(), self._armies()),
             *changes(self.rules.amended({"own_terrain": ()}), "House rules give their distances in inches."),
         ]
+
+    def deployment(self, mission: Mission | None) -> list[Section]:
+        """The measurements of the areas that a mission gives the sides, if it gives any."""
+        notes = [
+            f"The {side} deploys {region_in_words(region, self.show)}."
+            for side in Side
+            if mission and (region := mission.orders(side).deploy) and not region.random
+        ]
+        return [Section("Deployment", notes)] if notes else []
 
     def _hazards(self, hazards: list[Hazard]) -> Section:
         rows: list[Row] = []
@@ -197,6 +210,13 @@ class DesertPapers(DesignPapers[Design]):
         table, paint = self.game.table, painter(self.game.state.rules)
         pieces = sorted(table, key=lambda piece: piece.kind != DEPLOYMENT_AREA)
         return bare_scene(table).plus(mark for each in pieces for mark in paint(each, pen_for(table), each.name, False))
+
+    def areas(self) -> list[Mark]:
+        mission = self.game.state.mission
+        return list(area_marks(mission, self.game.table, markers=False)) if mission else []
+
+    def set_up(self) -> list[Section]:
+        return [*Card(self.game.state.rules, self.game.table).deployment(self.game.state.mission), *super().set_up()]
 
     def reference(self) -> list[Section]:
         return Card(self.game.state.rules, self.game.table).sections()

@@ -36,8 +36,7 @@ def showing(state: State) -> Callable[[float], str]:
     return lambda inches: state.show(inches * state.inch).replace(".0", "")
 
 
-def region_in_words(state: State, region: Region) -> str:
-    show = showing(state)
+def region_in_words(region: Region, show: Callable[[float], str]) -> str:
     margin = f"{show(region.margin)} or more from {'the other edges' if region.edge else 'every edge'}"
     if region.edge and region.depth is not None:
         where = f"within {show(region.depth)} of the {region.edge} edge"
@@ -55,8 +54,28 @@ def region_in_words(state: State, region: Region) -> str:
 def condition(mission: Mission, row: Result, reader: Side | None = None) -> str:
     if not row.at_least:
         return "Otherwise"
-    has, starts = ("You have", "you start") if row.side is reader else (f"The {row.side} has", "it starts")
-    return f"{has} {Count.named(row.count).words(mission, row)}{f' as {starts} a turn' if row.at_once else ''}"
+    you = row.side is reader
+    who, has, starts = ("You", "have", "you start") if you else (f"The {row.side}", "has", "it starts")
+    when = f" as {starts} a turn" if row.at_once else ""
+    if row.count != MARKERS:
+        return f"{who} {has} {Count.named(row.count).words(mission, row)}{when}"
+    sorts = counted_by(mission, row)
+    tasks = dict.fromkeys(Task.named(each.action) for each in sorts)
+    verbs = [task.word if you else task.does for task in tasks if not task.tried]
+    if done := listed((task.done for task in tasks if task.tried), "or"):
+        verbs.append(f"{has} {done}{' and brought home' if all(each.must_escape for each in sorts) else ''}")
+    return f"{who} {listed(verbs, 'or')} {_so_many(sorts, row.at_least)}{when}"
+
+
+def _so_many(sorts: list[Marker], least: int) -> str:
+    """The markers that a result needs, such as "both Bridge markers"."""
+    names = listed((each.name for each in sorts), "or")
+    noun = "hazards" if all(each.hazards for each in sorts) else f"{names} markers"
+    if any(each.worth != 1 or each.finds for each in sorts):
+        return f"{noun} worth at least {least}"
+    if len(sorts) == 1 and sorts[0].count == least and not (sorts[0].by_hand or sorts[0].hazards):
+        return {1: names, 2: f"both {noun}"}.get(least, f"all {least} {noun}")
+    return f"one of the {noun}" if least == 1 else f"at least {least} {noun}"
 
 
 def aim(state: State, side: Side) -> list[str]:
@@ -130,7 +149,7 @@ def _own_area(state: State, side: Side) -> str:
     if region and region.random:
         return "Roll for each platoon's table quarter, and set Independent teams down in command with a platoon."
     drawn = listed(piece.name for piece in deployment_areas(state.table, side))
-    where = region_in_words(state, region) if region else drawn and f"in the area marked {drawn}"
+    where = region_in_words(region, showing(state)) if region else drawn and f"in the area marked {drawn}"
     if fort and side is Side.DEFENDER:
         return f"Set up inside the fort{f', or {where}' if where else ''}. You are a Fortified Company."
     return f"Set up {where or ('anywhere outside the fort' if fort else 'where you agree')}."
@@ -162,7 +181,7 @@ def marker_rule(state: State, marker: Marker) -> str:
     down = [state.table[t.name].centre for t in state.targets if t.marker == marker.name and t.name in state.table]
     spots = down or [(x * state.inch, y * state.inch) for x, y in marker.at]
     places = listed(f"({round(x, 1):g}, {round(y, 1):g})" for x, y in spots)
-    where = f"at {places}" if len(marker.at) == marker.count > 0 else region_in_words(state, marker.area)
+    where = f"at {places}" if len(marker.at) == marker.count > 0 else region_in_words(marker.area, showing(state))
     if marker.count == 1 and not marker.by_hand:
         head = f"{marker.name} is {where}. {who} {task.does} it"
     else:
