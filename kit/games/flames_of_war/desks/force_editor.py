@@ -1,8 +1,9 @@
 """The one force editor: platoons, their teams and their stat lines, with an arsenal that is kept between games."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,11 @@ from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Arm, Base, Mobility, Motivation, Rank, Skill, WeaponType
 from kit.play.checked import whole_number
 from kit.play.names import unused
+from kit.play.objections import BadFile
 
 RIFLES = Team("Rifle team", Mobility.INFANTRY)
 INCHES = '{:g}"'.format
+AN_ARMY = "an army from the calculator…"
 
 Mustering = Callable[[Force], object]
 
@@ -31,6 +34,22 @@ def own_arsenal() -> dict[str, Weapon]:
 
 def _arsenal_file() -> Path:
     return saves_folder() / "arsenal.csv"
+
+
+def own_armies() -> dict[str, Force]:
+    """The armies that the shooting calculator has kept, by name, the latest first."""
+    armies: dict[str, Force] = {}
+    written = {path: path.stat().st_mtime_ns for path in saves_folder().glob("calculator *.csv")}
+    for path in sorted(written, key=written.__getitem__, reverse=True):
+        with suppress(BadFile):
+            army = _army_in(path.name, path.read_bytes())
+            armies[unused(army.name, armies)] = army
+    return armies
+
+
+@lru_cache(maxsize=64)
+def _army_in(name: str, content: bytes) -> Force:
+    return force_in(File(content, name))[0]
 
 
 def _summary(platoon: Platoon) -> str:
@@ -100,7 +119,10 @@ class ForceEditor:
         )
 
     def fill_upload(self, form: Form, force: Force, muster: Mustering) -> None:
-        """A nameless sheet keeps any name that the player gave. The reader's notes show until the force changes."""
+        """The ways to bring a whole force: from the calculator, or from a sheet.
+
+        A nameless sheet keeps any name that the player gave. The reader's notes show until the force changes.
+        """
 
         def take(file: File) -> None:
             is_example = force.name in (each.name for each in FORCES)
@@ -109,6 +131,8 @@ class ForceEditor:
             self._remarks = new, problems.remarks
             muster(new)
 
+        if armies := {name: each for name, each in own_armies().items() if each.platoons != force.platoons}:
+            form.choice("Use", [AN_ARMY, *armies], AN_ARMY, lambda name: muster(armies[name]))
         fill_upload(form, "Upload a force", take, "force.csv")
         if self._remarks and self._remarks[1] and self._remarks[0].platoons == force.platoons:
             form.say(self._remarks[1], "faint")
