@@ -36,6 +36,7 @@ log = logging.getLogger("kit")
 log.addHandler(logging.NullHandler())
 
 MOST_REPLACED = 30  # games that the desk can bring back; the File tab has the rest
+PHONE_PIXELS = 320  # across the table on a scorekeeper's map
 
 _autosaves: WeakValueDictionary[int, Autosave] = WeakValueDictionary()
 """By the id of their game, so that all the desks on one game share one."""
@@ -378,7 +379,7 @@ class MaplessDesk(Desk[G]):
     def _draw(self) -> None:
         *_, history, side = self.children
         if scene := self.planned_map() if self.tab == "Map" else None:
-            self.map.show(scene)
+            self.map.show(replace(scene, pixels=PHONE_PIXELS))
         self.children = [self.map, history, side] if scene else [history, side]
 
     def _fill_steps(self, form: Form) -> None:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from kit.draw.marks import Layer, Mark, Role, span_of
+from kit.draw.marks import Layer, Mark, Role
 from kit.play.checked import Point
 from kit.play.frozen import cached_method
 
-MAP_PIXELS = 650  # the width that labels are laid out for; zooming in only spreads them
+MAP_PIXELS = 650  # the width that labels are usually laid out for; zooming in only spreads them
 LETTER = 0.63  # most letters' width, as a share of their height, in a broad typeface
 WIDTHS = dict.fromkeys("mwMW", 0.95) | dict.fromkeys("fijlrtI .,:'", 0.35)
 LONGEST = 30
@@ -64,14 +64,13 @@ class Label(NamedTuple):
     leader: Mark | None = None
 
 
-def place_labels(marks: Sequence[Mark], width: float, depth: float) -> list[Label]:
+def place_labels(marks: Sequence[Mark], width: float, depth: float, pixel: float) -> list[Label]:
     """Every label, with lettering where it belongs and tags on the surface, where they overlap least."""
     labelled = [mark for mark in marks if mark.label and not isnan(mark.bounds[0])]
     lettering = [_label(mark, _centre(mark), _centre(mark)) for mark in labelled if mark.role.inline]
     tagged = sorted((mark for mark in labelled if not mark.role.inline), key=lambda mark: -mark.role.layer)
     if not tagged:
         return lettering
-    pixel = pixel_of(width, depth)
     tokens = [mark.bounds for mark in marks if mark.role.layer == Layer.TOKENS and mark.key]
     options = [mark.remembered(_options, pixel, width, depth) for mark in tagged]
     of_tokens = np.array([mark.role.layer == Layer.TOKENS for mark in tagged])
@@ -115,11 +114,6 @@ def best_spots(options: Sequence[Options], obstacles: Iterable[Obstacle]) -> lis
         near[:, first + number] = _shared(reaches, (west, south, east, north)) > 0
         spots.append(((west + east) / 2, (south + north) / 2))
     return spots
-
-
-def pixel_of(width: float, depth: float) -> float:
-    """The length that stands for a pixel when a scene's labels are laid out."""
-    return span_of(width, depth) / MAP_PIXELS
 
 
 def _options(mark: Mark, pixel: float, width: float, depth: float) -> Options:

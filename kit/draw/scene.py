@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from kit.draw.labels import Label, pixel_of, place_labels
-from kit.draw.marks import FAULT, Mark, Role
+from kit.draw.labels import MAP_PIXELS, Label, place_labels
+from kit.draw.marks import FAULT, Mark, Role, span_of
 from kit.play.objections import Objection
 
 
@@ -26,6 +26,7 @@ class Scene:
     backdrop: str = ""
     # The selection's: the "points" of a "box", anticlockwise, which stretch it; or "runs" of points that move singly.
     grips: dict[str, Any] | None = None
+    pixels: float = MAP_PIXELS  # across the narrowest map on which its labels must keep apart
 
     @property
     def margin(self) -> float:
@@ -38,7 +39,7 @@ class Scene:
 
     @cached_property
     def labels(self) -> list[Label]:
-        return place_labels(self.marks, self.width, self.depth)
+        return place_labels(self.marks, self.width, self.depth, self.pixel)
 
     @property
     def drawn(self) -> list[Mark]:
@@ -48,7 +49,8 @@ class Scene:
 
     @property
     def pixel(self) -> float:
-        return pixel_of(self.width, self.depth)
+        """The length that stands for a pixel when the labels are laid out."""
+        return span_of(self.width, self.depth) / self.pixels
 
     def plus(self, marks: Iterable[Mark]) -> Self:
         """The scene with more marks."""
