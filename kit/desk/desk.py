@@ -276,6 +276,8 @@ class Desk(ipywidgets.Box, Generic[G]):
         self._busy = True
         self._shielded(task)
         self._shielded(self._draw)
+        if self._dropped:
+            self.map.give_way()
         for form in self.forms.values():
             self._shielded(form.refill)
         self._shielded(lambda: self.safety_copy.show(trusted=self.trusted, on_file_tab=self.tab == "File"))

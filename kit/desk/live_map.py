@@ -1,6 +1,7 @@
 """The live map: it draws scenes and reports gestures, and knows no rules."""
 
 import sys
+import time
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
@@ -13,6 +14,9 @@ from kit.draw.live import empty_plot, label_rows, layer_rows
 from kit.draw.marks import PALETTE, Mark
 from kit.draw.scene import Scene
 from kit.play.checked import Number, Point, checked
+
+PARTS = ("1a", "1b", "1c", "1d", "1e", "1f")  # of the terrain's layer
+RESPITE = 0.04  # seconds for which a browser has the processor to itself, to draw a drop
 
 
 @checked
@@ -43,9 +47,10 @@ class LiveMap(Bridge):
 
     palette = traitlets.Any(PALETTE).tag(sync=True)
     sheet = traitlets.Dict().tag(sync=True)
-    # A trait for each layer, so that moving a team doesn't send the terrain again.
-    layer_0, layer_1, layer_2, layer_3, layer_4 = (traitlets.Unicode("[]").tag(sync=True) for _ in range(5))
-    labels = traitlets.Unicode("[]").tag(sync=True)
+    # A trait for each layer, so that moving a team sends no terrain, and several for the terrain, so that moving a
+    # piece sends little of it.
+    layer_0, layer_2, layer_3, layer_4, labels = (traitlets.Unicode("[]").tag(sync=True) for _ in range(5))
+    layer_1a, layer_1b, layer_1c, layer_1d, layer_1e, layer_1f = (traitlets.Unicode("[]").tag(sync=True) for _ in PARTS)
     backdrop = traitlets.Unicode().tag(sync=True)
     selected = traitlets.Unicode().tag(sync=True)
     sketching = traitlets.Bool().tag(sync=True)
@@ -67,6 +72,11 @@ class LiveMap(Bridge):
             self.revision = {"number": self.revision["number"] + 1, "ticket": self._ticket}
         sys.stdout.flush()  # in a kernel this waits for the thread that sends, which further work here would starve
 
+    def give_way(self) -> None:
+        """Let a browser draw the answer that it waits for, before further work and more messages hold it up."""
+        if self._ticket:
+            time.sleep(RESPITE)
+
     def add(self, marks: Iterable[Mark]) -> None:
         """Draw more marks on the scene that is showing."""
         if marks := tuple(marks):
@@ -76,7 +86,7 @@ class LiveMap(Bridge):
     def _draw(self, scene: Scene) -> None:
         sheet = {key: getattr(scene, key) for key in ("width", "depth", "margin", "scales", "nudge")}
         self.scene, self.sheet = scene, sheet | {"legend": [vars(role) for role in scene.legend]}
-        for layer, rows in enumerate(layer_rows(scene)):
+        for layer, rows in zip((0, *PARTS, 2, 3, 4), layer_rows(scene, len(PARTS)), strict=True):
             setattr(self, f"layer_{layer}", rows)
         self.labels, self.grips, self.backdrop = label_rows(scene), scene.grips, scene.backdrop
 

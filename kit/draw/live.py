@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from math import nan
 from operator import itemgetter
 from typing import Any
@@ -80,12 +81,17 @@ def scene_figure(scene: Scene) -> Any:
     return plot
 
 
-def layer_rows(scene: Scene) -> list[str]:
-    """Each layer's marks as JSON. A mark that is drawn again costs nothing, so games cache their marks."""
+def layer_rows(scene: Scene, terrain_parts: int = 1) -> list[str]:
+    """Each layer's marks as JSON, in order, with the terrain's cut into so many parts.
+
+    A mark that is drawn again costs nothing, so games cache their marks.
+    """
     layers: list[list[str]] = [[] for _ in Layer]
     for mark in scene.drawn:
         layers[mark.role.layer].append(mark.remembered(_row))
-    return [f"[{','.join(rows)}]" for rows in layers]
+    ground, terrain, *above = layers
+    cuts = pairwise(len(terrain) * part // terrain_parts for part in range(terrain_parts + 1))
+    return [f"[{','.join(rows)}]" for rows in (ground, *(terrain[start:end] for start, end in cuts), *above)]
 
 
 def label_rows(scene: Scene) -> str:
@@ -95,7 +101,7 @@ def label_rows(scene: Scene) -> str:
         | {"right": round((x - pin[0]) / scene.pixel), "down": round((pin[1] - y) / scene.pixel)}
         for x, y, text, ink, size, tag, pin, _ in scene.labels
     ]
-    return json.dumps(rows)
+    return json.dumps(rows, separators=(",", ":"))
 
 
 def _row(mark: Mark) -> str:

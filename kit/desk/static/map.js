@@ -1,6 +1,7 @@
 // One view of the live map. Python owns the truth; a view holds only its camera and the gesture in hand.
 
 const LAYERS = [0, 1, 2, 3, 4];
+const TRAITS = [["0"], ["1a", "1b", "1c", "1d", "1e", "1f"], ["2"], ["3"], ["4"]].map((parts) => parts.map((part) => `layer_${part}`));
 const PATIENCE = 2000; // milliseconds that a drop waits for Python
 const SILENCE = "Python hasn't answered. Wait if it is busy; if it was restarted, run the cell again.";
 const HELP = `Drag a piece to move it; with Shift, one team alone.
@@ -24,7 +25,7 @@ function renew(parent, rows, build) {
 
 class MapView {
   constructor(model, el, signal) {
-    Object.assign(this, { model, layers: LAYERS.map(() => []), preview: {}, selected: model.get("selected") });
+    Object.assign(this, { model, layers: LAYERS.map(() => []), filledFrom: [], preview: {}, selected: model.get("selected") });
     this.stage = Object.assign(make("div", "zz-stage", el), { tabIndex: 0, ariaLabel: "The map" });
     this.stage.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
     this.backdrop = Object.assign(make("img", "zz-backdrop", this.stage), { alt: "" });
@@ -62,7 +63,7 @@ class MapView {
     const on = (event, handler) => listen(model, event, handler, signal);
     this.doc = await embed(model, model.get("figure"), this.plot, signal);
     if (signal.aborted) return;
-    for (const layer of LAYERS) on(`change:layer_${layer}`, () => this.fill(layer));
+    for (const layer of LAYERS) for (const trait of TRAITS[layer]) on(`change:${trait}`, () => this.fill(layer));
     on("change:labels", () => this.letter());
     on("change:backdrop", () => this.underlay());
     on("change:sheet", () => this.unroll());
@@ -105,7 +106,10 @@ class MapView {
   }
 
   fill(layer) {
-    const marks = (this.layers[layer] = JSON.parse(this.model.get(`layer_${layer}`)));
+    const from = [isDark(), ...TRAITS[layer].map((trait) => this.model.get(trait))];
+    if (from.every((each, i) => each === this.filledFrom[layer]?.[i])) return; // several traits changed at once
+    this.filledFrom[layer] = from;
+    const marks = (this.layers[layer] = from.slice(1).flatMap((part) => JSON.parse(part)));
     const stroke = { line: (m) => this.ink(m.line), width: (m) => m.width, dash: (m) => (m.dashed ? [4, 3] : []) };
     const rings = (axis) => (m) => m.areas.map((area) => area.map((ring) => ring.map((point) => point[axis])));
     const runs = (axis) => (m) => m.lines.flatMap((line) => [...line.map((point) => point[axis]), NaN]);
