@@ -29,16 +29,21 @@ from tests.outside import starting_at
 DROPS = 40
 IMPORTS = "import kit\nfrom kit.games import flames_of_war\nfrom kit.games.flames_of_war import chart"
 
-# From the mouse button's release to the end of the first frame drawn after Python's answer to that very drop.
+# A desk that is in sight, or nearly, adds to the cost of its neighbour's frames.
+APART = ".jp-CodeCell { margin-block: 2500px !important; }"
+
+# To the end of the first frame drawn after Python's answer to that very drop: from the mouse button's release, and from
+# when the map had taken the answer in.
 STOPWATCH = """stage => {
     stage.laps = [];
     let start;
     stage.addEventListener("pointerup", (event) => (start = event.timeStamp), true);
     new MutationObserver(() => {
         if (!start || stage.map.ticket) return;
-        const from = start;
+        const marks = [start, performance.now()];
         start = null;
-        requestAnimationFrame(() => setTimeout(() => stage.laps.push((performance.now() - from) / 1000)));
+        const lap = () => stage.laps.push(marks.map((mark) => (performance.now() - mark) / 1000));
+        requestAnimationFrame(() => setTimeout(lap));
     }).observe(stage, {attributeFilter: ["data-revision"]});
 }"""
 
@@ -102,7 +107,10 @@ def drop(player, handle, number):
 
 
 def repaints(lab, make, *counts):
-    """A desk for each count of pieces, in one notebook. They take turns, so that any noise falls on them alike."""
+    """The whole time and the frame's share, on a desk for each count of pieces.
+
+    They are in one notebook and take turns, so that any noise falls on them alike.
+    """
     sources = []
     for count in counts:
         game, desk, _, handle = make(count)
@@ -110,6 +118,7 @@ def repaints(lab, make, *counts):
         sources.append(f"{IMPORTS}\n{desk}(kit.load('drop-{count}.json'))")
     lab.write(name := f"drop-{time.time_ns()}.ipynb", *sources)
     players = [lab.open(name), *map(lab.desk, range(1, len(counts)))]
+    lab.page.add_style_tag(content=APART)
     for player in players:
         player.stage.evaluate(STOPWATCH)
     for number, player in product(range(drops := drops_on(max(counts))), players):
@@ -117,7 +126,7 @@ def repaints(lab, make, *counts):
     laps = [player.stage.evaluate("stage => stage.laps") for player in players]
     lab.clear()
     assert all(len(each) == drops for each in laps)
-    return map(spread, laps)
+    return [tuple(map(spread, zip(*each, strict=True))) for each in laps]
 
 
 def reruns():
@@ -137,8 +146,9 @@ def figures():
     desks = {"a piece in the designer": designing, "a platoon in a raid": raiding}
     with real_lab() as lab:
         for name, make in desks.items():
-            usual, bare, large = *repaints(lab, make, 60, 1), *repaints(lab, make, 600)
+            (usual, bare, large), frames = zip(*repaints(lab, make, 60, 1), *repaints(lab, make, 600), strict=True)
             yield Row(f"Drop to repaint, 60 pieces: {name}", usual, large, f"one piece: {bare}", "p95 under 50 ms")
+            yield Row(f"The frame's share: {name}", frames[0], frames[2], f"one piece: {frames[1]}")
     for name, make in desks.items():
         usual, large, bare = (python_s_share(game, key) for game, _, key, _ in map(make, (60, 600, 1)))
         yield Row(f"Python's share: {name}", usual, large, f"one piece: {bare}", "under 16 ms")

@@ -1,6 +1,7 @@
 """The desk's own workings, tried on a raid."""
 
 import gc
+import json
 import threading
 from collections import Counter
 from dataclasses import replace
@@ -12,12 +13,13 @@ import pytest
 
 import kit
 from kit.draw import bridge
+from kit.draw.terrain import piece_key
 from kit.games import flames_of_war, megablitz, memoir, mortem
 from kit.games.flames_of_war import chart
 from kit.maker import Layer
 from tests.games.flames_of_war.raids import JEEP, piece, raid_with
 from tests.hands import enter, find, gesture, press, upload, widgets, words
-from tests.outside import ROOT, to_bytes
+from tests.outside import ROOT, rectangle, to_bytes
 
 
 @pytest.fixture
@@ -309,3 +311,14 @@ def test_a_strange_kind_is_guessed_from_any_of_its_words_but_only_when_asked():
     assert [find(desk, f"“{kind.lower()}”").value for kind in kinds] == ["wood", *["choose…"] * 4]
     press(desk, "Take these guesses")
     assert [find(desk, f"“{kind.lower()}”").value for kind in kinds] == ["wood", "soft sand", "hill", "wall", "choose…"]
+
+
+def test_moving_a_piece_sends_one_part_of_the_terrain_and_the_parts_hold_it_all_in_order():
+    pieces = [kit.Piece(f"Wood {n}", "wood", rectangle((5 * n + 5, 10), 4, 4)) for n in range(12)]
+    desk, parts = flames_of_war.designer(kit.Table(72, 48, pieces=pieces)), [f"layer_1{part}" for part in "abcdef"]
+    sent = []
+    desk.map.observe(lambda change: sent.append(change.name), parts)
+    gesture(desk, "drop", key=piece_key("Wood 5"), by=[0, 10])
+    assert sent == ["layer_1c"]
+    rows = [row for part in parts for row in json.loads(getattr(desk.map, part))]
+    assert [row["key"] for row in rows if "key" in row] == [piece_key(each.name) for each in pieces]

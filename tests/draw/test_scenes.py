@@ -14,9 +14,11 @@ from kit.draw.charts import Bars, figure_json
 from kit.draw.labels import MAP_PIXELS
 from kit.draw.live import layer_rows
 from kit.draw.textures import heat_marks
+from kit.games import flames_of_war
 from kit.games.flames_of_war import chart
 from kit.maker import Layer, Mark, Role, Scene, table_scene
 from kit.paper.report import elements
+from tests.hands import press
 from tests.outside import rectangle
 
 AWKWARD = ["<b>x</b>", "</script>", "$x^$", "Côte 112"]
@@ -93,3 +95,22 @@ def test_a_heat_map_shades_where_the_values_are():
     hottest = heat_marks(values, 72, 48, "heat")[-1].shape
     assert hottest.covers(shapely.Point(66, 6))
     assert not hottest.intersects(shapely.MultiPoint([(6, 6), (66, 42)]))
+
+
+@pytest.mark.parametrize("name", flames_of_war.missions())
+def test_tags_keep_apart_on_a_scorekeepers_map_on_a_phone(name):
+    game = flames_of_war.example(name)
+    game.set_up()
+    desk = flames_of_war.desk(flames_of_war.scorekeeper(game))
+    press(desk, "Map")
+    scale = 340 / (game.table.width + 2 * desk.map.scene.margin)  # the map's pixels, on a screen of 360
+    boxes = [
+        rectangle(
+            (each["x"] * scale + each["right"], each["y"] * scale - each["down"]),
+            TextPath((0, 0), each["text"], each["size"]).get_extents().width,
+            each["size"],
+        )
+        for each in json.loads(desk.map.labels)
+        if each["tag"]
+    ]
+    assert not any(one.intersects(other) for one, other in combinations(boxes, 2))

@@ -16,13 +16,15 @@ from matplotlib.textpath import TextPath
 import kit
 from kit.command import main
 from kit.draw import picture
+from kit.games import flames_of_war
+from kit.games.flames_of_war import design
 from kit.maker import Layer, Mark, Marker, Role, Scene, Section
 from kit.paper.layout.flow import Flow
 from kit.paper.layout.page import MARGIN, Paper, Words
 from kit.paper.markers import marker_pages
 from kit.paper.printing import pages_of, papers_for
 from kit.paper.set_up import marked_points
-from tests.outside import rectangle
+from tests.outside import ROOT, rectangle
 
 SAVES = Path(__file__).parents[1] / "saves"
 AWKWARD = ["<b>x</b>", "</script>", "$x^$", "=1+1", "../x", "Côte 112"]
@@ -260,3 +262,15 @@ def test_a_letter_that_dejavu_lacks_is_printed_in_a_font_of_the_machines(tmp_pat
         title = pypdfium2.PdfDocument("a.pdf")[0].render(grayscale=True).to_numpy()[30:52]
         inked.append((title < 100).sum())
     assert inked[0] > 10 * 12 * 12 > inked[1]
+
+
+def test_the_set_up_sheet_shades_and_measures_a_missions_deployment_areas(tmp_path):
+    mission = flames_of_war.read_mission(ROOT / "examples/mission-rearguard.toml")
+    planned, played = design.Design(HILL), flames_of_war.example(mission)
+    planned.do(design.SetMission(mission))
+    played.set_up()
+    for game in planned, flames_of_war.example(mission), played, flames_of_war.scorekeeper(played):
+        kit.print_out(game, tmp_path / "sheet.pdf")
+        text = text_of(tmp_path / "sheet.pdf")
+        assert "attacker deploys defender deploys" in text  # the map's legend
+        assert 'The attacker deploys within 8" of the south edge.' in text

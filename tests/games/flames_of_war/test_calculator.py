@@ -132,3 +132,18 @@ def test_the_chance_to_pin_armour_is_said_to_count_for_nothing():
     assert "ignore pinning" not in words(desk)
     enter(desk, "Fire at", "Armoured Cars")
     assert "Its armoured vehicles ignore pinning" in words(desk)
+
+
+@pytest.mark.parametrize("make", [flames_of_war.example, flames_of_war.scorekeeper])
+def test_a_games_set_up_offers_the_calculators_army_as_it_now_is(make, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    calculator = flames_of_war.calculator(Force("Us", [Platoon("Guns", [GUN] * 3)]))
+    press(calculator, "My army")
+    enter(calculator, "Force", "B Battery")
+    enter(calculator, "Force", "<b>C Battery")
+    (tmp_path / "saves/calculator 2 spoilt.csv").write_text("platoon,mobility\nGuns,flying")
+    desk = flames_of_war.desk(make("free-for-all"))
+    assert find(desk, "Use").options[1:] == ("<b>C Battery",)
+    enter(desk, "Use", "<b>C Battery")
+    ours = desk.game.state.forces[0]
+    assert (ours.name, ours.platoons) == ("<b>C Battery", calculator.forces[0].platoons)

@@ -89,6 +89,8 @@ class Calculator(ipywidgets.Box):
             self._editor.fill(form, self.forces[number], self.rules, partial(self._muster, number))
             if self._earlier[number]:
                 form.button("Undo the last change", lambda: self._keep(number, self._earlier[number].pop()))
+            if self._files[number].exists():
+                form.say("To play with this army, choose it beside Use in a game's set-up.", "faint")
         # What was asked stays asked while an army is edited, with its platoons as they now are.
         ours, theirs = ({each.name: each for each in force.platoons} for force in self.forces)
         chosen, target = [each.name for each in self._shooters] or list(ours)[:1], self._target and self._target.name

@@ -131,7 +131,7 @@ class ForceEditor:
             self._remarks = new, problems.remarks
             muster(new)
 
-        if armies := {name: each for name, each in own_armies().items() if each.platoons != force.platoons}:
+        if armies := {name: each for name, each in own_armies().items() if replace(each, type=force.type) != force}:
             form.choice("Use", [AN_ARMY, *armies], AN_ARMY, lambda name: muster(armies[name]))
         fill_upload(form, "Upload a force", take, "force.csv")
         if self._remarks and self._remarks[1] and self._remarks[0].platoons == force.platoons:

@@ -6,6 +6,7 @@ import pytest
 
 from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart
+from kit.paper.papers import papers_of
 from tests.games.flames_of_war.missions.test_mission_play import (
     DUMP,
     EAST,
@@ -86,3 +87,24 @@ def test_morning_breaks_on_its_turn():
     pass_turns(game, 2)
     assert game.state.night
     assert not play(game, chart.StartTurn()).state.night
+
+
+@pytest.mark.parametrize(
+    ("markers", "least", "yours", "theirs"),
+    [
+        ([{}], 1, "hold Well", "holds Well"),
+        ([{"count": 2}], 1, "hold one of the Well markers", "holds one of the Well markers"),
+        ([{"count": 2}], 2, "hold both Well markers", "holds both Well markers"),
+        ([{"count": 3}], 2, "hold at least 2 Well markers", "holds at least 2 Well markers"),
+        ([{"count": 3, "worth": 2}], 4, "hold Well markers worth at least 4", "holds Well markers worth at least 4"),
+        ([{"action": "chart"}], 1, "have charted Well", "has charted Well"),
+        ([{"count": 3, "action": "demolish"}], 3, "have demolished all 3 Well markers", "has demolished all 3 Well"),
+        ([{}, {"name": "Dump", "action": "demolish"}], 1, "hold or have demolished one of", "holds or has demolished"),
+    ],
+)
+def test_the_markers_that_win_are_said_as_a_player_would(markers, least, yours, theirs):
+    won = {"name": "Won", "winner": "attacker", "at_least": least}
+    parts = {"markers": [{"name": "Well"} | each for each in markers], "results": [won, LOST]}
+    papers = papers_of(fow.example(fow.mission("free-for-all").amended(parts)))
+    assert f"You win if you {yours}" in " ".join(papers.briefing("attacker")[0].paragraphs)
+    assert f"You lose if the attacker {theirs}" in " ".join(papers.briefing("defender")[0].paragraphs)
