@@ -36,6 +36,7 @@ log = logging.getLogger("kit")
 log.addHandler(logging.NullHandler())
 
 MOST_REPLACED = 30  # games that the desk can bring back; the File tab has the rest
+PHONE_PIXELS = 320  # across the table on a scorekeeper's map
 
 _autosaves: WeakValueDictionary[int, Autosave] = WeakValueDictionary()
 """By the id of their game, so that all the desks on one game share one."""
@@ -275,6 +276,8 @@ class Desk(ipywidgets.Box, Generic[G]):
         self._busy = True
         self._shielded(task)
         self._shielded(self._draw)
+        if self._dropped:
+            self.map.give_way()
         for form in self.forms.values():
             self._shielded(form.refill)
         self._shielded(lambda: self.safety_copy.show(trusted=self.trusted, on_file_tab=self.tab == "File"))
@@ -378,7 +381,7 @@ class MaplessDesk(Desk[G]):
     def _draw(self) -> None:
         *_, history, side = self.children
         if scene := self.planned_map() if self.tab == "Map" else None:
-            self.map.show(scene)
+            self.map.show(replace(scene, pixels=PHONE_PIXELS))
         self.children = [self.map, history, side] if scene else [history, side]
 
     def _fill_steps(self, form: Form) -> None:
