@@ -10,8 +10,8 @@ from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.forces.teams import Force, Platoon
 from kit.games.flames_of_war.rules.hazards import HAZARD_ROWS
 from kit.games.flames_of_war.scenarios.markers import holder_of, task_of
-from kit.games.flames_of_war.scenarios.vocabulary import Count, Task
-from kit.play.names import counted, fold, listed
+from kit.games.flames_of_war.scenarios.vocabulary import Count
+from kit.play.names import counted, fold
 from kit.table.table import Side
 
 DRAW = Result("A draw", Winner.DRAW)
@@ -30,18 +30,6 @@ class Markers(Count):
             return max([*printed, *(find.worth for find in marker.finds)], default=marker.worth)
 
         return sum(best(each) * (MOST_MARKERS if each.by_hand else each.count) for each in counted_by(mission, row))
-
-    def words(self, mission: Mission, row: Result) -> str:
-        sorts = counted_by(mission, row)
-        tasks = (Task.named(each.action) for each in sorts)
-        done = listed(dict.fromkeys(task.done if task.tried else "a hold on" for task in tasks), "or")
-        home = " and brought home" if all(each.must_escape for each in sorts) else ""
-        noun = (
-            "hazard" if all(each.hazards for each in sorts) else f"{listed((each.name for each in sorts), 'or')} marker"
-        )
-        if any(each.worth != 1 or each.finds for each in sorts):
-            return f"{done}{home} {noun}s worth at least {row.at_least}"
-        return f"{done}{home} at least {counted(row.at_least, noun)}"
 
 
 class Escaped(Count):
