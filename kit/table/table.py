@@ -267,11 +267,6 @@ class Table:
         north, east, south, west = [(0, d), (w, d)], [(w, 0), (w, d)], [(0, 0), (w, 0)], [(0, 0), (0, d)]
         return dict(zip(Edge, shapely.linestrings([north, east, south, west]), strict=True))
 
-    def foot(self, edge: Edge, point: Point) -> Point:
-        """The point of an edge that is straight across from another."""
-        x, y = point
-        return {Edge.NORTH: (x, self.depth), Edge.EAST: (self.width, y), Edge.SOUTH: (x, 0), Edge.WEST: (0, y)}[edge]
-
     def strip(self, edge: Edge, depth: float) -> Geometry:
         """The ground within so far of one edge."""
         return self.edge(edge).buffer(depth).intersection(self.shape)

@@ -14,10 +14,18 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.movement.reach import approaches, detour_for, quickest_way
 from kit.games.flames_of_war.movement.routes import range_along
-from kit.games.flames_of_war.movement.rules import Route, clear_part, facing_after, move_left, pinned_by, stride
+from kit.games.flames_of_war.movement.rules import (
+    Route,
+    barriers_under,
+    clear_part,
+    facing_after,
+    pinned_by,
+    stride,
+)
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.terrain.ground import Footing
 from kit.play.checked import Point
+from kit.play.frozen import changed
 from kit.table.geometry import paths
 from kit.table.geometry.paths import STOP_SHORT, Path
 from kit.table.geometry.shapes import carried, heading, nearest_point
@@ -89,7 +97,7 @@ def _following(state: State, lanes: list[tuple[Stand, Path]], goal: Geometry, do
     discs, routes = _discs(state), []
     for stand, way in lanes:
         route = _driven(state, stand, way, double, discs)
-        if route.path[-1] != way[-1] and paths.length(way) < (far := _range(state, stand, double)) and goal.area:
+        if route.path[-1] != way[-1] and paths.length(way) < (far := stride(state, [stand], double)) and goal.area:
             route = _driven(state, stand, _to_a_free_berth(state, stand, way, goal, discs, far), double, discs)
         routes.append(route)
     return tuple(routes)
@@ -115,13 +123,10 @@ def is_open(state: State, teams: Sequence[Stand], by: Point, wary: bool) -> bool
         end = carried(stand.at, by)
         if state.table.inset(end) < state.widest_base / 2 or pinned_by(state, stand, end):
             return False
-        footing = state.footing(stand)
-        if any(
-            wary or zone.mines or zone.wire or zone.bars(stand.team) for zone in footing.hindrances((stand.at, end))
-        ):
+        met = state.footing(stand).hindrances((stand.at, end))
+        if any(wary or zone.mines or zone.wire or zone.bars(stand.team) for zone in met):
             return False
-        width, depth = footing.size
-        if any(zone.lies_under((end, depth, width, heading(stand.at, end))) for zone in footing.barriers_near((end,))):
+        if barriers_under(state, changed(stand, at=end, facing=heading(stand.at, end))):
             return False
     return True
 
@@ -141,21 +146,17 @@ def _discs(state: State) -> Discs:
     return {each.name: (each.at, swings[each.team.footprint]) for each in state.on_table()}
 
 
-def _range(state: State, stand: Stand, double: bool) -> float:
-    return move_left(state, stand, state.rules.open_ground, double)
-
-
 def _driven(state: State, stand: Stand, way: Path, double: bool, discs: Discs) -> Route:
     """As much of a way as a team's move, the going and the other teams allow. Its disc is moved there."""
-    swing, far = discs.pop(stand.name)[1], _range(state, stand, double)
+    swing, far = discs.pop(stand.name)[1], stride(state, [stand], double)
     overrun = partial(_overrun, swing, discs)
     path = way if paths.length(way) <= far + TOLERANCE / 2 else paths.cut(way, far)
     leaves = path is way and state.table.inset(way[-1]) <= TOLERANCE and bool(state.way_out(stand.side))
     path = path if leaves else paths.furthest_clear(path, overrun)
-    if state.footing(stand).hindrances(path) and (far := range_along(state, stand, path, double)[0]) < paths.length(
-        path
-    ):
-        path, leaves = paths.furthest_clear(paths.cut(path, far), overrun), False
+    if state.footing(stand).hindrances(path):
+        far, _ = range_along(state, stand, path, double)
+        if far < paths.length(path):
+            path, leaves = paths.furthest_clear(paths.cut(path, far), overrun), False
     if not leaves:
         discs[stand.name] = path[-1], swing
     return Route(stand.name, path, facing_after(stand, path), leaves)

@@ -20,7 +20,7 @@ from kit.games.flames_of_war.bots.aims import Aim, Verb, aims, to_do, turns_left
 from kit.games.flames_of_war.bots.players import CLOSE, pursue
 from kit.games.flames_of_war.bots.raiding import attempts, goal_of, has_enough, quarry, tag_along
 from kit.games.flames_of_war.bots.storming import climbs
-from kit.games.flames_of_war.bots.tactics import Now, Orders, cover_near, gap, platoons, unmoved
+from kit.games.flames_of_war.bots.tactics import Now, Orders, charging_gap, cover_near, gap, platoons, unmoved
 from kit.games.flames_of_war.bots.tasking import pace
 from kit.games.flames_of_war.bots.threats import fire_worth, importance, worth
 from kit.games.flames_of_war.combat.contact import why_not_charge
@@ -226,7 +226,7 @@ def _exchange(state: State, teams: list[Stand]) -> float:
 
 def _charge(state: State, teams: list[Stand], targets: list[Stand], far: float) -> float:
     able = sum(not why_not_charge(state, each.team) and not state.is_pinned(each) for each in teams)
-    in_reach = far <= (state.rules.charge_range + 1) * state.inch and targets[0].team.armour is None
+    in_reach = far <= charging_gap(state) and targets[0].team.armour is None
     return A_BLOW * min(able, len(targets)) * importance(state, targets) if in_reach and able > len(targets) else 0
 
 

@@ -79,15 +79,15 @@ def march(now: Now, platoon: str, aim: Point, double: bool = False) -> Orders:
         if not worth_trying:
             continue
         x, y = paths.cut((here, aim), stride(state, teams, hurry))[-1]
-        for by in (carried((x - here[0], y - here[1]), turn=turn) for turn in STEERING):
-            if lanes.is_open(state, teams, by, wary):
-                found = lanes.abreast(state, teams, by, hurry)
-                if max([paths.length(each.path) for each in found]) < SHUFFLE * state.inch:
-                    return
-                if keeps_together(state, found):
-                    yield unchecked(Move, who=platoon, to=carried(here, by), double=hurry, routes=found)
-                if now() is not state:
-                    return
+        steps = (carried((x - here[0], y - here[1]), turn=turn) for turn in STEERING)
+        for by in (step for step in steps if lanes.is_open(state, teams, step, wary)):
+            found = lanes.abreast(state, teams, by, hurry)
+            if max([paths.length(each.path) for each in found]) < SHUFFLE * state.inch:
+                return
+            if keeps_together(state, found):
+                yield unchecked(Move, who=platoon, to=carried(here, by), double=hurry, routes=found)
+            if now() is not state:
+                return
     ways = state.uncharted_ground.footing(teams[0].team).roomy.ways(Going.VERY_DIFFICULT, True)
     landmark = min(_landmarks(ways, LANDMARKS * state.inch), key=partial(dist, aim), default=aim)
     yield from advance(now, platoon, shapely.points(landmark), double=double)

@@ -10,7 +10,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots.lanes import is_open, lane
 from kit.games.flames_of_war.bots.marching import advance, march
-from kit.games.flames_of_war.bots.tactics import Now, Orders, gap, platoons, unmoved
+from kit.games.flames_of_war.bots.tactics import Now, Orders, charging_gap, gap, platoons, unmoved
 from kit.games.flames_of_war.bots.tasking import pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
 from kit.games.flames_of_war.combat.gunnery import armament, fire_hindrance
@@ -156,7 +156,7 @@ def hunt(now: Now, platoon: str) -> Orders:
     if far < reach and any(gun.bombards for each in teams for gun in each.team.weapons):
         return
     ready = [each for each in armed if each.on_table and not fire_hindrance(state, each)]
-    close = far < (state.rules.charge_range + 1) * state.inch  # so that a move would only cost it dice
+    close = far < charging_gap(state)  # so that a move would only cost it dice
     if far < reach and fire_worth(state, ready, prey) > (0 if close else STAND_FOR):
         return
     if OUTPACED * speed < pace(state, prey) and far > reach + speed and (lures := to_try(state, state.side.enemy)):
@@ -167,7 +167,7 @@ def hunt(now: Now, platoon: str) -> Orders:
     aim = middle(each.at for each in prey)
     # Aim off by as far as the enemy will go while the gap closes, which for the slow is the edge itself.
     if (edge := state.way_out(state.side.enemy)) and (lead := pace(state, prey) * max(far - reach / 2, 0) / speed / 2):
-        aim = _ahead((aim, state.table.foot(edge, aim)), lead)
+        aim = _ahead((aim, nearest_point(state.table.edge(edge), aim)), lead)
     double = far > 2 * speed + 10 * state.inch and _free_to_double(state, teams)
     if dist(teams[0].at, aim) > speed / 2:
         yield from march(now, platoon, aim, double)

@@ -108,6 +108,11 @@ def gap(ours: list[Stand], theirs: list[Stand]) -> float:
     return min([dist(one.at, other.at) for one in ours for other in theirs], default=inf)
 
 
+def charging_gap(state: State) -> float:
+    """The `gap` within which a charge may be possible, allowing for the bases."""
+    return (state.rules.charge_range + 1) * state.inch
+
+
 def pays_to_stand(state: State, platoon: str, enemies: list[Stand]) -> bool:
     """Whether a platoon's fire from where it stands is worth having, at the nearest of some enemies."""
     teams = _armed(state, state.members(platoon))
@@ -210,7 +215,7 @@ def _charges(now: Now) -> Orders:
     reach = state.rules.charge_range * state.inch
     for name, teams in platoons(state).items() if prey else ():
         for target, theirs in prey.items():
-            if gap(teams, theirs) > reach + state.inch:
+            if gap(teams, theirs) > charging_gap(state):
                 continue
             able = sum(not why_not_charge(state, each.team) for each in teams)
             near = [each for each in theirs if gap(teams, [each]) <= 2 * reach]

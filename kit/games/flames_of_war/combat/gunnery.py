@@ -346,8 +346,6 @@ def having_fired(state: State, shooters: Iterable[str], hits: Mapping[str, int])
     """The battle with the shooters' turn used, and each platoon's hits counted towards pinning it."""
     firers = map(state.stand, shooters)
     state = state.with_stands(changed(each, progress=changed(each.progress, fired=True)) for each in firers)
-    if not hits:
-        return state
     tallied = (changed(state.command(name), hits=state.command(name).hits + count) for name, count in hits.items())
     return state.with_commands(changed(c, pinned=c.pinned or state.rules.pins(c.hits)) for c in tallied)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, field, replace
 from functools import lru_cache
-from math import dist, hypot
+from math import dist
 
 import numpy as np
 import shapely
@@ -134,7 +134,7 @@ def set_down(
 
 def draw_up(state: State, teams: Sequence[Stand], area: Area) -> list[Stand]:
     """The teams in a close group on clear ground, each with room to turn. A full area overflows."""
-    room = max(hypot(*state.size(stand.team)) for stand in teams) / 2 + state.inch / 20
+    room = max(state.scenery.swings[stand.team.footprint] for stand in teams) + state.inch / 20
     sorts, nearby = tuple(stand.team for stand in teams), NEARBY * room
 
     def clear_of(zones: Iterable[Zone], others: Iterable[Stand]) -> list[Point]:

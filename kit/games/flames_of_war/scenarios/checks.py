@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from math import hypot, inf
+from math import inf
 
 import numpy as np
 import shapely
@@ -116,9 +116,9 @@ def _side_faults(mission: Mission, side: Side, table: Table | None, forces: Forc
 
 def _room_needed(mission: Mission, side: Side, table: Table, force: Force) -> float:
     """For each team that starts on the table to have room to turn."""
-    sizes = scenery_of(table, USUAL.amended(mission.rules)).sizes
+    swings = scenery_of(table, USUAL.amended(mission.rules)).swings
     platoons = first_line(mission.orders(side), force)
-    return sum(len(each.teams) * max(hypot(*sizes[team.footprint]) for team in each.teams) ** 2 for each in platoons)
+    return sum(len(each.teams) * max(2 * swings[team.footprint] for team in each.teams) ** 2 for each in platoons)
 
 
 def _marker_faults(mission: Mission, marker: Marker, table: Table | None) -> Iterator[Fault]:

@@ -36,8 +36,7 @@ def stage_over(state: State, dice: Dice) -> State:
 
 def all_settled(state: State) -> State:
     """The state once nobody who was being set down may be rearranged any more."""
-    placed = [changed(command, area=None) for command in state.commands if command.area]
-    return state.with_commands(placed) if placed else state
+    return state.with_commands([changed(command, area=None) for command in state.commands if command.area])
 
 
 class Closing(NamedTuple):
