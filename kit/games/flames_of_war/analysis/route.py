@@ -12,7 +12,7 @@ from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Pictured, Scene
 from kit.games.flames_of_war.battle.state import IN_PLAY, Phase, State
 from kit.games.flames_of_war.battle.troops import Progress, Stand
-from kit.games.flames_of_war.bots.tasking import MOST_PLANNED, can_be_planned, pace, patrols, tasking
+from kit.games.flames_of_war.bots.tasking import MOST_PLANNED, can_be_planned, out_of_reach, pace, patrols, tasking
 from kit.games.flames_of_war.drawing.scenes import battle_scene
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.rules import arrived, route_objections
@@ -102,7 +102,7 @@ def plan_route(state: State, wanted: int, confidence: float) -> Plan:
         needs = f"up to {in_letters(MOST_PLANNED)} hazards with the printed tables, to bring home with no turn limit"
         raise impossible("Planning a route", f"The planner takes a mission whose only markers are {needs}.")
     whole_number(wanted, "hazards wanted", 0, goals(state.mission, Side.ATTACKER)[-1])
-    orders, count, unreachable = tasking(state, wanted, confidence)
+    (orders, count), unreachable = tasking(state, wanted, confidence), out_of_reach(state)
     legs, finishes = [], []
     for name, teams in patrols(state, Side.ATTACKER).items():
         journey, stranded = _journey(state, teams, orders[name])

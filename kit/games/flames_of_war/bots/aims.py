@@ -15,7 +15,7 @@ from kit.games.flames_of_war.bots.raiding import LAST_SURVEY, has_enough
 from kit.games.flames_of_war.bots.tactics import platoons
 from kit.games.flames_of_war.bots.tasking import has_a_plan, pace, patrols, tasking
 from kit.games.flames_of_war.scenarios.markers import holder_of, to_hold, to_try
-from kit.games.flames_of_war.scenarios.scoring import Escaped, counted_by, goals
+from kit.games.flames_of_war.scenarios.scoring import Escaped, counted_by, earned, goals
 from kit.play.names import Name
 from kit.table.table import Edge, Side
 
@@ -76,8 +76,9 @@ def turns_left(state: State) -> float:
 def aims(state: State) -> dict[str, Aim]:
     """Independent teams have none while there is a platoon to go with."""
     if has_a_plan(state):
-        wanted_more = state.turn <= LAST_SURVEY and state.uncharted and not has_enough(state)
-        tasks = tasking(state, confidence=CONFIDENCE, opposed=True).orders if wanted_more else {}
+        wanted = goals(state.mission, state.side)[0]
+        wants_more = state.turn <= LAST_SURVEY and earned(state, state.side, hoped=True) < wanted
+        tasks = tasking(state, wanted, CONFIDENCE, opposed=True).orders if wants_more else {}
         return {
             name: Aim(Verb.TRY, tasks[name][0]) if tasks.get(name) else Aim(Verb.LEAVE)
             for name in patrols(state, state.side)

@@ -18,7 +18,7 @@ from kit.files.saves import from_bytes, to_bytes
 from kit.games.flames_of_war.battle.mission import Mission, Stage, TimeOfDay
 from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.bots.levels import Wits
-from kit.games.flames_of_war.bots.tasking import can_be_planned, tasking
+from kit.games.flames_of_war.bots.tasking import can_be_planned, out_of_reach
 from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.games.examples import example
@@ -134,7 +134,7 @@ def row_of(start: Battle, seed: int, terms: Terms) -> Row:
     state = game.state
     first = next(each for n in range(start.position, game.position + 1) if (each := game.state_at(n)).turn)
     status = FINISHED if state.over else "turn cap"
-    if not first.over and can_be_planned(first) and (unreachable := tasking(first).unreachable):
+    if not first.over and can_be_planned(first) and (unreachable := out_of_reach(first)):
         status = f"can't reach {listed(unreachable)}"
     if not (defenders := state.force(Side.DEFENDER)).platoons:
         status = f"{defenders.name} has no teams"
