@@ -49,7 +49,8 @@ class ToDo(NamedTuple):
 
 def to_do(state: State, side: Side) -> ToDo:
     sorts, must_leave = _counted(state.mission, side)
-    tries, takes = ([t.name for t in targets(state, side) if t.marker in sorts] for targets in (to_try, to_hold))
+    tries = [each.name for each in to_try(state, side) if each.marker in sorts] if sorts else []
+    takes = [each.name for each in to_hold(state, side) if each.marker in sorts] if sorts else []
     ends_it = side in state.mission.ends_without and not takes
     return ToDo(tries, takes, (must_leave or ends_it) and bool(state.way_out(side)))
 
@@ -103,7 +104,7 @@ def aims(state: State) -> dict[str, Aim]:
         ):
             give(guard, Aim(Verb.GUARD, name))
     tries = [] if has_enough(state) else ours.tries
-    wanted = dict.fromkeys(tries, Verb.TRY) | dict.fromkeys(_worth_taking(state, ours.takes), Verb.TAKE)
+    wanted = dict.fromkeys(tries, Verb.TRY) | dict.fromkeys(ours.takes and _worth_taking(state, ours.takes), Verb.TAKE)
     unserved = list(wanted)
     while free and wanted:
         contested = [

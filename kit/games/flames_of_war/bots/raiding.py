@@ -23,7 +23,7 @@ from kit.play.checked import Point
 from kit.table.geometry import paths
 from kit.table.geometry.paths import Path
 from kit.table.geometry.shapes import carried, middle, nearest_point
-from kit.table.table import Edge
+from kit.table.table import Edge, Table
 
 LAST_SURVEY = 14  # the turn after which raiders make for home with whatever they have
 STAND_FOR = 0.25  # the worth of fire for which a hunter stays where it is
@@ -128,19 +128,28 @@ def tag_along(now: Now) -> Orders:
 
 def quarry(state: State, hunters: list[Stand]) -> list[Stand]:
     """The enemy most worth chasing: those that carry the most, or are near a marker, for the distance."""
+    enemies = list((patrols(state, state.side.enemy) or platoons(state, True)).values())
+    if not enemies[1:]:
+        return enemies[0] if enemies else []
     open_to_them = [state.table[each.name].centre for each in to_hold(state, state.side.enemy)]
 
     def appeal(teams: list[Stand]) -> float:
         danger = any(dist(spot, teams[0].at) < 12 * state.inch for spot in open_to_them)
         return (carried_by(state, teams[0].platoon) + danger + 0.5) / (gap(hunters, teams) + 16 * state.inch)
 
-    return max((patrols(state, state.side.enemy) or platoons(state, True)).values(), key=appeal, default=[])
+    return max(enemies, key=appeal)
 
 
 def _fighters(state: State, teams: list[Stand]) -> list[Stand]:
     """The armed teams among some, and among their passengers."""
     riders = [each for stand in teams if stand.team.is_transport for each in state.passengers(stand.name)]
     return [each for each in teams + riders if each.team.weapons]
+
+
+def _way_off(table: Table, edge: Edge, point: Point) -> Point:
+    """Where something at a point would leave by an edge."""
+    x, y = point
+    return {Edge.NORTH: (x, table.depth), Edge.EAST: (table.width, y), Edge.SOUTH: (x, 0), Edge.WEST: (0, y)}[edge]
 
 
 def hunt(now: Now, platoon: str) -> Orders:
@@ -159,15 +168,19 @@ def hunt(now: Now, platoon: str) -> Orders:
     close = far < charging_gap(state)  # so that a move would only cost it dice
     if far < reach and fire_worth(state, ready, prey) > (0 if close else STAND_FOR):
         return
-    if OUTPACED * speed < pace(state, prey) and far > reach + speed and (lures := to_try(state, state.side.enemy)):
+    if (
+        OUTPACED * speed < (flight := pace(state, prey))
+        and far > reach + speed
+        and (lures := to_try(state, state.side.enemy))
+    ):
         lure = min((state.table[each.name] for each in lures), key=lambda piece: dist(piece.centre, teams[0].at))
         if dist(lure.centre, teams[0].at) > max(reach / 2, lure.radius + speed / 2):
             yield from march(now, platoon, lure.centre)
         return
     aim = middle(each.at for each in prey)
     # Aim off by as far as the enemy will go while the gap closes, which for the slow is the edge itself.
-    if (edge := state.way_out(state.side.enemy)) and (lead := pace(state, prey) * max(far - reach / 2, 0) / speed / 2):
-        aim = _ahead((aim, nearest_point(state.table.edge(edge), aim)), lead)
+    if (edge := state.way_out(state.side.enemy)) and (lead := flight * max(far - reach / 2, 0) / speed / 2):
+        aim = _ahead((aim, _way_off(state.table, edge, aim)), lead)
     double = far > 2 * speed + 10 * state.inch and _free_to_double(state, teams)
     if dist(teams[0].at, aim) > speed / 2:
         yield from march(now, platoon, aim, double)

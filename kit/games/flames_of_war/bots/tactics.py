@@ -22,7 +22,7 @@ from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
 from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.areas import area_of
-from kit.games.flames_of_war.movement.command import command_objections, main_body, stragglers
+from kit.games.flames_of_war.movement.command import main_body, stragglers, strays
 from kit.games.flames_of_war.movement.move import Move
 from kit.games.flames_of_war.movement.rules import allowance, why_still
 from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
@@ -159,7 +159,7 @@ def _unloading(now: Now) -> Orders:
 
 def _closing_up(now: Now) -> Orders:
     """Whatever is left of their moves, for any teams that a player has left out of command."""
-    for platoon in platoons(now()) if any(command_objections(now())) else ():
+    for platoon in platoons(now()) if strays(now()) else ():
         for stand in stragglers(now(), platoon):
             goal = shapely.multipoints([each.at for each in main_body(now(), platoon)])
             yield Move(stand.name, centre_of(goal), routes=routes.towards(now(), [stand], goal, (), False))

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from math import dist
+from operator import attrgetter
 
 import shapely
 
@@ -11,7 +13,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Progress, Stand
 from kit.games.flames_of_war.movement.rules import Route, arrived
 from kit.play.checked import Point
-from kit.play.frozen import changed
+from kit.play.frozen import changed, remembered
 from kit.play.objections import Objection
 from kit.table.geometry import paths
 from kit.table.units import TOLERANCE
@@ -41,8 +43,8 @@ def main_body(state: State, platoon: str) -> list[Stand]:
 
 def _huddled(state: State, teams: Sequence[Stand], spots: list[Point]) -> bool:
     """Whether some teams would be in command at some spots, by their centres alone. Most often that settles it."""
-    reaches = [state.command_distance(each) + min(state.size(each.team)) for each in teams if spots[1:]]
-    return paths.chained(spots, min(reaches, default=0))
+    sorts = [next(alike) for _, alike in groupby(teams, attrgetter("team"))] if spots[1:] else []
+    return paths.chained(spots, min([state.command_distance(s) + min(state.size(s.team)) for s in sorts], default=0))
 
 
 def stragglers(state: State, platoon: str) -> list[Stand]:
@@ -62,23 +64,31 @@ def out_of_command(state: State, stand: Stand, body: Sequence[Stand], whom: str)
     return Objection("Command distance", f"{measured}; it must be within {state.show(limit)}.", line)
 
 
-def command_objections(state: State, platoon: str | None = None) -> Iterator[Objection]:
-    """The teams that have moved out of command. One that is closing up is excused, as is a platoon that met trouble."""
-    for name, teams in state.platoons(state.side).items():
-        if not teams[1:] or platoon not in (None, name) or state.command(name).shaken:
-            continue
-        moved = [stand for stand in teams if stand.moved]
-        if not moved or any(stand.hindrance for stand in moved):
-            continue
-        for stand in stragglers(state, name):
-            if stand.progress.origin is None:
-                continue
-            body = main_body(state, name)
-            spots = shapely.multipoints([each.at for each in body])
-            before, now = shapely.distance(spots, shapely.points([stand.progress.origin, stand.at]))
-            if now > before + TOLERANCE:
-                fault = out_of_command(state, stand, body, f"the rest of {name}")
-                yield replace(fault, message=f"{fault.message} Close up, or undo the move.")
+@remembered
+def strays(state: State) -> list[Stand]:
+    """The teams of the side whose turn it is that have moved out of command."""
+    return [stand for teams in state.platoons(state.side).values() for stand in _strays(state, teams)]
+
+
+def _strays(state: State, teams: list[Stand]) -> list[Stand]:
+    """One that is closing up is excused, as is a platoon that met trouble."""
+    platoon, moved = teams[0].platoon, [stand for stand in teams if stand.moved]
+    if not (moved and (astray := stragglers(state, platoon))):
+        return []
+    if state.command(platoon).shaken or any(stand.hindrance for stand in moved):
+        return []
+    body = [stand.at for stand in teams if stand not in astray]
+
+    def apart(point: Point) -> float:
+        return min([dist(point, spot) for spot in body])
+
+    return [each for each in astray if (was := each.progress.origin) and apart(each.at) > apart(was) + TOLERANCE]
+
+
+def command_objections(state: State) -> Iterator[Objection]:
+    for stand in strays(state):
+        fault = out_of_command(state, stand, main_body(state, stand.platoon), f"the rest of {stand.platoon}")
+        yield replace(fault, message=f"{fault.message} Close up, or undo the move.")
 
 
 def keeps_together(state: State, routes: Sequence[Route]) -> bool:
@@ -91,7 +101,7 @@ def keeps_together(state: State, routes: Sequence[Route]) -> bool:
         return True
     arrivals = (arrived(each, going[each.name]) for each in teams if each.name in going)
     after = state.with_stands(changed(each, progress=Progress(origin=going[each.name].path[0])) for each in arrivals)
-    return not any(command_objections(after, platoon))
+    return not ((teams := after.members(platoon)) and _strays(after, teams))
 
 
 def escort(state: State, stand: Stand) -> Stand | None:

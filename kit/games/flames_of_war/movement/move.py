@@ -239,8 +239,8 @@ def _behind(state: State, stand: Stand, route: Route, stuck: list[Stand]) -> Rou
 
 def _off_table(state: State, stand: Stand, route: Route) -> Iterator[Objection]:
     """A path stays on the table, and so does a base, except over its side's way out."""
-    inset = min(map(state.table.inset, route.path))
-    if not route.leaves and inset > state.footing(stand).swing:  # nowhere near an edge
+    inset = min(map(state.table.inset, route.path[1:] or route.path))
+    if not route.leaves and inset > state.widest_base / 2:  # nowhere near an edge
         return
     way_out, line = state.way_out(stand.side), paths.line_of(route.path)
     on_the_way = state.table.margins(line)
