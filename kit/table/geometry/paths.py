@@ -108,9 +108,9 @@ class Ways:
         if len(goals) == 1 and self._loose.contains_properly(shapely.linestrings([start, *goals])):
             return (start, *goals) if dist(start, *goals) else (start,)
         (points, distances, nexts), here = self._field(goals), complex(*start)
-        aims = distances < np.inf
-        aims[: len(self._corners)] &= self._tangent(np.array([here]))[0]
-        order = aims.nonzero()[0][(distances[aims] + abs(points[aims] - here)).argsort(kind="stable")]
+        totals = distances + abs(points - here)
+        totals[: len(self._corners)][~self._tangent(np.array([*start, 1]))] = np.inf
+        order = totals.argsort(kind="stable")[: np.count_nonzero(totals < np.inf)]
         for batch in (order[:4], order[4:16], order[16:]):
             if len(in_view := batch[self._clear(here, points[batch])]):
                 way = [in_view[0]]
@@ -144,7 +144,7 @@ class Ways:
         from scipy.sparse.csgraph import dijkstra
 
         ends, count = np.array([complex(*goal) for goal in goals]), len(self._corners)
-        points, (goal, corner) = np.concatenate([self._corners, ends]), self._tangent(ends).nonzero()
+        points, (goal, corner) = np.concatenate([self._corners, ends]), self._tangent(_rows(ends)).nonzero()
         clear = self._clear(ends[goal], points[corner])
         one, other = np.concatenate([self._links, [count + goal[clear], corner[clear]]], axis=1)
         # The links are in order already, which spares SciPy the most of its work.
@@ -157,7 +157,7 @@ class Ways:
     def _links(self) -> np.ndarray:
         """The pairs of corners that a taut string can join, both ways round and in order."""
         corners = self._corners
-        blocks = [self._tangent(corners[at : at + BLOCK]) for at in range(0, len(corners), BLOCK)]
+        blocks = [self._tangent(_rows(corners[at : at + BLOCK])) for at in range(0, len(corners), BLOCK)]
         tangent = np.vstack(blocks) if blocks else np.zeros((0, 0), bool)
         pairs = np.array(np.nonzero(np.triu(tangent & tangent.T, k=1)))
         pairs = pairs[:, self._clear(corners[pairs[0]], corners[pairs[1]])]
@@ -165,11 +165,9 @@ class Ways:
         return both[:, both[0].argsort(kind="stable")]
 
     def _tangent(self, origins: np.ndarray) -> np.ndarray:
-        """Whether the line from each origin grazes each corner, with both its arms on one side."""
-        rows = np.ones((len(origins), 3))
-        rows[:, :2] = as_xy(origins)
-        one, other = rows @ self._sides
-        return np.asarray((np.minimum(one, other) > -1e-9) | (np.maximum(one, other) < 1e-9))
+        """Whether the line from each origin (x, y, 1) grazes each corner, with both its arms on one side."""
+        one, other = origins @ self._sides
+        return np.asarray(one * other > -1e-7)
 
     def _clear(self, starts: complex | np.ndarray, ends: np.ndarray) -> np.ndarray:
         legs = np.empty((len(ends), 2), complex)
@@ -182,6 +180,10 @@ class Ways:
         loose = self.free.buffer(TOLERANCE / 1000, join_style="mitre")
         shapely.prepare(loose)
         return loose
+
+
+def _rows(points: np.ndarray) -> np.ndarray:
+    return np.column_stack([points.real, points.imag, np.ones(len(points))])
 
 
 def _corners(region: Geometry) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -19,6 +19,7 @@ from kit.games.flames_of_war.movement.rules import (
     barriers_under,
     clear_part,
     facing_after,
+    move_left,
     pinned_by,
     stride,
 )
@@ -44,7 +45,7 @@ def lane(state: State, stand: Stand, goal: Geometry) -> Path | None:
     It goes round every hazard. Most are bad going, so little is lost, and the lanes are then the same in every game.
     """
     footing, (x, y) = state.uncharted_ground.footing(stand.team), stand.at
-    step = footing.swing - footing.radius  # from this near its start, the lane is still clear
+    step = sqrt(2) * (footing.swing - footing.radius)  # a lane is still clear from the corners of so large a cell
     way = _lane(footing, (round(x / step) * step, round(y / step) * step), goal, detour_for(state, stand.team))
     return way and _tidied(stand.at, *way[1:])
 
@@ -79,12 +80,14 @@ def _berth(footing: Footing, approach: Point, goal: Geometry) -> Path:
 
 def by_lanes(state: State, teams: Sequence[Stand], goal: Geometry, double: bool) -> Iterator[tuple[Route, ...]]:
     """Routes to a goal: in formation over open ground, then each team by its own lane, and then all in file."""
-    far, first = stride(state, teams, double), teams[0]
-    if teams[1:] and (way := lane(state, first, goal)) and paths.length(way) > far + 2 * state.widest_base:
+    first, *rest = teams
+    if not (way := lane(state, first, goal)):
+        return
+    if rest and paths.length(way) > (far := stride(state, teams, double)) + 2 * state.widest_base:
         x, y = paths.cut(way, far)[-1]
         if is_open(state, teams, by := (x - first.at[0], y - first.at[1]), wary=True):
             yield abreast(state, teams, by, double)
-    lanes = [(stand, way) for stand in teams if (way := lane(state, stand, goal))]
+    lanes = [(first, way), *((stand, own) for stand in rest if (own := lane(state, stand, goal)))]
     if len(lanes) == len(teams):
         lanes.sort(key=lambda pair: paths.length(pair[1]))
         yield _following(state, lanes, goal, double)
@@ -107,14 +110,18 @@ def _to_a_free_berth(state: State, stand: Stand, way: Path, goal: Geometry, disc
     """A lane with its end swung aside, to come in beside the others after going no further than so far."""
     footing = state.uncharted_ground.footing(stand.team)
     others = [disc for name, disc in discs.items() if name != stand.name]
-    near = approaches(footing.roomy.ways(Going.CROSS_COUNTRY, True), goal, footing.roomy.radius)
-    for approach in sorted(near, key=partial(dist, way[-1]))[1:MOST_BERTHS]:
-        berth = _berth(footing, approach, goal)
+    for berth in _berths_beside(footing, way[-1], goal):
         if all(dist(berth[-1], at) >= swing + footing.swing for at, swing in others):
             swung = _tidied(stand.at, *way[:-2], *berth)
             if paths.length(swung) <= far and not state.footing(stand).hindrances(swung):
                 return swung
     return way
+
+
+@lru_cache(maxsize=1024)
+def _berths_beside(footing: Footing, taken: Point, goal: Geometry) -> list[Path]:
+    near = approaches(footing.roomy.ways(Going.CROSS_COUNTRY, True), goal, footing.roomy.radius)
+    return [_berth(footing, each, goal) for each in sorted(near, key=partial(dist, taken))[1:MOST_BERTHS]]
 
 
 def is_open(state: State, teams: Sequence[Stand], by: Point, wary: bool) -> bool:
@@ -148,7 +155,7 @@ def _discs(state: State) -> Discs:
 
 def _driven(state: State, stand: Stand, way: Path, double: bool, discs: Discs) -> Route:
     """As much of a way as a team's move, the going and the other teams allow. Its disc is moved there."""
-    swing, far = discs.pop(stand.name)[1], stride(state, [stand], double)
+    swing, far = discs.pop(stand.name)[1], move_left(state, stand, state.rules.open_ground, double)
     overrun = partial(_overrun, swing, discs)
     path = way if paths.length(way) <= far + TOLERANCE / 2 else paths.cut(way, far)
     leaves = path is way and state.table.inset(way[-1]) <= TOLERANCE and bool(state.way_out(stand.side))

@@ -166,11 +166,13 @@ def seeds_for(games: int, seed: int) -> range:
     return range(first, first + whole_number(games, "games", 1, MOST_GAMES))
 
 
-def run(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None) -> Coming:
-    """Play every trial on the same seeds, giving each row with its trial's number."""
+def run(
+    trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None, watched: bool = True
+) -> Coming:
+    """Play every trial on the same seeds, giving each row with its trial's number; if `watched`, the first at once."""
     saved = [(Packed.of(start), terms) for start, terms in trials]
     jobs = ((save, seed, terms) for seed in seeds for save, terms in saved)
-    with closing(in_order(jobs, executor, first_here=executor is None)) as rows:
+    with closing(in_order(jobs, executor, first_here=watched and executor is None)) as rows:
         yield from zip(cycle(range(len(trials))), rows)
 
 
@@ -269,7 +271,7 @@ def simulate(
 
 def gathered(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None) -> list[list[Row]]:
     """Each trial's rows."""
-    coming, total = run(trials, seeds, executor), len(seeds) * len(trials)
+    coming, total = run(trials, seeds, executor, watched=False), len(seeds) * len(trials)
     if executor is None and total <= FEW:
         coming = ((n, row_of(start, seed, terms)) for seed in seeds for n, (start, terms) in enumerate(trials))
     return by_trial(coming, len(trials), total)
