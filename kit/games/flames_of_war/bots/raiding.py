@@ -11,13 +11,13 @@ from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots.lanes import is_open, lane
 from kit.games.flames_of_war.bots.marching import advance, march
 from kit.games.flames_of_war.bots.tactics import Now, Orders, charging_gap, gap, platoons, unmoved
-from kit.games.flames_of_war.bots.tasking import pace, patrols
+from kit.games.flames_of_war.bots.tasking import has_a_plan, pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
 from kit.games.flames_of_war.combat.gunnery import armament, fire_hindrance
 from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement.rules import double_bars
 from kit.games.flames_of_war.rules.ratings import Going
-from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, crew, to_hold, to_try
+from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, adjacent, crew, to_hold, to_try
 from kit.games.flames_of_war.scenarios.scoring import earned, goals
 from kit.play.checked import Point
 from kit.table.geometry import paths
@@ -106,7 +106,7 @@ def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:
     if far > 1.5 * speed and not double and (spot := _swerve(state, teams, here, line)):
         yield from march(now, platoon, spot)
     yield from advance(now, platoon, goal, name, double)
-    if now() is state and far > state.inch:
+    if now() is state and far > state.inch and not state.is_pinned(teams[0]):
         for turn in (90, -90):
             yield from march(now, platoon, carried(_ahead(line, speed / 2), turn=turn, about=here))
 
@@ -118,12 +118,24 @@ def has_enough(state: State) -> bool:
 
 
 def tag_along(now: Now) -> Orders:
-    """Independent teams keep up with the nearest platoon."""
-    for platoon in (each for each in now().force(now().side).platoons if each.independent):
-        teams = [] if (state := now()).over else unmoved(state, platoon.name)
-        friends = [each for patrol in patrols(state, state.side).values() for each in patrol] if teams else []
-        if friends and not any(state.in_reach(teams[0], each) for each in friends):
-            yield from march(now, platoon.name, min((each.at for each in friends), key=partial(dist, teams[0].at)))
+    """Independent teams keep up with the nearest platoon, and lend it a hand at any other marker that is close by."""
+    for platoon in [each.name for each in now().force(now().side).platoons if each.independent]:
+        teams = [] if (state := now()).over else unmoved(state, platoon)
+        if not (teams and (friends := [each for patrol in patrols(state, state.side).values() for each in patrol])):
+            continue
+        if marker := _spare_marker(state, teams[0], friends):
+            yield from advance(now, platoon, *goal_of(state, marker))
+        elif not any(state.in_reach(teams[0], each) for each in friends):
+            yield from march(now, platoon, min((each.at for each in friends), key=partial(dist, teams[0].at)))
+
+
+def _spare_marker(state: State, stand: Stand, friends: list[Stand]) -> str | None:
+    """The nearest that no platoon is at, and that an independent team could try while in command distance of one."""
+    if has_a_plan(state) or not (left := to_try(state, state.side)) or has_enough(state):
+        return None
+    pieces, reach = [state.table[each.name] for each in left], state.command_distance(stand) + state.widest_base
+    spare = [p for p in pieces if state.near(friends, p, reach) and not adjacent(state, friends, p.name)]
+    return min(spare, key=lambda piece: dist(piece.centre, stand.at)).name if spare else None
 
 
 def quarry(state: State, hunters: list[Stand]) -> list[Stand]:
