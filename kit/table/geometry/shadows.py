@@ -4,6 +4,7 @@ The fans of many eyes are worked out together, with each point a complex number,
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ import shapely
 from shapely import Geometry
 
 from kit.play.checked import Point
+from kit.table.units import TOLERANCE
 
 QUARTER = np.pi / 2
 
@@ -71,6 +73,70 @@ def _behind(run: np.ndarray, far: float, setback: float) -> np.ndarray:
     rays = run / ranges
     distant = np.vstack([rays[-1], np.column_stack([np.cos(arc), np.sin(arc)]), rays[0]]) * far
     return np.vstack([run + rays * setback, distant])
+
+
+SIDES_TO_A_CHAIN = 6
+
+
+class _Chain(NamedTuple):
+    """A few sides of an outline, within a circle that most lines miss."""
+
+    centre: complex
+    radius: float
+    corners: list[complex]
+    encloses: bool
+
+
+class Outline:
+    """A shape made ready to have lines laid across it, which takes shapely several times as long."""
+
+    def __init__(self, shape: Geometry) -> None:
+        parts, self._chains = shapely.get_parts(shape), list[_Chain]()
+        for encloses, lines in (True, shapely.get_rings(parts)), (False, parts[shapely.get_dimensions(parts) < 2]):
+            for line in (shapely.get_coordinates(each) @ [1, 1j] for each in lines):
+                for first in range(0, len(line) - 1, SIDES_TO_A_CHAIN):
+                    corners = line[first : first + SIDES_TO_A_CHAIN + 1].tolist()
+                    centre = sum(corners) / len(corners)
+                    radius = max(abs(corner - centre) for corner in corners) + TOLERANCE
+                    self._chains.append(_Chain(centre, radius, corners, encloses))
+
+    def stretches(self, start: Point, end: Point) -> list[tuple[float, float]]:
+        """How far along a line each stretch that touches the shape begins and ends. The line must have some length.
+
+        >>> Outline(shapely.box(4, -1, 5, 1) | shapely.box(7, 0, 12, 3)).stretches((0, 0), (10, 0))
+        [(4.0, 5.0), (7.0, 10.0)]
+        """
+        origin = complex(*start)
+        turn = (complex(*end) - origin).conjugate()  # a point times this is along and aside, each times the length
+        length, crossings, touches = abs(turn), [], []
+        for centre, radius, corners, encloses in self._chains:
+            if abs(((centre - origin) * turn).imag) > radius * length:
+                continue
+            for one, other in pairwise([(corner - origin) * turn for corner in corners]):
+                if one.imag * other.imag > 0:
+                    continue
+                if one.imag == other.imag:  # it lies along the line
+                    touches.append((min(one.real, other.real) / length, max(one.real, other.real) / length))
+                    continue
+                gone = (one.real + (other.real - one.real) * one.imag / (one.imag - other.imag)) / length
+                if encloses and (one.imag < 0 or other.imag < 0):  # so that a corner on the line counts once
+                    crossings.append(gone)
+                else:
+                    touches.append((gone, gone))
+        crossings.sort()
+        return _joined([*zip(crossings[::2], crossings[1::2], strict=True), *touches], length)
+
+
+def _joined(spans: list[tuple[float, float]], length: float) -> list[tuple[float, float]]:
+    """So much of some spans as lies within a length, in order, with those that meet made one."""
+    joined: list[tuple[float, float]] = []
+    for start, end in sorted(spans):
+        if joined and start - joined[-1][1] <= TOLERANCE:
+            start, so_far = joined.pop()
+            end = max(end, so_far)
+        if start <= length + TOLERANCE and end >= -TOLERANCE:
+            joined.append((max(start, 0), min(end, length)))
+    return joined
 
 
 ARC_STEP = np.radians(2)

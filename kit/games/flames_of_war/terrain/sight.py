@@ -1,7 +1,7 @@
 """What can be seen across a table: the rule for one line, and the same rule as regions."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import lru_cache
 from math import dist, hypot
 from typing import NamedTuple
 
@@ -16,8 +16,8 @@ from kit.games.flames_of_war.terrain.ground import Ground, Scenery, bare_ground,
 from kit.games.flames_of_war.terrain.zones import Screen
 from kit.play.checked import Point
 from kit.play.objections import impossible
-from kit.table.geometry.paths import cut, line_of
-from kit.table.geometry.shadows import shadows
+from kit.table.geometry.paths import cut
+from kit.table.geometry.shadows import Outline, shadows
 from kit.table.geometry.shapes import sound
 from kit.table.table import Table
 from kit.table.units import TOLERANCE
@@ -50,43 +50,35 @@ class Viewpoint(NamedTuple):
 
     def at(self, point: Point) -> SightLine:
         """The rule. It gives only the shelter that depends on the line, not that of the ground underfoot."""
-        if dist(self.eye, point) <= TOLERANCE or not (
-            near_by := self.scenery.screens(self.door).near((self.eye, point))
-        ):
+        if (length := dist(self.eye, point)) <= TOLERANCE:
             return CLEAR
-        line = line_of((self.eye, point))
-        if not (crossed := [screen for screen in near_by if screen.shape.intersects(line)]):
+        near_by = self.scenery.screens(self.door).near((self.eye, point))
+        if not (crossed := {each: met for each in near_by if (met := _outline(each).stretches(self.eye, point))}):
             return CLEAR
-        blocks = [(gone, screen.name) for screen in crossed for gone in self._blocks(screen, line, point)]
-        if blocks:
+        if blocks := [(gone, each.name) for each, met in crossed.items() for gone in self._blocks(each, met, length)]:
             gone, name = min(blocks)
             return SightLine(False, blocked_at=cut((self.eye, point), gone)[-1], by=name)
-        shelters = (Screening.VEIL, Screening.WALL)
-        between = [screen for screen in crossed if screen.effect in shelters and self._lies_beyond(screen, line)]
+        between = [each for each, met in crossed.items() if met[-1][0] > TOLERANCE]  # not just what the eye is in
         near = self.scenery.rules.wall_reach * self.scenery.inch
         walled = any(s.effect is Screening.WALL and s.shape.distance(shapely.points(point)) <= near for s in between)
         return SightLine(True, walled or any(screen.effect is Screening.VEIL for screen in between), walled)
 
-    def _lies_beyond(self, screen: Screen, line: Geometry) -> bool:
-        """Whether a line that touches a screen meets any of it but the stretch that the eye is in."""
-        return not screen.holds(self.eye) or len(_stretches(line, screen.shape, self.eye)) > 1
-
-    def _blocks(self, screen: Screen, line: Geometry, point: Point) -> Iterator[float]:
-        """How far along a line that it touches a screen stops it, if it does."""
-        stretches, length = partial(_stretches, line, screen.shape, self.eye), dist(self.eye, point)
+    def _blocks(self, screen: Screen, stretches: list[tuple[float, float]], length: float) -> Iterator[float]:
+        """How far along a line a screen stops it, if it does, given the stretches of the line that touch the screen."""
         match screen.effect:
             case Screening.SOLID:
-                yield from (start for start, end in stretches() if end - start > TOLERANCE)
+                yield from (start for start, end in stretches if end - start > TOLERANCE)
             case Screening.CLIFF if Arm.VEHICLE in (self.viewer, self.target):
-                yield from (start for start, _ in stretches())
-            case Screening.HOLLOW if (from_inside := screen.holds(self.eye)) != screen.holds(point):
-                if (self.viewer if from_inside else self.target) is Arm.VEHICLE:
-                    yield stretches()[0][1] if from_inside else stretches()[-1][0]
+                yield from (start for start, _ in stretches)
+            case Screening.HOLLOW:
+                from_inside, inwards = stretches[0][0] <= TOLERANCE, length - stretches[-1][1] <= TOLERANCE
+                if from_inside != inwards and (self.viewer if from_inside else self.target) is Arm.VEHICLE:
+                    yield stretches[0][1] if from_inside else stretches[-1][0]
             case Screening.CREST:  # but not by the stretch that either end stands on
-                yield from (end for start, end in stretches() if min(start, end - start, length - end) > TOLERANCE)
+                yield from (end for start, end in stretches if min(start, end - start, length - end) > TOLERANCE)
             case Screening.THICKET:
                 depth = self.scenery.rules.wood_depth * self.scenery.inch
-                for start, end in stretches():
+                for start, end in stretches:
                     if end - start > depth + TOLERANCE:
                         yield start + depth
                     elif min(start, end - start, length - end) > TOLERANCE:
@@ -149,16 +141,9 @@ class Viewpoint(NamedTuple):
         return hypot(self.scenery.table.width, self.scenery.table.depth)
 
 
-def _stretches(line: Geometry, shape: Geometry, eye: Point) -> list[tuple[float, float]]:
-    """How far from the eye each stretch of a line within a shape starts and ends."""
-    stretches: list[tuple[float, float]] = []
-    within = line.intersection(shape)
-    parts = (shapely.get_coordinates(part).tolist() for part in getattr(within, "geoms", [within]))
-    for start, *_, end in sorted(sorted([dist(eye, corner) for corner in part] * 2) for part in parts if part):
-        if stretches and start - stretches[-1][1] <= TOLERANCE:
-            start = stretches.pop()[0]
-        stretches.append((start, end))
-    return stretches
+@lru_cache(maxsize=1024)
+def _outline(screen: Screen) -> Outline:
+    return Outline(screen.shape)
 
 
 def _areas(shape: Geometry) -> Geometry:
