@@ -12,10 +12,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def changed(data: T, **changes: Any) -> T:
     """`dataclasses.replace` for a hot path, which checks nothing. Cached properties are left behind."""
-    values, count = data.__dict__.copy(), len(data.__dataclass_fields__)  # type: ignore[attr-defined]
-    while len(values) > count:  # what is cached comes after the fields
-        values.popitem()
-    values |= changes
+    # Unlike a copy, a new dict shares no keys with its class, and Python reads attributes from that sort faster.
+    values = {**data.__dict__, **changes}
+    while len(values) > len(data.__dataclass_fields__):  # type: ignore[attr-defined]
+        values.popitem()  # what is cached comes after the fields
     new = object.__new__(type(data))
     object.__setattr__(new, "__dict__", values)
     return new

@@ -38,6 +38,8 @@ class Game(Generic[S]):
     state_type: ClassVar[type]
     actions: ClassVar[tuple[type[Action[Any]], ...]]
 
+    _known: ClassVar[frozenset[type]]
+    _state: S
     _position: int
     _undone: tuple[Undone, ...]
 
@@ -47,6 +49,7 @@ class Game(Generic[S]):
             cls.actions = (*cls.actions, AmendRules)
             GAMES[cls.kind] = cls
             without_types(cls.state_type).__repr__ = _summary  # type: ignore[method-assign, assignment]
+        cls._known = frozenset(getattr(cls, "actions", ()))
 
     def __init__(self, start: S, seed: int = 1) -> None:
         self._watchers: list[Callable[[], Callable[[], object] | None]] = []
@@ -66,7 +69,7 @@ class Game(Generic[S]):
     @property
     def state(self) -> S:
         """Everything about the game now, as frozen data."""
-        return self._states[self._position]
+        return self._state
 
     @property
     def turn(self) -> int:
@@ -145,7 +148,7 @@ class Game(Generic[S]):
         `dice` gives the faces of real dice, with None for any that the seed should throw.
         With `override` an umpire waives the objections, and the log says so.
         """
-        before, action = self.state, self._resolve(action)
+        before, action = self._state, self._resolve(action)
         objections = list(action.objections(before))
         if objections and (not override or any(objection.firm for objection in objections)):
             raise Illegal(*objections)
@@ -159,7 +162,7 @@ class Game(Generic[S]):
             self._drop_later_steps()
         self._steps.append(step)
         self._position += 1
-        self._states[self._position] = after
+        self._state = self._states[self._position] = after
         dict.update(self._thrown, cup.counts)  # which replaces, where a Counter would add
         self._announce()
         return step
@@ -184,7 +187,7 @@ class Game(Generic[S]):
 
     def goto(self, position: int) -> None:
         """Go to the state after so many steps, keeping the later ones until something new is done."""
-        self.state_at(position)
+        self._state = self.state_at(position)
         for step in self._steps[self._position : position]:
             self._thrown.update(step.occasions())
         for step in self._steps[position : self._position]:
@@ -232,7 +235,7 @@ class Game(Generic[S]):
         """Become the recorded game. Its other states are rebuilt from its changes only if they are asked for."""
         self._seed, self._steps, self._position = record.seed, list(record.steps), record.position
         self.settings, self._undone = dict(record.settings), record.undone
-        self._states = {0: record.start, record.position: record.state}
+        self._state, self._states = record.state, {0: record.start, record.position: record.state}
         played = record.steps[: record.position]
         self._thrown: Counter[Occasion] = Counter(each for step in played for each in step.occasions())
         self._announce()
@@ -254,10 +257,10 @@ class Game(Generic[S]):
         return f"<{type(self).__name__} at step {self._position}: {self.state.moment}>"
 
     def _resolve(self, action: Action[Any]) -> Action[S]:
-        if type(action) not in self.actions:
+        if type(action) not in self._known:
             known = ", ".join(sorted(kind.__name__ for kind in self.actions))
             raise impossible("Unknown action", f"{action!r:.60} is no action of this game. Call one of {known}.")
-        return action.resolved(self.state)
+        return action.resolved(self._state)
 
     def _drop_later_steps(self) -> None:
         now = self._position

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from math import dist, hypot
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -10,7 +11,7 @@ from pydantic import Field, with_config
 from shapely import Geometry
 
 from kit.games.flames_of_war.battle.mission import Exit, Mission, Stage, TimeOfDay
-from kit.games.flames_of_war.battle.troops import FRESH, Command, Fate, Roster, Stand, base_shape
+from kit.games.flames_of_war.battle.troops import FRESH, Command, Fate, Roster, Stand, base_shape, gap_between
 from kit.games.flames_of_war.forces.teams import Force, Platoon, Team, names_in, told_apart
 from kit.games.flames_of_war.rules.hazards import Finding
 from kit.games.flames_of_war.rules.house_rules import HouseRules
@@ -57,7 +58,7 @@ OUTSIDE = Post(False)
 NO_MISSION = Mission("A battle")
 
 FOLLOWS_FROM = {
-    "stands": ("_roster", "_present"),
+    "stands": ("_roster",),
     "commands": ("_commands",),
     "targets": ("hazards", "uncharted_ground"),
     **dict.fromkeys(["findings", "side", "holder", "door_broken"], ("ground", "uncharted_ground")),
@@ -132,6 +133,10 @@ class State:
     def __getstate__(self) -> dict[str, Any]:
         """A copy works out its own cached properties."""
         return vars(changed(self))
+
+    def __hash__(self) -> int:
+        """Where the teams stand tells most states apart, and hashing all the rest would cost more than it saves."""
+        return hash((self.turn, *[stand.at for stand in self.stands]))
 
     # Where the game stands
 
@@ -246,11 +251,6 @@ class State:
         return Roster.of(self.stands)
 
     @cached_property
-    def _present(self) -> list[Stand]:
-        on_table = Fate.ON_TABLE  # an enum's member is slow to look up
-        return [stand for stand in self.stands if stand.fate is on_table]
-
-    @cached_property
     def fielded(self) -> tuple[Force, Force]:
         """The forces under the names that their platoons go by in play."""
         return told_apart(self.forces)
@@ -295,7 +295,8 @@ class State:
         return {name: [*teams] for name, teams in self._roster.platoons.items() if teams[0].side is side}
 
     def on_table(self, side: Side | None = None) -> list[Stand]:
-        return [*self._present] if side is None else [stand for stand in self._present if stand.side == side]
+        platoons = self._roster.platoons.values()
+        return [*chain(*(platoons if side is None else [teams for teams in platoons if teams[0].side == side]))]
 
     def spelling(self, who: str, side: Side | None = None) -> str:
         """A platoon's or a team's name as the game has it. One that both sides have is taken to be this `side`'s."""
@@ -405,7 +406,7 @@ class State:
 
     def gap(self, stand: Stand, other: Stand) -> float:
         """Between two teams' bases."""
-        return float(self.base(stand).distance(self.base(other)))
+        return gap_between(self.oblong(stand), self.oblong(other))
 
     def within(self, stand: Stand, other: Stand, limit: float) -> bool:
         """Whether the gap is no more than a limit. Most often the centres settle it."""
@@ -453,8 +454,8 @@ class State:
     def on_level(self, level: Level) -> list[Stand]:
         up = level is Level.BATTLEMENTS
         if not (up or self.aloft):
-            return self._present
-        return [stand for stand in self._present if (stand.name in self.aloft) is up]
+            return self.on_table()
+        return [stand for stand in self.on_table() if (stand.name in self.aloft) is up]
 
     # The next state
 

@@ -1,9 +1,10 @@
 """Teams and platoons as they stand in a battle."""
 
+from cmath import rect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from math import hypot, radians
 
 from pydantic import with_config
 from shapely import Geometry
@@ -14,7 +15,7 @@ from kit.games.flames_of_war.rules.ratings import Going
 from kit.play.checked import STRICTURES, Number, Point
 from kit.play.frozen import changed
 from kit.play.names import Name
-from kit.table.geometry.shapes import rectangle
+from kit.table.geometry.shapes import Oblong, rectangle, rectangles_overlap
 from kit.table.table import Edge, Side
 
 
@@ -96,32 +97,38 @@ class Stand:
         return changed(self, progress=changed(self.progress, spent=reason))
 
 
-class Roster(NamedTuple):
+@dataclass(slots=True)
+class Roster:
     """Every team by its name, those on the table by platoon, and what has become of each of a platoon's."""
 
     named: dict[str, Stand]
     platoons: dict[str, list[Stand]]
+    places: dict[str, int]  # of those on the table, in their platoons' lists
     fates: dict[str, list[Fate]]
 
     @classmethod
     def of(cls, stands: Iterable[Stand]) -> "Roster":
-        roster, on_table = cls({}, {}, {}), Fate.ON_TABLE
+        roster, on_table = cls({}, {}, {}, {}), Fate.ON_TABLE
         for stand in stands:
             roster.named[stand.name] = stand
             roster.fates.setdefault(stand.platoon, []).append(stand.fate)
             if stand.fate is on_table:
-                roster.platoons.setdefault(stand.platoon, []).append(stand)
+                teams = roster.platoons.setdefault(stand.platoon, [])
+                roster.places[stand.name] = len(teams)
+                teams.append(stand)
         return roster
 
     def with_stands(self, stands: Sequence[Stand]) -> "Roster":
         """The roster with some teams changed or added."""
-        named, platoons = self.named | {stand.name: stand for stand in stands}, self.platoons.copy()
+        named, platoons = self.named.copy(), self.platoons.copy()
         for stand in stands:
-            if (was := self.named.get(stand.name)) is None or was.fate is not stand.fate:
-                return Roster.of(named.values())
-        for platoon in platoons.keys() & [stand.platoon for stand in stands]:
-            platoons[platoon] = [named[each.name] for each in platoons[platoon]]
-        return Roster(named, platoons, self.fates)
+            if (was := named.get(stand.name)) is None or was.fate is not stand.fate:
+                return Roster.of((named | {each.name: each for each in stands}).values())
+            named[stand.name] = stand
+            if stand.name in self.places:
+                teams = platoons[stand.platoon] = platoons[stand.platoon].copy()
+                teams[self.places[stand.name]] = stand
+        return Roster(named, platoons, self.places, self.fates)
 
 
 @with_config(STRICTURES)
@@ -169,3 +176,22 @@ class Command:
 def base_shape(at: Point, facing: float, size: tuple[float, float]) -> Geometry:
     width, depth = size
     return rectangle(at, depth, width, facing)
+
+
+def gap_between(one: Oblong, other: Oblong) -> float:
+    """The distance between two rectangles, without making shapes.
+
+    >>> gap_between(((0, 0), 4, 2, 0), ((6, 6), 2, 2, 0))
+    5.0
+    """
+    return 0.0 if rectangles_overlap(one, other) else min(_to_a_corner(one, other), _to_a_corner(other, one))
+
+
+def _to_a_corner(one: Oblong, other: Oblong) -> float:
+    """From one rectangle to the nearest corner of another, with all turned so that the first faces east."""
+    (at, along, across, facing), (its_at, its_along, its_across, its_facing) = one, other
+    centre = (complex(*its_at) - complex(*at)) * rect(1, -radians(facing))
+    skew = rect(0.5, radians(its_facing - facing))
+    arms = complex(its_along, its_across) * skew, complex(its_along, -its_across) * skew
+    corners = centre + arms[0], centre - arms[0], centre + arms[1], centre - arms[1]
+    return min([hypot(max(abs(c.real) - along / 2, 0), max(abs(c.imag) - across / 2, 0)) for c in corners])

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from operator import attrgetter
@@ -236,14 +235,16 @@ class Battle(Game[State], Pictured):
     def orders(self, wits: str = "clever") -> Iterator[Action[Any]]:
         """The actions that an automatic player would try for the rest of this turn; play or skip each in turn."""
         self.state.require("Automatic play", *IN_PLAY)
-        return turn_orders(lambda: self.state, PLAYERS[Wits(wits)])
+        return turn_orders(lambda: self._state, PLAYERS[Wits(wits)])
 
     def play_turn(self, wits: str = "clever") -> None:
         """Let an automatic player, "naive", "clever" or "expert", finish the present side's turn."""
         side = self.state.side
         for action in self.orders(wits):
-            with suppress(Illegal):
+            try:
                 self.do(action)
+            except Illegal:
+                continue
         if self.state.side is side and not self.state.over:
             raise Illegal(*self.objections(EndTurn()))
 
