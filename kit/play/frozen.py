@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from functools import cache, cached_property, lru_cache, partial, wraps
+from functools import cache, cached_property, lru_cache, wraps
 from operator import is_
+from types import MethodType
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -24,7 +25,7 @@ def changed(data: T, **changes: Any) -> T:
 def unchecked(kind: type[T], **values: Any) -> T:
     """A dataclass made of values that the kit has worked out itself, and so needn't check."""
     new = object.__new__(kind)
-    object.__setattr__(new, "__dict__", _defaults(cast(type, kind)) | values)
+    object.__setattr__(new, "__dict__", _defaults(type(new)) | values)
     return new
 
 
@@ -54,6 +55,6 @@ def cached_method(size: int | None) -> Callable[[F], F]:
     """`lru_cache` for a method, with a cache for each object that goes when the object does."""
 
     def decorated(method: F) -> F:
-        return cast(F, cached_property(lambda self: lru_cache(size)(partial(method, self))))
+        return cast(F, cached_property(lambda self: lru_cache(size)(MethodType(method, self))))
 
     return decorated

@@ -462,7 +462,7 @@ class State:
     def after_stage(self, stage: Stage) -> Self:
         """The set-up at the step that follows one. A fort that is on the table needs no placing."""
         later = self.stages[self.stages.index(stage) + 1 :]
-        return changed(self, stage=Stage.OBJECTIVES if later[0] is Stage.SITE and self.fort else later[0])
+        return self.but(stage=Stage.OBJECTIVES if later[0] is Stage.SITE and self.fort else later[0])
 
     def with_target(self, target: Target) -> Self:
         return self.but(targets=tuple(target if t.name == target.name else t for t in self.targets))
@@ -470,7 +470,7 @@ class State:
     def with_troops_listed(self) -> Self:
         """The state with both forces in play, every team still off the table."""
         commands = tuple(Command(platoon, side) for side in Side for platoon in self.force(side).platoons)
-        return changed(self, commands=commands, stands=tuple(stand for each in commands for stand in each.stands))
+        return self.but(commands=commands, stands=tuple(stand for each in commands for stand in each.stands))
 
     def with_commands(self, commands: Iterable[Command]) -> Self:
         if not (new := {command.platoon.name: command for command in commands}):

@@ -8,6 +8,7 @@ from math import prod
 from typing import NamedTuple
 
 import shapely
+from shapely import Geometry
 
 from kit.games.flames_of_war.battle.casualties import Harm, armour_save, harmed, toll
 from kit.games.flames_of_war.battle.state import Melee, Phase, State, holding_news
@@ -58,18 +59,22 @@ class Assault(Action[State]):
 
     def objections(self, state: State) -> Iterator[Objection]:
         mine, theirs = state.members(self.platoon), state.members(self.target)
-        line = shapely.shortest_line(*(shapely.multipolygons([*map(state.base, side)]) for side in (mine, theirs)))
+
+        def line() -> Geometry:
+            return shapely.shortest_line(*(shapely.multipolygons([*map(state.base, side)]) for side in (mine, theirs)))
+
         if not any(contact.may_fight(state, stand, enemy) for stand in mine for enemy in theirs):
-            raise impossible(RULE, f"Only infantry assault from outside the fort, and {self.platoon} has none.", line)
+            raise impossible(RULE, f"Only infantry assault from outside the fort, and {self.platoon} has none.", line())
         if all(bars := [contact.why_not_charge(state, stand.team) for stand in mine]):
-            raise impossible(RULE, f"{bars[0]}, and {self.platoon} has no team that can.", line)
+            raise impossible(RULE, f"{bars[0]}, and {self.platoon} has no team that can.", line())
         closed = contact.closed_in(state, self.platoon, self.target)
         if not (chargers := _chargers(closed, self.platoon, self.target)):
             charge = state.show(state.rules.charge_range * state.inch) + state.rules.note("charge_range")
-            apart = f"{self.platoon} is {state.show(line.length)} from {self.target}"
-            raise impossible(RULE, f"{apart}, and no team that is free to act can charge {charge} into contact.", line)
+            apart = f"{self.platoon} is {state.show(line().length)} from {self.target}"
+            message = f"{apart}, and no team that is free to act can charge {charge} into contact."
+            raise impossible(RULE, message, line())
         if any(map(state.is_pinned, chargers)):
-            yield Objection(RULE, f"{self.platoon} is pinned down, and can't charge.", line)
+            yield Objection(RULE, f"{self.platoon} is pinned down, and can't charge.", line())
 
     def apply(self, state: State, dice: Dice) -> State:
         state = self._charged_home(state, dice)

@@ -1,7 +1,6 @@
 """The geometry of an assault: who is in contact, closing in, pushing onto the battlements, and getting away."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
 from math import dist
@@ -126,7 +125,7 @@ def _charge(state: State, stand: Stand, against: str) -> Dash | None:
             for there in takewhile(
                 lambda s: dist(s.at, stand.at) <= limit, _approaches(state, stand, enemy, level, limit)
             ):
-                after = state.posting([there := replace(there, dug_in=False)], level)
+                after = state.posting([there := changed(there, dug_in=False)], level)
                 if in_contact(after, there, enemy):
                     dash = Dash(there, level, state.footing(stand).passage((stand.at, there.at)))
                     if _is_open(after, dash):
@@ -164,8 +163,8 @@ def pushed_in(state: State, stand: Stand, fallen: Stand) -> State:
 
 def engaged(state: State, platoon: str, against: str) -> list[Stand]:
     """A platoon's teams that are near enough to an enemy platoon to have to fight it or break off."""
-    enemies, limit = [state.base(each) for each in state.members(against)], state.rules.charge_range * state.inch
-    return [s for s in state.members(platoon) if enemies and shapely.dwithin(enemies, state.base(s), limit).any()]
+    enemies, limit = state.members(against), state.rules.charge_range * state.inch
+    return [stand for stand in state.members(platoon) if any(state.within(stand, each, limit) for each in enemies)]
 
 
 def broken_off(state: State, platoon: str, against: str, leave: bool, dice: Dice | None) -> State:
@@ -174,7 +173,7 @@ def broken_off(state: State, platoon: str, against: str, leave: bool, dice: Dice
         if dash := _flight(state, stand, against, leave):
             state = _dashed(state, stand, dash, dice)
         if (now := state.stand(stand.name)) in engaged(state, platoon, against):
-            state = state.with_stands([replace(now, fate=Fate.DESTROYED)])
+            state = state.with_stands([changed(now, fate=Fate.DESTROYED)])
     return state
 
 
@@ -182,7 +181,7 @@ def _flight(state: State, stand: Stand, against: str, leave: bool) -> Dash | Non
     """The shortest straight flight that takes a team far enough. Walls don't stop one from inside."""
     if stand.stuck:
         return None
-    footing, fresh = state.footing(stand), replace(stand, progress=FRESH)
+    footing, fresh = state.footing(stand), changed(stand, progress=FRESH)
     if state.inside(stand):
         footing = state.scenery.without_fort.ground(state.findings, Door.OPEN).footing(stand.team)
     places = _clear_places(state, fresh, against)

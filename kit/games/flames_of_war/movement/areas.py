@@ -20,7 +20,7 @@ from kit.play.names import fold
 from kit.play.objections import Objection
 from kit.table.geometry.shapes import centre_of, heading, nearest_point
 from kit.table.table import DEPLOYMENT_AREA, Edge, Piece, Side, Table
-from kit.table.units import TOLERANCE
+from kit.table.units import TOLERANCE, Unit
 
 FROM_A_BUILDING = 2
 CORNERS = {
@@ -40,8 +40,13 @@ class Area(NamedTuple):
     facing: float
     wholly: bool = True  # or else touching it is enough
 
+    def __hash__(self) -> int:
+        """A shape is slow to hash."""
+        return hash((self.name, self.focus))
+
     def objections(self, state: State, stand: Stand) -> Iterator[Objection]:
-        base = state.base(stand)
+        if self.shape.covers(base := state.base(stand)):
+            return
         corners = shapely.points(shapely.get_coordinates(base))
         out = shapely.distance(corners, self.shape).max() if self.wholly else base.distance(self.shape)
         if out > TOLERANCE:
@@ -65,9 +70,14 @@ def area_of(state: State, placement: Placement) -> Area:
     piece = state.table[placement.piece]
     if piece.kind == FORT:
         return Area("the fort", state.plan.square, piece.centre, 0)
-    reach = FROM_A_BUILDING * state.inch
-    doorsteps = shapely.union_all(piece.shapes_of("building")).buffer(reach)
-    return Area(f"the {state.show(reach)} round the buildings", doorsteps, piece.centre, 90, wholly=False)
+    return _doorsteps(piece, state.table.unit)
+
+
+@lru_cache(maxsize=64)
+def _doorsteps(village: Piece, unit: Unit) -> Area:
+    reach = FROM_A_BUILDING * inch(unit)
+    shape = shapely.union_all(village.shapes_of("building")).buffer(reach)
+    return Area(f"the {unit.show(reach)} round the buildings", shape, village.centre, 90, wholly=False)
 
 
 def own_ground(mission: Mission, table: Table, side: Side) -> Geometry | None:

@@ -23,7 +23,7 @@ from kit.games.flames_of_war.terrain.zones import Zone
 from kit.play.actions import Action
 from kit.play.checked import Number, Point, checked
 from kit.play.dice import Dice
-from kit.play.frozen import changed
+from kit.play.frozen import cached_method, changed
 from kit.play.names import listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry import paths
@@ -102,12 +102,35 @@ class Deploy(Action[State]):
         return f"{who} forms up at ({x:.1f}, {y:.1f})."
 
 
-@lru_cache(maxsize=32)
-def _ranks(width: float, depth: float, room: float) -> tuple[np.ndarray, shapely.STRtree]:
-    """Spots all over a table, with so much room round each, and their index."""
-    axes = [np.linspace(room, side - room, int(np.clip(side // (2 * room), 0, MOST_RANKS))) for side in (width, depth)]
-    spots = np.reshape(np.meshgrid(*axes), (2, -1)).T
-    return spots, shapely.STRtree(shapely.points(spots))
+class _Ranks:
+    """Spots all over a table, with so much room round each."""
+
+    def __init__(self, width: float, depth: float, room: float) -> None:
+        counts = {side: int(np.clip(side // (2 * room), 0, MOST_RANKS)) for side in (width, depth)}
+        axes = [np.linspace(room, side - room, counts[side]) for side in (width, depth)]
+        self.spots, self._room = np.reshape(np.meshgrid(*axes), (2, -1)).T, room
+        self._tree = shapely.STRtree(shapely.points(self.spots))
+
+    def near(self, things: Iterable[Zone | Oblong]) -> np.ndarray:
+        """Whether each spot lacks room, for some zones and bases."""
+        covered = np.zeros(len(self.spots), bool)
+        for thing in things:
+            covered[self._near(thing)] = True
+        return covered
+
+    @cached_method(512)
+    def _near(self, thing: Zone | Oblong) -> np.ndarray:
+        shape = thing.shape if isinstance(thing, Zone) else rectangle(*thing)
+        return np.asarray(self._tree.query(shape, "dwithin", self._room))
+
+    @cached_method(32)
+    def outside(self, shape: Geometry, wholly: bool) -> np.ndarray:
+        """Whether each spot is outside a shape, or has any of its room outside if it must be `wholly` in."""
+        inside = shape.buffer(100 * TOLERANCE - self._room, join_style="mitre") if wholly else shape
+        return np.asarray(~shapely.contains_xy(inside, *self.spots.T))
+
+
+_ranks = lru_cache(maxsize=32)(_Ranks)
 
 
 def set_down(
@@ -118,7 +141,8 @@ def set_down(
         arrivals = (changed(stand, fate=Fate.ON_TABLE) for stand in state.roll_call(platoon, Fate.WAITING))
         return state.with_stands(arrivals).with_commands([changed(state.command(platoon), area=placement)])
     area = area_of(state, placement)
-    area = area._replace(focus=near or area.focus)
+    if near:
+        area = area._replace(focus=near)
     if beside:
         area = area._replace(focus=middle(stand.at for stand in beside), facing=beside[0].facing)
     if state.fort and placement == Around(state.fort.name):  # the walls are manned first, and the rest wait below
@@ -157,21 +181,12 @@ def _gathered(
     table: Table, zones: tuple[Zone, ...], teams: tuple[Team, ...], room: float, area: Area, bases: tuple[Oblong, ...]
 ) -> list[Point]:
     """A spot for each team, clear of some bases; or none, if they don't all fit."""
-    spots = _ranks(table.width, table.depth, room)[0]
-
-    def near(shapes: Iterable[Geometry]) -> np.ndarray:
-        covered = np.zeros(len(spots), bool)
-        for shape in shapes:
-            covered[_ranks_near(table.width, table.depth, room, shape)] = True
-        return covered
-
-    sorts = set(teams)
-    free = ~near([*(rectangle(*base) for base in bases), *(zone.shape for zone in zones if any(map(zone.bars, sorts)))])
+    ranks, sorts = _ranks(table.width, table.depth, room), set(teams)
+    spots, free = ranks.spots, ~ranks.near([*bases, *(zone for zone in zones if any(map(zone.bars, sorts)))])
     if free.sum() < len(teams):
         return []
-    rough = near(zone.shape for zone in zones if any(zone.going(team).is_rough for team in sorts))
-    inside = area.shape.buffer(100 * TOLERANCE - room, join_style="mitre") if area.wholly else area.shape
-    shunned = np.where(free, 1e6 * ~shapely.contains_xy(inside, *spots.T) + 6 * room * rough, np.inf)
+    rough = ranks.near(zone for zone in zones if any(zone.going(team).is_rough for team in sorts))
+    shunned = np.where(free, 1e6 * ranks.outside(area.shape, area.wholly) + 6 * room * rough, np.inf)
     from_focus = np.hypot(*(spots - area.focus).T)
 
     def gathered(first: int) -> list[int]:
@@ -183,8 +198,3 @@ def _gathered(
     groups = (gathered(first) for first in starts if free[first])
     close = (group for group in groups if paths.chained(spots[group].tolist(), 2.4 * room))
     return [(x, y) for x, y in spots[next(close, None) or gathered(starts[0])].round(6).tolist()]
-
-
-@lru_cache(maxsize=1024)
-def _ranks_near(width: float, depth: float, room: float, shape: Geometry) -> np.ndarray:
-    return np.asarray(_ranks(width, depth, room)[1].query(shape, "dwithin", room))

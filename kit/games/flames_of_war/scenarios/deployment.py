@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle, zip_longest
-from math import ceil
+from math import ceil, dist
 
 import shapely
 
@@ -277,8 +277,8 @@ def _quarter_objections(state: State, platoon: Platoon) -> Iterator[Objection]:
         for stand in teams:
             if (host := escort(state, stand)) and not state.in_reach(stand, host):
                 yield out_of_command(state, stand, [host], "the nearest platoon")
-    elif state.command(platoon.name).area is Quarter.ANY:
-        quarters = (area_of(state, quarter) for quarter in CORNERS)
-        if all(any(any(quarter.objections(state, stand)) for stand in teams) for quarter in quarters):
+    elif teams and state.command(platoon.name).area is Quarter.ANY:
+        quarter = min((area_of(state, each) for each in CORNERS), key=lambda area: dist(area.focus, teams[0].at))
+        if any(any(quarter.objections(state, stand)) for stand in teams):
             bases = shapely.union_all([state.base(stand) for stand in teams])
             yield Objection("Deployment", f"{platoon.name} straddles two quarters; choose one.", bases)

@@ -90,7 +90,7 @@ class RollOff(Action[State]):
             first, second = (dice.roll("roll-off to attack", force.name, D6) for force in state.forces)
         else:
             first, second = (_EAGERNESS[force.type] for force in state.forces)
-        return state if first == second else replace(state.after_stage(Stage.RAID), attacker=0 if first > second else 1)
+        return state if first == second else state.after_stage(Stage.RAID).but(attacker=0 if first > second else 1)
 
     def describe(self, before: State, after: State) -> str:
         if after.at(Stage.RAID):
@@ -111,7 +111,7 @@ class DeclarePoints(Action[State]):
             yield Objection("Careful Planning", f"{over}; a {state.mission.called} may use up to {budget.most}.")
 
     def apply(self, state: State, dice: Dice) -> State:
-        return replace(state.after_stage(Stage.POINTS), points=self.points)
+        return state.after_stage(Stage.POINTS).but(points=self.points)
 
     def describe(self, before: State, after: State) -> str:
         return (

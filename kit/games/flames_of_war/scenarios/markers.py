@@ -22,7 +22,7 @@ from kit.games.flames_of_war.scenarios.vocabulary import Task
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice, Die
-from kit.play.frozen import remembered
+from kit.play.frozen import changed, remembered
 from kit.play.names import choose, listed
 from kit.play.objections import Illegal, Objection, impossible
 from kit.play.odds import Odds
@@ -217,7 +217,7 @@ class Attempt(Action[State]):
             state = state.with_stands([stand] if state.rules.chart_in_turn else trying)
             if found := attempt(state.rules, marker, target, state.platoon_of(stand), stand.name, dice):
                 platoon = credited(state, stand) or stand.platoon
-                target = replace(target, platoon=platoon, found=found.name, worth=found.worth)
+                target = changed(target, platoon=platoon, found=found.name, worth=found.worth)
                 state = state.with_target(target)
                 return task.after(discovered(state, target.name, dice, found.ground), target, dice)
         return state

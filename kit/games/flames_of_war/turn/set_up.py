@@ -1,7 +1,6 @@
 """From one step of a set-up to the next, and from the last to the first turn."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
@@ -27,7 +26,7 @@ def stage_over(state: State, dice: Dice) -> State:
         for name in spare_hazards(state) if state.mission.hazards else ():
             state = up_in_arms(state, name, dice)
         night = state.time_of_day in (TimeOfDay.DAWN, TimeOfDay.DARKNESS)
-        return begun(replace(state, night=night), 1, state.mission.first_turn)
+        return begun(state.but(night=night), 1, state.mission.first_turn)
     state = state.after_stage(state.stage)
     if state.at(Stage.OBJECTIVES):
         return markers_placed(state)
@@ -87,7 +86,7 @@ class ChooseEdge(Action[State]):
             yield Objection("Escape", message, state.table.edge(self.edge))
 
     def apply(self, state: State, dice: Dice) -> State:
-        return stage_over(replace(state, escape_edge=self.edge), dice)
+        return stage_over(state.but(escape_edge=self.edge), dice)
 
     def describe(self, before: State, after: State) -> str:
         waiting = " The defender's platoons wait in reserve." if after.mission.defender.all_in_reserve else ""
@@ -105,7 +104,7 @@ class ChooseTime(Action[State]):
         return ()
 
     def apply(self, state: State, dice: Dice) -> State:
-        return stage_over(replace(state, time_of_day=self.time), dice)
+        return stage_over(state.but(time_of_day=self.time), dice)
 
     def describe(self, before: State, after: State) -> str:
         at = "at" if self.time in (TimeOfDay.DAWN, TimeOfDay.DUSK) else "in"
