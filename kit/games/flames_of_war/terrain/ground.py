@@ -83,9 +83,10 @@ class Scenery:
         return Boxes.of(Paving(going, self.joined(zones)) for going, zones in layers)
 
     @cached_method(256)
-    def ways_round(self, zones: tuple[Zone, ...], radius: float) -> Ways:
+    def ways_round(self, zones: tuple[Zone, ...], radius: float, roughly: float) -> Ways:
         """Grounds that differ only in what a team can cross share its ways."""
-        return ways_within(self.table.shape, tuple(zone.grown(radius) for zone in zones))
+        grown = [zone.grown(radius) for zone in zones]
+        return ways_within(self.table.shape, tuple(shapely.simplify(grown, roughly) if roughly else grown))
 
     @cached_method(None)
     def _patch(self, number: int, finding: Finding | None, door: Door) -> "Patch":
@@ -208,7 +209,7 @@ class Footing:
 
     def __init__(self, ground: Ground, team: Team) -> None:
         self.size, self.swing = ground.scenery.sizes[team.footprint], ground.scenery.swings[team.footprint]
-        self.radius = min(self.size) / 2
+        self.radius, self._roughly = min(self.size) / 2, 0.0
         self._ground, self._team = ground, team
         against = [each.against(team) for each in ground.patches]
         self._hindrances = Boxes.joined(hindrances for hindrances, _ in against)
@@ -216,9 +217,9 @@ class Footing:
 
     @cached_property
     def roomy(self) -> "Footing":
-        """The ground to a team that wants room to turn wherever it stops."""
+        """The ground to a team that wants room to turn wherever it stops. A little to spare lets its ways have few bends."""
         roomy = Footing(self._ground, self._team)
-        roomy.radius = 1.03 * self.swing  # a buffer's chords cut inside its circle
+        roomy.radius, roomy._roughly = 1.15 * self.swing, 0.12 * self.swing  # a buffer's chords take the other 0.03
         return roomy
 
     @cached_method(16)
@@ -251,7 +252,7 @@ class Footing:
     @cached_method(None)
     def ways(self, going: Going, mines: bool) -> Ways:
         """The ways round those obstacles, over the whole table."""
-        return self._ground.scenery.ways_round(self.obstacles(going, mines), self.radius)
+        return self._ground.scenery.ways_round(self.obstacles(going, mines), self.radius, self._roughly)
 
     def _touched(self, zones: Boxes[Zone], path: Path) -> list[Zone]:
         return [zone for zone in zones.near(path, self.radius) if zone.grown(self.radius).intersects(line_of(path))]
