@@ -14,7 +14,7 @@ from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.rules.ratings import ON_FOOT, Arm
 from kit.games.flames_of_war.terrain.fort import Level, Port, PortKind
 from kit.games.flames_of_war.terrain.ground import Scenery
-from kit.games.flames_of_war.terrain.sight import SightLine, Viewpoint, sheltered
+from kit.games.flames_of_war.terrain.sight import CLEAR, SightLine, Viewpoint, sheltered
 from kit.play.checked import Point
 from kit.table.geometry.shadows import shadows
 from kit.table.geometry.shapes import carried, heading
@@ -28,7 +28,7 @@ class Shelter(NamedTuple):
 
 def shelter(state: State, stand: Stand) -> Shelter:
     """What a team gets from its foxhole, the night, and the ground under its centre, wherever the enemy is."""
-    concealed, bulletproof = state.ground.shelter(stand.at, stand.team.arm, stationary=not stand.moved)
+    concealed, bulletproof = state.ground.shelter(stand.at, stand.team.arm, not stand.moved)
     return Shelter(concealed or stand.dug_in or state.night, bulletproof or stand.dug_in)
 
 
@@ -39,8 +39,6 @@ def lying_low(state: State, stand: Stand) -> bool:
 
 def cover(state: State, stand: Stand, from_inside: bool) -> Shelter:
     """A team's shelter from fire that comes from inside the fort, or from outside, as bombardments and aircraft do."""
-    if state.fort is None:
-        return shelter(state, stand)
     concealed, bulletproof = shelter(state, stand)
     walled = state.post(stand).section is not None and not from_inside
     hidden = lying_low(state, stand) and state.rules.lying_low_inside
@@ -111,11 +109,12 @@ def _line(scenery: Scenery, eye: Point, point: Point, arms: tuple[Arm, Arm]) -> 
 
 def team_line(state: State, viewer: Stand, target: Stand, to_shoot: bool = False) -> SightLine:
     """Whether one team sees another, or with `to_shoot` has a line of fire; and in what shelter."""
-    arms, line = (viewer.team.arm, target.team.arm), SightLine(True)
-    from_inside, inwards = state.inside(viewer), state.inside(target)
+    arms = viewer.team.arm, target.team.arm
     if state.fort is None:
         line = _line(state.scenery, viewer.at, target.at, arms)
-    elif not (from_inside and inwards):
+        return sheltered(line, *shelter(state, target)) if line.seen else line
+    line, from_inside, inwards = CLEAR, state.inside(viewer), state.inside(target)
+    if not (from_inside and inwards):
         near, far = (target, viewer) if inwards else (viewer, target)
         lines = [look(state, eye, far.at, arms, inwards) for eye in eyes(state, near, to_shoot and not inwards)]
         walled = SightLine(False, blocked_at=near.at, by=f"the {state.post(near).section}, for want of a port")

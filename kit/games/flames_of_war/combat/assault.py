@@ -88,7 +88,7 @@ class Assault(Action[State]):
     def _charged_home(self, state: State, dice: Dice) -> State:
         charged, chargers, plan = _charge(state, self, dice)
         after, hits = fire(charged, plan, dice)
-        pinned = state.rules.pins(hits[self.platoon])
+        pinned = state.rules.pins(hits.count(self.platoon))
         if not pinned and _chargers(after, self.platoon, self.target):
             return after.but(melee=Melee(self.platoon, self.target))
         for was in (state.stand(stand.name) for stand in chargers if after.stand(stand.name).on_table):

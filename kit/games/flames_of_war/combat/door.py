@@ -42,7 +42,7 @@ def _under_fire(state: State, stand: Stand, dice: Dice) -> tuple[State, bool]:
     """The battle once the garrison has fired on a team at the door, and whether that stops it."""
     state = state.stirring([stand])
     state, hits = fire(state, defensive_fire(state, garrison_of(state), [stand]), dice)
-    if state.rules.pins(hits[stand.platoon]):
+    if state.rules.pins(hits.count(stand.platoon)):
         return state.pinning(stand.platoon), True
     return state, state.stand(stand.name) != stand
 

@@ -1,10 +1,10 @@
 """Direct fire: who may shoot at whom, with which weapons and how many dice, and what the hits do."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from math import dist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import shapely
 from shapely import Geometry
@@ -154,16 +154,10 @@ def to_hit(state: State, target: Stand) -> int:
     return int(getattr(state.rules.to_hit, state.platoon_of(target).skill))
 
 
-def _scores(
-    state: State, shooter: Stand, weapon: Weapon, views: Sequence[View], defending: bool
-) -> list[tuple[int, View]]:
-    """What a weapon needs to hit each target that is in its range."""
+def _score(state: State, shooter: Stand, weapon: Weapon, view: View, defending: bool = False) -> int:
+    """What a weapon needs to hit a target that is in its range."""
     hurried = weapon.rof == 1 and shooter.moved and state.rules.slow_weapons_miss_moving and not defending
-    return [
-        (to_hit(state, view.target) + view.long_range + view.concealed + view.gone_to_ground + hurried, view)
-        for view in views
-        if view.within(weapon.range)
-    ]
+    return to_hit(state, view.target) + view.long_range + view.concealed + view.gone_to_ground + hurried
 
 
 def _possible(state: State, score: int) -> bool:
@@ -172,7 +166,7 @@ def _possible(state: State, score: int) -> bool:
 
 def best_score(state: State, shooter: Stand, view: View) -> int:
     weapons = armament(state.scenery, shooter.team).weapons
-    return min([score for weapon, _ in weapons for score, _ in _scores(state, shooter, weapon, [view], False)])
+    return min([_score(state, shooter, weapon, view) for weapon, _ in weapons if view.within(weapon.range)])
 
 
 def can_hit(state: State, shooter: Stand, target: Stand, sighting: float | None) -> bool:
@@ -196,8 +190,8 @@ def _volley(
     """One weapon's fire, at the score of its easiest target."""
     shots = [
         (min(score, 6), view.distance, _hit(weapon, note, view))
-        for score, view in _scores(state, shooter, weapon, views, defending)
-        if _possible(state, score)
+        for view in views
+        if view.within(weapon.range) and _possible(state, score := _score(state, shooter, weapon, view, defending))
     ]
     if not shots:
         return None
@@ -213,44 +207,48 @@ def _volley(
 def team_volleys(
     state: State, shooter: Stand, views: Sequence[View], defending: bool = False, choice: str | None = None
 ) -> list[Volley]:
-    """What a team fires: the weapon of its `choice` if it has it, or else whatever is likeliest to destroy a target.
-
-    A vehicle's MGs fire beside that weapon, with one die each.
-    """
+    """What a team fires, with more dice at a target that moved At the Double."""
     able = [
         (weapon, volley)
         for weapon, note in armament(state.scenery, shooter.team).weapons
         if (volley := _volley(state, shooter, weapon, note, views, defending))
     ]
-
-    def led_by(number: int) -> list[Volley]:
-        others = able[:number] + able[number + 1 :] if shooter.team.arm is Arm.VEHICLE else []
-        return [able[number][1], *(volley._replace(dice=1) for weapon, volley in others if weapon.is_machine_gun)]
-
-    def appeal(number: int) -> tuple[bool, float]:
-        return able[number][0].name == choice, sum(promise(state, each) for each in led_by(number))
-
-    chosen = led_by(max(range(len(able)), key=appeal)) if able[1:] else [volley for _, volley in able]
     double = state.rules.double_dice
     return [
-        v._replace(dice=v.dice * double) if state.stand(v.choices[0].target).progress.doubled else v for v in chosen
+        v._replace(dice=v.dice * double) if state.stand(v.choices[0].target).progress.doubled else v
+        for _, v in (_chosen(state, shooter, able, choice) if able[1:] else able)
     ]
+
+
+def _chosen(
+    state: State, shooter: Stand, able: list[tuple[Weapon, Volley]], choice: str | None
+) -> list[tuple[Weapon, Volley]]:
+    """The weapon of a team's `choice` if it has it, or else whatever is likeliest to destroy a target.
+
+    A vehicle's MGs fire beside that weapon, with one die each.
+    """
+
+    def led_by(number: int) -> list[tuple[Weapon, Volley]]:
+        others = able[:number] + able[number + 1 :] if shooter.team.arm is Arm.VEHICLE else []
+        return [able[number], *((gun, volley._replace(dice=1)) for gun, volley in others if gun.is_machine_gun)]
+
+    def appeal(number: int) -> tuple[bool, float]:
+        return able[number][0].name == choice, sum(promise(state, volley) for _, volley in led_by(number))
+
+    return led_by(max(range(len(able)), key=appeal))
 
 
 def promise(state: State, volley: Volley) -> float:
     """A volley's worth: the teams that it should destroy, then those that it should bail out, then its hits."""
     hit = volley.choices[0]
-    return (
-        volley.dice
-        * (7 - volley.score)
-        / 6
-        * _telling(state.rules, state.stand(hit.target).team, hit._replace(target=""))
-    )
+    return volley.dice * (7 - volley.score) / 6 * _telling(state.rules, state.stand(hit.target).team, hit[1:])
 
 
 @lru_cache(maxsize=512)
-def _telling(rules: HouseRules, team: Team, hit: Hit) -> float:
-    harms = Odds.of(partial(harm_of, State(table=Table(1, 1), rules=rules), Stand("", "", Side.ATTACKER, team), hit))
+def _telling(rules: HouseRules, team: Team, figures: tuple[Any, ...]) -> float:
+    """What a hit with some figures is worth, whichever team of a sort it is on."""
+    state, hit = State(table=Table(1, 1), rules=rules), Hit("", *figures)
+    harms = Odds.of(partial(harm_of, state, Stand("", "", Side.ATTACKER, team), hit))
     return float(harms[Harm.DESTROYED] + harms[Harm.BAILED_OUT] / 3) + 0.001
 
 
@@ -259,7 +257,8 @@ def together(each: Iterable[Volley]) -> list[Volley]:
     merged: dict[object, Volley] = {}
     for volley in each:
         if earlier := merged.get(key := (volley.score, frozenset(volley.choices), volley.blast)):
-            volley = earlier._replace(dice=earlier.dice + volley.dice, shooters=earlier.shooters + volley.shooters)
+            score, dice, shooters, choices, blast = earlier
+            volley = Volley(score, dice + volley.dice, shooters + volley.shooters, choices, blast)
         merged[key] = volley
     return list(merged.values())
 
@@ -296,7 +295,10 @@ def spread(volley: Volley, scored: tuple[Hit, ...], count: int) -> tuple[Hit, ..
     """Hits added to those already scored, each on whichever of the volley's targets has had fewest."""
     if volley.blast:
         return scored + volley.blast * count
-    hits, taken = list(scored), Counter(hit.target for hit in scored)
+    hits = list(scored)
+    taken: dict[str, int] = defaultdict(int)
+    for hit in scored:
+        taken[hit.target] += 1
     for _ in range(count):
         hits.append(min(volley.choices, key=lambda choice: taken[choice.target]))
         taken[hits[-1].target] += 1
@@ -330,24 +332,24 @@ def struck(state: State, hits: Iterable[Hit], dice: Dice) -> State:
     return wrecks_left(state.with_stands(hurt.values()), dice) if hurt else state
 
 
-def fire(state: State, plan: Sequence[Volley], dice: Dice) -> tuple[State, Counter[str]]:
-    """The battle after some volleys, and how many hits they scored on each platoon."""
+def fire(state: State, plan: Sequence[Volley], dice: Dice) -> tuple[State, list[str]]:
+    """The battle after some volleys, and the platoon that took each of their hits."""
     scored: tuple[Hit, ...] = ()
     for volley in plan:
         scored = spread(volley, scored, hits_of(state, volley, dice))
-    return struck(state, scored, dice), Counter(state.stand(hit.target).platoon for hit in scored)
+    return struck(state, scored, dice), [state.stand(hit.target).platoon for hit in scored]
 
 
 def defensive_fire(state: State, defenders: Sequence[Stand], chargers: Sequence[Stand]) -> list[Volley]:
     return volleys(state, [each for each in defenders if not each.stuck], chargers, defending=True)
 
 
-def having_fired(state: State, shooters: Iterable[str], hits: Mapping[str, int]) -> State:
+def having_fired(state: State, shooters: Iterable[str], hits: Sequence[str]) -> State:
     """The battle with the shooters' turn used, and each platoon's hits counted towards pinning it."""
     firers = map(state.stand, shooters)
-    state = state.with_stands(changed(each, progress=changed(each.progress, fired=True)) for each in firers)
-    tallied = (changed(state.command(name), hits=state.command(name).hits + count) for name, count in hits.items())
-    return state.with_commands(changed(c, pinned=c.pinned or state.rules.pins(c.hits)) for c in tallied)
+    state = state.with_stands([changed(each, progress=changed(each.progress, fired=True)) for each in firers])
+    totals = [(c, c.hits + hits.count(c.name)) for c in map(state.command, dict.fromkeys(hits))]
+    return state.with_commands([changed(c, hits=n, pinned=c.pinned or state.rules.pins(n)) for c, n in totals])
 
 
 def field_of_fire(state: State, teams: Sequence[Stand]) -> Geometry:

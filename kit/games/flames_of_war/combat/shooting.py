@@ -1,6 +1,5 @@
 """The Shooting step's actions: the one Shoot, and a bombardment."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import field
 from functools import partial, reduce
@@ -251,7 +250,7 @@ class Bombard(Action[State]):
         firers, weapons = [stand.name for stand, _ in firing], [weapon for _, weapon in firing]
         caught = [] if failed is None else [self._hit(state, weapons, s, failed, dice) for s in self.caught(state)]
         hits = [hit for hit in caught if hit]
-        taken = Counter(state.stand(hit.target).platoon for hit in hits)
+        taken = [state.stand(hit.target).platoon for hit in hits]
         state = having_fired(struck(state, hits, dice), firers, taken)
         return reduce(State.pinning, taken, state)
 

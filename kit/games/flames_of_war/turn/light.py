@@ -24,7 +24,7 @@ def light_dice(state: State) -> int:
 
 
 def light_changes(count: int, dice: Dice, actor: str = "the players", time: str = "the light") -> bool:
-    return dice.tally(f"roll for {time}", actor, LIGHT_DIE, count)[True] > 0
+    return count > 0 and dice.tally(f"roll for {time}", actor, LIGHT_DIE, count)[True] > 0
 
 
 def light_changed(rolls: int) -> Fraction:

@@ -58,7 +58,8 @@ def arrivals(rules: HouseRules, count: int, actor: str, dice: Dice) -> int:
 
 
 def roll_reserves(state: State, dice: Dice) -> int:
-    return min(arrivals(state.rules, reserve_dice(state), state.force(state.side).name, dice), len(in_reserve(state)))
+    count = reserve_dice(state)
+    return count and min(arrivals(state.rules, count, state.force(state.side).name, dice), len(in_reserve(state)))
 
 
 @checked
