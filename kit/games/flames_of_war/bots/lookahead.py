@@ -180,10 +180,7 @@ def _after(state: State, order: Action[Any] | None) -> State:
     if not isinstance(order, Move):
         return state
     going = ((state.stand(each.team), each) for each in order.routes if each.path[1:])
-    return state.with_stands(
-        changed(arrived(stand, route), dug_in=False, progress=Progress(stand.at, doubled=order.double))
-        for stand, route in going
-    )
+    return state.with_stands(arrived(stand, route, Progress(stand.at, doubled=order.double)) for stand, route in going)
 
 
 def _risk(state: State, order: Action[Any] | None) -> float:

@@ -10,11 +10,10 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots.lanes import is_open, lane
 from kit.games.flames_of_war.bots.marching import advance, march
-from kit.games.flames_of_war.bots.tactics import Now, Orders, charging_gap, gap, platoons, unmoved
+from kit.games.flames_of_war.bots.tactics import Now, Orders, charging_gap, gap, longest_range, platoons, unmoved
 from kit.games.flames_of_war.bots.tasking import has_a_plan, pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
 from kit.games.flames_of_war.combat.gunnery import armament, fire_hindrance
-from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement.rules import double_bars
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, adjacent, crew, to_hold, to_try
@@ -172,14 +171,14 @@ def hunt(now: Now, platoon: str) -> Orders:
     teams = unmoved(state := now(), platoon)
     if not ((armed := _fighters(state, teams)) and (prey := quarry(state, teams))):
         return
-    far, speed = gap(teams, prey), pace(state, teams)
-    reach = max(under(state.rules, gun).range for each in armed for gun in each.team.weapons) * state.inch
-    if far < reach and any(gun.bombards for each in teams for gun in each.team.weapons):
-        return
-    ready = [each for each in armed if each.on_table and not fire_hindrance(state, each)]
-    close = far < charging_gap(state)  # so that a move would only cost it dice
-    if far < reach and fire_worth(state, ready, prey) > (0 if close else STAND_FOR):
-        return
+    far, reach = gap(teams, prey), longest_range(state, armed)
+    if far < reach:
+        ready = [each for each in armed if each.on_table and not fire_hindrance(state, each)]
+        close = far < charging_gap(state)  # so that a move would only cost it dice
+        bombards = any(gun.bombards for each in teams for gun in each.team.weapons)
+        if bombards or fire_worth(state, ready, prey) > (0 if close else STAND_FOR):
+            return
+    speed = pace(state, teams)
     if (
         OUTPACED * speed < (flight := pace(state, prey))
         and far > reach + speed

@@ -5,9 +5,9 @@ which may have been played or refused. It sees only the state, which holds no se
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from math import dist, inf
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import shapely
 
@@ -19,6 +19,7 @@ from kit.games.flames_of_war.combat.contact import why_not_charge
 from kit.games.flames_of_war.combat.door import BreakDoor, ShootDoor
 from kit.games.flames_of_war.combat.gunnery import fire_hindrance
 from kit.games.flames_of_war.combat.shooting import Bombard, Shoot
+from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.areas import area_of
@@ -30,6 +31,7 @@ from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility, Sheltere
 from kit.games.flames_of_war.scenarios.deployment import Ambush, in_ambush
 from kit.games.flames_of_war.scenarios.markers import to_try
 from kit.games.flames_of_war.terrain.fort import Door
+from kit.games.flames_of_war.terrain.ground import Scenery
 from kit.games.flames_of_war.turn import reserves
 from kit.games.flames_of_war.turn.starting import StartTurn
 from kit.games.flames_of_war.turn.steps import END_STEP, EndTurn
@@ -172,21 +174,41 @@ def _shots(now: Now) -> Orders:
     if state.door is Door.SHUT and state.holder is not state.side:
         yield from (ShootDoor(s.name) for s in state.on_table(state.side) if state.has(s, Speciality.BUNKER_BUSTER))
     for name, teams in platoons(state).items() if enemies else ():
-        weapons = [under(state.rules, each) for team in {s.team for s in _armed(state, teams)} for each in team.weapons]
-        if not weapons:
+        if not (armed := _armed(state, teams)):
             continue
-        reach = (max([weapon.range for weapon in weapons]) + 1.5) * state.inch
+        reach = longest_range(state, armed) + 1.5 * state.inch
         near = [target for target in enemies if gap(teams, enemies[target]) <= reach and now().members(target)]
         if near[1:]:
             near.sort(key=partial(shot_worth, now(), name), reverse=True)
         for target in near:
-            if not (now().members(target) and _armed(now(), now().members(name))):
+            if not (armed := _armed(now(), now().members(name))):
+                break
+            if not now().members(target):
                 continue
-            armour = enemies[target][0].team.armour or 0
-            if any(weapon.bombards for weapon in weapons) and (aim := _safe_bombardment(now(), name, target)):
+            guns, armour = [_guns(state.scenery, each.team) for each in armed], enemies[target][0].team.armour or 0
+            if any(each.bombards for each in guns) and (aim := _safe_bombardment(now(), name, target)):
                 yield aim
-            if any(weapon.anti_tank > armour and not weapon.bombards for weapon in weapons):
+            if any(each.anti_tank > armour for each in guns):
                 yield unchecked(Shoot, who=name, target=target)
+
+
+class _Guns(NamedTuple):
+    """The best of a team's weapons: the longest range, and the highest anti-tank rating in direct fire."""
+
+    range: float
+    anti_tank: int
+    bombards: bool
+
+
+@lru_cache(maxsize=256)
+def _guns(scenery: Scenery, team: Team) -> _Guns:
+    guns = [under(scenery.rules, each) for each in team.weapons]
+    anti_tank = max((each.anti_tank for each in guns if not each.bombards), default=0)
+    return _Guns(max(each.range for each in guns) * scenery.inch, anti_tank, any(each.bombards for each in guns))
+
+
+def longest_range(state: State, armed: list[Stand]) -> float:
+    return max([_guns(state.scenery, each.team).range for each in armed])
 
 
 def shot_worth(state: State, platoon: str, target: str) -> float:
@@ -212,10 +234,10 @@ def _charges(now: Now) -> Orders:
         at_the_door = (s for s in state.on_table(state.side) if state.base(s).distance(state.plan.door) < state.inch)
         yield from (BreakDoor(stand.name) for stand in at_the_door)
     prey = {name: teams for name, teams in platoons(state, enemy=True).items() if teams[0].team.armour is None}
-    reach = state.rules.charge_range * state.inch
+    reach, furthest = state.rules.charge_range * state.inch, charging_gap(state)
     for name, teams in platoons(state).items() if prey else ():
         for target, theirs in prey.items():
-            if gap(teams, theirs) > charging_gap(state):
+            if gap(teams, theirs) > furthest:
                 continue
             able = sum(not why_not_charge(state, each.team) for each in teams)
             near = [each for each in theirs if gap(teams, [each]) <= 2 * reach]

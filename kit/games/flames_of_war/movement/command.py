@@ -13,7 +13,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Progress, Stand
 from kit.games.flames_of_war.movement.rules import Route, arrived
 from kit.play.checked import Point
-from kit.play.frozen import changed, remembered
+from kit.play.frozen import remembered
 from kit.play.objections import Objection
 from kit.table.geometry import paths
 from kit.table.units import TOLERANCE
@@ -99,8 +99,7 @@ def keeps_together(state: State, routes: Sequence[Route]) -> bool:
     spots = [going[each.name].path[-1] if each.name in going else each.at for each in teams]
     if _huddled(state, teams, spots):
         return True
-    arrivals = (arrived(each, going[each.name]) for each in teams if each.name in going)
-    after = state.with_stands(changed(each, progress=Progress(origin=going[each.name].path[0])) for each in arrivals)
+    after = state.with_stands(arrived(s, going[s.name], Progress(origin=s.at)) for s in teams if s.name in going)
     return not ((teams := after.members(platoon)) and _strays(after, teams))
 
 

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import dist
-from typing import Any
 
 from pydantic import with_config
 
 from kit.games.flames_of_war.battle.casualties import harmed, mine_hit
 from kit.games.flames_of_war.battle.sight import team_line
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.battle.troops import Fate, Stand
+from kit.games.flames_of_war.battle.troops import Fate, Progress, Stand
 from kit.games.flames_of_war.rules.house_rules import Speeds, key_for
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility, Topic
 from kit.games.flames_of_war.terrain.ground import Crossing, Passage
@@ -91,10 +90,10 @@ def worst_going(stand: Stand, passage: Passage) -> Going:
     return going
 
 
-def arrived(stand: Stand, route: Route, **changes: Any) -> Stand:
-    """The team at the end of its route, if nothing befalls it."""
-    fate = Fate.ESCAPED if route.leaves else stand.fate
-    return changed(stand, at=route.path[-1], facing=route.facing % 360, fate=fate, **changes)
+def arrived(stand: Stand, route: Route, progress: Progress | None = None) -> Stand:
+    """The team at the end of its route, and out of any foxhole, if nothing befalls it."""
+    fate, progress = Fate.ESCAPED if route.leaves else stand.fate, progress or stand.progress
+    return changed(stand, at=route.path[-1], facing=route.facing % 360, fate=fate, dug_in=False, progress=progress)
 
 
 def barriers_under(state: State, stand: Stand) -> list[Zone]:
@@ -105,9 +104,9 @@ def barriers_under(state: State, stand: Stand) -> list[Zone]:
 
 def bases_under(state: State, stand: Stand, others: Iterable[Stand]) -> list[Stand]:
     """The teams whose bases a team's base overlaps."""
-    widest, at, name, base = state.widest_base, stand.at, stand.name, state.oblong(stand)
-    near = [each for each in others if dist(each.at, at) < widest and each.name != name]
-    return near and [each for each in near if rectangles_overlap(base, state.oblong(each))]
+    at, name, reach = stand.at, stand.name, state.scenery.swings[stand.team.footprint] + state.widest_base / 2
+    near = [each for each in others if dist(each.at, at) < reach and each.name != name]
+    return near and [each for each in near if rectangles_overlap(state.oblong(stand), state.oblong(each))]
 
 
 def other_bases(state: State, stand: Stand) -> list[Oblong]:
@@ -257,7 +256,7 @@ def travelled(stand: Stand, route: Route, met: Passage, double: bool) -> Stand:
         doubled=double or so_far.doubled,
         legs=(*so_far.legs, route.path),
     )
-    return arrived(stand, route, dug_in=False, progress=progress)
+    return arrived(stand, route, progress)
 
 
 def travel(state: State, stand: Stand, route: Route, double: bool, dice: Dice) -> State:
