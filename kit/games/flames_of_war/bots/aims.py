@@ -20,7 +20,7 @@ from kit.play.names import Name
 from kit.table.table import Edge, Side
 
 SLACK = 2  # turns in hand that a guard wants over the enemy
-CONFIDENCE = 0.6  # that a plan charts enough. Against an enemy a surer plan takes longer, and wins less often
+CONFIDENCE = 0.4  # that a plan charts enough. Against an enemy a surer plan takes longer, and wins less often
 
 
 class Verb(Name):

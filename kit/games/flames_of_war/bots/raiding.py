@@ -8,12 +8,12 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.bots.lanes import is_open, lane
+from kit.games.flames_of_war.bots.lanes import lane
 from kit.games.flames_of_war.bots.marching import advance, march
 from kit.games.flames_of_war.bots.tactics import Now, Orders, charging_gap, gap, longest_range, platoons, unmoved
 from kit.games.flames_of_war.bots.tasking import has_a_plan, pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
-from kit.games.flames_of_war.combat.gunnery import armament, fire_hindrance
+from kit.games.flames_of_war.combat.gunnery import fire_hindrance, weapon_range
 from kit.games.flames_of_war.movement.rules import double_bars
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, adjacent, crew, to_hold, to_try
@@ -27,7 +27,6 @@ from kit.table.table import Edge, Table
 LAST_SURVEY = 14  # the turn after which raiders make for home with whatever they have
 STAND_FOR = 0.25  # the worth of fire for which a hunter stays where it is
 OUTPACED = 1.25  # times its own pace, at which an enemy is not worth chasing
-SWERVES = (50, -50)
 
 
 def attempts(now: Now) -> Orders:
@@ -44,34 +43,16 @@ def goal_of(state: State, marker: str | None) -> tuple[shapely.Geometry, str]:
     return (state.table[marker].shape, marker) if marker else (state.table.edge(edge), edge)
 
 
-def _threat(state: State, point: Point) -> float:
-    """The enemy's dice that could reach a point: at full rate standing still, or one a team after a move."""
-    dice = 0.0
-    for enemy in state.on_table(state.side.enemy):
-        far = dist(point, enemy.at) - state.inch
-        guns, inches = armament(state.scenery, enemy.team)
-        if far <= inches * state.inch:
-            dice += max([gun.rof for gun, _ in guns if far <= gun.range * state.inch], default=0)
-        elif guns:
-            dice += far <= inches * state.inch + pace(state, [enemy])
-    return dice
+def _under_fire(state: State, point: Point) -> bool:
+    """Whether any enemy could shoot at a point after a move."""
+    return any(
+        (reach := weapon_range(state, enemy)) and dist(point, enemy.at) - state.inch <= reach + pace(state, [enemy])
+        for enemy in state.on_table(state.side.enemy)
+    )
 
 
 def _ahead(line: Path, distance: float) -> Point:
     return paths.cut(line, distance)[-1]
-
-
-def _swerve(state: State, teams: list[Stand], here: Point, line: Path) -> Point | None:
-    """The safest spot that halves the danger ahead, unless there is as much at the end of the line.
-
-    It must be open: steering as well would lose the way.
-    """
-    danger = _threat(state, straight := _ahead(line, pace(state, teams)))
-    if not danger or _threat(state, line[-1]) >= danger / 2:
-        return None
-    risks = {spot: _threat(state, spot) for spot in (carried(straight, turn=turn, about=here) for turn in SWERVES)}
-    safer = (spot for spot in sorted(risks, key=risks.__getitem__) if risks[spot] < danger / 2)
-    return next(((x, y) for x, y in safer if is_open(state, teams, (x - here[0], y - here[1]), wary=True)), None)
 
 
 def line_to(state: State, teams: list[Stand], goal: Geometry) -> Path:
@@ -85,7 +66,7 @@ def may_double(state: State, teams: list[Stand], line: Path, moves: float) -> bo
     return (
         paths.length(line) > moves * speed
         and _free_to_double(state, teams)
-        and not _threat(state, _ahead(line, 2 * speed))
+        and not _under_fire(state, _ahead(line, 2 * speed))
     )
 
 
@@ -96,18 +77,16 @@ def _free_to_double(state: State, teams: list[Stand]) -> bool:
 
 
 def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:
-    """Doubling when out of danger, swerving from fire, and stepping aside if other teams are in the way."""
+    """Doubling when out of danger, and stepping aside if other teams are in the way."""
     state = now()
     teams = unmoved(state, platoon)
-    line, speed = line_to(state, teams, goal), pace(state, teams)
-    here, far = middle([each.at for each in teams]), paths.length(line)
+    line = line_to(state, teams, goal)
     double = may_double(state, teams, line, 1 if name in state.table else 2)  # it can't take a platoon off the table
-    if far > 1.5 * speed and not double and (spot := _swerve(state, teams, here, line)):
-        yield from march(now, platoon, spot)
     yield from advance(now, platoon, goal, name, double)
-    if now() is state and far > state.inch and not state.is_pinned(teams[0]):
+    if now() is state and paths.length(line) > state.inch and not state.is_pinned(teams[0]):
+        here, ahead = middle([each.at for each in teams]), _ahead(line, pace(state, teams) / 2)
         for turn in (90, -90):
-            yield from march(now, platoon, carried(_ahead(line, speed / 2), turn=turn, about=here))
+            yield from march(now, platoon, carried(ahead, turn=turn, about=here))
 
 
 def has_enough(state: State) -> bool:

@@ -217,7 +217,7 @@ class Footing:
 
     @cached_property
     def roomy(self) -> "Footing":
-        """The ground to a team that wants room to turn wherever it stops, and a little more, for ways with few bends."""
+        """The ground to a team that wants room to turn wherever it stops, and some more, for ways with few bends."""
         roomy = Footing(self._ground, self._team)
         roomy.radius, roomy._roughly = 1.15 * self.swing, 0.12 * self.swing  # a buffer's chords take the other 0.03
         return roomy
