@@ -22,7 +22,7 @@ from kit.games.flames_of_war.scenarios.vocabulary import Task
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.dice import Dice, Die
-from kit.play.frozen import changed, remembered
+from kit.play.frozen import changed, remembered, unchecked
 from kit.play.names import choose, listed
 from kit.play.objections import Illegal, Objection, impossible
 from kit.play.odds import Odds
@@ -103,23 +103,25 @@ def _hindrance(state: State, stand: Stand) -> str:
 
 
 def _objections(state: State, stand: Stand, target: Target) -> Iterator[Objection]:
-    task, name, base = task_of(state, target), target.name, state.base(stand)
-    rule, verb = task.done.capitalize(), task.word
+    task, name = task_of(state, target), target.name
+
+    def objection(message: str, firm: bool = False) -> Objection:
+        return Objection(task.done.capitalize(), message, state.base(stand), firm=firm)
+
     if all(each.name != stand.platoon for each in state.force(stand.side).platoons):
-        yield Objection(rule, f"{stand.name} is a villager, and villagers don't {verb} (assumed).", base, firm=True)
+        yield objection(f"{stand.name} is a villager, and villagers don't {task.word} (assumed).", firm=True)
     elif not adjacent(state, [stand], name):
-        line, limit = shapely.shortest_line(base, state.table[name].shape), state.touch
+        line, limit = shapely.shortest_line(state.base(stand), state.table[name].shape), state.touch
         needed = f"it must begin its move within {state.show(limit, 0)}{state.rules.note('adjacent')}"
-        yield Objection(rule, f"{stand.name} is {state.show(line.length, limit)} from {name}; {needed}.", line)
+        message = f"{stand.name} is {state.show(line.length, limit)} from {name}; {needed}."
+        yield Objection(task.done.capitalize(), message, line)
     elif why := _hindrance(state, stand):
-        yield Objection(rule, f"{stand.name} {why}, so it can't {verb} until a later turn.", base)
+        yield objection(f"{stand.name} {why}, so it can't {task.word} until a later turn.")
     if (platoon := credited(state, stand)) is None:
-        message = (
-            f"{stand.name} {task.does} for the platoon that it is with (assumed), and none is in command distance."
-        )
-        yield Objection(rule, message, base, firm=True)
+        whose = f"{stand.name} {task.does} for the platoon that it is with (assumed)"
+        yield objection(f"{whose}, and none is in command distance.", firm=True)
     elif Fate.ESCAPED in state.fates(platoon):
-        yield Objection(rule, f"Part of {platoon} has escaped, and a platoon must {verb} before it leaves.", base)
+        yield objection(f"Part of {platoon} has escaped, and a platoon must {task.word} before it leaves.")
 
 
 def crew(state: State, target: Target, by: str | None = None) -> list[Stand]:
@@ -194,7 +196,7 @@ class Attempt(Action[State]):
         if name not in left:
             raise _not_open(state, name, left)
         who = self.who and state.spelling(self.who, state.side)
-        return Chart(name, who) if name in state.hazards else Attempt(name, who)
+        return unchecked(Chart, hazard=name, who=who) if name in state.hazards else Attempt(name, who)
 
     @remembered
     def _trying(self, state: State) -> list[Stand]:
@@ -262,7 +264,7 @@ class Chart(Action[State]):
 
     @cached_property
     def _attempt(self) -> Attempt:
-        return Attempt(self.hazard, self.who)
+        return unchecked(Attempt, marker=self.hazard, who=self.who)
 
     def objections(self, state: State) -> Iterator[Objection]:
         return self._attempt.objections(state)
