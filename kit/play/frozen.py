@@ -25,7 +25,7 @@ def changed(data: T, **changes: Any) -> T:
 def unchecked(kind: type[T], **values: Any) -> T:
     """A dataclass made of values that the kit has worked out itself, and so needn't check."""
     new = object.__new__(kind)
-    object.__setattr__(new, "__dict__", _defaults(type(new)) | values)
+    object.__setattr__(new, "__dict__", _defaults(cast(type, kind)) | values)
     return new
 
 

@@ -125,6 +125,15 @@ def test_teams_are_within_a_distance_just_when_their_bases_are(seed, team, limit
     assert state.within(one, other, limit) == (state.base(one).distance(state.base(other)) <= limit + 1e-6)
 
 
+@given(seeds, teams)
+def test_the_gap_between_teams_is_the_distance_between_their_bases(seed, team):
+    luck = random.Random(seed)
+    state = raid_with({"A": (team, (30, 24)), "Z": (TANK, *spots(luck, 12, 26, 20, 34, 28))}).state
+    one, *others = (replace(each, facing=luck.choice([0, 90, luck.uniform(0, 360)])) for each in state.on_table())
+    for other in others:
+        assert state.gap(one, other) == pytest.approx(state.base(one).distance(state.base(other)), abs=1e-9)
+
+
 @settings(max_examples=20)
 @given(seeds, teams, st.floats(0, 6))
 def test_teams_are_near_a_piece_just_when_their_bases_are(seed, team, limit):

@@ -73,16 +73,16 @@ def post_objections(state: State, stand: Stand) -> Iterator[Objection]:
 
 def _places(faces: tuple[Face, ...], width: float, depth: float, rank: int) -> np.ndarray:
     """Rows of x, y and facing along some faces: rank 0 is just inside, 1 behind that, and -1 outside."""
-    starts, ends = (shapely.get_coordinates([line for line, _ in faces]) @ [1, 1j]).reshape(-1, 2, 1).swapaxes(0, 1)
-    lengths, margin = abs(ends - starts), 0 if rank < 0 else width / 2
-    along = np.arange(margin, lengths.max() - margin + TOLERANCE, width / STEPS)
-    shares, fits = along / lengths, along < lengths - margin + TOLERANCE
-    inwards = [[complex(*carried((-(rank + 0.5) * depth, 0), turn=outwards))] for _, outwards in faces]
-    facings = np.array([(outwards + 180 * (rank < 0)) % 360 for _, outwards in faces])
-    # From both ends, so that a base can go right into either corner.
-    points = starts + inwards + np.hstack([shares, 1 - shares]) * (ends - starts)
-    face, step = np.hstack([fits, fits]).nonzero()
-    return np.array([points.real[face, step], points.imag[face, step], facings[face]]).T
+    rows = []
+    corners = (shapely.get_coordinates([line for line, _ in faces]) @ [1, 1j]).reshape(-1, 2).tolist()
+    for (start, end), (_, outwards) in zip(corners, faces, strict=True):
+        length, margin = abs(end - start), 0 if rank < 0 else width / 2
+        shares = np.arange(margin, length - margin + TOLERANCE, width / STEPS) / length
+        inwards = complex(*carried((-(rank + 0.5) * depth, 0), turn=outwards))
+        # From both ends, so that a base can go right into either corner.
+        points = start + inwards + np.concatenate([shares, 1 - shares]) * (end - start)
+        rows.append(np.array([points.real, points.imag, np.full(len(points), (outwards + 180 * (rank < 0)) % 360)]))
+    return np.hstack(rows).T
 
 
 @lru_cache(maxsize=256)
@@ -136,14 +136,12 @@ def footholds(
 ) -> Iterator[Stand]:
     """The team in each free place against the outside of some faces, nearest to a point first."""
     places = _places(faces, *state.size(stand.team), -1)
-    about = (each for each in state.on_level(level) if each.name != stand.name)
-    others = [each for each in about if dist(each.at, near) < within + state.widest_base]
-    points, centres = places[:, :2] @ [1, 1j], np.array([complex(*each.at) for each in others])
-    # Any nearer to another team than this, a place is not clear at any facing.
-    least = [(min(state.size(stand.team)) + min(state.size(each.team))) / 2 - 10 * TOLERANCE for each in others]
-    away = abs(points - complex(*near))
-    hopeful = (away <= within) & (abs(points[:, None] - centres) >= least).all(axis=1)
-    for place in places[hopeful][away[hopeful].round(9).argsort(kind="stable")]:
+    others = [each for each in state.on_level(level) if dist(each.at, near) < within + state.widest_base]
+    for each in (each for each in others if each.name != stand.name):  # too near to be clear, at any facing
+        least = (min(state.size(stand.team)) + min(state.size(each.team))) / 2 - 10 * TOLERANCE
+        places = places[np.hypot(*(places[:, :2] - each.at).T) >= least]
+    away = np.hypot(*(places[:, :2] - near).T)
+    for place in places[away.round(9).argsort(kind="stable")][: np.count_nonzero(away <= within)]:
         there = _placed(stand, place)
         if not (
             bases_under(state, there, others)
