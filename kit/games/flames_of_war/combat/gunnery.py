@@ -1,10 +1,10 @@
 """Direct fire: who may shoot at whom, with which weapons and how many dice, and what the hits do."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from math import dist
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import shapely
 from shapely import Geometry
@@ -241,14 +241,13 @@ def _chosen(
 def promise(state: State, volley: Volley) -> float:
     """A volley's worth: the teams that it should destroy, then those that it should bail out, then its hits."""
     hit = volley.choices[0]
-    return volley.dice * (7 - volley.score) / 6 * _telling(state.rules, state.stand(hit.target).team, hit[1:])
+    telling = _telling(state.rules, state.stand(hit.target).team, hit._replace(target=""))
+    return volley.dice * (7 - volley.score) / 6 * telling
 
 
 @lru_cache(maxsize=512)
-def _telling(rules: HouseRules, team: Team, figures: tuple[Any, ...]) -> float:
-    """What a hit with some figures is worth, whichever team of a sort it is on."""
-    state, hit = State(table=Table(1, 1), rules=rules), Hit("", *figures)
-    harms = Odds.of(partial(harm_of, state, Stand("", "", Side.ATTACKER, team), hit))
+def _telling(rules: HouseRules, team: Team, hit: Hit) -> float:
+    harms = Odds.of(partial(harm_of, State(table=Table(1, 1), rules=rules), Stand("", "", Side.ATTACKER, team), hit))
     return float(harms[Harm.DESTROYED] + harms[Harm.BAILED_OUT] / 3) + 0.001
 
 
@@ -295,10 +294,7 @@ def spread(volley: Volley, scored: tuple[Hit, ...], count: int) -> tuple[Hit, ..
     """Hits added to those already scored, each on whichever of the volley's targets has had fewest."""
     if volley.blast:
         return scored + volley.blast * count
-    hits = list(scored)
-    taken: dict[str, int] = defaultdict(int)
-    for hit in scored:
-        taken[hit.target] += 1
+    hits, taken = list(scored), Counter(hit.target for hit in scored)
     for _ in range(count):
         hits.append(min(volley.choices, key=lambda choice: taken[choice.target]))
         taken[hits[-1].target] += 1

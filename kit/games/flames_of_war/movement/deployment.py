@@ -106,8 +106,8 @@ class _Ranks:
     """Spots all over a table, with so much room round each."""
 
     def __init__(self, width: float, depth: float, room: float) -> None:
-        counts = {side: int(np.clip(side // (2 * room), 0, MOST_RANKS)) for side in (width, depth)}
-        axes = [np.linspace(room, side - room, counts[side]) for side in (width, depth)]
+        counts = np.clip([width // (2 * room), depth // (2 * room)], 0, MOST_RANKS).astype(int)
+        axes = np.linspace(room, width - room, counts[0]), np.linspace(room, depth - room, counts[1])
         self.spots, self._room = np.reshape(np.meshgrid(*axes), (2, -1)).T, room
         self._tree = shapely.STRtree(shapely.points(self.spots))
 
