@@ -6,17 +6,13 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from hashlib import shake_128
 from itertools import groupby
 from typing import Any, Generic, Self, TypeVar
 
 from kit.play.checked import whole_number
 from kit.play.names import counted
 from kit.play.objections import Illegal, Objection, impossible
-
-try:  # as `random` does: for a few bytes, Python's own hash is quicker than the same one from OpenSSL
-    from _sha3 import shake_128  # type: ignore[import-not-found]
-except ImportError:
-    from hashlib import shake_128
 
 T = TypeVar("T", bound=Hashable)
 
