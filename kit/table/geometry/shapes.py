@@ -180,6 +180,25 @@ def rectangles_overlap(one: Oblong, other: Oblong) -> bool:
     return overrun(one, other, 0) > 0
 
 
+def gap_between(one: Oblong, other: Oblong) -> float:
+    """The distance between two rectangles, without making shapes.
+
+    >>> gap_between(((0, 0), 4, 2, 0), ((6, 6), 2, 2, 0))
+    5.0
+    """
+    return 0.0 if rectangles_overlap(one, other) else min(_to_a_corner(one, other), _to_a_corner(other, one))
+
+
+def _to_a_corner(one: Oblong, other: Oblong) -> float:
+    """From one rectangle to the nearest corner of another, with all turned so that the first faces east."""
+    (at, along, across, facing), (its_at, its_along, its_across, its_facing) = one, other
+    centre = (complex(*its_at) - complex(*at)) * cmath.rect(1, -math.radians(facing))
+    skew = cmath.rect(0.5, math.radians(its_facing - facing))
+    arms = complex(its_along, its_across) * skew, complex(its_along, -its_across) * skew
+    corners = centre + arms[0], centre - arms[0], centre + arms[1], centre - arms[1]
+    return min([math.hypot(max(abs(c.real) - along / 2, 0), max(abs(c.imag) - across / 2, 0)) for c in corners])
+
+
 def rectangles(places: np.ndarray, along: float, across: float) -> np.ndarray:
     """Many rectangles of one size, from rows of x, y and facing."""
     corners = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j])

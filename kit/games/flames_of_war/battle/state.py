@@ -11,7 +11,7 @@ from pydantic import Field, with_config
 from shapely import Geometry
 
 from kit.games.flames_of_war.battle.mission import Exit, Mission, Stage, TimeOfDay
-from kit.games.flames_of_war.battle.troops import FRESH, Command, Fate, Roster, Stand, base_shape, gap_between
+from kit.games.flames_of_war.battle.troops import FRESH, Command, Fate, Roster, Stand, base_shape
 from kit.games.flames_of_war.forces.teams import Force, Platoon, Team, names_in, told_apart
 from kit.games.flames_of_war.rules.hazards import Finding
 from kit.games.flames_of_war.rules.house_rules import HouseRules
@@ -23,7 +23,7 @@ from kit.play.dice import Dice
 from kit.play.frozen import changed
 from kit.play.names import Name, choose, fold, listed
 from kit.play.objections import impossible
-from kit.table.geometry.shapes import Oblong, rectangle
+from kit.table.geometry.shapes import Oblong, gap_between, rectangle
 from kit.table.table import OBJECTIVE, Edge, Piece, Side, Table
 from kit.table.units import TOLERANCE
 

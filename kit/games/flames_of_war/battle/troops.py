@@ -1,10 +1,8 @@
 """Teams and platoons as they stand in a battle."""
 
-from cmath import rect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from math import hypot, radians
 
 from pydantic import with_config
 from shapely import Geometry
@@ -15,7 +13,7 @@ from kit.games.flames_of_war.rules.ratings import Going
 from kit.play.checked import STRICTURES, Number, Point
 from kit.play.frozen import changed
 from kit.play.names import Name
-from kit.table.geometry.shapes import Oblong, rectangle, rectangles_overlap
+from kit.table.geometry.shapes import rectangle
 from kit.table.table import Edge, Side
 
 
@@ -176,22 +174,3 @@ class Command:
 def base_shape(at: Point, facing: float, size: tuple[float, float]) -> Geometry:
     width, depth = size
     return rectangle(at, depth, width, facing)
-
-
-def gap_between(one: Oblong, other: Oblong) -> float:
-    """The distance between two rectangles, without making shapes.
-
-    >>> gap_between(((0, 0), 4, 2, 0), ((6, 6), 2, 2, 0))
-    5.0
-    """
-    return 0.0 if rectangles_overlap(one, other) else min(_to_a_corner(one, other), _to_a_corner(other, one))
-
-
-def _to_a_corner(one: Oblong, other: Oblong) -> float:
-    """From one rectangle to the nearest corner of another, with all turned so that the first faces east."""
-    (at, along, across, facing), (its_at, its_along, its_across, its_facing) = one, other
-    centre = (complex(*its_at) - complex(*at)) * rect(1, -radians(facing))
-    skew = rect(0.5, radians(its_facing - facing))
-    arms = complex(its_along, its_across) * skew, complex(its_along, -its_across) * skew
-    corners = centre + arms[0], centre - arms[0], centre + arms[1], centre - arms[1]
-    return min([hypot(max(abs(c.real) - along / 2, 0), max(abs(c.imag) - across / 2, 0)) for c in corners])

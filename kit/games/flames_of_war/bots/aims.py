@@ -86,6 +86,8 @@ def aims(state: State) -> dict[str, Aim]:
         }
     ours, theirs = to_do(state, state.side), to_do(state, state.side.enemy)
     free, given = patrols(state, state.side) or platoons(state), dict[str, Aim]()
+    if not (ours or theirs.takes):
+        return dict.fromkeys(free, Aim(Verb.HUNT))
 
     def give(platoon: str, aim: Aim) -> None:
         given[platoon] = aim
@@ -104,7 +106,7 @@ def aims(state: State) -> dict[str, Aim]:
         ):
             give(guard, Aim(Verb.GUARD, name))
     tries = [] if has_enough(state) else ours.tries
-    wanted = dict.fromkeys(tries, Verb.TRY) | dict.fromkeys(ours.takes and _worth_taking(state, ours.takes), Verb.TAKE)
+    wanted = dict.fromkeys(tries, Verb.TRY) | dict.fromkeys(_worth_taking(state, ours.takes), Verb.TAKE)
     unserved = list(wanted)
     while free and wanted:
         contested = [

@@ -10,7 +10,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots.lanes import lane
 from kit.games.flames_of_war.bots.marching import advance, march
-from kit.games.flames_of_war.bots.tactics import Now, Orders, charging_gap, gap, longest_range, platoons, unmoved
+from kit.games.flames_of_war.bots.tactics import Now, Orders, charging_gap, gap, guns_of, platoons, unmoved
 from kit.games.flames_of_war.bots.tasking import has_a_plan, pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
 from kit.games.flames_of_war.combat.gunnery import fire_hindrance, weapon_range
@@ -150,12 +150,11 @@ def hunt(now: Now, platoon: str) -> Orders:
     teams = unmoved(state := now(), platoon)
     if not ((armed := _fighters(state, teams)) and (prey := quarry(state, teams))):
         return
-    far, reach = gap(teams, prey), longest_range(state, armed)
+    far, (reach, _, bombards) = gap(teams, prey), guns_of(state, armed)
     if far < reach:
         ready = [each for each in armed if each.on_table and not fire_hindrance(state, each)]
         close = far < charging_gap(state)  # so that a move would only cost it dice
-        bombards = any(gun.bombards for each in teams for gun in each.team.weapons)
-        if bombards or fire_worth(state, ready, prey) > (0 if close else STAND_FOR):
+        if (bombards and ready) or fire_worth(state, ready, prey) > (0 if close else STAND_FOR):
             return
     speed = pace(state, teams)
     if (

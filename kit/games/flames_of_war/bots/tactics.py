@@ -176,39 +176,44 @@ def _shots(now: Now) -> Orders:
     for name, teams in platoons(state).items() if enemies else ():
         if not (armed := _armed(state, teams)):
             continue
-        reach = longest_range(state, armed) + 1.5 * state.inch
-        near = [target for target in enemies if gap(teams, enemies[target]) <= reach and now().members(target)]
+        guns = guns_of(state, armed)
+        near = [
+            target
+            for target, theirs in enemies.items()
+            if (guns.bombards or guns.pierce(theirs)) and gap(teams, theirs) <= guns.range + 1.5 * state.inch
+            if now().members(target)
+        ]
         if near[1:]:
             near.sort(key=partial(shot_worth, now(), name), reverse=True)
         for target in near:
-            if not (armed := _armed(now(), now().members(name))):
+            if not _armed(now(), now().members(name)):
                 break
-            if not now().members(target):
-                continue
-            guns, armour = [_guns(state.scenery, each.team) for each in armed], enemies[target][0].team.armour or 0
-            if any(each.bombards for each in guns) and (aim := _safe_bombardment(now(), name, target)):
+            if guns.bombards and (aim := _safe_bombardment(now(), name, target)):
                 yield aim
-            if any(each.anti_tank > armour for each in guns):
+            if guns.pierce(enemies[target]) and now().members(target):
                 yield unchecked(Shoot, who=name, target=target)
 
 
-class _Guns(NamedTuple):
-    """The best of a team's weapons: the longest range, and the highest anti-tank rating in direct fire."""
+class Guns(NamedTuple):
+    """The best of some teams' weapons: the longest range, and the highest anti-tank rating in direct fire."""
 
     range: float
     anti_tank: int
     bombards: bool
 
+    def pierce(self, targets: list[Stand]) -> bool:
+        return self.anti_tank > (targets[0].team.armour or 0)
+
+
+def guns_of(state: State, armed: list[Stand]) -> Guns:
+    return _guns(state.scenery, *[each.team for each in armed])
+
 
 @lru_cache(maxsize=256)
-def _guns(scenery: Scenery, team: Team) -> _Guns:
-    guns = [under(scenery.rules, each) for each in team.weapons]
+def _guns(scenery: Scenery, *teams: Team) -> Guns:
+    guns = [under(scenery.rules, each) for team in teams for each in team.weapons]
     anti_tank = max((each.anti_tank for each in guns if not each.bombards), default=0)
-    return _Guns(max(each.range for each in guns) * scenery.inch, anti_tank, any(each.bombards for each in guns))
-
-
-def longest_range(state: State, armed: list[Stand]) -> float:
-    return max([_guns(state.scenery, each.team).range for each in armed])
+    return Guns(max(each.range for each in guns) * scenery.inch, anti_tank, any(each.bombards for each in guns))
 
 
 def shot_worth(state: State, platoon: str, target: str) -> float:

@@ -20,7 +20,7 @@ from kit.games.flames_of_war.movement.transports import wrecks_left
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Arm, Speciality, Topic, WeaponType
 from kit.games.flames_of_war.terrain.ground import Scenery
-from kit.play.dice import Dice, Roll, at_least
+from kit.play.dice import Dice, at_least
 from kit.play.frozen import changed
 from kit.play.odds import Odds
 from kit.table.geometry.shapes import carried
@@ -287,7 +287,7 @@ def _blast(state: State, aimed: Hit) -> tuple[Hit, ...]:
 
 def hits_of(state: State, volley: Volley, dice: Dice) -> int:
     platoon = state.stand(volley.shooters[0]).platoon
-    return dice.answer(Roll("to hit", platoon, at_least(volley.score), volley.dice, Topic.HITTING)).count(True)
+    return dice.tally("to hit", platoon, at_least(volley.score), volley.dice, Topic.HITTING)[True]
 
 
 def spread(volley: Volley, scored: tuple[Hit, ...], count: int) -> tuple[Hit, ...]:

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import groupby
+from functools import lru_cache, partial
 from math import dist
-from operator import attrgetter
 
 import shapely
 
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.battle.troops import Progress, Stand
+from kit.games.flames_of_war.battle.troops import Command, Progress, Stand
+from kit.games.flames_of_war.forces.teams import Platoon
 from kit.games.flames_of_war.movement.rules import Route, arrived
+from kit.games.flames_of_war.terrain.ground import Scenery
 from kit.play.checked import Point
 from kit.play.frozen import remembered
 from kit.play.objections import Objection
 from kit.table.geometry import paths
+from kit.table.table import Side
 from kit.table.units import TOLERANCE
 
 
@@ -41,16 +42,23 @@ def main_body(state: State, platoon: str) -> list[Stand]:
     return max(chains, key=strength, default=[])
 
 
-def _huddled(state: State, teams: Sequence[Stand], spots: list[Point]) -> bool:
-    """Whether some teams would be in command at some spots, by their centres alone. Most often that settles it."""
-    sorts = [next(alike) for _, alike in groupby(teams, attrgetter("team"))] if spots[1:] else []
-    return paths.chained(spots, min([state.command_distance(s) + min(state.size(s.team)) for s in sorts], default=0))
+def _huddled(state: State, platoon: str, spots: list[Point]) -> bool:
+    """Whether a platoon would be in command at some spots, by their centres alone. Most often that settles it."""
+    return not spots[1:] or paths.chained(spots, _least_reach(state.scenery, state.command(platoon).platoon))
+
+
+@lru_cache(maxsize=128)
+def _least_reach(scenery: Scenery, platoon: Platoon) -> float:
+    """Between centres, of any of a platoon's teams at any facing."""
+    command = Command(platoon, Side.ATTACKER)
+    state = State(table=scenery.table, rules=scenery.rules, commands=(command,))
+    return min(state.command_distance(each) for each in command.stands) + min(min(state.size(t)) for t in platoon.teams)
 
 
 def stragglers(state: State, platoon: str) -> list[Stand]:
     """The platoon's teams that are out of command. Independent teams need none."""
     teams = state.members(platoon)
-    if state.command(platoon).platoon.independent or _huddled(state, teams, [each.at for each in teams]):
+    if state.command(platoon).platoon.independent or _huddled(state, platoon, [each.at for each in teams]):
         return []
     body = {stand.name for stand in main_body(state, platoon)}
     return [stand for stand in teams if stand.name not in body]
@@ -97,7 +105,7 @@ def keeps_together(state: State, routes: Sequence[Route]) -> bool:
         return False
     teams = state.members(platoon := state.stand(routes[0].team).platoon)
     spots = [going[each.name].path[-1] if each.name in going else each.at for each in teams]
-    if _huddled(state, teams, spots):
+    if _huddled(state, platoon, spots):
         return True
     after = state.with_stands(arrived(s, going[s.name], Progress(origin=s.at)) for s in teams if s.name in going)
     return not ((teams := after.members(platoon)) and _strays(after, teams))

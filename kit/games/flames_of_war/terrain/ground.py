@@ -59,7 +59,7 @@ class Scenery:
         pieces = (with_features(piece, self.table.unit, self.rules) for piece in terrain_of(self.table))
         return sorted(pieces, key=lambda piece: piece.kind == FORT)
 
-    @cached_method(128)
+    @cached_method(1024)
     def ground(self, findings: HazardResults, door: Door) -> "Ground":
         """The ground once some hazards are known, with the fort's door as a team finds it."""
         known = dict(findings)
@@ -118,6 +118,9 @@ class Patch:
 
     def __init__(self, zones: Iterable[Zone]) -> None:
         self.boxes = Boxes.of(zones)
+        self.shelters = self.boxes.only(
+            lambda zone: {zone.effect.conceals, zone.effect.bulletproof} != {Sheltered.NOBODY}
+        )
         self._sorted: dict[tuple[Mobility, Base, bool], tuple[Boxes[Zone], Boxes[Zone]]] = {}
 
     def against(self, team: Team) -> tuple[Boxes[Zone], Boxes[Zone]]:
@@ -171,10 +174,14 @@ class Ground:
         west, south, east, north = shape.bounds
         return [zone for zone in self.near([(west, south), (east, north)]) if zone.shape.intersects(shape)]
 
+    @cached_property
+    def _shelters(self) -> Boxes[Zone]:
+        return Boxes.joined(each.shelters for each in self.patches)
+
     @cached_method(32)
     def shelter(self, point: Point, arm: Arm, stationary: bool) -> tuple[bool, bool]:
         """Whether the ground at a point gives a team Concealment, and whether Bulletproof Cover."""
-        effects = [zone.effect for zone in self.near([point]) if shapely.intersects_xy(zone.shape, *point)]
+        effects = [zone.effect for zone in self._shelters.near([point]) if shapely.intersects_xy(zone.shape, *point)]
         if not effects:
             return False, False
         counts = {
@@ -222,7 +229,7 @@ class Footing:
         roomy.radius, roomy._roughly = 1.15 * self.swing, 0.12 * self.swing  # a buffer's chords take the other 0.03
         return roomy
 
-    @cached_method(16)
+    @cached_method(64)
     def hindrances(self, path: Path) -> list[Zone]:
         """The rough going, barriers and minefields on a path, in no order."""
         return self._touched(self._hindrances, path)
@@ -231,7 +238,7 @@ class Footing:
         """The ground that the team may not overlap, and that its base might somewhere on a path."""
         return self._barriers.near(path, self.swing)
 
-    @cached_method(16)
+    @cached_method(64)
     def passage(self, path: Path) -> Passage:
         """A move asks this of the same path when it is planned, checked and made."""
         if len(path) == 1:  # turning on the spot meets nothing

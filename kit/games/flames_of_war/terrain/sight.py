@@ -1,7 +1,6 @@
 """What can be seen across a table: the rule for one line, and the same rule as regions."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from math import dist, hypot
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from kit.games.flames_of_war.terrain.zones import Screen
 from kit.play.checked import Point
 from kit.play.objections import impossible
 from kit.table.geometry.paths import cut
-from kit.table.geometry.shadows import Outline, shadows
+from kit.table.geometry.shadows import shadows
 from kit.table.geometry.shapes import sound
 from kit.table.table import Table
 from kit.table.units import TOLERANCE
@@ -53,7 +52,7 @@ class Viewpoint(NamedTuple):
         if (length := dist(self.eye, point)) <= TOLERANCE:
             return CLEAR
         near_by = self.scenery.screens(self.door).near((self.eye, point))
-        if not (crossed := {each: met for each in near_by if (met := _outline(each).stretches(self.eye, point))}):
+        if not (crossed := {each: met for each in near_by if (met := each.outline.stretches(self.eye, point))}):
             return CLEAR
         if blocks := [(gone, each.name) for each, met in crossed.items() for gone in self._blocks(each, met, length)]:
             gone, name = min(blocks)
@@ -139,11 +138,6 @@ class Viewpoint(NamedTuple):
     @property
     def _far(self) -> float:
         return hypot(self.scenery.table.width, self.scenery.table.depth)
-
-
-@lru_cache(maxsize=1024)
-def _outline(screen: Screen) -> Outline:
-    return Outline(screen.shape)
 
 
 def _areas(shape: Geometry) -> Geometry:

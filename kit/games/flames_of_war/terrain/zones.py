@@ -19,6 +19,7 @@ from kit.play.checked import Point
 from kit.play.frozen import cached_method
 from kit.play.names import choose
 from kit.table.geometry.paths import STOP_SHORT
+from kit.table.geometry.shadows import Outline
 from kit.table.geometry.shapes import Oblong, carried, rectangle
 from kit.table.table import Piece, Table
 from kit.table.units import TOLERANCE
@@ -164,6 +165,10 @@ class Screen:
 
     def holds(self, point: Point) -> bool:
         return bool(shapely.intersects_xy(self.shape, *point))
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.shape)
 
     @cached_property
     def span(self) -> float:
