@@ -54,7 +54,9 @@ def install(target: str) -> Path:
         # Where this very Python lives in the folder just cleared, its parent does the making.
         maker = getattr(sys, "_base_executable", sys.executable)
         step([maker, "-m", "venv", str(home)], "On Debian or Ubuntu, first run: sudo apt install python3-venv")
-    step([str(python), "-m", "pip", "install", "--quiet", "-e", target], "Check the connection, and run this again.")
+    # The pip that comes with an older Python takes twice as long as today's.
+    for wanted in (["--upgrade", "pip"], ["-e", target]):
+        step([str(python), "-m", "pip", "install", "--quiet", *wanted], "Check the connection, and run this again.")
     receipt.write_text(order(target))
     return python
 

@@ -31,7 +31,7 @@ def start(tmp_path, monkeypatch):
             python = Path(arguments[-1], start.PYTHON)
             python.parent.mkdir(parents=True)
             python.touch()
-        return start.pip_fails and arguments[2] == "pip"
+        return start.pip_fails and "-e" in arguments
 
     monkeypatch.setattr(subprocess, "call", call)
     return start
@@ -40,7 +40,7 @@ def start(tmp_path, monkeypatch):
 def test_it_installs_once_and_adds_the_test_tools_when_asked(start):
     for target in (".[app]", ".[app]", ".[test]", ".[app]", ".[test]"):
         start.install(target)
-    assert start.ran == ["venv", ".[app]", ".[test]"]
+    assert start.ran == ["venv", "pip", ".[app]", "pip", ".[test]"]
 
 
 def test_an_interrupted_install_is_done_again_from_scratch(start):
@@ -50,7 +50,7 @@ def test_an_interrupted_install_is_done_again_from_scratch(start):
     Path(".venv/half a package").touch()
     start.pip_fails = False
     start.install(".[app]")
-    assert start.ran == ["venv", ".[app]", "venv", ".[app]"]
+    assert start.ran == ["venv", "pip", ".[app]"] * 2
     assert not Path(".venv/half a package").exists()
 
 
@@ -76,7 +76,7 @@ def test_an_environment_that_it_did_not_make_is_left_alone(start, linked):
     before = sorted(Path(".venv").rglob("*"))
     for _ in range(2):
         assert start.install(".[app]") == start.ROOT / ".venv-zerzura" / start.PYTHON
-    assert start.ran == ["venv", ".[app]"]
+    assert start.ran == ["venv", "pip", ".[app]"]
     assert (sorted(Path(".venv").rglob("*")), Path(".venv/bin/python").read_text()) == (before, "mine")
 
 
@@ -92,7 +92,7 @@ def test_the_first_releases_environment_is_made_afresh_where_it_is(start):
     somebody_elses(".venv")
     Path(".venv/zerzura-installed.txt").write_text(f"{'0' * 64} .[app]")
     assert start.install(".[app]") == start.ROOT / ".venv" / start.PYTHON
-    assert start.ran == ["venv", ".[app]"]
+    assert start.ran == ["venv", "pip", ".[app]"]
 
 
 def test_an_install_that_stops_while_adding_the_test_tools_keeps_its_place(start):
