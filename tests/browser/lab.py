@@ -25,9 +25,23 @@ QUIET += ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 1
 LAB = ("lab", "--expose-app-in-browser")
 expect.set_options(timeout=30_000)
 
+SETTLED = """(stage, before) => new Promise((done, fail) => {
+    let quiet;
+    const wait = () => {
+        clearTimeout(quiet);
+        if (stage.dataset.revision === before || stage.map.ticket) return;
+        quiet = setTimeout(() => done(watcher.disconnect()), 150);
+    };
+    const watcher = new MutationObserver(wait);
+    watcher.observe(stage.closest(".zz-desk"), {subtree: true, childList: true, attributes: true});
+    setTimeout(() => fail(new Error("Python has not answered")), 30_000);
+    wait();
+})"""
+
 
 def find_chromium(playwright):
-    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    """The headless shell comes first, as it draws the same pages without the cost of a browser's own window."""
+    names = [os.environ.get("CHROMIUM", ""), "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
     return next(filter(None, map(shutil.which, [*names, playwright.chromium.executable_path])), None)
 
 
@@ -154,6 +168,7 @@ class Player:
         self.desk.wait_for(state="attached", timeout=90_000)
         self.look()
         self.desk.locator(".zz-stage[data-revision]").wait_for(timeout=90_000)
+        self._stage = self.stage.element_handle()  # a locator would search the whole page at each use
         self.look()
 
     def look(self):
@@ -163,19 +178,9 @@ class Player:
     @contextmanager
     def answered(self):
         """Wait for Python's answer to what is done inside, and for the widgets to settle."""
-        before = self.stage.get_attribute("data-revision")
+        before = self._stage.evaluate("stage => stage.dataset.revision")
         yield
-        expect(self.stage).not_to_have_attribute("data-revision", before)
-        self.stage.evaluate("""stage => new Promise(done => {
-            let quiet;
-            const wait = () => {
-                clearTimeout(quiet);
-                if (!stage.map.ticket) quiet = setTimeout(() => done(watcher.disconnect()), 150);
-            };
-            const watcher = new MutationObserver(wait);
-            watcher.observe(stage.closest(".zz-desk"), {subtree: true, childList: true, attributes: true});
-            wait();
-        })""")
+        self._stage.evaluate(SETTLED, before)
 
     def button(self, label):
         """By its words, since finding it by role costs the browser as much as the click does."""
@@ -217,13 +222,14 @@ class Player:
             box.press("Enter")
 
     def pixel(self, point):
-        box = self.stage.bounding_box()
-        x, y = self.stage.evaluate("(stage, point) => stage.map.camera.toPixel(point)", list(point))
+        box, (x, y) = self._stage.evaluate(
+            "(stage, point) => [stage.getBoundingClientRect().toJSON(), stage.map.camera.toPixel(point)]", list(point)
+        )
         return box["x"] + x, box["y"] + y
 
     def where(self, key):
         """The middle of the first mark with a key, or None if it isn't drawn."""
-        return self.stage.evaluate(
+        return self._stage.evaluate(
             """(stage, key) => {
                 const mark = stage.map.layers.flat().find(mark => mark.key === key);
                 const points = mark && [...mark.areas.flat(), ...mark.lines][0].slice(mark.areas.length && 1);
