@@ -54,10 +54,16 @@ def git_url(project):
     return f"git+{project.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_it_installs_and_runs(source, project, tmp_path):
+def installed(source, site):
+    """The content of each file of the package and its command, by name."""
+    run(*PIP, "install", *OFFLINE, "--no-compile", "--target", site, source)
+    paths = [*site.glob("kit/**/*"), *site.glob("bin/*")]
+    return {path.relative_to(site): path.read_bytes() for path in paths if path.is_file()}
+
+
+def test_both_install_the_same_files_and_they_run(project, tmp_path):
     site, home = tmp_path / "site", tmp_path / "home"
-    run(*PIP, "install", *OFFLINE, "--target", site, source(project))
+    assert installed(wheel(project), site) == installed(git_url(project), tmp_path / "from git")
     home.mkdir()
     away = {"cwd": home, "env": os.environ | {"PYTHONPATH": str(site)}}
     assert Path(run(sys.executable, "-c", USE, **away).splitlines()[-1]).is_relative_to(site)

@@ -1,5 +1,6 @@
 import io
 import json
+from functools import cache
 from itertools import combinations, product
 from pathlib import Path
 
@@ -52,8 +53,13 @@ def test_the_example_raids_tags_do_not_collide():
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
 
 
+@cache
+def width_of(text, size):
+    return TextPath((0, 0), text, size).get_extents().width
+
+
 def tag_box(scene, label):
-    width = TextPath((0, 0), label.text, label.size).get_extents().width
+    width = width_of(label.text, label.size)
     return rectangle((label.x, label.y), width * scene.pixel, label.size * scene.pixel)
 
 

@@ -1,6 +1,7 @@
 """A save outlives the rules that it was played by."""
 
 import json
+import shutil
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -14,7 +15,6 @@ from kit.games.flames_of_war import chart, design
 
 KEPT = Path(__file__).parents[1] / "saves"
 OLD_GAMES = [path for path in sorted(KEPT.glob("*-1*.json")) if not path.name.startswith("table")]
-each_old_game = pytest.mark.parametrize("path", OLD_GAMES, ids=lambda path: path.stem)
 
 
 FIRST_DIFFERENCE = {"flames_of_war.chart-1-long": 63}
@@ -43,10 +43,16 @@ def break_the_rules(game, monkeypatch):
             monkeypatch.setattr(action, method, broken)
 
 
-@each_old_game
-def test_a_format_1_save_opens_whole_and_is_left_as_it_was(path):
-    Path("old.json").write_bytes(content := path.read_bytes())
-    game, saved = kit.load("old.json"), json.loads(content)
+@pytest.fixture(scope="module", params=OLD_GAMES, ids=lambda path: path.stem)
+def old_game(request, tmp_path_factory):
+    """A format 1 save, a copy of it, and the game in the copy, which is shared as it takes long to replay."""
+    copy = Path(shutil.copy(request.param, tmp_path_factory.mktemp("old")))
+    return request.param, copy, kit.load(copy)
+
+
+def test_a_format_1_save_opens_whole_and_is_left_as_it_was(old_game):
+    path, copy, game = old_game
+    saved = json.loads(path.read_bytes())
     assert (game.position, game.seed) == (saved["position"], saved["seed"])
     assert [tuple(step.entry) for step in game.steps] == [(step["when"], step["what"]) for step in saved["steps"]]
     assert [step.faces for step in game.steps] == [
@@ -56,12 +62,11 @@ def test_a_format_1_save_opens_whole_and_is_left_as_it_was(path):
     assert moments == {position: saved["steps"][position]["when"] for position in moments}
     lost = range(FIRST_DIFFERENCE.get(path.stem, game.position), game.position)
     assert list(moments) == [position for position in range(len(game.steps)) if position not in lost]
-    assert Path("old.json").read_bytes() == content
+    assert copy.read_bytes() == path.read_bytes()
 
 
-@each_old_game
-def test_stepping_the_log_and_the_report_run_no_rule(path, monkeypatch):
-    game = kit.load(path)
+def test_stepping_the_log_and_the_report_run_no_rule(old_game, monkeypatch):
+    path, _, game = old_game
     kit.save(game, "new.json")
     expected, log = reachable(game), game.log
     break_the_rules(game, monkeypatch)

@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 import zipfile
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import openpyxl
@@ -226,12 +226,15 @@ cuts = st.lists(
 )
 
 
+@lru_cache(maxsize=8)
+def words_in(content):
+    return [each.span() for each in re.finditer(rb'"[\w ]*"(?!:)|-?[\d.]+|[A-Za-z]+(?![\w ]*":)', content)] or [(0, 0)]
+
+
 def damaged(content, cuts):
     """Swapping a whole word or number keeps the syntax sound, so that the damage gets past the parser."""
     for where, how, junk in cuts:
-        words = [each.span() for each in re.finditer(rb'"[\w ]*"(?!:)|-?[\d.]+|[A-Za-z]+(?![\w ]*":)', content)] or [
-            (0, 0)
-        ]
+        words = words_in(content)
         start, end = words[where % len(words)]
         rest = {"word": content[end:], "insert": content[start:], "end": b""}[how]
         content = content[:start] + junk.encode() + rest

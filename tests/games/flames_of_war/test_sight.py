@@ -126,10 +126,12 @@ def test_one_arm_of_a_horseshoe_hides_what_is_beyond_it_from_the_other(kind):
 
 def stepped(kind, shape, eye, spot):
     """Seen and Concealed, from the runs of a line's fine steps that are in a piece; None if one is in doubt."""
-    steps = shapely.line_interpolate_point(shapely.LineString([eye, spot]), np.linspace(0, 1, 2001), normalized=True)
-    if (shapely.intersects(shape.buffer(0.03), steps) & ~shapely.intersects(shape.buffer(-0.03), steps)).mean() > 0.2:
+    steps = np.linspace(eye, spot, 2001)
+    near, inside, deep = (
+        shapely.intersects_xy(each, steps) for each in (shape.buffer(0.03), shape, shape.buffer(-0.03))
+    )
+    if (near & ~deep).mean() > 0.2:
         return None
-    inside = shapely.intersects(shape, steps)
     runs = [len(list(run)) * math.dist(eye, spot) / 2000 for held, run in groupby(inside) if held]
     crossed, beyond = runs[int(inside[0]) : len(runs) - int(inside[-1])], runs[int(inside[0]) :]
     if len(runs) != len(shapely.get_parts(shapely.LineString([eye, spot]) & shape)) and runs:

@@ -35,7 +35,7 @@ def wiretap():
 def anonymous(messages):
     """The messages as text, with the widgets' random ids numbered as they appear."""
     ids = {}
-    text = json.dumps(messages, default=repr, indent=0)
+    text = json.dumps(messages, default=repr, separators=(",\n", ": "))
     return re.sub(
         r"\b(?<!\.)[0-9a-f]{32}\b|(?<=IPY_MODEL_)\w+", lambda found: str(ids.setdefault(found[0], len(ids))), text
     )
