@@ -10,20 +10,19 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots.lanes import is_open, lane
 from kit.games.flames_of_war.bots.marching import advance, march
-from kit.games.flames_of_war.bots.tactics import Now, Orders, charging_gap, gap, platoons, unmoved
-from kit.games.flames_of_war.bots.tasking import pace, patrols
+from kit.games.flames_of_war.bots.tactics import Now, Orders, charging_gap, gap, longest_range, platoons, unmoved
+from kit.games.flames_of_war.bots.tasking import has_a_plan, pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
 from kit.games.flames_of_war.combat.gunnery import armament, fire_hindrance
-from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement.rules import double_bars
 from kit.games.flames_of_war.rules.ratings import Going
-from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, crew, to_hold, to_try
+from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, adjacent, crew, to_hold, to_try
 from kit.games.flames_of_war.scenarios.scoring import earned, goals
 from kit.play.checked import Point
 from kit.table.geometry import paths
 from kit.table.geometry.paths import Path
 from kit.table.geometry.shapes import carried, middle, nearest_point
-from kit.table.table import Edge
+from kit.table.table import Edge, Table
 
 LAST_SURVEY = 14  # the turn after which raiders make for home with whatever they have
 STAND_FOR = 0.25  # the worth of fire for which a hunter stays where it is
@@ -106,7 +105,7 @@ def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:
     if far > 1.5 * speed and not double and (spot := _swerve(state, teams, here, line)):
         yield from march(now, platoon, spot)
     yield from advance(now, platoon, goal, name, double)
-    if now() is state and far > state.inch:
+    if now() is state and far > state.inch and not state.is_pinned(teams[0]):
         for turn in (90, -90):
             yield from march(now, platoon, carried(_ahead(line, speed / 2), turn=turn, about=here))
 
@@ -118,29 +117,50 @@ def has_enough(state: State) -> bool:
 
 
 def tag_along(now: Now) -> Orders:
-    """Independent teams keep up with the nearest platoon."""
-    for platoon in (each for each in now().force(now().side).platoons if each.independent):
-        teams = [] if (state := now()).over else unmoved(state, platoon.name)
-        friends = [each for patrol in patrols(state, state.side).values() for each in patrol] if teams else []
-        if friends and not any(state.in_reach(teams[0], each) for each in friends):
-            yield from march(now, platoon.name, min((each.at for each in friends), key=partial(dist, teams[0].at)))
+    """Independent teams keep up with the nearest platoon, and lend it a hand at any other marker that is close by."""
+    for platoon in [each.name for each in now().force(now().side).platoons if each.independent]:
+        teams = [] if (state := now()).over else unmoved(state, platoon)
+        if not (teams and (friends := [each for patrol in patrols(state, state.side).values() for each in patrol])):
+            continue
+        if marker := _spare_marker(state, teams[0], friends):
+            yield from advance(now, platoon, *goal_of(state, marker))
+        elif not any(state.in_reach(teams[0], each) for each in friends):
+            yield from march(now, platoon, min((each.at for each in friends), key=partial(dist, teams[0].at)))
+
+
+def _spare_marker(state: State, stand: Stand, friends: list[Stand]) -> str | None:
+    """The nearest that no platoon is at, and that an independent team could try while in command distance of one."""
+    if has_a_plan(state) or not (left := to_try(state, state.side)) or has_enough(state):
+        return None
+    pieces, reach = [state.table[each.name] for each in left], state.command_distance(stand) + state.widest_base
+    spare = [p for p in pieces if state.near(friends, p, reach) and not adjacent(state, friends, p.name)]
+    return min(spare, key=lambda piece: dist(piece.centre, stand.at)).name if spare else None
 
 
 def quarry(state: State, hunters: list[Stand]) -> list[Stand]:
     """The enemy most worth chasing: those that carry the most, or are near a marker, for the distance."""
+    enemies = list((patrols(state, state.side.enemy) or platoons(state, True)).values())
+    if not enemies[1:]:
+        return enemies[0] if enemies else []
     open_to_them = [state.table[each.name].centre for each in to_hold(state, state.side.enemy)]
 
     def appeal(teams: list[Stand]) -> float:
         danger = any(dist(spot, teams[0].at) < 12 * state.inch for spot in open_to_them)
         return (carried_by(state, teams[0].platoon) + danger + 0.5) / (gap(hunters, teams) + 16 * state.inch)
 
-    return max((patrols(state, state.side.enemy) or platoons(state, True)).values(), key=appeal, default=[])
+    return max(enemies, key=appeal)
 
 
 def _fighters(state: State, teams: list[Stand]) -> list[Stand]:
     """The armed teams among some, and among their passengers."""
     riders = [each for stand in teams if stand.team.is_transport for each in state.passengers(stand.name)]
     return [each for each in teams + riders if each.team.weapons]
+
+
+def _way_off(table: Table, edge: Edge, point: Point) -> Point:
+    """Where something at a point would leave by an edge."""
+    x, y = point
+    return {Edge.NORTH: (x, table.depth), Edge.EAST: (table.width, y), Edge.SOUTH: (x, 0), Edge.WEST: (0, y)}[edge]
 
 
 def hunt(now: Now, platoon: str) -> Orders:
@@ -151,23 +171,27 @@ def hunt(now: Now, platoon: str) -> Orders:
     teams = unmoved(state := now(), platoon)
     if not ((armed := _fighters(state, teams)) and (prey := quarry(state, teams))):
         return
-    far, speed = gap(teams, prey), pace(state, teams)
-    reach = max(under(state.rules, gun).range for each in armed for gun in each.team.weapons) * state.inch
-    if far < reach and any(gun.bombards for each in teams for gun in each.team.weapons):
-        return
-    ready = [each for each in armed if each.on_table and not fire_hindrance(state, each)]
-    close = far < charging_gap(state)  # so that a move would only cost it dice
-    if far < reach and fire_worth(state, ready, prey) > (0 if close else STAND_FOR):
-        return
-    if OUTPACED * speed < pace(state, prey) and far > reach + speed and (lures := to_try(state, state.side.enemy)):
+    far, reach = gap(teams, prey), longest_range(state, armed)
+    if far < reach:
+        ready = [each for each in armed if each.on_table and not fire_hindrance(state, each)]
+        close = far < charging_gap(state)  # so that a move would only cost it dice
+        bombards = any(gun.bombards for each in teams for gun in each.team.weapons)
+        if bombards or fire_worth(state, ready, prey) > (0 if close else STAND_FOR):
+            return
+    speed = pace(state, teams)
+    if (
+        OUTPACED * speed < (flight := pace(state, prey))
+        and far > reach + speed
+        and (lures := to_try(state, state.side.enemy))
+    ):
         lure = min((state.table[each.name] for each in lures), key=lambda piece: dist(piece.centre, teams[0].at))
         if dist(lure.centre, teams[0].at) > max(reach / 2, lure.radius + speed / 2):
             yield from march(now, platoon, lure.centre)
         return
     aim = middle(each.at for each in prey)
     # Aim off by as far as the enemy will go while the gap closes, which for the slow is the edge itself.
-    if (edge := state.way_out(state.side.enemy)) and (lead := pace(state, prey) * max(far - reach / 2, 0) / speed / 2):
-        aim = _ahead((aim, nearest_point(state.table.edge(edge), aim)), lead)
+    if (edge := state.way_out(state.side.enemy)) and (lead := flight * max(far - reach / 2, 0) / speed / 2):
+        aim = _ahead((aim, _way_off(state.table, edge, aim)), lead)
     double = far > 2 * speed + 10 * state.inch and _free_to_double(state, teams)
     if dist(teams[0].at, aim) > speed / 2:
         yield from march(now, platoon, aim, double)

@@ -18,7 +18,7 @@ from kit.files.saves import from_bytes, to_bytes
 from kit.games.flames_of_war.battle.mission import Mission, Stage, TimeOfDay
 from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.bots.levels import Wits
-from kit.games.flames_of_war.bots.tasking import can_be_planned, tasking
+from kit.games.flames_of_war.bots.tasking import can_be_planned, out_of_reach
 from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.games.examples import example
@@ -134,7 +134,7 @@ def row_of(start: Battle, seed: int, terms: Terms) -> Row:
     state = game.state
     first = next(each for n in range(start.position, game.position + 1) if (each := game.state_at(n)).turn)
     status = FINISHED if state.over else "turn cap"
-    if not first.over and can_be_planned(first) and (unreachable := tasking(first).unreachable):
+    if not first.over and can_be_planned(first) and (unreachable := out_of_reach(first)):
         status = f"can't reach {listed(unreachable)}"
     if not (defenders := state.force(Side.DEFENDER)).platoons:
         status = f"{defenders.name} has no teams"
@@ -166,11 +166,13 @@ def seeds_for(games: int, seed: int) -> range:
     return range(first, first + whole_number(games, "games", 1, MOST_GAMES))
 
 
-def run(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None) -> Coming:
-    """Play every trial on the same seeds, giving each row with its trial's number."""
+def run(
+    trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None, watched: bool = True
+) -> Coming:
+    """Play every trial on the same seeds, giving each row with its trial's number; if `watched`, the first at once."""
     saved = [(Packed.of(start), terms) for start, terms in trials]
     jobs = ((save, seed, terms) for seed in seeds for save, terms in saved)
-    with closing(in_order(jobs, executor, first_here=executor is None)) as rows:
+    with closing(in_order(jobs, executor, first_here=watched and executor is None)) as rows:
         yield from zip(cycle(range(len(trials))), rows)
 
 
@@ -269,7 +271,7 @@ def simulate(
 
 def gathered(trials: Sequence[tuple[Battle, Terms]], seeds: range, executor: Executor | None) -> list[list[Row]]:
     """Each trial's rows."""
-    coming, total = run(trials, seeds, executor), len(seeds) * len(trials)
+    coming, total = run(trials, seeds, executor, watched=False), len(seeds) * len(trials)
     if executor is None and total <= FEW:
         coming = ((n, row_of(start, seed, terms)) for seed in seeds for n, (start, terms) in enumerate(trials))
     return by_trial(coming, len(trials), total)
