@@ -1,5 +1,6 @@
 """Reading and writing whole files, with errors that a player can act on, and finding those that come with the kit."""
 
+import io
 import os
 import secrets
 import shutil
@@ -40,7 +41,7 @@ def too_large(path: FilePath, limit: int) -> BadFile:
 
 def decode(content: bytes) -> str:
     """Text as editors save it: UTF-8, UTF-16 or Windows' Western encoding, with any line ends."""
-    return content.decode(encoding_of(content), errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    return io.TextIOWrapper(io.BytesIO(content), encoding_of(content), errors="replace").read()
 
 
 def encoding_of(content: bytes) -> str:

@@ -43,7 +43,7 @@ class JsonFormat:
             return fields
 
         text = decode(content).strip("\0\x1a\ufeff")
-        if not text.strip():
+        if not text or text.isspace():
             raise BadFile(f"{name}: the file is empty. {self.if_damaged}")
         if self.deepest and depth_of(re.sub(r'"(?:[^"\\]++|\\.)*+"?', "", text), b"[{", b"]}") > self.deepest:
             raise self.foreign(name, f"its brackets nest more than {self.deepest} deep")

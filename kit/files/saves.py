@@ -6,13 +6,12 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import copy
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, FiniteFloat, ValidationError, with_config
+from pydantic import Field, FiniteFloat, InstanceOf, ValidationError, with_config
 
 from kit.files.disk import MEGABYTE, FilePath, decode, read_bytes, write_bytes
 from kit.files.json_files import JsonFormat
@@ -61,13 +60,13 @@ _JSON = JsonFormat(
 @dataclass
 class _SavedStep:
     action: str
-    given: dict[str, Any]
+    given: InstanceOf[dict[str, Any]]  # which pydantic would otherwise copy, only to find that its keys are text
     turn: int
     when: str
     what: str
     dice: tuple[Throw, ...] = ()
     overruled: tuple[str, ...] = ()
-    change: Change | None = None
+    change: InstanceOf[Change] | None = None
 
 
 @with_config(STRICTURES)
@@ -204,14 +203,14 @@ def _record(game: type[Game[Any]], saved: _SavedGame) -> Record[Any]:
     if saved.position > len(saved.steps):
         raise impossible("Saves", f"It stands at step {saved.position} of only {len(saved.steps)}.")
     actions = {action.__name__: action for action in game.actions}
+    reader = cache(lambda name: adapter(actions[choose(name, actions, "action")]).validator.validate_python)
     steps: list[Step] = []
     for step in saved.steps:
         for throw in step.dice:
             if not all(1 <= face <= throw.sides for face in throw.faces):
                 raise impossible("Saves", f"Step {len(steps) + 1} has a die that isn't from 1 to {throw.sides}.")
-        action = adapter(actions[choose(step.action, actions, "action")]).validate_python(step.given)
-        told = partial(copy, step.dice), partial(Entry, step.when, step.what), partial(copy, step.change)
-        steps.append(Step(action, step.turn, step.overruled, *told))
+        action = reader(step.action)(step.given)
+        steps.append(Step(action, step.turn, step.overruled, step.dice, Entry(step.when, step.what), step.change))
     start, state = (adapter(game.state_type).validate_python(each) for each in (saved.start, saved.state))
     game.audit(start)
     game.audit(state)

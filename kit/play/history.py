@@ -1,9 +1,9 @@
 """The record of a game: each action with its dice, its line in the log and its change to the state."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from typing import Any, Generic, NamedTuple, Self
+from functools import cached_property
+from typing import Any, Generic, NamedTuple
 
 from kit.play.actions import Action, S
 from kit.play.changes import Change, change_between
@@ -17,55 +17,34 @@ class Entry(NamedTuple):
     line: str
 
 
-def _narrate(action: Action[S], before: S, after: S) -> Entry:
-    return Entry(before.moment, action.describe(before, after))
-
-
 @dataclass(eq=False)
 class Step:
-    """One action as it was played. Its dice, words and change are found only when read, as simulations read none."""
+    """One action as it was played. Its `throws` are its rolls as they fell, and its `entry` is its words in the log."""
 
     action: Action[Any]
     turn: int
     overruled: tuple[str, ...]
-    find_throws: Callable[[], tuple[Throw, ...]]
-    find_entry: Callable[[], Entry]
-    find_change: Callable[[], Change | None]
+    throws: tuple[Throw, ...]
+    entry: Entry
+    change: Change | None  # what it did to the state; None where an old save can't be replayed to find out
 
-    @classmethod
+    @staticmethod
     def between(
-        cls,
         action: Action[S],
         before: S,
         after: S,
         find_throws: Callable[[], tuple[Throw, ...]] = tuple,
         overruled: tuple[str, ...] = (),
-    ) -> Self:
-        find_entry, find_change = partial(_narrate, action, before, after), partial(change_between, before, after)
-        return cls(action, before.turn, overruled, find_throws, find_entry, find_change)
-
-    @cached_property
-    def throws(self) -> tuple[Throw, ...]:
-        """Its rolls, as they fell."""
-        return self.find_throws()
-
-    @cached_property
-    def entry(self) -> Entry:
-        """Its words in the log."""
-        return self.find_entry()
-
-    @cached_property
-    def change(self) -> Change | None:
-        """What it did to the state; None where an old save can't be replayed to find out."""
-        return self.find_change()
+    ) -> "Step":
+        return _Played(action, before, after, find_throws, overruled)
 
     @property
     def faces(self) -> list[int]:
         """Every die that it threw, in order."""
         return [face for throw in self.throws for face in throw.faces]
 
-    def occasions(self) -> Iterator[Occasion]:
-        return ((self.turn, throw.actor, throw.purpose) for throw in self.throws)
+    def occasions(self) -> list[Occasion]:
+        return [(self.turn, throw.actor, throw.purpose) for throw in self.throws]
 
     def __eq__(self, other: object) -> bool:
         facts = ("action", "turn", "throws", "overruled", "entry")
@@ -74,6 +53,33 @@ class Step:
     def __repr__(self) -> str:
         overruled = [f"  Umpire overruled {objection}" for objection in self.overruled]
         return "\n".join([self.entry.line, *(f"  {throw}" for throw in self.throws), *overruled])
+
+
+class _Played(Step):
+    """A step whose dice, words and change are found only when read, as simulations read none."""
+
+    def __init__(
+        self,
+        action: Action[S],
+        before: S,
+        after: S,
+        find_throws: Callable[[], tuple[Throw, ...]],
+        overruled: tuple[str, ...],
+    ) -> None:
+        self.action, self.turn, self.overruled = action, before.turn, overruled
+        self._before, self._after, self._find_throws = before, after, find_throws
+
+    @cached_property
+    def throws(self) -> tuple[Throw, ...]:  # type: ignore[override]
+        return self._find_throws()
+
+    @cached_property
+    def entry(self) -> Entry:  # type: ignore[override]
+        return Entry(self._before.moment, self.action.describe(self._before, self._after))
+
+    @cached_property
+    def change(self) -> Change | None:  # type: ignore[override]
+        return change_between(self._before, self._after)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Playing a recorded game again by today's rules, which stepping through it never does."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, is_dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Any, Generic
@@ -45,8 +45,18 @@ def with_changes(record: Record[S], former_rules: Mapping[str, Any]) -> Record[S
     It is replayed with `former_rules` among its house rules, so that it goes as it did. No state keeps them.
     """
     recovery = _Recovery(record, former_rules)
-    steps = (replace(step, find_change=partial(recovery.change, n)) for n, step in enumerate(record.steps, 1))
+    steps = (_Recovered(step, partial(recovery.change, n)) for n, step in enumerate(record.steps, 1))
     return replace(record, steps=tuple(steps))
+
+
+class _Recovered(Step):
+    def __init__(self, step: Step, find_change: Callable[[], Change | None]) -> None:
+        self.action, self.turn, self.overruled = step.action, step.turn, step.overruled
+        self.throws, self.entry, self._find_change = step.throws, step.entry, find_change
+
+    @cached_property
+    def change(self) -> Change | None:  # type: ignore[override]
+        return self._find_change()
 
 
 class _Recovery(Generic[S]):
