@@ -36,6 +36,11 @@ def enter(desk, label, value):
     find(desk, label).value = value
 
 
+def key_of(desk, name):
+    """The key of the thing on the map that goes by a name when the pointer is over it."""
+    return next(mark.key for mark in desk.map.scene.marks if mark.key and mark.tip.partition("\n")[0] == name)
+
+
 def gesture(desk, type, **fields):
     desk.map._handle_custom_msg({"type": type, **fields}, [])
 
@@ -44,6 +49,11 @@ def upload(desk, label, name, content):
     button = find(desk, label)
     button._handle_custom_msg({"type": "slice", "start": 0}, [memoryview(content)])
     button._handle_custom_msg({"type": "file", "name": name, "size": len(content)}, [])
+
+
+def listed(menu):
+    """The names that a menu offers, under each of its headings."""
+    return {heading: [name for name, _ in entries] for heading, entries in menu.contents.sections}
 
 
 def rules_file(desk):

@@ -1,16 +1,16 @@
 """`zerzura app --share`: which address it takes, and which files a guest's desks can reach."""
 
+from itertools import chain
 from pathlib import Path
 
 import pytest
 
 import kit
-from kit.command import main, sharing
+from kit.command import sharing
 from kit.files.disk import GUEST
 from kit.games import memoir
-from kit.menus import DESKS, SCOREKEEPERS
-from tests.hands import find, press
-from tests.outside import ROOT
+from tests.hands import find, listed, press
+from tests.outside import ROOT, zerzura
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_only_a_private_address_is_shared_unasked(monkeypatch, own, shared):
     [(["--share", "mine.ipynb"], "only the kit's own desks"), (["--address=127.0.0.1"], "Add --share")],
 )
 def test_a_mistaken_command_starts_nothing(capsys, arguments, why):
-    assert main(["app", *arguments]) == 1
+    assert zerzura("app", *arguments) == 1
     assert why in capsys.readouterr().err
 
 
@@ -60,7 +60,7 @@ def test_a_guest_reads_and_writes_only_what_is_theirs(monkeypatch):
 def test_every_desk_saves_in_the_guests_own_folder(monkeypatch):
     monkeypatch.setenv(GUEST, "ours")
     menu, saved = kit.app(), 0
-    for name in (*SCOREKEEPERS, *DESKS):
+    for name in chain(*listed(menu).values()):
         menu.contents.chosen = name
         if hasattr(desk := menu.children[1], "game") and desk.trusted:
             press(desk, "File")

@@ -5,12 +5,12 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
 
-from kit import command
-from kit.command import serving
+from tests.outside import zerzura
 
 ROOT = Path(__file__).parents[1]
 
@@ -104,18 +104,30 @@ def test_an_install_that_stops_while_adding_the_test_tools_keeps_its_place(start
     assert start.install(".[test]") == python
 
 
-def test_lab_unpacks_the_notebooks_and_never_overwrites(tmp_path):
-    mine = tmp_path / serving.START
+@pytest.fixture
+def launches(monkeypatch):
+    """The arguments of each launch of JupyterLab, which is noted instead of made."""
+    launches = []
+    monkeypatch.setitem(sys.modules, "jupyterlab.labapp", SimpleNamespace(main=lambda argv: launches.append(argv)))
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")  # so that what the command adds to it is taken away again
+    return launches
+
+
+def test_lab_unpacks_the_notebooks_and_never_overwrites(launches):
+    mine = Path("notebooks/start.ipynb")
     mine.parent.mkdir()
     mine.write_text("mine")
-    serving.unpack(tmp_path)
+    assert zerzura("lab") == 0
+    assert f"--LabApp.default_url=/lab/tree/{mine.as_posix()}" in launches[0]
     assert mine.read_text() == "mine"
-    assert (tmp_path / "examples/raid.json").read_bytes() == (ROOT / "examples/raid.json").read_bytes()
+    assert Path("examples/raid.json").read_bytes() == (ROOT / "examples/raid.json").read_bytes()
 
 
-def test_lab_stays_on_loopback_unless_told_otherwise():
-    assert "--ServerApp.ip=127.0.0.1" in serving.with_defaults(["--port=9"], serving.LAB_DEFAULTS)
-    told = serving.with_defaults(["--ip", "localhost"], serving.LAB_DEFAULTS)
+def test_lab_stays_on_loopback_unless_told_otherwise(launches):
+    zerzura("lab", "--port=9")
+    zerzura("lab", "--ip", "localhost")
+    untold, told = launches
+    assert "--ServerApp.ip=127.0.0.1" in untold
     assert [each for each in told if "ip" in each.partition("=")[0]] == ["--ip"]
 
 
@@ -125,19 +137,19 @@ def test_lab_stays_on_loopback_unless_told_otherwise():
 )
 def test_the_app_says_what_it_cannot_serve(arguments, cause, capsys):
     Path("a.ipynb").touch()
-    assert command.main(["app", *arguments]) == 1
+    assert zerzura("app", *arguments) == 1
     assert cause in capsys.readouterr().err
 
 
 def test_the_app_without_voila_says_how_to_get_it(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "voila", None)
-    assert command.main(["app"]) == 1
+    assert zerzura("app") == 1
     assert "pip install voila" in capsys.readouterr().err
 
 
 def test_lab_in_a_folder_that_it_cannot_write_says_so(capsys):
     Path("notebooks").touch()
-    assert command.main(["lab"]) == 1
+    assert zerzura("lab") == 1
     assert "Run this in another folder" in capsys.readouterr().err
 
 

@@ -29,7 +29,8 @@ SETTLED = """(stage, before) => new Promise((done, fail) => {
     let quiet;
     const wait = () => {
         clearTimeout(quiet);
-        if (stage.dataset.revision === before || stage.map.ticket) return;
+        // A desk passes through revision -1 as it draws a curtain.
+        if ([before, "-1"].includes(stage.dataset.revision) || stage.map.ticket) return;
         quiet = setTimeout(() => done(watcher.disconnect()), 150);
     };
     const watcher = new MutationObserver(wait);
@@ -227,15 +228,17 @@ class Player:
         )
         return box["x"] + x, box["y"] + y
 
-    def where(self, key):
-        """The middle of the first mark with a key, or None if it isn't drawn."""
+    def where(self, name):
+        """The middle of the first mark with a name as its key, or else at the head of its tip; None if none has."""
         return self._stage.evaluate(
-            """(stage, key) => {
-                const mark = stage.map.layers.flat().find(mark => mark.key === key);
+            """(stage, name) => {
+                const marks = stage.map.layers.flat().filter(mark => mark.key);
+                const mark = marks.find(mark => mark.key === name)
+                    ?? marks.find(mark => mark.tip?.startsWith(`${name}\\n`));
                 const points = mark && [...mark.areas.flat(), ...mark.lines][0].slice(mark.areas.length && 1);
                 return points && [0, 1].map(axis => points.reduce((sum, p) => sum + p[axis], 0) / points.length);
             }""",
-            key,
+            name,
         )
 
     def click(self, point):
@@ -255,8 +258,8 @@ class Player:
                 self.mouse.move(*self.pixel(point), steps=4)
             self.mouse.up()
 
-    def shove(self, key, dx, dy, **options):
-        x, y = self.where(key)
+    def shove(self, name, dx, dy, **options):
+        x, y = self.where(name)
         self.drag((x, y), (x + dx, y + dy), **options)
 
 

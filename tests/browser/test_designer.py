@@ -2,7 +2,6 @@ import pytest
 from playwright.sync_api import expect
 
 import kit
-from kit.draw.terrain import piece_key
 
 
 def grips(desk):
@@ -68,5 +67,5 @@ def test_a_table_is_designed_by_mouse_and_the_fort_placed_on_it(lab):
     siege.click((63, 30))
     siege.press("Use this site")
     siege.press("Place the fort")
-    assert siege.where(piece_key("Desert Fort")) == pytest.approx([63, 30], abs=0.2)
-    assert siege.where(piece_key("Barley")) == pytest.approx([23, 31.5])
+    assert siege.where("Desert Fort") == pytest.approx([63, 30], abs=0.2)
+    assert siege.where("Barley") == pytest.approx([23, 31.5])

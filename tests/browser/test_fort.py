@@ -1,9 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from kit.draw.terrain import piece_key
-from kit.games.flames_of_war.drawing.scenes import SQUARE_KEY
-
 
 def test_the_fort_is_placed_garrisoned_and_scaled_by_mouse(lab):
     lab.write("fort.ipynb", "from kit.games.flames_of_war import fort\nfort.desk(fort.example(crowded=True))")
@@ -13,13 +10,13 @@ def test_the_fort_is_placed_garrisoned_and_scaled_by_mouse(lab):
     desk.click((37, 26))
     desk.drag((37, 26), (20, 36))
     expect(desk.tray).to_contain_text("last resort")
-    assert desk.where(SQUARE_KEY) == pytest.approx([37, 26], abs=0.2)
+    assert desk.where("The fort's square") == pytest.approx([37, 26], abs=0.2)
     desk.drag((37, 26), (37, 23))
     expect(desk.panel).to_contain_text("Millet")
-    millet = desk.where(piece_key("Millet"))
+    millet = desk.where("Millet")
     for label in ("Slide the terrain out", "south", "Place the fort"):
         desk.press(label)
-    assert desk.where(piece_key("Millet"))[0] == pytest.approx(millet[0] - 2.3, abs=0.2)
+    assert desk.where("Millet")[0] == pytest.approx(millet[0] - 2.3, abs=0.2)
 
     desk.click((37, 23))
     desk.click((35, 25.5))

@@ -1,8 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-WOODS = "piece\nWoods\n"
-
 
 def test_terrain_is_sized_placed_shifted_and_asked_about_by_mouse(lab):
     lab.write("mortem.ipynb", "from kit.games import mortem\nmortem.desk(mortem.Layout('standard', 'open'))")
@@ -20,19 +18,19 @@ def test_terrain_is_sized_placed_shifted_and_asked_about_by_mouse(lab):
     player.tick("Real dice")
     for label in ("Choose it", "Roll for its sector", "4"):
         player.press(label)
-    player.drag(player.where(WOODS), (20, 60))
+    player.drag(player.where("Woods"), (20, 60))
     expect(player.tray).to_contain_text("out of the defender's centre sector")
-    player.drag(player.where(WOODS), (90, 60))
+    player.drag(player.where("Woods"), (90, 60))
     for label in ("Place it here", "4"):
         player.press(label)
-    assert player.where(WOODS) == pytest.approx([90, 60], abs=1.5)
+    assert player.where("Woods") == pytest.approx([90, 60], abs=1.5)
 
-    player.shove(WOODS, 0, 35)
+    player.shove("Woods", 0, 35)
     expect(player.tray).to_contain_text("the limit is 6 BW")
-    player.shove(WOODS, 16, 0)
+    player.shove("Woods", 16, 0)
     player.press("Confirm the shift")
     expect(player.tray).to_contain_text("The invader shifts Woods")
-    assert player.where(WOODS) == pytest.approx([106, 60], abs=2)
+    assert player.where("Woods") == pytest.approx([106, 60], abs=2)
 
     for _ in range(4):
         player.press("Pass")

@@ -39,10 +39,10 @@ def test_a_mission_from_set_up_to_score(lab):
     for kind, spot in HAZARDS.items():
         desk.choose("Kind", kind)
         desk.click(spot)
-    oasis = desk.where("piece\nOasis\n")
+    oasis = desk.where("Oasis")
     desk.drag((58, 36), (58, 42))
     expect(desk.tray).to_contain_text(re.compile(r'Oasis is 3\.\d" from the north edge; hazards need 8"'))
-    assert desk.where("piece\nOasis\n") == oasis
+    assert desk.where("Oasis") == oasis == pytest.approx((58, 36), abs=1)
     expect(desk.stage.locator(".zz-ghost")).to_have_count(0)
 
     desk.press("The table is ready")

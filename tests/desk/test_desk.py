@@ -13,12 +13,11 @@ import pytest
 
 import kit
 from kit.draw import bridge
-from kit.draw.terrain import piece_key
 from kit.games import flames_of_war, megablitz, memoir, mortem
 from kit.games.flames_of_war import chart
 from kit.maker import Layer
 from tests.games.flames_of_war.raids import JEEP, piece, raid_with
-from tests.hands import enter, find, gesture, press, upload, widgets, words
+from tests.hands import enter, find, gesture, key_of, press, upload, widgets, words
 from tests.outside import ROOT, rectangle, to_bytes
 
 
@@ -318,7 +317,7 @@ def test_moving_a_piece_sends_one_part_of_the_terrain_and_the_parts_hold_it_all_
     desk, parts = flames_of_war.designer(kit.Table(72, 48, pieces=pieces)), [f"layer_1{part}" for part in "abcdef"]
     sent = []
     desk.map.observe(lambda change: sent.append(change.name), parts)
-    gesture(desk, "drop", key=piece_key("Wood 5"), by=[0, 10])
+    gesture(desk, "drop", key=key_of(desk, "Wood 5"), by=[0, 10])
     assert sent == ["layer_1c"]
     rows = [row for part in parts for row in json.loads(getattr(desk.map, part))]
-    assert [row["key"] for row in rows if "key" in row] == [piece_key(each.name) for each in pieces]
+    assert [row["key"] for row in rows if "key" in row] == [key_of(desk, each.name) for each in pieces]

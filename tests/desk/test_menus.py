@@ -1,12 +1,16 @@
 """The first screens, and a desk with no map."""
 
+from contextlib import closing
+
 import pytest
 
 import kit
 from kit.games import memoir
 from kit.maker import MaplessDesk
-from kit.menus import DESKS, SCOREKEEPERS
-from tests.hands import press, words
+from tests.hands import listed, press, words
+
+with closing(kit.app()) as first_screen:
+    SCOREKEEPERS, DESKS = listed(first_screen).values()
 
 
 @pytest.mark.parametrize("name", [*SCOREKEEPERS, *DESKS])

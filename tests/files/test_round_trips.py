@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from functools import cache, lru_cache
@@ -18,11 +19,7 @@ from hypothesis import strategies as st
 import kit
 from kit.games import flames_of_war, megablitz, mortem
 from kit.games.flames_of_war import Force, Platoon, Team, chart
-from kit.games.flames_of_war.forces import teams as forces
-from kit.games.flames_of_war.rules import ratings
 from kit.games.megablitz import Formation, Stand
-from kit.games.megablitz import ratings as roles
-from kit.play.names import fold
 from tests.outside import ROOT
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -31,6 +28,20 @@ AWKWARD = ["<b>x</b>", "</script>", "$x$", "=1+1", "../x", "Côte 112", "'=1", "
 AWKWARD += ['8" gun', "a,b;c|d", "_x0041_", "TRUE", "1/2", "Total", "name"]
 SHEETS = [".csv", ".xlsx"]
 FEW = settings(max_examples=15)
+
+
+def fold(name):
+    """Names that differ only in case, the spelling of accents or dashes count as one."""
+    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip()
+
+
+def any_word(like):
+    """Each of the rulebook's words for something, given one of them as the kit holds it."""
+    return st.sampled_from(type(like))
+
+
+TEAM, STAND = Team("Rifles", "infantry", base="small", rank="command"), Stand("Guards", order="static")
+PLATOON = Platoon("First", [TEAM])
 
 letters = st.characters(categories=["L", "N", "P", "S"])
 names = st.sampled_from(AWKWARD) | st.text(letters, min_size=1, max_size=8)
@@ -100,9 +111,9 @@ weapons = st.lists(stat_lines | st.sampled_from(["rifle", "mg", "gun"]), max_siz
 
 @st.composite
 def teams(draw):
-    mobility, few = draw(st.sampled_from(ratings.Mobility)), st.integers(0, 30)
-    details = {"base": st.none() | st.sampled_from(ratings.Base), "top_armour": st.integers(0, 2), "weapons": weapons}
-    details |= {"rank": st.none() | st.sampled_from(ratings.Rank), "recce": st.booleans(), "shield": st.booleans()}
+    mobility, few = draw(any_word(TEAM.mobility)), st.integers(0, 30)
+    details = {"base": st.none() | any_word(TEAM.base), "top_armour": st.integers(0, 2), "weapons": weapons}
+    details |= {"rank": st.none() | any_word(TEAM.rank), "recce": st.booleans(), "shield": st.booleans()}
     if mobility.arm == "vehicles":
         details |= {"carries": st.integers(0, 3), "tows": st.booleans(), "portee": st.booleans()}
         details |= {"armour": few, "side_armour": st.none() | few} if draw(st.booleans()) else {}
@@ -110,14 +121,14 @@ def teams(draw):
 
 
 troops = st.lists(teams(), min_size=1, max_size=3).map(lambda sorts: [team for sort in sorts for team in sort])
-rated = st.sampled_from(ratings.Skill), st.sampled_from(ratings.Motivation)
+rated = any_word(PLATOON.skill), any_word(PLATOON.motivation)
 platoons = st.builds(Platoon, names, troops, st.integers(0, 100_000), *rated, independent=st.booleans())
 lists = st.lists(platoons, min_size=1, max_size=3, unique_by=lambda platoon: fold(platoon.name)[:1])
 
 
 @pytest.mark.parametrize("ending", SHEETS)
 @FEW
-@given(st.builds(Force, names, lists, st.sampled_from(forces.ForceType)))
+@given(st.builds(Force, names, lists, any_word(Force("Any").type)))
 def test_forces(ending, force):
     flames_of_war.write_force(force, f"f{ending}")
     assert flames_of_war.read_force(f"f{ending}") == force
@@ -127,11 +138,9 @@ def test_forces(ending, force):
 def orders_of_battle(draw):
     depot, stand, flight, blue, red = draw(st.lists(names, min_size=5, max_size=5, unique_by=fold))
     few, at = st.integers(1, 40), st.none() | st.tuples(places, places)
-    details = {"quality": st.sampled_from(roles.Quality), "order": st.sampled_from(roles.Order), "lost": few}
+    details = {"quality": any_word(STAND.quality), "order": any_word(STAND.order), "lost": few}
     details |= dict.fromkeys(["amphibious", "heavy", "vision_aids"], st.booleans()) | {"depot": st.just(depot)}
-    fighter = draw(
-        st.builds(Stand, st.just(stand), st.just("recce"), few, st.sampled_from(roles.Mobility), at, **details)
-    )
+    fighter = draw(st.builds(Stand, st.just(stand), st.just("recce"), few, any_word(STAND.mobility), at, **details))
     supply = Stand(depot, "logistic", at=draw(at), log=draw(few), pol=draw(few), nights=draw(few))
     return [Formation(blue, "blue", [fighter, supply]), Formation(red, "red", [Stand(flight, "fighter")])]
 

@@ -12,7 +12,6 @@ import pytest
 import shapely
 
 import kit
-from kit.files.sheets import workbooks
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -240,7 +239,7 @@ def test_a_number_shown_as_a_per_cent_is_no_length():
     assert "column width, '50%'" in faults(workbook({"E2": "0%"}, T=[ROWS[0], ["A", "hill", 5, 5, 0.5, 2]]), "t.xlsx")
 
 
-def test_limits(monkeypatch):
+def test_limits():
     assert "limit of 10 MB" in faults(b"a" * 10_000_001)
     assert "unpacks to over the limit of 30 MB" in faults(
         rezipped(workbook(T=ROWS), lambda xml: xml + b" " * 30_000_000)
@@ -253,8 +252,9 @@ def test_limits(monkeypatch):
     circle = shapely.Point(0, 0).buffer(9, quad_segs=1300).wkt
     assert "simplify it to 5000" in faults(f'{HEADER},shape\nA,hill,,,,,"{circle}"')
     assert len(faults(HEADER + "\nA" * 500).splitlines()) == 101
-    monkeypatch.setattr(workbooks, "MOST_CELLS", 1000)
-    assert "over 1,000 cells" in faults(rezipped(workbook(T=ROWS), lambda xml: xml.replace(b'r="3"', b'r="999999999"')))
+    assert "over 2,000,000 cells" in faults(
+        rezipped(workbook(T=ROWS), lambda xml: xml.replace(b'r="3"', b'r="999999999"'))
+    )
 
 
 def test_a_collection_has_counts_and_no_places():

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.files.sheets.cells import File
 from kit.games import flames_of_war, megablitz, mortem
 from kit.games.flames_of_war import chart, design, fort
 from tests.hands import enter, find, press, upload, widgets, words
@@ -25,12 +24,16 @@ def sheet(text):
 
 
 def downloads(desk, label):
-    return [File(*reversed(each.give())) for each in widgets(desk) if getattr(each, "label", None) == label]
+    """The files that the buttons with a label leave on the disk."""
+    files = [each.give() for each in widgets(desk) if getattr(each, "label", None) == label]
+    for name, content in files:
+        Path(name).write_bytes(content)
+    return [Path(name) for name, _ in files]
 
 
 def upload_template(desk, label):
-    content, name = downloads(desk, "Template")[0]
-    upload(desk, label, name, content)
+    template = downloads(desk, "Template")[0]
+    upload(desk, label, template.name, template.read_bytes())
 
 
 def test_the_terrain_template_is_a_legal_table_with_six_hazards():
@@ -105,7 +108,7 @@ def test_the_file_tab_opens_its_template_and_hands_out_the_log_and_the_terrain()
     table = desk.game.state.table
     assert (table.width, table.depth, table["Wadi Sura"].centre) == (72, 48, pytest.approx((20, 33)))
     log, terrain = downloads(desk, "CSV")
-    assert (log.name, log.content.decode("utf-8-sig")[:9]) == ("My game log.csv", "step,turn")
+    assert (log.name, log.read_text("utf-8-sig")[:9]) == ("My game log.csv", "step,turn")
     for file in (terrain, downloads(desk, "Excel")[1], *downloads(desk, "GeoJSON")):
         assert kit.read_terrain(file) == list(table)
 

@@ -1,12 +1,9 @@
 from pathlib import Path
-from typing import Annotated
 
 import pytest
 
 import kit
 from kit.games.flames_of_war import chart
-from kit.maker import Rules
-from kit.table.units import Measured
 from tests.hands import rules_file
 from tests.outside import ROOT
 
@@ -50,16 +47,12 @@ def test_numbers_as_people_type_them(half):
     )
 
 
-class Yardsticks(Rules):
-    reach: Annotated[float, Measured("in")] = 1
-    base: Annotated[float, Measured("mm")] = 40
-
-
 def test_a_typed_unit_is_converted_only_within_its_own_system():
-    assert read("reach = 8”\nbase = 2,5 cm", Yardsticks) == Yardsticks(reach=8, base=25)
-    assert read(b"reach = 2 ft", Yardsticks).reach == 24
-    with pytest.raises(kit.BadFile, match=r"reach is '20 cm'\. This rule is measured in inches"):
-        read(b"reach = 20 cm", Yardsticks)
+    rules = read("night_move = 9”\n[base_small]\nwidth = 2,7 cm")
+    assert (rules.night_move, rules.base_small.width) == (9, 27)
+    assert read(b"night_move = 2 ft").night_move == 24
+    with pytest.raises(kit.BadFile, match=r"night_move is '20 cm'\. This rule is measured in inches"):
+        read(b"night_move = 20 cm")
 
 
 def test_one_part_of_a_row_keeps_the_others():

@@ -1,7 +1,7 @@
 import pytest
 
 import kit
-from kit import command
+from tests.outside import zerzura
 
 BINDER = "https://mybinder.org/v2"
 
@@ -52,14 +52,14 @@ def test_an_awkward_name_can_break_neither_link_nor_badge():
     ],
 )
 def test_the_command_refuses_what_would_not_open(arguments, cause, capsys):
-    assert command.main(["link", *arguments]) == 1
+    assert zerzura("link", *arguments) == 1
     said = capsys.readouterr()
     assert cause in said.err
     assert "secret" not in said.err + said.out
 
 
 def test_the_command_prints_both_views_and_their_badges(capsys):
-    assert command.main(["link", "https://github.com/club/desert", "raid.ipynb"]) == 0
+    assert zerzura("link", "https://github.com/club/desert", "raid.ipynb") == 0
     said = capsys.readouterr().out
     for view in ("lab/tree", "voila/render"):
         assert f"badge_logo.svg)]({BINDER}/gh/club/desert/HEAD?urlpath={view}/raid.ipynb)" in said

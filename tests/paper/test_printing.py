@@ -14,7 +14,6 @@ from matplotlib.image import imread
 from matplotlib.textpath import TextPath
 
 import kit
-from kit.command import main
 from kit.draw import picture
 from kit.games import flames_of_war
 from kit.games.flames_of_war import design
@@ -24,7 +23,7 @@ from kit.paper.layout.page import MARGIN, Paper, Words
 from kit.paper.markers import marker_pages
 from kit.paper.printing import pages_of, papers_for
 from kit.paper.set_up import marked_points
-from tests.outside import ROOT, rectangle
+from tests.outside import ROOT, rectangle, zerzura
 
 SAVES = Path(__file__).parents[1] / "saves"
 AWKWARD = ["<b>x</b>", "</script>", "$x^$", "=1+1", "../x", "Côte 112"]
@@ -185,7 +184,7 @@ def test_a_refusal_gives_the_mend_and_writes_nothing(options, said):
 
 def test_the_command_prints_and_spares_the_save(capsys):
     raid = str(SAVES / "flames_of_war.chart-1.json")
-    assert main(["print", raid, "-o", "a.pdf", "--sheet", "MARKERS", "--paper", "letter"]) == 0
+    assert zerzura("print", raid, "-o", "a.pdf", "--sheet", "MARKERS", "--paper", "letter") == 0
     assert text_of("a.pdf").count("Uncharted") == 6
     assert pypdfium2.PdfDocument("a.pdf")[0].get_size() == pytest.approx((8.5 * 72, 11 * 72))
     kit.save(HILL, "hill-2.svg")
@@ -197,7 +196,7 @@ def test_the_command_prints_and_spares_the_save(capsys):
         (["gone.json", "-o", "b.pdf"], "no such file"),
         ([raid, "-o", "b.pdf", "--sheet", "briefing"], "attacker or defender"),
     ]:
-        assert main(["print", *arguments]) == 1
+        assert zerzura("print", *arguments) == 1
         assert said in capsys.readouterr().err
     assert kit.load("hill-2.svg") == HILL
     assert sorted(path.name for path in Path().iterdir()) == ["a.pdf", "hill-2.svg"]

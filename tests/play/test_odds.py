@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kit
-from kit.maker import at_least
-from kit.play.dice import D6
+from kit.maker import Die, at_least
 
 
 def exact(die):
@@ -24,7 +23,7 @@ def test_branching_agrees_with_icepool(score, count, save):
 
 
 def test_arithmetic_agrees_with_icepool():
-    d6 = kit.Odds.of(lambda dice: dice.roll("", "", D6))
+    d6 = kit.Odds.of(lambda dice: dice.roll("", "", Die((1, 2, 3, 4, 5, 6))))
     assert dict(d6 + d6) == exact(2 @ icepool.d6)
     assert dict(d6.then(lambda n: d6 if n == 6 else kit.Odds({n: 1}))) == exact(icepool.d6.reroll([6], depth=1))
     assert (d6.mean(), d6.chance(lambda n: n > 4)) == (Fraction(7, 2), Fraction(1, 3))

@@ -7,7 +7,6 @@ import pytest
 
 import kit
 from kit.games.flames_of_war import Force, Platoon, Team, Weapon, chart
-from kit.games.flames_of_war.movement.command import stragglers
 from tests.games.flames_of_war.raids import JEEP, RIFLES, causes, piece, raid_with
 from tests.hands import gesture, press, words
 from tests.outside import ROOT, starting_at
@@ -89,7 +88,8 @@ def test_a_company_commander_gives_a_second_try_to_rally(spot, chance):
 def test_command_is_traced_from_the_command_team():
     raid = raid_with({"A": (RIFLES, (10, 10), (12, 10), (40, 10)), "Z": (JEEP, (60, 40))})
     led = altered(raid, "A 3", team=replace(RIFLES, rank="command"))
-    assert [[each.name for each in stragglers(game.state, "A")] for game in (raid, led)] == [["A 3"], ["A 1", "A 2"]]
+    astray = [{mark.key for mark in game.scene().marks if "out of command" in mark.tip} for game in (raid, led)]
+    assert astray == [{"A 3"}, {"A 1", "A 2"}]
 
 
 def convoy(passenger=RIFLES, gap=1.5):

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 import kit
-from kit.files.toml_rules import rules_to_bytes
 from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart, design
-from kit.paper.papers import papers_of
 from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
+from tests.hands import rules_file
+from tests.outside import printed
 
 BOCAGE = fow.TerrainKind("Bocage", going="very difficult", sight="blocks across", look="wood", colour="brown")
 HEDGE = piece("bocage", 20, 0, 22, 48, name="Hedge")
@@ -71,8 +71,7 @@ def test_a_designed_kind_goes_with_the_table_into_a_game_its_card_and_its_save(t
     for thing in desert, chart.Raid(desert.table, chart.example().state.forces):
         kit.save(thing, tmp_path / "it.json")
         game = kit.load(tmp_path / "it.json")
-        rows = [row for section in papers_of(game).reference() for row in section.rows]
-        assert ("Bocage (house rule)", "Very Difficult Going; sight: blocks across") in rows
+        assert "Bocage (house rule) Very Difficult Going; sight: blocks across" in printed(game, sheet="reference")
         assert [role.fill for role in game.scene().legend if role.name == "bocage"] == ["ochre"]
     assert design.Design(desert.table).state == desert.state
 
@@ -83,7 +82,7 @@ def test_kinds_in_toml_and_in_sheets(tmp_path):
     toml.write_text("\n".join(["[[own_terrain]]", *lines]))
     rules = chart.HouseRules.read(toml)
     assert rules.own_terrain == (BOCAGE,)
-    toml.write_bytes(rules_to_bytes(rules))
+    toml.write_bytes(rules_file(chart.desk(chart.example(rules=rules))))
     assert chart.HouseRules.read(toml) == rules
     for name in "kinds.csv", "kinds.xlsx":
         fow.write_kinds([BOCAGE], tmp_path / name)

@@ -7,7 +7,6 @@ import pytest
 
 import kit
 from kit.games import megablitz as mb
-from kit.games.megablitz.desks.play_tab import ENDINGS
 from tests.games.megablitz.field import clash, depot, stand
 from tests.games.megablitz.players import TERRAIN
 from tests.games.megablitz.test_megablitz_secrets import anonymous, living, wiretap
@@ -19,6 +18,7 @@ BLUE = [
     *(depot("Carts", (6, 5)), stand("Medics", (7, 6), "medical"), stand("Paras")),
     *(stand("Dakota", role="transport aircraft"), stand("Wellington", role="level bomber")),
 ]
+ENDINGS = {"place new orders": "Reveal the orders", "movement": "Make the moves"}
 
 
 def reds(sp, log, role):

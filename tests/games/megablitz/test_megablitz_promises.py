@@ -5,20 +5,17 @@ from hypothesis import strategies as st
 
 import kit
 from kit.games import megablitz as mb
-from kit.games.megablitz.ratings import Viewer
-from kit.games.megablitz.views.knowledge import known_to
-from kit.games.megablitz.views.view import View
 from tests.games.megablitz.players import any_action, disguised, skirmish
 from tests.hands import rules_file
-from tests.outside import ROOT, from_bytes, read_by, to_bytes
+from tests.outside import ROOT, from_bytes, read_by, starting_at, to_bytes
 from tests.promises import promises_test
 
 SAVE = Path(__file__).parents[2] / "saves" / "megablitz-1.json"
 
 
 def views(state):
-    for viewer in (Viewer.BLUE, Viewer.ONLOOKER):
-        yield tuple(View(known_to(viewer, each)) for each in (state, disguised(state, len(state.signals))))
+    for viewer in ("blue", "onlooker"):
+        yield tuple(starting_at(mb.Battle, each).view(viewer) for each in (state, disguised(state, len(state.signals))))
 
 
 test_promises = promises_test(

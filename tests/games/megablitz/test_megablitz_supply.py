@@ -4,7 +4,6 @@ import pytest
 
 import kit
 from kit.games import megablitz as mb
-from kit.games.megablitz.views.drawing import battle_scene
 from tests.games.megablitz.field import battle, depot, nightfall, ordered, piece, refusal, stand, supply, told
 
 LAKES = [piece("water", 10, 0, 12, 18.5), piece("water", 10, 21.5, 12, 40)]
@@ -154,8 +153,7 @@ def test_each_state_has_its_printed_colour_and_a_shape_of_its_own():
         stand("Red", (2, 5), nights=1),
         stand("Yellow", (3, 5), nights=2),
     ]
-    state = battle([depot("D", (1, 5)), *troops], cordon(1.9), LAKES).view("blue").state
-    scene = battle_scene(state)
+    scene = battle([depot("D", (1, 5)), *troops], cordon(1.9), LAKES).view("blue").scene()
     badges = {
         mark.role.name[2:]: mark
         for mark in scene.marks

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from kit.games import memoir
-from kit.games.memoir.drawing import TOKEN_KEY, numeral
+from kit.games.memoir.drawing import numeral
 from kit.table.geometry.hexes import hexagon
 from tests.games.memoir.boards import MOTLEY, board_of
-from tests.hands import enter, find, gesture, press, upload, words
+from tests.hands import enter, find, gesture, key_of, press, upload, words
 
 GRID = memoir.Board().grid
 
@@ -117,7 +117,7 @@ def test_the_tracker_sets_the_cycle_the_time_and_the_lengths(desk):
     press(desk, "Day")
     enter(desk, "Cycle", "Random Cycle")
     enter(desk, "Night lasts", 4)
-    gesture(desk, "drop", key=TOKEN_KEY, by=(0, 2))
+    gesture(desk, "drop", key=key_of(desk, "The token"), by=(0, 2))
     assert desk.game.state.token.time.name == "Sunset"
     assert desk.game.state.rules.chart[0].turns == 4
     assert {"This chart is mostly assumed", "up to 4 hexes", "1 extra die", "order one unit only"} <= set(labels(desk))

@@ -5,7 +5,6 @@ import shapely
 
 import kit
 from kit.games import memoir
-from kit.table.geometry.hexes import hexagon
 from tests.games.memoir.boards import board_of, seeded_board
 
 EPSILON = 1e-7
@@ -29,7 +28,7 @@ def brute_force(board):
     insides = {(at,): grid.outline(at, 1 - 100 * EPSILON) for at in screens}
     for one, other in combinations(screens, 2):
         # A tiny disc round the middle of an edge that two hexes share.
-        edge = hexagon(grid.centre(one), 1 + EPSILON).intersection(hexagon(grid.centre(other), 1 + EPSILON))
+        edge = grid.outline(one, 1 + EPSILON).intersection(grid.outline(other, 1 + EPSILON))
         if not edge.is_empty:
             insides[one, other] = edge.centroid.buffer(EPSILON)
     for hexes, inside in insides.items():

@@ -4,10 +4,9 @@ import pytest
 import shapely
 
 import kit
-from kit.draw.terrain import piece_key
 from kit.games import mortem
 from tests.games.mortem import umpire
-from tests.hands import enter, find, gesture, press, upload, words
+from tests.hands import enter, find, gesture, key_of, press, upload, words
 
 
 @pytest.fixture
@@ -82,12 +81,12 @@ def test_a_piece_is_chosen_snapped_to_its_edge_placed_and_pivoted(desk):
     gesture(desk, "click", at=(20, 60))
     assert "out of the defender's centre sector" in words(desk)
     gesture(desk, "click", at=(90, 112))
-    gesture(desk, "drop", key=piece_key("Woods"), turn=40)
+    gesture(desk, "drop", key=key_of(desk, "Woods"), turn=40)
     press(desk, "Place it here", "5")
     assert desk.game.table["Woods"].shape.bounds[3] == pytest.approx(120)
-    gesture(desk, "delete", key=piece_key("Woods"))
+    gesture(desk, "delete", key=key_of(desk, "Woods"))
     assert "may only shift or pivot it" in words(desk)
-    gesture(desk, "drop", key=piece_key("Woods"), turn=90)
+    gesture(desk, "drop", key=key_of(desk, "Woods"), turn=90)
     press(desk, "Confirm the pivot")
     assert desk.game.picks.fate.tolist() == ["pivoted"]
 
@@ -206,21 +205,20 @@ def test_the_odds_beside_a_later_choice_say_that_they_are_for_the_table_as_it_st
 
 def test_nudges_add_up_and_spend_nothing_until_they_are_confirmed(desk):
     def drawn():
-        return next(mark.shape.centroid.coords[0] for mark in desk.map.scene.marks if mark.key == woods)
+        return next(mark.shape.centroid.coords[0] for mark in desk.map.scene.marks if mark.key == key_of(desk, "Woods"))
 
-    woods = piece_key("Woods")
     desk.game.do(mortem.Choose("woods", shapely.box(0, 0, 30, 30)))
     desk.game.do(mortem.RollSector(), [4])
     gesture(desk, "click", at=(90, 60))
-    gesture(desk, "click", key=woods, at=(92, 62))
+    gesture(desk, "click", key=key_of(desk, "Woods"), at=(92, 62))
     assert drawn() == pytest.approx((92, 62))
     desk.game.do(desk.hover, [5])
     for _ in range(2):
-        gesture(desk, "drop", key=woods, turn=15)
+        gesture(desk, "drop", key=key_of(desk, "Woods"), turn=15)
     assert "Pivoted by 30° so far" in words(desk)
     press(desk, "Put it back")
     for by in ((0.4, 0), (19.6, 0), (20, 0)):
-        gesture(desk, "drop", key=woods, by=by, turn=0)
+        gesture(desk, "drop", key=key_of(desk, "Woods"), by=by, turn=0)
     assert "the limit is 6 BW" in words(desk)
     assert (drawn(), desk.game.position) == (pytest.approx((112, 62)), 3)
     press(desk, "Confirm the shift")

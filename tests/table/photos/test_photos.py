@@ -6,22 +6,20 @@ import struct
 import zlib
 from base64 import b64decode
 
+import numpy as np
 import pytest
 import shapely
 from PIL import Image, ImageDraw
 
 import kit
-from kit.draw.terrain import piece_key
 from kit.games import flames_of_war, mortem
 from kit.games.flames_of_war import design
-from kit.table.geometry.outlines import blob
-from kit.table.geometry.shapes import scaled
-from kit.table.photos.photo import PAPERS, upright
-from tests.hands import gesture, press, upload, words
-from tests.outside import moved, read_by, rectangle
+from tests.hands import gesture, key_of, press, upload, words
+from tests.outside import blob, moved, read_by, rectangle
 from tests.table.photos.camera import CLOTHS, PAINTS, PAPER, overlap, shoot, size_error
 
 TABLE = kit.Table(72, 48)
+CORNERS = np.array([(0, 0), (72, 0), (72, 48), (0, 48)], float)
 TRUTH = {
     "hill": moved(blob(14, 9), (18, 14), 20),
     "building": rectangle((50, 12), 6, 4, 30),
@@ -38,7 +36,7 @@ def shot():
 @pytest.fixture(scope="module")
 def beside_paper():
     things = [
-        (rectangle((61, 60), *PAPERS["A4"], 90), PAPER),
+        (rectangle((61, 60), 29.7, 21, 90), PAPER),
         (HILL, PAINTS["hill"]),
         (HILL.buffer(-4), PAINTS["wood"]),
     ]
@@ -61,7 +59,7 @@ def test_a_phone_s_picture_is_turned_straightened_traced_and_saved_without_its_m
     sideways = Image.open(io.BytesIO(shot.jpeg)).transpose(Image.Transpose.ROTATE_90)
     (tmp_path / "t.jpg").write_bytes(saved(sideways, "JPEG", exif=exif, comment="Secret Words", quality=95))
     photo, desert = kit.read_photo(tmp_path / "t.jpg"), design.Design()
-    desert.do(design.Underlay(photo.straightened(shot.pixels(upright(72, 48)[[2, 0, 1, 3]]), TABLE)))
+    desert.do(design.Underlay(photo.straightened(shot.pixels(CORNERS[[2, 0, 1, 3]]), TABLE)))
     kit.save(desert, tmp_path / "design.json")
     desert = kit.load(tmp_path / "design.json")
     for kind, shape in TRUTH.items():
@@ -76,12 +74,12 @@ def test_a_phone_s_picture_is_turned_straightened_traced_and_saved_without_its_m
 
 def test_a_table_that_is_photographed_from_its_end_is_known_to_be():
     end_on = shoot(72, 48, [], CLOTHS["grey"], bearing=-90, tilt=55, size=(200, 150))
-    assert read_by(kit.read_photo, end_on.jpeg, "it").near_edge(end_on.pixels(upright(72, 48)), TABLE) == "west"
+    assert read_by(kit.read_photo, end_on.jpeg, "it").near_edge(end_on.pixels(CORNERS), TABLE) == "west"
 
 
 def test_a_piece_of_two_colours_is_measured_beside_paper(beside_paper):
     found = read_by(kit.read_photo, beside_paper.jpeg, "it").measure("a4", "in")
-    assert is_true(moved(scaled(found, 2.54), HILL.centroid.coords[0]), HILL)
+    assert is_true(moved(shapely.affinity.scale(found, 2.54, 2.54, origin=(0, 0)), HILL.centroid.coords[0]), HILL)
 
 
 def test_a_piece_on_a_black_and_white_map_is_found_by_the_line_round_it():
@@ -97,13 +95,13 @@ def test_on_the_designer_s_desk(shot):
     desk = flames_of_war.designer()
     press(desk, "Table", "Photo")
     upload(desk, "Upload a photo", "table.jpg", shot.jpeg)
-    for number, (x, y) in enumerate(shot.pixels(upright(72, 48))):
+    for number, (x, y) in enumerate(shot.pixels(CORNERS)):
         gesture(desk, "click", at=(x + (40 if number == 0 else 0), 900 - y))
     gesture(desk, "drop", key="\ncorner 0", by=(-40, 0))
     press(desk, "Straighten")
     gesture(desk, "click", at=(18, 14))
     press(desk, "hill")
-    gesture(desk, "click", at=(18, 14), key=piece_key("Hill"))
+    gesture(desk, "click", at=(18, 14), key=key_of(desk, "Hill"))
     (hill,) = desk.game.table
     assert is_true(hill.shape, TRUTH["hill"])
     assert ("Put Hill right" in words(desk), desk.map.grips["box"]) == (True, False)

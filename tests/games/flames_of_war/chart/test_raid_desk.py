@@ -4,11 +4,9 @@ import re
 
 import pytest
 
-from kit.draw.terrain import piece_key
 from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.games.example_raid import example_table
 from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
-from tests.hands import enter, find, gesture, press, upload, words
+from tests.hands import enter, find, gesture, key_of, press, upload, words
 from tests.outside import to_bytes
 
 
@@ -58,7 +56,7 @@ def test_terrain_is_added_defined_and_removed(desk_for):
     gesture(desk, "click", at=[30, 44])
     enter(desk, "Result", "salt water")
     assert desk.game.state.finding("Oasis") == "salt water"
-    gesture(desk, "delete", key=piece_key("Oasis"))
+    gesture(desk, "delete", key=key_of(desk, "Oasis"))
     press(desk, "Take the hazards off")
     assert "The attacker places hazard 1 of 6" in words(desk)
 
@@ -66,7 +64,7 @@ def test_terrain_is_added_defined_and_removed(desk_for):
 def test_a_table_opens_as_a_new_raid(desk_for):
     desk = desk_for(chart.example())
     press(desk, "File")
-    upload(desk, "Upload", "metric.json", to_bytes(example_table("cm")))
+    upload(desk, "Upload", "metric.json", to_bytes(chart.example(unit="cm").table))
     assert (desk.game.state.table.unit, len(desk.game.state.hazards)) == ("cm", 6)
 
 

@@ -9,7 +9,6 @@ import kit
 from kit.games import flames_of_war
 from kit.games.flames_of_war import chart, design, fort
 from kit.games.flames_of_war.design import AmendRules, Draw, LayOut, Mirror, Place, Resize, ResizeTable, Shift
-from kit.games.flames_of_war.scenarios.hazards import table_objections
 from kit.games.flames_of_war.terrain.kinds import kind_names
 from tests.promises import promises_test
 
@@ -143,7 +142,10 @@ def test_a_layout_is_ready_for_chart_the_unknown(seed):
     assert game.faults == []
     raid = chart.Raid(game.table, chart.example().state.forces)
     assert len(raid.state.hazards) == 6
-    assert list(table_objections(raid.state)) == []
+    for step in chart.RollOff(), chart.DeclarePoints(700), chart.EndStep():
+        raid.do(step)
+    assert "hazards" in raid.state.moment
+    assert raid.objections(chart.EndStep()) == []
 
 
 def test_a_raid_sets_up_on_the_unfinished_example():

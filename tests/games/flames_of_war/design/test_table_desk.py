@@ -6,10 +6,9 @@ import pytest
 import shapely
 
 import kit
-from kit.draw.terrain import piece_key
 from kit.games import flames_of_war
 from kit.games.flames_of_war import chart, design
-from tests.hands import enter, find, gesture, press, upload, widgets, words
+from tests.hands import enter, find, gesture, key_of, press, upload, widgets, words
 
 
 @pytest.fixture
@@ -50,13 +49,13 @@ def test_dragging_snaps_and_grips_resize(desk):
     place(desk, "crops", (20, 20))
     enter(desk, "Grid", '3"')
     enter(desk, "Turns", "90°")
-    gesture(desk, "drop", key=piece_key("Crops"), by=(3.2, 0.3))
+    gesture(desk, "drop", key=key_of(desk, "Crops"), by=(3.2, 0.3))
     assert desk.map.grips == {
         "box": True,
         "points": [pytest.approx(p) for p in [[20, 18], [28, 18], [28, 24], [20, 24]]],
     }
-    gesture(desk, "drop", key=piece_key("Crops"), grip=2, at=(33.4, 29))
-    gesture(desk, "drop", key=piece_key("Crops"), turn=80)
+    gesture(desk, "drop", key=key_of(desk, "Crops"), grip=2, at=(33.4, 29))
+    gesture(desk, "drop", key=key_of(desk, "Crops"), turn=80)
     assert desk.game.table["Crops"].shape.bounds == pytest.approx((20.5, 17.5, 32.5, 30.5))
     assert desk.map.sheet["nudge"] == 3
 
@@ -103,7 +102,7 @@ def test_an_objection_comes_and_goes_and_selects_its_pieces(desk):
     for name in "Hill", "Oasis":
         button.click()
         assert find(desk, "Name").value == name
-    gesture(desk, "drop", key=piece_key("Oasis"), by=(20, 0))
+    gesture(desk, "drop", key=key_of(desk, "Oasis"), by=(20, 0))
     assert "no objections" in words(desk)
     assert drawn(desk, "objection").is_empty
 
@@ -111,7 +110,7 @@ def test_an_objection_comes_and_goes_and_selects_its_pieces(desk):
 def test_a_drag_is_answered_before_the_drop_and_changes_nothing(desk):
     place(desk, "oasis", (30, 24))
     before = desk.game.record()
-    gesture(desk, "drag", key=piece_key("Oasis"), by=(0, 18))
+    gesture(desk, "drag", key=key_of(desk, "Oasis"), by=(0, 18))
     assert "1 objection" in words(desk)
     assert drawn(desk, "objection").centroid.y > 40
     assert drawn(desk, "oasis").centroid.y == pytest.approx(24)
@@ -162,7 +161,7 @@ def test_the_overlays_follow_the_teams_and_the_edits(desk):
     press(desk, "line")
     gesture(desk, "drop", key="\nteam B", by=(60 - 0.7 * 72, 20 - 0.2 * 48))
     assert 'blocked by Building. The range is 40"' in words(desk)
-    gesture(desk, "drop", key=piece_key("Building"), by=(0, 20))
+    gesture(desk, "drop", key=key_of(desk, "Building"), by=(0, 20))
     assert "A sees B in the open" in words(desk)
     press(desk, "reach", "At night", "Design")
     assert drawn(desk, "in reach").bounds == pytest.approx((12, 12, 28, 28), abs=0.01)
@@ -171,7 +170,7 @@ def test_the_overlays_follow_the_teams_and_the_edits(desk):
 def test_reach_takes_the_hazards_as_asked(desk):
     place(desk, "uneven ground", (30, 20))
     press(desk, "Sight", "reach")
-    gesture(desk, "click", key=piece_key("Uneven ground"), at=(30, 20))
+    gesture(desk, "click", key=key_of(desk, "Uneven ground"), at=(30, 20))
     assert "can't move" in words(desk)
     enter(desk, "Hazards", "at their worst")
     assert 'up to 4" away' in words(desk)
@@ -229,9 +228,9 @@ def test_grips_move_add_and_take_out_corners(desk):
     press(desk, "Edit its corners")
     ((first, *_, last),) = desk.map.grips["runs"]
     assert first == last
-    gesture(desk, "drop", key=piece_key("Crops"), grip=5, points=[(20, 23)], at=(20, 28))
-    gesture(desk, "drop", key=piece_key("Crops"), grip=1, points=[(24, 17)], at=(24, 15))
-    gesture(desk, "delete", key=piece_key("Crops"), points=[(16, 17)])
+    gesture(desk, "drop", key=key_of(desk, "Crops"), grip=5, points=[(20, 23)], at=(20, 28))
+    gesture(desk, "drop", key=key_of(desk, "Crops"), grip=1, points=[(24, 17)], at=(24, 15))
+    gesture(desk, "delete", key=key_of(desk, "Crops"), points=[(16, 17)])
     assert desk.game.table["Crops"].shape.equals(shapely.Polygon([(24, 15), (24, 23), (20, 28), (16, 23)]))
 
 

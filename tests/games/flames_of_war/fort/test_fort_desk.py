@@ -4,11 +4,8 @@ import pytest
 import shapely
 
 import kit
-from kit.draw.terrain import piece_key
 from kit.games.flames_of_war import Force, Platoon, Team, fort
-from kit.games.flames_of_war.drawing.scenes import SQUARE_KEY
-from kit.play.odds import per_cent
-from tests.hands import enter, find, gesture, press, upload, widgets, words
+from tests.hands import enter, find, gesture, key_of, press, upload, widgets, words
 from tests.outside import to_bytes
 
 
@@ -39,13 +36,13 @@ def test_from_a_bare_site_to_a_garrison():
     gesture(desk, "click", at=(14, 21))
     assert "has a clear space" in words(desk)
     gesture(desk, "click", at=(38, 30))
-    gesture(desk, "drop", key=SQUARE_KEY, by=(0, -2), at=(38, 28))
+    gesture(desk, "drop", key=key_of(desk, "The fort's square"), by=(0, -2), at=(38, 28))
     press(desk, "Use this site", "south", "Rear", "Place the fort")
     assert desk.game.state.plan.breaches[0].centroid.coords[0] == pytest.approx((38, 34))
     gesture(desk, "click", at=(60, 44))
-    gesture(desk, "drop", key=piece_key("Objective"), by=(-12, -14), at=(48, 30))
+    gesture(desk, "drop", key=key_of(desk, "Objective"), by=(-12, -14), at=(48, 30))
     assert "further than 4" in words(desk)
-    gesture(desk, "delete", key=piece_key("Objective"))
+    gesture(desk, "delete", key=key_of(desk, "Objective"))
     press(desk, "On to deployment")
     drag(desk, "Legion 1", (32, 28))
     assert "West wall, battlements" in words(desk)
@@ -137,7 +134,7 @@ def test_an_assault_shows_its_platoons_odds_when_one_team_is_picked():
     gesture(desk, "click", key=game.state.members(assault.platoon)[0].name)
     stopped = game.odds(assault, lambda after: after.command(assault.platoon).pinned)[True]
     assert stopped > 0
-    assert f"stopped before it strikes a blow: {per_cent(stopped)}." in words(desk)
+    assert f"stopped before it strikes a blow: {float(stopped):.0%}." in words(desk)
 
 
 def test_by_default_the_door_opens_on_bare_table_and_the_garrison_looks_at_it():

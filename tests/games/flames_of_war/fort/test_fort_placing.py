@@ -11,13 +11,10 @@ from shapely import box
 
 import kit
 from kit import Piece, Table
-from kit.games.flames_of_war import fort
-from kit.games.flames_of_war.games.example_siege import COLUMN, GARRISON
-from kit.games.flames_of_war.terrain.fort import FortPlan, built
-from kit.table.geometry.outlines import blob
-from kit.table.geometry.shapes import overlap
-from kit.table.units import Unit
-from tests.outside import moved, rectangle
+from kit.games.flames_of_war import design, fort
+from tests.outside import blob, moved, rectangle
+
+FORCES = fort.example().state.forces
 
 
 def table_of(*pieces, size=(72, 48)):
@@ -25,7 +22,7 @@ def table_of(*pieces, size=(72, 48)):
 
 
 def siege_on(table):
-    return fort.Siege(table, (COLUMN, GARRISON))
+    return fort.Siege(table, FORCES)
 
 
 def refusal(siege, action):
@@ -39,7 +36,7 @@ def refusal(siege, action):
 @pytest.mark.parametrize(("unit", "side"), [("in", 14), ("cm", 35)])
 @pytest.mark.parametrize("angle", [0, 30, 45])
 def test_the_fort_has_its_printed_parts(unit, side, angle):
-    plan = FortPlan(fort.fort_piece((50, 50), angle, unit, ruined=["Rear"]))
+    plan = siege_on(Table(100, 100, unit, [fort.fort_piece((50, 50), angle, unit, ruined=["Rear"])])).state.plan
     assert plan.square.area == pytest.approx(side**2)
     assert len({section.name for section in plan.sections}) == 8
     for section in plan.sections:
@@ -51,11 +48,13 @@ def test_the_fort_has_its_printed_parts(unit, side, angle):
 
 
 def test_a_plain_square_is_built_up_and_a_blob_is_refused():
-    piece = built(Piece("Zinderneuf", "fort", rectangle((30, 20), 14, 12, 20)), Unit.INCH, fort.HouseRules())
+    desert = design.Design()
+    desert.do(design.Add(Piece("Zinderneuf", "fort", rectangle((30, 20), 14, 12, 20))))
+    piece = desert.table["Zinderneuf"]
     assert (len(piece.shapes_of("gun port")), len(piece.shapes_of("rifle port"))) == (20, 24)
     assert all(piece.shape.buffer(1e-6).covers(part.shape) for part in piece.parts)
     with pytest.raises(kit.Illegal, match="not a rectangle"):
-        built(Piece("Blob", "fort", blob(14, 14)), Unit.INCH, fort.HouseRules())
+        design.Design().do(design.Add(Piece("Blob", "fort", moved(blob(14, 14), (30, 20)))))
 
 
 def test_sites_keep_out_of_the_attackers_area_only():
@@ -84,12 +83,18 @@ def test_sites_keep_out_of_the_attackers_area_only():
         lambda: fort.fort_piece((30, 20), ruined=["front"]),
         lambda: siege_on(table_of(("fort", box(0, 0, 14, 14)), ("fort", box(20, 0, 34, 14)))),
         lambda: siege_on(table_of(("volcano", box(0, 0, 4, 4)))),
-        lambda: fort.Siege(Table(72, 48), (COLUMN, GARRISON), specialists={"Sapers": "pioneers"}),
+        lambda: fort.Siege(Table(72, 48), FORCES, specialists={"Sapers": "pioneers"}),
     ],
 )
 def test_bad_input_is_refused(call):
     with pytest.raises(kit.Illegal):
         call()
+
+
+def overlap(one, other):
+    """Whether two pieces do more than touch."""
+    shared = one.shape & other.shape
+    return shared.area > 1e-6 * shared.length
 
 
 blobs = st.builds(blob, st.integers(3, 12), st.integers(3, 9), st.integers(0, 99), st.just(12))
@@ -106,7 +111,7 @@ def test_clearing_moves_only_what_is_in_the_way_and_onto_nothing_new(shapes, cen
         assert cleared[piece.name].shape.area == pytest.approx(piece.shape.area)
         assert piece.shape.intersects(square) or cleared[piece.name] == piece
     for one, other in combinations(table, 2):
-        assert overlap(one.shape, other.shape) or not overlap(cleared[one.name].shape, cleared[other.name].shape)
+        assert overlap(one, other) or not overlap(cleared[one.name], cleared[other.name])
 
 
 def test_a_slide_heeds_the_edge_and_other_pieces_but_not_one_that_it_stood_on():

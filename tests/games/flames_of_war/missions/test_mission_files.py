@@ -6,7 +6,7 @@ import pytest
 
 import kit
 from kit.games import flames_of_war as fow
-from kit.paper.papers import papers_of
+from tests.outside import printed
 
 EXAMPLES = sorted((Path(kit.__file__).parent.parent / "examples").glob("mission-*.toml"))
 PAGE = """\
@@ -108,9 +108,9 @@ def test_a_mission_starts_from_another_and_its_changes_are_house_rules(read):
         "chart",
     )
     further = read('based_on = "mine.toml"\nturn_limit = 9', "further.toml")
-    card = next(each for each in papers_of(fow.example(further)).reference() if "this mission" in each.heading)
-    assert {row[0]: row[1:] for row in card.rows}["points, most"] == ("900", "700")
-    assert {row[0]: row[1:] for row in card.rows}["turn limit"] == ("9", "0")
+    card = printed(fow.example(further), sheet="reference").partition("this mission")[2]
+    assert "points, most 900 700" in card
+    assert "turn limit 9 0" in card
 
 
 def test_missions_that_start_from_each_other_are_refused(read):
