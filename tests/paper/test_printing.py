@@ -23,7 +23,7 @@ from kit.paper.layout.page import MARGIN, Paper, Words
 from kit.paper.markers import marker_pages
 from kit.paper.printing import pages_of, papers_for
 from kit.paper.set_up import marked_points
-from tests.outside import ROOT, rectangle, zerzura
+from tests.outside import ROOT, printed, rectangle, zerzura
 
 SAVES = Path(__file__).parents[1] / "saves"
 AWKWARD = ["<b>x</b>", "</script>", "$x^$", "=1+1", "../x", "Côte 112"]
@@ -60,8 +60,8 @@ def test_every_kind_of_save_prints_tidily(save):
     papers = papers_for(kit.load(save))
     assert_tidy(pages_of(papers, "A game", "all", paper="letter"))
     for side in papers.sides[:1]:
-        printed = {each.text for each in words_on(pages_of(papers, "A game", "briefing", side.upper()))}
-        assert {section.heading for section in papers.briefing(side)} - {""} <= printed
+        shown = {each.text for each in words_on(pages_of(papers, "A game", "briefing", side.upper()))}
+        assert {section.heading for section in papers.briefing(side)} - {""} <= shown
 
 
 def test_the_tape_reads_from_the_nearest_edges_to_opposite_corners():
@@ -96,9 +96,9 @@ def test_long_sections_lose_nothing_and_repeat_their_headers():
     flow = Flow(Paper.A4, "Title", "About")
     flow.write([Section("Long", ["so " * 500], ("Rule", "Meaning", "Standing"), rows), Section("", (), (), [[1], []])])
     assert_tidy(flow.pages)
-    printed = " ".join(each.text for each in words_on(flow.pages)).split()
-    assert [word for word in printed if re.fullmatch(r"r\d+", word)] == [f"r{n}" for n in range(120)]
-    assert [printed.count(word) for word in ("so", "on", "word")] == [500, 3000, 3 * sum(range(40))]
+    shown = " ".join(each.text for each in words_on(flow.pages)).split()
+    assert [word for word in shown if re.fullmatch(r"r\d+", word)] == [f"r{n}" for n in range(120)]
+    assert [shown.count(word) for word in ("so", "on", "word")] == [500, 3000, 3 * sum(range(40))]
     assert all("Standing" in [each.text for each in words_on([page])] for page in flow.pages)
 
 
@@ -263,13 +263,12 @@ def test_a_letter_that_dejavu_lacks_is_printed_in_a_font_of_the_machines(tmp_pat
     assert inked[0] > 10 * 12 * 12 > inked[1]
 
 
-def test_the_set_up_sheet_shades_and_measures_a_missions_deployment_areas(tmp_path):
+def test_the_set_up_sheet_shades_and_measures_a_missions_deployment_areas():
     mission = flames_of_war.read_mission(ROOT / "examples/mission-rearguard.toml")
     planned, played = design.Design(HILL), flames_of_war.example(mission)
     planned.do(design.SetMission(mission))
     played.set_up()
     for game in planned, flames_of_war.example(mission), played, flames_of_war.scorekeeper(played):
-        kit.print_out(game, tmp_path / "sheet.pdf")
-        text = text_of(tmp_path / "sheet.pdf")
+        text = printed(game)
         assert "attacker deploys defender deploys" in text  # the map's legend
         assert 'The attacker deploys within 8" of the south edge.' in text

@@ -18,6 +18,8 @@ from kit.games.flames_of_war.simulator.deciders import Fact, deciders, facts_of
 from kit.games.flames_of_war.simulator.studies import wilson
 from kit.games.flames_of_war.simulator.verdicts import interval
 
+pytestmark = pytest.mark.xdist_group("simulator")
+
 
 @pytest.fixture
 def judge(monkeypatch):

@@ -16,7 +16,7 @@ from tests.outside import ROOT, from_bytes, to_bytes
 from tests.promises import promises_test
 
 KINDS = list(mortem.catalogue().index)
-EXTRAS = [{}, {"west": "deep water"}, {}, {"east": "terrain", "waterways": ["river", "stream"]}]
+EXTRAS = [{}, {"west": "deep water"}, {"east": "terrain", "waterways": ["river", "stream"]}]
 
 
 def laid(territory, density, seed, own=False, **options):

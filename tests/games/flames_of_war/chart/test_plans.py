@@ -18,6 +18,8 @@ from kit.games.flames_of_war.simulator import raids, simulation
 from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
 from tests.outside import starting_at
 
+pytestmark = pytest.mark.xdist_group("simulator")
+
 WORTH = {"oasis": [0, 0, 1, 1, 1, 2], "village": [0, 0, 1, 1, 1, 1]}
 KINDS = ["wadi", "escarpment", "oasis", "wreckage", "uneven ground", "village"]
 SKILLS = {"conscript": 5, "trained": 4, "veteran": 3}

@@ -9,6 +9,8 @@ from tests.games.flames_of_war.raids import JEEP, RIFLES, piece, raid_with
 from tests.hands import enter, find, gesture, key_of, press, upload, words
 from tests.outside import to_bytes
 
+pytestmark = pytest.mark.xdist_group("simulator")
+
 
 @pytest.fixture
 def desk_for():

@@ -1,7 +1,7 @@
 """Keeping the score of a mission with no positions, and its club-night pack."""
 
 import ipywidgets
-import pypdf
+import pypdfium2
 import pytest
 
 import kit
@@ -120,7 +120,7 @@ def test_a_planned_raid_opens_at_the_scorekeeper_with_its_map():
 
 def pages_of(game, path):
     kit.print_out(game, path, sheet="pack")
-    return [page.extract_text() for page in pypdf.PdfReader(path).pages]
+    return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]
 
 
 def test_the_pack_has_every_sheet_on_the_page_that_its_cover_says(tmp_path):

@@ -1,5 +1,6 @@
 """Writing a mission in the designer and playing it, by the desks' own controls."""
 
+import pytest
 import shapely
 
 import kit
@@ -7,6 +8,8 @@ from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart, design
 from tests.hands import enter, find, gesture, press, upload, widgets, words
 from tests.outside import from_bytes, to_bytes
+
+pytestmark = pytest.mark.xdist_group("simulator")
 
 
 def test_a_mission_is_written_on_the_form_and_the_map_and_then_played(tmp_path):
