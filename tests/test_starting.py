@@ -5,12 +5,12 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
 
-from kit import command
-from kit.command import serving
+from tests.outside import zerzura
 
 ROOT = Path(__file__).parents[1]
 
@@ -31,7 +31,7 @@ def start(tmp_path, monkeypatch):
             python = Path(arguments[-1], start.PYTHON)
             python.parent.mkdir(parents=True)
             python.touch()
-        return start.pip_fails and arguments[2] == "pip"
+        return start.pip_fails and "-e" in arguments
 
     monkeypatch.setattr(subprocess, "call", call)
     return start
@@ -40,7 +40,7 @@ def start(tmp_path, monkeypatch):
 def test_it_installs_once_and_adds_the_test_tools_when_asked(start):
     for target in (".[app]", ".[app]", ".[test]", ".[app]", ".[test]"):
         start.install(target)
-    assert start.ran == ["venv", ".[app]", ".[test]"]
+    assert start.ran == ["venv", "pip", ".[app]", "pip", ".[test]"]
 
 
 def test_an_interrupted_install_is_done_again_from_scratch(start):
@@ -50,7 +50,7 @@ def test_an_interrupted_install_is_done_again_from_scratch(start):
     Path(".venv/half a package").touch()
     start.pip_fails = False
     start.install(".[app]")
-    assert start.ran == ["venv", ".[app]", "venv", ".[app]"]
+    assert start.ran == ["venv", "pip", ".[app]"] * 2
     assert not Path(".venv/half a package").exists()
 
 
@@ -76,7 +76,7 @@ def test_an_environment_that_it_did_not_make_is_left_alone(start, linked):
     before = sorted(Path(".venv").rglob("*"))
     for _ in range(2):
         assert start.install(".[app]") == start.ROOT / ".venv-zerzura" / start.PYTHON
-    assert start.ran == ["venv", ".[app]"]
+    assert start.ran == ["venv", "pip", ".[app]"]
     assert (sorted(Path(".venv").rglob("*")), Path(".venv/bin/python").read_text()) == (before, "mine")
 
 
@@ -92,7 +92,7 @@ def test_the_first_releases_environment_is_made_afresh_where_it_is(start):
     somebody_elses(".venv")
     Path(".venv/zerzura-installed.txt").write_text(f"{'0' * 64} .[app]")
     assert start.install(".[app]") == start.ROOT / ".venv" / start.PYTHON
-    assert start.ran == ["venv", ".[app]"]
+    assert start.ran == ["venv", "pip", ".[app]"]
 
 
 def test_an_install_that_stops_while_adding_the_test_tools_keeps_its_place(start):
@@ -104,18 +104,30 @@ def test_an_install_that_stops_while_adding_the_test_tools_keeps_its_place(start
     assert start.install(".[test]") == python
 
 
-def test_lab_unpacks_the_notebooks_and_never_overwrites(tmp_path):
-    mine = tmp_path / serving.START
+@pytest.fixture
+def launches(monkeypatch):
+    """The arguments of each launch of JupyterLab, which is noted instead of made."""
+    launches = []
+    monkeypatch.setitem(sys.modules, "jupyterlab.labapp", SimpleNamespace(main=lambda argv: launches.append(argv)))
+    monkeypatch.setenv("JUPYTER_CONFIG_PATH", "")  # so that what the command adds to it is taken away again
+    return launches
+
+
+def test_lab_unpacks_the_notebooks_and_never_overwrites(launches):
+    mine = Path("notebooks/start.ipynb")
     mine.parent.mkdir()
     mine.write_text("mine")
-    serving.unpack(tmp_path)
+    assert zerzura("lab") == 0
+    assert f"--LabApp.default_url=/lab/tree/{mine.as_posix()}" in launches[0]
     assert mine.read_text() == "mine"
-    assert (tmp_path / "examples/raid.json").read_bytes() == (ROOT / "examples/raid.json").read_bytes()
+    assert Path("examples/raid.json").read_bytes() == (ROOT / "examples/raid.json").read_bytes()
 
 
-def test_lab_stays_on_loopback_unless_told_otherwise():
-    assert "--ServerApp.ip=127.0.0.1" in serving.with_defaults(["--port=9"], serving.LAB_DEFAULTS)
-    told = serving.with_defaults(["--ip", "localhost"], serving.LAB_DEFAULTS)
+def test_lab_stays_on_loopback_unless_told_otherwise(launches):
+    zerzura("lab", "--port=9")
+    zerzura("lab", "--ip", "localhost")
+    untold, told = launches
+    assert "--ServerApp.ip=127.0.0.1" in untold
     assert [each for each in told if "ip" in each.partition("=")[0]] == ["--ip"]
 
 
@@ -125,19 +137,19 @@ def test_lab_stays_on_loopback_unless_told_otherwise():
 )
 def test_the_app_says_what_it_cannot_serve(arguments, cause, capsys):
     Path("a.ipynb").touch()
-    assert command.main(["app", *arguments]) == 1
+    assert zerzura("app", *arguments) == 1
     assert cause in capsys.readouterr().err
 
 
 def test_the_app_without_voila_says_how_to_get_it(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "voila", None)
-    assert command.main(["app"]) == 1
+    assert zerzura("app") == 1
     assert "pip install voila" in capsys.readouterr().err
 
 
 def test_lab_in_a_folder_that_it_cannot_write_says_so(capsys):
     Path("notebooks").touch()
-    assert command.main(["lab"]) == 1
+    assert zerzura("lab") == 1
     assert "Run this in another folder" in capsys.readouterr().err
 
 
