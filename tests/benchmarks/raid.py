@@ -9,7 +9,6 @@ import tarfile
 import time
 from collections import Counter
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from statistics import fmean
 
@@ -96,9 +95,10 @@ def beside_the_release():
         subprocess.Popen(command, cwd=then, env=os.environ | {"PYTHONPATH": str(then)}, **pipes) as theirs,
     ):
         assert [Path(each.stdout.readline().strip()).parent.parent for each in (ours, theirs)] == [root, then]
-        for seed, (number, each) in product(range(1, 11), enumerate([ours, theirs])):
-            print(seed, file=each.stdin, flush=True)
-            seconds[number] += float(each.stdout.readline())
+        for seed in range(1, 11):
+            for number, each in sorted(enumerate([ours, theirs]), reverse=seed % 2 == 0):  # each goes first in turn
+                print(seed, file=each.stdin, flush=True)
+                seconds[number] += float(each.stdout.readline())
         ours.stdin.close(), theirs.stdin.close()
     ratio = f"{shown(seconds[0])}, {seconds[0] / seconds[1]:.2f} of the baseline"
     yield Row("1,000 raids of 0.1.0's example, on two cores", ratio, "", f"0.1.0: {shown(seconds[1])}", "0.5 of it")

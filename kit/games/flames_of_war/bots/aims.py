@@ -77,9 +77,9 @@ def turns_left(state: State) -> float:
 def aims(state: State) -> dict[str, Aim]:
     """Independent teams have none while there is a platoon to go with."""
     if has_a_plan(state):
-        wanted = goals(state.mission, state.side)[0]
-        wants_more = state.turn <= LAST_SURVEY and earned(state, state.side, hoped=True) < wanted
-        tasks = tasking(state, wanted, CONFIDENCE, opposed=True).orders if wants_more else {}
+        enough = goals(state.mission, state.side)[0]
+        wants_more = state.turn <= LAST_SURVEY and earned(state, state.side, hoped=True) < enough
+        tasks = tasking(state, enough, CONFIDENCE, opposed=True).orders if wants_more else {}
         return {
             name: Aim(Verb.TRY, tasks[name][0]) if tasks.get(name) else Aim(Verb.LEAVE)
             for name in patrols(state, state.side)

@@ -98,7 +98,7 @@ def _dashed(state: State, stand: Stand, dash: Dash, dice: Dice | None) -> State:
     if stopped is None:
         return state.posting([changed(dash.there, progress=stand.progress)], dash.level)
     short = arrived(stand, cut_short(state, stand, (stand.at, dash.there.at), stopped))
-    return state.posting([changed(short, dug_in=False)], Level.GROUND)
+    return state.posting([short], Level.GROUND)
 
 
 def closed_in(state: State, platoon: str, against: str, dice: Dice | None = None) -> State:
