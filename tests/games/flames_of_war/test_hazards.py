@@ -1,15 +1,15 @@
 """The hazard tables, row by row, as they play."""
 
+import numpy as np
 import pytest
 import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
 import kit
-from kit.games.flames_of_war import chart
-from kit.games.flames_of_war.terrain.features import with_features
-from kit.table.geometry.outlines import blob, ribbon
+from kit.games.flames_of_war import chart, design
 from tests.games.flames_of_war.raids import JEEP, RIFLES, TANK, causes, piece, raid_with
+from tests.outside import blob
 
 TABLE = kit.Table(72, 48)
 FACES = {
@@ -186,6 +186,14 @@ def test_a_house_rule_allows_about_three_buildings(leeway, legal):
     assert (not chart.check_hazard(TABLE, village, rules=chart.HouseRules(village_leeway=leeway))) == legal
 
 
+def ribbon(length, width, seed):
+    """A winding strip about the origin."""
+    along = np.linspace(-0.5, 0.5, 13)
+    across = 0.05 * np.sin(2 * np.pi * along + seed) + 0.015 * np.sin(4 * np.pi * along + 3 * seed)
+    course = shapely.LineString(length * np.column_stack([along, across]))
+    return course.buffer(width / 2, cap_style="flat", join_style="mitre")
+
+
 @given(
     st.sampled_from(list(FACES)),
     st.sampled_from([blob, ribbon]),
@@ -196,4 +204,6 @@ def test_a_house_rule_allows_about_three_buildings(leeway, legal):
 def test_any_plain_outline_gets_legal_parts_that_move_with_it(kind, outline, length, width, angle):
     plain = kit.Piece("It", kind, outline(length, width, seed=angle)).moved((36, 24), angle)
     assert messages(TABLE, plain) == ""
-    assert messages(TABLE, with_features(plain, TABLE.unit, chart.HouseRules()).moved((0.3, 0.2), 77)) == ""
+    desert = design.Design(TABLE)
+    desert.do(design.Add(plain))
+    assert messages(TABLE, desert.table["It"].moved((0.3, 0.2), 77)) == ""
