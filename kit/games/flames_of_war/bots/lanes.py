@@ -120,8 +120,13 @@ def _to_a_free_berth(state: State, stand: Stand, way: Path, goal: Geometry, disc
 
 @lru_cache(maxsize=1024)
 def _berths_beside(footing: Footing, taken: Point, goal: Geometry) -> list[Path]:
+    return sorted(berths(footing, goal), key=lambda berth: dist(berth[0], taken))[1:MOST_BERTHS]
+
+
+def berths(footing: Footing, goal: Geometry) -> list[Path]:
+    """The last steps up to a goal, from all round it."""
     near = approaches(footing.roomy.ways(Going.CROSS_COUNTRY, True), goal, footing.roomy.radius)
-    return [_berth(footing, each, goal) for each in sorted(near, key=partial(dist, taken))[1:MOST_BERTHS]]
+    return [_berth(footing, each, goal) for each in near]
 
 
 def is_open(state: State, teams: Sequence[Stand], by: Point, wary: bool) -> bool:

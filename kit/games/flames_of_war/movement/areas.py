@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache, reduce
-from math import ceil, sqrt
+from math import ceil, dist, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -124,6 +124,10 @@ def _ambush(state: State) -> Area:
     shape = area.shape.difference(watched.union(enemies.buffer(rules.ambush_in_cover * state.inch)))
     focus = area.focus if shape.is_empty or enemies.is_empty else shapely.shortest_line(shape, enemies).coords[0]
     return area._replace(name="the ground that is open to an ambush", shape=shape, focus=focus)
+
+
+def quarter_at(state: State, point: Point) -> Area:
+    return min((area_of(state, each) for each in CORNERS), key=lambda area: dist(area.focus, point))
 
 
 def _corner(table: Table, quarter: Quarter) -> Point:

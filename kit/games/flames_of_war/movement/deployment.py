@@ -23,7 +23,7 @@ from kit.games.flames_of_war.terrain.zones import Zone
 from kit.play.actions import Action
 from kit.play.checked import Number, Point, checked
 from kit.play.dice import Dice
-from kit.play.frozen import cached_method, changed
+from kit.play.frozen import cached_method, changed, remembered
 from kit.play.names import listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry import paths
@@ -33,6 +33,9 @@ from kit.table.units import TOLERANCE
 
 MOST_RANKS = 150
 NEARBY = 5  # times a team's room to turn
+
+Place = tuple[Point, Number]
+"""Where a team stands, and its facing."""
 
 
 def place_objections(state: State, stand: Stand, area: Area) -> Iterator[Objection]:
@@ -55,6 +58,7 @@ class Deploy(Action[State]):
     turn: Number = 0
     level: Level | None = None
     near: Point | None = field(default=None, repr=False)  # in the wall or tower that is named
+    places: tuple[Place, ...] = field(default=(), repr=False)  # instead of `to`, one for each team
 
     def _brought_on(self, state: State) -> State:
         """In the set-up, a platoon that is being held back comes onto the table to be put somewhere."""
@@ -70,12 +74,20 @@ class Deploy(Action[State]):
             return state
         return set_down(state.with_commands([changed(command, in_ambush=False)]), command.name, command.side)
 
+    @remembered
     def _deployed(self, state: State) -> State:
         state = self._brought_on(state)
         teams = state.teams(self.who)
         level = self.level or state.level(teams[0])
         if isinstance(self.to, str):
             return state.posting(manning(state, teams, state.plan.section(self.to), level, self.near), level)
+        if self.places:
+            if len(self.places) != len(teams) or self.to or self.turn:
+                raise impossible("Deployment", "Give `places` alone, with one for each team, or leave it out.")
+            put = [
+                changed(each, at=at, facing=facing % 360) for each, (at, facing) in zip(teams, self.places, strict=True)
+            ]
+            return state.posting(put, level)
         centre = middle(stand.at for stand in teams)
         by = (self.to[0] - centre[0], self.to[1] - centre[1]) if self.to else (0, 0)
         put = [replace(s, at=carried(s.at, by, self.turn, centre), facing=(s.facing + self.turn) % 360) for s in teams]

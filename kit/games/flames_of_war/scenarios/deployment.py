@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle, zip_longest
-from math import ceil, dist
+from math import ceil
 
 import shapely
 
@@ -12,7 +12,7 @@ from kit.games.flames_of_war.battle.mission import SideOrders, Stage
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Around, Command, Fate, Hiding
 from kit.games.flames_of_war.forces.teams import Force, Platoon
-from kit.games.flames_of_war.movement.areas import CORNERS, area_of, own_ground, spread_over
+from kit.games.flames_of_war.movement.areas import area_of, own_ground, quarter_at, spread_over
 from kit.games.flames_of_war.movement.command import escort, main_body, out_of_command, stragglers
 from kit.games.flames_of_war.movement.deployment import place_objections, set_down
 from kit.games.flames_of_war.movement.garrison import garrisoned
@@ -278,7 +278,7 @@ def _quarter_objections(state: State, platoon: Platoon) -> Iterator[Objection]:
             if (host := escort(state, stand)) and not state.in_reach(stand, host):
                 yield out_of_command(state, stand, [host], "the nearest platoon")
     elif teams and state.command(platoon.name).area is Quarter.ANY:
-        quarter = min((area_of(state, each) for each in CORNERS), key=lambda area: dist(area.focus, teams[0].at))
+        quarter = quarter_at(state, teams[0].at)
         if any(any(quarter.objections(state, stand)) for stand in teams):
             bases = shapely.union_all([state.base(stand) for stand in teams])
             yield Objection("Deployment", f"{platoon.name} straddles two quarters; choose one.", bases)
