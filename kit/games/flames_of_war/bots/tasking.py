@@ -27,7 +27,7 @@ from kit.table.geometry import paths
 from kit.table.table import Edge, Side
 
 STOP = 1.6  # turns that a hazard takes: part of a move lost in pulling up, and the survey
-FRAIL = 3  # turns that a lone unarmoured team's survey is marked down by, for the risk of losing it
+FRAIL = 8  # turns that a lone unarmoured team's survey is marked down by, for the risk of losing it
 CELL = 3  # inches, to which a platoon's place is rounded
 
 MOST_PLANNED = 6  # hazards, as every order of them is tried
