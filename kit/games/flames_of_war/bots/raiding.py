@@ -62,18 +62,17 @@ def line_to(state: State, teams: list[Stand], goal: Geometry) -> Path:
 
 def may_double(state: State, teams: list[Stand], line: Path, moves: float) -> bool:
     """Whether a line is over so many moves long, and no enemy could fire on teams that doubled along it."""
-    speed = pace(state, teams)
     return (
-        paths.length(line) > moves * speed
-        and _free_to_double(state, teams)
+        _free_to_double(state, teams)
+        and paths.length(line) > moves * (speed := pace(state, teams))
         and not _under_fire(state, _ahead(line, 2 * speed))
     )
 
 
 def _free_to_double(state: State, teams: list[Stand]) -> bool:
     """The rules allow it, and no ambush is waiting to punish it."""
-    ambush = any(each.in_ambush for each in state.commands if each.side is not state.side)
-    return not (ambush or any(double_bars(state, teams[0], Going.CROSS_COUNTRY)))
+    ambushes = (each.in_ambush for each in state.commands if each.side is not state.side)
+    return not (any(double_bars(state, teams[0], Going.CROSS_COUNTRY)) or any(ambushes))
 
 
 def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:

@@ -246,8 +246,8 @@ def _off_table(state: State, stand: Stand, route: Route) -> Iterator[Objection]:
     on_the_way = state.table.margins(line)
     if route.leaves and (way_out is None or on_the_way[way_out] > TOLERANCE):
         raise impossible("Escape", f"{stand.name} has not reached an edge that it may leave by.")
-    for edge, margin in state.table.margins(state.base(stand)).items():
-        over = -on_the_way[edge] if edge == way_out or route.leaves else -min(margin, on_the_way[edge])
+    for edge, margin in (on_the_way if route.leaves else state.table.margins(state.base(stand))).items():
+        over = -on_the_way[edge] if edge == way_out else -min(margin, on_the_way[edge])
         if over > TOLERANCE:
             mend = f"it may leave only by the {way_out} edge" if way_out else "it must stay on the table"
             message = f"{stand.name} would be {state.show(over, 0)} past the {edge} edge; {mend}."

@@ -154,7 +154,7 @@ def route_objections(state: State, stand: Stand, route: Route, double: bool) -> 
         yield Objection("Pinned down", message, paths.line_of((stand.at, enemy.at)))
     if doubled:
         yield from _double_objections(state, stand, route.path, going)
-    if doubled or route.leaves:
+    if route.leaves or (doubled and Fate.ESCAPED in state.fates(stand.platoon)):
         platoon = state.roll_call(stand.platoon)
         leaving = route.leaves or any(each.fate is Fate.ESCAPED and each.moved for each in platoon)
         if leaving and (doubled or any(each.progress.doubled for each in platoon)):
@@ -187,12 +187,13 @@ def _too_far(state: State, stand: Stand, path: Path, going: Going, doubled: bool
 
 def double_bars(state: State, stand: Stand, going: Going) -> Iterator[str]:
     """The circumstances that keep a team from moving At the Double."""
-    bars = {
-        "double_in_rough": going.is_rough and f"in {going} going",
-        "double_at_night": state.night and "at night",
-        "double_when_pinned": state.is_pinned(stand) and "while pinned down",
-    }
-    return (f"{bar}{state.rules.note(key)}" for key, bar in bars.items() if bar and not getattr(state.rules, key))
+    rules = state.rules
+    if going.is_rough and not rules.double_in_rough:
+        yield f"in {going} going{rules.note('double_in_rough')}"
+    if state.night and not rules.double_at_night:
+        yield f"at night{rules.note('double_at_night')}"
+    if state.is_pinned(stand) and not rules.double_when_pinned:
+        yield f"while pinned down{rules.note('double_when_pinned')}"
 
 
 def _double_objections(state: State, stand: Stand, path: Path, going: Going) -> Iterator[Objection]:
