@@ -11,7 +11,7 @@ import sys
 import time
 import urllib.error
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -49,11 +49,7 @@ def find_chromium(playwright):
 @contextmanager
 def serving(folder, *arguments, port=0, **environment):
     """Run `zerzura lab`, or another verb, in a folder with settings of its own, and give its address and token."""
-    if not port:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-    home, token = Path(folder, ".jupyter"), secrets.token_hex(8)
+    port, home, token = port or _free_port(), Path(folder, ".jupyter"), secrets.token_hex(8)
     home.mkdir(exist_ok=True)
     folders = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"], str(home))
     with (home / "log").open("w") as log:
@@ -71,6 +67,14 @@ def serving(folder, *arguments, port=0, **environment):
     finally:
         server.terminate()
         server.wait(30)
+
+
+def _free_port():
+    """One below those that the system hands out, or a kernel might be given it before the server has started."""
+    while True:
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port := 20_000 + secrets.randbelow(10_000)))
+            return port
 
 
 def _wait_for(address, server, log):

@@ -1,4 +1,4 @@
-"""How the automatic players arrange their platoons, once Random Deployment has given each its quarter."""
+"""How the better automatic players arrange their platoons, once Random Deployment has given each its quarter."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -11,34 +11,25 @@ from shapely import Geometry
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Command, Fate, Stand
 from kit.games.flames_of_war.bots.lanes import berths
+from kit.games.flames_of_war.bots.tactics import Now
 from kit.games.flames_of_war.bots.tasking import patrols
 from kit.games.flames_of_war.movement.areas import Area, area_of, quarter_at
 from kit.games.flames_of_war.movement.command import escort
 from kit.games.flames_of_war.movement.deployment import Deploy, Place, set_down
 from kit.games.flames_of_war.rules.house_rules import Quarter
-from kit.games.flames_of_war.scenarios.deployment import RandomDeployment
 from kit.games.flames_of_war.scenarios.markers import adjacent, to_try
 from kit.games.flames_of_war.terrain.ground import Footing
-from kit.play.actions import Action
 from kit.play.frozen import changed, unchecked
 from kit.table.geometry.shapes import heading
-from kit.table.table import Piece
+from kit.table.table import Piece, Side
 
 
-def arrangements(state: State, last: Action[State] | None) -> Iterator[Deploy]:
-    """Each platoon starts at a marker of its own, and then each Independent team joins the nearest platoon.
-
-    These follow on from the `last` action. Once a player has arranged any platoon, they are all left alone.
-    """
-    rolled = [each for each in state.commands if isinstance(each.area, Quarter) and state.positions]
+def arrangements(now: Now, side: Side) -> Iterator[Deploy]:
+    """Each platoon starts at a marker of its own, and then each Independent team joins the nearest platoon."""
+    rolled = [each for each in now().commands if each.side is side and isinstance(each.area, Quarter)]
     rolled.sort(key=lambda each: (each.platoon.independent, each.area is Quarter.ANY))  # the freest choose last
-    names = [each.name for each in rolled]
-    if isinstance(last, Deploy) and last.places and last.who in names:
-        rolled = rolled[names.index(last.who) + 1 :]
-    elif not isinstance(last, RandomDeployment):
-        return
-    for command in rolled:
-        if places := (_beside_a_platoon if command.platoon.independent else _at_a_marker)(state, command):
+    for command in rolled if now().positions else ():
+        if places := (_beside_a_platoon if command.platoon.independent else _at_a_marker)(now(), command):
             yield unchecked(Deploy, who=command.name, places=places)
 
 

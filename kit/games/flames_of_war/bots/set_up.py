@@ -9,7 +9,6 @@ import shapely
 
 from kit.games.flames_of_war.battle.mission import Stage, TimeOfDay
 from kit.games.flames_of_war.battle.state import State
-from kit.games.flames_of_war.bots.deploying import arrangements
 from kit.games.flames_of_war.rules.hazards import Hazard
 from kit.games.flames_of_war.scenarios.deployment import RandomDeployment, at_random
 from kit.games.flames_of_war.scenarios.forces import DeclarePoints, Muster, RollOff, points_allowed
@@ -26,8 +25,8 @@ SCALES = (1, 0.75, 0.5, 0.3)
 TRIES = 40
 
 
-def next_action(state: State, luck: random.Random, last: Action[State] | None) -> Action[State]:
-    """A sensible action of the set-up to follow the `last`, with its free choices made at random."""
+def next_action(state: State, luck: random.Random) -> Action[State]:
+    """A sensible next action of the set-up, with its free choices made at random."""
     state.require_stage("Setting up at random", *state.stages)
     match state.stage:
         case Stage.RAID:
@@ -47,9 +46,6 @@ def next_action(state: State, luck: random.Random, last: Action[State] | None) -
             return ChooseEdge(luck.choice(state.table.short_edges))
         case Stage.DEPLOYMENT if at_random(state):
             return RandomDeployment()
-        case Stage.DEPLOYMENT:
-            legal = (order for order in arrangements(state, last) if not any(order.objections(state)))
-            return next(legal, None) or EndStep()
         case Stage.TIME:
             return ChooseTime(luck.choice(list(TimeOfDay)))
     return EndStep()

@@ -80,30 +80,32 @@ def pace(state: State, teams: list[Stand]) -> float:
 
 def tasking(state: State, wanted: int, confidence: float, opposed: bool = False) -> Tasking:
     """The quickest share-out that brings home `wanted` with some confidence, or else as surely as any can."""
-    survey, cell, sent = _survey_of(state), CELL * state.inch, []
+    planner, cell, sent = _planner_for(state), CELL * state.inch, []
     left = state.uncharted
     for name, teams in patrols(state, Side.ATTACKER).items():
         team, (x, y) = teams[0].team, teams[0].at
         frailty = FRAIL / len(teams) if opposed and team.armour is None else 0
-        beside = survey.set_of([each for each in left if adjacent(state, teams, each)])
+        beside = planner.set_of([each for each in left if adjacent(state, teams, each)])
         spot = round(x / cell) * cell, round(y / cell) * cell
         sent.append(Patrol(name, team, pace(state, teams), frailty, spot, beside, _exit(state)))
-    return survey.tasking(tuple(sent), survey.set_of(left), charted(state, if_escaped=True), wanted, confidence)
+    return planner.tasking(tuple(sent), planner.set_of(left), charted(state, if_escaped=True), wanted, confidence)
 
 
 def out_of_reach(state: State) -> tuple[str, ...]:
     """The uncharted hazards from which no platoon has a way off the table."""
-    survey, leaders = _survey_of(state), [teams[0].team for teams in patrols(state, Side.ATTACKER).values()]
-    ways_home = [survey.onward(team, _exit(state)).lengths for team in leaders]
-    return tuple(name for name in state.uncharted if all(min(each[survey.set_of([name])]) == inf for each in ways_home))
+    planner, leaders = _planner_for(state), [teams[0].team for teams in patrols(state, Side.ATTACKER).values()]
+    ways_home = [planner.onward(team, _exit(state)).lengths for team in leaders]
+    return tuple(
+        name for name in state.uncharted if all(min(each[planner.set_of([name])]) == inf for each in ways_home)
+    )
 
 
 def _exit(state: State) -> Edge:
     return state.way_out(Side.ATTACKER) or Edge.EAST
 
 
-def _survey_of(state: State) -> "Survey":
-    return _surveys(state.scenery, state.mission, state.hazards)
+def _planner_for(state: State) -> "Planner":
+    return _planners(state.scenery, state.mission, state.hazards)
 
 
 class Onward(NamedTuple):
@@ -113,7 +115,7 @@ class Onward(NamedTuple):
     orders: dict[tuple[int, int], tuple[str, ...]]
 
 
-class Survey:
+class Planner:
     """A table's hazards, and all that is worked out about charting them, which is kept from game to game."""
 
     def __init__(self, scenery: Scenery, mission: Mission, hazards: tuple[str, ...]) -> None:
@@ -187,7 +189,7 @@ class Survey:
         return fmean([paths.length(way) for way in ways if way] or [inf])
 
 
-_surveys = lru_cache(maxsize=16)(Survey)
+_planners = lru_cache(maxsize=16)(Planner)
 
 
 def _shared_out(platoons: list[np.ndarray], count: int) -> tuple[list[float], list[list[int]]]:

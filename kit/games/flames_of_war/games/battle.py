@@ -219,8 +219,9 @@ class Battle(Game[State], Pictured):
     def suggestion(self, wits: str = "clever") -> Action[State]:
         """What to do next: in the set-up, a choice at random from the seed; then what the automatic player would do."""
         if self.state.phase is Phase.SET_UP:
-            last = self._steps[self.position - 1].action if self.position else None
-            return next_action(self.state, random.Random(f"{self.seed}/{self.position}"), last)
+            # How the platoons were arranged doesn't count, so a seed gives every level of play the same choices.
+            choices = sum(not isinstance(step.action, Deploy) for step in self._steps[: self.position])
+            return next_action(self.state, random.Random(f"{self.seed}/{choices}"))
         return next((action for action in self.orders(wits) if not self.objections(action)), EndTurn())
 
     def hint(self, wits: str = "expert") -> str:

@@ -17,11 +17,13 @@ from kit.files.disk import FilePath
 from kit.files.saves import from_bytes, to_bytes
 from kit.games.flames_of_war.battle.mission import Mission, Stage, TimeOfDay
 from kit.games.flames_of_war.battle.troops import Fate
+from kit.games.flames_of_war.bots.deploying import arrangements
 from kit.games.flames_of_war.bots.levels import Wits
 from kit.games.flames_of_war.bots.tasking import can_be_planned, out_of_reach
 from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.games.examples import example
+from kit.games.flames_of_war.scenarios.deployment import RandomDeployment
 from kit.games.flames_of_war.scenarios.scoring import charted
 from kit.games.flames_of_war.scenarios.vocabulary import Count, Effect, Part, Task
 from kit.games.flames_of_war.simulator.deciders import Fact, facts_of
@@ -53,6 +55,9 @@ class Terms:
     attacker: Wits = Wits.CLEVER
     defender: Wits = Wits.CLEVER
     turn_cap: Annotated[int, Field(ge=1, le=1000)] = 30
+
+    def wits(self, side: Side) -> Wits:
+        return self.attacker if side is Side.ATTACKER else self.defender
 
 
 class Row(NamedTuple):
@@ -116,14 +121,22 @@ def play_out(start: B, seed: int, terms: Terms) -> B:
             game.do(ChooseEdge(terms.escape_edge))
         elif game.state.at(Stage.TIME) and terms.time_of_day:
             game.do(ChooseTime(terms.time_of_day))
-        else:
-            game.do(game.suggestion())
+        elif isinstance(game.do(game.suggestion()).action, RandomDeployment):
+            _arrange(game, terms)
     for wanted, chosen in ((terms.escape_edge, game.state.escape_edge), (terms.time_of_day, game.state.time_of_day)):
         if wanted not in (None, chosen):
             raise impossible("Simulation", f"This game has already chosen {chosen}. Undo that to try {wanted}.")
     while not game.state.over and game.state.turn <= (game.mission.turn_limit or terms.turn_cap):
-        game.play_turn(terms.attacker if game.state.side is Side.ATTACKER else terms.defender)
+        game.play_turn(terms.wits(game.state.side))
     return game
+
+
+def _arrange(game: Battle, terms: Terms) -> None:
+    """A naive player leaves its platoons as they were drawn up."""
+    for side in (each for each in Side if terms.wits(each) is not Wits.NAIVE):
+        for order in arrangements(lambda: game.state, side):
+            with suppress(Illegal):
+                game.do(order)
 
 
 def row_of(start: Battle, seed: int, terms: Terms) -> Row:

@@ -117,7 +117,7 @@ def test_the_planner(desk_for):
     assert desk.game == chart.example()
     press(desk, "Back", "Take it over", "Redo")
     assert (desk.game.state.over, desk.game.state.escape_edge) == (True, "east")
-    enter(desk, "Step", 8)
+    enter(desk, "Step", next(step for step, state in desk.game.history().items() if state.turn))
     press(desk, "Route")
     assert "100% for four or more" in words(desk)
     enter(desk, "Bring home", "6")

@@ -10,7 +10,15 @@ import shapely
 import kit
 from kit.games import flames_of_war as fow
 from kit.games.flames_of_war import chart
-from tests.games.flames_of_war.missions.test_mission_play import HILL, at_the_dump, battle, pass_turns, play
+from tests.games.flames_of_war.missions.test_mission_play import (
+    DUMP,
+    HILL,
+    RESULTS,
+    at_the_dump,
+    battle,
+    pass_turns,
+    play,
+)
 from tests.games.flames_of_war.raids import JEEP, RIFLES, causes, piece, raid_with
 
 HELD = [{"name": "Held", "winner": "defender", "at_least": 1}, {"name": "Lost", "winner": "attacker"}]
@@ -69,3 +77,58 @@ def test_a_pinned_platoon_asks_for_no_move_towards_an_enemy_that_it_sees():
     moves = [each for each in islice(raid.orders(), 50) if isinstance(each, chart.Move)]
     assert "Pinned down" in causes(raid, chart.Move("A", (38, 25)))
     assert not any("Pinned down" in causes(raid, each) for each in moves)
+
+
+def test_an_independent_team_tries_a_marker_beside_the_one_that_its_platoon_is_at():
+    game = battle(markers=[DUMP | {"at": [[20, 20], [20, 25]]}], results=[RESULTS[0] | {"at_least": 2}, RESULTS[1]])
+    ours, theirs = game.state.forces
+    game = game.afresh(forces=(fow.Force("Us", [*ours.platoons, fow.Platoon("HQ", [JEEP], independent=True)]), theirs))
+    while not game.state.at("deployment"):
+        game.do(game.suggestion())
+    play(game, chart.Deploy("A", (12, 20)), chart.Deploy("HQ", (10, 22)), chart.EndStep()).play_turn()
+    state = game.state
+    nearest = {
+        min(state.targets, key=lambda marker: dist(state.table[marker.name].centre, state.stand(who).at))
+        for who in ("A", "HQ")
+    }
+    assert len(nearest) == 2
+    assert state.stand("HQ").at[0] > 16
+
+
+def deployed(seed, **terms):
+    """The example raid as its automatic set-up left it."""
+    return next(state for state in chart.autoplay(seed, turn_cap=1, **terms).history().values() if state.turn)
+
+
+def hazards_reached(state):
+    """Those that a raiding team could chart from where it stands."""
+    bases = [state.base(each) for each in state.on_table()]
+    return {name for name in state.hazards if shapely.distance(state.table[name].shape, bases).min() < 0.5}
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_clever_raiders_deploy_at_hazards_and_naive_ones_as_they_were_drawn_up(seed):
+    clever, naive, by_lot = deployed(seed), deployed(seed, raider="naive"), chart.example(seed=seed)
+    by_lot.set_up()
+    assert naive.stands == by_lot.state.stands
+    assert len(hazards_reached(clever)) >= 2 > len(hazards_reached(naive))
+    assert (clever.escape_edge, clever.time_of_day) == (naive.escape_edge, naive.time_of_day)
+
+
+def test_the_automatic_players_leave_a_deployment_alone_once_it_has_been_rolled():
+    raid = chart.example()
+    while not isinstance(raid.do(raid.suggestion()).action, chart.RandomDeployment):
+        pass
+    assert deployed(1, raid=raid).stands == raid.state.stands
+
+
+@pytest.mark.parametrize("given", [{"places": [((5, 20), 0)] * 2}, {"to": (5, 20), "places": [((5, 20), 0)]}])
+def test_places_are_given_alone_and_for_every_team(given):
+    assert "one for each team" in causes(battle(), chart.Deploy("A", **given))
+
+
+def test_a_pinned_platoon_does_not_sidestep():
+    raid = raid_with({"A": (JEEP, (30, 24), (30, 27)), "Z": (RIFLES, (50, 25))}, piece("wreckage", 56, 20, 62, 28))
+    raid = chart.Raid.from_record(replace(raid.record(), state=raid.state.pinning("A")))
+    raid.play_turn()
+    assert [each.at for each in raid.state.members("A")] == [(30, 24), (30, 27)]
