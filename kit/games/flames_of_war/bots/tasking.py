@@ -184,7 +184,7 @@ class Planner:
     def _leg(self, team: Team, start: Geometry, goal: Geometry) -> float:
         """From one hazard to a goal, averaged over the sides that a platoon might have stopped at."""
         ring = start.buffer(max(self._bare.size(team))).convex_hull.exterior
-        spots = shapely.get_coordinates(ring.interpolate(np.arange(8) / 8, normalized=True)).tolist()
+        spots = shapely.get_coordinates(ring.interpolate(np.arange(4) / 4, normalized=True)).tolist()
         ways = (way_towards(self._bare, Stand("", "", Side.ATTACKER, team, at=(x, y)), goal) for x, y in spots)
         return fmean([paths.length(way) for way in ways if way] or [inf])
 

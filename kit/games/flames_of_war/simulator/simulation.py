@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import zlib
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -78,7 +79,7 @@ class Row(NamedTuple):
 class Packed(NamedTuple):
     """A game for a worker, with its mission's parts, since one that was written in a notebook is not known there."""
 
-    save: bytes
+    save: bytes  # compressed, as it is sent with every job
     parts: tuple[Part, ...]
 
     @classmethod
@@ -87,7 +88,7 @@ class Packed(NamedTuple):
         tasks = (Task.named(each.action) for each in mission.markers)
         counts = (Count.named(each.count) for each in mission.results)
         effects = (Effect.named(each.effect) for each in mission.events if each.effect)
-        return cls(to_bytes(game), (*tasks, *counts, *effects))
+        return cls(zlib.compress(to_bytes(game)), (*tasks, *counts, *effects))
 
 
 Job = tuple[Packed, int, Terms]  # a game, and the seed and terms to play it out by
@@ -163,7 +164,7 @@ def row_of(start: Battle, seed: int, terms: Terms) -> Row:
 @lru_cache(maxsize=16)
 def _opened(save: bytes) -> Battle:
     """One object for all of a worker's games, so that they share what is worked out about the table."""
-    return cast(Battle, from_bytes(save, "the game"))
+    return cast(Battle, from_bytes(zlib.decompress(save), "the game"))
 
 
 def _play(game: Packed, seed: int, terms: Terms) -> Row:
@@ -195,17 +196,18 @@ def in_order(jobs: Iterator[Job], executor: Executor | None, *, first_here: bool
     With `first_here`, the caller plays the first game while the workers start.
     """
     own = starmap(_play, list(islice(jobs, int(first_here))))
-    waiting, deaths = deque[tuple[Job, Future[Row]]](), 0
+    pool, waiting, deaths = executor or workers(), deque[tuple[Job, Future[Row]]](), 0
     try:
         while True:
-            waiting.extend((job, _submit(executor, job)) for job in islice(jobs, IN_FLIGHT - len(waiting)))
+            waiting.extend((job, _submit(pool, job)) for job in islice(jobs, IN_FLIGHT - len(waiting)))
             yield from own
             if not waiting:
                 return
             (_, seed, _), future = waiting[0]
             deaths = deaths + 1 if isinstance(future.exception(), BrokenExecutor) else 0
+            pool = (executor or workers()) if deaths else pool
             if 0 < deaths <= RESTARTS:
-                waiting = deque((job, _submit(executor, job)) for job, _ in waiting)
+                waiting = deque((job, _submit(pool, job)) for job, _ in waiting)
             else:
                 waiting.popleft()
                 yield Row(seed, "worker died") if deaths else future.result()
@@ -223,9 +225,9 @@ def workers() -> Executor:
     return cast(Executor, get_reusable_executor(timeout=60, **thrift))
 
 
-def _submit(executor: Executor | None, job: Job) -> Future[Row]:
+def _submit(executor: Executor, job: Job) -> Future[Row]:
     try:
-        return (executor or workers()).submit(_play, *job)
+        return executor.submit(_play, *job)
     except BrokenExecutor as error:
         failed: Future[Row] = Future()
         failed.set_exception(error)
