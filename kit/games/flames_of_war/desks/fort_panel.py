@@ -28,7 +28,7 @@ from kit.games.flames_of_war.scenarios.fort_placing import (
     nowhere,
     site_near,
 )
-from kit.games.flames_of_war.scenarios.fort_sites import Slide, anywhere, area_names, prospects, siting_in, slides_for
+from kit.games.flames_of_war.scenarios.fort_sites import Slide, area_names, siting_in
 from kit.games.flames_of_war.terrain.fort import Door, Flank, Level, Site, bearing
 from kit.play.checked import Point
 from kit.play.names import listed
@@ -85,9 +85,9 @@ def fill_attackers_area(form: Form, desk: BattleDesk[Any], state: State) -> None
 def fill_site(form: Form, desk: BattleDesk[Any], state: State) -> None:
     siting, site = siting_in(state), state.site
     fill_attackers_area(form, desk, state)
-    if not anywhere(siting).is_empty:
+    if not siting.anywhere.is_empty:
         form.say("There is clear space, so the fort must use it. Click in the green to put its centre there.")
-    elif ranked := prospects(siting):
+    elif ranked := siting.prospects:
         last = " Even hills or rivers must move." if ranked[0].disturbance[0] else ""
         form.say(f"No space is clear.{last} Take one of the sites that disturb least, or click your own.")
         for number, (spot, slides) in enumerate(ranked, 1):
@@ -97,7 +97,7 @@ def fill_site(form: Form, desk: BattleDesk[Any], state: State) -> None:
     else:
         form.say(nowhere(siting).objections[0].message, "strong")
     if site:
-        slides = slides_for(siting, site)
+        slides = siting.slides(site)
         desk.action_button(form, "Slide the terrain out" if slides else "Use this site", ClearSite(), primary=True)
         if slides:
             form.table(map(partial(_slide_row, state), slides))

@@ -19,7 +19,7 @@ from kit.games.flames_of_war.drawing.troops import INKS, troop_marks
 from kit.games.flames_of_war.movement.areas import area_of, deployment_areas, idle_areas
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.rules.house_rules import Quarter
-from kit.games.flames_of_war.scenarios.fort_sites import Siting, Slide, anywhere, prospects, siting_in, slides_for
+from kit.games.flames_of_war.scenarios.fort_sites import Siting, Slide, siting_in
 from kit.games.flames_of_war.scenarios.hazards import hazard_area
 from kit.games.flames_of_war.scenarios.markers import holder_of, task_of
 from kit.games.flames_of_war.scenarios.objectives import CLEARANCE
@@ -144,7 +144,7 @@ def site_marks(siting: Siting, site: Site | None) -> Iterator[Mark]:
         tip = "The fort's square\nDrag it, or turn it by its handle"
         yield Mark(siting.square(site), SQUARE, tip=tip, key=SQUARE_KEY, movable=True, turnable=True)
         try:
-            slides = slides_for(siting, site)
+            slides = siting.slides(site)
         except Illegal:  # the rules have changed since it was marked out
             return
         for slide in slides:
@@ -155,9 +155,9 @@ def site_marks(siting: Siting, site: Site | None) -> Iterator[Mark]:
 def choice_marks(siting: Siting, angle: float | None) -> tuple[Mark, ...]:
     """The clear sites at a facing or at any; or, if there are none at all, the best of the rest by number."""
     pen = pen_for(siting.table)
-    if not anywhere(siting).is_empty:
-        return tuple(region_marks(anywhere(siting) if angle is None else siting.sites(angle), SITES, pen))
-    ranked = enumerate(prospects(siting), 1)
+    if not siting.anywhere.is_empty:
+        return tuple(region_marks(siting.anywhere if angle is None else siting.sites(angle), SITES, pen))
+    ranked = enumerate(siting.prospects, 1)
     return tuple(Mark(shapely.Point(each.site.centre).buffer(pen), PROSPECT, str(number)) for number, each in ranked)
 
 

@@ -11,13 +11,10 @@ from kit.games.flames_of_war.movement.areas import deployment_areas
 from kit.games.flames_of_war.scenarios.fort_sites import (
     PLACING,
     Siting,
-    anywhere,
     area_names,
     is_major,
-    prospects,
     siting_in,
     slid,
-    slides_for,
 )
 from kit.games.flames_of_war.scenarios.objectives import markers_placed
 from kit.games.flames_of_war.terrain.fort import Flank, Site, bearing, fort_piece
@@ -55,11 +52,11 @@ def site_objections(siting: Siting, site: Site) -> Iterator[Objection]:
             yield Objection(PLACING, message, square.intersection(area.shape))
     if not (pieces := siting.in_the_way(site)):
         return
-    slides_for(siting, site)
+    siting.slides(site)
     major = [piece for piece in pieces if is_major(siting.rules, piece.kind)]
-    if not anywhere(siting).is_empty:
+    if not siting.anywhere.is_empty:
         yield _disturbing(pieces, square, "the table has a clear space for the fort, so it must go in one")
-    elif major and (best := prospects(siting)) and not best[0].disturbance[0]:
+    elif major and (best := siting.prospects) and not best[0].disturbance[0]:
         note = "" if all(piece.kind in ("hill", "river") for piece in major) else siting.rules.note("major_terrain")
         yield _disturbing(
             major, square, f"that is the last resort{note}: a site at {best[0].site} moves only minor terrain"
@@ -131,7 +128,7 @@ class MarkOut(Action[State]):
         state.require_stage("Marking out the fort", Stage.SITE)
         if self.centre is not None:
             return self
-        if not (best := prospects(siting_in(state))):
+        if not (best := siting_in(state).prospects):
             raise nowhere(siting_in(state))
         return MarkOut(best[0].site.centre, best[0].site.angle)
 
@@ -163,16 +160,14 @@ class ClearSite(Action[State]):
 
     def objections(self, state: State) -> tuple[()]:
         state.require_stage("Clearing the site", Stage.SITE)
-        slides_for(siting_in(state), marked(state))
+        siting_in(state).slides(marked(state))
         return ()
 
     def apply(self, state: State, dice: Dice) -> State:
-        return replace(
-            state.after_stage(Stage.SITE), table=slid(state.table, slides_for(siting_in(state), marked(state)))
-        )
+        return replace(state.after_stage(Stage.SITE), table=slid(state.table, siting_in(state).slides(marked(state))))
 
     def describe(self, before: State, after: State) -> str:
-        slides = slides_for(siting_in(before), marked(before))
+        slides = siting_in(before).slides(marked(before))
         moves = [f"{slide.piece} slides {before.show(slide.distance, 0)}" for slide in slides]
         return f"{listed(moves)}." if moves else "The site is clear, so nothing moves."
 

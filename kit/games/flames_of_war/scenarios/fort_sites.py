@@ -17,6 +17,7 @@ from kit.games.flames_of_war.movement.areas import deployment_areas
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules, inch
 from kit.games.flames_of_war.terrain.fort import FORT, Site
 from kit.play.checked import Point, checked, instance
+from kit.play.frozen import cached_method
 from kit.play.names import choose
 from kit.play.objections import Illegal, impossible
 from kit.table.geometry import clearance
@@ -43,6 +44,19 @@ class Slide(NamedTuple):
     @property
     def distance(self) -> float:
         return hypot(*self.by)
+
+
+class Prospect(NamedTuple):
+    """A site, and the slides that would clear it."""
+
+    site: Site
+    slides: tuple[Slide, ...]
+
+    @property
+    def disturbance(self) -> tuple[int, int, float]:
+        """The major pieces moved, all the pieces moved, and the distance that they go."""
+        distance = sum(slide.distance for slide in self.slides)
+        return sum(slide.major for slide in self.slides), len(self.slides), round(distance, 6)
 
 
 @checked
@@ -77,14 +91,40 @@ class Siting:
         shapes = tuple(piece.shape for piece in (*(self.terrain if fixed is None else fixed), *self.barred))
         return _facings(self.table.width, self.table.depth, shapes, self.side)
 
+    @cached_property
+    def anywhere(self) -> Geometry:
+        """The clear sites at any facing."""
+        return shapely.union_all([shapely.Polygon(), *self.facings().values()])
+
+    @cached_method(256)
+    def slides(self, site: Site) -> tuple[Slide, ...]:
+        """The slides that clear a site. The largest piece chooses first, unless that would leave another stuck."""
+        leaving = sorted(self.in_the_way(site), key=lambda piece: (-round(piece.shape.area, 6), piece.name))
+        for _ in leaving:
+            found = _in_turn(self, site, leaving)
+            if len(found) == len(leaving):
+                return found
+            leaving.insert(0, leaving.pop(len(found)))
+            if not found:
+                break
+        if not leaving:
+            return ()
+        stuck = f"{leaving[0].name} has nowhere to slide that is on the table, outside the square and off other terrain"
+        raise impossible(PLACING, f"{stuck}. Nothing has moved; choose another site.", leaving[0].shape)
+
+    @cached_property
+    def prospects(self) -> tuple[Prospect, ...]:
+        """The best clear sites if there are any; or else those that move only minor terrain; or else any."""
+        major = [piece for piece in self.terrain if is_major(self.rules, piece.kind)]
+        for fixed in (self.terrain, major, []):
+            tries = islice(_spread(self, _likeliest(self, fixed)), MOST_TRIES)
+            if found := sorted(islice(_cleared(self, tries), SHORTLIST), key=lambda each: each.disturbance):
+                least = bool(found[0].disturbance[0])
+                return tuple(each for each in found if bool(each.disturbance[0]) == least)[:OFFERED]
+        return ()
+
 
 _facings = lru_cache(maxsize=16)(clearance.sites_by_facing)
-
-
-@lru_cache(maxsize=8)
-def anywhere(siting: Siting) -> Geometry:
-    """The clear sites at any facing."""
-    return shapely.union_all([shapely.Polygon(), *siting.facings().values()])
 
 
 def is_major(rules: HouseRules, kind: str) -> bool:
@@ -127,24 +167,7 @@ def sites(
     [7.0, 19.0, 65.0, 41.0]
     """
     siting = siting_of(table, opponent, rules)
-    return anywhere(siting) if angle is None else siting.sites(Site((0, 0), angle).angle)
-
-
-@lru_cache(maxsize=256)
-def slides_for(siting: Siting, site: Site) -> tuple[Slide, ...]:
-    """The slides that clear a site. The largest piece chooses first, unless that would leave another stuck."""
-    leaving = sorted(siting.in_the_way(site), key=lambda piece: (-round(piece.shape.area, 6), piece.name))
-    for _ in leaving:
-        found = _in_turn(siting, site, leaving)
-        if len(found) == len(leaving):
-            return found
-        leaving.insert(0, leaving.pop(len(found)))
-        if not found:
-            break
-    if not leaving:
-        return ()
-    stuck = f"{leaving[0].name} has nowhere to slide that is on the table, outside the square and off other terrain"
-    raise impossible(PLACING, f"{stuck}. Nothing has moved; choose another site.", leaving[0].shape)
+    return siting.anywhere if angle is None else siting.sites(Site((0, 0), angle).angle)
 
 
 def _in_turn(siting: Siting, site: Site, leaving: list[Piece]) -> tuple[Slide, ...]:
@@ -174,7 +197,7 @@ def slides(table: Table, centre: Point, angle: float = 0, *, rules: HouseRules |
     >>> only.piece, only.by
     ('Hut', (3.0, 0.0))
     """
-    return slides_for(Siting(table, rules or USUAL), Site(centre, angle))
+    return siting_of(table, rules=rules).slides(Site(centre, angle))
 
 
 def clear(table: Table, centre: Point, angle: float = 0, *, rules: HouseRules | None = None) -> Table:
@@ -182,42 +205,17 @@ def clear(table: Table, centre: Point, angle: float = 0, *, rules: HouseRules | 
     return slid(table, slides(table, centre, angle, rules=rules))
 
 
-class Prospect(NamedTuple):
-    """A site, and the slides that would clear it."""
-
-    site: Site
-    slides: tuple[Slide, ...]
-
-    @property
-    def disturbance(self) -> tuple[int, int, float]:
-        """The major pieces moved, all the pieces moved, and the distance that they go."""
-        distance = sum(slide.distance for slide in self.slides)
-        return sum(slide.major for slide in self.slides), len(self.slides), round(distance, 6)
-
-
 def best_sites(
     table: Table, *, opponent: str | Geometry | None = None, rules: HouseRules | None = None
 ) -> list[Prospect]:
     """A few sites that the printed procedure allows, the least disturbing first; none if the fort can go nowhere."""
-    return list(prospects(siting_of(table, opponent, rules)))
-
-
-@lru_cache(maxsize=8)
-def prospects(siting: Siting) -> tuple[Prospect, ...]:
-    """The best clear sites if there are any; or else those that move only minor terrain; or else any."""
-    major = [piece for piece in siting.terrain if is_major(siting.rules, piece.kind)]
-    for fixed in (siting.terrain, major, []):
-        tries = islice(_spread(siting, _likeliest(siting, fixed)), MOST_TRIES)
-        if found := sorted(islice(_cleared(siting, tries), SHORTLIST), key=lambda each: each.disturbance):
-            least = bool(found[0].disturbance[0])
-            return tuple(each for each in found if bool(each.disturbance[0]) == least)[:OFFERED]
-    return ()
+    return list(siting_of(table, opponent, rules).prospects)
 
 
 def _cleared(siting: Siting, tries: Iterator[Site]) -> Iterator[Prospect]:
     for site in tries:
         try:
-            yield Prospect(site, slides_for(siting, site))
+            yield Prospect(site, siting.slides(site))
         except Illegal:
             continue
 
