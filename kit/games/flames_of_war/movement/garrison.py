@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import product
 from math import dist
 
@@ -17,16 +16,13 @@ from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.movement.rules import barriers_under, bases_under, standing_objections
 from kit.games.flames_of_war.rules.ratings import GARRISON_ARMS, ON_FOOT, Arm
-from kit.games.flames_of_war.terrain.fort import Face, Level, Section
+from kit.games.flames_of_war.terrain.fort import Face, Level, Section, places_along
 from kit.play.checked import Point
 from kit.play.frozen import changed
 from kit.play.names import counted, listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry.clearance import core
-from kit.table.geometry.shapes import carried, rectangles
 from kit.table.units import TOLERANCE
-
-STEPS = 24  # places tried along a face, to a base's width
 
 # By level, for a wall and for a tower.
 OCCUPANTS = {
@@ -48,14 +44,7 @@ def _unwelcome(stand: Stand, section: Section, level: Level) -> Objection:
 def _confines(state: State, stand: Stand, section: Section, level: Level) -> Geometry:
     """Where the base of a team in a wall or tower must lie. One that is deeper than a wall may stick out behind."""
     trails = level is Level.GROUND and state.size(stand.team)[1] > state.plan.thickness
-    return _joined(section.on(level), state.plan.floor) if trails else _joined(section.on(level))
-
-
-@lru_cache(maxsize=64)
-def _joined(*shapes: Geometry) -> Geometry:
-    whole = shapely.union_all(shapely.buffer(shapes, 2 * TOLERANCE, join_style="mitre"))
-    shapely.prepare(whole)
-    return whole
+    return state.plan.confines(section, level, trails)
 
 
 def post_objections(state: State, stand: Stand) -> Iterator[Objection]:
@@ -69,27 +58,6 @@ def post_objections(state: State, stand: Stand) -> Iterator[Objection]:
             "Room", f"{stand.name} has no room there on the {level} of the {section.name}.", state.base(stand)
         )
     yield from standing_objections(state, stand, state.on_level(level))
-
-
-def _places(faces: tuple[Face, ...], width: float, depth: float, rank: int) -> np.ndarray:
-    """Rows of x, y and facing along some faces: rank 0 is just inside, 1 behind that, and -1 outside."""
-    rows = []
-    corners = (shapely.get_coordinates([line for line, _ in faces]) @ [1, 1j]).reshape(-1, 2).tolist()
-    for (start, end), (_, outwards) in zip(corners, faces, strict=True):
-        length, margin = abs(end - start), 0 if rank < 0 else width / 2
-        shares = np.arange(margin, length - margin + TOLERANCE, width / STEPS) / length
-        inwards = complex(*carried((-(rank + 0.5) * depth, 0), turn=outwards))
-        # From both ends, so that a base can go right into either corner.
-        points = start + inwards + np.concatenate([shares, 1 - shares]) * (end - start)
-        rows.append(np.array([points.real, points.imag, np.full(len(points), (outwards + 180 * (rank < 0)) % 360)]))
-    return np.hstack(rows).T
-
-
-@lru_cache(maxsize=256)
-def _rank(faces: tuple[Face, ...], width: float, depth: float, rank: int) -> tuple[np.ndarray, np.ndarray]:
-    """The places inside a wall or tower, and their bases."""
-    places = _places(faces, width, depth, rank)
-    return places, rectangles(places, depth - 2 * TOLERANCE, width - 2 * TOLERANCE)
 
 
 def _vacant(state: State, stand: Stand, level: Level, bases: np.ndarray) -> np.ndarray:
@@ -110,7 +78,7 @@ def free_place(
     With `over`, the place must overlap that shape.
     """
     width, depth = state.size(stand.team)
-    ranks = [_rank(section.faces, width, depth, rank) for rank in (0, 1)]
+    ranks = [section.places(width, depth, rank) for rank in (0, 1)]
     places, bases = (np.concatenate(each) for each in zip(*ranks, strict=True))
     free = shapely.covers(_confines(state, stand, section, level), bases) & _vacant(state, stand, level, bases)
     free &= shapely.contains_xy(core(section.on(level)), *places[:, :2].T)
@@ -135,7 +103,7 @@ def footholds(
     within: float = np.inf,
 ) -> Iterator[Stand]:
     """The team in each free place against the outside of some faces, nearest to a point first."""
-    places = _places(faces, *state.size(stand.team), -1)
+    places = places_along(faces, *state.size(stand.team), -1)
     others = [each for each in state.on_level(level) if dist(each.at, near) < within + state.widest_base]
     for each in (each for each in others if each.name != stand.name):  # too near to be clear, at any facing
         least = (min(state.size(stand.team)) + min(state.size(each.team))) / 2 - 10 * TOLERANCE

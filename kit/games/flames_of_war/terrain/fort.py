@@ -13,10 +13,11 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules, inch
 from kit.play.checked import Number, Point, Title, checked
+from kit.play.frozen import cached_method
 from kit.play.names import Name, choose
 from kit.play.objections import impossible
 from kit.table.geometry.paths import STOP_SHORT
-from kit.table.geometry.shapes import carried, centre_of, heading, moved, rectangle
+from kit.table.geometry.shapes import carried, centre_of, heading, moved, rectangle, rectangles
 from kit.table.table import Part, Piece
 from kit.table.units import TOLERANCE, Unit
 
@@ -152,6 +153,7 @@ def _port(kind: str, mouth: Point, facing: float) -> tuple[str, Geometry]:
 
 COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 ON_THE_OUTLINE = 10 * TOLERANCE  # a corner this near the outside of the fort is on it
+PLACES_TO_A_BASE = 24  # that are tried along a face, in the width of one base
 
 
 class Level(Name):
@@ -199,6 +201,12 @@ class Section:
     def on(self, level: Level) -> Geometry:
         return self.battlements if level is Level.BATTLEMENTS else self.masonry
 
+    @cached_method(32)
+    def places(self, width: float, depth: float, rank: int) -> tuple[np.ndarray, np.ndarray]:
+        """The places in one rank inside it, and their bases."""
+        places = places_along(self.faces, width, depth, rank)
+        return places, rectangles(places, depth - 2 * TOLERANCE, width - 2 * TOLERANCE)
+
 
 def bearing(angle: float) -> str:
     """The nearest point of the compass.
@@ -214,6 +222,20 @@ def faces_of(shape: Geometry) -> tuple[Face, ...]:
     return tuple(
         Face(shapely.LineString(ends), (heading(*ends) - 90) % 360) for ends in pairwise(shape.exterior.coords)
     )
+
+
+def places_along(faces: tuple[Face, ...], width: float, depth: float, rank: int) -> np.ndarray:
+    """Rows of x, y and facing along some faces: rank 0 is just inside, 1 behind that, and -1 outside."""
+    rows = []
+    corners = (shapely.get_coordinates([line for line, _ in faces]) @ [1, 1j]).reshape(-1, 2).tolist()
+    for (start, end), (_, outwards) in zip(corners, faces, strict=True):
+        length, margin = abs(end - start), 0 if rank < 0 else width / 2
+        shares = np.arange(margin, length - margin + TOLERANCE, width / PLACES_TO_A_BASE) / length
+        inwards = complex(*carried((-(rank + 0.5) * depth, 0), turn=outwards))
+        # From both ends, so that a base can go right into either corner.
+        points = start + inwards + np.concatenate([shares, 1 - shares]) * (end - start)
+        rows.append(np.array([points.real, points.imag, np.full(len(points), (outwards + 180 * (rank < 0)) % 360)]))
+    return np.hstack(rows).T
 
 
 class FortPlan:
@@ -249,6 +271,14 @@ class FortPlan:
     def solid(self, door: Door) -> Geometry:
         """All of it that can't be seen through."""
         return shapely.GeometryCollection([self.masonry, self.threshold.line] if door is Door.SHUT else [self.masonry])
+
+    @cached_method(None)
+    def confines(self, section: Section, level: Level, with_floor: bool) -> Geometry:
+        """One level of a wall or tower, perhaps joined to the floor, with slack for a base that just fits."""
+        shapes = [section.on(level), self.floor] if with_floor else [section.on(level)]
+        whole = shapely.union_all(shapely.buffer(shapes, 2 * TOLERANCE, join_style="mitre"))
+        shapely.prepare(whole)
+        return whole
 
     def section(self, name: str) -> Section:
         named = {section.name: section for section in self.sections}
