@@ -14,12 +14,11 @@ from kit.games.flames_of_war.battle.sight import eyes, gone_to_ground, seen_outs
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.forces.teams import Team
-from kit.games.flames_of_war.forces.weapons import Weapon, house_rule_for, under, weapon_name
+from kit.games.flames_of_war.forces.weapons import Weapon, weapon_name
 from kit.games.flames_of_war.movement.garrison import garrison_of
 from kit.games.flames_of_war.movement.transports import wrecks_left
 from kit.games.flames_of_war.rules.house_rules import HouseRules
 from kit.games.flames_of_war.rules.ratings import Arm, Speciality, Topic, WeaponType
-from kit.games.flames_of_war.terrain.ground import Scenery
 from kit.play.dice import Dice, at_least
 from kit.play.frozen import changed
 from kit.play.odds import Odds
@@ -80,31 +79,14 @@ def fire_hindrance(state: State, stand: Stand) -> str:
     return stand.hindrance or ("has fired this turn" if stand.progress.fired else "")
 
 
-class Armament(NamedTuple):
-    """A team's direct-fire weapons as the house rules have them, each with any note that its figures are assumed."""
-
-    weapons: tuple[tuple[Weapon, str], ...]
-    inches: float  # the longest range
-
-
-@lru_cache(maxsize=256)
-def armament(scenery: Scenery, team: Team) -> Armament:
-    rules = scenery.rules
-    keys = map(house_rule_for, team.direct_weapons)
-    weapons = tuple(
-        (under(rules, each), key and rules.note(key)) for each, key in zip(team.direct_weapons, keys, strict=True)
-    )
-    return Armament(weapons, max((weapon.range for weapon, _ in weapons), default=0))
-
-
 def weapon_range(state: State, stand: Stand) -> float:
     """How far a team's direct fire reaches."""
-    return armament(state.scenery, stand.team).inches * state.inch
+    return state.scenery.armament(stand.team).inches * state.inch
 
 
 def view_of(state: State, shooter: Stand, target: Stand, sighting: float | None = None) -> View | Prevented:
     """How a team finds a target, or why it can't shoot at it. At night it sees as far as its `sighting`."""
-    weapons, inches = armament(state.scenery, shooter.team)
+    weapons, inches = state.scenery.armament(shooter.team)
     if not weapons:
         return Prevented("Shooting", lambda: "can only bombard" if shooter.team.weapons else "is unarmed")
     if not state.within(shooter, target, reach := inches * state.inch):
@@ -165,7 +147,7 @@ def _possible(state: State, score: int) -> bool:
 
 
 def best_score(state: State, shooter: Stand, view: View) -> int:
-    weapons = armament(state.scenery, shooter.team).weapons
+    weapons = state.scenery.armament(shooter.team).weapons
     return min([_score(state, shooter, weapon, view) for weapon, _ in weapons if view.within(weapon.range)])
 
 
@@ -210,7 +192,7 @@ def team_volleys(
     """What a team fires, with more dice at a target that moved At the Double."""
     able = [
         (weapon, volley)
-        for weapon, note in armament(state.scenery, shooter.team).weapons
+        for weapon, note in state.scenery.armament(shooter.team).weapons
         if (volley := _volley(state, shooter, weapon, note, views, defending))
     ]
     double = state.rules.double_dice

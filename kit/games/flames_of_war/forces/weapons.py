@@ -1,9 +1,9 @@
 """Weapons as stat lines, of which the five stock ones are only the first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import field
-from functools import cached_property, lru_cache
-from typing import Annotated, Any
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
@@ -67,11 +67,25 @@ def house_rule_for(weapon: Weapon) -> str:
     return key_for("weapon", weapon.name) if STOCK_WEAPONS.get(weapon.name) == weapon else ""
 
 
-@lru_cache(maxsize=256)
 def under(rules: HouseRules, weapon: Weapon) -> Weapon:
     """A weapon as some house rules have it."""
     key = house_rule_for(weapon)
     return Weapon(weapon.name, *getattr(rules, key), type=weapon.type) if key else weapon
+
+
+class Armament(NamedTuple):
+    """A team's direct-fire weapons as the house rules have them, each with any note that its figures are assumed."""
+
+    weapons: tuple[tuple[Weapon, str], ...]
+    inches: float  # the longest range
+
+
+def armament_under(rules: HouseRules, weapons: Iterable[Weapon]) -> Armament:
+    ruled = []
+    for weapon in weapons:
+        key = house_rule_for(weapon)
+        ruled.append((under(rules, weapon), key and rules.note(key)))
+    return Armament(tuple(ruled), max((weapon.range for weapon, _ in ruled), default=0))
 
 
 def weapon_name(weapon: Weapon) -> str:

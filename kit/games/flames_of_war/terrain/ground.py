@@ -11,6 +11,7 @@ import shapely
 from shapely import Geometry
 
 from kit.games.flames_of_war.forces.teams import Team
+from kit.games.flames_of_war.forces.weapons import Armament, armament_under
 from kit.games.flames_of_war.rules.hazards import Finding, findings_of
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules, inch, key_for
 from kit.games.flames_of_war.rules.ratings import Arm, Base, Going, Mobility, Screening, Sheltered
@@ -58,6 +59,10 @@ class Scenery:
         """The terrain with its features, and any fort last."""
         pieces = (with_features(piece, self.table.unit, self.rules) for piece in terrain_of(self.table))
         return sorted(pieces, key=lambda piece: piece.kind == FORT)
+
+    @cached_method(256)
+    def armament(self, team: Team) -> Armament:
+        return armament_under(self.rules, team.direct_weapons)
 
     @cached_method(1024)
     def ground(self, findings: HazardResults, door: Door) -> "Ground":
