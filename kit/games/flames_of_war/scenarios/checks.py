@@ -1,7 +1,7 @@
 """Why a mission can't be played or won, with the place in it and the mend."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from math import inf
 
 import numpy as np
@@ -47,7 +47,6 @@ def require_playable(mission: Mission, table: Table | None = None, forces: Force
         raise Illegal(*(Objection("The mission", why, firm=True) for _, why in found))
 
 
-@lru_cache(maxsize=16)
 def require_known(mission: Mission) -> None:
     """Refuse a saved mission with a word that only its author's own code defines."""
     for _, why in _unknown_words(mission):
