@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from dataclasses import KW_ONLY, replace
-from functools import lru_cache
 from math import copysign, dist, sqrt
 from typing import Annotated
 
@@ -13,6 +12,7 @@ from pydantic import Field
 from kit.play.actions import Action
 from kit.play.checked import Number, Point, Title, checked, whole_number
 from kit.play.dice import Dice
+from kit.play.frozen import remembered
 from kit.play.names import counted, listed
 from kit.play.objections import Objection, impossible
 from kit.table.design.plan import MOST_BENDS, AngleStep, Grid, Placed, Plan, free_name
@@ -39,7 +39,7 @@ class Edit(Action[Plan]):
         return _edited(self, state)
 
 
-@lru_cache(maxsize=1)
+@remembered
 def _edited(edit: Edit, plan: Plan) -> Plan:
     """Kept, as an edit is made once to check it and again to play it."""
     return edit.edited(plan)
