@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 T = TypeVar("T")
+R = TypeVar("R", bound="Rules")
 
 
 class Standing(Name):
@@ -123,6 +124,11 @@ class Rules(BaseModel):
 
     def __repr_args__(self) -> list[tuple[str, Any]]:
         return [(key, value) for key, value in self if self.standing(key) == Standing.HOUSE_RULE]
+
+
+def rules_or(rules: R | None, usual: R) -> R:
+    """The rules that a caller gave, which must be of the same game as the usual ones; or else those."""
+    return usual if rules is None else instance(rules, type(usual), "the rules")
 
 
 @lru_cache(maxsize=256)

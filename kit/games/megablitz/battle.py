@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from kit.draw.scene import Pictured, Scene
-from kit.games.megablitz.house_rules import HouseRules, rules_of
+from kit.games.megablitz.house_rules import USUAL, HouseRules
 from kit.games.megablitz.map.ground import Ground, terrain_of
 from kit.games.megablitz.ratings import Phase, Role, Viewer
 from kit.games.megablitz.state.stands import Formation, Stand
@@ -23,6 +23,7 @@ from kit.games.megablitz.views.view import View
 from kit.play.actions import Action
 from kit.play.checked import checked
 from kit.play.game import Game
+from kit.play.house_rules import rules_or
 from kit.play.objections import Illegal, impossible
 from kit.table.table import Table
 
@@ -65,7 +66,7 @@ class Battle(Game[State], Pictured):
         rules: HouseRules | None = None,
         seed: int = 1,
     ) -> None:
-        super().__init__(_Scenario(table, formations, rules_of(rules)).start(), seed)  # type: ignore[arg-type]
+        super().__init__(_Scenario(table, formations, rules_or(rules, USUAL)).start(), seed)  # type: ignore[arg-type]
 
     def view(self, viewer: str) -> View:
         """The battle as it is known now to "blue", "red", the "umpire" or an "onlooker"."""

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from kit.games.megablitz.ratings import Order, Season, Side
-from kit.play.checked import NotASwitch, instance
+from kit.play.checked import NotASwitch
 from kit.play.house_rules import Rules, assumed, published
 from kit.table.table import Edge
 from kit.table.units import Measured, Unit
@@ -114,7 +114,3 @@ class HouseRules(Rules):
 
 
 USUAL = HouseRules()
-
-
-def rules_of(rules: HouseRules | None) -> HouseRules:
-    return USUAL if rules is None else instance(rules, HouseRules, "the rules")

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, with_config
 
-from kit.games.megablitz.house_rules import HouseRules, rules_of
+from kit.games.megablitz.house_rules import USUAL, HouseRules
 from kit.games.megablitz.ratings import Mobility, Phase, Quality, Role, Side, Supply
 from kit.games.megablitz.state.stands import Points, Stand
 from kit.games.megablitz.state.state import State
@@ -23,6 +23,7 @@ from kit.play.checked import STRICTURES, NotASwitch, Title, checked, instance
 from kit.play.dice import Dice
 from kit.play.frozen import changed
 from kit.play.game import Game
+from kit.play.house_rules import rules_or
 from kit.play.names import choose, listed, require_unique
 from kit.play.objections import Objection, impossible
 from kit.table.table import Table
@@ -261,4 +262,4 @@ class Keeper(Game[KeptState]):
 
 def scorekeeper(*, rules: HouseRules | None = None, seed: int = 1) -> Keeper:
     """The phases, supplies and recce rolls of a battle on a real table, with no map."""
-    return Keeper(KeptState(table=Table(1, 1), rules=rules_of(rules), stands=()), seed)
+    return Keeper(KeptState(table=Table(1, 1), rules=rules_or(rules, USUAL), stands=()), seed)

@@ -14,10 +14,11 @@ from kit.draw.scene import Pictured, Scene
 from kit.files.disk import FilePath, read_bytes, shipped, write_bytes
 from kit.games.memoir import m44
 from kit.games.memoir.artwork import grid_marks, note_marks, surface_marks, tile_marks, unit_marks
-from kit.games.memoir.house_rules import USUAL, HouseRules, rules_of
+from kit.games.memoir.house_rules import USUAL, HouseRules
 from kit.games.memoir.pieces import CROWNED, GRIDS, BoardFace, BoardType, Piece, Slot, Tile, Unit
 from kit.play.checked import checked, faults
 from kit.play.frozen import cached_method
+from kit.play.house_rules import rules_or
 from kit.play.names import choose, counted
 from kit.play.objections import BadFile, Illegal, impossible
 from kit.table.geometry.hexes import Grid, Hex, crossings, neighbours
@@ -123,7 +124,7 @@ class Board(Pictured):
 
     def blockers(self, start: Hex, end: Hex, *, rules: HouseRules | None = None) -> list[Hex]:
         """The hexes that block the line of sight between two, nearest first."""
-        return self.sight(rules_of(rules)).blockers(self.grid.require(start), self.grid.require(end))
+        return self.sight(rules_or(rules, USUAL)).blockers(self.grid.require(start), self.grid.require(end))
 
     def scene(self) -> Scene:
         """A picture of the board in daylight."""

@@ -6,10 +6,11 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from kit.games.memoir.house_rules import HouseRules, Symbol, TimeOfDay, rules_of
+from kit.games.memoir.house_rules import USUAL, HouseRules, Symbol, TimeOfDay
 from kit.play.checked import checked, whole_number
 from kit.play.dice import Cup, Dice
 from kit.play.frozen import cached_method
+from kit.play.house_rules import rules_or
 from kit.play.names import Name, choose, counted, fold
 from kit.play.objections import impossible
 from kit.play.odds import Odds
@@ -179,7 +180,7 @@ def visibility(
 
 def day_of(cycle: Cycle | str, lengths: Mapping[str, int] | None, rules: HouseRules | None) -> Day:
     """A day from a player's arguments."""
-    day = Day(Cycle(cycle), rules_of(rules))
+    day = Day(Cycle(cycle), rules_or(rules, USUAL))
     if not isinstance(lengths, Mapping | None):
         raise impossible("Lengths", 'Give the turns by name, such as lengths={"afternoon": 3, "night": 1}.')
     if not lengths:

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field
 
 from kit.games.memoir.pieces import Figures, Unit
-from kit.play.checked import Title, instance
+from kit.play.checked import Title
 from kit.play.house_rules import Rules, Standing, assumed, published
 from kit.play.names import Name, counted, require_unique
 from kit.play.objections import impossible
@@ -190,7 +190,3 @@ class HouseRules(Rules):
 
 
 USUAL = HouseRules()
-
-
-def rules_of(rules: HouseRules | None) -> HouseRules:
-    return USUAL if rules is None else instance(rules, HouseRules, "the rules")

@@ -9,10 +9,11 @@ from pydantic import AfterValidator, Field
 
 from kit.files.sheets.cells import Source
 from kit.files.terrain import parse_terrain
-from kit.games.mortem.house_rules import Density, HouseRules, Scale, rules_of, scale_of
+from kit.games.mortem.house_rules import USUAL, Density, HouseRules, Scale, scale_of
 from kit.games.mortem.sizing import COMPULSORY, OPTIONAL, Sizing, polygon
 from kit.games.mortem.terrain import Going, Terrain, Territory, defenders_one, found_in, slope_of, slot_for
 from kit.play.checked import checked
+from kit.play.house_rules import rules_or
 from kit.play.names import listed, require_unique
 from kit.table.table import MOST_OWNED, Piece, owned, scaled_piece
 from kit.table.units import Unit
@@ -64,7 +65,7 @@ class Collection:
         """A row for each piece: its two squares in BW, and what it can serve as."""
         import pandas as pd
 
-        scale, rules = scale_of(scale), rules_of(rules)
+        scale, rules = scale_of(scale), rules_or(rules, USUAL)
         sized = [(piece, Sizing(piece.shape, scale, rules)) for piece in self]
         rows = [
             (piece.name, piece.kind, s.covers.side / scale.bw, s.fits.side / scale.bw, s.compulsory, s.optional)
@@ -84,7 +85,7 @@ class Collection:
         rows = []
         for territory in Territory:
             for density in Density:
-                short = self.shortfall(territory, density, scale_of(scale), rules_of(rules))
+                short = self.shortfall(territory, density, scale_of(scale), rules_or(rules, USUAL))
                 rows.append((territory.value, density.value, not short[Going.DIFFICULT], in_short(short)))
         columns = ["territory", "density", "playable", "missing"]
         return pd.DataFrame(rows, columns=columns).set_index(columns[:2])

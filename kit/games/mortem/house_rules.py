@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
-from kit.play.checked import checked, instance
+from kit.play.checked import checked
 from kit.play.house_rules import Rules, assumed, published
 from kit.play.names import Name
 from kit.play.objections import impossible
@@ -121,10 +121,6 @@ class HouseRules(Rules):
 
 
 USUAL = HouseRules()
-
-
-def rules_of(rules: HouseRules | None) -> HouseRules:
-    return USUAL if rules is None else instance(rules, HouseRules, "the rules")
 
 
 USUAL_BASE = 40

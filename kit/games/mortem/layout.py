@@ -37,7 +37,7 @@ from kit.games.mortem.actions import (
 )
 from kit.games.mortem.collection import Collection
 from kit.games.mortem.drawing import layout_scene, sectored_scene
-from kit.games.mortem.house_rules import HouseRules, Scale, bare_table, rules_of
+from kit.games.mortem.house_rules import USUAL, HouseRules, Scale, bare_table
 from kit.games.mortem.positions import placing_constraints, room
 from kit.games.mortem.sizing import polygon
 from kit.games.mortem.state import ON_TABLE, Battlefield, Fate, Stage, State
@@ -45,6 +45,7 @@ from kit.games.mortem.terrain import Going, going_of, kinds_of
 from kit.play.actions import Action
 from kit.play.checked import instance, whole_number
 from kit.play.game import Game
+from kit.play.house_rules import rules_or
 from kit.play.names import choose, counted
 from kit.play.objections import Illegal, impossible
 from kit.play.odds import Odds
@@ -81,7 +82,7 @@ class Layout(Game[State], Pictured):
         seed: int = 1,
     ) -> None:
         field = Battlefield(territory, density, west=west, east=east, waterways=waterways, scale=scale)  # type: ignore[arg-type]
-        rules, owned = rules_of(rules), Collection() if collection is None else collection
+        rules, owned = rules_or(rules, USUAL), Collection() if collection is None else collection
         super().__init__(
             State(field, rules, bare_table(field.scale, rules), instance(owned, Collection, "the collection")), seed
         )

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import shapely
 from shapely import Geometry
 
-from kit.games.mortem.house_rules import HouseRules, Scale, rules_of, scale_of
+from kit.games.mortem.house_rules import USUAL, HouseRules, Scale, scale_of
 from kit.games.mortem.terrain import Cover, Going, Screen, Terrain, is_hill, kinds_of, ridge_of, worst
 from kit.play.checked import Point, checked
+from kit.play.house_rules import rules_or
 from kit.play.names import Name, listed
 from kit.play.objections import impossible
 from kit.table.geometry.shadows import shadows
@@ -211,7 +212,7 @@ def encounter(
     """Sight, cover and the uphill claim between troops at two points."""
     if isinstance(troops, str) or len(troops) != 2:
         raise impossible("Troops", "Give the troops at each spot, such as troops=('camels', 'infantry').")
-    scale, rules = scale_of(scale), rules_of(rules)
+    scale, rules = scale_of(scale), rules_or(rules, USUAL)
     one, other = (Spot(table, at, Troop(troop)) for at, troop in zip((first, second), troops, strict=True))
     distance = dist(one.at, other.at) / _bw(table, scale)
     return Encounter(_view(one, other, scale, rules), _view(other, one, scale, rules), distance)
@@ -248,7 +249,7 @@ def hidden_from(
 ) -> Geometry:
     """The region in which troops of some type can't be seen from a point."""
     eye, far = Spot(table, point, Troop.INFANTRY), hypot(table.width, table.depth)
-    limits = _sight_limits(eye, Troop(troop), _bw(table, scale_of(scale)), rules_of(rules))
+    limits = _sight_limits(eye, Troop(troop), _bw(table, scale_of(scale)), rules_or(rules, USUAL))
     return shapely.union_all([limit.shadow(eye.at, far) for limit in limits]).intersection(table.shape)
 
 

@@ -12,10 +12,11 @@ from shapely import Geometry
 from kit.draw.marks import Layer, Mark, Role
 from kit.draw.scene import Pictured, Scene
 from kit.draw.terrain import SURFACE
-from kit.games.mortem.house_rules import HouseRules, Scale, rules_of, scale_of
+from kit.games.mortem.house_rules import USUAL, HouseRules, Scale, scale_of
 from kit.games.mortem.squares import Square, largest_within, smallest_around
 from kit.games.mortem.terrain import Terrain
 from kit.play.checked import checked
+from kit.play.house_rules import rules_or
 from kit.play.names import Name, listed
 from kit.play.objections import Objection, impossible
 from kit.table.geometry.shapes import centre_of, moved, rectangle, scaled, sound
@@ -87,7 +88,7 @@ def size_ok(shape: Geometry, compulsory: bool = False, *, rules: HouseRules | No
     """
     if compulsory not in (True, False):
         raise impossible("Size", f"compulsory is {compulsory!r:.40}; give True, or False for optional terrain.")
-    return serves(polygon(shape), COMPULSORY if compulsory else OPTIONAL, 1, rules_of(rules))
+    return serves(polygon(shape), COMPULSORY if compulsory else OPTIONAL, 1, rules_or(rules, USUAL))
 
 
 def serves(shape: Geometry, limits: Limits, bw: float, rules: HouseRules) -> bool:
@@ -191,7 +192,7 @@ def size_up(
     shape: Geometry, unit: str = "cm", *, scale: Scale | str = "maximus", rules: HouseRules | None = None
 ) -> Sizing:
     """What an outline, measured in cm or inches, can serve as."""
-    return Sizing(in_cm(polygon(shape), Unit(unit)), scale_of(scale), rules_of(rules))
+    return Sizing(in_cm(polygon(shape), Unit(unit)), scale_of(scale), rules_or(rules, USUAL))
 
 
 def size_objections(sizing: Sizing, limits: Limits) -> list[Objection]:

@@ -7,7 +7,8 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from kit.games.mortem.house_rules import HouseRules, rules_of
+from kit.games.mortem.house_rules import USUAL, HouseRules
+from kit.play.house_rules import rules_or
 from kit.play.names import Name, choose, fold, listed
 from kit.play.objections import impossible
 from kit.table.table import Part, Piece
@@ -254,7 +255,7 @@ def catalogue(
     """
     import pandas as pd
 
-    rules, lands = rules_of(rules), list(Territory) if territory is None else [Territory(territory)]
+    rules, lands = rules_or(rules, USUAL), list(Territory) if territory is None else [Territory(territory)]
     rows = {kind.value: entry(kind, lands, rules) for kind in offered(territory, player, rules)}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("terrain")
 

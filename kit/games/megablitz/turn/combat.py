@@ -10,7 +10,7 @@ import shapely
 from pydantic import BeforeValidator, Field
 from scipy.cluster.hierarchy import DisjointSet
 
-from kit.games.megablitz.house_rules import NEVER, HouseRules, rules_of
+from kit.games.megablitz.house_rules import NEVER, USUAL, HouseRules
 from kit.games.megablitz.ratings import STARVED, Mission, Order, Phase, Side, Supply
 from kit.games.megablitz.state.stands import Points, Stand
 from kit.games.megablitz.state.state import Sortie, State, UnsharedHits, within
@@ -19,6 +19,7 @@ from kit.games.megablitz.turn import air
 from kit.games.megablitz.turn.action import PhaseAction, too_far, with_losses
 from kit.play.checked import Title, checked, whole_number
 from kit.play.dice import Dice, at_least
+from kit.play.house_rules import rules_or
 from kit.play.names import counted, listed
 from kit.play.objections import Objection, impossible
 from kit.play.odds import Odds
@@ -74,7 +75,7 @@ def combat_odds(
     >>> combat_odds(sp=2, order="attack", target="static")
     Odds({0: Fraction(4, 9), 1: Fraction(4, 9), 2: Fraction(1, 9)})
     """
-    rules = rules_of(rules)
+    rules = rules_or(rules, USUAL)
     sp, ours, state = whole_number(sp, "strength", 0, MOST_SP), Order(order), Supply(supply)
     if attacking and state in STARVED:
         raise impossible("Supply", f"A stand that is {state.title()} can't start a combat. Try attacking=False.")

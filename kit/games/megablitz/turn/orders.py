@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kit.games.megablitz.house_rules import HouseRules, rules_of
+from kit.games.megablitz.house_rules import USUAL, HouseRules
 from kit.games.megablitz.ratings import Mobility, Order, Phase, Role, Side, Supply, movement_rate
 from kit.games.megablitz.state.stands import Stand
 from kit.games.megablitz.state.state import State
@@ -12,6 +12,7 @@ from kit.games.megablitz.state.supply import trace
 from kit.games.megablitz.turn.action import PhaseAction, called
 from kit.play.checked import Title, checked
 from kit.play.dice import Dice
+from kit.play.house_rules import rules_or
 from kit.play.names import listed
 from kit.play.objections import Objection
 
@@ -47,7 +48,7 @@ def allowed_orders(
     ('attack', 'retreat', 'transit')
     """
     facts = Order(last), Supply(supply), Role(role), Mobility(mobility)
-    return tuple(order for order in Order if not any(bars(order, *facts, rules_of(rules))))
+    return tuple(order for order in Order if not any(bars(order, *facts, rules_or(rules, USUAL))))
 
 
 def bars(
