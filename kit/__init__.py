@@ -8,7 +8,6 @@ from kit.play.odds import Odds
 from kit.table.table import Part, Piece, Table
 
 if TYPE_CHECKING:
-    from kit.figures import bar_chart, figure, live_map
     from kit.files.photos import read_photo
     from kit.files.saves import load, save
     from kit.files.sheets.writing import write_sheet
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from kit.paper.links import binder_links
     from kit.paper.printing import print_out, write_map
     from kit.paper.report import write_report
+    from kit.plots import bar_chart, figure, live_map
 
 __all__ = [
     "BadFile", "Illegal", "Objection", "Odds", "Part", "Piece", "Table", "app", "bar_chart", "binder_links", "figure",
@@ -30,7 +30,7 @@ _LATER = {
     "read_photo": "kit.files.photos",
     "write_report": "kit.paper.report",
     "write_sheet": "kit.files.sheets.writing",
-    **dict.fromkeys(["bar_chart", "figure", "live_map"], "kit.figures"),
+    **dict.fromkeys(["bar_chart", "figure", "live_map"], "kit.plots"),
     **dict.fromkeys(["app", "keep_score"], "kit.menus"),
     **dict.fromkeys(["load", "save"], "kit.files.saves"),
     **dict.fromkeys(["read_collection", "read_terrain", "write_terrain"], "kit.files.terrain"),

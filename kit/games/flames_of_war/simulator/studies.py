@@ -69,7 +69,7 @@ class WinRate(NamedTuple):
         return "too close to call"
 
     @property
-    def figures(self) -> str:
+    def in_words(self) -> str:
         others = {"were drawn": self.draws, "did not finish": self.unfinished}
         more = listed(f"{count} more {what}" for what, count in others.items() if count)
         more = more and f" ({more})"
@@ -80,9 +80,9 @@ class WinRate(NamedTuple):
 
     def __repr__(self) -> str:
         if not self.games:
-            return f"{self.figures.capitalize()}."
+            return f"{self.in_words.capitalize()}."
         start = f", playing on from {self.played_from}" if self.played_from else ""
-        return f"{self.verdict.capitalize()}: {self.figures}{start}."
+        return f"{self.verdict.capitalize()}: {self.in_words}{start}."
 
 
 def wilson(count: int, of: int) -> tuple[float, float]:

@@ -146,7 +146,7 @@ class Verdict:
             rate = self.rates[level]
             opening = {True: "It holds with", False: "It does not hold with", None: "With"}[holds]
             if rate.games or rate.draws or rate.unfinished:
-                yield f"{opening} {level} players: {rate.figures}."
+                yield f"{opening} {level} players: {rate.in_words}."
         for each in self.deciders:
             yield f"When {each.when}, the {attacker} wins {each.wins:.0%}; otherwise {each.otherwise:.0%}."
         if self.rate.games and not self.deciders:
