@@ -197,7 +197,7 @@ def slides(table: Table, centre: Point, angle: float = 0, *, rules: HouseRules |
     >>> only.piece, only.by
     ('Hut', (3.0, 0.0))
     """
-    return siting_of(table, rules=rules).slides(Site(centre, angle))
+    return Siting(table, rules or USUAL).slides(Site(centre, angle))
 
 
 def clear(table: Table, centre: Point, angle: float = 0, *, rules: HouseRules | None = None) -> Table:
