@@ -11,11 +11,11 @@ from shapely import Geometry
 from kit.games.flames_of_war.battle.mission import MARKERS, Mission
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.bots.raiding import LAST_SURVEY, has_enough
+from kit.games.flames_of_war.bots.raiding import LAST_SURVEY, has_a_win, has_enough
 from kit.games.flames_of_war.bots.tactics import platoons
 from kit.games.flames_of_war.bots.tasking import has_a_plan, pace, patrols, tasking
 from kit.games.flames_of_war.scenarios.markers import holder_of, to_hold, to_try
-from kit.games.flames_of_war.scenarios.scoring import Escaped, counted_by, earned, goals
+from kit.games.flames_of_war.scenarios.scoring import Escaped, counted_by, goals
 from kit.play.names import Name
 from kit.table.table import Edge, Side
 
@@ -78,7 +78,7 @@ def aims(state: State) -> dict[str, Aim]:
     """Independent teams have none while there is a platoon to go with."""
     if has_a_plan(state):
         enough = goals(state.mission, state.side)[0]
-        wants_more = state.turn <= LAST_SURVEY and earned(state, state.side, hoped=True) < enough
+        wants_more = state.turn <= LAST_SURVEY and not has_a_win(state, state.side)
         tasks = tasking(state, enough, CONFIDENCE, opposed=True).orders if wants_more else {}
         return {
             name: Aim(Verb.TRY, tasks[name][0]) if tasks.get(name) else Aim(Verb.LEAVE)

@@ -22,7 +22,7 @@ from kit.play.checked import Point
 from kit.table.geometry import paths
 from kit.table.geometry.paths import Path
 from kit.table.geometry.shapes import carried, middle, nearest_point
-from kit.table.table import Edge, Table
+from kit.table.table import Edge, Side, Table
 
 LAST_SURVEY = 14  # the turn after which raiders make for home with whatever they have
 STAND_FOR = 0.25  # the worth of fire for which a hunter stays where it is
@@ -94,6 +94,12 @@ def has_enough(state: State) -> bool:
     return bool(counts) and earned(state, state.side, hoped=True) >= counts[-1]
 
 
+def has_a_win(state: State, side: Side) -> bool:
+    """Whether a side's markers would give it the least of its wins."""
+    counts = goals(state.mission, side)
+    return bool(counts) and earned(state, side, hoped=True) >= counts[0]
+
+
 def tag_along(now: Now) -> Orders:
     """Independent teams keep up with the nearest platoon, and lend it a hand at any other marker that is close by."""
     for platoon in [each.name for each in now().force(now().side).platoons if each.independent]:
@@ -141,10 +147,23 @@ def _way_off(table: Table, edge: Edge, point: Point) -> Point:
     return {Edge.NORTH: (x, table.depth), Edge.EAST: (table.width, y), Edge.SOUTH: (x, 0), Edge.WEST: (0, y)}[edge]
 
 
+def _too_late(state: State, teams: list[Stand], reach: float) -> bool:
+    """Whether the enemy is on its way home with a win, and will be gone before some teams have its exit in range."""
+    side, speed = state.side.enemy, pace(state, teams)
+    if not (edge := state.way_out(side)) or not has_a_win(state, side):
+        return False
+    runs = ((theirs, _way_off(state.table, edge, theirs[0].at)) for theirs in patrols(state, side).values())
+    return all(
+        (dist(teams[0].at, end) - reach) / speed >= dist(theirs[0].at, end) / pace(state, theirs)
+        for theirs, end in runs
+    )
+
+
 def hunt(now: Now, platoon: str) -> Orders:
     """Stands and fires if it can; otherwise closes, cutting off an enemy that is on its way to an exit.
 
-    A platoon that could never catch its quarry lies in wait at the nearest marker that the enemy still wants.
+    A platoon that could never catch its quarry lies in wait at the nearest marker that the enemy still wants, and
+    one that is too late stays where it is.
     """
     teams = unmoved(state := now(), platoon)
     if not ((armed := _fighters(state, teams)) and (prey := quarry(state, teams))):
@@ -155,12 +174,10 @@ def hunt(now: Now, platoon: str) -> Orders:
         close = far < charging_gap(state)  # so that a move would only cost it dice
         if (bombards and ready) or fire_worth(state, ready, prey) > (0 if close else STAND_FOR):
             return
-    speed = pace(state, teams)
-    if (
-        OUTPACED * speed < (flight := pace(state, prey))
-        and far > reach + speed
-        and (lures := to_try(state, state.side.enemy))
-    ):
+    speed, flight = pace(state, teams), pace(state, prey)
+    if (far_off := far > reach + speed) and _too_late(state, teams, reach):
+        return
+    if far_off and OUTPACED * speed < flight and (lures := to_try(state, state.side.enemy)):
         lure = min((state.table[each.name] for each in lures), key=lambda piece: dist(piece.centre, teams[0].at))
         if dist(lure.centre, teams[0].at) > max(reach / 2, lure.radius + speed / 2):
             yield from march(now, platoon, lure.centre)
