@@ -221,7 +221,7 @@ def workers() -> Executor:
     from loky import get_reusable_executor
 
     # A game leaves few cycles to collect, and every core has a worker already.
-    thrift = {"initializer": gc.set_threshold, "initargs": (100_000,), "env": {"OMP_NUM_THREADS": "1"}}
+    thrift = {"initializer": gc.set_threshold, "initargs": (1_000_000,), "env": {"OMP_NUM_THREADS": "1"}}
     return cast(Executor, get_reusable_executor(timeout=60, **thrift))
 
 
