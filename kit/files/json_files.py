@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from kit.files.disk import decode
 from kit.play.objections import BadFile
 
 Members = list[tuple[str, Any]]
@@ -26,9 +25,7 @@ class JsonFormat:
     deepest: int | None = None  # brackets within brackets, if it must be fewer than Python can parse
     longest: dict[str, int] = field(default_factory=dict)  # the most items in any list that has one of these keys
 
-    def read(
-        self, content: bytes, name: str, members: Callable[[Members], Members] | None = None, **options: Any
-    ) -> Any:
+    def read(self, text: str, name: str, members: Callable[[Members], Members] | None = None, **options: Any) -> Any:
         """The document. Each object's `members` may be changed first; `options` go to `json.loads`."""
 
         def checked(pairs: Members) -> dict[str, Any]:
@@ -42,7 +39,7 @@ class JsonFormat:
                     raise BadFile(f"{name}: it has {len(items):,} {key}; {limit}. Open an earlier copy.")
             return fields
 
-        text = decode(content).strip("\0\x1a\ufeff")
+        text = text.strip("\0\x1a\ufeff")
         if not text or text.isspace():
             raise BadFile(f"{name}: the file is empty. {self.if_damaged}")
         if self.deepest and depth_of(re.sub(r'"(?:[^"\\]++|\\.)*+"?', "", text), b"[{", b"]}") > self.deepest:

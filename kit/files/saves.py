@@ -139,9 +139,13 @@ def _uncollected() -> Iterator[None]:
             gc.enable()
 
 
-@_uncollected()
 def from_bytes(content: bytes, name: str) -> Table | Game[Any]:
-    fields = _envelope(content, name)
+    return from_text(decode(content), name)
+
+
+@_uncollected()
+def from_text(text: str, name: str) -> Table | Game[Any]:
+    fields = _envelope(text, name)
     kind = fields.pop("kind", None)
     try:
         if kind == "table":
@@ -155,9 +159,9 @@ def from_bytes(content: bytes, name: str) -> Table | Game[Any]:
         raise BadFile(f"{name}: this save is damaged. {causes} Mend that, or open an earlier copy.") from None
 
 
-def _envelope(content: bytes, name: str) -> dict[str, Any]:
+def _envelope(text: str, name: str) -> dict[str, Any]:
     """The fields of a save whose format this release can read."""
-    fields = _JSON.read(content, name)
+    fields = _JSON.read(text, name)
     version = fields.pop("zerzura", None) if isinstance(fields, dict) else None
     if version is None:
         raise _JSON.foreign(name, "it names no format")

@@ -172,7 +172,7 @@ def _unit_of(features: list[_Feature]) -> str | None:
 
 
 def _parsed(file: File) -> dict[str, Any]:
-    document = _JSON.read(file.content, file.name, _in_one_case, parse_int=float)
+    document = _JSON.read(decode(file.content), file.name, _in_one_case, parse_int=float)
     if isinstance(document, list):
         return {"type": "FeatureCollection", "features": document}
     if isinstance(document, dict) and "zerzura" in document:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from kit.files.disk import MEGABYTE
+from kit.files.disk import MEGABYTE, decode
 from kit.files.json_files import JsonFormat
 from kit.games.memoir.pieces import Figures, Orientation, Piece, PieceName, Slot, Tile, Unit
 from kit.table.geometry.hexes import Hex
@@ -128,7 +128,7 @@ def _plain(text: str) -> str:
 
 def source_of(content: bytes, name: str) -> str:
     """A scenario's JSON, without its spacing."""
-    fields = FORMAT.read(content, name, strict=False)  # the editor leaves tabs and line breaks in its strings
+    fields = FORMAT.read(decode(content), name, strict=False)  # the editor leaves tabs and line breaks in strings
     if not isinstance(fields, dict) or not isinstance(fields.get("board"), dict):
         save = isinstance(fields, dict) and "zerzura" in fields
         raise FORMAT.foreign(name, "it is a Zerzura save, for the File tab" if save else "it has no board")

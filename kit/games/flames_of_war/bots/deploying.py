@@ -12,7 +12,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Command, Fate, Stand
 from kit.games.flames_of_war.bots.lanes import berths
 from kit.games.flames_of_war.bots.tactics import Now
-from kit.games.flames_of_war.bots.tasking import patrols
+from kit.games.flames_of_war.bots.tasking import can_be_planned, patrols, tour_from
 from kit.games.flames_of_war.movement.areas import Area, area_of, quarter_at
 from kit.games.flames_of_war.movement.command import escort
 from kit.games.flames_of_war.movement.deployment import Deploy, Place, set_down
@@ -34,13 +34,20 @@ def arrangements(now: Now, side: Side) -> Iterator[Deploy]:
 
 
 def _at_a_marker(state: State, command: Command) -> tuple[Place, ...]:
-    """At whichever free marker is nearest to the side's exit, of those where the platoon has room."""
+    """At a free marker where the platoon has room: the nearest to the side's exit.
+
+    Armour is given most of the charting to do, so it starts where the best tour of the free hazards does.
+    """
     teams, quarter = state.members(command.name), cast(Quarter, command.area)
     hosts = [each for name, theirs in patrols(state, command.side).items() if name != command.name for each in theirs]
     free = [state.table[each.name] for each in to_try(state, command.side) if not adjacent(state, hosts, each.name)]
     edge = state.way_out(command.side)
     home = state.table.edge(edge) if edge else shapely.Point(teams[0].at)
-    for marker in sorted(free, key=lambda piece: piece.shape.distance(home)):
+    free.sort(key=lambda piece: piece.shape.distance(home))
+    if teams[0].team.armour is not None and can_be_planned(state):
+        names = [each.name for each in free]
+        free.sort(key=lambda piece: tour_from(state, teams[0].team, piece.name, names))
+    for marker in free:
         area = quarter_at(state, marker.centre) if quarter is Quarter.ANY else area_of(state, quarter)
         if places := _lined_up(state, teams, marker, area, home):
             return places

@@ -26,7 +26,7 @@ from kit.games.flames_of_war.movement.rules import (
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.terrain.ground import Footing
 from kit.play.checked import Point
-from kit.play.frozen import changed
+from kit.play.frozen import changed, remembered
 from kit.table.geometry import paths
 from kit.table.geometry.paths import STOP_SHORT, Path
 from kit.table.geometry.shapes import carried, heading, nearest_point
@@ -39,6 +39,7 @@ Discs = dict[str, tuple[Point, float]]
 """Each team's centre, and its room to turn."""
 
 
+@remembered
 def lane(state: State, stand: Stand, goal: Geometry) -> Path | None:
     """A team's whole way to a goal, however many turns it takes; None if the ground is too tight for one.
 

@@ -150,13 +150,11 @@ def _way_off(table: Table, edge: Edge, point: Point) -> Point:
 def _too_late(state: State, teams: list[Stand], reach: float) -> bool:
     """Whether the enemy is on its way home with a win, and will be gone before some teams have its exit in range."""
     side, speed = state.side.enemy, pace(state, teams)
-    if not (edge := state.way_out(side)) or not has_a_win(state, side):
+    if not (edge := state.way_out(side)):
         return False
     runs = ((theirs, _way_off(state.table, edge, theirs[0].at)) for theirs in patrols(state, side).values())
-    return all(
-        (dist(teams[0].at, end) - reach) / speed >= dist(theirs[0].at, end) / pace(state, theirs)
-        for theirs, end in runs
-    )
+    turns = ((dist(theirs[0].at, end) / pace(state, theirs), end) for theirs, end in runs)
+    return all(dist(teams[0].at, end) - reach >= left * speed for left, end in turns) and has_a_win(state, side)
 
 
 def hunt(now: Now, platoon: str) -> Orders:

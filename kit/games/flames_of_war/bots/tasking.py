@@ -100,6 +100,12 @@ def out_of_reach(state: State) -> tuple[str, ...]:
     )
 
 
+def tour_from(state: State, team: Team, first: str, hazards: list[str]) -> float:
+    """The length of the shortest way from one of some hazards, through the others and off the table."""
+    planner = _planner_for(state)
+    return float(planner.onward(team, _exit(state)).lengths[planner.set_of(hazards), 1 + state.hazards.index(first)])
+
+
 def _exit(state: State) -> Edge:
     return state.way_out(Side.ATTACKER) or Edge.EAST
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar, cast
 from pydantic import Field
 
 from kit.files.disk import FilePath
-from kit.files.saves import from_bytes, to_bytes
+from kit.files.saves import from_text, to_bytes
 from kit.games.flames_of_war.battle.mission import Mission, Stage, TimeOfDay
 from kit.games.flames_of_war.battle.troops import Fate
 from kit.games.flames_of_war.bots.deploying import arrangements
@@ -164,7 +164,7 @@ def row_of(start: Battle, seed: int, terms: Terms) -> Row:
 @lru_cache(maxsize=16)
 def _opened(save: bytes) -> Battle:
     """One object for all of a worker's games, so that they share what is worked out about the table."""
-    return cast(Battle, from_bytes(zlib.decompress(save), "the game"))
+    return cast(Battle, from_text(zlib.decompress(save).decode(), "the game"))
 
 
 def _play(game: Packed, seed: int, terms: Terms) -> Row:

@@ -43,7 +43,8 @@ def next_up(state: State) -> list[Platoon]:
     waiting = in_reserve(state)
     if not terms(state).armour_last:
         return waiting
-    return [platoon for platoon in waiting if armour_rank(platoon) == min(map(armour_rank, waiting))]
+    least = min(map(armour_rank, waiting), default=0)
+    return [platoon for platoon in waiting if armour_rank(platoon) == least]
 
 
 def reserve_dice(state: State) -> int:
