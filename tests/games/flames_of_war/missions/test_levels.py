@@ -71,6 +71,16 @@ def test_infantry_lie_in_wait_for_jeeps_that_they_could_not_catch():
         assert dist(raid.state.stand("Z").at, goal) < dist((30, 12), goal) - 5
 
 
+@pytest.mark.parametrize(("charted", "raider_at", "chased"), [(4, 66, False), (3, 66, True), (4, 6, True)])
+def test_hunters_stay_put_only_when_a_winning_raider_will_be_gone_before_they_are_in_range(charted, raider_at, chased):
+    wrecks = [piece("wreckage", 2 + 8 * n, 40, 8 + 8 * n, 46) for n in range(charted)]
+    raid = raid_with({"A": (JEEP, (raider_at, 4)), "Z": (JEEP, (30, 36))}, *wrecks, side="defender")
+    done = tuple(replace(each, platoon="A", found="scattered wreckage", worth=1) for each in raid.state.targets)
+    raid = chart.Raid.from_record(replace(raid.record(), state=replace(raid.state, targets=done)))
+    raid.play_turn()
+    assert (raid.state.stand("Z").at != (30, 36)) == chased
+
+
 def test_a_pinned_platoon_asks_for_no_move_towards_an_enemy_that_it_sees():
     raid = raid_with({"A": (JEEP, (30, 24), (30, 27)), "Z": (RIFLES, (50, 25))}, piece("wreckage", 56, 20, 62, 28))
     raid = chart.Raid.from_record(replace(raid.record(), state=raid.state.pinning("A")))
