@@ -58,3 +58,8 @@ def cached_method(size: int | None) -> Callable[[F], F]:
         return cast(F, cached_property(lambda self: lru_cache(size)(MethodType(method, self))))
 
     return decorated
+
+
+def recent(method: F) -> F:
+    """Keep a method's last few answers, in one cache for all objects: for what is asked twice and then never again."""
+    return cast(F, lru_cache(64)(method))

@@ -109,7 +109,15 @@ def tag_along(now: Now) -> Orders:
         if marker := _spare_marker(state, teams[0], friends):
             yield from advance(now, platoon, *goal_of(state, marker))
         elif not any(state.in_reach(teams[0], each) for each in friends):
-            yield from march(now, platoon, min((each.at for each in friends), key=partial(dist, teams[0].at)))
+            nearest = min((each.at for each in friends), key=partial(dist, teams[0].at))
+            if _is_of_use(state, teams) or not _under_fire(state, _ahead((teams[0].at, nearest), pace(state, teams))):
+                yield from march(now, platoon, nearest)
+
+
+def _is_of_use(state: State, teams: list[Stand]) -> bool:
+    """Whether Independent teams have a reason to go into danger: to fight, lead, reach a marker or get home."""
+    errands = state.way_out(state.side) or any(each.team.weapons or each.team.rank for each in teams)
+    return bool(errands or to_try(state, state.side) or to_hold(state, state.side))
 
 
 def _spare_marker(state: State, stand: Stand, friends: list[Stand]) -> str | None:

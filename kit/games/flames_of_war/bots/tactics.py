@@ -242,7 +242,7 @@ def _charges(now: Now) -> Orders:
     reach, furthest = state.rules.charge_range * state.inch, charging_gap(state)
     for name, teams in platoons(state).items() if prey else ():
         for target, theirs in prey.items():
-            if gap(teams, theirs) > furthest:
+            if gap(teams, theirs) > furthest or state.is_pinned(teams[0]):
                 continue
             able = sum(not why_not_charge(state, each.team) for each in teams)
             near = [each for each in theirs if gap(teams, [each]) <= 2 * reach]

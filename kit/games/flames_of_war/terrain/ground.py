@@ -19,7 +19,7 @@ from kit.games.flames_of_war.terrain.features import with_features
 from kit.games.flames_of_war.terrain.fort import FORT, Door, FortPlan, built, plan_of
 from kit.games.flames_of_war.terrain.zones import EASY, Screen, Zone, screens_of, zones_of
 from kit.play.checked import Point, checked, instance
-from kit.play.frozen import cached_method
+from kit.play.frozen import cached_method, recent
 from kit.play.names import choose
 from kit.play.objections import Illegal, impossible
 from kit.table.geometry.paths import Path, Ways, line_of
@@ -183,7 +183,7 @@ class Ground:
     def _shelters(self) -> Boxes[Zone]:
         return Boxes.joined(each.shelters for each in self.patches)
 
-    @cached_method(32)
+    @recent
     def shelter(self, point: Point, arm: Arm, stationary: bool) -> tuple[bool, bool]:
         """Whether the ground at a point gives a team Concealment, and whether Bulletproof Cover."""
         effects = [zone.effect for zone in self._shelters.near([point]) if shapely.intersects_xy(zone.shape, *point)]
@@ -234,7 +234,7 @@ class Footing:
         roomy.radius, roomy._roughly = 1.15 * self.swing, 0.12 * self.swing  # a buffer's chords take the other 0.03
         return roomy
 
-    @cached_method(64)
+    @recent
     def hindrances(self, path: Path) -> list[Zone]:
         """The rough going, barriers and minefields on a path, in no order."""
         return self._touched(self._hindrances, path)
@@ -243,7 +243,7 @@ class Footing:
         """The ground that the team may not overlap, and that its base might somewhere on a path."""
         return self._barriers.near(path, self.swing)
 
-    @cached_method(64)
+    @recent
     def passage(self, path: Path) -> Passage:
         """A move asks this of the same path when it is planned, checked and made."""
         if len(path) == 1:  # turning on the spot meets nothing
