@@ -57,9 +57,9 @@ def _choices(
     """Routes to try, and whether At the Double: by the lanes, then to the inch as a player's would be, then in file."""
     for hurry in dict.fromkeys([double, False]):
         yield from ((hurry, found) for found in lanes.by_lanes(state, teams, goal, hurry))
-    yield False, routes.towards(_shunning_hazards(state, teams), teams, goal, (), False)
-    yield False, routes.towards(state, teams, goal, (), False)
-    yield from ((False, found) for found in (routes.in_file(state, teams, goal, False) if teams[1:] else ()))
+    for seen in (_shunning_hazards(state, teams), state):
+        yield False, routes.towards(seen, teams, goal, (), False)
+        yield from ((False, found) for found in (routes.in_file(seen, teams, goal, False) if teams[1:] else ()))
 
 
 def _shunning_hazards(state: State, teams: list[Stand]) -> State:

@@ -89,10 +89,10 @@ class Shoot(Action[State]):
         if not shooters:
             first = state.teams(self.who)[0]
             raise impossible("Shooting", f"{first.name} {fire_hindrance(state, first)}, so it can't shoot.")
-        pairs = sorted(product(shooters, state.teams(self.target)), key=lambda pair: dist(pair[0].at, pair[1].at))
+        pairs = list(product(shooters, state.teams(self.target)))
         if not any(can_hit(state, shooter, target, sighting) for shooter, target in pairs):
-            (shooter, target), view = pairs[0], view_of(state, *pairs[0], sighting)
-            if isinstance(view, View):
+            shooter, target = min(pairs, key=lambda pair: dist(pair[0].at, pair[1].at))
+            if isinstance(view := view_of(state, shooter, target, sighting), View):
                 score = best_score(state, shooter, view)
                 rule, why = "Shooting", f"needs {score} to hit {target.name}, and 7 or more cannot hit (assumed)"
             else:

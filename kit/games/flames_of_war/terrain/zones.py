@@ -16,7 +16,7 @@ from kit.games.flames_of_war.terrain.features import openings, steeps
 from kit.games.flames_of_war.terrain.fort import FORT, Door, FortPlan, plan_of
 from kit.games.flames_of_war.terrain.kinds import kind_names, kind_note, terrain_kinds
 from kit.play.checked import Point
-from kit.play.frozen import cached_method
+from kit.play.frozen import cached_method, recent
 from kit.play.names import choose
 from kit.table.geometry.paths import STOP_SHORT
 from kit.table.geometry.shadows import Outline
@@ -67,7 +67,7 @@ class Zone:
         """Whether it is rough going to a team, or worse."""
         return self.going(team) not in EASY
 
-    @cached_method(1024)
+    @recent
     def lies_under(self, base: Oblong) -> bool:
         """Whether a base more than touches it."""
         return bool(self.shape.intersects(_footprint(base)))

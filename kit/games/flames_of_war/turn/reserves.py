@@ -75,7 +75,7 @@ class CallUp(Action[State]):
         platoon = choose(self.platoon, [each.name for each in in_reserve(state)], "platoon in reserve")
         waiting = [each.name for each in in_reserve(state, independent=True)]
         independents = (choose(name, waiting, "Independent team in reserve") for name in self.independents)
-        return CallUp(platoon, tuple(dict.fromkeys(independents)))
+        return changed(self, platoon=platoon, independents=tuple(dict.fromkeys(independents)))
 
     def objections(self, state: State) -> Iterator[Objection]:
         if not state.arrivals:
