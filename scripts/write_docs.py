@@ -36,11 +36,12 @@ def names_table(pinned: list[Pin]) -> str:
     """A row for each name and each member, but a class's bare fields share one."""
     rows = []
     for pin in pinned:
-        name, words = f"`{'.' * bool(pin.owner)}{pin.name}{pin.signature}`", summary(pin.thing).replace("|", r"\|")
+        name, words = f"`{'.' if pin.owner else ''}{pin.name}{pin.signature}`", summary(pin.thing).replace("|", r"\|")
         if pin.owner and not words and rows[-1][0].startswith("&emsp;") and not rows[-1][1]:
             rows[-1][0] += f", {name}"
         else:
-            rows.append(["&emsp;" * bool(pin.owner) + name + " (a result)" * pin.returned, words])
+            indent, remark = "&emsp;" if pin.owner else "", " (a result)" if pin.returned else ""
+            rows.append([indent + name + remark, words])
     return "| Name | What |\n|---|---|\n" + "".join(f"| {name} | {words} |\n" for name, words in rows)
 
 

@@ -135,9 +135,8 @@ def games():
 
 
 def wins(rate):
-    return f"{rate.wins:.0%} ({rate.low:.0%} to {rate.high:.0%})" + f", {rate.unfinished} unfinished" * bool(
-        rate.unfinished
-    )
+    unfinished = f", {rate.unfinished} unfinished" if rate.unfinished else ""
+    return f"{rate.wins:.0%} ({rate.low:.0%} to {rate.high:.0%}){unfinished}"
 
 
 def random_tables():

@@ -81,6 +81,15 @@ def test_hunters_stay_put_only_when_a_winning_raider_will_be_gone_before_they_ar
     assert (raid.state.stand("Z").at != (30, 36)) == chased
 
 
+@pytest.mark.parametrize(("armed", "raider_at", "follows"), [(False, 70, True), (False, 40, False), (True, 40, True)])
+def test_an_independent_team_follows_its_platoon_into_danger_only_if_it_can_help(armed, raider_at, follows):
+    staff = JEEP if armed else replace(JEEP, weapons=())
+    troops = {"A": (JEEP, (raider_at, 24)), "Z": (RIFLES, (30, 24)), "Staff!": (staff, (4, 24))}
+    raid = raid_with(troops, piece("wreckage", 56, 38, 62, 44), side="defender")
+    raid.play_turn()
+    assert (raid.state.stand("Staff!").at[0] > 4) == follows
+
+
 def test_a_pinned_platoon_asks_for_no_move_towards_an_enemy_that_it_sees():
     raid = raid_with({"A": (JEEP, (30, 24), (30, 27)), "Z": (RIFLES, (50, 25))}, piece("wreckage", 56, 20, 62, 28))
     raid = chart.Raid.from_record(replace(raid.record(), state=raid.state.pinning("A")))
