@@ -30,8 +30,8 @@ from kit.games.mortem.sizing import (
     coast,
     polygon,
     ready_made_outline,
-    serves,
     size_objections,
+    within_limits,
 )
 from kit.games.mortem.state import (
     IN_USE,
@@ -265,7 +265,7 @@ def own_choices(state: State, duty: Duty) -> list["Choose"]:
     choices, in_use = [], state.in_use
     for piece in state.collection:
         kind, slope = Terrain(piece.kind), slope_of(piece)
-        if piece.name not in in_use and serves(piece.shape, limits(duty), state.bw, state.rules):
+        if piece.name not in in_use and within_limits(piece.shape, limits(duty), state.bw, state.rules):
             options = SLOPES if kind is Terrain.TERRAINED_HILLS and not slope else (slope,)
             legal = (each for each in options if not any(choice_objections(state, duty, kind, each)))
             choices += [Choose(kind, slope=each, own=piece.name) for each in legal]

@@ -88,10 +88,10 @@ def size_ok(shape: Geometry, compulsory: bool = False, *, rules: HouseRules | No
     """
     if compulsory not in (True, False):
         raise impossible("Size", f"compulsory is {compulsory!r:.40}; give True, or False for optional terrain.")
-    return serves(polygon(shape), COMPULSORY if compulsory else OPTIONAL, 1, rules_or(rules, USUAL))
+    return within_limits(polygon(shape), COMPULSORY if compulsory else OPTIONAL, 1, rules_or(rules, USUAL))
 
 
-def serves(shape: Geometry, limits: Limits, bw: float, rules: HouseRules) -> bool:
+def within_limits(shape: Geometry, limits: Limits, bw: float, rules: HouseRules) -> bool:
     """Whether an outline is within some limits, given the length of a BW."""
     least, most = _lengths(limits, bw, rules)
     if shape.area < least**2 or _around(shape, rules.any_angle).side > most:
@@ -125,12 +125,12 @@ class Sizing(Pictured):
     @property
     def compulsory(self) -> bool:
         """Whether it serves as compulsory or secure-flank terrain."""
-        return serves(self.shape, COMPULSORY, self.scale.bw, self.rules)
+        return within_limits(self.shape, COMPULSORY, self.scale.bw, self.rules)
 
     @property
     def optional(self) -> bool:
         """Whether it serves as optional terrain."""
-        return serves(self.shape, OPTIONAL, self.scale.bw, self.rules)
+        return within_limits(self.shape, OPTIONAL, self.scale.bw, self.rules)
 
     @property
     def covers(self) -> Square:

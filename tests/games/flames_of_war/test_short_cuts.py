@@ -18,7 +18,7 @@ from kit.games.flames_of_war.battle.sight import team_line
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.bots import lanes
 from kit.games.flames_of_war.bots.players import naive
-from kit.games.flames_of_war.movement import rules as movement
+from kit.games.flames_of_war.movement import limits as movement
 from kit.games.flames_of_war.movement.areas import Area
 from kit.games.flames_of_war.movement.command import main_body, stragglers
 from kit.games.flames_of_war.movement.deployment import draw_up

@@ -15,7 +15,7 @@ from kit.games.flames_of_war.battle.troops import Progress, Stand
 from kit.games.flames_of_war.bots.tasking import MOST_PLANNED, can_be_planned, out_of_reach, pace, patrols, tasking
 from kit.games.flames_of_war.drawing.scenes import battle_scene
 from kit.games.flames_of_war.movement import routes
-from kit.games.flames_of_war.movement.rules import arrived, route_objections
+from kit.games.flames_of_war.movement.limits import arrived, route_objections
 from kit.games.flames_of_war.rules.hazards import Hazard
 from kit.games.flames_of_war.scenarios.markers import adjacent, one_attempt
 from kit.games.flames_of_war.scenarios.scoring import goals

@@ -12,9 +12,7 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.movement.reach import approaches, detour_for, quickest_way
-from kit.games.flames_of_war.movement.routes import range_along
-from kit.games.flames_of_war.movement.rules import (
+from kit.games.flames_of_war.movement.limits import (
     Route,
     barriers_under,
     clear_part,
@@ -23,6 +21,8 @@ from kit.games.flames_of_war.movement.rules import (
     pinned_by,
     stride,
 )
+from kit.games.flames_of_war.movement.reach import approaches, detour_for, quickest_way
+from kit.games.flames_of_war.movement.routes import range_along
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.terrain.ground import Footing
 from kit.play.checked import Point

@@ -27,8 +27,8 @@ from kit.games.flames_of_war.combat.contact import why_not_charge
 from kit.games.flames_of_war.combat.gunnery import fire_hindrance, weapon_range
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.command import keeps_together
+from kit.games.flames_of_war.movement.limits import arrived, risks, stride
 from kit.games.flames_of_war.movement.move import DigIn, Move
-from kit.games.flames_of_war.movement.rules import arrived, risks, stride
 from kit.games.flames_of_war.scenarios.markers import task_of, to_hold
 from kit.games.flames_of_war.scenarios.scoring import tally
 from kit.play.actions import Action

@@ -14,8 +14,8 @@ from kit.games.flames_of_war.bots import lanes
 from kit.games.flames_of_war.bots.tactics import Now, Orders, unmoved
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.command import keeps_together
+from kit.games.flames_of_war.movement.limits import Route, bogs, pinned_by, stride
 from kit.games.flames_of_war.movement.move import Move
-from kit.games.flames_of_war.movement.rules import Route, bogs, pinned_by, stride
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.play.checked import Point
 from kit.play.frozen import unchecked

@@ -14,7 +14,7 @@ from kit.games.flames_of_war.bots.tactics import Now, Orders, charging_gap, gap,
 from kit.games.flames_of_war.bots.tasking import has_a_plan, pace, patrols
 from kit.games.flames_of_war.bots.threats import carried_by, fire_worth
 from kit.games.flames_of_war.combat.gunnery import fire_hindrance, weapon_range
-from kit.games.flames_of_war.movement.rules import double_bars
+from kit.games.flames_of_war.movement.limits import why_no_double
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import Attempt, Chart, adjacent, crew, to_hold, to_try
 from kit.games.flames_of_war.scenarios.scoring import earned, goals
@@ -72,7 +72,7 @@ def may_double(state: State, teams: list[Stand], line: Path, moves: float) -> bo
 def _free_to_double(state: State, teams: list[Stand]) -> bool:
     """The rules allow it, and no ambush is waiting to punish it."""
     ambushes = (each.in_ambush for each in state.commands if each.side is not state.side)
-    return not (any(double_bars(state, teams[0], Going.CROSS_COUNTRY)) or any(ambushes))
+    return not (any(why_no_double(state, teams[0], Going.CROSS_COUNTRY)) or any(ambushes))
 
 
 def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:

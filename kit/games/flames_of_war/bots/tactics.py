@@ -24,8 +24,8 @@ from kit.games.flames_of_war.forces.weapons import under
 from kit.games.flames_of_war.movement import routes
 from kit.games.flames_of_war.movement.areas import area_of
 from kit.games.flames_of_war.movement.command import main_body, stragglers, strays
+from kit.games.flames_of_war.movement.limits import allowance, why_still
 from kit.games.flames_of_war.movement.move import Move
-from kit.games.flames_of_war.movement.rules import allowance, why_still
 from kit.games.flames_of_war.movement.transports import Dismount, SendToRear
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility, Sheltered, Speciality
 from kit.games.flames_of_war.scenarios.deployment import Ambush, in_ambush

@@ -14,8 +14,8 @@ from kit.games.flames_of_war.battle.mission import Mission
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.forces.teams import Team
+from kit.games.flames_of_war.movement.limits import allowance
 from kit.games.flames_of_war.movement.reach import way_towards
-from kit.games.flames_of_war.movement.rules import allowance
 from kit.games.flames_of_war.rules.ratings import Going
 from kit.games.flames_of_war.scenarios.markers import adjacent, worth_odds
 from kit.games.flames_of_war.scenarios.scoring import charted, goals

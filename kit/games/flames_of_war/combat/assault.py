@@ -16,7 +16,7 @@ from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.combat import contact
 from kit.games.flames_of_war.combat.fire_odds import hit_odds
 from kit.games.flames_of_war.combat.gunnery import Hit, Volley, defensive_fire, fire, harm_odds
-from kit.games.flames_of_war.movement.rules import risks
+from kit.games.flames_of_war.movement.limits import risks
 from kit.games.flames_of_war.movement.transports import wrecks_left
 from kit.games.flames_of_war.rules.ratings import Arm, Topic
 from kit.games.flames_of_war.terrain.fort import Level

@@ -14,7 +14,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import FRESH, Fate, Stand
 from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.movement import garrison
-from kit.games.flames_of_war.movement.rules import arrived, cut_short, move_left, risking, risks, worst_going
+from kit.games.flames_of_war.movement.limits import arrived, cut_short, move_left, risking, risks, worst_going
 from kit.games.flames_of_war.rules.ratings import Arm, Going
 from kit.games.flames_of_war.terrain.fort import Door, Level, Section, faces_of
 from kit.games.flames_of_war.terrain.ground import Passage

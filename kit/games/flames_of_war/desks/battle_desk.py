@@ -22,8 +22,8 @@ from kit.games.flames_of_war.drawing.overlays import TEMPLATE, lines_from, neare
 from kit.games.flames_of_war.forces.teams import Force
 from kit.games.flames_of_war.games.battle import Battle
 from kit.games.flames_of_war.movement.deployment import Deploy
+from kit.games.flames_of_war.movement.limits import OVERLAP
 from kit.games.flames_of_war.movement.move import Move, movers
-from kit.games.flames_of_war.movement.rules import OVERLAP
 from kit.games.flames_of_war.movement.walls import DOOR
 from kit.games.flames_of_war.rules.hazards import Hazard
 from kit.games.flames_of_war.rules.ratings import ON_FOOT

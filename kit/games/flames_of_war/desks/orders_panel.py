@@ -26,17 +26,17 @@ from kit.games.flames_of_war.games.example_raid import GARRISON, RAIDERS
 from kit.games.flames_of_war.games.examples import BERSAGLIERI, MOTOR_COMPANY
 from kit.games.flames_of_war.movement.deployment import Deploy
 from kit.games.flames_of_war.movement.garrison import post_in_words
-from kit.games.flames_of_war.movement.move import DigIn, Move, digging_objections
-from kit.games.flames_of_war.movement.rules import (
+from kit.games.flames_of_war.movement.limits import (
     ALLOWANCES,
     bog_die,
     bogging_checks,
     bogs,
-    double_bars,
     kept_from,
     moves_open,
+    why_no_double,
     why_still,
 )
+from kit.games.flames_of_war.movement.move import DigIn, Move, digging_objections
 from kit.games.flames_of_war.movement.transports import Dismount, Mount, SendToRear
 from kit.games.flames_of_war.movement.walls import ScaleWall, walls_beside
 from kit.games.flames_of_war.rules.ratings import GARRISON_ARMS, Arm, Going, Speciality
@@ -237,7 +237,7 @@ def fill_transports(form: Form, desk: BattleDesk[Any]) -> None:
 def _moves_in_words(state: State, stand: Stand, double: bool) -> str:
     if why := why_still(state, stand):
         return f"{stand.name} {why}."
-    if double and (bar := next(double_bars(state, stand, stand.progress.going), None)):
+    if double and (bar := next(why_no_double(state, stand, stand.progress.going), None)):
         return f"Can't move At the Double {bar}."
     words = dict(zip(ALLOWANCES, ("by road", "cross-country", "in rough going"), strict=True))
     left = moves_open(state, stand, double).items()

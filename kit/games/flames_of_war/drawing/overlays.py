@@ -11,8 +11,8 @@ from kit.draw.marks import Layer, Mark, Role
 from kit.games.flames_of_war.battle.sight import eyes, seen_outside, team_line
 from kit.games.flames_of_war.battle.state import Phase, State
 from kit.games.flames_of_war.battle.troops import Stand
+from kit.games.flames_of_war.movement.limits import why_still
 from kit.games.flames_of_war.movement.reach import team_reach
-from kit.games.flames_of_war.movement.rules import why_still
 from kit.games.flames_of_war.terrain.fort import Level
 from kit.games.flames_of_war.terrain.sight import SightLine, Viewpoint
 from kit.play.checked import Point

@@ -10,7 +10,7 @@ import shapely
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Command, Progress, Stand
 from kit.games.flames_of_war.forces.teams import Platoon
-from kit.games.flames_of_war.movement.rules import Route, arrived
+from kit.games.flames_of_war.movement.limits import Route, arrived
 from kit.games.flames_of_war.terrain.ground import Scenery
 from kit.play.checked import Point
 from kit.play.frozen import remembered

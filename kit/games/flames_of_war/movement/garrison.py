@@ -14,7 +14,7 @@ from kit.games.flames_of_war.battle.sight import firing_ports, own_port
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.forces.teams import Team
-from kit.games.flames_of_war.movement.rules import barriers_under, bases_under, standing_objections
+from kit.games.flames_of_war.movement.limits import barriers_under, bases_under, standing_objections
 from kit.games.flames_of_war.rules.ratings import GARRISON_ARMS, ON_FOOT, Arm
 from kit.games.flames_of_war.terrain.fort import Face, Level, Section, places_along
 from kit.play.checked import Point

@@ -14,7 +14,7 @@ from kit.games.flames_of_war.battle.state import Phase, State, holding_news
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.movement import garrison, routes
 from kit.games.flames_of_war.movement.command import keeps_together
-from kit.games.flames_of_war.movement.rules import (
+from kit.games.flames_of_war.movement.limits import (
     Route,
     arrived,
     bases_under,

@@ -12,7 +12,7 @@ from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Fate, Stand
 from kit.games.flames_of_war.forces.teams import Team
 from kit.games.flames_of_war.movement.garrison import may_occupy
-from kit.games.flames_of_war.movement.rules import allowance, kept_from, moves_open, why_still
+from kit.games.flames_of_war.movement.limits import allowance, kept_from, moves_open, why_still
 from kit.games.flames_of_war.rules.house_rules import USUAL, HouseRules
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Mobility
 from kit.games.flames_of_war.terrain.fort import Level

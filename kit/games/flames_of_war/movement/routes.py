@@ -10,8 +10,7 @@ from shapely import Geometry
 
 from kit.games.flames_of_war.battle.state import State
 from kit.games.flames_of_war.battle.troops import Stand
-from kit.games.flames_of_war.movement.reach import way_to, way_towards
-from kit.games.flames_of_war.movement.rules import (
+from kit.games.flames_of_war.movement.limits import (
     Route,
     along,
     arrived,
@@ -22,6 +21,7 @@ from kit.games.flames_of_war.movement.rules import (
     route_objections,
     short_of,
 )
+from kit.games.flames_of_war.movement.reach import way_to, way_towards
 from kit.play.checked import Point
 from kit.table.geometry import paths
 from kit.table.geometry.paths import STOP_SHORT, Path

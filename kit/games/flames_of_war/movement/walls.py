@@ -12,8 +12,8 @@ from shapely.ops import substring
 from kit.games.flames_of_war.battle.state import Phase, State, holding_news
 from kit.games.flames_of_war.battle.troops import Stand
 from kit.games.flames_of_war.movement import garrison, routes
+from kit.games.flames_of_war.movement.limits import Route, allowance, along, arrived, route_objections
 from kit.games.flames_of_war.movement.reach import way_to
-from kit.games.flames_of_war.movement.rules import Route, allowance, along, arrived, route_objections
 from kit.games.flames_of_war.rules.ratings import Arm, Going, Speciality, Topic
 from kit.games.flames_of_war.terrain.fort import Face, FortPlan, Level, Section
 from kit.play.actions import Action

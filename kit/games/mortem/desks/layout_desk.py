@@ -38,7 +38,7 @@ from kit.games.mortem.drawing import layout_scene
 from kit.games.mortem.house_rules import Density, Extent
 from kit.games.mortem.layout import Layout
 from kit.games.mortem.positions import moving_constraints, placing_constraints
-from kit.games.mortem.sizing import outline, serves
+from kit.games.mortem.sizing import outline, within_limits
 from kit.games.mortem.state import Adjustment, Flank, Purpose, Stage, State, Waterway
 from kit.games.mortem.terrain import Terrain, Territory, slope_of, small_print, summary
 from kit.play.checked import Point
@@ -300,7 +300,7 @@ def _choose(form: Form, desk: LayoutDesk, state: State) -> None:
     slopes = offers[form.choice("Piece", offers, suited)]
     choice = slopes[form.choice("Slope", slopes) if None not in slopes else None]
     drawn = desk.size_tab.draft
-    has_drawn = drawn and not choice.own and serves(drawn, limits(state.duty), state.bw, state.rules)
+    has_drawn = drawn and not choice.own and within_limits(drawn, limits(state.duty), state.bw, state.rules)
     if has_drawn and desk.tick_for_this_piece(form, "In my outline from the Size tab"):
         choice = replace(choice, outline=drawn)
     odds = game.prospects(choice)

@@ -77,7 +77,7 @@ def moves_open(state: State, stand: Stand, double: bool) -> dict[Going, float]:
     """What is left of each of a team's three allowances that it may still use, by the worst going that each allows."""
     goings = (each for each in ALLOWANCES if each.or_worse(stand.progress.going) is each)
     if double or stand.progress.doubled:
-        goings = (each for each in goings if not any(double_bars(state, stand, each)))
+        goings = (each for each in goings if not any(why_no_double(state, stand, each)))
     return {going: left for going in goings if (left := move_left(state, stand, going, double)) > 0}
 
 
@@ -185,7 +185,7 @@ def _too_far(state: State, stand: Stand, path: Path, going: Going, doubled: bool
     return Objection("Movement", f"{measured}; {ground}{when} it has {state.show(limit)}{note}.", paths.line_of(path))
 
 
-def double_bars(state: State, stand: Stand, going: Going) -> Iterator[str]:
+def why_no_double(state: State, stand: Stand, going: Going) -> Iterator[str]:
     """The circumstances that keep a team from moving At the Double."""
     rules = state.rules
     if going.is_rough and not rules.double_in_rough:
@@ -197,7 +197,7 @@ def double_bars(state: State, stand: Stand, going: Going) -> Iterator[str]:
 
 
 def _double_objections(state: State, stand: Stand, path: Path, going: Going) -> Iterator[Objection]:
-    for bar in double_bars(state, stand, going):
+    for bar in why_no_double(state, stand, going):
         yield Objection("At the Double", f"{stand.name} can't move At the Double {bar}.", paths.line_of(path))
     nearest, limit = _nearest_enemy(state, stand, path), state.rules.double_clearance * state.inch
     if nearest is not None and limit and nearest <= limit + TOLERANCE:
