@@ -65,8 +65,9 @@ def plans():
 
     for first, name, ask in ((1, "A hint", chart.Raid.suggestion), (201, "A route plan", chart.Raid.plan)):
         few = list(laid(range(first, first + 11)))
-        usual, many = typical_and_worst(ask, few), typical_and_worst(ask, laid(range(first + 11, first + 112)))
-        yield Row(name, usual, f"100 tables: {many}", f"asked again: {typical(ask, few[-2:])}", "under 1 s")
+        usual, again = typical_and_worst(ask, few), typical(ask, few[-2:])
+        many = typical_and_worst(ask, laid(range(first + 11, first + 112)))
+        yield Row(name, usual, f"100 tables: {many}", f"asked again: {again}", "under 1 s")
 
 
 def peak_megabytes():
@@ -114,6 +115,7 @@ def lopsided():
 
 def games():
     """By the clock, with the workers' start-up."""
+    simulation.workers().shutdown()
     coming = simulation.run([(chart.example(), simulation.Terms())], simulation.seeds_for(2000, 1), None)
     start, rows, seconds, peaks = time.perf_counter(), [], {}, {}
     for _, row in coming:

@@ -96,7 +96,8 @@ class Ways:
         self._corners = here[jutting]
         self._arms = np.stack([before[jutting], after[jutting]]) - self._corners
         # With these, how far a point (x, y, 1) lies to the left of each corner's arms is one product of matrices.
-        self._sides = np.stack([-self._arms.imag, self._arms.real, cross(self._corners, self._arms)], axis=1)
+        units = self._arms / abs(self._arms)  # or any line would seem to graze a corner whose arms are tiny
+        self._sides = np.stack([-units.imag, units.real, cross(self._corners, units)], axis=1)
 
     def allows(self, point: Point) -> bool:
         return bool(shapely.intersects_xy(self.free, *point))
