@@ -30,7 +30,7 @@ IMPORTS = """import kit
 from kit.games import flames_of_war, megablitz, memoir, mortem
 from kit.games.flames_of_war import chart, fort
 """
-RAID = 'chart.desk(chart.autoplay(seed=4, time_of_day="daylight", escape_edge="east", turn_cap=2))'
+RAID = 'chart.desk(chart.autoplay(seed=12, time_of_day="daylight", escape_edge="east", turn_cap=2))'
 DESKS = {
     "fort.png": "siege = fort.example()\nsiege.set_up()\nfort.desk(siege)",
     "megablitz.png": 'megablitz.desk(kit.load("../examples/megablitz-second-dawn.json"), view="blue")',
