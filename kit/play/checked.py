@@ -21,19 +21,19 @@ LONGEST_NOTES = 5_000
 MOST_FAULTS = 10
 
 
-def _tidied(text: str) -> str:
-    # Control characters can't be drawn or saved, and an accent has two spellings that look the same.
+def tidied(text: str) -> str:
+    """On one line, with no control characters, which can't be drawn or saved, and with one spelling of each accent."""
     return " ".join(re.sub("[\\x00-\\x1f\\x7f\\ud800-\\udfff]", " ", unicodedata.normalize("NFC", text)).split())
 
 
 def _paragraphs(text: str) -> str:
-    if len(notes := "\n".join(filter(None, map(_tidied, text.splitlines())))) > LONGEST_NOTES:
+    if len(notes := "\n".join(filter(None, map(tidied, text.splitlines())))) > LONGEST_NOTES:
         raise impossible("Notes", f"The notes have {len(notes):,} letters; shorten them to {LONGEST_NOTES:,}.")
     return notes
 
 
 def _one_line(text: str) -> str:
-    words = _tidied(text)
+    words = tidied(text)
     if not words:
         raise impossible("Names", "A name is empty. Type at least one letter.")
     if len(words) > LONGEST_NAME:
@@ -51,7 +51,7 @@ NotASwitch = BeforeValidator(_not_a_switch)
 """For a number in a file, where `true` would otherwise be read as 1."""
 
 Title = Annotated[str, AfterValidator(_one_line)]
-Caption = Annotated[str, AfterValidator(lambda text: _tidied(text) and _one_line(text))]  # a title that may be blank
+Caption = Annotated[str, AfterValidator(lambda text: tidied(text) and _one_line(text))]  # a title that may be blank
 Notes = Annotated[str, AfterValidator(_paragraphs)]
 Number = Annotated[float, Field(ge=-1e6, le=1e6, allow_inf_nan=False)]
 Point = tuple[Number, Number]

@@ -16,7 +16,7 @@ from kit.games.memoir import m44
 from kit.games.memoir.artwork import grid_marks, note_marks, surface_marks, tile_marks, unit_marks
 from kit.games.memoir.house_rules import USUAL, HouseRules
 from kit.games.memoir.pieces import CROWNED, GRIDS, BoardFace, BoardType, Piece, Slot, Tile, Unit
-from kit.play.checked import checked, faults
+from kit.play.checked import checked, faults, tidied
 from kit.play.frozen import cached_method
 from kit.play.house_rules import rules_or
 from kit.play.names import choose, counted
@@ -92,8 +92,8 @@ class Board(Pictured):
         """The scenario's place names, by (row, col)."""
         lines: dict[Hex, list[str]] = {}
         for label in self.document.board.labels:
-            tidied = (" ".join(line.split()) for line in label.text if line)
-            lines.setdefault((label.row, label.col), []).extend(filter(None, tidied))
+            words = (tidied(line) for line in label.text if line)
+            lines.setdefault((label.row, label.col), []).extend(filter(None, words))
         # A line that ends in a hyphen runs straight on, as in Colleville-sur-Mer.
         return {at: re.sub(r"(?<=\w-)\n", "", "\n".join(each)).replace("\n", " ") for at, each in lines.items() if each}
 
@@ -116,7 +116,7 @@ class Board(Pictured):
     @property
     def name(self) -> str:
         """The scenario's title."""
-        return " ".join(self.briefing().get("name", "Untitled scenario").split())
+        return tidied(self.briefing().get("name", "Untitled scenario"))
 
     def sees(self, start: Hex, end: Hex, *, rules: HouseRules | None = None) -> bool:
         """Whether there is a line of sight between two hexes, whatever the light."""

@@ -111,6 +111,13 @@ def test_a_file_reads_the_same_however_it_was_saved(content):
     assert read_by(memoir.read_scenario, content, "motley.m44") == motley()
 
 
+def test_a_scenario_s_words_lose_their_control_characters_and_spell_accents_one_way():
+    typed = "Co\u0302te\x00 112\x1b"
+    fields = {"board": {"labels": [{"row": 0, "col": 0, "text": [typed]}]}, "text": {"en": {"name": typed}}}
+    board = read_by(memoir.read_scenario, json.dumps(fields).encode(), "hill.m44")
+    assert board.briefing()["name"] == board.labels[0, 0] == "C\xf4te 112"
+
+
 def test_a_place_name_runs_on_after_a_hyphen_and_keeps_off_the_obstacles():
     labels = [{"row": 4, "col": 8, "text": ["Coleville-", "sur-Mer"]}, {"row": 0, "col": 0, "text": ["A -", "B "]}]
     hexagons = [{"row": 4, "col": col, "obstacle": {"name": "wire"}} for col in (6, 8, 10)]
