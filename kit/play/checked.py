@@ -26,8 +26,13 @@ def tidied(text: str) -> str:
     return " ".join(re.sub("[\\x00-\\x1f\\x7f\\ud800-\\udfff]", " ", unicodedata.normalize("NFC", text)).split())
 
 
+def tidied_lines(text: str) -> str:
+    """With each line tidied, and no empty ones."""
+    return "\n".join(filter(None, map(tidied, text.splitlines())))
+
+
 def _paragraphs(text: str) -> str:
-    if len(notes := "\n".join(filter(None, map(tidied, text.splitlines())))) > LONGEST_NOTES:
+    if len(notes := tidied_lines(text)) > LONGEST_NOTES:
         raise impossible("Notes", f"The notes have {len(notes):,} letters; shorten them to {LONGEST_NOTES:,}.")
     return notes
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from kit.files.disk import MEGABYTE, decode
 from kit.files.json_files import JsonFormat
 from kit.games.memoir.pieces import Figures, Orientation, Piece, PieceName, Slot, Tile, Unit
-from kit.play.checked import tidied
+from kit.play.checked import tidied_lines
 from kit.table.geometry.hexes import Hex
 
 LARGEST = 2 * MEGABYTE
@@ -124,7 +124,7 @@ def _plain(text: str) -> str:
     """Text without the simple markup that briefings are styled with. Anything else in angle brackets stays."""
     broken = re.sub(r"(?i)</?(?:br|p|li) ?/?>", "\n", text)
     bare = html.unescape(re.sub(r"(?i)</?(?:b|i|u|em|strong|ul|ol)>", "", broken))
-    return "\n".join(filter(None, map(tidied, bare.splitlines())))
+    return tidied_lines(bare)
 
 
 def source_of(content: bytes, name: str) -> str:

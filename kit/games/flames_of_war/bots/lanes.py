@@ -137,7 +137,7 @@ def is_open(state: State, teams: Sequence[Stand], by: Point, wary: bool) -> bool
         if state.table.inset(end) < state.widest_base / 2 or pinned_by(state, stand, end):
             return False
         met = state.footing(stand).hindrances((stand.at, end))
-        if met and (wary or any(zone.mines or zone.wire or zone.bars(stand.team) for zone in met)):
+        if any(wary or zone.mines or zone.wire or zone.bars(stand.team) for zone in met):
             return False
         if barriers_under(state, changed(stand, at=end, facing=heading(stand.at, end))):
             return False

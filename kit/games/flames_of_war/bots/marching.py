@@ -57,7 +57,8 @@ def _choices(
     """Routes to try, and whether At the Double: by the lanes, then to the inch as a player's would be, then in file."""
     for hurry in dict.fromkeys([double, False]):
         yield from ((hurry, found) for found in lanes.by_lanes(state, teams, goal, hurry))
-    for seen in (_shunning_hazards(state, teams), state):
+    wary = _shunning_hazards(state, teams)
+    for seen in (state,) if wary.findings == state.findings else (wary, state):
         yield False, routes.towards(seen, teams, goal, (), False)
         yield from ((False, found) for found in (routes.in_file(seen, teams, goal, False) if teams[1:] else ()))
 

@@ -1,5 +1,6 @@
 """How the automatic players make for a marker or an exit, and how they hunt."""
 
+from collections.abc import Callable
 from functools import partial
 from math import dist
 
@@ -90,14 +91,17 @@ def make_for(now: Now, platoon: str, goal: Geometry, name: str) -> Orders:
 
 def has_enough(state: State) -> bool:
     """Whether a side's markers would give it its best result."""
-    counts = goals(state.mission, state.side)
-    return bool(counts) and earned(state, state.side, hoped=True) >= counts[-1]
+    return _on_course_for(state, state.side, max)
 
 
 def has_a_win(state: State, side: Side) -> bool:
     """Whether a side's markers would give it the least of its wins."""
+    return _on_course_for(state, side, min)
+
+
+def _on_course_for(state: State, side: Side, which: Callable[[list[int]], int]) -> bool:
     counts = goals(state.mission, side)
-    return bool(counts) and earned(state, side, hoped=True) >= counts[0]
+    return bool(counts) and earned(state, side, hoped=True) >= which(counts)
 
 
 def tag_along(now: Now) -> Orders:
@@ -155,9 +159,9 @@ def _way_off(table: Table, edge: Edge, point: Point) -> Point:
     return {Edge.NORTH: (x, table.depth), Edge.EAST: (table.width, y), Edge.SOUTH: (x, 0), Edge.WEST: (0, y)}[edge]
 
 
-def _too_late(state: State, teams: list[Stand], reach: float) -> bool:
+def _too_late(state: State, teams: list[Stand], reach: float, speed: float) -> bool:
     """Whether the enemy is on its way home with a win, and will be gone before some teams have its exit in range."""
-    side, speed = state.side.enemy, pace(state, teams)
+    side = state.side.enemy
     if not (edge := state.way_out(side)):
         return False
     runs = ((theirs, _way_off(state.table, edge, theirs[0].at)) for theirs in patrols(state, side).values())
@@ -181,7 +185,7 @@ def hunt(now: Now, platoon: str) -> Orders:
         if (bombards and ready) or fire_worth(state, ready, prey) > (0 if close else STAND_FOR):
             return
     speed, flight = pace(state, teams), pace(state, prey)
-    if (far_off := far > reach + speed) and _too_late(state, teams, reach):
+    if (far_off := far > reach + speed) and _too_late(state, teams, reach, speed):
         return
     if far_off and OUTPACED * speed < flight and (lures := to_try(state, state.side.enemy)):
         lure = min((state.table[each.name] for each in lures), key=lambda piece: dist(piece.centre, teams[0].at))

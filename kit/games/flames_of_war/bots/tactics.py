@@ -241,8 +241,10 @@ def _charges(now: Now) -> Orders:
     prey = {name: teams for name, teams in platoons(state, enemy=True).items() if teams[0].team.armour is None}
     reach, furthest = state.rules.charge_range * state.inch, charging_gap(state)
     for name, teams in platoons(state).items() if prey else ():
+        if state.is_pinned(teams[0]):
+            continue
         for target, theirs in prey.items():
-            if gap(teams, theirs) > furthest or state.is_pinned(teams[0]):
+            if gap(teams, theirs) > furthest:
                 continue
             able = sum(not why_not_charge(state, each.team) for each in teams)
             near = [each for each in theirs if gap(teams, [each]) <= 2 * reach]
